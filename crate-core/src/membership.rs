@@ -1,0 +1,113 @@
+use crate::rules::{Rule, Rules};
+use crate::{Error, NodeId, Slot};
+
+/// How many voters each phase needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Quorums {
+    /// Phase one.
+    pub read: u16,
+    /// Phase two.
+    pub write: u16,
+}
+
+impl Quorums {
+    /// A majority for both phases.
+    pub const fn majorities(voters: usize) -> Self {
+        let size = (voters / 2 + 1) as u16;
+        Self { read: size, write: size }
+    }
+}
+
+/// Up to `MEMBERS` voters in ascending order, with their quorum sizes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Membership<const MEMBERS: usize = 7> {
+    ids: heapless::Vec<NodeId, MEMBERS>,
+    quorums: Quorums,
+}
+
+impl<const MEMBERS: usize> Membership<MEMBERS> {
+    /// These voters, with majority quorums.
+    pub fn new(ids: &[NodeId]) -> Result<Self, Error> {
+        Self::with_quorums(ids, Quorums::majorities(ids.len()))
+    }
+
+    /// These voters, with any quorums that must meet.
+    pub fn with_quorums(ids: &[NodeId], quorums: Quorums) -> Result<Self, Error> {
+        Self::checked(ids, quorums, Rules::ALL)
+    }
+
+    /// Like [`Self::with_quorums`], minding only the rules that are on.
+    #[cfg(feature = "breakable")]
+    pub fn with_rules(ids: &[NodeId], quorums: Quorums, rules: Rules) -> Result<Self, Error> {
+        Self::checked(ids, quorums, rules)
+    }
+
+    fn checked(ids: &[NodeId], quorums: Quorums, rules: Rules) -> Result<Self, Error> {
+        const { assert!(1 <= MEMBERS && MEMBERS <= VoterSet::CAPACITY) };
+        if ids.is_empty() {
+            return Err(Error::EmptyMembership);
+        }
+        let mut sorted = heapless::Vec::from_slice(ids).map_err(|_| Error::TooManyMembers)?;
+        for (index, id) in ids.iter().enumerate() {
+            if id.0 == 0 {
+                return Err(Error::InvalidNodeId);
+            }
+            if ids[..index].contains(id) {
+                return Err(Error::DuplicateNodeId);
+            }
+        }
+        let voters = ids.len() as u16;
+        if !(1..=voters).contains(&quorums.read) {
+            return Err(Error::InvalidReadQuorum);
+        }
+        if !(1..=voters).contains(&quorums.write) {
+            return Err(Error::InvalidWriteQuorum);
+        }
+        if rules.on(Rule::IntersectingQuorums) && quorums.read + quorums.write <= voters {
+            return Err(Error::NonIntersectingQuorums);
+        }
+        sorted.sort_unstable();
+        Ok(Self { ids: sorted, quorums })
+    }
+
+    /// The voters, ascending.
+    pub fn ids(&self) -> &[NodeId] {
+        &self.ids
+    }
+
+    /// The quorum sizes.
+    pub fn quorums(&self) -> Quorums {
+        self.quorums
+    }
+
+    /// Where `id` stands among the voters.
+    pub fn index_of(&self, id: NodeId) -> Option<usize> {
+        self.ids.iter().position(|&member| member == id)
+    }
+
+    /// Whether `id` votes.
+    pub fn contains(&self, id: NodeId) -> bool {
+        self.index_of(id).is_some()
+    }
+
+    /// Who owns `slot` under rotating ownership.
+    pub fn owner_of(&self, slot: Slot) -> NodeId {
+        self.ids[(slot.wrapping_sub(1) % self.ids.len() as u64) as usize]
+    }
+}
+
+/// Voters, by their index in the membership.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct VoterSet(u32);
+
+impl VoterSet {
+    const CAPACITY: usize = u32::BITS as usize;
+
+    /// Returns whether the voter is new to the set.
+    #[inline]
+    pub fn insert(&mut self, index: usize) -> bool {
+        let before = self.0;
+        self.0 |= 1 << index;
+        self.0 != before
+    }
+}

@@ -1,0 +1,174 @@
+//! Promising and voting.
+
+use super::Node;
+use crate::effects::Outbox;
+use crate::rules::Rule;
+use crate::{Anchor, Ballot, Error, LogEntry, Message, NodeId, Reaction, Record, Scope, Slot};
+
+impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
+    Node<E, MEMBERS, WINDOW, CHUNK>
+{
+    pub(super) fn on_prepare(
+        &mut self,
+        from: NodeId,
+        ballot: Ballot,
+        first: Slot,
+        last: Slot,
+        scope: Scope,
+        out: &mut Outbox<'_, E>,
+    ) -> Result<(), Error> {
+        if ballot < self.promised {
+            return self.nack(from, ballot, self.promised, 0, out);
+        }
+        if first == 0 || last < first {
+            return Err(Error::InvalidSlot);
+        }
+        match scope {
+            Scope::Global => {
+                self.promise(ballot, out);
+                self.follow(from, ballot);
+            }
+            Scope::Bounded if self.promise_slots(ballot, first, last, out) => {
+                self.note_round(ballot)
+            }
+            Scope::Bounded => return out.conclude(Reaction::WithheldPromise),
+        }
+
+        let Anchor { id: trim_id, slot: trim_slot } = self.anchor;
+        let mut reported = 0;
+        for tenant in self.window.range(first, last) {
+            if tenant.is_used() && tenant.slot > trim_slot {
+                let (slot, vote, state) = (tenant.slot, tenant.vote, tenant.state);
+                let value = tenant.value.clone();
+                self.send(from, Message::Promise { ballot, slot, vote, state, value }, out);
+                reported += 1;
+            }
+        }
+        let summary = Message::PromiseRange {
+            ballot,
+            first,
+            last,
+            reported,
+            more: self.window.highest_used() > last.max(trim_slot),
+            decided_through: self.prefix,
+            trim_id,
+            trim_slot,
+        };
+        self.send(from, summary, out);
+        out.conclude(Reaction::Promised)
+    }
+
+    pub(super) fn promise(&mut self, ballot: Ballot, out: &mut Outbox<'_, E>) {
+        if ballot > self.promised {
+            self.promised = ballot;
+            out.write(Record::Promise { ballot });
+        }
+    }
+
+    /// Promises `ballot` for all the named slots above the floor, or for none.
+    pub(super) fn promise_slots(
+        &mut self,
+        ballot: Ballot,
+        first: Slot,
+        last: Slot,
+        out: &mut Outbox<'_, E>,
+    ) -> bool {
+        let mut slots = first.max(self.floor + 1)..=last;
+        let granted = last - first < CHUNK as u64
+            && slots.clone().all(|slot| {
+                self.window.seat(slot, self.floor) && self.window.at(slot).promise <= ballot
+            });
+        while granted && let Some(slot) = slots.next() {
+            if self.window.at(slot).promise != ballot {
+                self.window.raise_promise(slot, ballot);
+                out.write(Record::PromiseAt { ballot, slot });
+            }
+        }
+        granted
+    }
+
+    #[inline]
+    pub(super) fn on_accept(
+        &mut self,
+        from: NodeId,
+        ballot: Ballot,
+        slot: Slot,
+        value: &E,
+        out: &mut Outbox<'_, E>,
+    ) -> Result<(), Error> {
+        if slot == 0 {
+            return Err(Error::InvalidSlot);
+        }
+        if slot <= self.anchor.slot {
+            return out.conclude(Reaction::OutsideWindow);
+        }
+        // Round 0 skips phase one, which is safe only while one node can use it in a slot.
+        let by_owner = ballot.round() == 0;
+        if by_owner && !(self.rotates() && self.membership().owner_of(slot) == ballot.node()) {
+            return out.conclude(Reaction::NotOwner);
+        }
+        if ballot < self.promised && self.enforces(Rule::KeepPromises) {
+            return self.nack(from, ballot, self.promised, slot, out);
+        }
+        if !self.window.seat(slot, self.floor) {
+            return out.conclude(Reaction::OutsideWindow);
+        }
+        self.horizon = self.horizon.max(slot);
+        let tenant = self.window.at(slot);
+        if ballot < tenant.promise && self.enforces(Rule::KeepPromises) {
+            return self.nack(from, ballot, tenant.promise, slot, out);
+        }
+
+        let reaction = if tenant.is_chosen() {
+            if tenant.value != *value {
+                self.send(from, Message::Commit { slot, value: tenant.value.clone() }, out);
+                return out.conclude(Reaction::AlreadyDecided);
+            }
+            Reaction::AlreadyDecided
+        } else if tenant.is_voted_at(ballot) {
+            if tenant.value != *value {
+                return Err(Error::ConflictingValue);
+            }
+            Reaction::RepeatedVote
+        } else {
+            self.rescue_suggestion(slot, value);
+            self.vote(slot, ballot, value, out);
+            if !by_owner {
+                self.follow(from, ballot);
+            }
+            Reaction::Voted
+        };
+        self.send(from, Message::Accepted { ballot, slot, decided_through: self.prefix }, out);
+        out.conclude(reaction)
+    }
+
+    #[inline]
+    pub(super) fn vote(&mut self, slot: Slot, ballot: Ballot, value: &E, out: &mut Outbox<'_, E>) {
+        self.promise_by_voting(slot, ballot);
+        self.window.vote(slot, ballot, value);
+        out.write(Record::Vote { ballot, slot, value: value.clone() });
+    }
+
+    /// Without this, a late `accept` of an older ballot could replace the vote.
+    pub(super) fn promise_by_voting(&mut self, slot: Slot, ballot: Ballot) {
+        if self.enforces(Rule::VoteRaisesPromise) {
+            self.window.raise_promise(slot, ballot);
+        }
+    }
+
+    pub(super) fn nack(
+        &self,
+        to: NodeId,
+        rejected: Ballot,
+        promised: Ballot,
+        slot: Slot,
+        out: &mut Outbox<'_, E>,
+    ) -> Result<(), Error> {
+        self.send(
+            to,
+            Message::Nack { rejected, promised, slot, decided_through: self.prefix },
+            out,
+        );
+        out.conclude(Reaction::KeptPromise)
+    }
+}

@@ -1,0 +1,149 @@
+//! What a candidate has been told in phase one.
+
+use crate::membership::VoterSet;
+use crate::rules::{Rule, Rules};
+use crate::{Ballot, Error, LogEntry, Slot, SlotState};
+
+/// The strongest report for one slot.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Finding<E> {
+    pub state: SlotState,
+    pub vote: Ballot,
+    pub value: E,
+}
+
+/// The fields of a `promise_range` that the candidate uses.
+pub(super) struct RangeAnswer {
+    pub first: Slot,
+    pub last: Slot,
+    pub reported: u64,
+    pub more: bool,
+    pub decided_through: Slot,
+    pub trim_slot: Slot,
+}
+
+/// One member's answer for the current chunk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct Answer {
+    heard: u32,
+    reported: Option<u32>,
+    more: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Gathering<E, const MEMBERS: usize, const CHUNK: usize> {
+    pub first: Slot,
+    pub last: Slot,
+    /// Once a read quorum is in, later reports must not change what is being driven.
+    pub frozen: bool,
+    pub continued: bool,
+    pub highest_finding: Slot,
+    /// The highest trim slot or prefix that anybody claimed in this campaign.
+    pub highest_claim: Slot,
+    claimed_prefixes: [Slot; MEMBERS],
+    answers: [Answer; MEMBERS],
+    slots: [(VoterSet, Option<Finding<E>>); CHUNK],
+}
+
+impl<E: LogEntry, const MEMBERS: usize, const CHUNK: usize> Gathering<E, MEMBERS, CHUNK> {
+    pub fn new() -> Self {
+        Self {
+            first: 0,
+            last: 0,
+            frozen: false,
+            continued: false,
+            highest_finding: 0,
+            highest_claim: 0,
+            claimed_prefixes: [0; MEMBERS],
+            answers: [Answer::default(); MEMBERS],
+            slots: core::array::from_fn(|_| (VoterSet::default(), None)),
+        }
+    }
+
+    /// Forgets everything but the claims, which hold for the whole campaign.
+    pub fn open_chunk(&mut self, first: Slot, last: Slot) {
+        let Self { highest_claim, claimed_prefixes, .. } = *self;
+        *self = Self { first, last, highest_claim, claimed_prefixes, ..Self::new() };
+    }
+
+    /// Returns whether the report concerned this chunk.
+    pub fn take_promise(
+        &mut self,
+        member: usize,
+        slot: Slot,
+        report: Finding<E>,
+        rules: Rules,
+    ) -> Result<bool, Error> {
+        if !(self.first..=self.last).contains(&slot) {
+            return Ok(false);
+        }
+        if report.state == SlotState::Empty {
+            return Err(Error::InvalidPromise);
+        }
+        let (heard, finding) = &mut self.slots[(slot - self.first) as usize];
+        self.answers[member].heard += u32::from(heard.insert(member));
+        if report.replaces(finding.as_ref(), rules)? {
+            *finding = Some(report);
+            self.highest_finding = self.highest_finding.max(slot);
+        }
+        Ok(true)
+    }
+
+    /// Returns whether the answer concerned this chunk.
+    pub fn take_range(&mut self, member: usize, answer: RangeAnswer) -> Result<bool, Error> {
+        let current = answer.first == self.first;
+        let malformed = answer.reported > CHUNK as u64 || answer.last < answer.first;
+        if malformed || (current && answer.last != self.last) {
+            return Err(Error::InvalidPromise);
+        }
+        let claimed = &mut self.claimed_prefixes[member];
+        *claimed = answer.decided_through.max(*claimed);
+        self.highest_claim = self.highest_claim.max(*claimed).max(answer.trim_slot);
+        if current {
+            self.answers[member].reported = Some(answer.reported as u32);
+            self.answers[member].more = answer.more;
+        }
+        Ok(current)
+    }
+
+    /// Freezes the chunk if enough answers are complete, and returns whether it is frozen.
+    pub fn freeze(&mut self, read_quorum: u16) -> bool {
+        if !self.frozen {
+            let is_complete = |answer: &&Answer| answer.reported.is_some_and(|n| answer.heard >= n);
+            let mut complete = self.answers.iter().filter(is_complete);
+            self.frozen = complete.clone().count() >= usize::from(read_quorum);
+            self.continued = self.frozen && complete.any(|answer| answer.more);
+        }
+        self.frozen
+    }
+
+    pub fn finding(&self, slot: Slot) -> Option<&Finding<E>> {
+        self.slots[(slot - self.first) as usize].1.as_ref()
+    }
+
+    /// The member with the highest claimed prefix, the first on a tie, and that prefix.
+    pub fn furthest_member(&self) -> (usize, Slot) {
+        let claims = self.claimed_prefixes.iter().copied().enumerate();
+        claims.fold((0, 0), |best, claim| if claim.1 > best.1 { claim } else { best })
+    }
+}
+
+impl<E: Eq> Finding<E> {
+    fn replaces(&self, found: Option<&Self>, rules: Rules) -> Result<bool, Error> {
+        use SlotState::Chosen;
+        if !rules.on(Rule::AdoptVotes) {
+            return Ok(false);
+        }
+        let Some(found) = found else { return Ok(true) };
+        let differs = found.value != self.value;
+        match (found.state, self.state) {
+            (Chosen, Chosen) if differs => Err(Error::ConflictingCommit),
+            (Chosen, _) => Ok(false),
+            (_, Chosen) => Ok(true),
+            _ if found.vote == self.vote && differs => Err(Error::ConflictingValue),
+            // Only the highest vote can be the one that an earlier quorum chose.
+            _ if rules.on(Rule::AdoptHighestVote) => Ok(self.vote > found.vote),
+            _ => Ok(self.vote < found.vote),
+        }
+    }
+}

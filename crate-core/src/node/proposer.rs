@@ -1,0 +1,155 @@
+//! Phase two, from the side of the node that drives it.
+
+use super::{Node, Role, Tally};
+use crate::effects::Outbox;
+use crate::ids::LAST_SLOT;
+use crate::membership::VoterSet;
+use crate::rules::Rule;
+use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, Reaction, Slot};
+
+impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
+    Node<E, MEMBERS, WINDOW, CHUNK>
+{
+    /// Proposes a command and returns its slot. That is no promise: another value may be chosen
+    /// there, or the slot abandoned, so acknowledge a command only when it is released.
+    pub fn propose<'a, const CAPACITY: usize>(
+        &mut self,
+        command: E::Command,
+        effects: &'a mut Effects<E, CAPACITY>,
+    ) -> Batch<'a, E, Slot> {
+        self.call(effects, |node, out| {
+            node.require_unsealed()?;
+            node.propose_entry(&E::command(command), out)
+        })
+    }
+
+    /// Proposes up to a chunk of commands, or none if they do not all fit, and returns their slots.
+    pub fn propose_batch<'a, const CAPACITY: usize>(
+        &mut self,
+        commands: &[E::Command],
+        effects: &'a mut Effects<E, CAPACITY>,
+    ) -> Batch<'a, E, heapless::Vec<Slot, CHUNK>>
+    where
+        E::Command: Clone,
+    {
+        self.call(effects, |node, out| {
+            node.require_unsealed()?;
+            match commands.len() {
+                0 => return Err(Error::EmptyBatch),
+                count if count > CHUNK => return Err(Error::BatchTooLarge),
+                count if node.rotates() => node.require_own_slots(count)?,
+                count => node.require_room(count as u64, node.floor + 1)?,
+            }
+            let entries = commands.iter().cloned().map(E::command);
+            entries.map(|entry| node.propose_entry(&entry, out)).collect()
+        })
+    }
+
+    #[inline]
+    pub(super) fn propose_entry(
+        &mut self,
+        value: &E,
+        out: &mut Outbox<'_, E>,
+    ) -> Result<Slot, Error> {
+        let slot = if self.rotates() {
+            self.require_voter()?;
+            self.suggest(value, out)?
+        } else {
+            self.require_room(1, self.floor)?;
+            let slot = self.frontier;
+            self.frontier += 1;
+            self.drive(slot, self.ballot, value, out)?;
+            slot
+        };
+        out.reaction = Reaction::Proposed;
+        Ok(slot)
+    }
+
+    /// A stale leader's frontier can fall below `lowest`, as others' decisions move its floor.
+    fn require_room(&self, count: u64, lowest: Slot) -> Result<(), Error> {
+        self.require_voter()?;
+        let last = self.frontier.saturating_add(count - 1);
+        if self.role != Role::Leader {
+            Err(Error::NotLeader)
+        } else if self.options().gate_proposals_on_inherited_prefix && !self.is_caught_up() {
+            Err(Error::LeaderCatchingUp)
+        } else if last > LAST_SLOT {
+            Err(Error::GlobalSlotExhausted)
+        } else if last > self.window_end() || self.frontier < lowest {
+            Err(Error::WindowFull)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Votes for `value` and asks the peers to.
+    #[inline]
+    pub(super) fn drive(
+        &mut self,
+        slot: Slot,
+        ballot: Ballot,
+        value: &E,
+        out: &mut Outbox<'_, E>,
+    ) -> Result<(), Error> {
+        if !self.window.seat(slot, self.floor) {
+            return Err(Error::WindowOverrun);
+        }
+        let driving = self.tally(slot).slot == slot;
+        let tenant = self.window.at(slot);
+        if tenant.is_chosen() {
+            return Ok(());
+        }
+        if driving && tenant.is_voted_at(ballot) && tenant.value != *value {
+            return Err(Error::ConflictingValue);
+        }
+        if ballot < self.promised.max(tenant.promise) {
+            return Err(Error::NotLeader);
+        }
+        let mut voters = VoterSet::default();
+        voters.insert(self.settings.index.ok_or(Error::NotVoter)?);
+        *self.tally(slot) = Tally { slot, ballot, voters, votes: 1 };
+        self.vote(slot, ballot, value, out);
+        if self.membership().quorums().write == 1 {
+            self.decide(slot, value, out)?;
+        }
+        self.send_to_peers(|| Message::Accept { ballot, slot, value: value.clone() }, out);
+        Ok(())
+    }
+
+    /// The role does not matter: votes cast for a deposed leader's ballot still choose its value.
+    #[inline]
+    pub(super) fn on_accepted(
+        &mut self,
+        member: usize,
+        ballot: Ballot,
+        slot: Slot,
+        out: &mut Outbox<'_, E>,
+    ) -> Result<(), Error> {
+        if slot == 0 {
+            return Err(Error::InvalidSlot);
+        }
+        let counts_twice = !self.enforces(Rule::CountVotersOnce);
+        let tally = self.tally(slot);
+        if tally.slot != slot || tally.ballot != ballot {
+            return out.conclude(Reaction::IgnoredStale);
+        }
+        if tally.voters.insert(member) || counts_twice {
+            tally.votes = tally.votes.saturating_add(1);
+        }
+        let votes = tally.votes;
+        match self.window.get(slot) {
+            Some(tenant) if tenant.is_chosen() => out.conclude(Reaction::AlreadyDecided),
+            _ if votes < self.membership().quorums().write => {
+                out.conclude(Reaction::Counted { votes })
+            }
+            Some(tenant) if !tenant.is_used() => Err(Error::MissingProposedValue),
+            Some(tenant) if tenant.vote == ballot => {
+                let value = tenant.value.clone();
+                self.decide(slot, &value, out)?;
+                self.announce_value(slot, &value, out);
+                out.conclude(Reaction::ReachedQuorum)
+            }
+            _ => out.conclude(Reaction::IgnoredStale),
+        }
+    }
+}

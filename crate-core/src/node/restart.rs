@@ -1,0 +1,129 @@
+//! Coming back from a journal or a state image.
+
+use super::{Node, Peer, Role, Ticks};
+use crate::ids::LAST_SLOT;
+use crate::{Anchor, Error, LogEntry, Record, Settings, Slot};
+
+impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
+    Node<E, MEMBERS, WINDOW, CHUNK>
+{
+    /// Rebuilds a node from this configuration's journal, at the host's stored floor.
+    ///
+    /// Chosen slots above the floor are released a second time. A floor below one that the node was
+    /// once given is unsafe: the node would deny slots whose votes it has dropped.
+    pub fn restore<'a>(
+        settings: Settings<MEMBERS>,
+        floor: Slot,
+        journal: impl IntoIterator<Item = &'a Record<E>>,
+    ) -> Result<Self, Error>
+    where
+        E: 'a,
+    {
+        let mut node = Self::new(settings);
+        for record in journal {
+            node.replay(record)?;
+        }
+        node.resume_at(floor.max(node.anchor.slot))?;
+        Ok(node)
+    }
+
+    /// An empty node whose log goes on after `floor`. It writes nothing.
+    pub fn continue_at(
+        settings: Settings<MEMBERS>,
+        floor: Slot,
+        anchor: Anchor,
+    ) -> Result<Self, Error> {
+        if anchor.slot > floor {
+            return Err(Error::TrimRegression);
+        }
+        let mut node = Self { anchor, ..Self::new(settings) };
+        node.resume_at(floor)?;
+        Ok(node)
+    }
+
+    /// Puts a running node on a state image, keeping its promises and the votes above the image.
+    /// It writes nothing: journal a [`Record::Trim`] for the anchor.
+    pub fn begin_recovery(&mut self, anchor: Anchor) -> Result<(), Error> {
+        // Going below the floor would deny slots whose votes have been evicted.
+        if !anchor.may_follow(self.anchor) || anchor.slot < self.floor {
+            return Err(Error::TrimRegression);
+        }
+        self.resume_at(anchor.slot)?;
+        self.anchor = anchor;
+        self.role = Role::Follower;
+        self.leader_hint = None;
+        self.ticks = Ticks { election: 0, heartbeat: 0, resend: 0, ..self.ticks };
+        self.peers.fill(Peer::default());
+        self.forget_rounds_in_progress();
+        Ok(())
+    }
+
+    fn resume_at(&mut self, slot: Slot) -> Result<(), Error> {
+        if slot > LAST_SLOT {
+            return Err(Error::GlobalSlotExhausted);
+        }
+        self.window.remove_undecided_through(slot);
+        self.floor = slot;
+        self.prefix = slot;
+        self.frontier = slot.max(self.window.highest_used()) + 1;
+        self.leader_base = self.frontier;
+        self.horizon = self.horizon.max(self.frontier - 1);
+        self.own_cursor = self.own_slot_from(self.frontier);
+        self.recover_seal();
+        Ok(())
+    }
+
+    fn replay(&mut self, record: &Record<E>) -> Result<(), Error> {
+        if let Some(slot) = record.slot()
+            && !self.seat_for_replay(slot)?
+        {
+            let superseded = self.window.at(slot).slot > slot;
+            let harmless = superseded || matches!(record, Record::Chosen { .. });
+            return if harmless { Ok(()) } else { Err(Error::WindowOverrun) };
+        }
+        match *record {
+            Record::Promise { ballot } => self.promised = self.promised.max(ballot),
+            Record::PromiseAt { ballot, slot } => self.window.raise_promise(slot, ballot),
+            Record::Vote { ballot, slot, ref value } => {
+                let tenant = self.window.at(slot);
+                if tenant.is_voted_at(ballot) && tenant.value != *value {
+                    return Err(Error::ConflictingValue);
+                }
+                if !tenant.is_chosen() {
+                    self.window.vote(slot, ballot, value);
+                }
+                self.promise_by_voting(slot, ballot);
+            }
+            Record::Chosen { slot, ref value } => {
+                if self.window.chosen(slot).is_some_and(|chosen| chosen != value) {
+                    return Err(Error::ConflictingCommit);
+                }
+                self.window.choose(slot, value);
+            }
+            Record::Trim { trim_id, trim_slot } => {
+                let anchor = Anchor { id: trim_id, slot: trim_slot };
+                if !anchor.may_follow(self.anchor) {
+                    return Err(Error::TrimRegression);
+                }
+                self.anchor = anchor;
+            }
+        }
+        Ok(())
+    }
+
+    /// The journal does not record the floor, so a lower tenant goes once it is chosen or trimmed.
+    fn seat_for_replay(&mut self, slot: Slot) -> Result<bool, Error> {
+        match slot {
+            0 => return Err(Error::InvalidSlot),
+            Slot::MAX => return Err(Error::GlobalSlotExhausted),
+            _ => {}
+        }
+        let tenant = self.window.at(slot);
+        let spent = tenant.is_chosen() || tenant.slot <= self.anchor.slot;
+        let fits = tenant.slot == slot || (tenant.slot < slot && spent);
+        if fits {
+            self.window.claim(slot);
+        }
+        Ok(fits)
+    }
+}

@@ -1,0 +1,183 @@
+use crate::ids::LAST_SLOT;
+use crate::{Ballot, ConfigurationId, LogEntry, Slot};
+
+/// What a node holds for a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+pub enum SlotState {
+    /// At most a promise.
+    Empty,
+    /// A vote.
+    Voted,
+    /// A decision.
+    Chosen,
+}
+
+/// The slot that occupies one position of the window.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Tenant<E> {
+    /// Which slot it is.
+    pub slot: Slot,
+    /// The promise for this slot alone.
+    pub promise: Ballot,
+    /// The ballot of the latest vote here, if any.
+    pub vote: Ballot,
+    /// How far it has got.
+    pub state: SlotState,
+    /// The value voted or chosen; a no-op while the slot is empty.
+    pub value: E,
+}
+
+impl<E: LogEntry> Tenant<E> {
+    /// Slot 0 marks a vacant position.
+    fn blank(slot: Slot) -> Self {
+        let none = Ballot::NONE;
+        Self { slot, promise: none, vote: none, state: SlotState::Empty, value: E::noop() }
+    }
+
+    pub(crate) fn is_used(&self) -> bool {
+        self.state != SlotState::Empty
+    }
+
+    pub(crate) fn is_chosen(&self) -> bool {
+        self.state == SlotState::Chosen
+    }
+
+    pub(crate) fn is_voted_at(&self, ballot: Ballot) -> bool {
+        self.state == SlotState::Voted && self.vote == ballot
+    }
+}
+
+/// A ring of slots. It keeps its two summaries as it changes, so that no message costs a scan.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Window<E, const WINDOW: usize> {
+    positions: [Tenant<E>; WINDOW],
+    configuration: ConfigurationId,
+    highest_used: Slot,
+    stop_signs: u32,
+}
+
+impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
+    pub fn new(configuration: ConfigurationId) -> Self {
+        const { assert!(WINDOW.is_power_of_two()) };
+        let positions = core::array::from_fn(|_| Tenant::blank(0));
+        Self { positions, configuration, highest_used: 0, stop_signs: 0 }
+    }
+
+    pub fn position(slot: Slot) -> usize {
+        slot.wrapping_sub(1) as usize % WINDOW
+    }
+
+    /// The highest slot that fits above `floor`.
+    pub fn end(floor: Slot) -> Slot {
+        floor.saturating_add(WINDOW as u64).min(LAST_SLOT)
+    }
+
+    pub fn highest_used(&self) -> Slot {
+        self.highest_used
+    }
+
+    pub fn holds_stop_sign(&self) -> bool {
+        self.stop_signs > 0
+    }
+
+    /// A stop sign that names no later configuration ends nothing.
+    pub fn is_stop_sign(&self, value: &E) -> bool {
+        value.next_configuration().is_some_and(|next| next > self.configuration)
+    }
+
+    pub fn positions(&self) -> &[Tenant<E>; WINDOW] {
+        &self.positions
+    }
+
+    /// Whoever has the position of `slot`.
+    pub fn at(&self, slot: Slot) -> &Tenant<E> {
+        &self.positions[Self::position(slot)]
+    }
+
+    pub fn get(&self, slot: Slot) -> Option<&Tenant<E>> {
+        Some(self.at(slot)).filter(|tenant| tenant.slot == slot && slot != 0)
+    }
+
+    pub fn chosen(&self, slot: Slot) -> Option<&E> {
+        self.get(slot).filter(|tenant| tenant.is_chosen()).map(|tenant| &tenant.value)
+    }
+
+    /// The tenants among `first..=last` in position order, at a cost bounded by the range.
+    pub fn range(&self, first: Slot, last: Slot) -> impl Iterator<Item = &Tenant<E>> {
+        let start = Self::position(first);
+        let end = start + (last - first).min(WINDOW as u64 - 1) as usize + 1;
+        let wrapped = &self.positions[..end.saturating_sub(WINDOW)];
+        let straight = &self.positions[start..end.min(WINDOW)];
+        wrapped.iter().chain(straight).filter(move |tenant| (first..=last).contains(&tenant.slot))
+    }
+
+    /// Any tenant at or below the floor may go. Sparing a voted one would jam its position for good.
+    pub fn can_seat(&self, slot: Slot, floor: Slot) -> bool {
+        let tenant = self.at(slot).slot;
+        floor < slot && slot <= Self::end(floor) && (tenant == slot || tenant <= floor)
+    }
+
+    pub fn seat(&mut self, slot: Slot, floor: Slot) -> bool {
+        let fits = self.can_seat(slot, floor);
+        if fits {
+            self.claim(slot);
+        }
+        fits
+    }
+
+    /// Makes `slot` the tenant of its position, whoever had it.
+    pub fn claim(&mut self, slot: Slot) {
+        if self.at(slot).slot != slot {
+            self.replace(Self::position(slot), Tenant::blank(slot));
+        }
+    }
+
+    pub fn remove_undecided_through(&mut self, slot: Slot) {
+        for position in 0..WINDOW {
+            let tenant = &self.positions[position];
+            if (1..=slot).contains(&tenant.slot) && !tenant.is_chosen() {
+                self.replace(position, Tenant::blank(0));
+            }
+        }
+    }
+
+    fn replace(&mut self, position: usize, blank: Tenant<E>) {
+        let old = core::mem::replace(&mut self.positions[position], blank);
+        self.stop_signs -= u32::from(self.is_stop_sign(&old.value));
+        if old.is_used() && old.slot == self.highest_used {
+            self.recount_highest_used();
+        }
+    }
+
+    #[cold]
+    fn recount_highest_used(&mut self) {
+        let used = self.positions.iter().filter(|tenant| tenant.is_used());
+        self.highest_used = used.map(|tenant| tenant.slot).max().unwrap_or(0);
+    }
+
+    pub fn raise_promise(&mut self, slot: Slot, ballot: Ballot) {
+        let tenant = &mut self.positions[Self::position(slot)];
+        tenant.promise = tenant.promise.max(ballot);
+    }
+
+    pub fn vote(&mut self, slot: Slot, ballot: Ballot, value: &E) {
+        self.positions[Self::position(slot)].vote = ballot;
+        self.store(slot, SlotState::Voted, value);
+    }
+
+    pub fn choose(&mut self, slot: Slot, value: &E) {
+        self.store(slot, SlotState::Chosen, value);
+    }
+
+    fn store(&mut self, slot: Slot, state: SlotState, value: &E) {
+        self.stop_signs += u32::from(self.is_stop_sign(value));
+        self.stop_signs -= u32::from(self.is_stop_sign(&self.at(slot).value));
+        self.highest_used = self.highest_used.max(slot);
+        let tenant = &mut self.positions[Self::position(slot)];
+        tenant.state = state;
+        tenant.value.clone_from(value);
+    }
+}
