@@ -1,0 +1,1 @@
+//! Traces recorded from another implementation, replayed against the core.
