@@ -1,0 +1,34 @@
+//! `stopsign conform`.
+
+use std::io;
+
+use stopsign_sim::trace::{Conformance, conform};
+
+use crate::console::Console;
+use crate::source::Source;
+
+/// Replay recorded traces against the core, and show the first call that differs
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// JSON Lines, plain or gzipped; `-` is standard input
+    #[arg(value_name = "TRACE", required = true)]
+    traces: Vec<Source>,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+    for trace in &arguments.traces {
+        let replayed =
+            trace.open().and_then(|text| conform(text).map_err(|error| format!("{trace}:{error}")));
+        match replayed {
+            Ok(Conformance::Matches { calls }) => {
+                let plural = if calls == 1 { "" } else { "s" };
+                console.say(format_args!("{trace}: ok, {calls} call{plural}"))?;
+            }
+            Ok(Conformance::Differs { line, difference }) => {
+                console.fail(format_args!("{trace}:{line}:1: {difference}"))?;
+            }
+            Err(message) => console.refuse(message)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! All that the command prints, and its exit status.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Passed = 0,
+    Failed = 1,
+    Unusable = 2,
+}
+
+/// Prints lines that are safe for a terminal, and remembers the worst news among them.
+#[derive(Default)]
+pub struct Console {
+    status: Status,
+}
+
+impl Console {
+    /// Prints a result.
+    pub fn say(&mut self, text: impl Display) -> io::Result<()> {
+        print_line(io::stdout(), text)
+    }
+
+    /// Prints a result that is a failed check.
+    pub fn fail(&mut self, text: impl Display) -> io::Result<()> {
+        self.status = self.status.max(Status::Failed);
+        self.say(text)
+    }
+
+    /// Says on standard error why some input cannot be used.
+    pub fn refuse(&mut self, text: impl Display) -> io::Result<()> {
+        self.status = Status::Unusable;
+        print_line(io::stderr(), text)
+    }
+
+    /// The exit status. A reader that has gone, as `head` does, is no error.
+    pub fn finish(mut self, written: io::Result<()>) -> ExitCode {
+        if let Err(cause) = written
+            && cause.kind() != ErrorKind::BrokenPipe
+        {
+            // If this fails too, only the status is left to tell.
+            self.refuse(format_args!("Cannot write the output: {cause}.")).ok();
+        }
+        ExitCode::from(self.status as u8)
+    }
+}
+
+fn print_line(mut stream: impl Write, text: impl Display) -> io::Result<()> {
+    let mut line = String::new();
+    for character in text.to_string().chars() {
+        if character != '\n' && steers_terminal(character) {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line.push('\n');
+    stream.write_all(line.as_bytes())
+}
+
+/// Control characters, and those that reorder the text around them.
+fn steers_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

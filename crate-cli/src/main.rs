@@ -1,0 +1,29 @@
+//! The `stopsign` command. Each subcommand has a file beside this one.
+
+mod conform;
+mod console;
+mod source;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use console::Console;
+
+/// Multi-Paxos with stop-sign reconfiguration, on the command line.
+#[derive(Parser)]
+#[command(name = "stopsign", version, after_help = EXIT_STATUS)]
+enum Command {
+    Conform(conform::Arguments),
+}
+
+const EXIT_STATUS: &str =
+    "Exit status: 0 all is well, 1 a check failed, 2 the input cannot be used.";
+
+fn main() -> ExitCode {
+    let mut console = Console::default();
+    let written = match Command::parse() {
+        Command::Conform(arguments) => conform::run(&arguments, &mut console),
+    };
+    console.finish(written)
+}
