@@ -44,18 +44,9 @@ impl<const MEMBERS: usize> Membership<MEMBERS> {
 
     fn checked(ids: &[NodeId], quorums: Quorums, rules: Rules) -> Result<Self, Error> {
         const { assert!(1 <= MEMBERS && MEMBERS <= VoterSet::CAPACITY) };
-        if ids.is_empty() {
-            return Err(Error::EmptyMembership);
-        }
         let mut sorted = heapless::Vec::from_slice(ids).map_err(|_| Error::TooManyMembers)?;
-        for (index, id) in ids.iter().enumerate() {
-            if id.0 == 0 {
-                return Err(Error::InvalidNodeId);
-            }
-            if ids[..index].contains(id) {
-                return Err(Error::DuplicateNodeId);
-            }
-        }
+        sorted.sort_unstable();
+        Self::check_ids(&sorted)?;
         let voters = ids.len() as u16;
         if !(1..=voters).contains(&quorums.read) {
             return Err(Error::InvalidReadQuorum);
@@ -66,8 +57,26 @@ impl<const MEMBERS: usize> Membership<MEMBERS> {
         if rules.on(Rule::IntersectingQuorums) && quorums.read + quorums.write <= voters {
             return Err(Error::NonIntersectingQuorums);
         }
-        sorted.sort_unstable();
         Ok(Self { ids: sorted, quorums })
+    }
+
+    /// Of several bad ids, the first in the list is the one reported.
+    pub(crate) fn check_ids(ids: &[NodeId]) -> Result<(), Error> {
+        if ids.is_empty() {
+            return Err(Error::EmptyMembership);
+        }
+        if ids.len() > MEMBERS {
+            return Err(Error::TooManyMembers);
+        }
+        for (index, id) in ids.iter().enumerate() {
+            if id.0 == 0 {
+                return Err(Error::InvalidNodeId);
+            }
+            if ids[..index].contains(id) {
+                return Err(Error::DuplicateNodeId);
+            }
+        }
+        Ok(())
     }
 
     /// The voters, ascending.

@@ -155,10 +155,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         // The owner may have had its value chosen just before it fell silent.
         if self.enforces(Rule::RevokeWithPhaseOne) {
             self.prepare_chunk(first, last, out);
-            return out.conclude(Reaction::BeganRevoking);
+        } else {
+            // The next tick drives the no-ops: this one may have filled the effects by resending.
+            self.gathering.open_chunk(first, last);
+            self.gathering.frozen = true;
         }
-        self.gathering.open_chunk(first, last);
-        self.gathering.frozen = true;
-        self.attempt(out)
+        out.conclude(Reaction::BeganRevoking)
     }
 }

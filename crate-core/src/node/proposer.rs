@@ -108,6 +108,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         let mut voters = VoterSet::default();
         voters.insert(self.settings.index.ok_or(Error::NotVoter)?);
         *self.tally(slot) = Tally { slot, ballot, voters, votes: 1 };
+        // A revoker's read quorum need not include itself, so it can push out its own suggestion.
+        if ballot.round() > 0 {
+            self.rescue_suggestion(slot, value);
+        }
         self.vote(slot, ballot, value, out);
         if self.membership().quorums().write == 1 {
             self.decide(slot, value, out)?;

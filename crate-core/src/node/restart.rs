@@ -10,7 +10,8 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     /// Rebuilds a node from this configuration's journal, at the host's stored floor.
     ///
     /// Chosen slots above the floor are released a second time. A floor below one that the node was
-    /// once given is unsafe: the node would deny slots whose votes it has dropped.
+    /// once given is unsafe: the node would deny slots whose votes it has dropped. So is a
+    /// floor more than a window below a released slot, whose record takes an earlier slot's place.
     pub fn restore<'a>(
         settings: Settings<MEMBERS>,
         floor: Slot,

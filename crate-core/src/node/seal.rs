@@ -71,7 +71,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             if metadata.len() > E::METADATA_BYTES {
                 return Err(Error::MetadataTooLarge);
             }
-            Membership::<MEMBERS>::new(members)?;
+            Membership::<MEMBERS>::check_ids(members)?;
             node.propose_entry(&build()?, out)
         })
     }
