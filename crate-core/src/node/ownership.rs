@@ -1,6 +1,6 @@
 //! Rotating ownership: each voter proposes in its own slots, with no phase one.
 
-use super::Node;
+use super::{Node, Role};
 use crate::effects::Outbox;
 use crate::ids::LAST_SLOT;
 use crate::rules::Rule;
@@ -134,6 +134,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     /// A revoker that lags can be outbid in its own chunk and unable to seat the others'. Unless it
     /// catches up, all stay preparing for good.
     pub(super) fn restart_revocation(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+        // Nothing is left to revoke, and only a follower resends the stop sign to those who lack it.
+        if self.prefix >= self.last_useful_slot() {
+            self.role = Role::Follower;
+            return Ok(());
+        }
         for member in 0..self.membership().ids().len() {
             if Some(member) != self.settings.index {
                 self.ask_if_ahead(member, out);

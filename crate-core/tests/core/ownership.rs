@@ -187,3 +187,11 @@ fn a_revoker_that_times_out_first_asks_the_peers_that_are_ahead() {
     assert_eq!(retry.to(2), [learn(1), again.clone()]);
     assert_eq!(retry.to(1), [again]);
 }
+
+#[test]
+fn a_revoker_that_has_released_a_stop_sign_gives_up() {
+    let mut host = revoker();
+    host.hear(1, commit(1, stop(2, &[1])));
+    assert_eq!(host.tick_until(Reaction::Resent).to(2)[0], commit(1, stop(2, &[1])));
+    assert_eq!((host.node.role(), host.node.ballot()), (Role::Follower, ballot(1, 3)));
+}
