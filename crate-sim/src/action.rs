@@ -1,0 +1,135 @@
+//! Everything that can be done to a world. A click, a scenario line and a search step are all one
+//! of these.
+
+use std::rc::Rc;
+
+use stopsign_core::{NodeId, Quorums, Slot};
+
+use crate::envelope::Kind;
+use crate::setup::Mode;
+use crate::time::Millis;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    Campaign(NodeId),
+    Propose {
+        at: NodeId,
+        value: Rc<str>,
+    },
+    Reconfigure {
+        at: NodeId,
+        next: Rc<Reconfiguration>,
+    },
+    Handover {
+        at: NodeId,
+        from: Option<NodeId>,
+    },
+    Call {
+        client: Rc<str>,
+        at: NodeId,
+        key: Rc<str>,
+        request: Request,
+    },
+    Deliver(Selector),
+    Meddle(Meddling, Selector),
+    Cut(Cut),
+    Heal,
+    Crash(NodeId),
+    /// Crashes the machine within its next step that writes.
+    ArmCrash(NodeId, CrashPlan),
+    Restart(NodeId),
+    Wipe(NodeId),
+    Trim(NodeId),
+    Tick {
+        at: NodeId,
+        count: u32,
+    },
+    Settle,
+    Run(Millis),
+    Chaos(Millis),
+    /// Time passes until this many events have happened.
+    Step(u32),
+    /// Only the first events of an action: what remains when somebody takes over in the middle.
+    Part {
+        of: Rc<Action>,
+        steps: u32,
+    },
+}
+
+/// What a stop sign asks for. `None` leaves the choice to the defaults.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Reconfiguration {
+    pub voters: Vec<NodeId>,
+    pub learners: Vec<NodeId>,
+    pub configuration: Option<u32>,
+    pub mode: Option<Mode>,
+    pub quorums: Option<Quorums>,
+    pub metadata: Rc<str>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Request {
+    Put(Rc<str>),
+    Get,
+    Add(i64),
+}
+
+/// Something done to envelopes short of delivering them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Meddling {
+    Drop,
+    Duplicate,
+    Delay(Millis),
+    /// With `until_handover`, it is released when its receiver has left its configuration.
+    Hold {
+        name: Option<Rc<str>>,
+        until_handover: bool,
+    },
+    Release,
+}
+
+/// Traffic that is lost on arrival.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Cut {
+    Block(Pattern),
+    Partition(Rc<[Vec<NodeId>]>),
+    Isolate(NodeId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CrashPoint {
+    BeforeSync,
+    BeforeSend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CrashPlan {
+    pub point: CrashPoint,
+    /// Waits for a step that enters a configuration.
+    pub in_handover: bool,
+}
+
+/// Describes envelopes. A part that is `None` matches anything.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pattern {
+    pub name: Option<Rc<str>>,
+    pub kind: Option<Kind>,
+    pub from: Option<NodeId>,
+    pub to: Option<NodeId>,
+    pub slot: Option<Slot>,
+    pub configuration: Option<u32>,
+}
+
+/// Picks among the envelopes that match, in sending order.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Selector {
+    pub pattern: Pattern,
+    pub which: Which,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Which {
+    /// Counted from 1.
+    Nth(u32),
+    All,
+}

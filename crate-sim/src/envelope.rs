@@ -1,0 +1,152 @@
+//! What travels between machines: the core's messages and the hosts' own.
+
+use std::rc::Rc;
+
+use stopsign_core::{Error, NodeId, Slot};
+
+use crate::action::Pattern;
+use crate::catalog::{CallId, Datum, Entry};
+use crate::host::State;
+use crate::time::{Millis, Step};
+
+pub type Message = stopsign_core::Message<Entry>;
+
+#[derive(Clone, Debug, Hash)]
+pub enum Payload {
+    Core(Message),
+    Status { applied: Slot, wants_reply: bool },
+    Checkpoint(Rc<State>),
+    Forward(CallId),
+    Reply(CallId, Result<Datum, Error>),
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Kind {
+    Prepare,
+    Promise,
+    PromiseRange,
+    Accept,
+    Accepted,
+    Commit,
+    Learn,
+    Nack,
+    Heartbeat,
+    Status,
+    Checkpoint,
+    Forward,
+    Reply,
+}
+
+impl Kind {
+    /// Background traffic, hidden until asked for.
+    pub fn is_quiet(self) -> bool {
+        matches!(self, Self::Heartbeat | Self::Status)
+    }
+}
+
+impl Payload {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Core(Message::Prepare { .. }) => Kind::Prepare,
+            Self::Core(Message::Promise { .. }) => Kind::Promise,
+            Self::Core(Message::PromiseRange { .. }) => Kind::PromiseRange,
+            Self::Core(Message::Accept { .. }) => Kind::Accept,
+            Self::Core(Message::Accepted { .. }) => Kind::Accepted,
+            Self::Core(Message::Commit { .. }) => Kind::Commit,
+            Self::Core(Message::Learn { .. }) => Kind::Learn,
+            Self::Core(Message::Nack { .. }) => Kind::Nack,
+            Self::Core(Message::Heartbeat { .. }) => Kind::Heartbeat,
+            Self::Status { .. } => Kind::Status,
+            Self::Checkpoint(_) => Kind::Checkpoint,
+            Self::Forward(_) => Kind::Forward,
+            Self::Reply(..) => Kind::Reply,
+        }
+    }
+
+    /// The message's `slot` field, if it has one.
+    pub fn slot(&self) -> Option<Slot> {
+        match self {
+            Self::Core(
+                Message::Promise { slot, .. }
+                | Message::Accept { slot, .. }
+                | Message::Accepted { slot, .. }
+                | Message::Commit { slot, .. }
+                | Message::Nack { slot, .. },
+            ) => Some(*slot),
+            _ => None,
+        }
+    }
+}
+
+/// Counts envelopes in sending order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EnvelopeId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hold {
+    UntilReleased,
+    UntilHandover,
+}
+
+#[derive(Clone, Debug)]
+pub struct Envelope {
+    pub id: EnvelopeId,
+    pub from: NodeId,
+    pub to: NodeId,
+    /// The sender's at sending; 0 from a joining machine.
+    pub configuration: u32,
+    pub payload: Payload,
+    pub sent_in: Step,
+    pub sent_at: Millis,
+    pub arrives_at: Millis,
+    pub delayed: bool,
+    pub hold: Option<Hold>,
+    pub name: Option<Rc<str>>,
+}
+
+/// The digest takes an envelope's contents once, when it is sent; afterwards its id says it all.
+impl std::hash::Hash for Envelope {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
+    }
+}
+
+impl Envelope {
+    pub fn kind(&self) -> Kind {
+        self.payload.kind()
+    }
+
+    /// The fullest pattern that it matches.
+    pub fn pattern(&self) -> Pattern {
+        Pattern {
+            name: self.name.clone(),
+            kind: Some(self.kind()),
+            from: Some(self.from),
+            to: Some(self.to),
+            slot: self.payload.slot(),
+            configuration: Some(self.configuration),
+        }
+    }
+
+    pub fn matches(&self, pattern: &Pattern) -> bool {
+        pattern.from.is_none_or(|from| from == self.from)
+            && pattern.to.is_none_or(|to| to == self.to)
+            && pattern.kind.is_none_or(|kind| kind == self.kind())
+            && pattern.slot.is_none_or(|slot| Some(slot) == self.payload.slot())
+            && pattern.configuration.is_none_or(|id| id == self.configuration)
+            && (pattern.name.is_none() || pattern.name == self.name)
+    }
+}

@@ -1,0 +1,25 @@
+//! The sizes of the simulated cluster, and how much input it takes.
+
+use crate::time::Millis;
+
+pub const MAX_VOTERS: usize = 9;
+pub const MAX_MACHINES: usize = 16;
+pub const MAX_SCENARIO_BYTES: usize = 4 << 20;
+pub const MAX_VALUE_BYTES: usize = 256;
+pub const MAX_TIME: Millis = 6 * 60 * 60 * 1000;
+pub const MAX_STEPS: u32 = 50_000_000;
+pub const MAX_IN_FLIGHT: usize = 10_000;
+pub const MAX_CUTS: usize = 256;
+pub const MAX_CALLS_AT_A_GATEWAY: usize = 256;
+/// As many as the clock gives a machine in `MAX_TIME`.
+pub const MAX_TICKS_BY_HAND: u32 = MAX_TIME / TICK;
+
+pub const WINDOW: usize = 64;
+pub const CHUNK: usize = 16;
+pub const CHECKPOINT_EVERY_SLOTS: u64 = 8;
+pub const TICK: Millis = 50;
+
+// Larger, and owners can refuse each other's revocations for good. A smaller chunk, and the queue
+// behind a dead owner can outlast every deadline.
+const _: () = assert!(CHUNK <= WINDOW / 2 && CHECKPOINT_EVERY_SLOTS as usize <= WINDOW / 2);
+const _: () = assert!(CHUNK >= 8 && CHUNK >= WINDOW / 8);

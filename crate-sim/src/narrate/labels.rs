@@ -1,0 +1,138 @@
+//! Short names for things, the same in every view.
+
+use stopsign_core::{Role, Scope, SlotState};
+
+use crate::catalog::{CallId, CallState, Catalog, Configuration, Entry, Operation};
+use crate::envelope::{Message, Payload};
+use crate::event::{Record, Refusal};
+use crate::host::{Machine, Standing};
+use crate::setup::Mode;
+use crate::text::{harmless, shortened};
+
+/// `add visits 1`.
+fn request_label(id: CallId, catalog: &Catalog) -> String {
+    let call = catalog.call(id);
+    let key = catalog.key_name(call.key);
+    match call.operation {
+        Operation::Get => format!("get {key}"),
+        Operation::Put(value) => {
+            format!("put {key} {}", catalog.text_of(value).unwrap_or_default())
+        }
+        Operation::Add(amount) => format!("add {key} {amount}"),
+    }
+}
+
+/// `ann: add visits 1`.
+pub fn call_label(id: CallId, catalog: &Catalog) -> String {
+    harmless(&format!(
+        "{}: {}",
+        catalog.client_name(catalog.call(id).client),
+        request_label(id, catalog)
+    ))
+}
+
+pub fn call_result(state: CallState, catalog: &Catalog) -> String {
+    match state {
+        CallState::Pending => "pending".into(),
+        CallState::Ok(result) => {
+            harmless(&catalog.text_of(result).unwrap_or_else(|| "nothing".into()))
+        }
+        CallState::Unknown => "OutcomeUnknown".into(),
+        CallState::Unavailable => "Unavailable".into(),
+    }
+}
+
+pub fn entry_label(entry: Entry, catalog: &Catalog) -> String {
+    match entry {
+        Entry::Noop => "no-op".into(),
+        Entry::Value(word) => harmless(catalog.word(word)),
+        Entry::Call(id) => call_label(id, catalog),
+        Entry::Stop(next) => format!("stop→C{}", next.id),
+    }
+}
+
+/// At most `most` characters. A call goes by its request id, `ann#1`, so that a retry shows as one.
+pub fn short_entry_label(entry: Entry, catalog: &Catalog, most: usize) -> String {
+    let Entry::Call(id) = entry else { return shortened(&entry_label(entry, catalog), most) };
+    let call = catalog.call(id);
+    let number = format!("#{}", call.number);
+    let client = harmless(catalog.client_name(call.client));
+    shortened(&client, most.saturating_sub(number.len()).max(2)) + &number
+}
+
+/// `C2 · n2 n3 n4`, and whatever differs from the usual.
+pub fn configuration_label(configuration: &Configuration) -> String {
+    let names = |ids: &[_]| ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+    let mut label = format!("C{} · {}", configuration.id, names(configuration.voters()));
+    if !configuration.learners.is_empty() {
+        label += &format!(" · learners {}", names(&configuration.learners));
+    }
+    if configuration.mode == Mode::Rotating {
+        label += " · rotating";
+    }
+    let quorums = configuration.membership.quorums();
+    if quorums != stopsign_core::Quorums::majorities(configuration.voters().len()) {
+        label += &format!(" · read {} write {}", quorums.read, quorums.write);
+    }
+    label
+}
+
+/// `accept 5 · x`.
+pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
+    let short = |entry| short_entry_label(entry, catalog, 9);
+    let kind = payload.kind();
+    match *payload {
+        Payload::Core(message) => match message {
+            Message::Prepare { ballot, scope: Scope::Global, .. }
+            | Message::PromiseRange { ballot, .. } => {
+                format!("{kind} {ballot}")
+            }
+            Message::Prepare { first, last, .. } if first == last => format!("{kind} slot {first}"),
+            Message::Prepare { first, last, .. } => format!("{kind} slots {first}–{last}"),
+            Message::Promise { slot, state: SlotState::Empty, .. }
+            | Message::Accepted { slot, .. } => {
+                format!("{kind} {slot}")
+            }
+            Message::Promise { slot, value, .. }
+            | Message::Accept { slot, value, .. }
+            | Message::Commit { slot, value } => format!("{kind} {slot} · {}", short(value)),
+            Message::Learn { from_slot, .. } => format!("{kind} from {from_slot}"),
+            Message::Nack { promised, .. } => format!("{kind} · {promised}"),
+            Message::Heartbeat { .. } => kind.to_string(),
+        },
+        Payload::Status { applied, .. } => format!("{kind} at {applied}"),
+        Payload::Checkpoint(ref state) => format!("{kind} at {}", state.applied),
+        Payload::Forward(call) => format!("{kind} {}", short(Entry::Call(call))),
+        Payload::Reply(_, Ok(result)) => {
+            format!("{kind} · {}", shortened(&call_result(CallState::Ok(result), catalog), 9))
+        }
+        Payload::Reply(_, Err(error)) => format!("{kind} · {}", Refusal::Core(error).name()),
+    }
+}
+
+pub fn record_label(record: &Record, catalog: &Catalog) -> String {
+    let label = |entry| shortened(&entry_label(entry, catalog), 32);
+    match *record {
+        Record::Promise { ballot } => format!("promise {ballot}"),
+        Record::PromiseAt { ballot, slot } => format!("promise {ballot} for slot {slot}"),
+        Record::Vote { ballot, slot, value } => {
+            format!("vote {ballot} for slot {slot}: {}", label(value))
+        }
+        Record::Chosen { slot, value } => format!("chosen in slot {slot}: {}", label(value)),
+        Record::Trim { trim_slot, .. } => format!("trim through slot {trim_slot}"),
+    }
+}
+
+/// What a machine is, in one word.
+pub fn standing_label(machine: &Machine) -> &'static str {
+    match (machine.standing(), machine.node()) {
+        _ if machine.is_wiped => "wiped",
+        (Standing::Voter, Some(node)) => match (node.options().rotating_ownership, node.role()) {
+            (true, Role::Preparing) => "revoking",
+            (true, _) => "owner",
+            (false, Role::Preparing) => "candidate",
+            (false, _) => "follower",
+        },
+        (standing, _) => standing.into(),
+    }
+}

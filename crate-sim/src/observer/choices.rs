@@ -1,0 +1,140 @@
+//! Durable votes, and what they have chosen whether or not any node knows it.
+
+use std::num::NonZeroU32;
+
+use stopsign_core::{Ballot, Slot};
+
+use super::{Breach, Witness};
+use crate::catalog::{ConfigurationKey, Entry};
+use crate::shared_vec::SharedVec;
+use crate::time::Step;
+
+/// Machines, by their place in order of appearance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MachineSet(u16);
+
+impl MachineSet {
+    pub fn contains(self, place: usize) -> bool {
+        self.0 & 1 << place != 0
+    }
+
+    pub fn count(self) -> u16 {
+        self.0.count_ones() as u16
+    }
+}
+
+/// The votes for one entry in one ballot of one slot.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub configuration: ConfigurationKey,
+    pub ballot: Ballot,
+    pub entry: Entry,
+    pub voters: MachineSet,
+    /// The voters at the moment that they made a write quorum.
+    pub quorum: MachineSet,
+    pub first_vote_in: Step,
+    pub chosen_in: Option<Step>,
+    earlier: Link,
+}
+
+/// One more than a tally's index.
+type Link = Option<NonZeroU32>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Choices {
+    tallies: SharedVec<Tally>,
+    latest_by_slot: SharedVec<Link>,
+}
+
+impl Choices {
+    /// The highest slot with a vote.
+    pub fn highest_slot(&self) -> Slot {
+        self.latest_by_slot.len().saturating_sub(1) as Slot
+    }
+
+    /// All the voting on a slot in any configuration, latest ballot first.
+    pub fn tallies(&self, slot: Slot) -> impl Iterator<Item = &Tally> + Clone {
+        self.indexes(slot).map(|index| &self.tallies[index])
+    }
+
+    /// The ballots that chose something in a slot, latest first.
+    pub fn chosen(&self, slot: Slot) -> impl Iterator<Item = &Tally> + Clone {
+        self.tallies(slot).filter(|tally| tally.chosen_in.is_some())
+    }
+
+    /// The ballot in which `configuration` first chose something for `slot`.
+    pub fn first_choice(&self, configuration: ConfigurationKey, slot: Slot) -> Option<&Tally> {
+        let own = self.chosen(slot).filter(|tally| tally.configuration == configuration);
+        own.min_by_key(|tally| tally.chosen_in)
+    }
+
+    fn indexes(&self, slot: Slot) -> impl Iterator<Item = usize> + Clone {
+        let index = |link: Link| link.map(|link| link.get() as usize - 1);
+        let latest = usize::try_from(slot).ok().and_then(|slot| *self.latest_by_slot.get(slot)?);
+        std::iter::successors(index(latest), move |&later| index(self.tallies[later].earlier))
+    }
+
+    /// Returns whether this vote completes a write quorum.
+    pub(super) fn vote(
+        &mut self,
+        configuration: ConfigurationKey,
+        slot: Slot,
+        ballot: Ballot,
+        entry: Entry,
+        witness: Witness,
+        write_quorum: u16,
+    ) -> bool {
+        let known = self.indexes(slot).find(|&index| {
+            let tally = &self.tallies[index];
+            (tally.ballot, tally.configuration, tally.entry) == (ballot, configuration, entry)
+        });
+        let index = known.unwrap_or_else(|| {
+            let link = NonZeroU32::new(self.tallies.len() as u32 + 1);
+            self.tallies.push(Tally {
+                configuration,
+                ballot,
+                entry,
+                voters: MachineSet::default(),
+                quorum: MachineSet::default(),
+                first_vote_in: witness.step,
+                chosen_in: None,
+                earlier: std::mem::replace(self.latest_by_slot.reach(slot as usize), link),
+            })
+        });
+        let tally = &mut self.tallies[index];
+        tally.voters.0 |= 1 << witness.place;
+        let completes = tally.chosen_in.is_none() && tally.voters.count() >= write_quorum;
+        if completes {
+            (tally.chosen_in, tally.quorum) = (Some(witness.step), tally.voters);
+        }
+        completes
+    }
+
+    pub(super) fn check_agreement(
+        &self,
+        configuration: ConfigurationKey,
+        slot: Slot,
+    ) -> Option<Breach> {
+        let first = *self.first_choice(configuration, slot)?;
+        let mut own = self.chosen(slot).filter(|tally| tally.configuration == configuration);
+        let second = *own.find(|tally| tally.entry != first.entry)?;
+        Some(Breach::Agreement { slot, first, second })
+    }
+
+    pub(super) fn check_learned(
+        &self,
+        configuration: ConfigurationKey,
+        slot: Slot,
+        entry: Entry,
+        witness: Witness,
+    ) -> Option<Breach> {
+        let chosen =
+            self.chosen(slot).any(|it| (it.configuration, it.entry) == (configuration, entry));
+        (!chosen).then_some(Breach::Learned {
+            machine: witness.machine,
+            configuration,
+            slot,
+            entry,
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! What the checks report.
+
+use stopsign_core::{NodeId, Slot};
+
+use super::{Applied, Tally};
+use crate::catalog::{CallId, ConfigurationKey, Entry};
+use crate::time::Step;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Check {
+    Agreement,
+    Learned,
+    OneLog,
+    Seal,
+    Successor,
+    State,
+    Once,
+    Linearizable,
+}
+
+impl Check {
+    pub fn holds_when(self) -> &'static str {
+        match self {
+            Self::Agreement => "No configuration chooses two values for one slot.",
+            Self::Learned => "A node takes as decided only what was chosen.",
+            Self::OneLog => "Every machine applies the same entry in a slot.",
+            Self::Seal => "A configuration applies nothing above its first stop sign.",
+            Self::Successor => {
+                "A configuration starts only if its predecessor’s first stop sign names it."
+            }
+            Self::State => "A machine’s store equals a replay of the log up to its slot.",
+            Self::Once => "A write takes effect in one slot at most.",
+            Self::Linearizable => "The calls’ results fit one order that respects real time.",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Violation {
+    /// The event that completed it.
+    pub step: Step,
+    pub breach: Breach,
+}
+
+/// The evidence against a check.
+#[derive(Clone, Debug)]
+pub enum Breach {
+    Agreement {
+        slot: Slot,
+        first: Tally,
+        second: Tally,
+    },
+    Learned {
+        machine: NodeId,
+        configuration: ConfigurationKey,
+        slot: Slot,
+        entry: Entry,
+    },
+    OneLog {
+        slot: Slot,
+        first: Applied,
+        second: Applied,
+    },
+    Seal {
+        slot: Slot,
+        applied: Applied,
+        stop_slot: Slot,
+        sealed_in: Step,
+    },
+    Successor {
+        machine: NodeId,
+        started: ConfigurationKey,
+        stop_slot: Slot,
+    },
+    State {
+        machine: NodeId,
+        slot: Slot,
+    },
+    Once {
+        call: CallId,
+        first: (Slot, Step),
+        second: Slot,
+    },
+    /// No order explains the calls on this call's key, now that it has ended.
+    Linearizable {
+        call: CallId,
+        opened_in: Step,
+    },
+}
+
+impl Breach {
+    pub fn check(&self) -> Check {
+        match self {
+            Self::Agreement { .. } => Check::Agreement,
+            Self::Learned { .. } => Check::Learned,
+            Self::OneLog { .. } => Check::OneLog,
+            Self::Seal { .. } => Check::Seal,
+            Self::Successor { .. } => Check::Successor,
+            Self::State { .. } => Check::State,
+            Self::Once { .. } => Check::Once,
+            Self::Linearizable { .. } => Check::Linearizable,
+        }
+    }
+
+    /// The slot in which it shows, if there is one.
+    pub fn slot(&self) -> Option<Slot> {
+        match *self {
+            Self::Agreement { slot, .. }
+            | Self::Learned { slot, .. }
+            | Self::OneLog { slot, .. }
+            | Self::Seal { slot, .. }
+            | Self::Successor { stop_slot: slot, .. }
+            | Self::State { slot, .. }
+            | Self::Once { second: slot, .. } => Some(slot),
+            Self::Linearizable { .. } => None,
+        }
+    }
+}
+
+impl Violation {
+    pub fn check(&self) -> Check {
+        self.breach.check()
+    }
+
+    /// The events involved, in order.
+    pub fn steps(&self) -> Vec<Step> {
+        let earlier = match self.breach {
+            Breach::Agreement { first, .. } => first.chosen_in,
+            Breach::OneLog { first, .. } => Some(first.by.step),
+            Breach::Seal { sealed_in: step, .. }
+            | Breach::Once { first: (_, step), .. }
+            | Breach::Linearizable { opened_in: step, .. } => Some(step),
+            Breach::Learned { .. } | Breach::Successor { .. } | Breach::State { .. } => None,
+        };
+        earlier.filter(|&step| step != self.step).into_iter().chain([self.step]).collect()
+    }
+}

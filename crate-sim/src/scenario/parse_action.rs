@@ -1,0 +1,239 @@
+//! Reading actions.
+
+use std::rc::Rc;
+
+use stopsign_core::NodeId;
+use strum::VariantArray;
+
+use super::cursor::{Cursor, Parsed};
+use super::parse::quorums;
+use crate::action::{
+    Action, CrashPlan, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request, Selector,
+    Which,
+};
+use crate::envelope::Kind;
+use crate::limits::{MAX_STEPS, MAX_TICKS_BY_HAND};
+
+pub(super) const ACTIONS: [&str; 24] = [
+    "campaign",
+    "propose",
+    "reconfigure",
+    "handover",
+    "call",
+    "deliver",
+    "drop",
+    "duplicate",
+    "delay",
+    "hold",
+    "release",
+    "block",
+    "partition",
+    "isolate",
+    "heal",
+    "crash",
+    "restart",
+    "wipe",
+    "trim",
+    "tick",
+    "settle",
+    "run",
+    "chaos",
+    "step",
+];
+
+const FIELDS: [&str; 4] = ["from", "to", "slot", "configuration"];
+
+/// The words that can stand in or after a description of envelopes, and so cannot be a bare name.
+pub(super) fn selector_keywords() -> impl Iterator<Item = &'static str> + Clone {
+    let kinds = Kind::VARIANTS.iter().map(|&kind| kind.into());
+    kinds.chain(FIELDS).chain(["all", "number", "as", "by", "until", "for"])
+}
+
+pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
+    let action = match keyword {
+        "campaign" => Action::Campaign(cursor.id()?),
+        "propose" => Action::Propose { at: cursor.id()?, value: cursor.value("a value")? },
+        "reconfigure" => {
+            Action::Reconfigure { at: cursor.id()?, next: Rc::new(reconfiguration(cursor)?) }
+        }
+        "handover" => {
+            let at = cursor.id()?;
+            Action::Handover { at, from: cursor.accept("from").then(|| cursor.id()).transpose()? }
+        }
+        "call" => call(cursor)?,
+        "deliver" => Action::Deliver(selector(cursor, &["for"])?),
+        "drop" => Action::Meddle(Meddling::Drop, selector(cursor, &[])?),
+        "duplicate" => Action::Meddle(Meddling::Duplicate, selector(cursor, &[])?),
+        "release" => Action::Meddle(Meddling::Release, selector(cursor, &[])?),
+        "delay" => {
+            let selector = selector(cursor, &["by"])?;
+            cursor.require("by")?;
+            Action::Meddle(Meddling::Delay(cursor.time()?), selector)
+        }
+        "hold" => {
+            let selector = selector(cursor, &["as", "until"])?;
+            let name = cursor.accept("as").then(|| cursor.value("a name")).transpose()?;
+            let until_handover = cursor.accept("until");
+            if until_handover {
+                cursor.require("handover")?;
+            }
+            Action::Meddle(Meddling::Hold { name, until_handover }, selector)
+        }
+        "block" => {
+            cursor.accept("all");
+            Action::Cut(Cut::Block(pattern(cursor, &[])?))
+        }
+        "partition" => partition(cursor)?,
+        "isolate" => Action::Cut(Cut::Isolate(cursor.id()?)),
+        "heal" => Action::Heal,
+        "crash" => crash(cursor)?,
+        "restart" => Action::Restart(cursor.id()?),
+        "wipe" => Action::Wipe(cursor.id()?),
+        "trim" => Action::Trim(cursor.id()?),
+        "tick" => Action::Tick { at: cursor.id()?, count: count(cursor, MAX_TICKS_BY_HAND)? },
+        "settle" => Action::Settle,
+        "run" => Action::Run(cursor.time()?),
+        "chaos" => Action::Chaos(cursor.time()?),
+        _ => Action::Step(count(cursor, MAX_STEPS)?),
+    };
+    let action = if ["deliver", "tick", "settle", "run", "chaos"].contains(&keyword)
+        && cursor.accept("for")
+    {
+        let steps = cursor.number("a number of steps", 1..=MAX_STEPS)?;
+        cursor.keyword("`steps`", &["steps", "step"])?;
+        Action::Part { of: Rc::new(action), steps }
+    } else {
+        action
+    };
+    cursor.finish(match keyword {
+        "handover" => &["from"],
+        "crash" => &["before", "in"],
+        "hold" => &["as", "until"],
+        _ => &[],
+    })?;
+    Ok(action)
+}
+
+fn count(cursor: &mut Cursor, most: u32) -> Parsed<u32> {
+    if cursor.is_done() { Ok(1) } else { cursor.number("a count", 0..=most) }
+}
+
+/// Ids and sizes that the protocol refuses are let through, so that a scenario can show the refusal.
+fn reconfiguration(cursor: &mut Cursor) -> Parsed<Reconfiguration> {
+    cursor.require("to")?;
+    let voters = if cursor.accept("nobody") { Vec::new() } else { cursor.ids_from(0)? };
+    let mut next = Reconfiguration { voters, ..Reconfiguration::default() };
+    let mut given = Vec::new();
+    while !cursor.is_done() {
+        let options = ["learners", "configuration", "mode", "quorums", "metadata"];
+        let option = cursor.keyword("a node or an option", &options)?;
+        if given.contains(&option) {
+            return cursor.blame(format!("`{option}` is given twice"), "keep one of them");
+        }
+        given.push(option);
+        match option {
+            "learners" => next.learners = cursor.ids_from(0)?,
+            "configuration" => {
+                next.configuration = Some(cursor.number("a configuration id", 0..=u32::MAX)?)
+            }
+            "mode" => next.mode = Some(cursor.variant("a mode")?),
+            "quorums" => next.quorums = Some(quorums(cursor)?),
+            _ => next.metadata = cursor.text("the metadata")?,
+        }
+    }
+    Ok(next)
+}
+
+fn call(cursor: &mut Cursor) -> Parsed<Action> {
+    let client = cursor.value("a client's name")?;
+    cursor.require("at")?;
+    let at = cursor.id()?;
+    let operation = cursor.keyword("an operation", &["put", "get", "add"])?;
+    let key = cursor.value("a key")?;
+    let request = match operation {
+        "put" => Request::Put(cursor.value("a value")?),
+        "add" => Request::Add(cursor.number("a number to add", i64::MIN..=i64::MAX)?),
+        _ => Request::Get,
+    };
+    Ok(Action::Call { client, at, key, request })
+}
+
+fn partition(cursor: &mut Cursor) -> Parsed<Action> {
+    let mut groups: Vec<Vec<NodeId>> = Vec::new();
+    while groups.is_empty() || cursor.accept_symbol("|") {
+        let group = cursor.ids()?;
+        if let Some(id) = group.iter().find(|id| groups.iter().any(|other| other.contains(id))) {
+            return cursor
+                .blame(format!("{id} is in two groups"), "put each machine in one group at most");
+        }
+        groups.push(group);
+        if groups.len() > crate::limits::MAX_MACHINES {
+            return cursor.blame("there are more groups than a run has machines", "name fewer");
+        }
+    }
+    if groups.len() < 2 {
+        return cursor.expected("`|` and a second group", "write it like `partition 1 | 2 3`");
+    }
+    Ok(Action::Cut(Cut::Partition(groups.into())))
+}
+
+fn crash(cursor: &mut Cursor) -> Parsed<Action> {
+    let at = cursor.id()?;
+    if !cursor.accept("before") {
+        return Ok(Action::Crash(at));
+    }
+    let points = [("sync", CrashPoint::BeforeSync), ("send", CrashPoint::BeforeSend)];
+    let point = cursor.choose("`sync` or `send`", points.into_iter())?;
+    let in_handover = cursor.accept("in");
+    if in_handover {
+        cursor.require("handover")?;
+    }
+    Ok(Action::ArmCrash(at, CrashPlan { point, in_handover }))
+}
+
+fn selector(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Selector> {
+    let all = cursor.accept("all");
+    let pattern = pattern(cursor, &[followers, &["number"]].concat())?;
+    let which = match all {
+        true => Which::All,
+        false if cursor.accept("number") => Which::Nth(cursor.number("a position", 1..=u32::MAX)?),
+        false => Which::Nth(1),
+    };
+    Ok(Selector { pattern, which })
+}
+
+/// Reads up to the end of the line or one of `followers`.
+pub(super) fn pattern(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Pattern> {
+    let ends =
+        |cursor: &Cursor| cursor.is_done() || followers.iter().any(|it| cursor.clone().accept(it));
+    let mut pattern = Pattern::default();
+    if !ends(cursor) && !selector_keywords().any(|keyword| cursor.clone().accept(keyword)) {
+        let mut after_name = cursor.clone();
+        pattern.name = Some(after_name.value("a name")?);
+        if !ends(&after_name) {
+            // Nothing follows a name, so this was meant as a keyword.
+            cursor
+                .choose("a kind of envelope", selector_keywords().map(|keyword| (keyword, ())))?;
+        }
+        *cursor = after_name;
+        return Ok(pattern);
+    }
+    pattern.kind = Kind::VARIANTS.iter().copied().find(|&kind| cursor.accept(kind.into()));
+    while !ends(cursor) {
+        let field = cursor.keyword("`from`, `to`, `slot` or `configuration`", &FIELDS)?;
+        let at_field = cursor.clone();
+        let repeated = match field {
+            "from" => pattern.from.replace(cursor.id()?).is_some(),
+            "to" => pattern.to.replace(cursor.id()?).is_some(),
+            "slot" => pattern.slot.replace(cursor.number("a slot", 0..=u64::MAX)?).is_some(),
+            _ => pattern
+                .configuration
+                .replace(cursor.number("a configuration id", 0..=u32::MAX)?)
+                .is_some(),
+        };
+        if repeated {
+            return at_field.blame(format!("`{field}` is given twice"), "keep one of them");
+        }
+    }
+    Ok(pattern)
+}

@@ -1,0 +1,114 @@
+//! Reading `expect` statements.
+
+use stopsign_core::{Seal, Slot};
+use strum::VariantArray;
+
+use super::cursor::{Cursor, Parsed};
+use super::parse_action::pattern;
+use super::{CallClaim, Content, Expectation, NodeClaim};
+use crate::event::Refusal;
+use crate::host::Standing;
+
+const SUBJECTS: [&str; 12] = [
+    "ok",
+    "refused",
+    "node",
+    "log",
+    "chosen",
+    "abandoned",
+    "sent",
+    "rejected",
+    "call",
+    "progress",
+    "stall",
+    "violation",
+];
+
+pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
+    let subject = cursor.keyword("something to expect", &SUBJECTS)?;
+    let expectation = match subject {
+        "ok" => Expectation::Outcome(None),
+        "refused" => {
+            cursor.accept_symbol(".");
+            let refusals = Refusal::all().map(|refusal| (refusal.name().to_string(), refusal));
+            Expectation::Outcome(Some(cursor.choose("an error's name", refusals)?))
+        }
+        "node" => Expectation::Node(cursor.ids()?, node_claim(cursor)?),
+        "log" => Expectation::Log(slot(cursor)?, entry(cursor)?),
+        "chosen" => {
+            let (slot, content) = (slot(cursor)?, entry(cursor)?);
+            let configuration = cursor.accept("in").then(|| {
+                cursor.require("configuration")?;
+                cursor.number("a configuration id", 1..=u32::MAX)
+            });
+            Expectation::Chosen { slot, content, configuration: configuration.transpose()? }
+        }
+        "abandoned" => Expectation::Abandoned(slot(cursor)?),
+        "sent" | "rejected" => {
+            let count =
+                (!cursor.accept("some")).then(|| cursor.number("a count or `some`", 0..=u64::MAX));
+            let count = count.transpose()?;
+            cursor.accept("all");
+            Expectation::Traffic {
+                rejected: subject == "rejected",
+                count,
+                pattern: pattern(cursor, &[])?,
+            }
+        }
+        "call" => Expectation::Call(cursor.value("a client's name")?, call_claim(cursor)?),
+        "progress" | "stall" => Expectation::Progress(subject == "progress"),
+        _ => Expectation::Violation(
+            (!cursor.is_done()).then(|| cursor.variant("a check")).transpose()?,
+        ),
+    };
+    cursor.finish(&[])?;
+    Ok(expectation)
+}
+
+fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
+    cursor.number("a slot", 1..=Slot::MAX)
+}
+
+fn datum(cursor: &mut Cursor) -> Parsed<Content> {
+    if cursor.accept("nothing") {
+        Ok(Content::Nothing)
+    } else {
+        cursor.value("a value").map(Content::Value)
+    }
+}
+
+fn entry(cursor: &mut Cursor) -> Parsed<Content> {
+    let special = [("noop", Content::Noop), ("stop", Content::Stop)];
+    special
+        .into_iter()
+        .find(|(word, _)| cursor.accept(word))
+        .map_or_else(|| datum(cursor), |(_, it)| Ok(it))
+}
+
+fn node_claim(cursor: &mut Cursor) -> Parsed<NodeClaim> {
+    let standings = Standing::VARIANTS.iter().map(|&standing| (standing.into(), Err(standing)));
+    let others =
+        ["unsealed", "sealed", "configuration", "applied", "key"].map(|word| (word, Ok(word)));
+    Ok(match cursor.choose("something that a node can be", standings.chain(others))? {
+        Err(standing) => NodeClaim::Standing(standing),
+        Ok("unsealed") => NodeClaim::Seal(Seal::Open),
+        Ok("sealed") => {
+            let seals = [("pending", Seal::Pending), ("decided", Seal::Decided)];
+            NodeClaim::Seal(cursor.choose("`pending` or `decided`", seals.into_iter())?)
+        }
+        Ok("configuration") => {
+            NodeClaim::Configuration(cursor.number("a configuration id", 0..=u32::MAX)?)
+        }
+        Ok("applied") => NodeClaim::Applied(cursor.number("a slot", 0..=Slot::MAX)?),
+        Ok(_) => NodeClaim::Key(cursor.value("a key")?, datum(cursor)?),
+    })
+}
+
+fn call_claim(cursor: &mut Cursor) -> Parsed<CallClaim> {
+    Ok(match cursor.keyword("a call's state", &["ok", "pending", "unknown", "unavailable"])? {
+        "ok" => CallClaim::Ok((!cursor.is_done()).then(|| datum(cursor)).transpose()?),
+        "pending" => CallClaim::Pending,
+        "unknown" => CallClaim::Unknown,
+        _ => CallClaim::Unavailable,
+    })
+}

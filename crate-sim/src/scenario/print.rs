@@ -1,0 +1,285 @@
+//! Writing scenarios as text.
+
+use std::fmt::{self, Display, Formatter};
+
+use stopsign_core::{NodeId, Quorums, Seal};
+
+use super::cursor::{QUOTES, is_blank};
+use super::parse_action::selector_keywords;
+use super::{CallClaim, Content, Expectation, NodeClaim, Scenario, Statement};
+use crate::action::{
+    Action, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request, Selector, Which,
+};
+use crate::setup::Setup;
+use crate::time::Span;
+
+/// Text, quoted if it would otherwise read as something else.
+struct Value<'a>(&'a str);
+
+impl Display for Value<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let text = self.0;
+        let plain = text.to_lowercase().replace('-', "_");
+        let mut keywords = selector_keywords().chain(["nothing", "noop", "stop"]);
+        let needs_quotes = text.is_empty()
+            || text.contains(|it| is_blank(it) || it == '#')
+            || text.starts_with(QUOTES.map(|(opening, _)| opening))
+            || keywords.any(|keyword| keyword == plain);
+        if needs_quotes {
+            write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+        } else {
+            f.write_str(text)
+        }
+    }
+}
+
+fn ids(ids: &[NodeId]) -> String {
+    ids.iter().map(|id| id.0.to_string()).collect::<Vec<_>>().join(" ")
+}
+
+fn sizes(Quorums { read, write }: Quorums) -> String {
+    format!("read {read} write {write}")
+}
+
+/// ` keyword value`, or nothing.
+fn part(keyword: &str, value: Option<impl Display>) -> String {
+    let space = if keyword.is_empty() { "" } else { " " };
+    value.map(|value| format!("{space}{keyword} {value}")).unwrap_or_default()
+}
+
+/// The statements that differ from the defaults, one a line.
+impl Display for Setup {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let lines = |setup: &Self| {
+            let (least, most) = setup.latency;
+            let range = if least == most { String::new() } else { format!("..{}", Span(most)) };
+            [
+                format!("title {}", setup.title),
+                format!("nodes {}", ids(&setup.voters)),
+                format!("learners {}", ids(&setup.learners)),
+                format!("configuration {}", setup.configuration),
+                format!("mode {}", setup.mode),
+                format!("quorums {}", setup.quorums.map(sizes).unwrap_or_default()),
+                format!("seed {}", setup.seed),
+                format!("latency {}{range}", Span(least)),
+                format!("grace {}", Span(setup.grace)),
+                format!("deadline {}", Span(setup.deadline)),
+                format!("handover {}", if setup.manual_handover { "manual" } else { "automatic" }),
+            ]
+        };
+        for (line, default) in lines(self).into_iter().zip(lines(&Self::default())) {
+            if line != default {
+                writeln!(f, "{line}")?;
+            }
+        }
+        self.rules.disabled().try_for_each(|rule| writeln!(f, "disable {rule}"))
+    }
+}
+
+impl Display for Scenario {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let setup = self.setup.to_string();
+        let gap = if setup.is_empty() || self.lines.is_empty() { "" } else { "\n" };
+        write!(f, "{setup}{gap}")?;
+        self.statements().try_for_each(|statement| writeln!(f, "{statement}"))
+    }
+}
+
+impl Display for Statement {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Act(action) => action.fmt(f),
+            Self::Expect(expectation) => write!(f, "expect {expectation}"),
+            Self::Say(text) => write!(f, "say {text}"),
+        }
+    }
+}
+
+impl Pattern {
+    /// Its words, each after a space.
+    fn words(&self) -> String {
+        [
+            part("", self.name.as_deref().map(Value)),
+            part("", self.kind),
+            part("from", self.from.map(|id| id.0)),
+            part("to", self.to.map(|id| id.0)),
+            part("slot", self.slot),
+            part("configuration", self.configuration),
+        ]
+        .concat()
+    }
+}
+
+impl Display for Pattern {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.words().trim_start())
+    }
+}
+
+impl Selector {
+    fn words(&self) -> String {
+        match self.which {
+            Which::All => format!(" all{}", self.pattern.words()),
+            Which::Nth(nth) => self.pattern.words() + &part("number", (nth > 1).then_some(nth)),
+        }
+    }
+}
+
+impl Display for Selector {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(self.words().trim_start())
+    }
+}
+
+impl Display for Cut {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Block(pattern) => write!(f, "block{}", pattern.words()),
+            Self::Isolate(id) => write!(f, "isolate {}", id.0),
+            Self::Partition(groups) => {
+                write!(
+                    f,
+                    "partition {}",
+                    groups.iter().map(|it| ids(it)).collect::<Vec<_>>().join(" | ")
+                )
+            }
+        }
+    }
+}
+
+impl Display for Reconfiguration {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let parts = [
+            if self.voters.is_empty() { "nobody".into() } else { ids(&self.voters) },
+            part("learners", (!self.learners.is_empty()).then(|| ids(&self.learners))),
+            part("configuration", self.configuration),
+            part("mode", self.mode),
+            part("quorums", self.quorums.map(sizes)),
+            part("metadata", (!self.metadata.is_empty()).then_some(Value(&self.metadata))),
+        ];
+        f.write_str(&parts.concat())
+    }
+}
+
+impl Display for Action {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Campaign(at) => write!(f, "campaign {}", at.0),
+            Self::Propose { at, value } => write!(f, "propose {} {}", at.0, Value(value)),
+            Self::Reconfigure { at, next } => write!(f, "reconfigure {} to {next}", at.0),
+            Self::Handover { at, from } => {
+                write!(f, "handover {}{}", at.0, part("from", from.map(|id| id.0)))
+            }
+            Self::Call { client, at, key, request } => {
+                let (verb, argument) = match request {
+                    Request::Put(value) => ("put", format!(" {}", Value(value))),
+                    Request::Get => ("get", String::new()),
+                    Request::Add(amount) => ("add", format!(" {amount}")),
+                };
+                write!(f, "call {} at {} {verb} {}{argument}", Value(client), at.0, Value(key))
+            }
+            Self::Deliver(selector) => write!(f, "deliver{}", selector.words()),
+            Self::Meddle(meddling, selector) => {
+                let words = selector.words();
+                match meddling {
+                    Meddling::Drop => write!(f, "drop{words}"),
+                    Meddling::Duplicate => write!(f, "duplicate{words}"),
+                    Meddling::Release => write!(f, "release{words}"),
+                    Meddling::Delay(time) => write!(f, "delay{words} by {}", Span(*time)),
+                    Meddling::Hold { name, until_handover } => {
+                        let until = part("until", until_handover.then_some("handover"));
+                        write!(f, "hold{words}{}{until}", part("as", name.as_deref().map(Value)))
+                    }
+                }
+            }
+            Self::Cut(cut) => cut.fmt(f),
+            Self::Heal => f.write_str("heal"),
+            Self::Crash(at) => write!(f, "crash {}", at.0),
+            Self::ArmCrash(at, plan) => {
+                let point = if plan.point == CrashPoint::BeforeSync { "sync" } else { "send" };
+                write!(
+                    f,
+                    "crash {} before {point}{}",
+                    at.0,
+                    part("in", plan.in_handover.then_some("handover"))
+                )
+            }
+            Self::Restart(at) => write!(f, "restart {}", at.0),
+            Self::Wipe(at) => write!(f, "wipe {}", at.0),
+            Self::Trim(at) => write!(f, "trim {}", at.0),
+            Self::Tick { at, count } => {
+                write!(f, "tick {}{}", at.0, part("", (*count != 1).then_some(count)))
+            }
+            Self::Settle => f.write_str("settle"),
+            Self::Run(time) => write!(f, "run {}", Span(*time)),
+            Self::Chaos(time) => write!(f, "chaos {}", Span(*time)),
+            Self::Step(count) => write!(f, "step{}", part("", (*count != 1).then_some(count))),
+            Self::Part { of, steps } => {
+                write!(f, "{of} for {steps} step{}", if *steps == 1 { "" } else { "s" })
+            }
+        }
+    }
+}
+
+impl Display for Content {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nothing => f.write_str("nothing"),
+            Self::Noop => f.write_str("noop"),
+            Self::Stop => f.write_str("stop"),
+            Self::Value(text) => Value(text).fmt(f),
+        }
+    }
+}
+
+impl Display for NodeClaim {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Standing(standing) => standing.fmt(f),
+            Self::Seal(Seal::Open) => f.write_str("unsealed"),
+            Self::Seal(Seal::Pending) => f.write_str("sealed pending"),
+            Self::Seal(Seal::Decided) => f.write_str("sealed decided"),
+            Self::Configuration(id) => write!(f, "configuration {id}"),
+            Self::Applied(slot) => write!(f, "applied {slot}"),
+            Self::Key(key, content) => write!(f, "key {} {content}", Value(key)),
+        }
+    }
+}
+
+impl Display for CallClaim {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ok(result) => write!(f, "ok{}", part("", result.as_ref())),
+            Self::Pending => f.write_str("pending"),
+            Self::Unknown => f.write_str("unknown"),
+            Self::Unavailable => f.write_str("unavailable"),
+        }
+    }
+}
+
+impl Display for Expectation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Outcome(None) => f.write_str("ok"),
+            Self::Outcome(Some(refusal)) => write!(f, "refused {}", refusal.name()),
+            Self::Node(nodes, claim) => write!(f, "node {} {claim}", ids(nodes)),
+            Self::Log(slot, content) => write!(f, "log {slot} {content}"),
+            Self::Chosen { slot, content, configuration } => {
+                write!(f, "chosen {slot} {content}{}", part("in configuration", *configuration))
+            }
+            Self::Abandoned(slot) => write!(f, "abandoned {slot}"),
+            Self::Traffic { rejected, count, pattern } => {
+                let count = count.map_or("some".into(), |count| count.to_string());
+                write!(
+                    f,
+                    "{} {count}{}",
+                    if *rejected { "rejected" } else { "sent" },
+                    pattern.words()
+                )
+            }
+            Self::Call(client, claim) => write!(f, "call {} {claim}", Value(client)),
+            Self::Progress(progress) => f.write_str(if *progress { "progress" } else { "stall" }),
+            Self::Violation(check) => write!(f, "violation{}", part("", *check)),
+        }
+    }
+}

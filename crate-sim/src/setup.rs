@@ -1,0 +1,101 @@
+//! What a run starts from.
+
+use std::rc::Rc;
+
+use stopsign_core::{Error, Membership, NodeId, Quorums};
+
+use crate::catalog::Configuration;
+use crate::rule::Rules;
+use crate::time::Millis;
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Mode {
+    #[default]
+    Leader,
+    Rotating,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup {
+    pub title: String,
+    pub voters: Vec<NodeId>,
+    pub learners: Vec<NodeId>,
+    pub configuration: u32,
+    pub mode: Mode,
+    /// `None` means majorities.
+    pub quorums: Option<Quorums>,
+    pub seed: u64,
+    /// The least and the most that an envelope takes.
+    pub latency: (Millis, Millis),
+    pub grace: Millis,
+    pub deadline: Millis,
+    /// Hosts neither hand over nor send `status` or `checkpoint` by themselves.
+    pub manual_handover: bool,
+    pub rules: Rules,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            voters: [1, 2, 3].map(NodeId).into(),
+            learners: Vec::new(),
+            configuration: 1,
+            mode: Mode::Leader,
+            quorums: None,
+            seed: 1,
+            latency: (10, 10),
+            grace: 200,
+            deadline: 3000,
+            manual_handover: false,
+            rules: Rules::default(),
+        }
+    }
+}
+
+impl Setup {
+    pub(crate) fn first_configuration(&self) -> Result<Configuration, Error> {
+        let Self { configuration, voters, learners, mode, quorums, .. } = self;
+        self.configuration_of(*configuration, voters, learners, *mode, *quorums)
+    }
+
+    /// Checks a configuration against the rules of this run.
+    pub(crate) fn configuration_of(
+        &self,
+        id: u32,
+        voters: &[NodeId],
+        learners: &[NodeId],
+        mode: Mode,
+        quorums: Option<Quorums>,
+    ) -> Result<Configuration, Error> {
+        let quorums = quorums.unwrap_or(Quorums::majorities(voters.len()));
+        let membership = Membership::with_rules(voters, quorums, self.rules.for_core())?;
+        let mut learners = learners.to_vec();
+        learners.sort_unstable();
+        if id == 0 {
+            Err(Error::InvalidConfigurationId)
+        } else if learners.first() == Some(&NodeId(0)) {
+            Err(Error::InvalidNodeId)
+        } else if learners.windows(2).any(|pair| pair[0] == pair[1]) {
+            Err(Error::DuplicateNodeId)
+        } else if learners.iter().any(|&learner| membership.contains(learner)) {
+            Err(Error::LearnerIsVoter)
+        } else {
+            Ok(Configuration { id, membership, learners, mode, metadata: Rc::default() })
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! Virtual time.
+
+use std::fmt;
+
+/// Whole milliseconds, so that every platform computes the same run.
+pub type Millis = u32;
+
+/// A count of events. Step 0 is the start of a run.
+pub type Step = u32;
+
+/// Shows a time as a scenario writes it: `200ms`, `3s`, `1.5s`.
+pub struct Span(pub Millis);
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.0 / 1000, self.0 % 1000) {
+            (0, millis) => write!(f, "{millis}ms"),
+            (seconds, 0) => write!(f, "{seconds}s"),
+            (seconds, millis) => {
+                write!(f, "{seconds}.{}s", format!("{millis:03}").trim_end_matches('0'))
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use stopsign_core::NodeId;
+
+use crate::limits::{
+    MAX_CALLS_AT_A_GATEWAY, MAX_CUTS, MAX_IN_FLIGHT, MAX_MACHINES, MAX_STEPS, MAX_TICKS_BY_HAND,
+};
+
+/// An action that makes no sense. A refusal by the protocol is not one of these.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ActionError {
+    #[error("there is no machine {0}")]
+    NoSuchMachine(NodeId),
+    #[error("{0} is down")]
+    Down(NodeId),
+    #[error("{0} is already running")]
+    AlreadyUp(NodeId),
+    #[error("no {} envelope matches", if *.held { "held" } else { "moving" })]
+    NoMatch { held: bool, in_flight: String },
+    #[error("{0} already has a call open")]
+    CallAlreadyOpen(String),
+    #[error("{0} has {MAX_CALLS_AT_A_GATEWAY} calls open, which is the limit")]
+    TooManyCalls(NodeId),
+    #[error("a run can have {MAX_MACHINES} machines at most")]
+    TooManyMachines,
+    #[error("there is no configuration id above {}", u32::MAX)]
+    OutOfConfigurationIds,
+    #[error("a run can have {MAX_CUTS} blocks and partitions at once at most")]
+    TooManyCuts,
+    #[error("a run can last 6 hours of virtual time at most")]
+    TooLong,
+    #[error("a run can have {MAX_TICKS_BY_HAND} ticks by hand at most")]
+    TooManyTicks,
+    #[error("a run can have {MAX_STEPS} events at most")]
+    TooManySteps,
+    #[error("more than {MAX_IN_FLIGHT} envelopes are in flight")]
+    Flood,
+}
+
+impl ActionError {
+    /// The likely mend.
+    pub fn help(&self) -> String {
+        match self {
+            Self::NoSuchMachine(_) => "name it in `nodes`, in `learners` or in a stop sign first",
+            Self::Down(id) => return format!("`restart {}` first, or use another machine", id.0),
+            Self::AlreadyUp(_) => "only a machine that has crashed can restart",
+            Self::NoMatch { in_flight, .. } => in_flight,
+            Self::CallAlreadyOpen(_) | Self::TooManyCalls(_) => {
+                "let calls end with `settle` or `run`, or use another client or gateway"
+            }
+            Self::TooManyMachines => "name machines that the run already has",
+            Self::OutOfConfigurationIds => "start from a lower `configuration`",
+            Self::TooManyCuts => "`heal` first",
+            Self::TooLong | Self::TooManyTicks | Self::TooManySteps => "shorten the run",
+            Self::Flood => "deliver or drop some on the way, with `settle` or `drop all`",
+        }
+        .into()
+    }
+}

@@ -1,0 +1,84 @@
+//! Actions on envelopes in flight.
+
+use super::{ActionError, World};
+use crate::action::{Meddling, Selector, Which};
+use crate::envelope::{Envelope, EnvelopeId, Hold};
+use crate::event::{Cause, Fact};
+use crate::limits::{MAX_IN_FLIGHT, MAX_TIME};
+
+/// How many envelopes an error lists.
+const LISTED: usize = 12;
+
+impl World {
+    pub(super) fn select(
+        &self,
+        selector: &Selector,
+        held: bool,
+    ) -> Result<Vec<EnvelopeId>, ActionError> {
+        let ids = self.network().select(selector, held);
+        if ids.is_empty() && selector.which != Which::All {
+            return Err(ActionError::NoMatch { held, in_flight: self.list_in_flight() });
+        }
+        Ok(ids)
+    }
+
+    fn list_in_flight(&self) -> String {
+        let network = self.network();
+        let describe = |envelope: &Envelope| {
+            let held = if envelope.hold.is_some() { " (held)" } else { "" };
+            format!("\n  {}{held}", network.selector_for(envelope))
+        };
+        let listed: String = network.envelopes().take(LISTED).map(describe).collect();
+        match network.in_flight() {
+            0 => "nothing is in flight".into(),
+            count if count > LISTED => format!("in flight:{listed}\n  and {} more", count - LISTED),
+            _ => format!("in flight:{listed}"),
+        }
+    }
+
+    pub(super) fn meddle(
+        &mut self,
+        meddling: &Meddling,
+        selector: &Selector,
+    ) -> Result<(), ActionError> {
+        let ids = self.select(selector, *meddling == Meddling::Release)?;
+        match meddling {
+            Meddling::Duplicate if self.network().in_flight() + ids.len() > MAX_IN_FLIGHT => {
+                return Err(ActionError::Flood);
+            }
+            Meddling::Hold { name: Some(name), .. } => self.stage.network.forget_name(name),
+            _ => {}
+        }
+        self.open_event(None, Cause::Meddled(meddling.clone()));
+        let (network, now) = (&mut self.stage.network, self.stage.now);
+        for id in ids {
+            let Some(mut envelope) = network.take(id) else { continue };
+            match meddling {
+                Meddling::Drop => {}
+                Meddling::Duplicate => {
+                    let id = network.next_id();
+                    network.insert(Envelope { id, hold: None, name: None, ..envelope.clone() });
+                }
+                Meddling::Delay(time) => {
+                    let later = envelope.arrives_at.max(now).saturating_add(*time);
+                    (envelope.arrives_at, envelope.delayed) = (later.min(2 * MAX_TIME), true);
+                }
+                Meddling::Hold { name, until_handover } => {
+                    envelope.name = name.clone().or(envelope.name);
+                    envelope.hold = Some(if *until_handover {
+                        Hold::UntilHandover
+                    } else {
+                        Hold::UntilReleased
+                    });
+                }
+                Meddling::Release => envelope.hold = None,
+            }
+            self.stage.event.facts.push(Fact::Touched(envelope.clone()));
+            if *meddling != Meddling::Drop {
+                network.insert(envelope);
+            }
+        }
+        self.close_event(0);
+        Ok(())
+    }
+}

@@ -1,0 +1,43 @@
+//! Whether the cluster can still take a write. This is checked apart from safety.
+
+use super::World;
+use crate::action::{Action, Request};
+use crate::catalog::CallState;
+use crate::event::Fact;
+use crate::time::Millis;
+
+const PATIENCE_SECONDS: u32 = 30;
+const SECOND: Millis = 1000;
+
+impl World {
+    /// In a copy of this world, with the faults as they stand and a fresh write at every running
+    /// machine each second: whether one of those succeeds within 30 s.
+    pub fn makes_progress(&self) -> bool {
+        let mut copy = self.clone();
+        while copy.follow_up() {}
+        let older_calls = copy.catalog().calls().size_hint().0 as u32;
+        let succeeded = |world: &World| {
+            let fresh = |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= older_calls);
+            world.event().facts.iter().any(fresh)
+        };
+        for second in 0..PATIENCE_SECONDS {
+            for machine in self.machines() {
+                // No scenario can write a line break, so these clients are nobody's.
+                let client = format!("\n{second} {}", machine.id).into();
+                let (at, request) = (machine.id, Request::Add(1));
+                let call = Action::Call { client, at, key: "\n".into(), request };
+                let mut done = false;
+                if copy.apply_watching(&call, |world| done |= succeeded(world)).is_ok() && done {
+                    return true;
+                }
+            }
+            let until = copy.now() + SECOND;
+            while copy.follow_up() || copy.pass_time(until) {
+                if succeeded(&copy) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+}
