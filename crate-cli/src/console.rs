@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use stopsign_sim::scenario::{Problem, ProblemKind};
+use stopsign_sim::text::harmless;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     #[default]
@@ -24,6 +27,11 @@ impl Console {
         print_line(io::stdout(), text)
     }
 
+    /// Prints on standard error what would spoil the results.
+    pub fn aside(&mut self, text: impl Display) -> io::Result<()> {
+        print_line(io::stderr(), text)
+    }
+
     /// Prints a result that is a failed check.
     pub fn fail(&mut self, text: impl Display) -> io::Result<()> {
         self.status = self.status.max(Status::Failed);
@@ -34,6 +42,13 @@ impl Console {
     pub fn refuse(&mut self, text: impl Display) -> io::Result<()> {
         self.status = Status::Unusable;
         print_line(io::stderr(), text)
+    }
+
+    /// Says on standard error what is wrong with a scenario.
+    pub fn report(&mut self, problem: &Problem, text: &str, name: &str) -> io::Result<()> {
+        let failed = problem.kind == ProblemKind::Failed;
+        self.status = self.status.max(if failed { Status::Failed } else { Status::Unusable });
+        print_line(io::stderr(), problem.render(text, name))
     }
 
     /// The exit status. A reader that has gone, as `head` does, is no error.
@@ -49,19 +64,6 @@ impl Console {
 }
 
 fn print_line(mut stream: impl Write, text: impl Display) -> io::Result<()> {
-    let mut line = String::new();
-    for character in text.to_string().chars() {
-        if character != '\n' && steers_terminal(character) {
-            line.extend(character.escape_default());
-        } else {
-            line.push(character);
-        }
-    }
-    line.push('\n');
-    stream.write_all(line.as_bytes())
-}
-
-/// Control characters, and those that reorder the text around them.
-fn steers_terminal(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    let lines: String = text.to_string().split('\n').map(|line| harmless(line) + "\n").collect();
+    stream.write_all(lines.as_bytes())
 }

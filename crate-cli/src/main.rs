@@ -2,6 +2,8 @@
 
 mod conform;
 mod console;
+mod run;
+mod seeds;
 mod source;
 
 use std::process::ExitCode;
@@ -14,6 +16,7 @@ use console::Console;
 #[derive(Parser)]
 #[command(name = "stopsign", version, after_help = EXIT_STATUS)]
 enum Command {
+    Run(run::Arguments),
     Conform(conform::Arguments),
 }
 
@@ -23,6 +26,7 @@ const EXIT_STATUS: &str =
 fn main() -> ExitCode {
     let mut console = Console::default();
     let written = match Command::parse() {
+        Command::Run(arguments) => run::run(&arguments, &mut console),
         Command::Conform(arguments) => conform::run(&arguments, &mut console),
     };
     console.finish(written)

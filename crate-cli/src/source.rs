@@ -3,8 +3,13 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
+
+use stopsign_sim::limits::MAX_SCENARIO_BYTES;
+use stopsign_sim::scenario::{Scenario, decode, parse};
+
+use crate::console::Console;
 
 /// Somewhere to read from. `Display` gives its name for messages.
 #[derive(Clone)]
@@ -31,6 +36,25 @@ impl Source {
                 Ok(file) => Ok(Box::new(BufReader::new(file))),
                 Err(cause) => Err(format!("{self}: Cannot open this: {cause}. Check the path.")),
             },
+        }
+    }
+
+    /// The scenario in it and its text, or `None` once the console has been told why not.
+    pub fn read_scenario(&self, console: &mut Console) -> io::Result<Option<(Scenario, String)>> {
+        let mut bytes = Vec::new();
+        let read = self.open().and_then(|reader| {
+            let read = reader.take(MAX_SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes);
+            read.map_err(|cause| format!("{self}: Cannot read this: {cause}."))
+        });
+        if let Err(message) = read {
+            return console.refuse(message).map(|()| None);
+        }
+        match decode(&bytes).and_then(|text| Ok((parse(text)?, text.to_owned()))) {
+            Ok(scenario) => Ok(Some(scenario)),
+            Err(problem) => {
+                let text = String::from_utf8_lossy(&bytes);
+                console.report(&problem, &text, &self.to_string()).map(|()| None)
+            }
         }
     }
 }
