@@ -11,7 +11,7 @@ use crate::limits::WINDOW;
 /// Elections with no decision in between lengthen a journal that no checkpoint shortens.
 const COMPACT_AT_RECORDS: usize = 8 * WINDOW;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Disk {
     /// `None` until the machine has joined.
     pub checkpoint: Option<State>,

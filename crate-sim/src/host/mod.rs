@@ -23,7 +23,7 @@ pub(crate) use turn::{FollowUp, Outcome, Stage, Turn};
 
 pub type Node = stopsign_core::Node<Entry, MAX_VOTERS, WINDOW, CHUNK>;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Machine {
     pub id: NodeId,
     pub disk: Disk,
@@ -34,7 +34,7 @@ pub struct Machine {
 }
 
 /// All that a crash loses.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Memory {
     /// `None` while joining.
     pub state: Option<State>,

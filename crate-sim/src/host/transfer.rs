@@ -13,7 +13,7 @@ use crate::time::Millis;
 const INTERVAL: Millis = 500;
 
 /// A host's dealings with others since it booted or entered its configuration.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub(super) struct Contacts {
     pub status_due: Option<Millis>,
     /// Those that have sent a `status` of this configuration.
