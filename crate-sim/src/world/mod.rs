@@ -213,6 +213,12 @@ impl World {
         Ok(happened)
     }
 
+    /// Ends the latest action here, as [`Action::Part`] would have. What must follow straight on the
+    /// latest event still does.
+    pub fn interrupt(&mut self) {
+        self.allowance = 0;
+    }
+
     #[inline]
     fn follow_up(&mut self) -> bool {
         let Some(follow_up) = self.stage.follow_ups.pop_front() else { return false };

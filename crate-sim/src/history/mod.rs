@@ -1,0 +1,176 @@
+//! A recorded run: its scenario, sparse snapshots and a small summary of each step. Going back is
+//! replaying from the nearest snapshot.
+
+mod moment;
+mod recorder;
+mod summary;
+mod takeover;
+mod text;
+
+use std::rc::Rc;
+
+use crate::scenario::{Playhead, Problem, Scenario, Statement};
+use crate::shared_vec::SharedVec;
+use crate::time::{Millis, Step};
+pub use moment::Moment;
+pub use recorder::Recorder;
+pub use summary::Summary;
+pub use text::Listing;
+
+const SNAPSHOT_EVERY_STEPS: Step = 2048;
+
+/// Cloning one is cheap.
+#[derive(Clone, Debug)]
+pub struct History {
+    scenario: Scenario,
+    /// The text of the first lines, comments and all. The lines after it were made by hand.
+    source: Rc<str>,
+    /// One for each line made by hand.
+    by_hand: SharedVec<Stretch>,
+    /// For each line, how many steps came before it.
+    line_starts: SharedVec<Step>,
+    /// By step, from step 0.
+    summaries: SharedVec<Summary>,
+    moments: SharedVec<(Step, Moment)>,
+    snapshots: SharedVec<Rc<Playhead>>,
+    /// After the last line.
+    end: Rc<Playhead>,
+    failure: Option<Problem>,
+}
+
+/// The time that a line made by hand took, so that a row of them can be written as one `run`.
+#[derive(Clone, Copy, Debug)]
+struct Stretch {
+    /// Unknown for what is left of an interrupted line.
+    began_at: Option<Millis>,
+    /// Unknown unless everything due by then had happened.
+    rests_at: Option<Millis>,
+}
+
+/// How many of the indexes below `len` satisfy `before`, given that those come first.
+fn count_before(len: usize, before: impl Fn(usize) -> bool) -> usize {
+    let (mut low, mut high) = (0, len);
+    while low < high {
+        let middle = low.midpoint(high);
+        if before(middle) { low = middle + 1 } else { high = middle }
+    }
+    low
+}
+
+impl History {
+    /// Runs a scenario to its end, or to its first expectation that fails.
+    pub fn of(text: &str) -> Result<Self, Problem> {
+        let mut recorder = Recorder::new(text)?;
+        while !recorder.work(u32::MAX)? {}
+        Ok(recorder.finish())
+    }
+
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The last step.
+    pub fn steps(&self) -> Step {
+        self.summaries.len() as Step - 1
+    }
+
+    pub fn summary(&self, step: Step) -> &Summary {
+        &self.summaries[step as usize]
+    }
+
+    /// The expectation that stopped the run, or the violation that it did not expect.
+    pub fn failure(&self) -> Option<&Problem> {
+        self.failure.as_ref()
+    }
+
+    /// The marked moments after `step`, in order.
+    pub fn moments_after(&self, step: Step) -> impl Iterator<Item = (Step, Moment)> {
+        (self.moments_through(step)..self.moments.len()).map(|index| self.moments[index])
+    }
+
+    /// The marked moments up to `step`, latest first.
+    pub fn moments_back_from(&self, step: Step) -> impl Iterator<Item = (Step, Moment)> {
+        (0..self.moments_through(step)).rev().map(|index| self.moments[index])
+    }
+
+    fn moments_through(&self, step: Step) -> usize {
+        count_before(self.moments.len(), |index| self.moments[index].0 <= step)
+    }
+
+    /// The world just after `step`.
+    pub fn at(&self, step: Step) -> Playhead {
+        let mut playhead = Playhead::clone(self.snapshot_for(step));
+        self.seek(&mut playhead, step);
+        playhead
+    }
+
+    /// Moves a playhead of this history to `step`.
+    pub fn seek(&self, playhead: &mut Playhead, step: Step) {
+        let (step, snapshot) = (step.min(self.steps()), self.snapshot_for(step));
+        if !(snapshot.world.steps()..=step).contains(&playhead.world.steps()) {
+            playhead.clone_from(snapshot);
+        }
+        while playhead.world.steps() < step
+            && playhead.advance(&self.scenario, |_, _| None) == Ok(true)
+        {}
+    }
+
+    fn snapshots_through(&self, step: Step) -> usize {
+        count_before(self.snapshots.len(), |index| self.snapshots[index].world.steps() <= step)
+    }
+
+    fn snapshot_for(&self, step: Step) -> &Playhead {
+        &self.snapshots[self.snapshots_through(step) - 1]
+    }
+
+    /// The line whose action `step` belongs to.
+    pub fn line_of(&self, step: Step) -> Option<usize> {
+        count_before(self.line_starts.len(), |line| self.line_starts[line] < step).checked_sub(1)
+    }
+
+    fn written_lines(&self) -> usize {
+        self.scenario.lines.len() - self.by_hand.len()
+    }
+
+    /// What the scenario says about `step`. It falls silent once somebody has taken over.
+    pub fn narration(&self, step: Step) -> Option<&str> {
+        let line = self.line_of(step).unwrap_or(0);
+        if line >= self.written_lines() {
+            return None;
+        }
+        let is_last = step == self.steps() && step > 0 && self.failure.is_none();
+        let last_line = if is_last { self.written_lines() - 1 } else { line };
+        (0..=last_line).rev().find_map(|line| match &self.scenario.lines[line].statement {
+            Statement::Say(text) => Some(&**text),
+            _ => None,
+        })
+    }
+
+    /// The last step that the two runs share.
+    pub fn parts_from(&self, other: &Self) -> Step {
+        let shorter = self.summaries.len().min(other.summaries.len());
+        let shared = count_before(shorter, |step| {
+            self.summaries[step].digest == other.summaries[step].digest
+        });
+        shared.saturating_sub(1) as Step
+    }
+
+    /// Takes note of the event that `playhead` has just had.
+    fn record(&mut self, playhead: &Playhead) {
+        let (world, step) = (&playhead.world, playhead.world.steps());
+        self.note_lines_begun(playhead.lines_begun, step.saturating_sub(1));
+        self.summaries.push(Summary::of(world));
+        for moment in Moment::all_in(world) {
+            self.moments.push((step, moment));
+        }
+        if step.is_multiple_of(SNAPSHOT_EVERY_STEPS) {
+            self.snapshots.push(Rc::new(playhead.clone()));
+        }
+    }
+
+    fn note_lines_begun(&mut self, lines: usize, after: Step) {
+        while self.line_starts.len() < lines {
+            self.line_starts.push(after);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! The steps that a timeline marks.
+
+use crate::catalog::Entry;
+use crate::event::{Fact, Refusal};
+use crate::world::World;
+
+/// In rising order of importance.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Moment {
+    Crash,
+    Election,
+    Handover,
+    #[strum(to_string = "stop proposed")]
+    StopProposed,
+    Mismatch,
+    Sealed,
+    Violation,
+}
+
+impl Moment {
+    /// Those in the world's latest event.
+    pub fn all_in(world: &World) -> impl Iterator<Item = Self> {
+        let event = world.event();
+        let in_facts = event.facts.iter().filter_map(move |fact| match *fact {
+            Fact::Crashed(_) => Some(Self::Crash),
+            Fact::Elected(_) => Some(Self::Election),
+            Fact::Loaded(_, source) if source.enters_configuration() => Some(Self::Handover),
+            Fact::Proposed { entry: Entry::Stop(_), .. } => Some(Self::StopProposed),
+            Fact::Applied { configuration, slot, entry: Entry::Stop(_), .. } => {
+                let stop = world.observer().log.epoch(configuration)?.stop;
+                (stop == Some((slot, event.step))).then_some(Self::Sealed)
+            }
+            Fact::Violated(_) => Some(Self::Violation),
+            _ => None,
+        });
+        in_facts.chain((event.refusal == Some(Refusal::MISMATCH)).then_some(Self::Mismatch))
+    }
+}

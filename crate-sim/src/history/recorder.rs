@@ -1,0 +1,73 @@
+//! Recording a scenario in slices, so that a long one need not freeze its caller.
+
+use std::rc::Rc;
+
+use super::History;
+use crate::action::Action;
+use crate::scenario::{Problem, ProblemKind, Run, Statement, parse};
+use crate::time::{Millis, Step};
+
+pub struct Recorder {
+    run: Run,
+    history: History,
+    /// How much time the scenario lets pass.
+    duration: Millis,
+}
+
+impl Recorder {
+    pub fn new(text: &str) -> Result<Self, Problem> {
+        let scenario = parse(text)?;
+        let times = scenario.statements().map(|statement| match statement {
+            Statement::Act(Action::Run(time) | Action::Chaos(time)) => *time,
+            _ => 0,
+        });
+        let duration = times.fold(0, Millis::saturating_add);
+        let run = Run::new(scenario.clone())?;
+        let (by_hand, line_starts, summaries, moments, snapshots, failure) = Default::default();
+        let (source, end) = (text.into(), Rc::new(run.playhead().clone()));
+        let mut history = History {
+            scenario,
+            source,
+            by_hand,
+            line_starts,
+            summaries,
+            moments,
+            snapshots,
+            end,
+            failure,
+        };
+        history.record(run.playhead());
+        Ok(Self { run, history, duration })
+    }
+
+    /// Records up to `steps` more, and returns whether the run is over. A failed expectation ends
+    /// it, and is kept in the history.
+    pub fn work(&mut self, steps: Step) -> Result<bool, Problem> {
+        for _ in 0..steps {
+            match self.run.advance() {
+                Ok(true) => self.history.record(self.run.playhead()),
+                Ok(false) => return Ok(true),
+                Err(problem) if problem.kind == ProblemKind::Failed => {
+                    self.history.failure = Some(problem);
+                    return Ok(true);
+                }
+                Err(problem) => return Err(problem),
+            }
+        }
+        Ok(false)
+    }
+
+    /// From 0 to 1, roughly.
+    pub fn progress(&self) -> f64 {
+        let lines = self.run.playhead().lines_begun as f64
+            / self.history.scenario.lines.len().max(1) as f64;
+        let time = f64::from(self.run.world().now()) / f64::from(self.duration.max(1));
+        if self.duration > 0 { time.min(1.0) } else { lines }
+    }
+
+    pub fn finish(mut self) -> History {
+        self.history.note_lines_begun(self.run.playhead().lines_begun, self.history.steps());
+        self.history.end = Rc::new(self.run.playhead().clone());
+        self.history
+    }
+}

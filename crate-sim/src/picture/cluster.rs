@@ -1,0 +1,240 @@
+//! Drawing the cluster: machines on a ring, with their labels and links.
+
+use std::f32::consts::{PI, TAU};
+
+use stopsign_core::Seal;
+
+use super::flights::{Positions, draw_flights};
+use super::geometry::{Area, Point, Room, Size, point};
+use super::svg::{Svg, px, text_width};
+use super::{ClusterScene, Link, NodeFigure, NodeLook};
+use crate::selection::Selection;
+
+/// Asks for the step to be animated, starting from where the envelopes were.
+pub struct Motion<'a> {
+    pub from: &'a Positions,
+    pub millis: u32,
+}
+
+/// Where the machines are.
+pub(super) struct Ring {
+    pub centre: Point,
+    pub seats: Vec<Point>,
+    pub node_radius: f32,
+    is_compact: bool,
+}
+
+const LINE_HEIGHT: f32 = 16.0;
+
+impl Ring {
+    fn new(scene: &ClusterScene, size: Size) -> Self {
+        let is_narrow = size.width < 560.0;
+        let is_crowded = scene.founders > 5;
+        let node_radius =
+            (size.height.min(size.width) / if is_crowded { 15.0 } else { 11.5 }).clamp(17.0, 42.0);
+        let (side, top) = match (is_narrow, is_crowded) {
+            (true, _) => (node_radius + 22.0, node_radius + 46.0),
+            (false, true) => (node_radius + 140.0, node_radius + 12.0),
+            (false, false) => (node_radius + 140.0, node_radius + 14.0),
+        };
+        let down = (size.height / 2.0 - top).max(node_radius);
+        let across = (size.width / 2.0 - side).clamp(node_radius, down * 3.0);
+        let centre = point(size.width / 2.0, size.height / 2.0);
+        let start = if is_narrow { 1.5 * PI } else { PI };
+        let on_ellipse = |turn: f32| {
+            point(across * (start + turn * TAU).cos(), down * (start + turn * TAU).sin())
+        };
+
+        // Equal angles would crowd the ends of a flat ellipse, so a crowd is spaced by distance.
+        const SAMPLES: usize = 128;
+        let outline: Vec<_> =
+            (0..=SAMPLES).map(|index| on_ellipse(index as f32 / SAMPLES as f32)).collect();
+        let mut length = 0.0;
+        let distances: Vec<_> = outline
+            .windows(2)
+            .map(|pair| {
+                length += (pair[1] - pair[0]).length();
+                length
+            })
+            .collect();
+        let seat = |turn: f32| {
+            centre + outline[distances.partition_point(|&distance| distance < turn * length + 0.5)]
+        };
+        let seats = turns(scene.founders, scene.nodes.len()).into_iter().map(seat).collect();
+        Self { centre, seats, node_radius, is_compact: is_narrow }
+    }
+}
+
+/// Each machine's share of the way round. A newcomer halves the widest gap, so nobody has to move.
+fn turns(founders: usize, machines: usize) -> Vec<f32> {
+    let mut turns: Vec<_> =
+        (0..founders.min(machines)).map(|place| place as f32 / founders as f32).collect();
+    while turns.len() < machines {
+        let mut sorted = turns.clone();
+        sorted.sort_by(f32::total_cmp);
+        sorted.push(1.0);
+        let gaps = sorted.windows(2).map(|pair| (pair[1] - pair[0], pair[0].midpoint(pair[1])));
+        let appeal = |(width, middle): &(f32, f32)| width - (middle - 0.5).abs() / 1000.0;
+        turns.push(
+            gaps.max_by(|one, other| appeal(one).total_cmp(&appeal(other)))
+                .map_or(0.0, |(_, middle)| middle),
+        );
+    }
+    turns
+}
+
+/// The picture, and where it put the envelopes.
+pub fn draw_cluster(
+    scene: &ClusterScene,
+    size: Size,
+    motion: Option<Motion<'_>>,
+) -> (String, Positions) {
+    let ring = Ring::new(scene, size);
+    let described: Vec<_> =
+        scene.nodes.iter().map(|node| format!("{}: {}", node.id, node.heading)).collect();
+    let mut svg = Svg::new(size, "cluster", &format!("The cluster. {}.", described.join("; ")));
+    let mut room = Room::new(size);
+    let extent = 2.0 * ring.node_radius + 12.0;
+    ring.seats.iter().for_each(|&seat| room.take(Area::new(seat, extent, extent)));
+    let labels: Vec<_> =
+        ring.seats.iter().map(|&seat| place_label(seat, &ring, &mut room)).collect();
+
+    scene.links.iter().for_each(|link| draw_link(&mut svg, link, &ring));
+    let bubble = scene.refusal.as_ref().and_then(|(id, name, note)| {
+        let seat = ring.seats[scene.nodes.iter().position(|node| node.id == *id)?];
+        Some((place_bubble(seat, name, note, &ring, &mut room), seat, name, note))
+    });
+    for ((node, &seat), label) in scene.nodes.iter().zip(&ring.seats).zip(labels) {
+        draw_node(&mut svg, node, seat, label, &ring);
+    }
+    let positions = draw_flights(&mut svg, scene, &ring, &mut room, motion);
+    if let Some((area, seat, name, note)) = bubble {
+        svg.group("bubble", None, |svg| {
+            let direction = (seat - area.centre).unit();
+            let (base, side) = (
+                area.centre + direction * (area.reach(direction) - 12.0),
+                direction.turned() * 8.0,
+            );
+            let tip = seat - direction * (ring.node_radius + 7.0);
+            svg.path("alarm-fill", format_args!("M{tip}L{}L{}Z", base + side, base - side));
+            svg.rect("alarm-fill", area, 8.0);
+            svg.text("name middle", area.centre - point(0.0, 9.0), name);
+            svg.text("note middle", area.centre + point(0.0, 10.0), note);
+        });
+    }
+    (svg.finish(), positions)
+}
+
+/// Places around `seat` for a box of `size`, those that face `preferred` first.
+fn around(seat: Point, size: Size, gap: f32, preferred: Point) -> Vec<Point> {
+    let (x, y) = (size.width / 2.0 + gap, size.height / 2.0 + gap);
+    let near = gap * 0.2;
+    let mut offsets = [point(x, 0.0), point(-x, 0.0), point(0.0, -y), point(0.0, y)].to_vec();
+    let facing = |offset: &Point| -(offset.unit().x * preferred.x + offset.unit().y * preferred.y);
+    offsets.sort_by(|one, other| facing(one).total_cmp(&facing(other)));
+    let mut corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)]
+        .map(|(across, down)| point(across * (x - near), down * y));
+    corners.sort_by(|one, other| facing(one).total_cmp(&facing(other)));
+    offsets.into_iter().chain(corners).map(|offset| seat + offset).collect()
+}
+
+/// Labels have one size whatever they say, so that they stay put from step to step.
+fn place_label(seat: Point, ring: &Ring, room: &mut Room) -> Area {
+    let size = if ring.is_compact {
+        Size { width: 96.0, height: 2.0 * LINE_HEIGHT }
+    } else {
+        Size { width: 122.0, height: 3.0 * LINE_HEIGHT }
+    };
+    let (area, _) =
+        room.find(size, around(seat, size, ring.node_radius + 9.0, (seat - ring.centre).unit()));
+    room.take(area);
+    area
+}
+
+fn place_bubble(seat: Point, name: &str, note: &str, ring: &Ring, room: &mut Room) -> Area {
+    let size =
+        Size { width: text_width(name, 13.0).max(text_width(note, 10.5)) + 22.0, height: 46.0 };
+    let upwards = point((seat - ring.centre).unit().x, -1.0).unit();
+    let places = [20.0, 44.0]
+        .into_iter()
+        .flat_map(|gap| around(seat, size, ring.node_radius + gap, upwards));
+    let (area, _) = room.find(size, places);
+    room.take(area);
+    area
+}
+
+fn draw_link(svg: &mut Svg, link: &Link, ring: &Ring) {
+    let [one, other] = link.ends.map(|place| ring.seats[place]);
+    let inset = (other - one).unit() * ring.node_radius;
+    svg.line(
+        if link.cut_towards == [true; 2] { "link severed" } else { "link" },
+        one + inset,
+        other - inset,
+    );
+    for (end, inward, _) in [(one, inset, 0), (other, inset * -1.0, 1)]
+        .into_iter()
+        .filter(|(.., end)| link.cut_towards[*end])
+    {
+        svg.cross("cut", end + inward + inward.unit() * 18.0, 4.0);
+    }
+}
+
+fn draw_node(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area, ring: &Ring) {
+    let radius = ring.node_radius;
+    let look: &str = node.look.into();
+    let class = format!(
+        "node {look} {}{}",
+        node.hue.class(),
+        if ring.is_compact { " compact" } else { "" }
+    );
+    let title = format!("{}: {}", node.id, node.heading);
+    svg.group(&class, Some((Selection::Node(node.id), &title)), |svg| {
+        if node.is_selected || node.is_acting {
+            svg.circle(
+                if node.is_selected { "halo selected" } else { "halo" },
+                seat,
+                radius + 10.0,
+            );
+        }
+        svg.circle("backing", seat, radius);
+        svg.circle("body", seat, radius);
+        if let Some(share) = node.timer.filter(|&share| share > 0.0) {
+            let (reach, angle) = (radius + 5.0, share.min(0.995) * TAU);
+            let (start, end) =
+                (seat - point(0.0, reach), seat + point(angle.sin(), -angle.cos()) * reach);
+            svg.path(
+                "timer",
+                format_args!("M{start}A{0} {0} 0 {1} 1 {end}", px(reach), u8::from(angle > PI)),
+            );
+        }
+        if node.look == NodeLook::Down {
+            svg.cross("struck", seat, radius * 0.7);
+        }
+        let name = node.id.to_string();
+        let small = text_width(&name, 20.0) > radius * 1.4;
+        svg.text(if small { "id small middle" } else { "id middle" }, seat, &name);
+        if node.seal != Seal::Open {
+            let class = if node.seal == Seal::Decided { "stop decided" } else { "stop pending" };
+            svg.octagon(class, seat + point(0.76, -0.76) * radius, 10.0);
+        }
+        draw_label(svg, node, seat, label, ring);
+    });
+}
+
+fn draw_label(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area, ring: &Ring) {
+    // The last note is the more pressing.
+    let notes = &node.notes[if ring.is_compact { node.notes.len().saturating_sub(1) } else { 0 }..];
+    let Area { centre, size } = label;
+    let (anchor, x) = match centre.x - seat.x {
+        apart if apart > size.width / 2.0 => ("", centre.x - size.width / 2.0 + 3.0),
+        apart if apart < -size.width / 2.0 => ("end", centre.x + size.width / 2.0 - 3.0),
+        _ => ("middle", centre.x),
+    };
+    let slack = (size.height - LINE_HEIGHT * (notes.len() + 1) as f32) / 2.0;
+    let hug = ((seat.y - centre.y) / size.height).clamp(-1.0, 1.0).round() * slack;
+    let top = centre.y + hug - LINE_HEIGHT * notes.len() as f32 / 2.0;
+    svg.text(&format!("heading {anchor}"), point(x, top), &node.heading);
+    for (line, note) in notes.iter().enumerate() {
+        svg.text(&format!("note {anchor}"), point(x, top + LINE_HEIGHT * (line + 1) as f32), note);
+    }
+}

@@ -1,0 +1,49 @@
+//! The pictures, as SVG text. Each has two halves: a *scene* says what is there, as plain data, and
+//! a drawing lays it out for a given size. Colours and strokes are in `picture.css`.
+//!
+//! Whatever can be picked carries its [`Selection`](crate::selection::Selection) in `data-pick`.
+
+mod cluster;
+mod cluster_scene;
+mod flights;
+mod geometry;
+mod slots;
+mod slots_scene;
+mod svg;
+
+pub use cluster::{Motion, draw_cluster};
+pub use cluster_scene::{ClusterScene, Fate, Flight, Link, NodeFigure, NodeLook};
+pub use flights::Positions;
+pub use geometry::Size;
+pub use slots::{SlotsLayout, draw_slots};
+pub use slots_scene::{Band, Cell, CellLook, Row, SlotsScene, Stretch};
+
+use crate::catalog::ConfigurationKey;
+use crate::world::World;
+
+/// Colour means configuration: the first to start has the first hue, and so on round the palette.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Hue(pub Option<usize>);
+
+impl Hue {
+    const CLASSES: [&str; 6] = ["hue0", "hue1", "hue2", "hue3", "hue4", "hue5"];
+
+    pub fn of(configuration: ConfigurationKey, world: &World) -> Self {
+        Self(world.observer().log.epoch_index(configuration))
+    }
+
+    pub fn of_id(id: u32, world: &World) -> Self {
+        let epochs = world.observer().log.epochs();
+        Self(
+            (0..epochs.len())
+                .rev()
+                .take_while(|_| id != 0)
+                .find(|&index| epochs[index].configuration.id == id),
+        )
+    }
+
+    /// The CSS class that sets `color`.
+    pub fn class(self) -> &'static str {
+        self.0.map_or("no-hue", |index| Self::CLASSES[index % Self::CLASSES.len()])
+    }
+}
