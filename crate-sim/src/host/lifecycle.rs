@@ -97,8 +97,10 @@ impl Turn<'_> {
 
     /// By hand: enters the configuration of a peer's checkpoint.
     pub fn hand_over_from(&mut self, peer: NodeId, checkpoint: Option<State>) -> Outcome {
+        // A joiner has no configuration, but one from before the stop sign that names it is no news.
+        let own = self.machine.state().map_or(self.machine.invited_from, |it| it.configuration.id);
         let checkpoint = checkpoint
-            .filter(|checkpoint| checkpoint.configuration.id > self.machine.configuration_id())
+            .filter(|checkpoint| checkpoint.configuration.id > own)
             .ok_or(Halt::Refused(Refusal::NotDecided))?;
         self.require_named_in(checkpoint.configuration)?;
         self.install(peer, checkpoint)

@@ -31,6 +31,8 @@ pub struct Machine {
     pub is_up: bool,
     pub is_wiped: bool,
     pub crash_plan: Option<CrashPlan>,
+    /// The configuration in which a stop sign first named it; 0 for the first members.
+    invited_from: u32,
 }
 
 /// All that a crash loses.
@@ -84,9 +86,9 @@ pub(crate) enum Timer {
 }
 
 impl Machine {
-    pub(crate) fn joining(id: NodeId) -> Self {
+    pub(crate) fn joining(id: NodeId, invited_from: u32) -> Self {
         let (disk, memory) = Default::default();
-        Self { id, disk, memory, is_up: true, is_wiped: false, crash_plan: None }
+        Self { id, disk, memory, is_up: true, is_wiped: false, crash_plan: None, invited_from }
     }
 
     pub fn node(&self) -> Option<&Node> {

@@ -120,7 +120,8 @@ impl World {
 
     fn reconfigure(&mut self, at: NodeId, next: &Rc<Reconfiguration>) -> Result<(), ActionError> {
         let place = self.running(at)?;
-        let id = next.configuration.or(self.machines[place].configuration_id().checked_add(1));
+        let current = self.machines[place].configuration_id();
+        let id = next.configuration.or(current.checked_add(1));
         let id = id.ok_or(ActionError::OutOfConfigurationIds)?;
         let named = next.voters.iter().chain(&next.learners).copied();
         let mut newcomers: Vec<_> = named.filter(|&id| self.place_of(id).is_none()).collect();
@@ -133,7 +134,7 @@ impl World {
         self.play(place, Cause::Reconfigure(next.clone()), |turn| turn.reconfigure(id, next));
         if self.event().refusal.is_none() {
             for newcomer in newcomers {
-                self.machines.push(Rc::new(Machine::joining(newcomer)));
+                self.machines.push(Rc::new(Machine::joining(newcomer, current)));
                 self.stage.event.facts.push(Fact::Appeared(newcomer));
             }
         }

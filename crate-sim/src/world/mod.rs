@@ -85,7 +85,7 @@ impl World {
             digest,
         };
         let found = |id| {
-            let mut machine = Machine::joining(id);
+            let mut machine = Machine::joining(id, 0);
             Turn { machine: &mut machine, stage: &mut stage }.play(|turn| turn.found(first));
             Rc::new(machine)
         };
