@@ -86,6 +86,10 @@ impl<'a> Cursor<'a> {
             return Err(Problem::unusable(end..end, format!("{wanted} is missing"), help));
         }
         let message = format!("expected {wanted}, found `{}`", shortened(word, 40));
+        let help = match word.contains(char::is_control) {
+            true => "remove the control characters, such as a terminal's colour codes".into(),
+            false => help.into(),
+        };
         Err(Problem::unusable(self.offset()..self.offset() + word.len(), message, help))
     }
 

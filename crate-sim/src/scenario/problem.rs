@@ -41,7 +41,8 @@ impl Problem {
 
     /// Both count from 1, the column in characters.
     pub fn line_and_column(&self, text: &str) -> (usize, usize) {
-        let before = text.get(..self.span.start).unwrap_or(text).trim_start_matches('\u{feff}');
+        let text = with_line_feeds(text);
+        let before = text.get(..self.span.start).unwrap_or(&text).trim_start_matches('\u{feff}');
         let own_line = before.rsplit('\n').next().unwrap_or_default();
         (before.matches('\n').count() + 1, own_line.chars().count() + 1)
     }
@@ -50,11 +51,16 @@ impl Problem {
     pub fn render(&self, text: &str, path: &str) -> String {
         let place = AnnotationKind::Primary
             .span(self.span.start.min(text.len())..self.span.end.min(text.len()));
-        let snippet = Snippet::source(text).path(path).annotation(place);
+        let snippet = Snippet::source(with_line_feeds(text)).path(path).annotation(place);
         let report = Level::ERROR
             .primary_title(&self.message)
             .element(snippet)
             .element(Level::HELP.message(&self.help));
         Renderer::plain().render(&[report])
     }
+}
+
+/// A lone carriage return ends a line too. Every byte keeps its place.
+fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", " \n").replace('\r', "\n")
 }
