@@ -1,0 +1,119 @@
+use serde_json::Value;
+
+use crate::{Finished, stopsign};
+
+const PASSING: &str = "scenarios/calls/store.scenario";
+const VIOLATING: &str = "disable decided-before-handover\ncampaign 1\nsettle\nreconfigure 1 to 1\n";
+const CHAOS: &str = "seed 5\nlatency 1ms..40ms\nchaos 1s\n";
+
+fn run(options: &[&str], scenario: &str) -> Finished {
+    stopsign(&[&["run", "-"], options].concat(), scenario)
+}
+
+fn reports(run: &Finished) -> Vec<Value> {
+    run.stdout.lines().map(|line| line.parse().unwrap()).collect()
+}
+
+#[test]
+fn a_passing_file_gets_one_line_and_status_0() {
+    let Finished { status, stdout, stderr } = stopsign(&["run", PASSING], "");
+    assert_eq!((status, stdout.lines().count(), stderr.as_str()), (0, 1, ""));
+    assert!(stdout.starts_with(&format!("{PASSING}: ok, seed 1, ")), "{stdout}");
+}
+
+#[test]
+fn an_empty_scenario_passes() {
+    assert_eq!(run(&[], "").stdout, "<stdin>: ok, seed 1, 0 events\n");
+}
+
+#[test]
+fn the_first_false_expectation_ends_the_run_with_status_1() {
+    let failed = run(&[], "campaign 1\n  expect node 1 leader\nexpect node 2 down");
+    assert_eq!((failed.status, &*failed.stdout), (1, "<stdin>: FAILED, seed 1, 1 event\n"));
+    assert!(failed.stderr.contains("<stdin>:2:3") && !failed.stderr.contains("down"));
+}
+
+#[test]
+fn a_violation_fails_the_run_unless_it_is_expected() {
+    let unexpected = run(&[], VIOLATING);
+    assert_eq!(unexpected.status, 1);
+    assert!(unexpected.stderr.contains("`successor` is violated"), "{}", unexpected.stderr);
+    assert!(unexpected.stderr.contains("<stdin>:4:1"), "{}", unexpected.stderr);
+    for (check, status) in [("", 0), ("successor", 0), ("once", 1)] {
+        assert_eq!(run(&[], &format!("{VIOLATING}expect violation {check}")).status, status);
+    }
+}
+
+#[test]
+fn a_refusal_is_no_failure() {
+    assert_eq!(run(&[], "propose 1 a").status, 0);
+}
+
+#[test]
+fn unusable_input_gets_its_place_and_status_2() {
+    for (scenario, place) in [
+        (&b"settle\n setle"[..], "2:2"),
+        (b"deliver accept", "1:1"),
+        (b"crash 1\npropose 1 a", "2:1"),
+        (b"call ann at 1 get k\ncall ann at 1 get k", "2:1"),
+        (b"say \xff", "1:5"),
+    ] {
+        let Finished { status, stderr, .. } = stopsign(&["run", "-"], scenario);
+        assert_eq!(status, 2, "{stderr}");
+        assert!(
+            stderr.contains(&format!("<stdin>:{place}")) && stderr.contains("help:"),
+            "{stderr}"
+        );
+    }
+}
+
+#[test]
+fn every_file_is_run_and_the_worst_status_wins() {
+    let mixed = stopsign(&["run", "missing.scenario", "scenarios", "-", PASSING], "expect stall");
+    assert_eq!((mixed.status, mixed.stdout.lines().count()), (2, 2));
+    assert!(mixed.stderr.contains("missing.scenario: Cannot open"), "{}", mixed.stderr);
+    assert!(mixed.stderr.contains("scenarios: This is a folder"), "{}", mixed.stderr);
+    assert_eq!(run(&[PASSING], "expect stall").status, 1);
+}
+
+#[test]
+fn seeds_override_the_files_and_decide_the_digest() {
+    let own = reports(&run(&["--json"], CHAOS));
+    let range = reports(&run(&["--json", "--seeds", "4..6"], CHAOS));
+    assert_eq!(Vec::from_iter(range.iter().map(|report| &report["seed"])), [4, 5, 6]);
+    assert_eq!(own, range[1..2]);
+    assert_eq!(reports(&run(&["--json", "--seed", "6"], CHAOS)), range[2..]);
+    assert_ne!(range[0]["digest"], range[1]["digest"]);
+}
+
+#[test]
+fn seeds_that_make_no_sense_are_refused() {
+    for options in
+        [&["--seeds", "3..1"][..], &["--seeds", "3"], &["--seed", "1", "--seeds", "1..2"]]
+    {
+        assert_eq!(stopsign(&[&["run", PASSING], options].concat(), "").status, 2, "{options:?}");
+    }
+}
+
+#[test]
+fn json_reports_a_violation_as_data() {
+    let [report] = &reports(&run(&["--json"], VIOLATING))[..] else { panic!("one run, one line") };
+    assert_eq!((&report["file"], &report["passed"]), (&"<stdin>".into(), &false.into()));
+    assert_eq!(report["violations"][0]["check"], "successor");
+    assert_eq!(report["disabled"][0], "decided-before-handover");
+}
+
+#[test]
+fn a_trace_has_a_line_for_each_event_and_leaves_the_json_alone() {
+    let traced = run(&["--json", "--trace"], CHAOS);
+    assert_eq!(reports(&traced), reports(&run(&["--json"], CHAOS)));
+    assert_eq!(reports(&traced)[0]["events"], traced.stderr.lines().count());
+    assert!(run(&["--trace"], CHAOS).stdout.starts_with(&traced.stderr));
+}
+
+#[test]
+fn escape_codes_in_a_scenario_do_not_reach_the_terminal() {
+    let shown = run(&["--trace"], "nodes 1\ncampaign 1\npropose 1 \x1b[2Jx\nexpect log 1 \x1b[0m");
+    assert!(shown.stdout.contains("[2Jx") && shown.stderr.contains("[0m"));
+    assert!(!(shown.stdout + &shown.stderr).contains('\x1b'));
+}

@@ -1,0 +1,112 @@
+//! Seeded faults on seeded clusters: nothing is violated, and the cluster recovers.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+
+use stopsign_core::{NodeId, Quorums};
+use stopsign_sim::action::Action;
+use stopsign_sim::random::Random;
+use stopsign_sim::scenario::{Expectation, Run, Scenario, Statement};
+use stopsign_sim::setup::{Mode, Setup};
+use stopsign_sim::world::World;
+use strum::VariantArray;
+
+use crate::rarities::{Rarity, Spotter};
+
+/// Any 18 seeds in a row cover both modes with 1 to 9 voters.
+pub fn setup_for(seed: u64) -> Setup {
+    let mut random = Random::new(seed, "cluster");
+    let voters = (seed % 9 + 1) as u16;
+    let learners = [0, 0, 1, 2][random.below(4)];
+    let write = random.between(1, voters.into()) as u16;
+    Setup {
+        seed,
+        voters: (1..=voters).map(NodeId).collect(),
+        learners: (voters + 1..=voters + learners).map(NodeId).collect(),
+        mode: Mode::VARIANTS[seed as usize % 2],
+        quorums: random.one_in(4).then_some(Quorums { read: voters + 1 - write, write }),
+        latency: [(10, 10), (0, 5), (1, 40), (20, 120)][random.below(4)],
+        ..Setup::default()
+    }
+}
+
+fn scenario_for(seed: u64) -> Scenario {
+    let chaos = Action::Chaos(Random::new(seed, "length").between(2, 8) * 1000);
+    let statements = [Statement::Act(chaos), Statement::Expect(Expectation::Progress(true))];
+    Scenario::new(Rc::new(setup_for(seed)), statements)
+}
+
+/// Whether every voter and learner of the latest configuration has applied the whole log.
+pub fn has_converged(world: &World) -> bool {
+    let log = &world.observer().log;
+    let latest = log.latest_epoch().configuration;
+    world.catalog().configuration(latest).members().all(|id| {
+        let machine = world.machine(id).unwrap();
+        (machine.configuration_id(), machine.applied()) == (latest.id, log.highest_slot())
+    })
+}
+
+#[derive(Debug, Default)]
+struct Sweep {
+    events: u64,
+    /// How many runs reached each.
+    reached: BTreeMap<Rarity, u64>,
+    failed_seeds: Vec<u64>,
+}
+
+impl Sweep {
+    fn over(seeds: RangeInclusive<u64>) -> Self {
+        let mut sweep = Self::default();
+        for seed in seeds {
+            let outcome = catch_unwind(AssertUnwindSafe(|| sweep.play(scenario_for(seed))));
+            if let Err(message) = outcome.unwrap_or(Err("a panic".into())) {
+                println!("# {message}\n{}", scenario_for(seed));
+                sweep.failed_seeds.push(seed);
+            }
+        }
+        sweep
+    }
+
+    fn play(&mut self, scenario: Scenario) -> Result<(), String> {
+        let mut spotter = Spotter::default();
+        let mut run = Run::new(scenario).unwrap();
+        run.finish(|world| spotter.watch(world)).map_err(|problem| problem.message)?;
+        let mut world = run.world().clone();
+        let converged = (0..120).any(|_| {
+            world.apply_watching(&Action::Run(250), |world| spotter.watch(world)).unwrap();
+            has_converged(&world)
+        });
+        self.events += u64::from(world.steps());
+        for rarity in spotter.finish(&world) {
+            *self.reached.entry(rarity).or_default() += 1;
+        }
+        match world.observer().violations() {
+            [] if converged => Ok(()),
+            [] => Err("a member is still behind after 30 s".into()),
+            [violation, ..] => Err(format!("`{}` is violated after the end", violation.check())),
+        }
+    }
+
+    fn judge(self) {
+        println!("{self:#?}");
+        assert_eq!(self.failed_seeds, [0; 0]);
+        for rarity in Rarity::VARIANTS {
+            assert!(self.reached.contains_key(rarity), "no run reached {rarity:?}");
+        }
+    }
+}
+
+#[test]
+fn chaos_violates_nothing_and_the_cluster_recovers() {
+    Sweep::over(1..=900).judge();
+}
+
+#[test]
+#[ignore = "takes minutes; set SEEDS to a range such as 1..200000"]
+fn wide_sweep() {
+    let seeds = std::env::var("SEEDS").expect("SEEDS is a range such as 1..200000");
+    let (first, last) = seeds.split_once("..").expect("SEEDS has `..` between its ends");
+    Sweep::over(first.parse().unwrap()..=last.parse().unwrap()).judge();
+}
