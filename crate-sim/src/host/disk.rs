@@ -38,7 +38,7 @@ impl Disk {
 
     /// The records to restore a node from. A decision that passed through beyond the window is left
     /// out: replayed, it would evict a slot above the floor, and the node would deny its vote there.
-    pub(super) fn records_after(&self, checkpoint: &State) -> impl Iterator<Item = &Record> {
+    pub(crate) fn records_after(&self, checkpoint: &State) -> impl Iterator<Item = &Record> {
         let window = checkpoint.applied + 1..=checkpoint.applied + WINDOW as u64;
         let own = self.journal.iter().filter(|(tag, _)| *tag == checkpoint.configuration);
         own.map(|(_, record)| record)
