@@ -14,6 +14,7 @@ use crate::shared_vec::SharedVec;
 use crate::time::{Millis, Step};
 pub use moment::Moment;
 pub use recorder::Recorder;
+pub(crate) use summary::Mark;
 pub use summary::Summary;
 pub use text::Listing;
 

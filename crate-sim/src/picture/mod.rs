@@ -7,6 +7,10 @@ mod cluster;
 mod cluster_scene;
 mod flights;
 mod geometry;
+mod sequence;
+mod sequence_filter;
+mod sequence_row;
+mod sequence_scene;
 mod slots;
 mod slots_scene;
 mod svg;
@@ -15,6 +19,11 @@ pub use cluster::{Motion, draw_cluster};
 pub use cluster_scene::{ClusterScene, Fate, Flight, Link, NodeFigure, NodeLook};
 pub use flights::Positions;
 pub use geometry::Size;
+pub use sequence::{SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, draw_sequence};
+pub use sequence_filter::{SequenceFilter, sequence_steps};
+pub use sequence_scene::{
+    Arrow, Lane, LaneLook, LaneState, RowSymbol, SequenceRow, SequenceScene, Underway,
+};
 pub use slots::{SlotsLayout, draw_slots};
 pub use slots_scene::{Band, Cell, CellLook, Row, SlotsScene, Stretch};
 

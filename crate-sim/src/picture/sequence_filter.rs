@@ -1,0 +1,65 @@
+//! Which steps the sequence view has rows for.
+
+use stopsign_core::{NodeId, Slot};
+
+use crate::envelope::Kind;
+use crate::history::{History, Mark, Summary};
+use crate::limits::MAX_MACHINES;
+use crate::time::Step;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SequenceFilter {
+    /// Keeps what happens on this machine, and what becomes of envelopes from it or to it.
+    pub node: Option<NodeId>,
+    pub slot: Option<Slot>,
+    /// Keeps the steps in which such an envelope arrives, is lost or is meddled with.
+    pub kind: Option<Kind>,
+    /// Keeps this event and those that could have influenced it.
+    pub past_of: Option<Step>,
+    /// Keeps heartbeats, `status` and the clock.
+    pub quiet: bool,
+}
+
+/// The steps of the whole history that pass `filter`, in order.
+pub fn sequence_steps(history: &History, filter: &SequenceFilter) -> Vec<Step> {
+    let place = filter.node.map(|id| history.end().place_of(id));
+    let keeps_quiet = filter.quiet || filter.kind.is_some_and(Kind::is_quiet);
+    let passes = |step: Step, summary: &Summary| {
+        (keeps_quiet || !summary.is_quiet || filter.past_of == Some(step))
+            && place.is_none_or(|place| place.is_some_and(|place| summary.involves(place)))
+            && filter.slot.is_none_or(|slot| summary.concerns(slot))
+            && filter.kind.is_none_or(|kind| summary.carries(kind))
+    };
+    match filter.past_of {
+        None => (0..=history.steps()).filter(|&step| passes(step, history.summary(step))).collect(),
+        Some(event) if event > history.steps() => Vec::new(),
+        Some(event) => {
+            let past = causal_past(history, event);
+            let mut steps: Vec<_> =
+                past.filter(|&step| passes(step, history.summary(step))).collect();
+            steps.reverse();
+            steps
+        }
+    }
+}
+
+/// Latest first. All that a machine did before an event of the past belongs to it too, so one step
+/// for each machine marks its edge.
+fn causal_past(history: &History, event: Step) -> impl Iterator<Item = Step> {
+    let mut edge = [0; MAX_MACHINES];
+    (0..=event).rev().filter(move |&step| {
+        let summary = history.summary(step);
+        if step != event && summary.place().is_none_or(|place| edge[place] < step) {
+            return false;
+        }
+        let mut reach = |place: usize, step: Step| edge[place] = step.max(edge[place]);
+        summary.place().into_iter().for_each(|place| reach(place, step));
+        if let Some((_, sent_in)) = summary.envelope() {
+            history.summary(sent_in).place().into_iter().for_each(|place| reach(place, sent_in));
+        } else if summary.has(Mark::Loaded) {
+            // A handover by hand takes a peer's checkpoint without an envelope.
+            (0..MAX_MACHINES).filter(|&it| summary.involves(it)).for_each(|it| reach(it, step));
+        }
+        true
+    })
+}
