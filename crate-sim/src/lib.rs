@@ -18,6 +18,7 @@ pub mod envelope;
 pub mod event;
 pub mod history;
 pub mod host;
+pub mod inspect;
 pub mod limits;
 pub mod narrate;
 pub mod network;

@@ -1,0 +1,31 @@
+//! The views that explain a run: the sequence view, the answers to "why", and the inspector.
+
+mod inspector;
+mod sequence;
+
+use stopsign_sim::history::History;
+use stopsign_sim::time::Step;
+use stopsign_sim::world::World;
+
+/// Leaves n1 leading n2 and n3.
+const ELECTED: &str = "campaign 1\nsettle\n";
+
+#[track_caller]
+fn record(text: &str) -> History {
+    History::of(text).unwrap_or_else(|problem| panic!("{}", problem.render(text, "scenario")))
+}
+
+/// Shows `visit` the world after every step.
+fn replay(history: &History, mut visit: impl FnMut(&World)) {
+    let mut playhead = history.at(0);
+    for step in 0..=history.steps() {
+        history.seek(&mut playhead, step);
+        visit(&playhead.world);
+    }
+}
+
+fn steps_where(history: &History, test: impl Fn(&World) -> bool) -> Vec<Step> {
+    let mut steps = Vec::new();
+    replay(history, |world| steps.extend(test(world).then_some(world.steps())));
+    steps
+}
