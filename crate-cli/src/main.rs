@@ -2,6 +2,7 @@
 
 mod conform;
 mod console;
+mod link;
 mod run;
 mod seeds;
 mod source;
@@ -17,6 +18,7 @@ use console::Console;
 #[command(name = "stopsign", version, after_help = EXIT_STATUS)]
 enum Command {
     Run(run::Arguments),
+    Link(link::Arguments),
     Conform(conform::Arguments),
 }
 
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
     let mut console = Console::default();
     let written = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments, &mut console),
+        Command::Link(arguments) => link::run(&arguments, &mut console),
         Command::Conform(arguments) => conform::run(&arguments, &mut console),
     };
     console.finish(written)

@@ -20,6 +20,7 @@ pub mod history;
 pub mod host;
 pub mod inspect;
 pub mod limits;
+pub mod link;
 pub mod narrate;
 pub mod network;
 pub mod observer;

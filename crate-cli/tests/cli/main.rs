@@ -1,6 +1,7 @@
 //! The built command, run as a user runs it.
 
 mod conform;
+mod link;
 mod run;
 
 use assert_cmd::Command;

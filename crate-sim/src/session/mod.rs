@@ -97,9 +97,9 @@ impl Session {
             Some((step, _)) => self.seek(step),
             None if self.step() < history.steps() => self.seek(history.steps()),
             None => {
-                drop(self.let_time_pass(Step::MAX, |world| {
+                self.let_time_pass(Step::MAX, |world| {
                     stops(world.event().is_quiet(), world.now())
-                })?)
+                })?;
             }
         }
         Ok(())

@@ -1,0 +1,49 @@
+use stopsign_sim::history::History;
+use stopsign_sim::link::{Link, View};
+
+use crate::stopsign;
+
+const ELECTION: &str = "title An election # of n1\r\ncampaign 1\r\nsettle\r\n";
+
+fn link_to(step: u32, view: View) -> String {
+    Link { scenario: ELECTION.into(), step, view, selection: None }.to_fragment()
+}
+
+#[test]
+fn prints_the_link_that_the_page_gives_at_the_last_step() {
+    let finished = stopsign(&["link", "-"], ELECTION);
+    let fragment = link_to(History::of(ELECTION).unwrap().steps(), View::Cluster);
+    assert_eq!(finished.stdout, format!("http://127.0.0.1:8080/#{fragment}\n"));
+    assert_eq!((finished.status, &*finished.stderr), (0, ""));
+}
+
+#[test]
+fn options_choose_the_step_the_view_and_the_page() {
+    let options = ["link", "-", "--step", "2", "--view", "sequence", "--base", "/paxos/#old"];
+    let finished = stopsign(&options, ELECTION);
+    assert_eq!(finished.stdout, format!("/paxos/#{}\n", link_to(2, View::Sequence)));
+}
+
+#[test]
+fn a_run_that_fails_gets_its_link_and_a_note() {
+    let finished = stopsign(&["link", "-"], "campaign 1\nexpect log 1 x\nsettle");
+    let (_, fragment) = finished.stdout.split_once('#').unwrap();
+    assert_eq!(Link::from_fragment(fragment).unwrap().unwrap().step, 1);
+    assert_eq!(finished.status, 0);
+    assert!(finished.stderr.contains("The linked run fails"), "{}", finished.stderr);
+}
+
+#[test]
+fn unusable_input_gets_no_link() {
+    let cases = [
+        (&["link", "-"][..], "campain 1", "<stdin>:1:1"),
+        (&["link", "-"], "crash 1\ncampaign 1", "<stdin>:2:1"),
+        (&["link", "-", "--step", "2"], "campaign 1", "from 0 to 1"),
+        (&["link", "-", "--view", "slots"], "", "cluster, sequence and scenario"),
+    ];
+    for (arguments, scenario, complaint) in cases {
+        let finished = stopsign(arguments, scenario);
+        assert_eq!((finished.status, &*finished.stdout), (2, ""));
+        assert!(finished.stderr.contains(complaint), "{}", finished.stderr);
+    }
+}

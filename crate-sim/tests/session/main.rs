@@ -1,0 +1,3 @@
+//! What the page is built on: histories, sessions, links and opened traces.
+
+mod link;
