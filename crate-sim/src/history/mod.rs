@@ -26,6 +26,8 @@ pub struct History {
     scenario: Scenario,
     /// The text of the first lines, comments and all. The lines after it were made by hand.
     source: Rc<str>,
+    /// How many steps came from that text, before anybody took over.
+    written_steps: Step,
     /// One for each line made by hand.
     by_hand: SharedVec<Stretch>,
     /// For each line, how many steps came before it.
@@ -39,12 +41,13 @@ pub struct History {
     failure: Option<Problem>,
 }
 
-/// The time that a line made by hand took, so that a row of them can be written as one `run`.
+/// A row of lines made by hand that only let time pass, as far as one of them. Any other line made
+/// by hand is a row of its own.
 #[derive(Clone, Copy, Debug)]
 struct Stretch {
-    /// Unknown for what is left of an interrupted line.
-    began_at: Option<Millis>,
-    /// Unknown unless everything due by then had happened.
+    first_line: usize,
+    began_at: Millis,
+    /// The time at its end, if everything due by then had happened.
     rests_at: Option<Millis>,
 }
 
@@ -129,19 +132,24 @@ impl History {
         count_before(self.line_starts.len(), |line| self.line_starts[line] < step).checked_sub(1)
     }
 
+    /// All the steps, for a line that was never begun.
+    fn steps_before(&self, line: usize) -> Step {
+        self.line_starts.get(line).copied().unwrap_or(self.steps())
+    }
+
     fn written_lines(&self) -> usize {
         self.scenario.lines.len() - self.by_hand.len()
     }
 
     /// What the scenario says about `step`. It falls silent once somebody has taken over.
     pub fn narration(&self, step: Step) -> Option<&str> {
-        let line = self.line_of(step).unwrap_or(0);
-        if line >= self.written_lines() {
+        if step > self.written_steps {
             return None;
         }
-        let is_last = step == self.steps() && step > 0 && self.failure.is_none();
-        let last_line = if is_last { self.written_lines() - 1 } else { line };
-        (0..=last_line).rev().find_map(|line| match &self.scenario.lines[line].statement {
+        let is_last = step == self.written_steps && step > 0 && self.failure.is_none();
+        let lines = if is_last { usize::MAX } else { self.line_of(step).unwrap_or(0) + 1 };
+        let mut latest_first = (0..lines.min(self.written_lines())).rev();
+        latest_first.find_map(|line| match &self.scenario.lines[line].statement {
             Statement::Say(text) => Some(&**text),
             _ => None,
         })

@@ -28,6 +28,7 @@ impl Recorder {
         let mut history = History {
             scenario,
             source,
+            written_steps: 0,
             by_hand,
             line_starts,
             summaries,
@@ -67,6 +68,7 @@ impl Recorder {
 
     pub fn finish(mut self) -> History {
         self.history.note_lines_begun(self.run.playhead().lines_begun, self.history.steps());
+        self.history.written_steps = self.history.steps();
         self.history.end = Rc::new(self.run.playhead().clone());
         self.history
     }

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use super::{History, Stretch};
-use crate::action::Action;
-use crate::scenario::{Playhead, Scenario, Statement};
-use crate::time::Step;
+use crate::action::{Action, Cut};
+use crate::scenario::{Playhead, Statement};
+use crate::time::{Millis, Step};
 use crate::world::{ActionError, World};
 
 impl History {
@@ -17,84 +17,67 @@ impl History {
     /// This history as far as `step`, and what must follow straight on it.
     #[must_use]
     pub fn cut_at(&self, step: Step) -> Self {
-        if step >= self.steps() && self.failure.is_none() {
+        let is_whole = |step| step >= self.steps() && self.failure.is_none();
+        if is_whole(step) {
             return self.clone();
         }
-        let step = step.min(self.steps());
-        let mut cut = self.clone();
         let mut playhead = self.at(step);
+        let mut interrupted = playhead.clone();
+        interrupted.world.interrupt();
+        while interrupted.world.resume() == Ok(true) {}
+        let step = interrupted.world.steps();
+        if is_whole(step) {
+            return self.clone();
+        }
+        let mut cut = self.clone();
         cut.summaries.truncate(step as usize + 1);
         cut.moments.truncate(self.moments_through(step));
         cut.snapshots.truncate(self.snapshots_through(step));
+        cut.written_steps = self.written_steps.min(step);
         cut.failure = None;
         match self.line_of(step) {
-            None => cut.keep_lines(0, self),
-            Some(line) => {
-                let last_step = self.line_starts.get(line + 1).copied().unwrap_or(self.steps());
-                let mut interrupted = playhead.world.clone();
-                interrupted.interrupt();
-                while interrupted.resume() == Ok(true) {}
-                if interrupted.steps() == last_step {
-                    cut.keep_lines(line + 1, self);
-                } else {
-                    playhead.world.interrupt();
-                    cut.keep_part_of_line(line, step, self);
-                }
-                cut.record_rest_of_action(&mut playhead).ok();
+            Some(line) if step < self.steps_before(line + 1) => {
+                let mut before = self.at(self.steps_before(line));
+                cut.keep_lines(line, &mut before);
+                let part = self.part_of_line(line, step);
+                cut.add_line(part, self.steps_before(line), before.world.now(), interrupted);
+                // The earlier snapshots inside the line would carry on with it.
+                cut.snapshots.push(cut.end.clone());
+            }
+            line => {
+                self.seek(&mut playhead, step);
+                cut.keep_lines(line.map_or(0, |line| line + 1), &mut playhead);
+                cut.end = Rc::new(playhead);
             }
         }
-        // The snapshots inside an interrupted line would carry on with it.
-        cut.end = Rc::new(playhead);
-        cut.snapshots.push(cut.end.clone());
         cut
     }
 
-    fn keep_lines(&mut self, count: usize, whole: &Self) {
-        let written = whole.written_lines();
+    /// Drops the other lines, and takes `playhead` from the last event of those kept to their end.
+    /// The clock can move in between.
+    fn keep_lines(&mut self, count: usize, playhead: &mut Playhead) {
+        let written = self.written_lines();
         if count < written {
-            self.source = whole.source_through(count).into();
+            self.source = self.source_through(count).into();
         }
         self.by_hand.truncate(count.saturating_sub(written));
         self.scenario.lines.truncate(count);
         self.line_starts.truncate(count);
+        playhead.advance(&self.scenario, |_, _| None).ok();
     }
 
-    /// The text of the set-up and the first `count` lines.
-    fn source_through(&self, count: usize) -> String {
-        let lines = self.scenario.lines.iter();
-        let mut acted = lines.clone().take(count).map(|line| &line.statement);
-        if !acted.any(|statement| matches!(statement, Statement::Act(_))) {
-            // Set-up statements can stand anywhere before the first action.
-            let kept = lines.take(count).map(|line| line.statement.clone());
-            return Scenario::new(self.scenario.setup.clone(), kept).to_string();
-        }
-        let end = self.scenario.lines[count - 1].span.end;
-        let line_end =
-            self.source[end..].find(['\n', '\r']).map_or(self.source.len(), |rest| end + rest);
-        self.source[..line_end].into()
-    }
-
-    fn keep_part_of_line(&mut self, line: usize, step: Step, whole: &Self) {
-        let steps = step - whole.line_starts[line];
-        let Statement::Act(action) = &whole.scenario.lines[line].statement else { return };
-        let of =
-            if let Action::Part { of, .. } = action { of.clone() } else { Rc::new(action.clone()) };
-        let part = match *of {
-            Action::Run(_) | Action::Step(_) => Action::Step(steps),
-            _ => Action::Part { of, steps },
+    /// The statement that stops where `line` had got to at `step`.
+    fn part_of_line(&self, line: usize, step: Step) -> Statement {
+        let steps = step - self.steps_before(line);
+        let whole = match &self.scenario.lines[line].statement {
+            Statement::Act(Action::Part { of, .. }) => of,
+            Statement::Act(action) => action,
+            _ => unreachable!("only actions have steps"),
         };
-        let stretch = line.checked_sub(whole.written_lines()).map(|index| whole.by_hand[index]);
-        self.keep_lines(line, whole);
-        self.scenario.push(Statement::Act(part));
-        self.line_starts.push(whole.line_starts[line]);
-        self.by_hand.push(Stretch { began_at: stretch.and_then(|it| it.began_at), rests_at: None });
-    }
-
-    fn record_rest_of_action(&mut self, playhead: &mut Playhead) -> Result<(), ActionError> {
-        while playhead.world.resume()? {
-            self.record(playhead);
-        }
-        Ok(())
+        Statement::Act(match whole {
+            Action::Run(_) | Action::Step(_) => Action::Step(steps),
+            _ => Action::Part { of: Rc::new(whole.clone()), steps },
+        })
     }
 
     /// Adds a statement made by hand to a history that has no failure. An expectation is taken on
@@ -103,18 +86,45 @@ impl History {
         let mut longer = self.clone();
         let mut playhead = Playhead::clone(&self.end);
         playhead.lines_begun += 1;
-        longer.note_lines_begun(playhead.lines_begun, self.steps());
-        if let Statement::Act(action) = &statement
-            && playhead.world.begin(action)?
-        {
-            longer.record(&playhead);
-            longer.record_rest_of_action(&mut playhead)?;
+        if let Statement::Act(action) = &statement {
+            check_names(action, self.end())?;
+            let mut happened = playhead.world.begin(action)?;
+            while happened {
+                longer.record(&playhead);
+                happened = playhead.world.resume()?;
+            }
         }
-        let rests_at = playhead.world.is_between_instants().then_some(playhead.world.now());
-        longer.by_hand.push(Stretch { began_at: Some(self.end().now()), rests_at });
-        longer.scenario.push(statement);
-        longer.end = Rc::new(playhead);
+        longer.add_line(statement, self.steps(), self.end().now(), playhead);
         *self = longer;
         Ok(())
     }
+
+    fn add_line(&mut self, statement: Statement, after: Step, began_at: Millis, end: Playhead) {
+        let line = self.scenario.lines.len();
+        let rests_at = end.world.is_between_instants().then_some(end.world.now());
+        let own = Stretch { first_line: line, began_at, rests_at };
+        let earlier = self.by_hand.last().filter(|_| {
+            passes_time(&statement) && passes_time(&self.scenario.lines[line - 1].statement)
+        });
+        self.by_hand.push(earlier.map_or(own, |&earlier| Stretch { rests_at, ..earlier }));
+        self.scenario.push(statement);
+        self.note_lines_begun(line + 1, after);
+        self.end = Rc::new(end);
+    }
+}
+
+pub(super) fn passes_time(statement: &Statement) -> bool {
+    matches!(statement, Statement::Act(Action::Run(_) | Action::Step(_)))
+}
+
+/// The world takes a cut that names a stranger, but the text that has it could not be read back.
+fn check_names(action: &Action, world: &World) -> Result<(), ActionError> {
+    let named = match action {
+        Action::Cut(Cut::Block(pattern)) => pattern.from.into_iter().chain(pattern.to).collect(),
+        Action::Cut(Cut::Partition(groups)) => groups.concat(),
+        Action::Cut(Cut::Isolate(id)) => vec![*id],
+        _ => Vec::new(),
+    };
+    let stranger = named.into_iter().find(|&id| world.machine(id).is_none());
+    stranger.map_or(Ok(()), |id| Err(ActionError::NoSuchMachine(id)))
 }

@@ -46,8 +46,11 @@ pub(super) fn describing(world: &World) -> Vec<Expectation> {
             expectations.push(Expectation::Call(client.into(), CallClaim::of(call.state, world)));
         }
     }
-    let violations = world.observer().violations().iter();
-    expectations
-        .extend(violations.map(|violation| Expectation::Violation(Some(violation.check()))));
+    for violation in world.observer().violations() {
+        let expectation = Expectation::Violation(Some(violation.check()));
+        if !expectations.contains(&expectation) {
+            expectations.push(expectation);
+        }
+    }
     expectations
 }

@@ -136,6 +136,7 @@ impl Session {
         }
         history.push(Statement::Act(Action::Step(scout.steps() - history.steps())))?;
         if branches || self.history().failure().is_some() {
+            self.remember();
             self.continue_with(history, branches.then_some("time passes"), scout.steps());
         } else {
             // The playhead is still good, and playing must not replay from a snapshot at each step.

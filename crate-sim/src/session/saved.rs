@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Session;
+use super::{Branch, Session};
+use crate::history::History;
+use crate::scenario::Problem;
 use crate::time::Step;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,9 +20,24 @@ pub struct SavedBranch {
     pub scenario: String,
 }
 
+impl SavedSession {
+    /// Replays every branch at once. The problem is that of the first which cannot be used.
+    pub fn restore(&self) -> Result<Session, Problem> {
+        let restore = |saved: &SavedBranch| {
+            let history = History::of(&saved.scenario)?.into();
+            Ok(Branch { name: saved.name.as_str().into(), history })
+        };
+        let branches = self.branches.iter().map(restore).collect::<Result<Vec<_>, Problem>>()?;
+        if branches.is_empty() {
+            return Err(Problem::unusable(0..0, "the saved work has no branch", "start a new run"));
+        }
+        Ok(Session::with_branches(branches, self.current, self.step))
+    }
+}
+
 impl Session {
     pub fn saved(&self) -> SavedSession {
-        let save = |branch: &super::Branch| SavedBranch {
+        let save = |branch: &Branch| SavedBranch {
             name: branch.name.to_string(),
             scenario: branch.history.text(),
         };

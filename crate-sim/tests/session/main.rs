@@ -1,3 +1,6 @@
 //! What the page is built on: histories, sessions, links and opened traces.
 
+mod clicker;
+mod clicks;
+mod exploring;
 mod link;
