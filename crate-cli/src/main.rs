@@ -3,7 +3,9 @@
 mod conform;
 mod console;
 mod link;
+mod rules;
 mod run;
+mod search;
 mod seeds;
 mod source;
 
@@ -19,6 +21,9 @@ use console::Console;
 enum Command {
     Run(run::Arguments),
     Link(link::Arguments),
+    Search(search::Arguments),
+    /// List the rules that can be switched off
+    Rules,
     Conform(conform::Arguments),
 }
 
@@ -30,6 +35,8 @@ fn main() -> ExitCode {
     let written = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments, &mut console),
         Command::Link(arguments) => link::run(&arguments, &mut console),
+        Command::Search(arguments) => search::run(&arguments, &mut console),
+        Command::Rules => rules::run(&mut console),
         Command::Conform(arguments) => conform::run(&arguments, &mut console),
     };
     console.finish(written)

@@ -28,6 +28,7 @@ pub mod picture;
 pub mod random;
 pub mod rule;
 pub mod scenario;
+pub mod search;
 pub mod selection;
 pub mod session;
 pub mod setup;

@@ -46,7 +46,164 @@ pub enum Rule {
     RouteRetirement,
 }
 
+/// What is lost with a rule off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+pub enum Guards {
+    /// A check can be violated.
+    #[strum(to_string = "safety")]
+    Safety,
+    /// Every check holds, but the cluster can stall for good.
+    #[strum(to_string = "progress")]
+    Progress,
+    /// With only this rule off, nothing is lost but work or time.
+    #[strum(to_string = "safe alone")]
+    SafeAlone,
+}
+
 impl Rule {
+    /// A sentence on what it is for.
+    pub fn protects(self) -> &'static str {
+        self.sentences().0
+    }
+
+    /// A sentence on what machines do without it. Backticks mark names from the protocol.
+    pub fn when_off(self) -> &'static str {
+        self.sentences().1
+    }
+
+    pub fn guards(self) -> Guards {
+        match self {
+            Self::HelpStragglers => Guards::Progress,
+            Self::RefuseWhenSealed | Self::RouteRetirement => Guards::SafeAlone,
+            _ => Guards::Safety,
+        }
+    }
+
+    /// Why no check is violated with only this rule off; `None` if it guards safety.
+    pub fn why_safe(self) -> Option<&'static str> {
+        Some(match self {
+            Self::RefuseWhenSealed => {
+                "What a sealed node proposes is decided like any other value. If it lands above the \
+                 first stop sign, it is never applied or answered: `abandon-above-seal` is what \
+                 protects the log. Refusing only saves the work."
+            }
+            Self::HelpStragglers => {
+                "A message that is never sent looks like one that was lost, and no check depends \
+                 on a message arriving. But a quorum that needs the straggler waits for ever."
+            }
+            Self::RouteRetirement => {
+                "A route only decides where a call is offered. One that waits on a lost leader \
+                 ends at its deadline as unknown, which is true, and the next call takes the new \
+                 route. The client loses seconds, and nothing else."
+            }
+            _ => return None,
+        })
+    }
+
+    fn sentences(self) -> (&'static str, &'static str) {
+        match self {
+            Self::AdoptVotes => (
+                "A value that was chosen stays chosen when the leader changes.",
+                "A new leader ignores the votes reported to it.",
+            ),
+            Self::AdoptHighestVote => (
+                "Among rival votes, a new leader carries on the only one that may have been chosen.",
+                "A new leader takes the lowest reported vote.",
+            ),
+            Self::KeepPromises => (
+                "What a new leader was told in phase one stays true.",
+                "An acceptor votes below its promise.",
+            ),
+            Self::VoteRaisesPromise => (
+                "A late request from an old ballot cannot replace a newer vote.",
+                "A vote does not raise its slot’s promise.",
+            ),
+            Self::FreshPromises => (
+                "A candidate hears of the votes cast since its last campaign.",
+                "A promise for an earlier ballot counts.",
+            ),
+            Self::CountVotersOnce => {
+                ("A quorum is made of different voters.", "A duplicate `accepted` counts again.")
+            }
+            Self::SyncPromises => (
+                "A promise outlives a crash.",
+                "A promise is sent at once, but reaches the disk only at the next tick.",
+            ),
+            Self::SyncVotes => (
+                "A vote that was counted outlives a crash.",
+                "A vote is confirmed at once, but reaches the disk only at the next tick.",
+            ),
+            Self::IntersectingQuorums => (
+                "Every election hears from a voter of every chosen value.",
+                "Read and write quorums that can miss each other are allowed.",
+            ),
+            Self::RevokeWithPhaseOne => (
+                "A value that a silent owner got chosen keeps its slot.",
+                "A revoker drives no-ops without asking for votes.",
+            ),
+            Self::NewIdAfterWipe => (
+                "A voter that has lost its promises and votes is never counted on again.",
+                "A wiped machine comes back under its old id.",
+            ),
+            Self::DecidedBeforeHandover => (
+                "Only a stop sign that was chosen starts a configuration.",
+                "A host hands over on a pending stop sign.",
+            ),
+            Self::PrefixBeforeHandover => (
+                "The next configuration starts from the whole log, at the first stop sign.",
+                "A host hands over on a stop sign chosen beyond a gap.",
+            ),
+            Self::AbandonAboveSeal => (
+                "The slots above a stop sign belong to the next configuration alone.",
+                "Entries above the stop slot are applied.",
+            ),
+            Self::ConfigurationCheck => (
+                "Ballots and decisions of one configuration never count in another.",
+                "Envelopes of other configurations reach the core.",
+            ),
+            Self::StartOnce => (
+                "A machine keeps the promises and votes that it has made in a configuration.",
+                "A repeated checkpoint starts the configuration afresh.",
+            ),
+            Self::CheckpointBeforeErase => (
+                "A crash during a handover leaves a machine wholly in one configuration.",
+                "The old journal is erased first, and the checkpoint saved at the next tick.",
+            ),
+            Self::StateTransfer => (
+                "A new member holds all that was written before it joined.",
+                "A joiner starts at the stop slot with an empty store.",
+            ),
+            Self::Deduplicate => (
+                "A call takes effect once, however often it is sent.",
+                "A retried call runs again.",
+            ),
+            Self::ClientsInCheckpoint => (
+                "A retry is still recognised after a restart or a state transfer.",
+                "The clients’ last results are left out of a checkpoint.",
+            ),
+            Self::UnknownOutcome => (
+                "A client is never told that a write failed while it may yet take effect.",
+                "A write that was sent and got no answer is reported as unavailable.",
+            ),
+            Self::ReadsThroughLog => (
+                "A read sees every write that finished before it began.",
+                "A gateway answers `get` from its own state.",
+            ),
+            Self::RefuseWhenSealed => (
+                "No work is spent on slots that will be abandoned.",
+                "A sealed node takes proposals.",
+            ),
+            Self::HelpStragglers => (
+                "A member that missed the stop sign still reaches the next configuration.",
+                "A host sends no `status` or `checkpoint` to a member of the configuration before its own.",
+            ),
+            Self::RouteRetirement => (
+                "A call moves to the new leader soon after the old one is lost.",
+                "A call waits on a lost leader until its deadline.",
+            ),
+        }
+    }
+
     /// The same rule in the core, if the core enforces it and not the host.
     fn in_core(self) -> Option<CoreRule> {
         Some(match self {
@@ -73,6 +230,13 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// These rules, with some more off.
+    #[must_use]
+    pub fn without(mut self, rules: impl IntoIterator<Item = Rule>) -> Self {
+        rules.into_iter().for_each(|rule| self.set(rule, false));
+        self
+    }
+
     pub fn on(self, rule: Rule) -> bool {
         self.off & 1 << rule as u32 == 0
     }
@@ -83,6 +247,10 @@ impl Rules {
 
     pub fn disabled(self) -> impl Iterator<Item = Rule> + Clone {
         Rule::VARIANTS.iter().copied().filter(move |&rule| !self.on(rule))
+    }
+
+    pub fn all_on(self) -> bool {
+        self.off == 0
     }
 
     pub(crate) fn for_core(self) -> CoreRules {

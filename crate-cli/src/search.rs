@@ -1,0 +1,220 @@
+//! `stopsign search`.
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressStyle};
+use stopsign_sim::rule::{Guards, Rule, Rules};
+use stopsign_sim::scenario::{Problem, Scenario, parse};
+use stopsign_sim::search::{Coverage, Search};
+use strum::VariantArray;
+use tempfile::NamedTempFile;
+
+use crate::console::Console;
+use crate::seeds::parse_seeds;
+use crate::source::Source;
+
+/// Look for a schedule that violates a check or stalls, and shrink it
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Start from the end of this scenario; `-` is standard input
+    file: Option<Source>,
+    /// Switch a rule off; may be repeated. `stopsign rules` lists them
+    #[arg(long, value_name = "RULE", value_parser = rule_parser(), ignore_case = true, hide_possible_values = true)]
+    disable: Vec<Rule>,
+    /// Seed the search
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "seeds")]
+    seed: u64,
+    /// Share the time among these seeds, both ends included
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds)]
+    seeds: Option<RangeInclusive<u64>>,
+    /// Give up after this long, such as 500ms, 10s or 10m. Shrinking is never cut short
+    #[arg(long, default_value = "10s", value_parser = humantime::parse_duration)]
+    time: Duration,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Also save the counterexample here
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+fn rule_parser() -> impl TypedValueParser<Value = Rule> {
+    let names = Rule::VARIANTS.iter().map(<&str>::from);
+    PossibleValuesParser::new(names).try_map(|name| name.to_lowercase().parse::<Rule>())
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+    let mut rules = Rules::default().without(arguments.disable.iter().copied());
+    let mut text = None;
+    if let Some(file) = &arguments.file {
+        let Some((scenario, read)) = file.read_scenario(console)? else { return Ok(()) };
+        rules = rules.without(scenario.setup.rules.disabled());
+        text = Some(read);
+    }
+    // A folder that takes no file is better known before the search than after it.
+    if let Some(out) = &arguments.out
+        && let Err(cause) = draft_for(out)
+    {
+        return console.refuse(cannot_save(out, &cause));
+    }
+    let seeds = arguments.seeds.clone().unwrap_or(arguments.seed..=arguments.seed);
+    let threads = arguments.threads.and_then(|count| NonZeroUsize::new(count.into()));
+    let threads = threads.map_or_else(thread::available_parallelism, Ok)?;
+    let hunt = Hunt::new(text.as_deref(), rules, seeds, arguments.time, threads);
+    let outcome = hunt.run();
+    let (coverage, seconds) = (hunt.coverage(), hunt.began.elapsed().as_secs_f64());
+    match outcome {
+        Err(problem) => {
+            let name = arguments.file.as_ref().map(Source::to_string).unwrap_or_default();
+            console.report(&problem, &text.unwrap_or_default(), &name)
+        }
+        Ok(None) => {
+            console.say(format_args!("Nothing found in {seconds:.1} s.\n{coverage}"))?;
+            console.say("Schedules beyond these were not tried.")?;
+            explain_harmless_rules(rules, console)
+        }
+        Ok(Some(Found { scenario, symptom, seed, .. })) => {
+            let saved = arguments.out.as_ref().map(|out| (out, save(out, &scenario)));
+            console.fail(scenario.trim_end())?;
+            console.aside(format_args!("Found with seed {seed} in {seconds:.1} s: {symptom}."))?;
+            match saved {
+                Some((out, Err(cause))) => console.refuse(cannot_save(out, &cause)),
+                _ => Ok(()),
+            }
+        }
+    }
+}
+
+fn explain_harmless_rules(rules: Rules, console: &mut Console) -> io::Result<()> {
+    for rule in rules.disabled().filter(|rule| rule.guards() == Guards::SafeAlone) {
+        let why = rule.why_safe().unwrap_or_default();
+        console.say(format_args!("No counterexample is expected from {rule} alone. {why}"))?;
+    }
+    Ok(())
+}
+
+/// A file beside `path`, to be renamed once it is whole.
+fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    // The default would let nobody but the owner read it.
+    let create = |draft: &Path| std::fs::File::create_new(draft);
+    tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)
+}
+
+fn save(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = draft_for(path)?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+fn cannot_save(path: &Path, cause: &io::Error) -> String {
+    format!("{}: Cannot write this: {cause}. Check the path.", path.display())
+}
+
+/// A finding in a form that can leave its thread.
+struct Found {
+    turn: u64,
+    seed: u64,
+    symptom: &'static str,
+    scenario: String,
+}
+
+/// One search, shared among threads. A world cannot leave its thread, so each starts from the text.
+struct Hunt<'a> {
+    text: Option<&'a str>,
+    rules: Rules,
+    seeds: RangeInclusive<u64>,
+    threads: NonZeroUsize,
+    began: Instant,
+    time: Duration,
+    /// The lowest turn that has had a hit.
+    first_hit: AtomicU64,
+    coverages: Mutex<Vec<Coverage>>,
+    bar: ProgressBar,
+}
+
+impl<'a> Hunt<'a> {
+    fn new(
+        text: Option<&'a str>,
+        rules: Rules,
+        seeds: RangeInclusive<u64>,
+        time: Duration,
+        threads: NonZeroUsize,
+    ) -> Self {
+        let style = ProgressStyle::with_template("{elapsed:>4} {bar:24} {wide_msg}");
+        let bar = ProgressBar::new(time.as_millis() as u64).with_style(style.expect("it is fixed"));
+        let coverages = Mutex::new(vec![Coverage::default(); threads.get()]);
+        let (began, first_hit) = (Instant::now(), AtomicU64::new(u64::MAX));
+        Self { text, rules, seeds, threads, began, time, first_hit, coverages, bar }
+    }
+
+    fn run(&self) -> Result<Option<Found>, Problem> {
+        let findings: Result<Vec<_>, _> = thread::scope(|scope| {
+            let spawn = |index| scope.spawn(move || self.work(index));
+            let workers: Vec<_> = (0..self.threads.get()).map(spawn).collect();
+            workers.into_iter().map(|it| it.join().expect("a search does not panic")).collect()
+        });
+        self.bar.finish_and_clear();
+        Ok(findings?.into_iter().flatten().min_by_key(|found| found.turn))
+    }
+
+    fn begin(&self) -> Result<Search, Problem> {
+        let Some(text) = self.text else {
+            return Ok(Search::with_rules(self.rules, self.seeds.clone()));
+        };
+        let mut scenario: Scenario = parse(text)?;
+        Rc::make_mut(&mut scenario.setup).rules = self.rules;
+        Search::from_scenario(&scenario, self.seeds.clone())
+    }
+
+    /// After a hit the turns before it are still taken, however late it is, so that the finding does
+    /// not depend on which thread was quickest.
+    fn work(&self, index: usize) -> Result<Option<Found>, Problem> {
+        let mut search = self.begin()?.share(index, self.threads);
+        loop {
+            let finding = search.work();
+            let turn = search.turn();
+            if search.shrinking().is_some() {
+                self.first_hit.fetch_min(turn, Relaxed);
+            }
+            self.show_progress(index, &search);
+            if let Some(finding) = finding {
+                let (symptom, scenario) =
+                    (finding.symptom.in_words(), finding.scenario.to_string());
+                return Ok(Some(Found { turn, seed: finding.seed, symptom, scenario }));
+            }
+            let first_hit = self.first_hit.load(Relaxed);
+            if turn > first_hit || (first_hit == u64::MAX && self.began.elapsed() >= self.time) {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn show_progress(&self, index: usize, search: &Search) {
+        self.coverages.lock().expect("a search does not panic")[index] = search.coverage();
+        let Coverage { runs, states, .. } = self.coverage();
+        self.bar.set_position(self.began.elapsed().as_millis() as u64);
+        self.bar.set_message(match search.shrinking() {
+            Some(actions) => format!("shrinking: {actions} actions"),
+            None => format!("{runs} runs, {states} states"),
+        });
+    }
+
+    fn coverage(&self) -> Coverage {
+        let coverages = self.coverages.lock().expect("a search does not panic");
+        coverages.iter().copied().fold(Coverage::default(), Coverage::merge)
+    }
+}

@@ -1,0 +1,51 @@
+//! What a search has looked at. It is never a claim of safety.
+
+use std::fmt;
+
+use super::Quotas;
+use crate::text::counted;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Coverage {
+    /// Random runs.
+    pub runs: u64,
+    /// Events in those runs.
+    pub steps: u64,
+    /// Runs that were healed and tried for a stall.
+    pub stall_probes: u64,
+    /// Different states in the exhaustive search.
+    pub states: u64,
+    /// The exhaustive search has tried every schedule of this many moves, within [`Quotas`].
+    pub depth: u32,
+}
+
+impl Coverage {
+    /// Of two workers that share a search.
+    #[must_use]
+    pub fn merge(self, other: Self) -> Self {
+        Self {
+            runs: self.runs + other.runs,
+            steps: self.steps + other.steps,
+            stall_probes: self.stall_probes + other.stall_probes,
+            states: self.states + other.states,
+            depth: self.depth.max(other.depth),
+        }
+    }
+}
+
+/// Two sentences, a line each.
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { runs, steps, stall_probes, states, depth } = *self;
+        write!(f, "Random runs: {runs}, with {steps} steps")?;
+        if stall_probes > 0 {
+            write!(f, "; {stall_probes} were tried for a stall")?;
+        }
+        let (moves, quotas) = (counted(depth as usize, "move"), Quotas::default());
+        write!(
+            f,
+            ".\nExhaustive search: {states} states, covering every schedule of up to {moves} in \
+             which no time passes, with at most {quotas}."
+        )
+    }
+}

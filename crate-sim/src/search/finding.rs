@@ -1,0 +1,79 @@
+//! What a search hands back.
+
+use crate::observer::Check;
+use crate::rule::Rules;
+use crate::scenario::{Expectation, Scenario};
+use crate::text::listed;
+use crate::world::World;
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// It ends by expecting the symptom.
+    pub scenario: Scenario,
+    pub symptom: Symptom,
+    /// A search with this seed alone has the same finding.
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    Violation(Check),
+    /// No write succeeds, though one does after the same schedule with all rules on.
+    Stall,
+}
+
+/// How much a symptom teaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gravity {
+    Stall,
+    /// A machine has gone wrong, and nothing has come of it yet.
+    Warning,
+    /// The log has forked, or a client was wronged.
+    Harm,
+}
+
+impl Symptom {
+    /// The first among equals.
+    pub(super) fn gravest_violation(world: &World) -> Option<Self> {
+        let violations = world.observer().violations().iter().rev();
+        violations.map(|it| Self::Violation(it.check())).max_by_key(|it| it.gravity())
+    }
+
+    pub(super) fn gravity(self) -> Gravity {
+        use Check::*;
+        match self {
+            Self::Stall => Gravity::Stall,
+            Self::Violation(Learned | Seal | Successor | State) => Gravity::Warning,
+            Self::Violation(Agreement | OneLog | Once | Linearizable) => Gravity::Harm,
+        }
+    }
+
+    pub(super) fn expectation(self) -> Expectation {
+        match self {
+            Self::Violation(check) => Expectation::Violation(Some(check)),
+            Self::Stall => Expectation::Progress(false),
+        }
+    }
+
+    /// What goes wrong, as a clause.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Violation(Check::Agreement) => "two values are chosen for one slot",
+            Self::Violation(Check::Learned) => "a node learns a value that was not chosen",
+            Self::Violation(Check::OneLog) => "the log forks",
+            Self::Violation(Check::Seal) => "an entry above the stop sign is applied",
+            Self::Violation(Check::Successor) => "a configuration starts out of turn",
+            Self::Violation(Check::State) => "a store departs from the log",
+            Self::Violation(Check::Once) => "a write takes effect twice",
+            Self::Violation(Check::Linearizable) => "clients get answers that fit no order",
+            Self::Stall => "the cluster stalls for good",
+        }
+    }
+
+    pub(super) fn title(self, rules: Rules) -> String {
+        match rules.all_on() {
+            true => format!("With all rules on, {}", self.in_words()),
+            false => format!("Without {}, {}", listed(rules.disabled()), self.in_words()),
+        }
+    }
+}
