@@ -6,7 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Quorums};
-use stopsign_sim::action::Action;
+use stopsign_sim::action::{Action, Request};
+use stopsign_sim::catalog::CallState;
 use stopsign_sim::random::Random;
 use stopsign_sim::scenario::{Expectation, Run, Scenario, Statement};
 use stopsign_sim::setup::{Mode, Setup};
@@ -48,6 +49,18 @@ pub fn has_converged(world: &World) -> bool {
     })
 }
 
+/// A write through each machine that has ever joined, removed ones too.
+fn calls_still_to_succeed(world: &World) -> Vec<Action> {
+    let call = |at: NodeId| {
+        let client = at.to_string();
+        let latest = world.catalog().latest_call_of(&client).map(|id| world.catalog().call(id));
+        let served = latest.is_some_and(|call| matches!(call.state, CallState::Ok(_)));
+        let request = Request::Add(1);
+        (!served).then(|| Action::Call { client: client.into(), at, key: "α".into(), request })
+    };
+    world.machines().filter(|it| it.state().is_some()).filter_map(|it| call(it.id)).collect()
+}
+
 #[derive(Debug, Default)]
 struct Sweep {
     events: u64,
@@ -74,17 +87,20 @@ impl Sweep {
         let mut run = Run::new(scenario).unwrap();
         run.finish(|world| spotter.watch(world)).map_err(|problem| problem.message)?;
         let mut world = run.world().clone();
-        let converged = (0..120).any(|_| {
-            world.apply_watching(&Action::Run(250), |world| spotter.watch(world)).unwrap();
-            has_converged(&world)
+        let recovered = (0..120).any(|_| {
+            for action in calls_still_to_succeed(&world).into_iter().chain([Action::Run(250)]) {
+                // A client whose call is still open makes no other.
+                world.apply_watching(&action, |world| spotter.watch(world)).ok();
+            }
+            calls_still_to_succeed(&world).is_empty() && has_converged(&world)
         });
         self.events += u64::from(world.steps());
         for rarity in spotter.finish(&world) {
             *self.reached.entry(rarity).or_default() += 1;
         }
         match world.observer().violations() {
-            [] if converged => Ok(()),
-            [] => Err("a member is still behind after 30 s".into()),
+            [] if recovered => Ok(()),
+            [] => Err("after 30 s, a member is behind or a gateway has served no call".into()),
             [violation, ..] => Err(format!("`{}` is violated after the end", violation.check())),
         }
     }
