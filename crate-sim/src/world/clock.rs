@@ -25,9 +25,21 @@ impl World {
             .min()
     }
 
+    /// Most events are arrivals with no timer before them, and need no look at every machine.
+    #[inline]
+    fn timer_due_by(&mut self, limit: Millis) -> Option<(Millis, Timer, usize)> {
+        if self.no_timer_before > limit {
+            return None;
+        }
+        let timer = self.next_timer();
+        self.no_timer_before = timer.map_or(Millis::MAX, |(due, ..)| due);
+        timer.filter(|&(due, ..)| due <= limit)
+    }
+
     /// Lets the next event up to `until` happen. If there is none, moves the clock to `until`.
     pub(super) fn pass_time(&mut self, until: Millis) -> bool {
-        let timer = self.next_timer().filter(|&(due, ..)| due <= self.next_tick);
+        let arrival = self.network().moving().front().map_or(until, |next| next.arrives_at);
+        let timer = self.timer_due_by(self.next_tick.min(until).min(arrival));
         let due = timer.map_or(self.next_tick, |(due, ..)| due);
         if let Some(envelope) = self.stage.network.take_due(due.min(until)) {
             self.stage.now = self.now().max(envelope.arrives_at);

@@ -43,6 +43,8 @@ pub struct World {
     /// How many machines have had the tick at `next_tick`.
     ticked: usize,
     ticks_by_hand: u32,
+    /// No host timer is due earlier, though none need be due then.
+    no_timer_before: Millis,
 }
 
 /// What is left of the latest action.
@@ -100,6 +102,7 @@ impl World {
             next_tick: TICK,
             ticked: 0,
             ticks_by_hand: 0,
+            no_timer_before: 0,
         })
     }
 
@@ -284,6 +287,9 @@ impl World {
         self.open_event(Some(self.machines[place].id), cause);
         let machine = Rc::make_mut(&mut self.machines[place]);
         Turn { machine, stage: &mut self.stage }.play(body);
+        if let Some((due, _)) = machine.next_timer() {
+            self.no_timer_before = self.no_timer_before.min(due);
+        }
     }
 
     /// `place` is that of the event's machine, if it has one.
