@@ -122,9 +122,13 @@ impl Turn<'_> {
             checkpoint.forget_values();
         }
         let ahead = self.machine.state().is_none_or(|own| checkpoint.is_ahead_of(own));
+        // Only a voter has promises to lose. A learner that started afresh would ask every voter for
+        // another checkpoint, without end.
+        let starts_again =
+            !self.enforces(Rule::StartOnce) && self.machine.node().is_some_and(Node::is_voter);
         if ahead && same_configuration {
             self.catch_up(checkpoint, from)
-        } else if ahead || (same_configuration && !self.enforces(Rule::StartOnce)) {
+        } else if ahead || (same_configuration && starts_again) {
             self.enter(checkpoint, Source::Entered { from, left })
         } else {
             Ok(())
