@@ -1,6 +1,6 @@
 //! Seeded faults on seeded clusters: nothing is violated, and the cluster recovers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -8,9 +8,12 @@ use std::rc::Rc;
 use stopsign_core::{NodeId, Quorums};
 use stopsign_sim::action::{Action, Request};
 use stopsign_sim::catalog::CallState;
+use stopsign_sim::observer::{Check, Violation};
 use stopsign_sim::random::Random;
+use stopsign_sim::rule::Rule;
 use stopsign_sim::scenario::{Expectation, Run, Scenario, Statement};
 use stopsign_sim::setup::{Mode, Setup};
+use stopsign_sim::time::Millis;
 use stopsign_sim::world::World;
 use strum::VariantArray;
 
@@ -66,6 +69,8 @@ struct Sweep {
     events: u64,
     /// How many runs reached each.
     reached: BTreeMap<Rarity, u64>,
+    /// The longest time from the end of chaos to full recovery, and its seed.
+    slowest_recovery: (Millis, u64),
     failed_seeds: Vec<u64>,
 }
 
@@ -94,6 +99,8 @@ impl Sweep {
             }
             calls_still_to_succeed(&world).is_empty() && has_converged(&world)
         });
+        let recovery = (world.now() - run.world().now(), world.setup().seed);
+        self.slowest_recovery = self.slowest_recovery.max(recovery);
         self.events += u64::from(world.steps());
         for rarity in spotter.finish(&world) {
             *self.reached.entry(rarity).or_default() += 1;
@@ -117,6 +124,30 @@ impl Sweep {
 #[test]
 fn chaos_violates_nothing_and_the_cluster_recovers() {
     Sweep::over(1..=900).judge();
+}
+
+/// The checks that chaos violates with `rule` off. The world goes on after each.
+fn violated_without(rule: Rule) -> BTreeSet<Check> {
+    let violated = |seed| {
+        let mut setup = setup_for(seed);
+        setup.rules.set(rule, false);
+        let mut world = World::new(Rc::new(setup)).unwrap();
+        world.apply(&Action::Chaos(4000)).unwrap();
+        Vec::from_iter(world.observer().violations().iter().map(Violation::check))
+    };
+    (1..=36).flat_map(violated).collect()
+}
+
+#[test]
+fn with_rules_off_chaos_violates_every_check_and_nothing_panics() {
+    let harmless = [Rule::RefuseWhenSealed, Rule::HelpStragglers, Rule::RouteRetirement];
+    let mut violated = BTreeSet::new();
+    for &rule in Rule::VARIANTS {
+        let checks = violated_without(rule);
+        assert!(checks.is_empty() || !harmless.contains(&rule), "{rule}: {checks:?}");
+        violated.extend(checks);
+    }
+    assert_eq!(Vec::from_iter(violated), Check::VARIANTS);
 }
 
 #[test]

@@ -152,26 +152,29 @@ fn a_leader_that_overestimates_a_peer_is_made_to_campaign_again() {
     ));
 }
 
-/// The floor stays below the stop sign, or later slots would take its place in the window.
+/// The leader's floor is higher than n2's, so the last decisions pass through n2's full window.
+/// Replayed, they would take the places of the first slots.
 #[test]
-fn the_seal_survives_a_restart_after_a_whole_window_was_chosen_above_it() {
-    let proposals = "propose 1 x\nsettle\n".repeat(WINDOW);
-    let world = play(&format!(
+fn decisions_beyond_the_window_do_not_spoil_a_restart() {
+    let proposals = "propose 1 x\nsettle\n".repeat(WINDOW - 1);
+    let last = WINDOW + 2;
+    let mut world = play(&format!(
         "handover manual
          disable refuse-when-sealed
          campaign 1
          settle
+         propose 1 a
+         propose 1 b
          reconfigure 1 to 1 2 3
+         settle
+         trim 1
          {proposals}
-         propose 1 x
-         expect refused Window_Full
-         expect abandoned {WINDOW}
-         trim 2
-         crash 2
-         restart 2
-         expect node 2 applied 1"
+         expect abandoned {last}"
     ));
-    assert_eq!(world.machine(NodeId(2)).unwrap().seal(), Seal::Decided);
+    let n2 = |world: &World| world.machine(NodeId(2)).unwrap().clone();
+    assert_eq!(n2(&world).node().unwrap().prefix(), last as u64);
+    act(&mut world, "crash 2\nrestart 2");
+    assert_eq!((n2(&world).applied(), n2(&world).seal()), (3, Seal::Decided));
 }
 
 #[test]
