@@ -1,19 +1,27 @@
 //! Traces recorded from another implementation, replayed against the core.
 //!
 //! A [`Reader`] parses a trace line by line, and a [`Replayer`] makes one call at a time.
-//! [`conform`] joins the two. `conformance/README.md` describes the format.
+//! [`conform`] joins the two, and a [`TraceHistory`] keeps every step for the views.
+//! `conformance/README.md` describes the format.
 
 mod difference;
 mod format;
+mod history;
+mod labels;
 mod reader;
 mod replayer;
+mod sequence;
+mod view;
+mod words;
 
 use std::io::BufRead;
 
 pub use difference::{Difference, Mismatch};
 pub use format::{Call, Header, Input, MemberOptions, Outputs, State, Value};
+pub use history::{MAX_TRACE_BYTES, TraceHistory, looks_like_trace};
 pub use reader::{MAX_LINE_BYTES, Reader, TraceError, decompressed};
 pub use replayer::{Replayer, TraceNode, Unplayable};
+pub use view::TraceView;
 
 /// How a whole trace compares with the core.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -87,6 +87,10 @@ impl<R: BufRead> Reader<R> {
         self.line
     }
 
+    pub(super) fn source(&self) -> &R {
+        &self.source
+    }
+
     /// Blames the line last read.
     pub fn error(&self, message: impl Display) -> TraceError {
         TraceError { line: self.line, column: 1, message: message.to_string() }

@@ -4,3 +4,4 @@ mod clicker;
 mod clicks;
 mod exploring;
 mod link;
+mod trace;
