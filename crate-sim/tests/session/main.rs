@@ -2,6 +2,7 @@
 
 mod clicker;
 mod clicks;
+mod corpus;
 mod exploring;
 mod link;
 mod trace;
