@@ -152,7 +152,7 @@ fn a_leader_that_overestimates_a_peer_is_made_to_campaign_again() {
     ));
 }
 
-/// The leader's floor is higher than n2's, so the last decisions pass through n2's full window.
+/// The others have a higher floor than n2, so the last decisions pass through n2's full window.
 /// Replayed, they would take the places of the first slots.
 #[test]
 fn decisions_beyond_the_window_do_not_spoil_a_restart() {
@@ -168,6 +168,7 @@ fn decisions_beyond_the_window_do_not_spoil_a_restart() {
          reconfigure 1 to 1 2 3
          settle
          trim 1
+         trim 3
          {proposals}
          expect abandoned {last}"
     ));
