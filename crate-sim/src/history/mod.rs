@@ -1,6 +1,7 @@
 //! A recorded run: its scenario, sparse snapshots and a small summary of each step. Going back is
 //! replaying from the nearest snapshot.
 
+mod long_vec;
 mod moment;
 mod recorder;
 mod summary;
@@ -12,6 +13,7 @@ use std::rc::Rc;
 use crate::scenario::{Playhead, Problem, Scenario, Statement};
 use crate::shared_vec::SharedVec;
 use crate::time::{Millis, Step};
+use long_vec::LongVec;
 pub use moment::Moment;
 pub use recorder::Recorder;
 pub(crate) use summary::Mark;
@@ -33,8 +35,8 @@ pub struct History {
     /// For each line, how many steps came before it.
     line_starts: SharedVec<Step>,
     /// By step, from step 0.
-    summaries: SharedVec<Summary>,
-    moments: SharedVec<(Step, Moment)>,
+    summaries: LongVec<Summary>,
+    moments: LongVec<(Step, Moment)>,
     snapshots: SharedVec<Rc<Playhead>>,
     /// After the last line.
     end: Rc<Playhead>,

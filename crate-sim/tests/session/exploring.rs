@@ -76,9 +76,10 @@ fn every_step_of_every_text_can_be_taken_over() {
 #[test]
 fn a_run_of_many_snapshots_can_be_cut_again_and_again() {
     let mut random = Random::new(1, "cuts");
-    let mut session = open("latency 1ms..20ms\nchaos 70s\n", Step::MAX);
-    assert!(session.step() > 6200, "{}", session.step());
-    for step in [6200, 6199, 4097, 4096, 4095, 2048] {
+    let mut session = open("latency 1ms..20ms\nchaos 200s\n", Step::MAX);
+    assert!(session.step() > 16_400, "{}", session.step());
+    // Snapshots, and the volumes of the lists, end at powers of two.
+    for step in [16_400, 16_384, 16_383, 16_382, 4097, 4096, 4095, 2048] {
         session.seek(step);
         act(&mut session, "run 1s");
         assert_text_replays(session.history());
