@@ -123,6 +123,11 @@ impl Machine {
         }
     }
 
+    /// Whether `peer` has sent it a `status` of its configuration since it booted or entered that.
+    pub fn has_heard(&self, peer: NodeId) -> bool {
+        self.memory.contacts.has_heard(peer)
+    }
+
     /// Whether it is removed, and a majority of the new voters have told it that they have the state.
     pub fn is_safe_to_switch_off(&self, catalog: &Catalog) -> bool {
         self.state().filter(|_| self.standing() == Standing::Removed).is_some_and(|state| {
