@@ -16,6 +16,7 @@ pub mod action;
 pub mod catalog;
 pub mod envelope;
 pub mod event;
+pub mod explain;
 pub mod history;
 pub mod host;
 pub mod inspect;

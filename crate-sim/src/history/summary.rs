@@ -30,6 +30,9 @@ pub struct Summary {
     slots: Slots,
 }
 
+/// In `kinds`, above those of the kinds.
+const SEVERAL: u16 = 1 << 15;
+
 const _: () = assert!(size_of::<Summary>() <= 40);
 
 /// Something that a step did.
@@ -47,6 +50,23 @@ pub(crate) enum Mark {
     Crashed,
     Wiped,
     Meddled,
+    SentPrepare,
+    SentAccept,
+    SentCommit,
+    SentCheckpoint,
+}
+
+impl Mark {
+    /// For the kinds of envelope whose sending a summary remembers.
+    pub fn for_sending(kind: Kind) -> Option<Self> {
+        match kind {
+            Kind::Prepare => Some(Self::SentPrepare),
+            Kind::Accept => Some(Self::SentAccept),
+            Kind::Commit => Some(Self::SentCommit),
+            Kind::Checkpoint => Some(Self::SentCheckpoint),
+            _ => None,
+        }
+    }
 }
 
 /// A range, thinned by the remainders that occur in it. Exact while it spans at most 32 slots.
@@ -108,6 +128,8 @@ impl Summary {
     fn note_envelope(&mut self, envelope: &Envelope, world: &World) {
         if self.envelope == 0 {
             (self.envelope, self.sent_in) = (envelope.id.0, envelope.sent_in);
+        } else {
+            self.kinds |= SEVERAL;
         }
         self.kinds |= 1 << envelope.kind() as u16;
         self.involve(envelope.from, world);
@@ -130,7 +152,10 @@ impl Summary {
                 }
             }
             Fact::LostWrite(record) => self.slots.add(record.slot().unwrap_or(0)),
-            Fact::Sent(ref sent) => self.slots.add(sent.payload.slot().unwrap_or(0)),
+            Fact::Sent(ref sent) => {
+                self.slots.add(sent.payload.slot().unwrap_or(0));
+                Mark::for_sending(sent.kind()).into_iter().for_each(|mark| self.mark(mark));
+            }
             Fact::Looped(Message::Promise { slot, .. }) => self.slots.add(slot),
             Fact::Touched(ref envelope) => {
                 self.mark(Mark::Meddled);
@@ -168,13 +193,17 @@ impl Summary {
         self.kinds & 1 << kind as u16 != 0
     }
 
+    pub(crate) fn touches_several(&self) -> bool {
+        self.kinds & SEVERAL != 0
+    }
+
     /// The envelope that arrived or was lost, or the first that was meddled with; and the step that
     /// sent it.
     pub(crate) fn envelope(&self) -> Option<(EnvelopeId, Step)> {
         (self.envelope != 0).then_some((EnvelopeId(self.envelope), self.sent_in))
     }
 
-    pub fn call(&self) -> Option<CallId> {
+    pub(crate) fn call(&self) -> Option<CallId> {
         self.call.checked_sub(1).map(CallId)
     }
 

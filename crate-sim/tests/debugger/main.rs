@@ -1,5 +1,6 @@
 //! The views that explain a run: the sequence view, the answers to "why", and the inspector.
 
+mod any_run;
 mod inspector;
 mod sequence;
 
