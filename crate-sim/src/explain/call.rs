@@ -84,7 +84,7 @@ impl Inquiry<'_> {
             Effect::Repeated(_) => "it was a duplicate, and got the saved result".into(),
             _ => "the client had made a later call, so it did not run".into(),
         };
-        Some(self.line(by.step, format!("{} applied it in slot {slot}: {what}.", by.machine)))
+        Some(self.line(by.step, format!("{} applied the call in slot {slot}: {what}.", by.machine)))
     }
 
     /// The last write to the call's key in the log up to slot `through`.
@@ -186,6 +186,8 @@ impl Inquiry<'_> {
         };
         let mut reasons = self.whereabouts(id);
         reasons.push(self.line(ended.steps(), format!("{end}. {verdict}")));
+        // What became of the write after the call had ended comes last.
+        reasons.sort_by_key(|it| it.step > book.ended_in);
         reasons
     }
 
@@ -215,7 +217,7 @@ impl Inquiry<'_> {
                 }
                 _ => None,
             }));
-        } else if call.state != CallState::Pending && self.at(book.opened_in).is_some() {
+        } else if call.state != CallState::Pending && self.is_thorough() {
             reasons.push(remark(format!("{gateway} knew of nobody to send it to.")));
         }
         let copies = self.copies(id);
@@ -259,7 +261,13 @@ impl Inquiry<'_> {
         let open = machine.memory.calls.iter().find(|it| it.id == id)?;
         let (who, left) = (machine.id, |due: u32| Span(due.saturating_sub(self.world.now())));
         let deadline = left(open.deadline);
+        let needs_a_leader = machine.node().is_some_and(|it| {
+            it.is_voter() && !it.options().rotating_ownership && it.leader_hint().is_none()
+        });
         Some(remark(match (open.grace, open.resend_at) {
+            _ if open.awaits_route && machine.state().is_some() && !needs_a_leader => {
+                format!("{who} has just found a route, and offers it next.")
+            }
             _ if open.awaits_route && machine.state().is_none() => {
                 format!("{who} has not joined, so it has no route. It gives up in {deadline}.")
             }

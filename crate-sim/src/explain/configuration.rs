@@ -114,7 +114,7 @@ impl Inquiry<'_> {
                 ))]
             }
             None => vec![remark(format!(
-                "A machine that has moved on sends {id} a checkpoint once it hears from it."
+                "A machine that is ahead of {id} sends it a checkpoint on hearing from it."
             ))],
         }
     }
@@ -264,11 +264,14 @@ impl Inquiry<'_> {
         if machine.is_safe_to_switch_off(self.world.catalog()) {
             return answer(format!("Why is {id} safe to switch off?"), reasons);
         }
-        reasons.extend(silent.into_iter().filter_map(|voter| {
-            let is_behind = self.world.machine(voter)?.configuration_id() < own;
-            self.downfall(voter)
-                .or(is_behind.then(|| remark(format!("{voter} is not in C{own} yet."))))
-        }));
+        let is_behind = |it: &&NodeId| {
+            self.world.machine(**it).is_some_and(|it| it.is_up && it.configuration_id() < own)
+        };
+        let behind = listed(silent.iter().filter(is_behind));
+        reasons.extend(
+            (!behind.is_empty()).then(|| remark(format!("C{own} has not reached {behind} yet."))),
+        );
+        reasons.extend(silent.into_iter().filter_map(|voter| self.downfall(voter)));
         reasons.extend(
             self.world
                 .setup()

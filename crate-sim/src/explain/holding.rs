@@ -163,7 +163,7 @@ impl Inquiry<'_> {
     pub(super) fn unapplied(&self, slot: Slot, machine: &Machine) -> Vec<Reason> {
         let id = machine.id;
         let own = match (machine.standing(), machine.state()) {
-            (Standing::Down, _) => return Vec::from_iter(self.downfall(id)),
+            (Standing::Down, _) => return self.why_down(machine).reasons,
             (Standing::Removed, _) => return self.entrance(machine),
             (_, None) => return self.not_joined(id),
             (_, Some(state)) => state.configuration,
@@ -181,17 +181,24 @@ impl Inquiry<'_> {
             .node()
             .and_then(|it| it.tenant(slot))
             .is_some_and(|it| it.state == SlotState::Chosen);
-        let mut reasons =
-            Vec::from_iter(if knows { self.decision(slot, id) } else { self.own_vote(slot, id) });
+        let choice = self.world.observer().choices.first_choice(own, next);
+        let told_below = choice.or(self.leading_tally(next)).filter(|_| next == slot);
+        let is_vote_told = told_below.zip(self.world.place_of(id)).is_some_and(|(tally, place)| {
+            if tally.chosen_in.is_some() { tally.quorum } else { tally.voters }.contains(place)
+        });
+        let mut reasons = Vec::from_iter(match knows {
+            true => self.decision(slot, id),
+            false if is_vote_told => None,
+            false => self.own_vote(slot, id),
+        });
         if next < slot {
             reasons.push(remark(format!(
                 "Slots are applied in order, and {id} still lacks slot {next}."
             )));
         }
-        let wanted = if knows { next } else { slot };
-        reasons.extend(match self.world.observer().choices.first_choice(own, wanted) {
-            Some(tally) => self.unheard(wanted, tally, id),
-            None => self.unchosen(wanted),
+        reasons.extend(match choice {
+            Some(tally) => self.unheard(next, tally, id),
+            None => self.unchosen(next),
         });
         reasons
     }
@@ -226,7 +233,10 @@ impl Inquiry<'_> {
         }
         confirmations.retain(|it| self.fate(it).is_some_and(|fate| !fate.was_taken));
         reasons.extend(self.fates(&confirmations));
-        reasons.extend(self.downfall(who));
+        let crash = self.last_marked(who, tally.first_vote_in..=self.now(), Mark::Crashed);
+        reasons.extend(crash.map(|step| {
+            self.line(step, format!("{who} crashed, and lost its count of the votes."))
+        }));
         reasons
     }
 

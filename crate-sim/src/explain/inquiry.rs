@@ -79,6 +79,11 @@ impl<'a> Inquiry<'a> {
         known.last().cloned().map(Past)
     }
 
+    /// Whether every search so far has been able to run its course.
+    pub fn is_thorough(&self) -> bool {
+        self.replays.0.borrow().len() < MOST_REPLAYS
+    }
+
     /// Asks as if `step` were on show.
     pub fn as_of<T>(&self, step: Step, ask: impl FnOnce(Inquiry<'_>) -> Vec<T>) -> Vec<T> {
         if step == self.now() {

@@ -6,7 +6,7 @@ use super::inquiry::Past;
 use super::{Inquiry, Reason};
 use crate::catalog::Entry;
 use crate::envelope::{Kind, Message, Payload};
-use crate::event::{Fact, Record};
+use crate::event::{Cause, Fact, Record};
 use crate::history::{Mark, Summary};
 use crate::narrate::code;
 use crate::observer::Tally;
@@ -40,7 +40,11 @@ impl Inquiry<'_> {
     pub(super) fn origin(&self, slot: Slot, tally: &Tally) -> Vec<Reason> {
         let Some(then) = self.proposal(slot, tally) else { return Vec::new() };
         let (who, ballot, name) = (tally.ballot.node(), tally.ballot, self.name(tally.entry));
-        let is_fresh = then.has(|it| matches!(*it, Fact::Proposed { slot: at, .. } if at == slot));
+        let is_fresh = match &then.event().cause {
+            Cause::Propose(_) | Cause::Reconfigure(_) | Cause::Call(..) => true,
+            Cause::Arrived(envelope) => envelope.kind() == Kind::Forward,
+            _ => false,
+        };
         let text = match (is_fresh, ballot.round(), tally.entry) {
             (true, 0, _) => format!("{who} owns slot {slot}, and proposed {name} there."),
             (true, ..) => {
@@ -69,6 +73,7 @@ impl Inquiry<'_> {
                 && it.first_vote_in < step
         });
         let reports = self.reports(slot, who, step);
+        let is_complete = self.is_thorough();
         let adopted =
             reports.iter().filter(|it| it.entry == tally.entry && !self.is_off(Rule::AdoptVotes));
         let adopted = adopted.max_by_key(|it| it.vote);
@@ -83,7 +88,7 @@ impl Inquiry<'_> {
         }));
         reasons.extend(self.campaign(who, step));
         let overruled = self.overruled(&reports, tally);
-        let is_forced = overruled.is_none();
+        let is_forced = overruled.is_none() && is_complete;
         reasons.extend(overruled);
         let text = match adopted {
             Some(report) => {
@@ -104,9 +109,9 @@ impl Inquiry<'_> {
                 "With {} off, {who} proposed a no-op without asking for votes.",
                 code(Rule::RevokeWithPhaseOne)
             ),
-            None if reports.is_empty() => {
+            None if reports.is_empty() && is_complete => {
                 format!(
-                    "The promises that {who} had reported no vote in slot {slot}, so it filled it with a no-op."
+                    "No promise that {who} had heard reported a vote in slot {slot}, so it filled the gap with a no-op."
                 )
             }
             None => format!("{who} filled slot {slot} with a no-op."),

@@ -8,6 +8,7 @@ use crate::event::{Cause, Fact, Refusal};
 use crate::host::{Machine, Standing};
 use crate::limits::WINDOW;
 use crate::narrate::alarm;
+use crate::text::listed;
 
 impl Inquiry<'_> {
     pub(super) fn why_refused(&self, machine: &Machine) -> Option<Explanation> {
@@ -52,7 +53,20 @@ impl Inquiry<'_> {
                 _ => self.not_handed_over(machine),
             },
             (Refusal::UnknownNode, ..) => Vec::from_iter(self.downfall(id)),
-            _ => event.envelope().map(|it| self.lead_up(it.sent_in)).unwrap_or_default(),
+            (Refusal::Core(Error::NotMember), None, _) => {
+                let named = machine.memory.applied_stop.map(|(slot, next)| {
+                    let voters = listed(self.membership(next).ids());
+                    remark(format!(
+                        "The stop sign in slot {slot} names {voters} to vote in C{}, and not {id}.",
+                        next.id
+                    ))
+                });
+                self.retold(self.now()).into_iter().chain(named).collect()
+            }
+            _ => {
+                let sent = event.envelope().and_then(|it| self.retold(it.sent_in));
+                sent.into_iter().chain(self.retold(self.now())).collect()
+            }
         };
         if reasons.len() < 3 {
             reasons.push(remark(format!("{}: {refusal}", alarm(refusal.name()))));
@@ -90,7 +104,7 @@ impl Inquiry<'_> {
             });
             reasons.extend(slot.and_then(|slot| self.new_owner(slot, theirs)));
             reasons.push(remark(format!(
-                "Ballots start afresh in C{own}, so one from C{theirs} could pass for its own."
+                "Ballots start afresh in C{own}, so a ballot of C{theirs} could pass for one of C{own}."
             )));
         }
         reasons
@@ -110,8 +124,7 @@ impl Inquiry<'_> {
         let mut reasons = vec![self.line(asked.sent_in, text).lighting([self.now()])];
         reasons.extend(self.promise(id, promised).or_else(|| self.own_vote(slot, id)));
         reasons.push(remark(format!(
-            "{rejected} is below {promised}, and {} counts on {id} to refuse lower ballots.",
-            promised.node()
+            "{rejected} is below {promised}, and that higher ballot is safe only if {id} refuses all lower ones."
         )));
         Some(answer(format!("Why did {id} nack this {}?", asked.kind()), reasons))
     }

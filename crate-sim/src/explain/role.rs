@@ -39,7 +39,7 @@ impl Inquiry<'_> {
         all
     }
 
-    fn why_down(&self, machine: &Machine) -> Explanation {
+    pub(super) fn why_down(&self, machine: &Machine) -> Explanation {
         let mut reasons = Vec::from_iter(self.downfall(machine.id));
         reasons.push(remark(match &machine.disk.checkpoint {
             Some(it) => format!(
@@ -153,7 +153,7 @@ impl Inquiry<'_> {
             listed(promisers),
             Self::quorum_words(node)
         );
-        reasons.push(self.line(won, text).lighting(lit));
+        reasons.extend(self.is_thorough().then(|| self.line(won, text).lighting(lit)));
         let recovered = self.at(won).map_or(Vec::new(), |then| {
             let votes = then.event().facts.iter().filter_map(|fact| match *fact {
                 Fact::Wrote(_, Record::Vote { ballot, slot, value })
@@ -201,12 +201,13 @@ impl Inquiry<'_> {
         let mut reasons = Vec::from_iter(self.campaign(id, self.now()));
         let began = reasons.first().and_then(|it| it.step).unwrap_or(self.now());
         let (promisers, lit) = self.promisers(node, self.now());
-        let text = format!(
-            "It has heard the promise of {}; {}.",
-            listed(&promisers),
-            Self::quorum_words(node)
-        );
-        reasons.push(self.line(lit.last().copied(), text).lighting(lit));
+        let counted = match promisers.len() {
+            1 => "only its own promise".into(),
+            _ => format!("the promises of {}", listed(&promisers)),
+        };
+        let text = format!("{id} has {counted}; {}.", Self::quorum_words(node));
+        reasons
+            .extend(self.is_thorough().then(|| self.line(lit.last().copied(), text).lighting(lit)));
         if promisers.len() >= node.membership().quorums().read.into() {
             reasons.push(remark(
                 "It still waits for reports of votes, or for room in its window to settle them.",
@@ -258,7 +259,8 @@ impl Inquiry<'_> {
             let text = format!("{id} {how} as a follower, and has not campaigned since.");
             reasons.push(self.line(start.map(|it| it.steps()), text));
         } else {
-            let text = format!("{id} gave up its ballot {} for a higher one.", node.ballot());
+            let text =
+                format!("{id} gave up its ballot {} on hearing of a higher one.", node.ballot());
             reasons.push(self.line(outbid, text));
         }
         reasons.extend(match node.promised() {

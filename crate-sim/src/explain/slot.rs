@@ -4,6 +4,7 @@ use stopsign_core::{Role, Slot};
 
 use super::{Explanation, Inquiry, Reason, answer, remark};
 use crate::envelope::Kind;
+use crate::event::Fact;
 use crate::history::{Mark, Summary};
 use crate::narrate::code;
 use crate::observer::Tally;
@@ -28,7 +29,13 @@ impl Inquiry<'_> {
         }
         let abandoned = observer.choices.tallies(slot).filter(|it| self.is_abandoned(slot, it));
         let abandoned = abandoned.max_by_key(|it| it.chosen_in.is_some());
-        all.extend(abandoned.map(|tally| self.why_abandoned(slot, tally)));
+        if let Some(tally) = abandoned {
+            let is_all_there_is = self.leading_tally(slot).is_none();
+            all.insert(
+                if is_all_there_is { usize::from(broken.is_some()) } else { all.len() },
+                self.why_abandoned(slot, tally),
+            );
+        }
         all
     }
 
@@ -83,9 +90,11 @@ impl Inquiry<'_> {
         let lit = others.filter_map(|id| {
             self.steps_on(Some(id), steps.clone(), &voted).find(is_asked_by_proposer)
         });
+        let only = if tally.chosen_in.is_none() { "Only " } else { "" };
         let names = self.world.names_of(voters);
-        let text =
-            format!("{names} voted for {name} in slot {slot}, in ballot {ballot}: {verdict}.");
+        let text = format!(
+            "{only}{names} voted for {name} in slot {slot}, in ballot {ballot}: {verdict}."
+        );
         self.line(tally.chosen_in.unwrap_or(tally.first_vote_in), text).lighting(lit)
     }
 
@@ -97,7 +106,7 @@ impl Inquiry<'_> {
     }
 
     /// The highest ballot with votes that can still reach the log.
-    fn leading_tally(&self, slot: Slot) -> Option<&Tally> {
+    pub(super) fn leading_tally(&self, slot: Slot) -> Option<&Tally> {
         let live =
             self.world.observer().choices.tallies(slot).filter(|it| !self.is_abandoned(slot, it));
         live.max_by_key(|it| (it.configuration.id, it.ballot))
@@ -114,13 +123,18 @@ impl Inquiry<'_> {
         let has_voted = |id| self.world.place_of(id).is_some_and(|it| tally.voters.contains(it));
         let missing =
             self.membership(tally.configuration).ids().iter().filter(|&&id| !has_voted(id));
-        let since = self.proposal(slot, tally).map_or(tally.first_vote_in, |it| it.steps());
+        let proposal = self.proposal(slot, tally);
+        let since = proposal.as_ref().map_or(tally.first_vote_in, |it| it.steps());
         let accepts = missing.filter_map(|&to| {
             self.last_sent(Kind::Accept, (Some(who), to), Some(slot), since..=self.now())
         });
         let accepts: Vec<_> =
             accepts.filter(|it| it.configuration == tally.configuration.id).collect();
         let mut reasons = vec![self.votes(slot, tally)];
+        if proposal.is_some_and(|it| it.has(|fact| matches!(fact, Fact::Crashed(_)))) {
+            reasons
+                .push(self.line(since, format!("{who} crashed before it could ask the others.")));
+        }
         reasons.extend(self.fates(&accepts));
         if self.is_off(Rule::SyncVotes) {
             reasons.push(remark(format!(
@@ -129,10 +143,15 @@ impl Inquiry<'_> {
             )));
         }
         let node = self.world.machine(who).and_then(|it| it.node());
-        let gave_up = !self.is_rotating(tally) && node.is_none_or(|it| it.role() == Role::Follower);
-        reasons.extend(self.downfall(who).or(
-            gave_up.then(|| remark(format!("{who} no longer leads, so it does not ask again."))),
-        ));
+        let gave_up = !self.is_rotating(tally)
+            && node.is_none_or(|it| {
+                it.role() == Role::Follower
+                    || (it.configuration(), it.ballot())
+                        != (tally.configuration.core_id(), tally.ballot)
+            });
+        reasons.extend(self.downfall(who).or(gave_up.then(|| {
+            remark(format!("{who} no longer leads with that ballot, so it does not ask again."))
+        })));
         reasons
     }
 

@@ -17,7 +17,7 @@ impl Inquiry<'_> {
             (!off.is_empty())
                 .then(|| remark(format!("This run has {} switched off.", listed(off)))),
         );
-        answer(format!("Why is {} violated?", violation.check()), reasons)
+        answer(format!("Why does the {} check fail?", violation.check()), reasons)
     }
 
     fn evidence(&self, violation: &Violation) -> Vec<Reason> {
@@ -114,12 +114,12 @@ impl Inquiry<'_> {
         let mut reasons = vec![self.votes(slot, first)];
         let between = first.first_vote_in.min(second.first_vote_in)..=self.now();
         reasons.extend(shared.iter().find_map(|&id| {
-            let step = self.last_marked(id, between.clone(), Mark::Crashed)?;
+            let marks = [(Mark::Wiped, "had its disk wiped"), (Mark::Crashed, "crashed")];
+            let (step, fell) = marks.into_iter().find_map(|(mark, fell)| {
+                Some((self.last_marked(id, between.clone(), mark)?, fell))
+            })?;
             Some(
-                self.line(
-                    step,
-                    format!("{id}, which is in both quorums, crashed in the meantime."),
-                ),
+                self.line(step, format!("{id}, which is in both quorums, {fell} in the meantime.")),
             )
         }));
         let origin = self.origin(slot, second);

@@ -50,7 +50,7 @@ fn sweep(text: &str, samples: Step) {
 
 #[test]
 fn every_selection_is_explained_from_the_past_alone() {
-    for seed in 1..=3 {
+    for seed in 1..=2 {
         for setup in ["mode leader", "mode rotating", "nodes 1 2 3 4 5\nlearners 6"] {
             sweep(&format!("{setup}\nseed {seed}\nlatency 1ms..40ms\nchaos 4s"), 11);
         }

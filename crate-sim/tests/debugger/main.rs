@@ -3,6 +3,7 @@
 mod any_run;
 mod inspector;
 mod sequence;
+mod why;
 
 use stopsign_sim::history::History;
 use stopsign_sim::time::Step;
