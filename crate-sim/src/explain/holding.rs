@@ -10,6 +10,7 @@ use crate::history::{Mark, Summary};
 use crate::host::{Effect, Machine, Standing};
 use crate::narrate::strong;
 use crate::observer::Tally;
+use crate::rule::Rule;
 
 impl Inquiry<'_> {
     pub(super) fn about_cell(&self, slot: Slot, id: NodeId) -> Vec<Explanation> {
@@ -94,6 +95,13 @@ impl Inquiry<'_> {
         pick: fn(&Record) -> bool,
     ) -> Option<(Past, Record)> {
         let own = self.world.machine(id)?.state()?.configuration;
+        // No record of a slot precedes its first vote, unless votes reach the disk late.
+        let since = match self.is_off(Rule::SyncVotes) {
+            true => *self.lifetime(own).start(),
+            false => {
+                self.world.observer().choices.tallies(slot).map(|it| it.first_vote_in).min()?
+            }
+        };
         let record = |fact: &Fact| match *fact {
             Fact::Wrote(_, it) | Fact::Buffered(it) => {
                 (it.slot() == Some(slot) && pick(&it)).then_some(it)
@@ -102,7 +110,7 @@ impl Inquiry<'_> {
         };
         let then = self.latest(
             Some(id),
-            self.lifetime(own),
+            since..=self.now(),
             &|it| it.has(mark) && it.concerns(slot),
             &|then| {
                 let stayed =
