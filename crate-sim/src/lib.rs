@@ -20,6 +20,7 @@ pub mod explain;
 pub mod history;
 pub mod host;
 pub mod inspect;
+pub mod lesson;
 pub mod limits;
 pub mod link;
 pub mod narrate;

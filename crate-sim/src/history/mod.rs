@@ -10,7 +10,7 @@ mod text;
 
 use std::rc::Rc;
 
-use crate::scenario::{Playhead, Problem, Scenario, Statement};
+use crate::scenario::{Playhead, Problem, Scenario};
 use crate::shared_vec::SharedVec;
 use crate::time::{Millis, Step};
 use long_vec::LongVec;
@@ -135,8 +135,13 @@ impl History {
     }
 
     /// All the steps, for a line that was never begun.
-    fn steps_before(&self, line: usize) -> Step {
+    pub(crate) fn steps_before(&self, line: usize) -> Step {
         self.line_starts.get(line).copied().unwrap_or(self.steps())
+    }
+
+    /// Whether the run got as far as `line`.
+    pub(crate) fn has_begun(&self, line: usize) -> bool {
+        line < self.line_starts.len()
     }
 
     fn written_lines(&self) -> usize {
@@ -151,10 +156,9 @@ impl History {
         let is_last = step == self.written_steps && step > 0 && self.failure.is_none();
         let lines = if is_last { usize::MAX } else { self.line_of(step).unwrap_or(0) + 1 };
         let mut latest_first = (0..lines.min(self.written_lines())).rev();
-        latest_first.find_map(|line| match &self.scenario.lines[line].statement {
-            Statement::Say(text) => Some(&**text),
-            _ => None,
-        })
+        latest_first
+            .find_map(|line| self.scenario.lines[line].statement.beat_text())
+            .map(|text| &**text)
     }
 
     /// The last step that the two runs share.

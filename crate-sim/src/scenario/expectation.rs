@@ -31,7 +31,11 @@ pub enum Expectation {
         pattern: Pattern,
     },
     Call(Rc<str>, CallClaim),
+    /// A call was made, and every call so far has its result.
+    Answered,
     Progress(bool),
+    /// No check has been violated.
+    Safe,
     Violation(Option<Check>),
 }
 
@@ -111,6 +115,11 @@ impl NodeClaim {
 }
 
 impl Expectation {
+    /// As [`Self::contradiction`], for a goal, which counts no envelopes.
+    pub(crate) fn unmet_in(&self, world: &World) -> Option<String> {
+        self.contradiction(world, &Traffic::default())
+    }
+
     /// What is the case instead, if it does not hold.
     pub(super) fn contradiction(&self, world: &World, traffic: &Traffic) -> Option<String> {
         let observer = world.observer();
@@ -165,6 +174,20 @@ impl Expectation {
                 let any_result =
                     matches!((claim, &actual), (CallClaim::Ok(None), CallClaim::Ok(_)));
                 unless(any_result || actual == *claim, format!("{client}'s call is `{actual}`"))
+            }
+            Self::Answered => {
+                let catalog = world.catalog();
+                let mut calls = catalog.calls().map(|(_, call)| call).peekable();
+                if calls.peek().is_none() {
+                    return Some("no call has been made".into());
+                }
+                calls.find(|call| !matches!(call.state, CallState::Ok(_))).map(|call| {
+                    let state = CallClaim::of(call.state, world);
+                    format!("a call of {} is `{state}`", catalog.client_name(call.client))
+                })
+            }
+            Self::Safe => {
+                observer.violations().first().map(|it| format!("`{}` is violated", it.check()))
             }
             Self::Progress(expected) => unless(
                 world.makes_progress() == *expected,

@@ -1,5 +1,6 @@
 //! The one text form for lessons, tests, counterexamples, saved work and links.
 
+mod cue;
 mod cursor;
 mod expectation;
 mod parse;
@@ -7,6 +8,7 @@ mod parse_action;
 mod parse_expectation;
 mod print;
 mod problem;
+mod rehearsal;
 mod run;
 mod traffic;
 
@@ -16,6 +18,7 @@ use std::rc::Rc;
 use crate::action::Action;
 use crate::setup::Setup;
 use crate::shared_vec::SharedVec;
+pub use cue::{Answer, Cue, Target};
 pub use expectation::{CallClaim, Content, Expectation, NodeClaim};
 pub use parse::{decode, parse, parse_action, parse_pattern};
 pub use problem::{Problem, ProblemKind};
@@ -43,6 +46,7 @@ pub enum Statement {
     Act(Action),
     Expect(Expectation),
     Say(Rc<str>),
+    Cue(Cue),
 }
 
 impl Scenario {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Quorums};
 
+use super::cue::{CUES, check_beats, cue};
 use super::cursor::{Cursor, Parsed};
 use super::parse_action::{ACTIONS, action, pattern, selector_keywords};
 use super::parse_expectation::expectation;
@@ -62,6 +63,7 @@ pub fn parse(text: &str) -> Result<Scenario, Problem> {
     reader.check_setup()?;
     reader.check_cuts()?;
     reader.check_names(text)?;
+    check_beats(reader.lines.iter())?;
     Ok(Scenario { setup: Rc::new(reader.setup), lines: reader.lines })
 }
 
@@ -99,12 +101,13 @@ struct Reader {
 impl Reader {
     fn read(&mut self, cursor: &mut Cursor) -> Parsed<()> {
         let start = cursor.offset();
-        let keywords = ["expect", "say"].into_iter().chain(ACTIONS).chain(SETUP);
+        let keywords = ["expect", "say"].into_iter().chain(ACTIONS).chain(SETUP).chain(CUES);
         let keyword = cursor.choose("a statement", keywords.map(|keyword| (keyword, keyword)))?;
         let names_node = |cursor: &Cursor| cursor.peek().contains(|it: char| it.is_ascii_digit());
         let statement = match keyword {
             "say" => Statement::Say(cursor.rest_of_line().into()),
             "expect" => Statement::Expect(expectation(cursor)?),
+            _ if CUES.contains(&keyword) => Statement::Cue(cue(keyword, cursor)?),
             _ if !SETUP.contains(&keyword) || (keyword == "handover" && names_node(cursor)) => {
                 self.has_acted = true;
                 Statement::Act(action(keyword, cursor)?)

@@ -191,7 +191,7 @@ fn crash(cursor: &mut Cursor) -> Parsed<Action> {
     Ok(Action::ArmCrash(at, CrashPlan { point, in_handover }))
 }
 
-fn selector(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Selector> {
+pub(super) fn selector(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Selector> {
     let all = cursor.accept("all");
     let pattern = pattern(cursor, &[followers, &["number"]].concat())?;
     let which = match all {

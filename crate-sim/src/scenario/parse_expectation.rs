@@ -9,7 +9,7 @@ use super::{CallClaim, Content, Expectation, NodeClaim};
 use crate::event::Refusal;
 use crate::host::Standing;
 
-const SUBJECTS: [&str; 12] = [
+const SUBJECTS: [&str; 14] = [
     "ok",
     "refused",
     "node",
@@ -19,8 +19,10 @@ const SUBJECTS: [&str; 12] = [
     "sent",
     "rejected",
     "call",
+    "answered",
     "progress",
     "stall",
+    "safe",
     "violation",
 ];
 
@@ -56,6 +58,8 @@ pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
             }
         }
         "call" => Expectation::Call(cursor.value("a client's name")?, call_claim(cursor)?),
+        "answered" => Expectation::Answered,
+        "safe" => Expectation::Safe,
         "progress" | "stall" => Expectation::Progress(subject == "progress"),
         _ => Expectation::Violation(
             (!cursor.is_done()).then(|| cursor.variant("a check")).transpose()?,
@@ -65,7 +69,7 @@ pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
     Ok(expectation)
 }
 
-fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
+pub(super) fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
     cursor.number("a slot", 1..=Slot::MAX)
 }
 

@@ -14,7 +14,7 @@ use crate::setup::Setup;
 use crate::time::Span;
 
 /// Text, quoted if it would otherwise read as something else.
-struct Value<'a>(&'a str);
+pub(super) struct Value<'a>(pub &'a str);
 
 impl Display for Value<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -91,6 +91,7 @@ impl Display for Statement {
             Self::Act(action) => action.fmt(f),
             Self::Expect(expectation) => write!(f, "expect {expectation}"),
             Self::Say(text) => write!(f, "say {text}"),
+            Self::Cue(cue) => cue.fmt(f),
         }
     }
 }
@@ -278,6 +279,8 @@ impl Display for Expectation {
                 )
             }
             Self::Call(client, claim) => write!(f, "call {} {claim}", Value(client)),
+            Self::Answered => f.write_str("answered"),
+            Self::Safe => f.write_str("safe"),
             Self::Progress(progress) => f.write_str(if *progress { "progress" } else { "stall" }),
             Self::Violation(check) => write!(f, "violation{}", part("", *check)),
         }

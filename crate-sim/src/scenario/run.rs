@@ -1,7 +1,8 @@
 //! Playing a scenario, one event at a time.
 
+use super::rehearsal::Rehearsal;
 use super::traffic::Traffic;
-use super::{Expectation, Problem, Scenario, Statement};
+use super::{Cue, Expectation, Line, Problem, Scenario, Statement};
 use crate::event::Refusal;
 use crate::narrate::describe_violation;
 use crate::world::World;
@@ -23,27 +24,20 @@ impl Playhead {
         Ok(Self { world, lines_begun: 0 })
     }
 
-    /// Goes to the next event, and returns whether there is one. `judge` gets each expectation on
-    /// the way, and says what is the case instead if it does not hold.
+    /// Goes to the next event, and returns whether there is one. `judge` gets each line on the way
+    /// that is no action, and may end the run with a problem.
     #[inline]
     pub fn advance(
         &mut self,
         scenario: &Scenario,
-        mut judge: impl FnMut(&Expectation, &World) -> Option<String>,
+        mut judge: impl FnMut(&Line, &World) -> Option<Problem>,
     ) -> Result<bool, Problem> {
         let mut happened = self.world.resume();
         while let (Ok(false), Some(line)) = (&happened, scenario.lines.get(self.lines_begun)) {
             self.lines_begun += 1;
             match &line.statement {
                 Statement::Act(action) => happened = self.world.begin(action),
-                Statement::Expect(expectation) => {
-                    if let Some(instead) = judge(expectation, &self.world) {
-                        let message = format!("expected `{expectation}`, but {instead}");
-                        let help = "follow the steps up to here, with `--trace` or in the page";
-                        return Err(Problem::failed(line.span.clone(), message, help));
-                    }
-                }
-                Statement::Say(_) => {}
+                _ => judge(line, &self.world).map_or(Ok(()), Err)?,
             }
         }
         happened.map_err(|error| {
@@ -62,16 +56,30 @@ pub struct Run {
     scenario: Scenario,
     playhead: Playhead,
     traffic: Traffic,
+    rehearsal: Rehearsal,
     expects_violation: bool,
     unexpected_violation: Option<Problem>,
 }
 
 impl Run {
     pub fn new(scenario: Scenario) -> Result<Self, Problem> {
-        let expects = |it: &Statement| matches!(it, Statement::Expect(Expectation::Violation(_)));
+        let expects = |it: &Statement| {
+            matches!(
+                it,
+                Statement::Expect(Expectation::Violation(_))
+                    | Statement::Cue(Cue::Goal(Expectation::Violation(_)))
+            )
+        };
         let expects_violation = scenario.statements().any(expects);
         let (playhead, traffic) = (Playhead::new(&scenario)?, Traffic::new(&scenario));
-        Ok(Self { scenario, playhead, traffic, expects_violation, unexpected_violation: None })
+        Ok(Self {
+            scenario,
+            playhead,
+            traffic,
+            rehearsal: Rehearsal::default(),
+            expects_violation,
+            unexpected_violation: None,
+        })
     }
 
     pub fn world(&self) -> &World {
@@ -85,10 +93,19 @@ impl Run {
     /// Goes to the next event, and returns whether there is one. A violation that the scenario does
     /// not expect is reported when the run ends.
     pub fn advance(&mut self) -> Result<bool, Problem> {
-        let judge = |expectation: &Expectation, world: &World| {
-            expectation.contradiction(world, &self.traffic)
+        let judge = |line: &Line, world: &World| {
+            let Statement::Expect(expectation) = &line.statement else {
+                return self.rehearsal.read(line, world).err();
+            };
+            let instead = expectation.contradiction(world, &self.traffic)?;
+            let message = format!("expected `{expectation}`, but {instead}");
+            let help = "follow the steps up to here, with `--trace` or in the page";
+            Some(Problem::failed(line.span.clone(), message, help))
         };
-        let outcome = self.playhead.advance(&self.scenario, judge);
+        let mut outcome = self.playhead.advance(&self.scenario, judge);
+        if outcome == Ok(false) {
+            outcome = self.rehearsal.end_beat(&self.playhead.world).map(|()| false);
+        }
         if outcome != Ok(true) {
             return self.unexpected_violation.clone().map_or(outcome, Err);
         }

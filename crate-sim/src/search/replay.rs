@@ -106,6 +106,8 @@ pub(super) fn salvage(
     scenario: &Scenario,
     mut watch: impl FnMut(&World),
 ) -> Result<Salvaged, Problem> {
+    // A question or challenge with a line left out would not parse.
+    let scenario = scenario.without_cues();
     // With this last line, a violation is no failure.
     let mut tolerant = scenario.clone();
     tolerant.push(Statement::Expect(Expectation::Violation(None)));

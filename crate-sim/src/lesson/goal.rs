@@ -1,0 +1,85 @@
+//! A challenge's goals in plain words.
+
+use stopsign_core::{NodeId, Seal};
+
+use crate::host::Standing;
+use crate::observer::Check;
+use crate::scenario::{CallClaim, Content, Expectation, NodeClaim};
+use crate::text::listed;
+
+pub(super) fn in_words(goal: &Expectation) -> String {
+    match goal {
+        Expectation::Outcome(None) => "The last action is not refused".into(),
+        Expectation::Outcome(Some(refusal)) => {
+            format!("The last action is refused with {}", refusal.name())
+        }
+        Expectation::Node(ids, claim) => of_nodes(ids, claim),
+        Expectation::Log(slot, content) => {
+            format!("Slot {slot} of the log holds {}", noun(content))
+        }
+        Expectation::Chosen { slot, content, configuration } => {
+            let chooser =
+                configuration.map_or("A quorum".into(), |id| format!("Configuration {id}"));
+            format!("{chooser} has chosen {} in slot {slot}", noun(content))
+        }
+        Expectation::Abandoned(slot) => format!("What was chosen in slot {slot} is abandoned"),
+        Expectation::Traffic { .. } => goal.to_string(),
+        Expectation::Call(client, claim) => format!("The call of {client} {}", of_call(claim)),
+        Expectation::Answered => "Every call is answered: none is open or lost".into(),
+        Expectation::Progress(true) => "A new write can succeed".into(),
+        Expectation::Progress(false) => "No new write can succeed".into(),
+        Expectation::Safe => "Every check holds".into(),
+        Expectation::Violation(None) => "Some check is violated".into(),
+        Expectation::Violation(Some(check)) => {
+            format!("{}, which violates {check}", breach(*check))
+        }
+    }
+}
+
+fn noun(content: &Content) -> &str {
+    match content {
+        Content::Nothing => "nothing",
+        Content::Noop => "a no-op",
+        Content::Stop => "a stop sign",
+        Content::Value(text) => text,
+    }
+}
+
+fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
+    let (is, has) = if ids.len() == 1 { ("is", "has") } else { ("are each", "each have") };
+    let predicate = match claim {
+        NodeClaim::Standing(Standing::Leader) => format!("{is} the leader"),
+        NodeClaim::Standing(it @ (Standing::Voter | Standing::Learner)) => format!("{is} a {it}"),
+        NodeClaim::Standing(standing) => format!("{is} {standing}"),
+        NodeClaim::Seal(Seal::Open) => format!("{has} no seal"),
+        NodeClaim::Seal(Seal::Pending) => format!("{has} a pending seal"),
+        NodeClaim::Seal(Seal::Decided) => format!("{has} a decided seal"),
+        NodeClaim::Configuration(id) => format!("{is} in configuration {id}"),
+        NodeClaim::Applied(slot) => format!("{has} applied exactly up to slot {slot}"),
+        NodeClaim::Key(key, content) => format!("{has} {} under the key {key}", noun(content)),
+    };
+    format!("{} {predicate}", listed(ids))
+}
+
+fn of_call(claim: &CallClaim) -> String {
+    match claim {
+        CallClaim::Ok(None) => "is answered".into(),
+        CallClaim::Ok(Some(result)) => format!("is answered with {}", noun(result)),
+        CallClaim::Pending => "is still open".into(),
+        CallClaim::Unknown => "ends with OutcomeUnknown".into(),
+        CallClaim::Unavailable => "ends as Unavailable".into(),
+    }
+}
+
+fn breach(check: Check) -> &'static str {
+    match check {
+        Check::Agreement => "Two values are chosen in one slot",
+        Check::Learned => "A node learns a value that was not chosen",
+        Check::OneLog => "Two nodes apply different entries in one slot",
+        Check::Seal => "An entry above the stop sign is applied",
+        Check::Successor => "A configuration starts that the first stop sign does not name",
+        Check::State => "A node’s store differs from the log",
+        Check::Once => "One write takes effect twice",
+        Check::Linearizable => "The calls’ results fit no order",
+    }
+}
