@@ -26,7 +26,7 @@ fn course() -> Vec<(String, History)> {
         (slug.to_owned(), history)
     };
     let course: Vec<_> = list(root.as_ref()).flat_map(|it| list(&it)).map(record).collect();
-    assert!(!course.is_empty());
+    assert!(course.len() >= 24);
     course
 }
 
@@ -72,7 +72,7 @@ fn every_challenge_has_hints_and_is_judged_both_ways() {
         assert!(!is_solved(beat.first_step) && is_solved(beat.last_step), "{slug}");
         challenges += 1;
     }
-    assert!(challenges >= 1);
+    assert!(challenges >= 6);
 }
 
 #[test]
