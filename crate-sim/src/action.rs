@@ -132,4 +132,6 @@ pub enum Which {
     /// Counted from 1.
     Nth(u32),
     All,
+    /// The same among those that are held, for the actions that otherwise pass over them.
+    NthHeld(u32),
 }

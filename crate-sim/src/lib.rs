@@ -13,6 +13,7 @@
 //! ```
 
 pub mod action;
+mod advice;
 pub mod catalog;
 pub mod envelope;
 pub mod event;

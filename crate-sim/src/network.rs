@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use stopsign_core::NodeId;
 
-use crate::action::{Cut, Pattern, Selector, Which};
+use crate::action::{Action, Cut, Meddling, Pattern, Selector, Which};
 use crate::envelope::{Envelope, EnvelopeId};
 use crate::time::Millis;
 
@@ -70,11 +70,12 @@ impl Network {
     /// The envelopes that `selector` picks, in sending order. A name finds held and moving alike.
     pub fn select(&self, selector: &Selector, held: bool) -> Vec<EnvelopeId> {
         let named = selector.pattern.name.is_some();
+        let held = held || matches!(selector.which, Which::NthHeld(_));
         let candidates = self.envelopes().filter(|it| named || it.hold.is_some() == held);
         let mut ids: Vec<_> =
             candidates.filter(|it| it.matches(&selector.pattern)).map(|it| it.id).collect();
         ids.sort_unstable();
-        if let (Which::Nth(nth), false) = (selector.which, named) {
+        if let (Which::Nth(nth) | Which::NthHeld(nth), false) = (selector.which, named) {
             ids.truncate(nth as usize);
             ids.drain(..ids.len().min(nth as usize - 1));
         }
@@ -100,6 +101,20 @@ impl Network {
             _ if earlier(&stamped) == 0 => first(stamped),
             count => Selector { pattern: plain, which: Which::Nth(count + 1) },
         }
+    }
+
+    /// The action that meddles with envelope `id`, or else delivers it, held or not.
+    pub fn action_on(&self, id: EnvelopeId, meddling: Option<Meddling>) -> Option<Action> {
+        let envelope = self.find(id)?;
+        let mut selector = self.selector_for(envelope);
+        let finds_held = selector.pattern.name.is_some() || meddling == Some(Meddling::Release);
+        if let (Which::Nth(nth), Some(_), false) = (selector.which, envelope.hold, finds_held) {
+            selector.which = Which::NthHeld(nth);
+        }
+        Some(match meddling {
+            Some(meddling) => Action::Meddle(meddling, selector),
+            None => Action::Deliver(selector),
+        })
     }
 
     pub(crate) fn next_id(&mut self) -> EnvelopeId {

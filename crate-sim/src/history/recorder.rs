@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::History;
 use crate::action::Action;
-use crate::scenario::{Problem, ProblemKind, Run, Statement, parse};
+use crate::scenario::{Problem, ProblemKind, Run, Statement, parse_beginning};
 use crate::time::{Millis, Step};
 
 pub struct Recorder {
@@ -16,14 +16,14 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(text: &str) -> Result<Self, Problem> {
-        let scenario = parse(text)?;
+        let (scenario, failure) = parse_beginning(text)?;
         let times = scenario.statements().map(|statement| match statement {
             Statement::Act(Action::Run(time) | Action::Chaos(time)) => *time,
             _ => 0,
         });
         let duration = times.fold(0, Millis::saturating_add);
         let run = Run::new(scenario.clone())?;
-        let (by_hand, line_starts, summaries, moments, snapshots, failure) = Default::default();
+        let (by_hand, line_starts, summaries, moments, snapshots) = Default::default();
         let (source, end) = (text.into(), Rc::new(run.playhead().clone()));
         let mut history = History {
             scenario,

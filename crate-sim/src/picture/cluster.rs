@@ -24,23 +24,29 @@ pub(super) struct Ring {
     is_compact: bool,
 }
 
+/// With more machines than this, the picture wants to be about as tall as it is wide.
+pub const CROWD: usize = 6;
 const LINE_HEIGHT: f32 = 16.0;
+// Labels have one size whatever they say, so that they stay put from step to step.
+const LABEL: Size = Size { width: 122.0, height: 3.0 * LINE_HEIGHT };
+const COMPACT_LABEL: Size = Size { width: 92.0, height: 2.0 * LINE_HEIGHT };
 
 impl Ring {
     fn new(scene: &ClusterScene, size: Size) -> Self {
-        let is_narrow = size.width < 560.0;
-        let is_crowded = scene.founders > 5;
-        let node_radius =
-            (size.height.min(size.width) / if is_crowded { 15.0 } else { 11.5 }).clamp(17.0, 42.0);
-        let (side, top) = match (is_narrow, is_crowded) {
-            (true, _) => (node_radius + 22.0, node_radius + 46.0),
-            (false, true) => (node_radius + 140.0, node_radius + 12.0),
-            (false, false) => (node_radius + 140.0, node_radius + 14.0),
+        let is_phone = size.width < 400.0;
+        let is_crowded = scene.nodes.len() > CROWD;
+        let is_compact = size.width < 560.0 || (is_crowded && size.width < 700.0);
+        let node_radius = (size.height.min(size.width) / if is_crowded { 24.0 } else { 11.0 })
+            .clamp(if is_crowded { 16.0 } else { 23.0 }, 44.0);
+        let (side, top) = match (is_phone, is_compact) {
+            (true, _) => (22.0, 46.0),
+            (false, true) => (COMPACT_LABEL.width + 10.0, 46.0),
+            (false, false) => (LABEL.width + 18.0, if is_crowded { 62.0 } else { 14.0 }),
         };
-        let down = (size.height / 2.0 - top).max(node_radius);
-        let across = (size.width / 2.0 - side).clamp(node_radius, down * 3.0);
+        let down = (size.height / 2.0 - top - node_radius).max(node_radius);
+        let across = (size.width / 2.0 - side - node_radius).clamp(node_radius, down * 3.6);
         let centre = point(size.width / 2.0, size.height / 2.0);
-        let start = if is_narrow { 1.5 * PI } else { PI };
+        let start = if is_phone { 1.5 * PI } else { PI };
         let on_ellipse = |turn: f32| {
             point(across * (start + turn * TAU).cos(), down * (start + turn * TAU).sin())
         };
@@ -58,10 +64,13 @@ impl Ring {
             })
             .collect();
         let seat = |turn: f32| {
-            centre + outline[distances.partition_point(|&distance| distance < turn * length + 0.5)]
+            let index =
+                distances.partition_point(|&distance| distance < turn * length).min(SAMPLES - 1);
+            let (near, far) = (outline[index], outline[index + 1]);
+            centre + far.towards(near, (distances[index] - turn * length) / (far - near).length())
         };
         let seats = turns(scene.founders, scene.nodes.len()).into_iter().map(seat).collect();
-        Self { centre, seats, node_radius, is_compact: is_narrow }
+        Self { centre, seats, node_radius, is_compact }
     }
 }
 
@@ -100,6 +109,15 @@ pub fn draw_cluster(
         ring.seats.iter().map(|&seat| place_label(seat, &ring, &mut room)).collect();
 
     scene.links.iter().for_each(|link| draw_link(&mut svg, link, &ring));
+    for flight in scene.flights.iter().filter(|flight| flight.label.is_some()) {
+        let ends =
+            [flight.from, flight.to].map(|id| scene.nodes.iter().position(|node| node.id == id));
+        if let [Some(one), Some(other)] = ends
+            && !scene.links.iter().any(|link| link.ends == [one.min(other), one.max(other)])
+        {
+            svg.line("link passing", ring.seats[one], ring.seats[other]);
+        }
+    }
     let bubble = scene.refusal.as_ref().and_then(|(id, name, note)| {
         let seat = ring.seats[scene.nodes.iter().position(|node| node.id == *id)?];
         Some((place_bubble(seat, name, note, &ring, &mut room), seat, name, note))
@@ -138,17 +156,16 @@ fn around(seat: Point, size: Size, gap: f32, preferred: Point) -> Vec<Point> {
     offsets.into_iter().chain(corners).map(|offset| seat + offset).collect()
 }
 
-/// Labels have one size whatever they say, so that they stay put from step to step.
-fn place_label(seat: Point, ring: &Ring, room: &mut Room) -> Area {
-    let size = if ring.is_compact {
-        Size { width: 96.0, height: 2.0 * LINE_HEIGHT }
-    } else {
-        Size { width: 122.0, height: 3.0 * LINE_HEIGHT }
-    };
-    let (area, _) =
-        room.find(size, around(seat, size, ring.node_radius + 9.0, (seat - ring.centre).unit()));
+/// With room for as many lines as fit. Where none does, the slot grid still names the role.
+fn place_label(seat: Point, ring: &Ring, room: &mut Room) -> Option<Area> {
+    let (full, gap) = if ring.is_compact { (COMPACT_LABEL, 8.0) } else { (LABEL, 12.0) };
+    let outwards = (seat - ring.centre).unit();
+    let area = [full, Size { height: LINE_HEIGHT, ..full }].into_iter().find_map(|size| {
+        let (area, covered) = room.find(size, around(seat, size, ring.node_radius + gap, outwards));
+        (covered < size.height * 4.0).then_some(area)
+    })?;
     room.take(area);
-    area
+    Some(area)
 }
 
 fn place_bubble(seat: Point, name: &str, note: &str, ring: &Ring, room: &mut Room) -> Area {
@@ -165,21 +182,21 @@ fn place_bubble(seat: Point, name: &str, note: &str, ring: &Ring, room: &mut Roo
 
 fn draw_link(svg: &mut Svg, link: &Link, ring: &Ring) {
     let [one, other] = link.ends.map(|place| ring.seats[place]);
-    let inset = (other - one).unit() * ring.node_radius;
-    svg.line(
-        if link.cut_towards == [true; 2] { "link severed" } else { "link" },
-        one + inset,
-        other - inset,
-    );
-    for (end, inward, _) in [(one, inset, 0), (other, inset * -1.0, 1)]
-        .into_iter()
-        .filter(|(.., end)| link.cut_towards[*end])
-    {
-        svg.cross("cut", end + inward + inward.unit() * 18.0, 4.0);
+    let near = |end: Point, far: Point| end + (far - end).unit() * (ring.node_radius + 18.0);
+    let (class, cross) = match link.cut_towards {
+        [true, true] => ("link severed", Some(one.towards(other, 0.5))),
+        [true, false] => ("link", Some(near(one, other))),
+        [false, true] => ("link", Some(near(other, one))),
+        [false, false] if ring.seats.len() > CROWD => ("link faint", None),
+        [false, false] => ("link", None),
+    };
+    svg.line(class, one, other);
+    if let Some(at) = cross {
+        svg.cross("cut", at, 4.0);
     }
 }
 
-fn draw_node(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area, ring: &Ring) {
+fn draw_node(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Option<Area>, ring: &Ring) {
     let radius = ring.node_radius;
     let look: &str = node.look.into();
     let class = format!(
@@ -217,13 +234,16 @@ fn draw_node(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area, ring: &
             let class = if node.seal == Seal::Decided { "stop decided" } else { "stop pending" };
             svg.octagon(class, seat + point(0.76, -0.76) * radius, 10.0);
         }
-        draw_label(svg, node, seat, label, ring);
+        if let Some(label) = label {
+            draw_label(svg, node, seat, label);
+        }
     });
 }
 
-fn draw_label(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area, ring: &Ring) {
+fn draw_label(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area) {
     // The last note is the more pressing.
-    let notes = &node.notes[if ring.is_compact { node.notes.len().saturating_sub(1) } else { 0 }..];
+    let room_for_notes = (label.size.height / LINE_HEIGHT) as usize - 1;
+    let notes = &node.notes[node.notes.len().saturating_sub(room_for_notes)..];
     let Area { centre, size } = label;
     let (anchor, x) = match centre.x - seat.x {
         apart if apart > size.width / 2.0 => ("", centre.x - size.width / 2.0 + 3.0),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::cluster::{Motion, Ring};
+use super::cluster::{CROWD, Motion, Ring};
 use super::geometry::{Area, Point, Room, Size, point};
 use super::svg::{Svg, text_width};
 use super::{ClusterScene, Fate, Flight};
@@ -10,6 +10,7 @@ use crate::envelope::EnvelopeId;
 use crate::selection::Selection;
 
 const PILL_HEIGHT: f32 = 22.0;
+const ARROW_WIDTH: f32 = 12.0;
 const EASE: &str = r#"calcMode="spline" keySplines="0 0 1 1;.3 0 .2 1""#;
 
 /// Where each envelope was drawn.
@@ -79,22 +80,20 @@ pub(super) fn draw_flights(
 
 /// A free place on its way, and as much of its label as fits there.
 fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Area, Option<String>) {
-    let crowd = flight.ids.len();
-    let full = flight
-        .label
-        .as_ref()
-        .map(|label| if crowd > 1 { format!("{label} +{}", crowd - 1) } else { label.clone() });
-    let held = if flight.fate == Fate::Held { "‖ " } else { "" };
-    let texts = full
-        .map(|full| [format!("{held}{full}"), crowd.to_string()])
-        .into_iter()
-        .flatten()
-        .map(Some);
+    let (others, held) = (flight.ids.len() - 1, if flight.fate == Fate::Held { "‖ " } else { "" });
+    let more = if others > 0 { format!(" +{others}") } else { String::new() };
+    let texts = flight.label.iter().flat_map(|label| {
+        let kind =
+            label.split(' ').find(|word| word.starts_with(char::is_lowercase)).unwrap_or(label);
+        let count = (others > 0).then(|| flight.ids.len().to_string());
+        [Some(format!("{held}{label}{more}")), Some(format!("{kind}{more}")), count]
+            .into_iter()
+            .flatten()
+    });
     let length = (course.to - course.from).length();
     let mut last = (Area::new(course.from, 0.0, 0.0), None);
-    for text in texts.chain(flight.label.is_none().then_some(None)) {
-        let width =
-            text.as_ref().map_or(8.0, |text| (text_width(text, 12.0) + 16.0).max(PILL_HEIGHT));
+    for text in texts.map(Some).chain([None]) {
+        let width = text.as_ref().map_or(8.0, |text| text_width(text, 12.0) + 18.0 + ARROW_WIDTH);
         let shape =
             Area::new(Point::default(), width, if text.is_some() { PILL_HEIGHT } else { 8.0 });
         let margin = ((ring.node_radius + 16.0 + shape.reach(course.direction)) / length).min(0.5);
@@ -107,20 +106,19 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
         };
         let sink = point(0.0, if flight.fate == Fate::Lost { 26.0 } else { 0.0 });
         let lane = if text.is_some() { 0.0 } else { 5.0 };
-        let places = [lane, 14.0, 28.0, -26.0, 50.0, -50.0].into_iter().flat_map(|aside| {
-            [0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.75, -0.75].map(|shift: f32| {
-                let share = margin + (wanted + shift).clamp(0.0, 1.0) * (1.0 - 2.0 * margin);
-                course.from.towards(course.to, share) + course.direction.turned() * aside + sink
-            })
-        });
-        // The arrowhead needs room too.
-        let padded = Size {
-            width: width + 4.0 + 14.0 * course.direction.x.abs(),
-            height: shape.size.height + 4.0 + 10.0 * course.direction.y.abs(),
-        };
+        // In a crowd, a label far from its link would seem to belong to another.
+        let lanes = if ring.seats.len() > CROWD && flight.fate > Fate::Lost { 2 } else { 6 };
+        let places =
+            [lane, 14.0, 28.0, -26.0, 50.0, -50.0].into_iter().take(lanes).flat_map(|aside| {
+                [0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.75, -0.75].map(|shift: f32| {
+                    let share = margin + (wanted + shift).clamp(0.0, 1.0) * (1.0 - 2.0 * margin);
+                    course.from.towards(course.to, share) + course.direction.turned() * aside + sink
+                })
+            });
+        let padded = Size { width: width + 4.0, height: shape.size.height + 4.0 };
         let (found, covered) = room.find(padded, places);
         last = (Area { centre: found.centre, ..shape }, text);
-        if covered == 0.0 || flight.fate < Fate::Lost || flight.is_selected {
+        if covered == 0.0 || flight.fate == Fate::Refused || flight.is_selected {
             room.take(found);
             break;
         }
@@ -129,12 +127,17 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
 }
 
 fn draw_envelope(svg: &mut Svg, flight: &Flight, area: Area, text: Option<&str>, direction: Point) {
-    let Some(text) = text else { return svg.circle("dot", area.centre, 3.0) };
-    if matches!(flight.fate, Fate::Moving | Fate::Arrived | Fate::Held) {
-        svg.arrowhead("dot", area.centre + direction * (area.reach(direction) + 9.0), direction);
-    }
+    let Some(text) = text else {
+        return svg.circle("dot", area.centre, if flight.label.is_some() { 4.0 } else { 3.0 });
+    };
     svg.rect("pill", area, PILL_HEIGHT / 2.0);
-    svg.text("mono middle", area.centre, text);
+    let ahead = point(if direction.x < -0.01 { -1.0 } else { 1.0 }, 0.0);
+    let arrow = area.centre + ahead * (area.size.width / 2.0 - ARROW_WIDTH);
+    let (tip, tail, side) =
+        (arrow + direction * 5.0, arrow - direction * 5.0, direction.turned() * 4.0);
+    let barbs = arrow + direction;
+    svg.path("arrow", format_args!("M{tail}L{tip}M{}L{tip}L{}", barbs + side, barbs - side));
+    svg.text("mono middle", area.centre - ahead * (ARROW_WIDTH / 2.0), text);
     if flight.fate == Fate::Lost {
         let half = point(area.size.width / 2.0 - 6.0, 0.0);
         svg.line("struck", area.centre - half, area.centre + half);

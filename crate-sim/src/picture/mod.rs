@@ -15,7 +15,7 @@ mod slots;
 mod slots_scene;
 mod svg;
 
-pub use cluster::{Motion, draw_cluster};
+pub use cluster::{CROWD, Motion, draw_cluster};
 pub use cluster_scene::{ClusterScene, Fate, Flight, Link, NodeFigure, NodeLook};
 pub use flights::Positions;
 pub use geometry::Size;

@@ -27,7 +27,7 @@ pub struct SlotsLayout {
 impl SlotsLayout {
     pub fn new(width: f32) -> Self {
         let (names_width, least) =
-            if width < 560.0 { (70.0, 56.0) } else { (122.0, (width / 15.0).max(72.0)) };
+            if width < 560.0 { (76.0, 62.0) } else { (122.0, (width / 15.0).max(72.0)) };
         let columns = (((width - names_width) / least) as usize).max(1);
         Self {
             width,
@@ -44,13 +44,14 @@ struct Grid<'a> {
     row_height: f32,
 }
 
-/// Rows shrink to keep within `most_height`, as far as they stay legible.
-pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, most_height: f32) -> String {
+/// Rows share `height` as far as they stay legible, so that a new machine moves nothing else.
+pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> String {
     let rows = scene.rows.len() as f32;
-    let row_height = ((most_height - HEAD - DIVIDE) / rows)
-        .clamp(19.0, (layout.column_width / 2.0).max(30.0))
+    let row_height = ((height - HEAD - DIVIDE - 2.0) / rows)
+        .clamp(19.0, (layout.column_width * 0.55).max(34.0))
         .floor();
-    let size = Size { width: layout.width, height: HEAD + DIVIDE + rows * row_height + 2.0 };
+    let size =
+        Size { width: layout.width, height: height.max(HEAD + DIVIDE + rows * row_height + 2.0) };
     let description = format!(
         "Slots {} to {}: the log, and what each machine holds.",
         scene.slots.start(),
@@ -65,9 +66,11 @@ pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, most_height: f32) -> 
     let truths = scene.rows.iter().filter(|row| row.machine.is_none()).count();
     let divide = HEAD + truths as f32 * row_height + DIVIDE / 2.0;
     svg.line("rule", point(0.0, divide), point(layout.width, divide));
+    let middle = |index: usize| {
+        HEAD + (index as f32 + 0.5) * row_height + if index < truths { 0.0 } else { DIVIDE }
+    };
     for (index, row) in scene.rows.iter().enumerate() {
-        let top = HEAD + index as f32 * row_height + if index < truths { 0.0 } else { DIVIDE };
-        grid.draw_row(&mut svg, row, top + row_height / 2.0);
+        grid.draw_row(&mut svg, row, middle(index));
     }
     for band in scene
         .bands
@@ -76,6 +79,19 @@ pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, most_height: f32) -> 
     {
         let x = grid.left_of(band.stretch.slots.end() + 1) - 1.0;
         svg.line("seal", point(x, 0.0), point(x, size.height));
+    }
+    for (index, row) in
+        scene.rows.iter().enumerate().filter(|(_, row)| scene.slots.contains(&row.checkpoint))
+    {
+        let centre = point(grid.left_of(row.checkpoint + 1) - 1.0, middle(index));
+        let title = format!("{}’s checkpoint on disk is at slot {}", row.name, row.checkpoint);
+        svg.group(
+            "checkpoint",
+            Some((Selection::Slot(row.checkpoint, row.machine), &title)),
+            |svg| {
+                svg.path("", format_args!("M{centre}m0 -6l6 6l-6 6l-6 -6Z"));
+            },
+        );
     }
     svg.finish()
 }
@@ -155,18 +171,6 @@ impl Grid<'_> {
                         self.area(&(slot..=slot), y, height),
                     );
                 }
-            }
-            if self.scene.slots.contains(&row.checkpoint) {
-                let corner = point(self.left_of(row.checkpoint + 1) - 1.0, y + height / 2.0);
-                let title =
-                    format!("{}’s checkpoint on disk is at slot {}", row.name, row.checkpoint);
-                svg.group(
-                    "checkpoint",
-                    Some((Selection::Slot(row.checkpoint, row.machine), &title)),
-                    |svg| {
-                        svg.path("", format_args!("M{corner}m0 -11l5 5l-5 5l-5 -5Z"));
-                    },
-                );
             }
         });
     }

@@ -20,6 +20,7 @@ use crate::setup::Setup;
 use crate::shared_vec::SharedVec;
 pub use cue::{Answer, Cue, Target};
 pub use expectation::{CallClaim, Content, Expectation, NodeClaim};
+pub(crate) use parse::parse_beginning;
 pub use parse::{decode, parse, parse_action, parse_pattern};
 pub use problem::{Problem, ProblemKind};
 pub use run::{Playhead, Run};

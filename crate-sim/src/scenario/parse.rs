@@ -50,6 +50,13 @@ pub fn decode(bytes: &[u8]) -> Result<&str, Problem> {
 }
 
 pub fn parse(text: &str) -> Result<Scenario, Problem> {
+    let (scenario, idle_cut) = parse_beginning(text)?;
+    idle_cut.map_or(Ok(scenario), Err)
+}
+
+/// Reads what may be only the beginning of a longer scenario, as a branch is. A cut that names a
+/// machine from the missing part is reported beside it.
+pub(crate) fn parse_beginning(text: &str) -> Result<(Scenario, Option<Problem>), Problem> {
     check_size(text.as_bytes())?;
     let mut reader = Reader::default();
     let mut start = 0;
@@ -61,10 +68,10 @@ pub fn parse(text: &str) -> Result<Scenario, Problem> {
         }
     }
     reader.check_setup()?;
-    reader.check_cuts()?;
+    let idle_cut = reader.check_cuts().err();
     reader.check_names(text)?;
     check_beats(reader.lines.iter())?;
-    Ok(Scenario { setup: Rc::new(reader.setup), lines: reader.lines })
+    Ok((Scenario { setup: Rc::new(reader.setup), lines: reader.lines }, idle_cut))
 }
 
 /// Reads one action, such as `crash 2`.

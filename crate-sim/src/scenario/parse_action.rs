@@ -46,7 +46,7 @@ const FIELDS: [&str; 4] = ["from", "to", "slot", "configuration"];
 /// The words that can stand in or after a description of envelopes, and so cannot be a bare name.
 pub(super) fn selector_keywords() -> impl Iterator<Item = &'static str> + Clone {
     let kinds = Kind::VARIANTS.iter().map(|&kind| kind.into());
-    kinds.chain(FIELDS).chain(["all", "number", "as", "by", "until", "for"])
+    kinds.chain(FIELDS).chain(["all", "number", "among", "as", "by", "until", "for"])
 }
 
 pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
@@ -193,13 +193,16 @@ fn crash(cursor: &mut Cursor) -> Parsed<Action> {
 
 pub(super) fn selector(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Selector> {
     let all = cursor.accept("all");
-    let pattern = pattern(cursor, &[followers, &["number"]].concat())?;
-    let which = match all {
-        true => Which::All,
-        false if cursor.accept("number") => Which::Nth(cursor.number("a position", 1..=u32::MAX)?),
-        false => Which::Nth(1),
-    };
-    Ok(Selector { pattern, which })
+    let pattern = pattern(cursor, &[followers, &["number", "among"]].concat())?;
+    if all {
+        return Ok(Selector { pattern, which: Which::All });
+    }
+    let nth = if cursor.accept("number") { cursor.number("a position", 1..=u32::MAX)? } else { 1 };
+    let among_held = cursor.accept("among");
+    if among_held {
+        cursor.require("held")?;
+    }
+    Ok(Selector { pattern, which: if among_held { Which::NthHeld(nth) } else { Which::Nth(nth) } })
 }
 
 /// Reads up to the end of the line or one of `followers`.

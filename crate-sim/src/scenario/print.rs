@@ -121,6 +121,9 @@ impl Selector {
     fn words(&self) -> String {
         match self.which {
             Which::All => format!(" all{}", self.pattern.words()),
+            Which::NthHeld(nth) => {
+                Self { which: Which::Nth(nth), ..self.clone() }.words() + " among held"
+            }
             Which::Nth(nth) => self.pattern.words() + &part("number", (nth > 1).then_some(nth)),
         }
     }

@@ -1,0 +1,8 @@
+//! The browser's services.
+
+pub mod address;
+pub mod files;
+pub mod keys;
+pub mod measure;
+pub mod searcher;
+pub mod storage;

@@ -1,0 +1,55 @@
+//! Naming, switching, comparing and deleting branches.
+
+use stopsign_sim::session::Branch;
+use yew::prelude::*;
+
+use super::fields::value_of;
+use crate::model::Message;
+use crate::views::{Page, widgets};
+
+pub fn branches(page: &Page) -> Html {
+    let session = &page.model.session;
+    let row = |(index, branch): (usize, &Branch)| {
+        let is_current = index == session.current_branch();
+        let place = match is_current {
+            true => "on show".into(),
+            false => format!("parts after step {}", session.history().parts_from(&branch.history)),
+        };
+        let rename =
+            page.send.reform(move |event: Event| Message::RenameBranch(index, value_of(&event)));
+        html! {
+            <li key={format!("{index} {}", branch.name)} class={is_current.then_some("picked")}>
+                <BranchName name={AttrValue::Rc(branch.name.clone())} {rename} />
+                <div class="buttons">
+                    if !is_current {
+                        { page.button("small", "Switch", Message::SwitchBranch(index)) }
+                        { page.button("small", "Compare", Message::Compare(Some(index))) }
+                    }
+                    if session.branches().len() > 1 { { page.button("small", "Delete", Message::DeleteBranch(index)) } }
+                    <span class="hint">{place}</span>
+                </div>
+            </li>
+        }
+    };
+    html! {
+        <>
+            { widgets::hint("Acting in the past starts a branch, and the old future stays here.") }
+            <ul class="rows">{ for session.branches().iter().enumerate().map(row) }</ul>
+        </>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct NameProps {
+    name: AttrValue,
+    rename: Callback<Event>,
+}
+
+/// Keeps what is being typed while the page goes on playing.
+#[function_component]
+fn BranchName(props: &NameProps) -> Html {
+    let typed = use_state(|| props.name.clone());
+    let set_typed = typed.setter();
+    let oninput = move |event: InputEvent| set_typed.set(value_of(&event).into());
+    html! { <input class="wide" aria-label="Branch name" value={(*typed).clone()} {oninput} onchange={props.rename.clone()} /> }
+}

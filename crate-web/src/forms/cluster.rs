@@ -1,0 +1,59 @@
+//! Starting afresh, with a cluster of the user's choosing.
+
+use std::rc::Rc;
+
+use stopsign_core::NodeId;
+use stopsign_sim::limits::{MAX_MACHINES, MAX_VOTERS};
+use stopsign_sim::scenario::parse;
+use stopsign_sim::setup::{Mode, Setup};
+use yew::prelude::*;
+
+use super::fields::{self, Fields, choice, input, on_submit};
+use crate::model::{Message, Work};
+use crate::views::Page;
+
+fn read(fields: &Fields) -> Result<Message, String> {
+    let (voters, learners): (u16, u16) =
+        (fields.number("voters").unwrap_or(3), fields.number("learners").unwrap_or(0));
+    let setup = Setup {
+        voters: (1..=voters).map(NodeId).collect(),
+        learners: (voters + 1..=voters + learners).map(NodeId).collect(),
+        mode: fields.mode(),
+        quorums: fields.quorums(voters.into()),
+        manual_handover: fields.text("handover") == "manual",
+        latency: if fields.text("latency") == "uneven" {
+            (5, 40)
+        } else {
+            Setup::default().latency
+        },
+        seed: fields.number("seed").unwrap_or(1),
+        ..Setup::default()
+    };
+    let text = setup.to_string();
+    parse(&text).map_err(|problem| problem.help)?;
+    Ok(Message::Open(Rc::new(Work::of_scenario(&text, 0))))
+}
+
+pub fn new_cluster(page: &Page) -> Html {
+    let counts = |range: std::ops::RangeInclusive<usize>| {
+        range.map(|count| (count.to_string(), count.to_string()))
+    };
+    let pairs = |pairs: [(&str, &str); 2]| {
+        pairs.map(|(value, label)| (value.to_owned(), label.to_owned())).into_iter()
+    };
+    html! {
+        <form onsubmit={on_submit(page, read)}>
+            { choice("Voters", "voters", counts(1..=MAX_VOTERS), "3") }
+            { fields::mode(Mode::Leader) }
+            { choice("Handover", "handover", pairs([("automatic", "automatic"), ("manual", "by hand")]), "automatic") }
+            <details>
+                <summary>{"Learners, quorums, latency and seed"}</summary>
+                { choice("Learners", "learners", counts(0..=MAX_MACHINES - MAX_VOTERS), "0") }
+                { fields::quorums() }
+                { choice("Latency", "latency", pairs([("even", "10 ms"), ("uneven", "5 to 40 ms")]), "even") }
+                { input("Seed", "seed", "number", "1") }
+            </details>
+            <button class="primary">{"Start"}</button>
+        </form>
+    }
+}

@@ -1,0 +1,162 @@
+//! Inputs, and reading them. The browser keeps what is typed; a form is read when it is sent.
+
+use stopsign_core::{NodeId, Quorums};
+use stopsign_sim::selection::Selection;
+use stopsign_sim::setup::Mode;
+use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
+use yew::prelude::*;
+
+use crate::model::Message;
+use crate::views::Page;
+
+/// The value of the input or select that `event` came from.
+pub fn value_of(event: &Event) -> String {
+    let value =
+        event.target().and_then(|target| js_sys::Reflect::get(&target, &"value".into()).ok());
+    value.and_then(|value| value.as_string()).unwrap_or_default()
+}
+
+/// A form's fields, by name.
+pub struct Fields(FormData);
+
+impl Fields {
+    /// Of the form that `event` happened in.
+    pub fn of(event: &Event) -> Option<Self> {
+        let form = event.target_unchecked_into::<HtmlInputElement>().closest("form").ok()??;
+        FormData::new_with_form(&wasm_bindgen::JsCast::unchecked_into::<HtmlFormElement>(form))
+            .ok()
+            .map(Self)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        self.0.get(name).as_string().unwrap_or_default().trim().into()
+    }
+
+    pub fn number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+        self.text(name).parse().ok()
+    }
+
+    pub fn id(&self, name: &str) -> NodeId {
+        NodeId(self.number(name).unwrap_or(0))
+    }
+
+    pub fn ids(&self, name: &str) -> Vec<NodeId> {
+        self.0
+            .get_all(name)
+            .iter()
+            .filter_map(|value| value.as_string()?.parse().ok())
+            .map(NodeId)
+            .collect()
+    }
+
+    pub fn mode(&self) -> Mode {
+        if self.text("mode") == Mode::Rotating.to_string() { Mode::Rotating } else { Mode::Leader }
+    }
+
+    /// `None` for majorities. A size that is left out is the least that meets the other.
+    pub fn quorums(&self, voters: usize) -> Option<Quorums> {
+        let other = |size: u16| (voters as u16 + 1).saturating_sub(size).max(1);
+        match (self.number("read"), self.number("write")) {
+            (None, None) => None,
+            (read, write) => Some(Quorums {
+                read: read.or(write.map(other))?,
+                write: write.or(read.map(other))?,
+            }),
+        }
+    }
+}
+
+/// A submit handler. `read` gives the message to send, or what is wrong.
+pub fn on_submit(
+    page: &Page,
+    read: impl Fn(&Fields) -> Result<Message, String> + 'static,
+) -> Callback<SubmitEvent> {
+    let send = page.send.clone();
+    Callback::from(move |event: SubmitEvent| {
+        event.prevent_default();
+        if let Some(fields) = Fields::of(&event) {
+            send.emit(read(&fields).unwrap_or_else(|problem| Message::Notify(Some(problem))));
+        }
+    })
+}
+
+fn options(choices: impl Iterator<Item = (String, String)>, chosen: &str) -> Html {
+    choices.map(|(value, label)| html! { <option selected={value == chosen} value={value.clone()}>{label}</option> }).collect()
+}
+
+/// Outside a form, with no visible label. Each choice is a value and its text.
+pub fn select(
+    label: &'static str,
+    choices: impl Iterator<Item = (String, String)>,
+    chosen: Option<String>,
+    onchange: Callback<Event>,
+) -> Html {
+    html! { <select aria-label={label} {onchange}>{ options(choices, &chosen.unwrap_or_default()) }</select> }
+}
+
+pub fn choice(
+    label: &'static str,
+    name: &'static str,
+    choices: impl Iterator<Item = (String, String)>,
+    chosen: &str,
+) -> Html {
+    html! { <label class="field"><span>{label}</span><select {name} aria-label={label}>{ options(choices, chosen) }</select></label> }
+}
+
+/// A field that is empty until typed in; `placeholder` says what empty means.
+pub fn input(
+    label: &'static str,
+    name: &'static str,
+    kind: &'static str,
+    placeholder: &str,
+) -> Html {
+    let min = (kind == "number").then_some("0");
+    html! {
+        <label class="field"><span>{label}</span><input {name} type={kind} {min} placeholder={placeholder.to_owned()} autocomplete="off" /></label>
+    }
+}
+
+/// The machine that is picked in the picture, or else `otherwise`.
+pub fn machine(page: &Page, label: &'static str, name: &'static str, otherwise: NodeId) -> Html {
+    let world = page.model.world();
+    let chosen = match page.model.selection {
+        Some(Selection::Node(id)) => id,
+        _ => otherwise,
+    };
+    let choices = world.machines().map(|it| {
+        (it.id.0.to_string(), format!("{} · {}", it.id, stopsign_sim::narrate::standing_label(it)))
+    });
+    choice(label, name, choices, &chosen.0.to_string())
+}
+
+pub fn mode(chosen: Mode) -> Html {
+    let modes = [(Mode::Leader, "one leader"), (Mode::Rotating, "rotating ownership")];
+    choice(
+        "Mode",
+        "mode",
+        modes.into_iter().map(|(mode, label)| (mode.to_string(), label.into())),
+        &chosen.to_string(),
+    )
+}
+
+pub fn quorums() -> Html {
+    html! { <>{ input("Read quorum", "read", "number", "majority") }{ input("Write quorum", "write", "number", "majority") }</> }
+}
+
+/// A row of machines to tick. Each is an id and a word on it.
+pub fn ticks(
+    legend: &'static str,
+    name: &'static str,
+    machines: impl Iterator<Item = (NodeId, &'static str)>,
+    ticked: &[NodeId],
+) -> Html {
+    let tick = |(id, note): (NodeId, &str)| {
+        html! {
+            <label class="tick chip" key={id.0}>
+                <input type="checkbox" {name} value={id.0.to_string()} checked={ticked.contains(&id)} />
+                {id.to_string()}if !note.is_empty() { {" "}<span class="hint">{note.to_owned()}</span> }
+            </label>
+        }
+    };
+    html! { <fieldset><legend>{legend}</legend><div class="buttons">{ for machines.map(tick) }</div></fieldset> }
+}

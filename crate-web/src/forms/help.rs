@@ -1,0 +1,33 @@
+//! How to read the pictures, and the keys.
+
+use yew::prelude::*;
+
+use crate::browser::keys::shortcuts;
+
+const READING: [(&str, &str); 7] = [
+    (
+        "Colour",
+        "is the configuration, on nodes, envelopes and slots. Red is for stop signs, refusals and violations.",
+    ),
+    (
+        "The ring",
+        "round a node is its election timer; under rotating ownership, its wait before revoking.",
+    ),
+    ("An octagon", "is a stop sign: hollow while pending, filled once decided."),
+    ("A ballot", "reads round.node, so 2.1 outbids 1.3."),
+    ("Voted", "is one machine’s vote."),
+    ("Chosen", "means that a write quorum has voted, whether or not anyone knows."),
+    ("Applied", "means run, in slot order. What is chosen above a stop sign is abandoned instead."),
+];
+
+pub fn help() -> Html {
+    let reading = |(term, meaning): (&'static str, &'static str)| html! { <li><strong>{term}</strong>{" "}{meaning}</li> };
+    let key =
+        |(_, key, does, _)| html! { <tr><th scope="row"><kbd>{key}</kbd></th><td>{does}</td></tr> };
+    html! {
+        <>
+            <ul class="reading">{ for READING.map(reading) }</ul>
+            <table aria-label="Keys"><tbody>{ for shortcuts().map(key) }</tbody></table>
+        </>
+    }
+}

@@ -1,0 +1,70 @@
+//! Forms. One at a time docks at the side, in place of the tabs.
+
+mod branches;
+mod cluster;
+pub mod fields;
+mod help;
+mod network;
+mod open;
+mod proposals;
+mod rules;
+mod run_until;
+mod share;
+mod stop_sign;
+
+use web_sys::HtmlElement;
+use yew::prelude::*;
+
+use crate::model::{Form, Message};
+use crate::views::Page;
+
+pub fn docked(page: &Page, form: Form) -> Html {
+    let own = page.clone();
+    let (title, contents) = match form {
+        Form::Propose => ("Propose a command", proposals::command(page)),
+        Form::Call => ("Make a client call", html! { <proposals::ClientCall ..own /> }),
+        Form::StopSign => ("Propose a stop sign", html! { <stop_sign::StopSign ..own /> }),
+        Form::Network => ("The network", html! { <network::Network ..own /> }),
+        Form::NewCluster => ("Start a new cluster", cluster::new_cluster(page)),
+        Form::Open => ("Open", html! { <open::Open ..own /> }),
+        Form::Rules => ("Break a rule", html! { <rules::BreakRules ..own /> }),
+        Form::Share => ("Share this very step", share::share(page)),
+        Form::RunUntil => ("Run until", run_until::run_until(page)),
+        Form::Branches => ("Branches", branches::branches(page)),
+        Form::Help => ("Help and keys", help::help()),
+    };
+    html! { <Dock key={title} {title} close={page.on(Message::ShowForm(None))}>{contents}</Dock> }
+}
+
+#[derive(PartialEq, Properties)]
+struct DockProps {
+    title: &'static str,
+    close: Callback<MouseEvent>,
+    children: Html,
+}
+
+/// Takes the focus when it opens, which also brings it into sight on a phone, and gives it back.
+#[function_component]
+fn Dock(props: &DockProps) -> Html {
+    let body = use_node_ref();
+    use_effect_with(body.clone(), |body| {
+        let opener = gloo::utils::document().active_element();
+        body.cast::<HtmlElement>().map(|body| body.focus());
+        move || {
+            let has_no_focus =
+                gloo::utils::document().active_element().is_none_or(|it| it.tag_name() == "BODY");
+            if let Some(opener) = opener.filter(|_| has_no_focus) {
+                wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(opener).focus().ok();
+            }
+        }
+    });
+    html! {
+        <>
+            <div class="card-head">
+                <h2>{props.title}</h2>
+                <button type="button" class="small" onclick={props.close.clone()}>{"Close"}</button>
+            </div>
+            <div class="card-body" ref={body} tabindex="0" role="group" aria-label={props.title}>{props.children.clone()}</div>
+        </>
+    }
+}

@@ -1,0 +1,61 @@
+//! Cutting and healing the network.
+
+use stopsign_core::NodeId;
+use stopsign_sim::action::{Action, Cut, Pattern};
+use stopsign_sim::text::harmless;
+use yew::prelude::*;
+
+use super::fields::{Fields, choice, on_submit, ticks};
+use crate::model::Message;
+use crate::views::Page;
+
+#[function_component]
+pub fn Network(page: &Page) -> Html {
+    let world = page.model.world();
+    let ids: Vec<NodeId> = world.machines().map(|machine| machine.id).collect();
+    let side = use_state(|| ids[..1].to_vec());
+    let (everyone, set_side) = (ids.clone(), side.setter());
+    let partition = on_submit(page, move |fields| {
+        let side = fields.ids("side");
+        let rest: Vec<_> = everyone.iter().copied().filter(|id| !side.contains(id)).collect();
+        if side.is_empty() || rest.is_empty() {
+            return Err("Tick some of the machines, but not all.".into());
+        }
+        Ok(Message::Act(Action::Cut(Cut::Partition([side, rest].into()))))
+    });
+    let cut = on_submit(page, |fields| {
+        let (from, to) = (Some(fields.id("from")), Some(fields.id("to")));
+        if from == to {
+            return Err(
+                "A node’s messages to itself never touch the network. Pick two machines.".into()
+            );
+        }
+        Ok(Message::Act(Action::Cut(Cut::Block(Pattern { from, to, ..Pattern::default() }))))
+    });
+    let end = |label, name, chosen: NodeId| {
+        choice(
+            label,
+            name,
+            ids.iter().map(|id| (id.0.to_string(), id.to_string())),
+            &chosen.0.to_string(),
+        )
+    };
+    let cuts = world.network().cuts();
+    html! {
+        <>
+            <form onsubmit={partition} oninput={move |event: InputEvent| Fields::of(&event).into_iter().for_each(|it| set_side.set(it.ids("side")))}>
+                { ticks("Split these from the rest", "side", ids.iter().map(|&id| (id, "")), &side) }
+                <button class="small">{"Partition"}</button>
+            </form>
+            <form class="inline" onsubmit={cut}>
+                { end("From", "from", ids[0]) }{ end("To", "to", ids[1.min(ids.len() - 1)]) }
+                <button class="small">{"Cut one way"}</button>
+            </form>
+            <ul class="records" aria-label="Cuts in force">{ for cuts.iter().map(|cut| html! { <li>{harmless(&cut.to_string())}</li> }) }</ul>
+            <div class="buttons">
+                <button type="button" class="primary" disabled={cuts.is_empty()} onclick={page.on(Message::Act(Action::Heal))}>{"Heal"}</button>
+                { page.button("", "5 s of chaos", Message::Act(Action::Chaos(5000))) }
+            </div>
+        </>
+    }
+}

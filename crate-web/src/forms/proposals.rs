@@ -1,0 +1,68 @@
+//! Proposing a command, and making a client call.
+
+use stopsign_sim::action::{Action, Request};
+use stopsign_sim::catalog::CallState;
+use stopsign_sim::picture::SlotsScene;
+use yew::prelude::*;
+
+use super::fields::{self, Fields, choice, input, on_submit, value_of};
+use crate::model::Message;
+use crate::views::{Page, widgets};
+
+fn text_or(fields: &Fields, name: &str, default: &str) -> std::rc::Rc<str> {
+    Some(fields.text(name)).filter(|text| !text.is_empty()).map_or(default.into(), Into::into)
+}
+
+pub fn command(page: &Page) -> Html {
+    let world = page.model.world();
+    let letter = char::from(b'a' + (SlotsScene::last_slot(world) % 26) as u8).to_string();
+    let default = letter.clone();
+    let onsubmit = on_submit(page, move |fields| {
+        Ok(Message::Act(Action::Propose {
+            at: fields.id("at"),
+            value: text_or(fields, "value", &default),
+        }))
+    });
+    html! {
+        <form {onsubmit}>
+            { fields::machine(page, "At", "at", world.likely_proposer()) }
+            { input("Command", "value", "text", &letter) }
+            { widgets::hint("It goes straight to that node’s core, with no client and no retry.") }
+            <button class="primary">{"Propose"}</button>
+        </form>
+    }
+}
+
+#[function_component]
+pub fn ClientCall(page: &Page) -> Html {
+    let (world, catalog) = (page.model.world(), page.model.world().catalog());
+    let operation = use_state(|| "add".to_owned());
+    let is_free = |name: &String| {
+        catalog.latest_call_of(name).is_none_or(|id| catalog.call(id).state != CallState::Pending)
+    };
+    let client = (1..).map(|number| format!("c{number}")).find(is_free).unwrap_or_default();
+    let default_client = client.clone();
+    let onsubmit = on_submit(page, move |fields| {
+        let value = text_or(fields, "value", "1");
+        let request = match fields.text("operation").as_str() {
+            "get" => Request::Get,
+            "put" => Request::Put(value),
+            _ => Request::Add(value.parse().map_err(|_| "Only a whole number can be added.")?),
+        };
+        let (client, key) =
+            (text_or(fields, "client", &default_client), text_or(fields, "key", "visits"));
+        Ok(Message::Act(Action::Call { client, at: fields.id("at"), key, request }))
+    });
+    let set_operation = operation.setter();
+    let operations = ["add", "put", "get"].into_iter().map(|name| (name.into(), name.into()));
+    html! {
+        <form {onsubmit}>
+            { input("Client", "client", "text", &client) }
+            { fields::machine(page, "Gateway", "at", world.likely_proposer()) }
+            <div onchange={move |event: Event| set_operation.set(value_of(&event))}>{ choice("Operation", "operation", operations, &operation) }</div>
+            { input("Key", "key", "text", "visits") }
+            if *operation != "get" { { input("Value", "value", "text", "1") } }
+            <button class="primary">{"Call"}</button>
+        </form>
+    }
+}

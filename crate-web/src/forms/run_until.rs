@@ -1,0 +1,47 @@
+//! Running on to a moment, a slot or an envelope.
+
+use stopsign_sim::history::Moment;
+use stopsign_sim::scenario::parse_pattern;
+use stopsign_sim::session::Goal;
+use strum::VariantArray;
+use yew::prelude::*;
+
+use super::fields::{input, on_submit};
+use crate::model::Message;
+use crate::views::Page;
+
+pub fn run_until(page: &Page) -> Html {
+    let moment = |&moment: &Moment| {
+        page.button("small", &moment.to_string(), Message::RunUntil(Goal::Moment(moment)))
+    };
+    let choices = &page.model.world().observer().choices;
+    let next_slot = page.model.world().observer().log.highest_slot() + 1;
+    let open_slot =
+        (next_slot..).find(|&slot| choices.chosen(slot).next().is_none()).unwrap_or(next_slot);
+    let chosen = on_submit(page, move |fields| {
+        Ok(Message::RunUntil(Goal::SlotChosen(fields.number("slot").unwrap_or(open_slot))))
+    });
+    let sent = on_submit(page, |fields| {
+        let text = Some(fields.text("envelope"))
+            .filter(|text| !text.is_empty())
+            .unwrap_or("accept".into());
+        match parse_pattern(&text) {
+            Ok(pattern) if pattern.name.is_none() => Ok(Message::RunUntil(Goal::Envelope(pattern))),
+            Ok(_) => Err(
+                "That is no kind of envelope. Describe one like this: accept from 1 to 2 slot 3."
+                    .into(),
+            ),
+            Err(problem) => {
+                Err(format!("That is no envelope: {}; {}", problem.message, problem.help))
+            }
+        }
+    });
+    html! {
+        <>
+            <h3>{"The next…"}</h3>
+            <div class="buttons">{ for Moment::VARIANTS.iter().map(moment) }</div>
+            <form class="inline" onsubmit={chosen}>{ input("Slot", "slot", "number", &open_slot.to_string()) }<button class="small">{"is chosen"}</button></form>
+            <form class="inline" onsubmit={sent}>{ input("Envelope", "envelope", "text", "accept") }<button class="small">{"is sent"}</button></form>
+        </>
+    }
+}

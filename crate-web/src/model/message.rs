@@ -1,0 +1,93 @@
+//! What can be asked of the model.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use stopsign_sim::action::{Action, Meddling};
+use stopsign_sim::envelope::EnvelopeId;
+use stopsign_sim::link::View;
+use stopsign_sim::selection::Selection;
+use stopsign_sim::session::{Goal, SavedBranch, SavedSession};
+use stopsign_sim::time::Step;
+
+use super::{Form, Panel};
+
+#[derive(Clone)]
+pub enum Message {
+    Forward,
+    Back,
+    Seek(Step),
+    TogglePlay,
+    /// This many beats of playing have passed.
+    Beat(u32),
+    SetSpeed(f64),
+    RunUntil(Goal),
+    /// Goes to a step that an explanation cites, and lights up envelopes.
+    Visit(Step, Rc<[Step]>),
+
+    Act(Action),
+    /// Meddles with an envelope, or else delivers it.
+    ActOn(EnvelopeId, Option<Meddling>),
+    ExpectThisState,
+    Undo,
+    Redo,
+    SwitchBranch(usize),
+    RenameBranch(usize, String),
+    DeleteBranch(usize),
+    Compare(Option<usize>),
+    /// Opens a scenario beside the others: at a step, or else where it goes wrong.
+    AddBranch {
+        name: String,
+        scenario: String,
+        step: Option<Step>,
+    },
+
+    Edit(String),
+    DiscardDraft,
+    Open(Rc<Work>),
+    OpenFile {
+        name: String,
+        bytes: Rc<[u8]>,
+    },
+    CloseTrace,
+    ContinueJob,
+    CancelJob,
+
+    Select(Option<Selection>),
+    ShowView(View),
+    ShowPanel(Panel),
+    ShowForm(Option<Form>),
+    ToggleQuiet,
+    Notify(Option<String>),
+}
+
+impl Message {
+    /// Whether it puts other work on show.
+    pub fn opens(&self) -> bool {
+        matches!(self, Self::Open(_) | Self::OpenFile { .. })
+    }
+}
+
+/// A session and how it was being looked at. Browsers store this, so its form must stay readable.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub session: SavedSession,
+    pub view: String,
+    pub selection: Option<String>,
+    pub draft: Option<String>,
+    pub is_modified: bool,
+}
+
+impl Work {
+    pub fn of_scenario(scenario: &str, step: Step) -> Self {
+        let branches = vec![SavedBranch { name: "main".into(), scenario: scenario.into() }];
+        let session = SavedSession { branches, current: 0, step };
+        Self {
+            session,
+            view: View::Cluster.to_string(),
+            selection: None,
+            draft: None,
+            is_modified: false,
+        }
+    }
+}

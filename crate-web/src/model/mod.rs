@@ -1,0 +1,122 @@
+//! All that the page knows, and how messages change it. Nothing here touches the browser.
+
+mod job;
+mod message;
+mod shown;
+mod update;
+
+use std::rc::Rc;
+
+pub use job::{Job, Purpose};
+pub use message::{Message, Work};
+pub use shown::OpenTrace;
+use stopsign_sim::link::View;
+use stopsign_sim::scenario::Problem;
+use stopsign_sim::selection::Selection;
+use stopsign_sim::session::Session;
+use stopsign_sim::time::Step;
+
+pub const SPEEDS: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
+
+#[derive(Clone)]
+pub struct Model {
+    pub session: Session,
+    /// While there is one, it is on show in place of the session.
+    pub trace: Option<OpenTrace>,
+    /// Counts the sessions that have been opened, so that each is saved apart.
+    pub generation: u32,
+    /// Whether the user has changed this session.
+    pub is_modified: bool,
+    /// Counts the user's changes.
+    pub revision: u32,
+
+    pub view: View,
+    pub panel: Panel,
+    pub form: Option<Form>,
+    pub selection: Option<Selection>,
+    /// Steps whose envelopes an explanation points at.
+    pub lit: Rc<[Step]>,
+    /// The step at which the explanation on show was asked for, while one of its lines is visited.
+    pub asked_at: Option<Step>,
+    pub compared_branch: Option<usize>,
+    pub shows_quiet: bool,
+    pub notice: Option<Rc<str>>,
+    /// Text in the editor that has not become the run.
+    pub draft: Option<Draft>,
+
+    pub playing: Option<Playing>,
+    pub speed: f64,
+    /// The step on show followed on the one before, so its envelopes may move.
+    pub has_moved_on: bool,
+    pub job: Option<Job>,
+}
+
+#[derive(Clone)]
+pub struct Draft {
+    pub text: Rc<str>,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Playing {
+    /// To the end of what is recorded.
+    Recording,
+    Live,
+}
+
+/// The tabs beside the picture.
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantArray)]
+pub enum Panel {
+    Why,
+    #[strum(to_string = "What changed")]
+    Changes,
+    Node,
+    Checks,
+}
+
+/// What can take the tabs' place for a moment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Propose,
+    Call,
+    StopSign,
+    Network,
+    NewCluster,
+    Open,
+    Rules,
+    Share,
+    RunUntil,
+    Branches,
+    Help,
+}
+
+impl Model {
+    pub fn new(session: Session) -> Self {
+        Self {
+            session,
+            trace: None,
+            generation: 0,
+            is_modified: false,
+            revision: 0,
+            view: View::Cluster,
+            panel: Panel::Changes,
+            form: None,
+            selection: None,
+            lit: Rc::default(),
+            asked_at: None,
+            compared_branch: None,
+            shows_quiet: false,
+            notice: None,
+            draft: None,
+            playing: None,
+            speed: 1.0,
+            has_moved_on: false,
+            job: None,
+        }
+    }
+
+    /// How long the step on show stays while playing.
+    pub fn beat_millis(&self) -> f64 {
+        (if self.is_quiet() { 350.0 } else { 1600.0 }) / self.speed
+    }
+}

@@ -1,0 +1,98 @@
+//! What is on show: a step of the session, or of an opened trace.
+
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+
+use stopsign_core::Slot;
+use stopsign_sim::narrate::{FactGroup, Sentence, describe_event, describe_facts};
+use stopsign_sim::picture::{ClusterScene, SlotsScene};
+use stopsign_sim::time::Step;
+use stopsign_sim::trace::{TraceHistory, TraceView};
+use stopsign_sim::world::World;
+
+use super::Model;
+
+#[derive(Clone)]
+pub struct OpenTrace {
+    pub history: Rc<TraceHistory>,
+    pub view: Rc<TraceView>,
+}
+
+impl Model {
+    pub fn world(&self) -> &World {
+        self.session.world()
+    }
+
+    fn either<T>(
+        &self,
+        of_world: impl FnOnce(&World) -> T,
+        of_trace: impl FnOnce(&TraceView) -> T,
+    ) -> T {
+        self.trace.as_ref().map_or_else(|| of_world(self.world()), |trace| of_trace(&trace.view))
+    }
+
+    pub fn step(&self) -> Step {
+        self.either(World::steps, TraceView::step)
+    }
+
+    pub fn last_step(&self) -> Step {
+        self.trace.as_ref().map_or(self.session.history().steps(), |trace| trace.history.steps())
+    }
+
+    pub fn title(&self) -> String {
+        let title = self
+            .trace
+            .as_ref()
+            .map_or_else(|| self.world().setup().title.clone(), |trace| trace.history.title());
+        stopsign_sim::text::harmless(&title)
+    }
+
+    /// Whether the step is background that the viewer has not asked to see.
+    pub fn is_quiet(&self) -> bool {
+        self.either(|world| world.event().is_quiet() && !self.shows_quiet, |_| false)
+    }
+
+    pub fn sentence(&self) -> Sentence {
+        if self.is_quiet() {
+            return Sentence::new(
+                "Time passes: only heartbeats and status travel, and the timers count on.",
+            );
+        }
+        self.either(describe_event, TraceView::sentence)
+    }
+
+    pub fn facts(&self) -> Vec<(FactGroup, String)> {
+        self.either(|world| describe_facts(world).collect(), TraceView::facts)
+    }
+
+    pub fn cluster_scene(&self) -> ClusterScene {
+        let selection = self.selection;
+        self.either(
+            |world| ClusterScene::of(world, selection, self.shows_quiet),
+            |trace| trace.cluster_scene(selection),
+        )
+    }
+
+    pub fn slots_scene(&self, slots: RangeInclusive<Slot>) -> SlotsScene {
+        let selection = self.selection;
+        self.either(
+            |world| SlotsScene::of(world, slots.clone(), selection),
+            |trace| trace.slots_scene(slots.clone(), selection),
+        )
+    }
+
+    pub fn last_slot(&self) -> Slot {
+        self.either(SlotsScene::last_slot, TraceView::last_slot)
+    }
+
+    pub fn slot_in_action(&self) -> Option<Slot> {
+        self.either(SlotsScene::slot_in_action, TraceView::slot_in_action)
+    }
+
+    /// This model with another branch on show, at the same step or that branch's last.
+    pub fn showing_branch(&self, branch: usize) -> Self {
+        let mut other = self.clone();
+        other.session.switch_to(branch, self.step());
+        other
+    }
+}

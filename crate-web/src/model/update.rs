@@ -1,0 +1,269 @@
+//! How each message changes the model.
+
+use std::rc::Rc;
+
+use stopsign_sim::action::Action;
+use stopsign_sim::link::View;
+use stopsign_sim::scenario::{decode, parse_action};
+use stopsign_sim::selection::Selection;
+use stopsign_sim::text::{counted, harmless};
+use stopsign_sim::time::{Millis, Step};
+use stopsign_sim::trace::{TraceHistory, looks_like_trace};
+use stopsign_sim::world::{ActionError, World};
+
+use super::{Draft, Message, Model, OpenTrace, Panel, Playing, Purpose, Work};
+
+/// How much virtual time a step may pass over in search of something to show.
+const PATIENCE_OF_A_PRESS: Millis = 1000;
+const PATIENCE_OF_A_BEAT: Millis = 100;
+
+impl Model {
+    pub fn update(&mut self, message: Message) {
+        let step = self.step();
+        self.prepare_for(&message);
+        self.dispatch(message);
+        if self.step() != step {
+            self.has_moved_on &= self.step() > step;
+        }
+        if self.compared_branch.is_some_and(|other| {
+            other >= self.session.branches().len() || other == self.session.current_branch()
+        }) {
+            self.compared_branch = None;
+        }
+        if self.trace.is_none() && self.asked_at.is_none() {
+            self.selection.take_if(|selection| !selection.exists_in(self.session.world()));
+        }
+    }
+
+    /// Whatever changes the run or the step first stops what was changing them.
+    fn prepare_for(&mut self, message: &Message) {
+        use Message::*;
+        let only_looks = matches!(
+            message,
+            ShowView(_)
+                | ShowPanel(_)
+                | ShowForm(_)
+                | ToggleQuiet
+                | Notify(_)
+                | SetSpeed(_)
+                | Select(_)
+                | ContinueJob
+        );
+        if only_looks {
+            return;
+        }
+        self.has_moved_on = matches!(message, Forward | Beat(_) | TogglePlay | Act(_) | ActOn(..));
+        if !matches!(message, Visit(..)) {
+            (self.lit, self.asked_at) = Default::default();
+        }
+        if !matches!(message, Beat(_)) {
+            self.job = None;
+        }
+        if !matches!(message, Beat(_) | TogglePlay | Act(_) | ActOn(..)) {
+            self.playing = None;
+        }
+    }
+
+    fn dispatch(&mut self, message: Message) {
+        match message {
+            Message::Forward => self.forward(PATIENCE_OF_A_PRESS),
+            Message::Back if self.trace.is_some() => self.seek(self.step().saturating_sub(1)),
+            Message::Back => self.session.step_back(self.shows_quiet),
+            Message::Seek(step) => self.seek(step),
+            Message::TogglePlay if self.playing.is_some() => self.playing = None,
+            Message::TogglePlay => {
+                self.playing = Some(if self.step() < self.last_step() {
+                    Playing::Recording
+                } else {
+                    Playing::Live
+                });
+                self.beat();
+            }
+            Message::Beat(count) => (0..count).for_each(|_| self.beat()),
+            Message::SetSpeed(speed) => self.speed = speed,
+            Message::RunUntil(goal) => {
+                self.form = None;
+                self.run_until(goal);
+                self.continue_job();
+            }
+            Message::Visit(step, lit) => {
+                let asked_at = self.asked_at.unwrap_or(self.step());
+                self.seek(step);
+                (self.lit, self.asked_at) = (lit, Some(asked_at));
+            }
+
+            Message::Act(action) => self.act_checked(action),
+            Message::ActOn(id, meddling) => {
+                self.act(|world| world.network().action_on(id, meddling))
+            }
+            Message::ExpectThisState => match self.session.expect_this_state() {
+                Ok(count) => {
+                    self.note_change();
+                    self.notify(&format!("Added {}.", counted(count, "expectation")));
+                }
+                Err(error) => self.refuse(&error),
+            },
+            Message::Undo => self.change(|model| model.session.undo()),
+            Message::Redo => self.change(|model| model.session.redo()),
+            Message::SwitchBranch(branch) => self.session.switch_to(branch, self.step()),
+            Message::RenameBranch(branch, name) => {
+                self.change(|model| model.session.rename(branch, &name))
+            }
+            Message::DeleteBranch(branch) => self.change(|model| model.session.delete(branch)),
+            Message::Compare(other) => {
+                self.compared_branch = other;
+                if let Some(other) = other.and_then(|other| self.session.branches().get(other)) {
+                    self.seek(self.session.history().parts_from(&other.history) + 1);
+                    self.view = View::Cluster;
+                }
+            }
+            Message::AddBranch { name, scenario, step } => {
+                self.record(vec![scenario.into()], Purpose::AddBranch { name, step });
+                self.continue_job();
+            }
+
+            Message::Edit(text) => self.change(|model| model.edit(&text)),
+            Message::DiscardDraft => self.change(|model| model.draft = None),
+            Message::Open(work) => self.open(work),
+            Message::OpenFile { name, bytes } => self.open_file(&harmless(&name), &bytes),
+            Message::CloseTrace => (self.trace, self.selection) = (None, None),
+            Message::ContinueJob => self.continue_job(),
+            Message::CancelJob => {}
+
+            Message::Select(selection) => {
+                (self.lit, self.asked_at) = Default::default();
+                self.select(selection);
+            }
+            Message::ShowView(view) => (self.view, self.compared_branch) = (view, None),
+            Message::ShowPanel(panel) => (self.panel, self.form) = (panel, None),
+            Message::ShowForm(form) => self.form = form.filter(|_| form != self.form),
+            Message::ToggleQuiet => self.shows_quiet ^= true,
+            Message::Notify(text) => self.notice = text.map(Rc::from),
+        }
+    }
+
+    pub(super) fn notify(&mut self, text: &str) {
+        self.notice = Some(text.into());
+    }
+
+    pub(super) fn refuse(&mut self, error: &ActionError) {
+        self.playing = None;
+        self.notify(&harmless(&format!("That cannot be done: {error}.")));
+    }
+
+    pub(super) fn note_change(&mut self) {
+        self.is_modified = true;
+        self.revision += 1;
+    }
+
+    fn change(&mut self, edit: impl FnOnce(&mut Self)) {
+        edit(self);
+        self.note_change();
+    }
+
+    fn seek(&mut self, step: Step) {
+        match &mut self.trace {
+            Some(trace) => trace.view = Rc::new(trace.history.at(step.min(trace.history.steps()))),
+            None => self.session.seek(step),
+        }
+    }
+
+    fn forward(&mut self, patience: Millis) {
+        if self.trace.is_some() {
+            self.seek(self.step() + 1);
+        } else if let Err(error) =
+            self.session.step_forward(if self.shows_quiet { 0 } else { patience })
+        {
+            self.refuse(&error);
+        }
+    }
+
+    fn beat(&mut self) {
+        let Some(playing) = self.playing else { return };
+        self.forward(PATIENCE_OF_A_BEAT);
+        if self.step() == self.last_step()
+            && (playing == Playing::Recording || self.trace.is_some())
+        {
+            self.playing = None;
+        }
+    }
+
+    /// Only what reads back from its own text may be done, so that every run can be saved.
+    fn act_checked(&mut self, action: Action) {
+        match parse_action(&action.to_string()) {
+            Ok(action) => self.act(|_| Some(action)),
+            Err(problem) => {
+                self.notify(&format!("That cannot be done: {}; {}.", problem.message, problem.help))
+            }
+        }
+    }
+
+    fn act(&mut self, choose: impl FnOnce(&World) -> Option<Action>) {
+        match self.session.act(choose) {
+            Ok(()) => {
+                (self.notice, self.playing) = (None, self.playing.map(|_| Playing::Live));
+                self.form.take_if(|form| *form != super::Form::Network);
+                self.note_change();
+            }
+            Err(error) => self.refuse(&error),
+        }
+    }
+
+    pub(super) fn select(&mut self, selection: Option<Selection>) {
+        self.selection = selection;
+        let panel = match selection {
+            Some(Selection::Node(_)) if self.panel != Panel::Why => Panel::Node,
+            Some(Selection::Slot(..) | Selection::Call(_) | Selection::Step(_)) => Panel::Why,
+            _ => return,
+        };
+        (self.panel, self.form) = (panel, None);
+    }
+
+    pub(super) fn edit(&mut self, text: &str) {
+        let text: Rc<str> = text.into();
+        self.draft = Some(Draft { text: text.clone(), problem: None });
+        self.record(vec![text], Purpose::Rewrite);
+    }
+
+    fn open(&mut self, work: Rc<Work>) {
+        // An editor's text box knows only line feeds, and places in the text must agree with it.
+        let texts =
+            work.session.branches.iter().map(|branch| branch.scenario.replace("\r\n", "\n").into());
+        self.record(texts.collect(), Purpose::Open(work));
+        self.continue_job();
+    }
+
+    fn open_file(&mut self, name: &str, bytes: &[u8]) {
+        self.notice = None;
+        if !looks_like_trace(bytes) {
+            return match decode(bytes) {
+                Ok(text) => self.open(Rc::new(Work::of_scenario(text, 0))),
+                Err(problem) => self.notify(&format!(
+                    "{name} cannot be opened: {}; {}.",
+                    problem.message, problem.help
+                )),
+            };
+        }
+        match TraceHistory::open(bytes) {
+            Ok(history) => {
+                let step = if history.difference().is_some() { history.steps() } else { 0 };
+                self.trace =
+                    Some(OpenTrace { view: Rc::new(history.at(step)), history: Rc::new(history) });
+                (self.view, self.form, self.selection, self.compared_branch) =
+                    (View::Cluster, None, None, None);
+            }
+            Err(error) => self.notify(&harmless(&format!("{name} cannot be opened: {error}"))),
+        }
+    }
+
+    /// What is needed to come back to this.
+    pub fn work(&self) -> Work {
+        Work {
+            session: self.session.saved(),
+            view: self.view.to_string(),
+            selection: self.selection.map(|selection| selection.to_string()),
+            draft: self.draft.as_ref().map(|draft| draft.text.to_string()),
+            is_modified: self.is_modified,
+        }
+    }
+}

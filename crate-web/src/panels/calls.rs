@@ -1,0 +1,76 @@
+//! Client calls: gateway, route, the grace and the deadline counting down, and the result.
+
+use stopsign_sim::catalog::{Call, CallId, CallState};
+use stopsign_sim::host::OpenCall;
+use stopsign_sim::narrate::{call_label, call_result};
+use stopsign_sim::selection::Selection;
+use stopsign_sim::time::{Millis, Span};
+use stopsign_sim::world::World;
+use yew::prelude::*;
+
+use crate::model::Message;
+use crate::views::Page;
+
+const MOST_OPEN: usize = 16;
+const MOST_ENDED: usize = 3;
+
+pub fn calls(page: &Page) -> Option<Html> {
+    let (world, catalog) = (page.model.world(), page.model.world().catalog());
+    catalog.calls().next()?;
+    let open: Vec<_> = world.machines().flat_map(|machine| &machine.memory.calls).collect();
+    let ended =
+        catalog.calls().rev().filter(|(_, call)| call.state != CallState::Pending).take(MOST_ENDED);
+    let open_rows = open
+        .iter()
+        .take(MOST_OPEN)
+        .map(|&open| row(page, open.id, catalog.call(open.id), Some(open)));
+    Some(html! {
+        <section class="card calls" aria-label="Calls">
+            <div class="card-head"><h2>{format!("Calls · {} open", open.len())}</h2></div>
+            <div class="card-body"><ul class="rows">{ for open_rows.chain(ended.map(|(id, call)| row(page, id, call, None))) }</ul></div>
+        </section>
+    })
+}
+
+fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
+    let world = page.model.world();
+    let result = call_result(call.state, world.catalog());
+    let result = match call.state {
+        CallState::Pending => html! { <span class="hint">{result}</span> },
+        CallState::Ok(_) => html! { <span class="result holds">{format!("ok · {result}")}</span> },
+        _ => html! { <span class="result alarm">{result}</span> },
+    };
+    let is_picked = page.model.selection == Some(Selection::Call(id));
+    html! {
+        <li key={Selection::Call(id).to_string()} class={is_picked.then_some("picked")}>
+            <button type="button" class="row" onclick={page.on(Message::Select(Some(Selection::Call(id))))}>
+                <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", call.gateway)}</strong>{" "}{result}
+            </button>
+            { open.map(|open| journey(open, call, world)) }
+        </li>
+    }
+}
+
+fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
+    let route = match open.route.filter(|_| !open.awaits_route) {
+        None => "no route yet".into(),
+        Some(route) if route.to == call.gateway => {
+            format!("route: its own core, in C{}", route.configuration)
+        }
+        Some(route) => format!("route: {} in C{}", route.to, route.configuration),
+    };
+    let refusal = open.refusal.map(|error| {
+        format!(" · refused with {}", stopsign_sim::event::Refusal::Core(error).name())
+    });
+    let countdown = |label: String, ends: Millis, whole: Millis| {
+        let left = ends.saturating_sub(world.now());
+        html! { <label class="countdown"><span>{format!("{label} {}", Span(left))}</span><progress max={whole.max(1).to_string()} value={left.to_string()} /></label> }
+    };
+    html! {
+        <div class="journey">
+            <p>{route}{refusal}</p>
+            { open.grace.map(|(successor, ends)| countdown(format!("grace, then {}:", successor.to), ends, world.setup().grace)) }
+            { countdown("deadline:".into(), open.deadline, world.setup().deadline) }
+        </div>
+    }
+}

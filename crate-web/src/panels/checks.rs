@@ -1,0 +1,33 @@
+//! The state of the checks.
+
+use stopsign_sim::narrate::describe_violation;
+use stopsign_sim::observer::Check;
+use strum::VariantArray;
+use yew::prelude::*;
+
+use crate::model::Message;
+use crate::views::{Page, widgets};
+
+pub fn checks(page: &Page) -> Html {
+    let world = page.model.world();
+    let check = |&check: &Check| match world
+        .observer()
+        .violations()
+        .iter()
+        .find(|it| it.check() == check)
+    {
+        None => html! {
+            <li><span class="holds" role="img" aria-label="holds">{"✓"}</span><p><code>{check.to_string()}</code>{" "}{check.holds_when()}</p></li>
+        },
+        Some(violation) => html! {
+            <li>
+                <span class="alarm" role="img" aria-label="violated">{"✗"}</span>
+                <p>
+                    <code class="alarm">{check.to_string()}</code>{" "}{widgets::sentence(&describe_violation(violation, world))}
+                    { for violation.steps().into_iter().map(|step| page.button("link", &format!("step {step}"), Message::Seek(step))) }
+                </p>
+            </li>
+        },
+    };
+    html! { <ul class="checks">{ for Check::VARIANTS.iter().map(check) }</ul> }
+}

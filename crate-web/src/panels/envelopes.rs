@@ -1,0 +1,105 @@
+//! The envelopes in flight, and what can be done to each.
+
+use stopsign_sim::action::Meddling;
+use stopsign_sim::envelope::{Envelope, Hold};
+use stopsign_sim::narrate::envelope_label;
+use stopsign_sim::picture::Hue;
+use stopsign_sim::selection::Selection;
+use stopsign_sim::time::{Millis, Span};
+use yew::prelude::*;
+
+use crate::forms::fields::{select, value_of};
+use crate::model::Message;
+use crate::views::{Page, widgets};
+
+const MOST_ROWS: usize = 30;
+const DELAYS: [Millis; 5] = [20, 100, 500, 2000, 10_000];
+
+#[function_component]
+pub fn Envelopes(page: &Page) -> Html {
+    let (model, network) = (&page.model, page.model.world().network());
+    let delay = use_state(|| DELAYS[1]);
+    let list = use_node_ref();
+    let picked = match model.selection {
+        Some(Selection::Envelope(id)) => network.find(id),
+        _ => None,
+    };
+    let picked_id = picked.map(|envelope| envelope.id);
+    use_effect_with((picked_id, list.clone()), |(picked, list)| {
+        let list = list.cast::<web_sys::Element>().filter(|_| picked.is_some());
+        if let Some(row) = list.and_then(|list| list.query_selector(".open").ok()?) {
+            let options = web_sys::ScrollIntoViewOptions::new();
+            options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+            row.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    });
+    let is_shown = |it: &&Envelope| {
+        model.shows_quiet || !it.kind().is_quiet() || it.hold.is_some() || Some(it.id) == picked_id
+    };
+    let shown = network.envelopes().filter(is_shown);
+    let count = shown.clone().count();
+    let mut rows: Vec<_> = shown.take(MOST_ROWS).collect();
+    rows.extend(picked.filter(|picked| rows.iter().all(|row| row.id != picked.id)));
+    let open = picked_id.or(rows.first().map(|envelope| envelope.id));
+    html! {
+        <section class="card in-flight" aria-label="In flight">
+            <div class="card-head">
+                <h2>{format!("In flight · {count}")}</h2>
+                <label class="tick"><input type="checkbox" checked={model.shows_quiet} onchange={page.on(Message::ToggleQuiet)} />{"Show heartbeats"}</label>
+            </div>
+            <div class="card-body" ref={list}>
+                if count == 0 { { widgets::hint("Envelopes wait here for you to deliver, drop, delay or hold them.") } }
+                <ul class="rows">{ for rows.iter().map(|envelope| row(page, envelope, open == Some(envelope.id), &delay)) }</ul>
+                if count > rows.len() { { widgets::hint(&format!("and {} more", count - rows.len())) } }
+            </div>
+        </section>
+    }
+}
+
+fn row(page: &Page, envelope: &Envelope, is_open: bool, delay: &UseStateHandle<Millis>) -> Html {
+    let (world, id) = (page.model.world(), envelope.id);
+    let when = match envelope.hold {
+        Some(Hold::UntilHandover) => "held for the handover".into(),
+        Some(Hold::UntilReleased) => "held".into(),
+        None if envelope.arrives_at <= world.now() => "due".into(),
+        None => format!("in {}", Span(envelope.arrives_at - world.now())),
+    };
+    let is_foreign = world
+        .machine(envelope.to)
+        .is_some_and(|it| ![0, envelope.configuration].contains(&it.configuration_id()));
+    let stamp = if is_foreign && envelope.configuration > 0 {
+        format!("C{} · ", envelope.configuration)
+    } else {
+        String::new()
+    };
+    let act = |label, meddling| page.button("small", label, Message::ActOn(id, meddling));
+    let hold = |until_handover| Some(Meddling::Hold { name: None, until_handover });
+    let set_delay = delay.setter();
+    let set_delay = Callback::from(move |event: Event| {
+        set_delay.set(value_of(&event).parse().unwrap_or(DELAYS[1]))
+    });
+    let delays = DELAYS.iter().map(|&time| (time.to_string(), format!("by {}", Span(time))));
+    html! {
+        <li key={id.0} class={is_open.then_some("open")}>
+            <button type="button" class="row" aria-expanded={is_open.to_string()} onclick={page.on(Message::Select(Some(Selection::Envelope(id))))}>
+                <strong>{format!("{} → {}", envelope.from, envelope.to)}</strong>{" "}
+                <code class={Hue::of_id(envelope.configuration, world).class()}>{stamp + &envelope_label(&envelope.payload, world.catalog())}</code>{" "}
+                <span class="hint">{when}</span>
+            </button>
+            if is_open {
+                <div class="buttons">
+                    { act("Deliver", None) }
+                    { act("Drop", Some(Meddling::Drop)) }
+                    { act("Duplicate", Some(Meddling::Duplicate)) }
+                    if envelope.hold.is_some() {
+                        { act("Release", Some(Meddling::Release)) }
+                    } else {
+                        <span class="joined">{ act("Delay", Some(Meddling::Delay(**delay))) }{ select("Length of the delay", delays, Some(delay.to_string()), set_delay) }</span>
+                        { act("Hold", hold(false)) }
+                        { act("Hold until after the handover", hold(true)) }
+                    }
+                </div>
+            }
+        </li>
+    }
+}

@@ -1,0 +1,79 @@
+//! The side of the page: details dock here, so that nothing covers the picture.
+
+mod calls;
+mod changes;
+mod checks;
+mod envelopes;
+mod node;
+mod why;
+
+use stopsign_sim::event::{Cause, Fact, Refusal};
+use strum::VariantArray;
+use yew::prelude::*;
+
+use crate::forms;
+use crate::model::{Message, Panel};
+use crate::views::Page;
+
+pub fn side(page: &Page) -> Html {
+    let model = &page.model;
+    let is_trace = model.trace.is_some();
+    let details = match model.form {
+        Some(form) => forms::docked(page, form),
+        None if is_trace => html! {
+            <>
+                <div class="card-head"><h2>{"This call"}</h2></div>
+                <div class="card-body" tabindex="0">{ changes::facts(page) }</div>
+            </>
+        },
+        None => tabs(page),
+    };
+    html! {
+        <div class={classes!("side", model.form.map(|_| "with-form"))}>
+            <section class="card details" aria-label="Details">{details}</section>
+            if !is_trace {
+                { calls::calls(page) }
+                <envelopes::Envelopes ..page.clone() />
+            }
+        </div>
+    }
+}
+
+fn tabs(page: &Page) -> Html {
+    let model = &page.model;
+    let tab = |&panel: &Panel| {
+        page.toggle("tab", &panel.to_string(), model.panel == panel, Message::ShowPanel(panel))
+    };
+    html! {
+        <>
+            <div class="card-head"><div class="tabs">{ for Panel::VARIANTS.iter().map(tab) }</div></div>
+            <div class="card-body" tabindex="0">
+                { refusal(page) }
+                { match model.panel {
+                    Panel::Why => why::why(page),
+                    Panel::Changes => changes::changes(page),
+                    Panel::Node => node::node(page),
+                    Panel::Checks => checks::checks(page),
+                } }
+            </div>
+        </>
+    }
+}
+
+/// This step's refusal, with what to do about it.
+fn refusal(page: &Page) -> Option<Html> {
+    let event = page.model.world().event();
+    let of_call = event.facts.iter().find_map(|fact| match fact {
+        Fact::CallRefused(_, error) => Some(Refusal::Core(*error)),
+        _ => None,
+    });
+    let refusal = event.refusal.or(of_call)?;
+    let is_removal = matches!(event.cause, Cause::Handover { .. }) && event.loaded().is_some();
+    let advice = match is_removal {
+        true => "The stop sign does not name this machine. Keep it running until it is safe to switch off.".into(),
+        false => refusal.to_string(),
+    };
+    Some(
+        html! { <p class="callout"><code class="alarm">{refusal.name().to_string()}</code><span class="help">{advice}</span></p> },
+    )
+}

@@ -1,0 +1,86 @@
+//! One machine: what can be done to it, and its memory beside its disk.
+
+use stopsign_sim::action::{Action, CrashPlan, CrashPoint, Cut};
+use stopsign_sim::host::Machine;
+use stopsign_sim::inspect::{Holding, journal, memory_and_disk};
+use stopsign_sim::narrate::standing_label;
+use stopsign_sim::selection::Selection;
+use yew::prelude::*;
+
+use crate::model::{Form, Message, Panel};
+use crate::views::{Page, widgets};
+
+pub fn node(page: &Page) -> Html {
+    let world = page.model.world();
+    let picked = match page.model.selection {
+        Some(Selection::Node(id) | Selection::Slot(_, Some(id))) => world.machine(id),
+        _ => None,
+    };
+    let chip = |machine: &Machine| {
+        let is_picked = picked.is_some_and(|picked| picked.id == machine.id);
+        page.toggle(
+            "chip",
+            &machine.id.to_string(),
+            is_picked,
+            Message::Select(Some(Selection::Node(machine.id))),
+        )
+    };
+    html! {
+        <>
+            <div class="buttons" role="group" aria-label="Machines">{ for world.machines().map(chip) }</div>
+            { picked.map_or_else(|| widgets::hint("Pick a machine to act on it and look inside."), |machine| details(page, machine)) }
+        </>
+    }
+}
+
+fn details(page: &Page, machine: &Machine) -> Html {
+    let (world, id) = (page.model.world(), machine.id);
+    let row = |Holding { what, memory, disk, lost_in_crash }| {
+        html! {
+            <tr><th scope="row">{what}</th><td class={lost_in_crash.then_some("volatile")}>{memory}</td><td>{disk}</td></tr>
+        }
+    };
+    let records = journal(world, id);
+    html! {
+        <>
+            <h3>{format!("{id} · {} ", standing_label(machine))}{ page.button("link", "Why?", Message::ShowPanel(Panel::Why)) }</h3>
+            <div class="buttons" role="group" aria-label={format!("Act on {id}")}>{ actions(page, machine) }</div>
+            <table aria-label="Memory and disk">
+                <thead><tr><td></td><th scope="col">{"Memory"}</th><th scope="col">{"Disk"}</th></tr></thead>
+                <tbody>{ for memory_and_disk(world, id).into_iter().map(row) }</tbody>
+            </table>
+            <p class="hint"><span class="volatile">{"Underlined"}</span>{": a crash would lose it."}</p>
+            if !records.is_empty() {
+                <details><summary>{"Journal"}</summary><ul class="records">{ for records.into_iter().map(|line| html! { <li>{line}</li> }) }</ul></details>
+            }
+        </>
+    }
+}
+
+fn actions(page: &Page, machine: &Machine) -> Html {
+    let (world, at) = (page.model.world(), machine.id);
+    let act = |label: &str, action| page.button("small", label, Message::Act(action));
+    let arm =
+        |label, point| act(label, Action::ArmCrash(at, CrashPlan { point, in_handover: false }));
+    let wipe = (!machine.is_wiped).then(|| act("Wipe its disk", Action::Wipe(at)));
+    if !machine.is_up {
+        return html! { <>{ act("Restart", Action::Restart(at)) }{wipe}</> };
+    }
+    let ahead =
+        world.machines().filter(|other| other.configuration_id() > machine.configuration_id());
+    let source = ahead.rev().max_by_key(|other| other.configuration_id()).map(|other| other.id);
+    html! {
+        <>
+            { page.button("small", "Propose", Message::ShowForm(Some(Form::Propose))) }
+            { act("Campaign", Action::Campaign(at)) }
+            { act("Crash", Action::Crash(at)) }
+            { act("Isolate", Action::Cut(Cut::Isolate(at))) }
+            { act("Hand over", Action::Handover { at, from: None }) }
+            { source.map(|from| act(&format!("Hand over from {from}"), Action::Handover { at, from: Some(from) })) }
+            { arm("Crash before sync", CrashPoint::BeforeSync) }
+            { arm("Crash before send", CrashPoint::BeforeSend) }
+            { act("Trim", Action::Trim(at)) }
+            {wipe}
+        </>
+    }
+}

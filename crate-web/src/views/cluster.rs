@@ -1,0 +1,43 @@
+//! The picture of the cluster.
+
+use stopsign_sim::picture::{ClusterScene, Motion, Positions, Size, draw_cluster};
+use stopsign_sim::time::Step;
+use yew::prelude::*;
+
+use super::{Page, widgets};
+use crate::browser::measure::{prefers_stillness, use_size};
+
+const LONGEST_MOTION_MILLIS: f64 = 800.0;
+/// Quicker than this, motion is only flicker.
+const SHORTEST_MOTION_MILLIS: f64 = 80.0;
+
+#[derive(Default)]
+struct Drawn {
+    step: Step,
+    scene: ClusterScene,
+    size: Size,
+    svg: AttrValue,
+    positions: Positions,
+}
+
+#[function_component]
+pub fn Cluster(page: &Page) -> Html {
+    let (model, frame) = (&page.model, use_node_ref());
+    let size = use_size(&frame);
+    let drawn = use_mut_ref(Drawn::default);
+    let mut drawn = drawn.borrow_mut();
+    let (step, scene) = (model.step(), model.cluster_scene());
+    if let Some(size) = size.filter(|&size| size != drawn.size || scene != drawn.scene) {
+        let millis = LONGEST_MOTION_MILLIS
+            .min(model.playing.map_or(f64::MAX, |_| model.beat_millis() * 0.9));
+        let moves = model.has_moved_on
+            && step != drawn.step
+            && millis >= SHORTEST_MOTION_MILLIS
+            && !prefers_stillness();
+        let motion = moves.then_some(Motion { from: &drawn.positions, millis: millis as u32 });
+        let (svg, positions) = draw_cluster(&scene, size, motion);
+        *drawn = Drawn { step, scene, size, svg: svg.into(), positions };
+    }
+    drawn.step = step;
+    html! { <div class="frame" ref={frame}>{ widgets::picture(page, drawn.svg.clone()) }</div> }
+}

@@ -1,0 +1,86 @@
+//! The run as text. A transparent text box lies over a copy that carries the marks.
+
+use std::ops::Range;
+
+use stopsign_sim::history::Listing;
+use stopsign_sim::scenario::Problem;
+use web_sys::{Element, HtmlTextAreaElement};
+use yew::prelude::*;
+
+use super::Page;
+use crate::browser::files;
+use crate::model::Message;
+
+#[function_component]
+pub fn Editor(page: &Page) -> Html {
+    let (model, history) = (&page.model, page.model.session.history());
+    let (Listing { text, current }, problem) = match &model.draft {
+        Some(draft) => {
+            (Listing { text: draft.text.to_string(), current: None }, draft.problem.as_ref())
+        }
+        None => (history.listing(model.step()), history.failure()),
+    };
+    let (scroller, mark) = (use_node_ref(), use_node_ref());
+    let shown_mark = current.clone().or(problem.map(|problem| problem.span.clone()));
+    use_effect_with((shown_mark, scroller.clone(), mark.clone()), |(_, scroller, mark)| {
+        if let (Some(scroller), Some(mark)) =
+            (scroller.cast::<Element>(), mark.cast::<web_sys::HtmlElement>())
+            && scroller.matches(":focus-within") != Ok(true)
+        {
+            scroller.set_scroll_top(mark.offset_top() - scroller.client_height() / 2);
+        }
+    });
+
+    let oninput = page.send.reform(|event: InputEvent| {
+        Message::Edit(event.target_unchecked_into::<HtmlTextAreaElement>().value())
+    });
+    let (title, saved) = (model.title(), text.clone());
+    let numbers: String = (1..=text.split('\n').count()).map(|line| format!("{line}\n")).collect();
+    let problem_mark = problem.map(|problem| {
+        marked(&text, problem.span.clone(), "problem", current.is_none().then_some(&mark))
+    });
+    html! {
+        <>
+            <div class="frame editor" ref={scroller}>
+                <pre class="numbers" aria-hidden="true">{numbers}</pre>
+                <div class="sheet">
+                    { marked(&text, current.clone().unwrap_or_default(), if current.is_some() { "current" } else { "unmarked" }, current.as_ref().map(|_| &mark)) }
+                    {problem_mark}
+                    <textarea aria-label="Scenario text" value={text.clone()} {oninput} spellcheck="false" wrap="off" autocapitalize="off" />
+                </div>
+            </div>
+            { problem.map(|problem| describe(problem, &text, model.draft.is_some())) }
+            <div class="buttons editor-foot">
+                if model.draft.is_some() {
+                    { page.button("small", "Discard the edits", Message::DiscardDraft) }
+                } else {
+                    { page.button("small", "Expect this state", Message::ExpectThisState) }
+                }
+                <button type="button" class="small" onclick={move |_| files::save_scenario(&title, &saved)}>{"Save as a file"}</button>
+            </div>
+        </>
+    }
+}
+
+fn marked(text: &str, span: Range<usize>, class: &'static str, node: Option<&NodeRef>) -> Html {
+    let span = if text.get(span.clone()).is_some() { span } else { 0..0 };
+    html! {
+        <pre aria-hidden="true">
+            {text[..span.start].to_owned()}
+            <mark {class} ref={node.cloned().unwrap_or_default()}>{text[span.clone()].to_owned()}</mark>
+            {format!("{}\n", &text[span.end..])}
+        </pre>
+    }
+}
+
+fn describe(problem: &Problem, text: &str, is_draft: bool) -> Html {
+    let (line, column) = problem.line_and_column(text);
+    html! {
+        <p class="callout" role="alert">
+            <strong>{format!("Line {line}, column {column}: ")}</strong>
+            {format!("{}.", problem.message.trim_end_matches('.'))}
+            <span class="help">{problem.help.clone()}</span>
+            if is_draft { <span class="hint">{"The pictures show the last run that worked."}</span> }
+        </p>
+    }
+}

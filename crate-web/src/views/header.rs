@@ -1,0 +1,86 @@
+//! The top of the page: the main menu, and the sentence for the step.
+
+use stopsign_sim::observer::Check;
+use stopsign_sim::text::{harmless, listed};
+use strum::VariantArray;
+use yew::prelude::*;
+
+use super::{Page, widgets};
+use crate::model::{Form, Message, Panel};
+
+pub fn header(page: &Page) -> Html {
+    let model = &page.model;
+    let form = |label, form| {
+        page.toggle("", label, model.form == Some(form), Message::ShowForm(Some(form)))
+    };
+    let title = model.title();
+    html! {
+        <header>
+            <h1><span class="logo"></span>{"Stopsign"}</h1>
+            <nav aria-label="Scenarios">
+                { form("Open", Form::Open) }
+                { form("New cluster", Form::NewCluster) }
+                if model.trace.is_none() { { form("Break a rule", Form::Rules) } }
+            </nav>
+            <p class="title">{title}</p>
+            if model.trace.is_none() {
+                { rules_off(page) }
+                { checks(page) }
+                { form("Share", Form::Share) }
+            } else {
+                { page.button("", "Close the trace", Message::CloseTrace) }
+            }
+            <button type="button" aria-label="Help and keys" onclick={page.on(Message::ShowForm(Some(Form::Help)))}>{"?"}</button>
+        </header>
+    }
+}
+
+fn rules_off(page: &Page) -> Html {
+    let off: Vec<_> = page.model.world().setup().rules.disabled().collect();
+    let label = match off.len() {
+        0 => return Html::default(),
+        1 => format!("Rule off: {}", off[0]),
+        count => format!("{count} rules off"),
+    };
+    page.button("rule-off", &label, Message::ShowForm(Some(Form::Rules)))
+}
+
+fn checks(page: &Page) -> Html {
+    let (class, label) = match page.model.world().observer().violations() {
+        [] => ("bare holds", format!("✓ All {} checks hold", Check::VARIANTS.len())),
+        [first, _, _, rest @ ..] => {
+            ("bare alarm", format!("✗ {} and {} more violated", first.check(), rest.len() + 2))
+        }
+        few => ("bare alarm", format!("✗ {} violated", listed(few.iter().map(|it| it.check())))),
+    };
+    page.button(class, &label, Message::ShowPanel(Panel::Checks))
+}
+
+pub fn headline(page: &Page) -> Html {
+    let model = &page.model;
+    let narration =
+        model.session.history().narration(model.step()).filter(|_| model.trace.is_none());
+    // Announcing every step of a fast run would drown a screen reader.
+    let live = if model.playing.is_some() && model.speed > 1.0 { "off" } else { "polite" };
+    let aside = match (
+        &model.notice,
+        model.job_progress().filter(|_| !model.is_job_an_edit_not_begun()),
+    ) {
+        (_, Some(progress)) => html! {
+            <p class="notice">
+                <label>{"Running…"}<progress max="100" value={((progress * 100.0) as u32).to_string()} /></label>
+                { page.button("small", "Cancel", Message::CancelJob) }
+            </p>
+        },
+        (Some(notice), _) => html! {
+            <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Message::Notify(None)) }</p>
+        },
+        _ => html! { <p class="narration">{narration.map(harmless)}</p> },
+    };
+    html! {
+        <section class="headline" aria-label="This step" aria-live={live}>
+            {aside}
+            <p class="sentence">{widgets::sentence(&model.sentence())}</p>
+        </section>
+    }
+}

@@ -1,0 +1,74 @@
+//! The page's frame and its pictures.
+
+mod cluster;
+mod editor;
+mod header;
+mod sequence;
+mod slots;
+mod stage;
+mod timeline;
+mod transport;
+pub mod widgets;
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use crate::browser::files;
+use crate::model::{Message, Model};
+use crate::panels;
+
+/// What every view gets: the model to show, and the way to ask.
+#[derive(Clone, Properties)]
+pub struct Page {
+    pub model: Rc<Model>,
+    pub send: Callback<Message>,
+}
+
+impl PartialEq for Page {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.model, &other.model)
+    }
+}
+
+impl Page {
+    /// A handler that sends `message`.
+    pub fn on<Event: 'static>(&self, message: Message) -> Callback<Event> {
+        self.send.reform(move |_| message.clone())
+    }
+
+    pub fn button(&self, class: &'static str, label: &str, message: Message) -> Html {
+        html! { <button type="button" {class} onclick={self.on(message)}>{label.to_owned()}</button> }
+    }
+
+    /// A button that is one of a set of choices.
+    pub fn toggle(&self, class: &'static str, label: &str, is_on: bool, message: Message) -> Html {
+        let pressed = if is_on { "true" } else { "false" };
+        html! { <button type="button" {class} aria-pressed={pressed} onclick={self.on(message)}>{label.to_owned()}</button> }
+    }
+}
+
+pub fn page(page: &Page) -> Html {
+    let send = page.send.clone();
+    let ondrop = move |event: DragEvent| {
+        let dropped = event
+            .data_transfer()
+            .and_then(|transfer| transfer.files())
+            .filter(|it| it.length() > 0);
+        if dropped.is_some() {
+            event.prevent_default();
+            files::open_first(dropped, send.clone());
+        }
+    };
+    html! {
+        <div class="page" {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
+            { header::header(page) }
+            <main>
+                { header::headline(page) }
+                { transport::transport(page) }
+                { stage::stage(page) }
+                { panels::side(page) }
+            </main>
+        </div>
+    }
+}

@@ -1,0 +1,91 @@
+//! The slot grid. It scrolls through any number of slots, and follows the action.
+
+use gloo::utils::window;
+use stopsign_core::{NodeId, Slot};
+use stopsign_sim::picture::{SlotsLayout, draw_slots};
+use stopsign_sim::selection::Selection;
+use yew::prelude::*;
+
+use super::{Page, widgets};
+use crate::browser::measure::{Axis, use_scroll, use_size};
+use crate::model::Message;
+
+/// Shares of the window's height: below the cluster, and beside it.
+const HEIGHT_SHARE: f32 = 0.235;
+const HEIGHT_SHARE_BESIDE: f32 = 0.55;
+
+#[function_component]
+pub fn Slots(page: &Page) -> Html {
+    let (model, scroller) = (&page.model, use_node_ref());
+    let size = use_size(&scroller);
+    let layout = SlotsLayout::new(size.map_or(0.0, |size| size.width));
+    let picked = match model.selection {
+        Some(Selection::Slot(slot, _)) => Some(slot),
+        _ => None,
+    };
+    let (last_slot, columns) = (model.last_slot(), layout.columns);
+    let hidden = (last_slot.max(picked.unwrap_or(0)) as usize + 1).saturating_sub(columns);
+    let was_picked = use_mut_ref(|| None);
+    let newly_picked = picked.filter(|_| was_picked.replace(picked) != picked);
+    let cue = (model.step(), picked, columns, model.generation);
+    let (first, onscroll) =
+        use_scroll(&scroller, Axis::Across, layout.column_width, cue, |first| {
+            let wanted = newly_picked.or(model.slot_in_action()).map(|slot| slot as usize - 1);
+            let out_of_sight = wanted.filter(|wanted| !(first..first + columns).contains(wanted));
+            let leapt = !model.has_moved_on && wanted.is_none() && picked.is_none();
+            out_of_sight
+                .map_or(if leapt { hidden } else { first }, |wanted| {
+                    wanted.saturating_sub(columns / 2)
+                })
+                .min(hidden)
+        });
+
+    let first = first.min(hidden) as Slot + 1;
+    let scene = model.slots_scene(first..=first + columns as Slot - 1);
+    let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine).collect();
+    let window_height =
+        window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or(0.0) as f32;
+    let is_beside = super::stage::is_side_by_side(model)
+        && window().inner_width().ok().and_then(|it| it.as_f64()) >= Some(1150.0);
+    let height = window_height * if is_beside { HEIGHT_SHARE_BESIDE } else { HEIGHT_SHARE };
+    let svg = use_memo((scene, layout, height), |(scene, layout, height)| {
+        AttrValue::from(draw_slots(scene, *layout, *height))
+    });
+    let (send, selection) = (page.send.clone(), model.selection);
+    let onkeydown = move |event: KeyboardEvent| {
+        if let Some(cell) = neighbour(selection, &event.key(), first, &rows)
+            .filter(|_| !event.alt_key() && !event.meta_key())
+        {
+            event.prevent_default();
+            send.emit(Message::Select(Some(cell)));
+        }
+    };
+    let width = format!("width: calc(100% + {}px)", (hidden as f32 * layout.column_width) as u32);
+    html! {
+        <div class="slot-scroller" ref={scroller} {onscroll} {onkeydown} tabindex="0" role="group"
+            aria-label="Slot grid. Enter picks a cell, and the arrow keys move on from it.">
+            <div style={width}>if size.is_some() { { widgets::picture(page, (*svg).clone()) } }</div>
+        </div>
+    }
+}
+
+/// The cell that `key` leads to.
+fn neighbour(
+    selection: Option<Selection>,
+    key: &str,
+    first: Slot,
+    machines: &[NodeId],
+) -> Option<Selection> {
+    let Some(Selection::Slot(slot, machine)) = selection else {
+        return (key == "Enter").then_some(Selection::Slot(first, None));
+    };
+    let row = machines.iter().position(|&id| Some(id) == machine).map_or(0, |place| place + 1);
+    let (slot, row) = match key {
+        "ArrowLeft" => (slot.max(2) - 1, row),
+        "ArrowRight" => (slot + 1, row),
+        "ArrowUp" => (slot, row.saturating_sub(1)),
+        "ArrowDown" => (slot, machines.len().min(row + 1)),
+        _ => return None,
+    };
+    Some(Selection::Slot(slot, row.checked_sub(1).map(|place| machines[place])))
+}

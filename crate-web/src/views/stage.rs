@@ -1,0 +1,98 @@
+//! The two cards of pictures, for one branch or for two side by side.
+
+use std::rc::Rc;
+
+use stopsign_sim::link::View;
+use stopsign_sim::picture::CROWD;
+use stopsign_sim::text::harmless;
+use yew::prelude::*;
+
+use super::cluster::Cluster;
+use super::editor::Editor;
+use super::sequence::Sequence;
+use super::slots::Slots;
+use super::{Page, widgets};
+use crate::model::{Form, Message, Model};
+
+/// A crowd needs a tall ring and a tall grid. Where the window is wide enough, they stand side by side.
+pub fn is_side_by_side(model: &Model) -> bool {
+    let machines = model
+        .trace
+        .as_ref()
+        .map_or(model.world().machines().len(), |_| model.cluster_scene().nodes.len());
+    machines > CROWD && model.view == View::Cluster && model.compared_branch.is_none()
+}
+
+pub fn stage(page: &Page) -> Html {
+    let model = &page.model;
+    if let Some(other) = model.compared_branch {
+        return comparison(page, other);
+    }
+    let tab = |label, view| page.toggle("tab", label, model.view == view, Message::ShowView(view));
+    let form = |class, label, form| {
+        page.toggle(class, label, model.form == Some(form), Message::ShowForm(Some(form)))
+    };
+    html! {
+        <div class={classes!("stage", is_side_by_side(model).then_some("crowded"))}>
+            <section class="card scene" aria-label="Picture">
+                <div class="card-head">
+                    <div class="tabs">
+                        { tab("Cluster", View::Cluster) }
+                        { tab("Sequence", View::Sequence) }
+                        if model.trace.is_none() { { tab("Scenario", View::Scenario) } }
+                    </div>
+                    if model.trace.is_none() {
+                        <div class="buttons">
+                            { form("small", "Propose a command", Form::Propose) }
+                            { form("small danger", "Propose a stop sign", Form::StopSign) }
+                            { form("small", "Client call", Form::Call) }
+                            { form("small", "Network", Form::Network) }
+                        </div>
+                    }
+                </div>
+                { match model.view {
+                    View::Cluster => html! { <Cluster ..page.clone() /> },
+                    View::Sequence => html! { <Sequence ..page.clone() /> },
+                    View::Scenario => html! { <Editor ..page.clone() /> },
+                } }
+            </section>
+            <section class="card" aria-label="Slots">
+                <div class="card-head"><h2>{"Slots"}</h2>{ legend() }</div>
+                <Slots ..page.clone() />
+            </section>
+        </div>
+    }
+}
+
+fn legend() -> Html {
+    let item = |name: &'static str| html! { <li><span class={classes!("swatch", name)}></span>{name}</li> };
+    html! { <ul class="legend">{ for ["voted", "chosen", "applied", "abandoned", "checkpoint"].map(item) }</ul> }
+}
+
+fn comparison(page: &Page, other: usize) -> Html {
+    let session = &page.model.session;
+    let parting = session.history().parts_from(&session.branches()[other].history);
+    let half = |side: Page| {
+        let model = &side.model;
+        let name = harmless(&model.session.branches()[model.session.current_branch()].name);
+        let ended = if model.step() < page.model.step() { ", its last" } else { "" };
+        html! {
+            <section class="card half" aria-label={format!("Branch {name}")}>
+                <div class="card-head"><h2>{name}</h2><span class="hint">{format!("step {}{ended}", model.step())}</span></div>
+                <p class="caption">{widgets::sentence(&model.sentence())}</p>
+                <Cluster ..side.clone() />
+                <Slots ..side.clone() />
+            </section>
+        }
+    };
+    html! {
+        <div class="stage comparison">
+            <p class="parting">
+                <span>{format!("These branches are the same through step {parting}.")}</span>
+                { page.button("small", "Stop comparing", Message::Compare(None)) }
+            </p>
+            { half(page.clone()) }
+            { half(Page { model: Rc::new(page.model.showing_branch(other)), send: page.send.clone() }) }
+        </div>
+    }
+}

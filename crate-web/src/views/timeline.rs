@@ -1,0 +1,91 @@
+//! The scrubber, with the marked moments and the places where branches part.
+
+use stopsign_sim::history::{History, Moment};
+use stopsign_sim::text::harmless;
+use stopsign_sim::time::Step;
+use yew::prelude::*;
+
+use super::Page;
+use crate::browser::measure::use_size;
+use crate::forms::fields::value_of;
+use crate::model::Message;
+
+const MARK_WIDTH: f32 = 16.0;
+const LABEL_CHARACTER_WIDTH: f32 = 6.6;
+/// Of a long run's moments, only so many are looked at for each mark.
+const SAMPLE: usize = 32;
+
+#[function_component]
+pub fn Timeline(page: &Page) -> Html {
+    let (model, frame) = (&page.model, use_node_ref());
+    let width = use_size(&frame).map_or(0.0, |size| size.width);
+    let (history, last) = (model.session.history(), model.last_step());
+    let share = |step: Step| step as f32 / last.max(1) as f32;
+    let left = |step| format!("left: {:.2}%", share(step) * 100.0);
+    let mut marks = if model.trace.is_some() { Vec::new() } else { marks(history, width) };
+
+    // The weightiest get room first, and of one kind the earliest.
+    marks.sort_by_key(|&(step, moment)| (std::cmp::Reverse(moment), step));
+    let (mut dots, mut labels): (Vec<f32>, Vec<(f32, f32)>) = Default::default();
+    let mut shown = Vec::new();
+    for (step, moment) in marks {
+        let (x, reach) = (
+            share(step) * width,
+            moment.to_string().len() as f32 * LABEL_CHARACTER_WIDTH / 2.0 + 3.0,
+        );
+        if dots.iter().all(|other| (other - x).abs() >= MARK_WIDTH / 2.0) {
+            let has_room =
+                labels.iter().all(|(other, other_reach)| (other - x).abs() >= reach + other_reach);
+            dots.push(x);
+            labels.extend(has_room.then_some((x, reach)));
+            shown.push((step, moment, has_room));
+        }
+    }
+    shown.sort_unstable();
+    let mark = |(step, moment, has_label): (Step, Moment, bool)| {
+        let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
+        let class = classes!(class, (moment == Moment::Sealed).then_some("sealed"));
+        let name = format!("Go to {moment} at {step}");
+        html! {
+            <button type="button" {class} style={left(step)} aria-label={name.clone()} title={name} onclick={page.on(Message::Seek(step))}>
+                if has_label { <span>{moment.to_string()}</span> }
+            </button>
+        }
+    };
+    let others = model
+        .session
+        .branches()
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| *index != model.session.current_branch());
+    let fork = others.last().filter(|_| model.trace.is_none()).map(|(index, branch)| {
+        let parting = history.parts_from(&branch.history);
+        let class = if share(parting) > 0.6 { "fork late" } else { "fork" };
+        html! {
+            <button type="button" {class} style={left(parting)} onclick={page.on(Message::SwitchBranch(index))}>
+                {format!("branch: {}", harmless(&branch.name))}
+            </button>
+        }
+    });
+    let oninput =
+        page.send.reform(|event: InputEvent| Message::Seek(value_of(&event).parse().unwrap_or(0)));
+    html! {
+        <div class="timeline" ref={frame}>
+            <div class="track"><div style={format!("width: {:.2}%", share(model.step()) * 100.0)}></div></div>
+            <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.step().to_string()} {oninput} />
+            { for shown.into_iter().map(mark) }
+            {fork}
+        </div>
+    }
+}
+
+/// The weightiest moment in each stretch of the run that is one mark wide.
+fn marks(history: &History, width: f32) -> Vec<(Step, Moment)> {
+    let stretch =
+        (history.steps() as f32 * MARK_WIDTH / 2.0 / width.max(1.0)).ceil().max(1.0) as Step;
+    let weightiest = |start: Step| {
+        let within = history.moments_after(start).take_while(|(step, _)| *step <= start + stretch);
+        within.take(SAMPLE).min_by_key(|&(step, moment)| (std::cmp::Reverse(moment), step))
+    };
+    (0..history.steps()).step_by(stretch as usize).filter_map(weightiest).collect()
+}

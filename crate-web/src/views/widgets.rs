@@ -1,0 +1,43 @@
+//! Small pieces that several views use.
+
+use stopsign_sim::narrate::{Sentence, Style};
+use web_sys::Element;
+use yew::prelude::*;
+
+use super::Page;
+use crate::model::Message;
+
+pub fn sentence(sentence: &Sentence) -> Html {
+    let piece = |(style, text): (Style, &str)| {
+        let text = text.to_owned();
+        match style {
+            Style::Plain => html! { {text} },
+            Style::Strong => html! { <strong>{text}</strong> },
+            Style::Code => html! { <code>{text}</code> },
+            Style::Alarm => html! { <code class="alarm">{text}</code> },
+        }
+    };
+    sentence.pieces().map(piece).collect()
+}
+
+/// SVG from the simulator, which has escaped all text in it.
+pub fn picture(page: &Page, svg: AttrValue) -> Html {
+    let send = page.send.clone();
+    // On the press, not the click: while playing, the picture can be replaced in between.
+    let onmousedown = move |event: MouseEvent| {
+        let picked = event.target_unchecked_into::<Element>().closest("[data-pick]").ok().flatten();
+        send.emit(Message::Select(
+            picked.and_then(|it| it.get_attribute("data-pick")?.parse().ok()),
+        ));
+    };
+    html! { <div class="drawing" {onmousedown}>{Html::from_html_unchecked(svg)}</div> }
+}
+
+pub fn hint(text: &str) -> Html {
+    html! { <p class="hint">{text.to_owned()}</p> }
+}
+
+/// `1.240 s`.
+pub fn clock(millis: u32) -> String {
+    format!("{}.{:03} s", millis / 1000, millis % 1000)
+}

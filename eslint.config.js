@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["dist", "target", ".tools", "test-results"] },
+  js.configs.recommended,
+  { files: ["www/*.js"], languageOptions: { globals: globals.worker } },
+  // Tests run in Node, and hand functions to the page.
+  { files: ["tests/**", "*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

@@ -1,0 +1,104 @@
+// The page as a user meets it. Every test fails on a console error or a request to another origin.
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+export class App {
+  constructor(page) {
+    this.page = page;
+    this.sentence = page.locator(".headline .sentence");
+    this.notice = page.locator(".notice");
+    this.clock = page.locator(".clock");
+    this.details = page.getByRole("region", { name: "Details" });
+    this.inFlight = page.getByRole("region", { name: "In flight" });
+    this.calls = page.getByRole("region", { name: "Calls" });
+    this.editor = page.getByLabel("Scenario text");
+    this.bubble = page.locator("svg.cluster .bubble");
+  }
+
+  async open(address = "./") {
+    await this.page.goto(address);
+    await expect(this.sentence).toBeVisible();
+  }
+
+  button(name, within = this.page) {
+    return within.getByRole("button", { name, exact: true });
+  }
+
+  async press(...names) {
+    for (const name of names) await this.button(name).click();
+  }
+
+  field(label) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  node(id) {
+    return this.page.locator(`svg.cluster [data-pick="node-${id}"]`);
+  }
+
+  cell(slot, id) {
+    return this.page.locator(`svg.slots .cell[data-pick="slot-${slot}${id ? `-${id}` : ""}"]`).first();
+  }
+
+  envelope(text) {
+    return this.inFlight.getByRole("listitem").filter({ hasText: text }).first();
+  }
+
+  async onEnvelope(text, action) {
+    await this.envelope(text).getByRole("button").first().click();
+    await this.button(action, this.inFlight).click();
+  }
+
+  async onNode(id, action) {
+    await this.node(id).locator(".id").click();
+    await this.button("Node").click();
+    await this.button(action, this.details).click();
+  }
+
+  async stepUntil(pattern, most = 60) {
+    for (let presses = 0; presses < most && !pattern.test(await this.sentence.innerText()); presses++) {
+      await this.press("Step");
+    }
+    await expect(this.sentence).toHaveText(pattern);
+  }
+
+  async seek(step) {
+    await this.field("Timeline").fill(String(step));
+  }
+
+  async pickFile(name, contents) {
+    await this.press("Open");
+    await this.field("A scenario or trace file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
+  }
+
+  /** Opens scenario text, and goes to its end. */
+  async load(text) {
+    const title = `Test ${++App.loads}`;
+    await this.pickFile("test.scenario", `title ${title}\n${text}`);
+    await expect(this.page.locator("header .title")).toHaveText(title, { timeout: 60_000 });
+    await this.seek(await this.field("Timeline").getAttribute("max"));
+  }
+
+  async text() {
+    await this.press("Scenario");
+    return this.editor.inputValue();
+  }
+
+  static loads = 0;
+}
+
+export const test = base.extend({
+  app: async ({ context, page, baseURL }, use) => {
+    const trouble = [];
+    context.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
+    context.on("weberror", (error) => trouble.push(error.error().message));
+    context.on("request", (request) => new URL(request.url()).origin !== new URL(baseURL).origin && trouble.push(request.url()));
+    const app = new App(page);
+    await app.open();
+    await use(app);
+    expect(trouble).toEqual([]);
+  },
+});
+
+export const ELECTED = "campaign 1\nsettle\n";

@@ -1,0 +1,88 @@
+import { App, ELECTED, expect, test } from "./app.js";
+
+async function link(app) {
+  await app.press("Share");
+  return app.field("Link").inputValue();
+}
+
+async function branchOff(app) {
+  await app.seek(6);
+  await app.onNode(1, "Crash");
+}
+
+test("a link opens paused on the very step, view and selection", async ({ app, context }) => {
+  await branchOff(app);
+  await app.press("Step", "Step", "Back", "Sequence");
+  const [sentence, clock] = [await app.sentence.innerText(), await app.clock.innerText()];
+  const other = new App(await context.newPage());
+  await other.open(await link(app));
+  await expect(other.sentence).toHaveText(sentence);
+  expect(await other.clock.innerText()).toBe(clock);
+  await expect(other.button("Sequence")).toHaveAttribute("aria-pressed", "true");
+  await expect(other.button("n1", other.details)).toHaveAttribute("aria-pressed", "true");
+  await expect(other.page.locator("header .title")).toHaveText("A stop sign, start to finish");
+  await expect(other.button("Play")).toBeVisible();
+});
+
+test("a cut-off link says so, and costs no work", async ({ app, page }) => {
+  await branchOff(app);
+  await page.goto((await link(app)).slice(0, -9));
+  await expect(app.notice).toContainText(/damaged|cut off/);
+  await expect(app.sentence).toContainText("n1 crashes");
+});
+
+test("a reload restores branches and a draft that does not parse", async ({ app, page }) => {
+  await branchOff(app);
+  const text = await app.text();
+  await app.editor.fill(`${text}crsh 2`);
+  await page.reload();
+  await expect(app.button("Branches · 2")).toBeVisible();
+  await expect(app.sentence).toContainText("n1 crashes");
+  await expect(app.editor).toHaveValue(`${text}crsh 2`);
+});
+
+test("neither a link nor a second tab destroys work", async ({ app, page, context }) => {
+  const story = await link(app);
+  await app.load(ELECTED);
+  await app.onNode(2, "Crash");
+  const second = new App(await context.newPage());
+  await second.open();
+  await branchOff(second);
+  await second.page.reload();
+  await expect(second.sentence).toContainText("n1 crashes");
+  await page.reload();
+  await expect(app.sentence).toContainText("n2 crashes");
+
+  await page.goto(story);
+  await expect(app.clock).toContainText("step 0 of 72");
+  await app.press("Open");
+  const shelf = page.getByRole("list", { name: "Your work" });
+  await expect(shelf.getByRole("listitem")).toHaveCount(2);
+  await shelf.getByRole("button", { name: /^Test/ }).click();
+  await expect(app.sentence).toContainText("n2 crashes");
+});
+
+for (const [trouble, sabotage] of [
+  ["full", () => (Storage.prototype.setItem = () => { throw new DOMException("full", "QuotaExceededError"); })],
+  ["switched off", () => ["localStorage", "sessionStorage"].forEach((name) => Object.defineProperty(window, name, { get() { throw new DOMException("no", "SecurityError"); } }))],
+]) {
+  test(`storage that is ${trouble} gives a notice, and the page goes on`, async ({ app, page }) => {
+    await page.addInitScript(sabotage);
+    await page.reload();
+    await branchOff(app);
+    await expect(app.notice).toContainText("storage is full or switched off");
+    await app.press("Step");
+    await expect(app.sentence).toContainText("n2 votes for x");
+  });
+}
+
+test("markup in users' text stays text", async ({ app, page }) => {
+  const markup = "<img src=//elsewhere.test/x>";
+  await app.load(`say ${markup}\n${ELECTED}propose 1 "${markup}"\ncall "${markup}" at 1 put "</title>${markup}" "<b>"\nsettle`);
+  await expect(app.cell(1).locator("title")).toContainText(markup);
+  for (const view of ["Sequence", "Scenario", "Cluster", "Why", "Node"]) {
+    await app.press(view);
+    await app.cell(2).click();
+    await expect(page.locator("img, image, b")).toHaveCount(0);
+  }
+});

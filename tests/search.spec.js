@@ -1,0 +1,55 @@
+import { App, ELECTED, expect, test } from "./app.js";
+
+async function choose(app, rule) {
+  await app.press("Break a rule");
+  await app.field("Rule").selectOption(rule);
+}
+
+test("one click finds a fork, and one more shows the rule preventing it", async ({ app, page, context }) => {
+  await choose(app, "adopt-votes");
+  await app.press("Find what goes wrong");
+  await expect(app.details).toContainText(/Found in \d+ ms/, { timeout: 60_000 });
+  await expect(app.sentence).toContainText("is violated");
+  await expect(app.button("Rule off: adopt-votes")).toBeVisible();
+  await expect(app.button("Branches · 2")).toBeVisible();
+  await expect(page.locator("svg.slots")).toContainText("Conflict");
+  await expect(page.locator("svg.slots .cell.wrong").first()).toBeVisible();
+  expect(await page.locator("svg.slots .badge").allTextContents()).toEqual(expect.arrayContaining(["A", "B"]));
+
+  await app.press("Share");
+  const other = new App(await context.newPage());
+  await other.open(await app.field("Link").inputValue());
+  await expect(other.button("Rule off: adopt-votes")).toBeVisible();
+
+  await app.press("Break a rule", "Replay with the rule on");
+  await expect(app.notice).toContainText("first step at which the rule changes");
+  await expect(app.sentence).toContainText("has promises from a quorum");
+  await app.seek(await app.field("Timeline").getAttribute("max"));
+  await expect(app.button("✓ All 8 checks hold")).toBeVisible();
+});
+
+test("a search from the current step keeps what led to it", async ({ app }) => {
+  await app.load(`${ELECTED}propose 1 mine\nsettle`);
+  await choose(app, "keep-promises");
+  await app.press("Search from this step");
+  await expect(app.sentence).toContainText("is violated", { timeout: 60_000 });
+  expect(await app.text()).toMatch(/disable keep-promises[^]*propose 1 mine[^]*expect violation/);
+});
+
+test("a rule can be switched off in the run on show", async ({ app }) => {
+  await app.load(`${ELECTED}reconfigure 1 to 1 2 3\npropose 1 late`);
+  await expect(app.bubble).toContainText("Log_Sealed");
+  await choose(app, "refuse-when-sealed");
+  await app.press("Switch it off in this run");
+  await expect(app.sentence).toContainText("n1 proposes late in slot 2");
+});
+
+test("a search that finds nothing can be cancelled, says what it covered, and leaves the page free", async ({ app }) => {
+  await choose(app, "refuse-when-sealed");
+  await app.press("Find what goes wrong");
+  await expect(app.details).toContainText(/[1-9]\d* runs and/);
+  await app.press("Step");
+  await expect(app.sentence).toContainText("n1 campaigns");
+  await app.press("Cancel");
+  await expect(app.details).toContainText(/Nothing was found.*Random runs: [1-9].*abandon-above-seal/s);
+});
