@@ -4,9 +4,9 @@ mod api;
 mod app;
 mod browser;
 mod forms;
+mod library;
 mod model;
 mod panels;
-mod stories;
 mod views;
 
 use wasm_bindgen::prelude::wasm_bindgen;

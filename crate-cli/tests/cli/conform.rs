@@ -131,10 +131,10 @@ fn a_missing_file_does_not_keep_the_others_from_being_replayed() {
 }
 
 #[test]
-fn control_characters_reach_the_terminal_escaped() {
+fn control_characters_never_reach_the_terminal() {
     let mut lines = opening(2);
     lines[1]["input"]["type"] = json!("\u{1b}[2J\u{9b}\u{202e}");
-    assert_refused(text_of(&lines), "2:", r"\u{1b}[2J\u{9b}\u{202e}");
+    assert_refused(text_of(&lines), "2:", "\u{fffd}[2J\u{fffd}\u{fffd}");
 }
 
 #[test]

@@ -1,8 +1,16 @@
-//! The link in the address bar.
+//! The address bar: a shared link, a lesson, or neither.
 
 use gloo::utils::{history, window};
 use stopsign_sim::link::{Link, LinkError};
 use wasm_bindgen::JsValue;
+
+const LESSON: &str = "lesson=";
+
+pub enum Address {
+    Plain,
+    Lesson(String),
+    Link(Result<Link, LinkError>),
+}
 
 fn parts() -> (String, String) {
     let address = window().location().href().unwrap_or_default();
@@ -10,17 +18,31 @@ fn parts() -> (String, String) {
     (base.into(), fragment.into())
 }
 
-pub fn link() -> Result<Option<Link>, LinkError> {
-    Link::from_fragment(&parts().1)
+pub fn read() -> Address {
+    let (_, fragment) = parts();
+    match fragment.strip_prefix(LESSON) {
+        Some(slug) => {
+            Address::Lesson(js_sys::decode_uri_component(slug).map_or(slug.into(), String::from))
+        }
+        None => Link::from_fragment(&fragment).transpose().map_or(Address::Plain, Address::Link),
+    }
 }
 
-pub fn of(link: &Link) -> String {
+pub fn of_link(link: &Link) -> String {
     format!("{}#{}", parts().0, link.to_fragment())
 }
 
+pub fn of_lesson(slug: &str) -> String {
+    format!("#{LESSON}{slug}")
+}
+
+/// Makes the address plain. A lesson stays in the browser's history, for Back.
 pub fn clear() {
-    let (base, fragment) = parts();
-    if !fragment.is_empty() {
-        history().replace_state_with_url(&JsValue::NULL, "", Some(&base)).ok();
+    let plain = Some(parts().0);
+    match read() {
+        Address::Plain => Ok(()),
+        Address::Lesson(_) => history().push_state_with_url(&JsValue::NULL, "", plain.as_deref()),
+        Address::Link(_) => history().replace_state_with_url(&JsValue::NULL, "", plain.as_deref()),
     }
+    .ok();
 }

@@ -7,21 +7,28 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent};
 use yew::Callback;
 
+use super::measure::prefers_stillness;
 use crate::model::{Form, Message};
 
-/// The key as the browser names it, as people do, what it does, and its message.
-pub fn shortcuts() -> [(&'static str, &'static str, &'static str, Message); 10] {
+/// The keys as the browser names them, as people do, what they do, and their message.
+pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Message); 11] {
     [
-        ("ArrowRight", "→", "Next step", Message::Forward),
-        ("ArrowLeft", "←", "Previous step", Message::Back),
-        (" ", "Space", "Play or pause", Message::TogglePlay),
-        ("Home", "Home", "First step", Message::Seek(0)),
-        ("End", "End", "Last step", Message::Seek(Step::MAX)),
-        ("u", "U", "Undo", Message::Undo),
-        ("U", "Shift U", "Redo", Message::Redo),
-        ("h", "H", "Show or hide heartbeats", Message::ToggleQuiet),
-        ("?", "?", "This list", Message::ShowForm(Some(Form::Help))),
-        ("Escape", "Esc", "Close a form", Message::ShowForm(None)),
+        (
+            &["ArrowRight", "PageDown"],
+            "→ PgDn",
+            "Next step, or next sentence of a lesson",
+            Message::Advance { instantly: prefers_stillness() },
+        ),
+        (&["ArrowLeft", "PageUp"], "← PgUp", "Previous step or sentence", Message::Retreat),
+        (&[" "], "Space", "Play or pause", Message::TogglePlay),
+        (&["Home"], "Home", "First step", Message::Seek(0)),
+        (&["End"], "End", "Last step", Message::Seek(Step::MAX)),
+        (&["u"], "U", "Undo", Message::Undo),
+        (&["U"], "Shift U", "Redo", Message::Redo),
+        (&["h"], "H", "Show or hide heartbeats", Message::ToggleQuiet),
+        (&["p"], "P", "Present, in large type", Message::TogglePresenting),
+        (&["?"], "?", "This list", Message::ShowForm(Some(Form::Help))),
+        (&["Escape"], "Esc", "Close a form, or stop presenting", Message::Escape),
     ]
 }
 
@@ -36,12 +43,14 @@ pub fn listen(send: Callback<Message>) -> EventListener {
             let takers = match key.as_str() {
                 "Escape" => "textarea",
                 " " => "input, textarea, select, button, summary",
+                "PageUp" | "PageDown" => "input, textarea, select, .card-body, .sequence-scroller",
                 _ => "input, textarea, select",
             };
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
             let is_taken = event.default_prevented()
                 || target.is_some_and(|it| it.matches(takers) == Ok(true));
-            if let Some((.., message)) = shortcuts().into_iter().find(|(name, ..)| *name == key)
+            if let Some((.., message)) =
+                shortcuts().into_iter().find(|(names, ..)| names.contains(&key.as_str()))
                 && !(is_taken || event.ctrl_key() || event.meta_key() || event.alt_key())
             {
                 event.prevent_default();

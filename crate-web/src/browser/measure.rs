@@ -3,7 +3,7 @@
 use gloo::utils::window;
 use stopsign_sim::picture::Size;
 use wasm_bindgen::prelude::{Closure, JsCast};
-use web_sys::{Element, ResizeObserver};
+use web_sys::{Element, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;
 
 /// The inner size of an element, once it has one.
@@ -91,4 +91,13 @@ pub fn use_scroll<Cue: PartialEq + 'static>(
         }
     });
     (first, on_scroll)
+}
+
+/// Scrolls as little as it takes. On a phone, what a tap brings up can be a screen away.
+pub fn bring_into_sight(selector: &str) {
+    if let Ok(Some(element)) = gloo::utils::document().query_selector(selector) {
+        let options = ScrollIntoViewOptions::new();
+        options.set_block(ScrollLogicalPosition::Nearest);
+        element.scroll_into_view_with_scroll_into_view_options(&options);
+    }
 }

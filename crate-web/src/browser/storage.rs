@@ -25,7 +25,7 @@ pub struct Stored {
     pub work: Work,
 }
 
-fn shelf() -> Option<Storage> {
+pub(super) fn shelf() -> Option<Storage> {
     window().local_storage().ok()?
 }
 
@@ -62,9 +62,9 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    /// What this tab held before a reload. It is to be the first session opened.
-    pub fn resume(&mut self) -> Option<Work> {
-        let stored = read(&tab()?, TAB_KEY)?;
+    /// What this tab held before a reload, if it `fits` the address. It is to be the first session opened.
+    pub fn resume(&mut self, fits: impl FnOnce(&Work) -> bool) -> Option<Work> {
+        let stored = read(&tab()?, TAB_KEY).filter(|stored| fits(&stored.work))?;
         self.entry = Some((1, stored.key, stored.saved_at));
         Some(stored.work)
     }

@@ -3,6 +3,7 @@
 use yew::prelude::*;
 
 use crate::browser::keys::shortcuts;
+use crate::library::GLOSSARY;
 
 const READING: [(&str, &str); 7] = [
     (
@@ -26,8 +27,12 @@ pub fn help() -> Html {
         |(_, key, does, _)| html! { <tr><th scope="row"><kbd>{key}</kbd></th><td>{does}</td></tr> };
     html! {
         <>
-            <ul class="reading">{ for READING.map(reading) }</ul>
             <table aria-label="Keys"><tbody>{ for shortcuts().map(key) }</tbody></table>
+            <ul class="reading">{ for READING.map(reading) }</ul>
+            <details>
+                <summary>{"Glossary"}</summary>
+                <ul class="reading">{ for GLOSSARY.terms().map(|term| reading((term.name, term.definition))) }</ul>
+            </details>
         </>
     }
 }

@@ -4,6 +4,7 @@ mod branches;
 mod cluster;
 pub mod fields;
 mod help;
+mod lessons;
 mod network;
 mod open;
 mod proposals;
@@ -26,6 +27,7 @@ pub fn docked(page: &Page, form: Form) -> Html {
         Form::StopSign => ("Propose a stop sign", html! { <stop_sign::StopSign ..own /> }),
         Form::Network => ("The network", html! { <network::Network ..own /> }),
         Form::NewCluster => ("Start a new cluster", cluster::new_cluster(page)),
+        Form::Lessons => ("Lessons", html! { <lessons::Lessons ..own /> }),
         Form::Open => ("Open", html! { <open::Open ..own /> }),
         Form::Rules => ("Break a rule", html! { <rules::BreakRules ..own /> }),
         Form::Share => ("Share this very step", share::share(page)),

@@ -2,22 +2,21 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::scenario::parse;
 use stopsign_sim::text::{counted, harmless};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::browser::files;
 use crate::browser::storage::{self, Stored};
+use crate::library::{STORIES, title_of};
 use crate::model::{Message, Work};
-use crate::stories::STORIES;
 use crate::views::{Page, widgets};
 
 #[function_component]
 pub fn Open(page: &Page) -> Html {
     let shelf = use_state(storage::shelved);
     let story = |text: &str| {
-        let title = parse(text).map(|scenario| scenario.setup.title.clone()).unwrap_or_default();
+        let title = title_of(text);
         html! { <li>{ page.button("row", &title, Message::Open(Rc::new(Work::of_scenario(text, 0)))) }</li> }
     };
     let kept = |stored: &Stored| {

@@ -18,7 +18,7 @@ pub fn share(page: &Page) -> Html {
         view: model.view,
         selection: model.selection,
     };
-    let url = address::of(&link);
+    let url = address::of_link(&link);
     let (copied, send) = (url.clone(), page.send.clone());
     let copy = move |_| {
         let (written, send) = (window().navigator().clipboard().write_text(&copied), send.clone());

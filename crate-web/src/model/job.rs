@@ -81,6 +81,13 @@ impl Model {
     }
 
     pub(super) fn run_until(&mut self, goal: Goal) {
+        if self.is_on_lesson() {
+            self.session.add_branch(
+                History::clone(self.session.history()),
+                "running on",
+                self.step(),
+            );
+        }
         let (from, until) =
             (self.session.world().now(), self.session.history().end().now() + GOAL_PATIENCE);
         self.job = Some(Job::RunUntil { goal, from, until });
@@ -131,10 +138,19 @@ impl Model {
                     is_modified: work.is_modified,
                     view: work.view.parse().unwrap_or_default(),
                     speed: self.speed,
+                    is_presenting: self.is_presenting,
                     notice: self.notice.take(),
                     ..Self::new(session)
                 };
                 self.select(work.selection.as_ref().and_then(|selection| selection.parse().ok()));
+                self.begin_study(work.lesson.as_ref());
+                if let Some(study) = self
+                    .study
+                    .as_ref()
+                    .filter(|_| work.session.step == 0 && work.session.branches.len() == 1)
+                {
+                    self.go_to_beat(study.beat, false);
+                }
                 if let Some(draft) = &work.draft {
                     self.edit(draft);
                 }
@@ -142,6 +158,9 @@ impl Model {
             Purpose::Rewrite => {
                 histories.into_iter().for_each(|history| self.session.rewrite(history));
                 self.draft = None;
+                if self.study.is_none() && self.session.current_branch() == 0 {
+                    self.begin_study(None);
+                }
             }
             Purpose::AddBranch { name, step } => {
                 for history in histories {

@@ -10,12 +10,18 @@ use stopsign_sim::selection::Selection;
 use stopsign_sim::session::{Goal, SavedBranch, SavedSession};
 use stopsign_sim::time::Step;
 
-use super::{Form, Panel};
+use super::{Bookmark, Form, LessonMove, Panel};
 
 #[derive(Clone)]
 pub enum Message {
     Forward,
     Back,
+    /// The next sentence while following a lesson, and otherwise the next step.
+    Advance {
+        instantly: bool,
+    },
+    Retreat,
+    InLesson(LessonMove),
     Seek(Step),
     TogglePlay,
     /// This many beats of playing have passed.
@@ -58,6 +64,9 @@ pub enum Message {
     ShowPanel(Panel),
     ShowForm(Option<Form>),
     ToggleQuiet,
+    TogglePresenting,
+    /// Closes the form, or else stops presenting.
+    Escape,
     Notify(Option<String>),
 }
 
@@ -76,9 +85,14 @@ pub struct Work {
     pub selection: Option<String>,
     pub draft: Option<String>,
     pub is_modified: bool,
+    pub lesson: Option<Bookmark>,
 }
 
 impl Work {
+    pub fn lesson_slug(&self) -> Option<&str> {
+        self.lesson.as_ref()?.slug.as_deref()
+    }
+
     pub fn of_scenario(scenario: &str, step: Step) -> Self {
         let branches = vec![SavedBranch { name: "main".into(), scenario: scenario.into() }];
         let session = SavedSession { branches, current: 0, step };
@@ -88,6 +102,7 @@ impl Work {
             selection: None,
             draft: None,
             is_modified: false,
+            lesson: None,
         }
     }
 }

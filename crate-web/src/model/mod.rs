@@ -1,6 +1,7 @@
 //! All that the page knows, and how messages change it. Nothing here touches the browser.
 
 mod job;
+mod lesson;
 mod message;
 mod shown;
 mod update;
@@ -8,6 +9,7 @@ mod update;
 use std::rc::Rc;
 
 pub use job::{Job, Purpose};
+pub use lesson::{Bookmark, LessonMove, Study};
 pub use message::{Message, Work};
 pub use shown::OpenTrace;
 use stopsign_sim::link::View;
@@ -23,6 +25,7 @@ pub struct Model {
     pub session: Session,
     /// While there is one, it is on show in place of the session.
     pub trace: Option<OpenTrace>,
+    pub study: Option<Study>,
     /// Counts the sessions that have been opened, so that each is saved apart.
     pub generation: u32,
     /// Whether the user has changed this session.
@@ -40,6 +43,7 @@ pub struct Model {
     pub asked_at: Option<Step>,
     pub compared_branch: Option<usize>,
     pub shows_quiet: bool,
+    pub is_presenting: bool,
     pub notice: Option<Rc<str>>,
     /// Text in the editor that has not become the run.
     pub draft: Option<Draft>,
@@ -62,6 +66,8 @@ pub enum Playing {
     /// To the end of what is recorded.
     Recording,
     Live,
+    /// Through a sentence of a lesson.
+    Until(Step),
 }
 
 /// The tabs beside the picture.
@@ -82,6 +88,7 @@ pub enum Form {
     StopSign,
     Network,
     NewCluster,
+    Lessons,
     Open,
     Rules,
     Share,
@@ -106,6 +113,8 @@ impl Model {
             asked_at: None,
             compared_branch: None,
             shows_quiet: false,
+            is_presenting: false,
+            study: None,
             notice: None,
             draft: None,
             playing: None,
@@ -117,6 +126,14 @@ impl Model {
 
     /// How long the step on show stays while playing.
     pub fn beat_millis(&self) -> f64 {
-        (if self.is_quiet() { 350.0 } else { 1600.0 }) / self.speed
+        let millis = match (self.playing, self.study().map(Study::current)) {
+            // However many events a sentence tells of, they take a few seconds.
+            (Some(Playing::Until(_)), Some(beat)) => {
+                (5000.0 / f64::from(beat.last_step - beat.first_step)).clamp(60.0, 750.0)
+            }
+            _ if self.is_quiet() => 350.0,
+            _ => 1600.0,
+        };
+        millis / self.speed
     }
 }

@@ -11,7 +11,9 @@ use stopsign_sim::time::{Millis, Step};
 use stopsign_sim::trace::{TraceHistory, looks_like_trace};
 use stopsign_sim::world::{ActionError, World};
 
-use super::{Draft, Message, Model, OpenTrace, Panel, Playing, Purpose, Work};
+use super::{
+    Bookmark, Draft, LessonMove, Message, Model, OpenTrace, Panel, Playing, Purpose, Work,
+};
 
 /// How much virtual time a step may pass over in search of something to show.
 const PATIENCE_OF_A_PRESS: Millis = 1000;
@@ -19,6 +21,15 @@ const PATIENCE_OF_A_BEAT: Millis = 100;
 
 impl Model {
     pub fn update(&mut self, message: Message) {
+        let message = match message {
+            Message::Advance { instantly } if self.is_on_lesson() => {
+                Message::InLesson(LessonMove::Next { instantly })
+            }
+            Message::Retreat if self.is_on_lesson() || self.is_challenge_untried() => {
+                Message::InLesson(LessonMove::Previous)
+            }
+            other => other,
+        };
         let step = self.step();
         self.prepare_for(&message);
         self.dispatch(message);
@@ -33,6 +44,7 @@ impl Model {
         if self.trace.is_none() && self.asked_at.is_none() {
             self.selection.take_if(|selection| !selection.exists_in(self.session.world()));
         }
+        self.follow_lesson();
     }
 
     /// Whatever changes the run or the step first stops what was changing them.
@@ -44,6 +56,8 @@ impl Model {
                 | ShowPanel(_)
                 | ShowForm(_)
                 | ToggleQuiet
+                | TogglePresenting
+                | Escape
                 | Notify(_)
                 | SetSpeed(_)
                 | Select(_)
@@ -52,23 +66,27 @@ impl Model {
         if only_looks {
             return;
         }
-        self.has_moved_on = matches!(message, Forward | Beat(_) | TogglePlay | Act(_) | ActOn(..));
+        self.has_moved_on =
+            matches!(message, Forward | Advance { .. } | Beat(_) | TogglePlay | Act(_) | ActOn(..));
         if !matches!(message, Visit(..)) {
             (self.lit, self.asked_at) = Default::default();
         }
         if !matches!(message, Beat(_)) {
             self.job = None;
         }
-        if !matches!(message, Beat(_) | TogglePlay | Act(_) | ActOn(..)) {
+        if !matches!(message, Beat(_) | InLesson(_) | TogglePlay | Act(_) | ActOn(..)) {
             self.playing = None;
         }
     }
 
     fn dispatch(&mut self, message: Message) {
         match message {
-            Message::Forward => self.forward(PATIENCE_OF_A_PRESS),
-            Message::Back if self.trace.is_some() => self.seek(self.step().saturating_sub(1)),
-            Message::Back => self.session.step_back(self.shows_quiet),
+            Message::Forward | Message::Advance { .. } => self.forward(PATIENCE_OF_A_PRESS),
+            Message::InLesson(step) => self.move_in_lesson(step),
+            Message::Back | Message::Retreat if self.trace.is_some() => {
+                self.seek(self.step().saturating_sub(1))
+            }
+            Message::Back | Message::Retreat => self.session.step_back(self.shows_quiet),
             Message::Seek(step) => self.seek(step),
             Message::TogglePlay if self.playing.is_some() => self.playing = None,
             Message::TogglePlay => {
@@ -131,13 +149,17 @@ impl Model {
             Message::CancelJob => {}
 
             Message::Select(selection) => {
-                (self.lit, self.asked_at) = Default::default();
+                (self.lit, self.asked_at, self.has_moved_on) = Default::default();
                 self.select(selection);
             }
             Message::ShowView(view) => (self.view, self.compared_branch) = (view, None),
             Message::ShowPanel(panel) => (self.panel, self.form) = (panel, None),
             Message::ShowForm(form) => self.form = form.filter(|_| form != self.form),
             Message::ToggleQuiet => self.shows_quiet ^= true,
+            Message::TogglePresenting => {
+                (self.is_presenting, self.form) = (!self.is_presenting, None)
+            }
+            Message::Escape => self.is_presenting &= self.form.take().is_some(),
             Message::Notify(text) => self.notice = text.map(Rc::from),
         }
     }
@@ -170,20 +192,26 @@ impl Model {
 
     fn forward(&mut self, patience: Millis) {
         if self.trace.is_some() {
-            self.seek(self.step() + 1);
-        } else if let Err(error) =
-            self.session.step_forward(if self.shows_quiet { 0 } else { patience })
-        {
+            return self.seek(self.step() + 1);
+        }
+        if self.step() == self.last_step() {
+            self.branch_off_lesson();
+        }
+        if let Err(error) = self.session.step_forward(if self.shows_quiet { 0 } else { patience }) {
             self.refuse(&error);
         }
     }
 
-    fn beat(&mut self) {
+    pub(super) fn beat(&mut self) {
         let Some(playing) = self.playing else { return };
         self.forward(PATIENCE_OF_A_BEAT);
-        if self.step() == self.last_step()
-            && (playing == Playing::Recording || self.trace.is_some())
-        {
+        let last = match playing {
+            Playing::Until(step) => step,
+            Playing::Live if self.trace.is_none() => return,
+            _ => self.last_step(),
+        };
+        if self.step() >= last {
+            self.seek(last);
             self.playing = None;
         }
     }
@@ -199,6 +227,7 @@ impl Model {
     }
 
     fn act(&mut self, choose: impl FnOnce(&World) -> Option<Action>) {
+        self.branch_off_lesson();
         match self.session.act(choose) {
             Ok(()) => {
                 (self.notice, self.playing) = (None, self.playing.map(|_| Playing::Live));
@@ -264,6 +293,10 @@ impl Model {
             selection: self.selection.map(|selection| selection.to_string()),
             draft: self.draft.as_ref().map(|draft| draft.text.to_string()),
             is_modified: self.is_modified,
+            lesson: self
+                .study
+                .as_ref()
+                .map(|study| Bookmark { slug: study.slug.clone(), beat: study.beat }),
         }
     }
 }

@@ -19,20 +19,11 @@ const DELAYS: [Millis; 5] = [20, 100, 500, 2000, 10_000];
 pub fn Envelopes(page: &Page) -> Html {
     let (model, network) = (&page.model, page.model.world().network());
     let delay = use_state(|| DELAYS[1]);
-    let list = use_node_ref();
     let picked = match model.selection {
         Some(Selection::Envelope(id)) => network.find(id),
         _ => None,
     };
     let picked_id = picked.map(|envelope| envelope.id);
-    use_effect_with((picked_id, list.clone()), |(picked, list)| {
-        let list = list.cast::<web_sys::Element>().filter(|_| picked.is_some());
-        if let Some(row) = list.and_then(|list| list.query_selector(".open").ok()?) {
-            let options = web_sys::ScrollIntoViewOptions::new();
-            options.set_block(web_sys::ScrollLogicalPosition::Nearest);
-            row.scroll_into_view_with_scroll_into_view_options(&options);
-        }
-    });
     let is_shown = |it: &&Envelope| {
         model.shows_quiet || !it.kind().is_quiet() || it.hold.is_some() || Some(it.id) == picked_id
     };
@@ -47,7 +38,7 @@ pub fn Envelopes(page: &Page) -> Html {
                 <h2>{format!("In flight · {count}")}</h2>
                 <label class="tick"><input type="checkbox" checked={model.shows_quiet} onchange={page.on(Message::ToggleQuiet)} />{"Show heartbeats"}</label>
             </div>
-            <div class="card-body" ref={list}>
+            <div class="card-body">
                 if count == 0 { { widgets::hint("Envelopes wait here for you to deliver, drop, delay or hold them.") } }
                 <ul class="rows">{ for rows.iter().map(|envelope| row(page, envelope, open == Some(envelope.id), &delay)) }</ul>
                 if count > rows.len() { { widgets::hint(&format!("and {} more", count - rows.len())) } }

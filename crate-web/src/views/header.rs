@@ -1,11 +1,13 @@
 //! The top of the page: the main menu, and the sentence for the step.
 
+use stopsign_sim::lesson::Term;
 use stopsign_sim::observer::Check;
 use stopsign_sim::text::{harmless, listed};
 use strum::VariantArray;
 use yew::prelude::*;
 
 use super::{Page, widgets};
+use crate::library::{GLOSSARY, place_of_lesson};
 use crate::model::{Form, Message, Panel};
 
 pub fn header(page: &Page) -> Html {
@@ -13,11 +15,14 @@ pub fn header(page: &Page) -> Html {
     let form = |label, form| {
         page.toggle("", label, model.form == Some(form), Message::ShowForm(Some(form)))
     };
-    let title = model.title();
+    let number = model.study().and_then(|study| place_of_lesson(study.slug.as_deref()?));
+    let title =
+        number.map(|place| format!("Lesson {} · ", place + 1)).unwrap_or_default() + &model.title();
     html! {
         <header>
             <h1><span class="logo"></span>{"Stopsign"}</h1>
             <nav aria-label="Scenarios">
+                { form("Lessons", Form::Lessons) }
                 { form("Open", Form::Open) }
                 { form("New cluster", Form::NewCluster) }
                 if model.trace.is_none() { { form("Break a rule", Form::Rules) } }
@@ -30,6 +35,7 @@ pub fn header(page: &Page) -> Html {
             } else {
                 { page.button("", "Close the trace", Message::CloseTrace) }
             }
+            { page.toggle("present", "Present", model.is_presenting, Message::TogglePresenting) }
             <button type="button" aria-label="Help and keys" onclick={page.on(Message::ShowForm(Some(Form::Help)))}>{"?"}</button>
         </header>
     }
@@ -56,10 +62,27 @@ fn checks(page: &Page) -> Html {
     page.button(class, &label, Message::ShowPanel(Panel::Checks))
 }
 
+/// Text whose terms explain themselves on hover or focus.
+fn with_terms(text: &str) -> Html {
+    let piece = |(words, term): (&str, Option<&Term>)| match term {
+        Some(term) => {
+            html! { <span class="term" tabindex="0" role="term" aria-description={term.definition}>{words.to_owned()}</span> }
+        }
+        None => html! { {words.to_owned()} },
+    };
+    GLOSSARY.annotate(&harmless(text)).into_iter().map(piece).collect()
+}
+
 pub fn headline(page: &Page) -> Html {
     let model = &page.model;
     let narration =
         model.session.history().narration(model.step()).filter(|_| model.trace.is_none());
+    let beat = model
+        .study()
+        .filter(|study| model.is_on_lesson() || study.is_challenge())
+        .map(|study| study.current());
+    let (taught, is_teaching) = (beat.map(|beat| &*beat.text), beat.is_some());
+    let narration = narration.filter(|_| model.study().is_none());
     // Announcing every step of a fast run would drown a screen reader.
     let live = if model.playing.is_some() && model.speed > 1.0 { "off" } else { "polite" };
     let aside = match (
@@ -75,12 +98,15 @@ pub fn headline(page: &Page) -> Html {
         (Some(notice), _) => html! {
             <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Message::Notify(None)) }</p>
         },
-        _ => html! { <p class="narration">{narration.map(harmless)}</p> },
+        _ if is_teaching => {
+            html! { <p class="narration" aria-live="off">{widgets::sentence(&model.sentence())}</p> }
+        }
+        _ => html! { <p class="narration">{narration.map(with_terms)}</p> },
     };
     html! {
         <section class="headline" aria-label="This step" aria-live={live}>
             {aside}
-            <p class="sentence">{widgets::sentence(&model.sentence())}</p>
+            <p class="sentence">{ taught.map_or_else(|| widgets::sentence(&model.sentence()), with_terms) }</p>
         </section>
     }
 }

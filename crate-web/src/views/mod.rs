@@ -3,6 +3,7 @@
 mod cluster;
 mod editor;
 mod header;
+mod lesson;
 mod sequence;
 mod slots;
 mod stage;
@@ -61,10 +62,11 @@ pub fn page(page: &Page) -> Html {
         }
     };
     html! {
-        <div class="page" {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
+        <div class={classes!("page", page.model.is_presenting.then_some("presenting"))} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
             { header::header(page) }
             <main>
                 { header::headline(page) }
+                { lesson::lesson(page) }
                 { transport::transport(page) }
                 { stage::stage(page) }
                 { panels::side(page) }

@@ -49,8 +49,8 @@ pub fn Sequence(page: &Page) -> Html {
     let steps = &all[..all.partition_point(|&step| step <= model.step())];
 
     let height = size.map_or(0.0, |size| size.height) - SEQUENCE_HEAD_HEIGHT;
-    // The last row is left for the envelopes still in flight.
-    let rows = ((height / SEQUENCE_ROW_HEIGHT) as usize).max(2) - 1;
+    // The last rows are left for the envelopes still in flight.
+    let rows = ((height / SEQUENCE_ROW_HEIGHT) as usize).max(4) - 2;
     let hidden = steps.len().saturating_sub(rows);
     let unit = SEQUENCE_ROW_HEIGHT.min(MOST_PIXELS / hidden.max(1) as f32);
     let (first, onscroll) =
@@ -61,13 +61,17 @@ pub fn Sequence(page: &Page) -> Html {
         _ => None,
     };
     let lit: Vec<_> = model.lit.iter().copied().chain(picked).collect();
-    let svg = size.map(|size| {
-        let scene = match trace {
-            Some(trace) => trace.sequence_scene(model.step(), steps, window),
-            None => SequenceScene::of(history, model.world(), steps, window, &lit),
-        };
-        draw_sequence(&scene, size)
-    });
+    // Each row can cost a replay.
+    let svg = use_memo(
+        (Same(all.clone()), model.step(), window, lit, size),
+        |(_, step, window, lit, size)| {
+            let scene = match trace {
+                Some(trace) => trace.sequence_scene(*step, steps, window.clone()),
+                None => SequenceScene::of(history, model.world(), steps, window.clone(), lit),
+            };
+            AttrValue::from(size.map(|size| draw_sequence(&scene, size)).unwrap_or_default())
+        },
+    );
 
     let change = |edit: fn(&mut SequenceFilter, &str)| {
         let chosen = chosen.clone();
@@ -104,7 +108,7 @@ pub fn Sequence(page: &Page) -> Html {
             </div>
             <div class="frame sequence-scroller" ref={scroller} {onscroll} tabindex="0" role="group" aria-label="Sequence diagram">
                 <div style={format!("height: calc(100% + {}px)", (hidden as f32 * unit) as u32)}>
-                    { widgets::picture(page, svg.unwrap_or_default().into()) }
+                    { widgets::picture(page, (*svg).clone()) }
                 </div>
             </div>
         </>

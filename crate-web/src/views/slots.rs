@@ -47,7 +47,14 @@ pub fn Slots(page: &Page) -> Html {
         window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or(0.0) as f32;
     let is_beside = super::stage::is_side_by_side(model)
         && window().inner_width().ok().and_then(|it| it.as_f64()) >= Some(1150.0);
-    let height = window_height * if is_beside { HEIGHT_SHARE_BESIDE } else { HEIGHT_SHARE };
+    // Large screens magnify the pictures, and the picture's own pixels are what counts.
+    let zoom = scroller
+        .cast::<web_sys::Element>()
+        .zip(size)
+        .map_or(1.0, |(it, size)| it.get_bounding_client_rect().width() as f32 / size.width);
+    let share = if is_beside { HEIGHT_SHARE_BESIDE } else { HEIGHT_SHARE }
+        * if model.is_presenting { 1.15 } else { 1.0 };
+    let height = (window_height * share / zoom.max(1.0)).round();
     let svg = use_memo((scene, layout, height), |(scene, layout, height)| {
         AttrValue::from(draw_slots(scene, *layout, *height))
     });

@@ -1,0 +1,94 @@
+//! The lesson's card: where the student is, the answers to a question, and a challenge's goals.
+
+use stopsign_sim::lesson::{Answer, BeatKind, Challenge};
+use stopsign_sim::text::harmless;
+use yew::prelude::*;
+
+use super::{Page, widgets};
+use crate::browser::{address, measure::prefers_stillness};
+use crate::library::{LESSONS, place_of_lesson, title_of};
+use crate::model::{LessonMove, Message, Study};
+
+pub fn lesson(page: &Page) -> Option<Html> {
+    let (model, study) = (&page.model, page.model.study()?);
+    let go = |step| Message::InLesson(step);
+    let beats = study.lesson.beats.len();
+    let is_unanswered = matches!(study.current().kind, BeatKind::Ask(_)) && study.answer.is_none();
+    let next_lesson =
+        study.slug.as_deref().and_then(place_of_lesson).and_then(|place| LESSONS.get(place + 1));
+    let onward = match next_lesson {
+        _ if !model.is_on_lesson() && !study.is_challenge() => {
+            page.button("primary", "Return to the lesson", go(LessonMove::GoTo(study.beat)))
+        }
+        _ if is_unanswered || !study.is_last_beat() => html! {
+            <button type="button" class={if is_unanswered { "" } else { "primary" }}
+                onclick={page.send.reform(move |_| go(LessonMove::Next { instantly: prefers_stillness() }))}>
+                { if is_unanswered { "Reveal" } else { "Next" } }
+            </button>
+        },
+        Some(next) => html! {
+            <a class={classes!("button", study.is_done.then_some("primary"))} href={address::of_lesson(next.slug)} title={title_of(next.text)}>{"Next lesson"}</a>
+        },
+        None => html! { <span class="hint">{"The end"}</span> },
+    };
+    Some(html! {
+        <section class="card lesson" aria-label="Lesson">
+            <div class="card-head">
+                <button type="button" disabled={study.beat == 0} onclick={page.on(go(LessonMove::Previous))}>{"Previous"}</button>
+                <label class="place">{format!("{} of {beats}", study.beat + 1)}<progress max={beats.to_string()} value={(study.beat + 1).to_string()} /></label>
+                {onward}
+            </div>
+            { match &study.current().kind {
+                BeatKind::Say => Html::default(),
+                BeatKind::Ask(answers) => question(page, study, answers),
+                BeatKind::Challenge(challenge) => goals(page, study, challenge),
+            } }
+        </section>
+    })
+}
+
+fn question(page: &Page, study: &Study, answers: &[Answer]) -> Html {
+    let answer = |(index, answer): (usize, &Answer)| {
+        let (is_picked, verdict) =
+            (study.answer == Some(index), if answer.is_right { "Right. " } else { "No. " });
+        html! {
+            <li class={is_picked.then_some(if answer.is_right { "right" } else { "wrong" })}>
+                { page.toggle("answer", &harmless(&answer.text), is_picked, Message::InLesson(LessonMove::Answer(index))) }
+                if is_picked { <p><strong>{verdict}</strong>{harmless(&answer.explanation)}</p> }
+            </li>
+        }
+    };
+    html! {
+        <div class="card-body" aria-live="polite">
+            <h2>{"Predict first"}</h2>
+            <ul class="answers">{ for answers.iter().enumerate().map(answer) }</ul>
+        </div>
+    }
+}
+
+fn goals(page: &Page, study: &Study, challenge: &Challenge) -> Html {
+    let goals = page.model.goals().unwrap_or_default();
+    let heading = match (page.model.is_on_lesson(), goals.iter().all(|(_, is_met)| *is_met)) {
+        (true, _) => "One solution",
+        (false, true) => "Solved!",
+        (false, false) => "Your challenge",
+    };
+    let goal = |(text, is_met): (String, bool)| {
+        let (class, sign, label) =
+            if is_met { ("holds", "✓", "met") } else { ("hint", "○", "not met") };
+        html! { <li><span {class} role="img" aria-label={label}>{sign}</span>{" "}{harmless(&text)}</li> }
+    };
+    let button = |label, step| page.button("small", label, Message::InLesson(step));
+    html! {
+        <div class="card-body" aria-live="polite">
+            <h2>{heading}</h2>
+            <ul aria-label="Goals">{ for goals.into_iter().map(goal) }</ul>
+            { for challenge.hints.iter().take(study.hints_shown).map(|hint| widgets::hint(&harmless(hint))) }
+            <div class="buttons">
+                if study.hints_shown < challenge.hints.len() { { button("Hint", LessonMove::Hint) } }
+                { button("Start again", LessonMove::GoTo(study.beat)) }
+                { button("Show a solution", LessonMove::ShowSolution) }
+            </div>
+        </div>
+    }
+}

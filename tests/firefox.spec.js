@@ -1,0 +1,32 @@
+// Playwright drives only its own build of Firefox, so the installed one goes through Puppeteer.
+import { expect, test } from "@playwright/test";
+import puppeteer from "puppeteer-core";
+
+test("the story, the search and a lesson work in Firefox", async ({ baseURL }) => {
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX });
+  try {
+    const page = await browser.newPage();
+    const trouble = [];
+    page.on("pageerror", (error) => trouble.push(error.message));
+    page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
+    const press = (name) => page.locator(`::-p-xpath(//button[.="${name}"])`).click();
+    const textOf = (selector) => expect.poll(() => page.$eval(selector, (it) => it.textContent).catch(() => ""), { timeout: 60_000 });
+
+    await page.setViewport({ width: 1280, height: 720 });
+    await page.goto(baseURL);
+    await press("Step");
+    await textOf("svg.cluster").toContain("prepare 1.1");
+    await page.keyboard.press("End");
+    await textOf("svg.cluster .bubble").toContain("Configuration_Mismatch");
+    await press("Break a rule");
+    await press("Find what goes wrong");
+    await textOf(".sentence").toContain("is violated");
+    await press("Lessons");
+    await page.locator("a.row").click();
+    await press("Next");
+    await textOf(".lesson").toContain("2 of");
+    expect(trouble).toEqual([]);
+  } finally {
+    await browser.close();
+  }
+});
