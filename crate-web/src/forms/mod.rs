@@ -13,7 +13,7 @@ mod run_until;
 mod share;
 mod stop_sign;
 
-use web_sys::HtmlElement;
+use web_sys::{FocusOptions, HtmlElement};
 use yew::prelude::*;
 
 use crate::model::{Form, Message};
@@ -53,10 +53,15 @@ fn Dock(props: &DockProps) -> Html {
         let opener = gloo::utils::document().active_element();
         body.cast::<HtmlElement>().map(|body| body.focus());
         move || {
-            let has_no_focus =
-                gloo::utils::document().active_element().is_none_or(|it| it.tag_name() == "BODY");
-            if let Some(opener) = opener.filter(|_| has_no_focus) {
-                wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(opener).focus().ok();
+            let focused = gloo::utils::document().active_element();
+            let is_elsewhere =
+                focused.is_some_and(|it| !it.matches("body, .details *").unwrap_or(true));
+            if let Some(opener) = opener.filter(|_| !is_elsewhere) {
+                let options = FocusOptions::new();
+                options.set_prevent_scroll(true);
+                wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(opener)
+                    .focus_with_options(&options)
+                    .ok();
             }
         }
     });

@@ -110,7 +110,10 @@ impl Model {
         let (was_playing, is_on_lesson) = (self.playing.take(), self.is_on_lesson());
         let Some(study) = &mut self.study else { return };
         match (step, &study.current().kind, was_playing) {
-            (LessonMove::Next { .. }, _, Some(Playing::Until(last))) => self.session.seek(last),
+            (LessonMove::Next { .. }, _, Some(Playing::Until(last))) => {
+                self.selection = study.current().points_at;
+                self.session.seek(last);
+            }
             // A slide clicker cannot pick an answer, so going on reveals the right one first.
             (LessonMove::Next { .. }, BeatKind::Ask(answers), _) if study.answer.is_none() => {
                 study.answer = answers.iter().position(|answer| answer.is_right);
@@ -158,6 +161,8 @@ impl Model {
                 None => self.session.add_branch(start, "your attempt", first_step),
             }
         } else if plays {
+            // What the sentence points at may not be there yet.
+            self.selection = None;
             self.session.switch_to(0, first_step);
             self.play_until(last_step);
         } else {
