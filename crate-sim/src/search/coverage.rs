@@ -15,8 +15,8 @@ pub struct Coverage {
     pub stall_probes: u64,
     /// Different states in the exhaustive search.
     pub states: u64,
-    /// The exhaustive search has tried every schedule of this many moves, within [`Quotas`].
-    pub depth: u32,
+    /// Within each of [`Quotas::SEARCHED`], every schedule of this many moves has been tried.
+    pub depths: [u32; Quotas::SEARCHED.len()],
 }
 
 impl Coverage {
@@ -28,7 +28,7 @@ impl Coverage {
             steps: self.steps + other.steps,
             stall_probes: self.stall_probes + other.stall_probes,
             states: self.states + other.states,
-            depth: self.depth.max(other.depth),
+            depths: std::array::from_fn(|index| self.depths[index].max(other.depths[index])),
         }
     }
 }
@@ -36,16 +36,18 @@ impl Coverage {
 /// Two sentences, a line each.
 impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { runs, steps, stall_probes, states, depth } = *self;
+        let Self { runs, steps, stall_probes, states, depths } = *self;
         write!(f, "Random runs: {runs}, with {steps} steps")?;
         if stall_probes > 0 {
             write!(f, "; {stall_probes} were tried for a stall")?;
         }
-        let (moves, quotas) = (counted(depth as usize, "move"), Quotas::default());
+        let bounds = depths.iter().zip(Quotas::SEARCHED).map(|(&depth, quotas)| {
+            format!("{} with at most {quotas}", counted(depth as usize, "move"))
+        });
+        let bounds = bounds.collect::<Vec<_>>().join("; ");
         write!(
             f,
-            ".\nExhaustive search: {states} states, covering every schedule of up to {moves} in \
-             which no time passes, with at most {quotas}."
+            ".\nExhaustive search: {states} states. With no time passing, every schedule of up to {bounds}."
         )
     }
 }

@@ -11,8 +11,8 @@ use super::names::Names;
 use crate::action::Action;
 use crate::world::World;
 
-/// Bounds the memory, at about 100 MB.
-const MOST_STATES: usize = 3_000_000;
+/// Bounds the table of states, at about 50 MB.
+const MOST_STATES: usize = 1_800_000;
 
 /// Switching one off changes how long a search takes, and not what it can find.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +36,9 @@ pub struct Exhaustive {
     actions: Vec<Action>,
     seen: HashMap<u64, Visit>,
     moves_made: u64,
+    /// Whether the depth has cut a schedule short in this pass.
+    was_cut_short: bool,
+    is_complete: bool,
 }
 
 struct Frame {
@@ -68,6 +71,8 @@ impl Exhaustive {
             actions: Vec::new(),
             seen: HashMap::new(),
             moves_made: 0,
+            was_cut_short: false,
+            is_complete: false,
         }
     }
 
@@ -90,9 +95,14 @@ impl Exhaustive {
         self.depth - 1
     }
 
+    /// Whether every schedule within the quotas has been tried, however long.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
     /// Tries one move. If it violates a check, returns the world and the actions that led there.
     pub fn advance(&mut self) -> Option<(World, Vec<Action>)> {
-        if self.seen.len() >= MOST_STATES {
+        if self.is_complete || self.seen.len() >= MOST_STATES {
             return None;
         }
         let Some(frame) = self.stack.last_mut() else {
@@ -121,6 +131,7 @@ impl Exhaustive {
 
     fn begin_next_root(&mut self) {
         let Some(root) = self.roots.get(self.next_root) else {
+            self.is_complete = !std::mem::take(&mut self.was_cut_short);
             (self.next_root, self.depth) = (0, self.depth + 1);
             return;
         };
@@ -135,6 +146,7 @@ impl Exhaustive {
         let searched = self.reductions.skip_seen_states
             && visit.pass == pass
             && visit.moves_ahead >= moves_ahead;
+        self.was_cut_short |= moves_ahead == 0;
         if moves_ahead == 0 || (searched && visit.skipped == 0) {
             return;
         }

@@ -55,26 +55,31 @@ impl Odds {
         Self(choices[random.below(choices.len())])
     }
 
-    pub fn met_by(self, bits: u64) -> bool {
-        bits % 16 < self.0.into()
-    }
-
     pub fn hit(self, random: &mut Random) -> bool {
-        self.met_by(random.next_u64())
+        self.0 > 0 && random.below(16) < self.0.into()
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Mix {
     /// Running totals of the weights of [`Stimulus`].
     thresholds: [u32; Stimulus::COUNT],
-    pub episodes: u32,
+
     /// That an episode changes which machines hear each other.
     pub regroup: Odds,
     /// That an envelope sent in an episode stays in flight beyond it.
     pub lag: Odds,
     /// That an envelope left from earlier episodes arrives in this one.
     pub stale: Odds,
-    pub duplicate: Odds,
+    /// For each kind, that an envelope arrives twice.
+    pub duplicated: [Odds; Kind::VARIANTS.len()],
+    /// That those who hear each other are not a bare majority.
+    pub uneven: Odds,
+    /// That all who were absent come back.
+    pub swing: Odds,
+    pub most_in_flight: usize,
+    /// Whether a machine saves a checkpoint before it reboots.
+    pub trims_first: bool,
     /// That an episode ends after a few deliveries.
     pub cut_short: Odds,
     /// That a new leader proposes at once.
@@ -101,19 +106,28 @@ impl Mix {
         // A node that knows a decision corrects the others, so most trouble needs decisions unknown.
         let stifled = std::array::from_fn(|index| match Kind::VARIANTS[index] {
             Kind::Commit => Odds::among(&[0, 8, 16, 16], random),
-            Kind::Accept => Odds::among(&[0, 0, 4, 6], random),
+            Kind::Accept => Odds::among(&[0, 4, 6], random),
             Kind::Accepted | Kind::Nack | Kind::Learn => Odds::among(&[0, 0, 8, 16], random),
             _ => Odds::among(&[0, 0, 0, 0, 0, 4], random),
         });
+        // Requests that change something are the likeliest to do harm by coming twice.
+        let duplicated = std::array::from_fn(|index| match Kind::VARIANTS[index] {
+            Kind::Forward | Kind::Checkpoint => Odds::among(&[0, 14], random),
+            _ => Odds(if random.one_in(12) { 12 } else { 0 }),
+        });
         Self {
             thresholds,
-            episodes: 6 << random.below(3),
-            regroup: Odds::among(&[4, 8, 12, 16], random),
+
+            regroup: Odds::among(&[4, 10, 16, 16], random),
             lag: Odds::among(&[0, 0, 1, 3], random),
             stale: Odds::among(&[0, 2, 5, 12], random),
-            duplicate: Odds::among(&[0, 0, 0, 3], random),
+            duplicated,
+            uneven: Odds::among(&[0, 0, 4, 12], random),
+            swing: Odds::among(&[0, 12, 16], random),
+            most_in_flight: 8 << random.below(3),
+            trims_first: random.one_in(2),
             cut_short: Odds::among(&[0, 0, 3, 6], random),
-            eager: Odds::among(&[0, 8, 14], random),
+            eager: Odds::among(&[0, 10, 16], random),
             stifled,
             reorders: random.one_in(2),
             varies_protocol: random.one_in(4),
@@ -127,21 +141,22 @@ impl Mix {
 }
 
 /// The rules may refuse it.
-pub(super) fn draw_setup(rules: Rules, random: &mut Random) -> Setup {
-    let size = [3, 3, 3, 3, 3, 4, 5, 5][random.below(8)];
+pub(super) fn draw_setup(rules: Rules, stormy: bool, random: &mut Random) -> Setup {
+    let size = [3, 3, 3, 3, 4, 5, 5, 5][random.below(8)];
     Setup {
         voters: (1..=size).map(NodeId).collect(),
         learners: random.one_in(16).then_some(NodeId(size + 1)).into_iter().collect(),
-        mode: if random.one_in(3) { Mode::Rotating } else { Mode::Leader },
+        mode: if random.one_in(4) { Mode::Rotating } else { Mode::Leader },
         quorums: random.one_in(8).then(|| draw_quorums(size.into(), random)),
-        seed: random.between(1, 99).into(),
+        seed: if stormy { random.next_u64() >> 40 } else { 1 },
+        latency: if stormy { (1, 10 << random.below(4)) } else { Setup::default().latency },
         rules,
         ..Setup::default()
     }
 }
 
-/// Any two sizes, whether or not they intersect.
+/// Mostly sizes that only just intersect, and sometimes any.
 pub(super) fn draw_quorums(voters: usize, random: &mut Random) -> Quorums {
-    let mut size = || random.between(1, voters as u32) as u16;
-    Quorums { read: size(), write: size() }
+    let [read, any] = [(); 2].map(|()| random.between(1, voters as u32) as u16);
+    Quorums { read, write: if random.one_in(4) { any } else { voters as u16 + 1 - read } }
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod coverage;
+mod episodes;
 mod exhaustive;
 mod finding;
 mod mix;
@@ -24,6 +25,7 @@ mod replay;
 mod rewrites;
 mod schedule;
 mod shrink;
+mod situations;
 mod swarm;
 
 use std::num::NonZeroUsize;
@@ -40,11 +42,17 @@ use origin::Origin;
 use refine::Refinement;
 pub use replay::{Mended, Replay, replay_with_rules_on};
 use schedule::{Hit, Schedule};
+use swarm::{Extras, Swarm};
 
 /// About how many events a slice of work has: a few milliseconds' worth.
 const SLICE_STEPS: u64 = 10_000;
 /// A move of the exhaustive search copies and hashes a machine, and costs several events.
-const SLICE_MOVES: u32 = 300;
+const SLICE_MOVES: u32 = 600;
+
+const SLICES_IN_A_RANDOM_TURN: usize = 40;
+const SLICES_IN_AN_EXHAUSTIVE_TURN: usize = 12;
+/// Short runs shrink best, so the long ones wait until those have had their chance.
+const FIRST_ROUND_WITH_STORMS: u64 = 4;
 
 /// A search in progress.
 ///
@@ -56,7 +64,10 @@ pub struct Search {
     seed_count: u64,
     share: (u64, u64),
     turn: u64,
-    exhaustive: Exhaustive,
+    /// How many slices the turn has had.
+    slices: usize,
+    swarm: Option<Swarm>,
+    exhaustive: [Exhaustive; Quotas::SEARCHED.len()],
     refinement: Option<Refinement>,
     coverage: Coverage,
 }
@@ -76,14 +87,17 @@ impl Search {
     fn new(origin: Origin, seeds: RangeInclusive<u64>) -> Self {
         let (first_seed, last_seed) = seeds.into_inner();
         Self {
-            exhaustive: Exhaustive::new(origin.roots(), Quotas::default(), Reductions::ALL)
-                .named(origin.names()),
+            exhaustive: Quotas::SEARCHED.map(|quotas| {
+                Exhaustive::new(origin.roots(), quotas, Reductions::ALL).named(origin.names())
+            }),
             origin,
             first_seed,
             // No search gets through more seeds than this.
             seed_count: last_seed.saturating_sub(first_seed).min(u32::MAX.into()) + 1,
             share: (0, 1),
             turn: 0,
+            slices: 0,
+            swarm: None,
             refinement: None,
             coverage: Coverage::default(),
         }
@@ -120,12 +134,16 @@ impl Search {
         }
         let (round, lane) = self.round_and_lane();
         let seed = self.first_seed + lane.saturating_sub(1);
-        match if lane == 0 { self.explore() } else { self.swarm(seed, round) } {
-            Some(hit) => self.refinement = Some(Refinement::new(hit, seed)),
-            None => {
-                self.turn += 1;
-                self.skip_others_turns();
-            }
+        let (hit, slices) = match lane {
+            0 => (self.explore(), SLICES_IN_AN_EXHAUSTIVE_TURN),
+            _ => (self.run_at_random(seed, round), SLICES_IN_A_RANDOM_TURN),
+        };
+        self.slices += 1;
+        if let Some(hit) = hit {
+            self.refinement = Some(Refinement::new(hit, seed));
+        } else if self.slices == slices {
+            (self.turn, self.slices, self.swarm) = (self.turn + 1, 0, None);
+            self.skip_others_turns();
         }
         None
     }
@@ -149,19 +167,23 @@ impl Search {
     }
 
     fn explore(&mut self) -> Option<Hit> {
-        let found = (0..SLICE_MOVES).find_map(|_| self.exhaustive.advance());
-        self.coverage.states = self.exhaustive.states();
-        self.coverage.depth = self.exhaustive.depth_covered();
+        let index = self.slices % self.exhaustive.len();
+        let found = (0..SLICE_MOVES).find_map(|_| self.exhaustive[index].advance());
+        self.coverage.states = self.exhaustive.iter().map(Exhaustive::states).sum();
+        self.coverage.depths = self.exhaustive.each_ref().map(Exhaustive::depth_covered);
         let (world, actions) = found?;
         let schedule = Schedule { setup: world.setup().clone(), actions };
         Some(Hit { schedule, symptom: Symptom::gravest_violation(&world)? })
     }
 
-    fn swarm(&mut self, seed: u64, round: u64) -> Option<Hit> {
-        let mut random = Random::new(seed, ("search", round));
+    fn run_at_random(&mut self, seed: u64, round: u64) -> Option<Hit> {
+        let swarm = self.swarm.get_or_insert_with(|| {
+            let extras = Extras { storms: round >= FIRST_ROUND_WITH_STORMS, stall_probes: true };
+            Swarm::new(Random::new(seed, ("search", round)), extras)
+        });
         let until = self.coverage.steps + SLICE_STEPS;
         while self.coverage.steps < until {
-            let hit = swarm::try_afresh(&self.origin, round, &mut random, &mut self.coverage);
+            let hit = swarm.run(&self.origin, &mut self.coverage);
             if hit.is_some() {
                 return hit;
             }

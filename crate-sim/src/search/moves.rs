@@ -31,10 +31,16 @@ pub struct Quotas {
     pub duplicates: u8,
 }
 
-impl Default for Quotas {
-    fn default() -> Self {
-        Self { campaigns: 2, proposals: 2, calls: 2, stop_signs: 1, reboots: 1, duplicates: 1 }
-    }
+impl Quotas {
+    pub const NONE: Self =
+        Self { campaigns: 0, proposals: 0, calls: 0, stop_signs: 0, reboots: 0, duplicates: 0 };
+    /// Those of a [`super::Search`]: consensus, handover and clients. Searched apart, each gets
+    /// much deeper than all could together.
+    pub const SEARCHED: [Self; 3] = [
+        Self { campaigns: 2, proposals: 2, reboots: 1, ..Self::NONE },
+        Self { campaigns: 1, proposals: 1, stop_signs: 1, ..Self::NONE },
+        Self { campaigns: 1, calls: 2, duplicates: 1, ..Self::NONE },
+    ];
 }
 
 impl fmt::Display for Quotas {
@@ -47,7 +53,8 @@ impl fmt::Display for Quotas {
             (self.reboots, "reboot"),
             (self.duplicates, "duplicate"),
         ];
-        f.write_str(&listed(quotas.map(|(count, noun)| counted(count.into(), noun))))
+        let allowed = quotas.into_iter().filter(|&(count, _)| count > 0);
+        f.write_str(&listed(allowed.map(|(count, noun)| counted(count.into(), noun))))
     }
 }
 

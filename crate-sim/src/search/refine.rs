@@ -1,19 +1,30 @@
 //! From the first hit to the finding: shrink it, look nearby for a graver or shorter one, polish.
 
+use std::cmp::Ordering;
+
 use super::finding::Gravity;
 use super::rewrites::Rewrite;
 use super::shrink::Shrinker;
-use super::{Coverage, Finding, Hit, Origin, SLICE_STEPS, Schedule, swarm};
+use super::swarm::{Extras, Swarm};
+use super::{Coverage, Finding, Hit, Origin, SLICE_STEPS, Schedule, Symptom};
+use crate::action::Action;
+use crate::observer::Check;
 use crate::random::Random;
+use crate::setup::{Mode, Setup};
 
-/// How many events are spent on looking for harm, and for a shorter way to it.
-const STEPS_FOR_HARM: u64 = 1_500_000;
-const STEPS_FOR_BREVITY: u64 = 150_000;
+/// How many events are spent on looking for harm, and then for a plainer way to it.
+const STEPS_FOR_HARM: u64 = 800_000;
+const STEPS_FOR_PLAINNESS: u64 = 120_000;
+/// Some warnings lead nowhere, so after this many runs from one, the next to turn up takes over.
+const RUNS_FROM_AN_OPENING: u32 = 100;
 
 pub(super) struct Refinement {
     seed: u64,
     random: Random,
+    swarm: Swarm,
     best: Hit,
+    /// The latest hit to have been shrunk, and how many runs have begun with some of it.
+    opening: (Schedule, u32),
     /// At work on a rival, or at last on the best.
     shrinker: Option<Shrinker>,
     is_polishing: bool,
@@ -26,7 +37,9 @@ impl Refinement {
         Self {
             seed,
             random: Random::new(seed, "refinement"),
+            swarm: Swarm::new(Random::new(seed, "rivals"), Extras::default()),
             shrinker: Some(Shrinker::new(hit.clone(), Rewrite::ROUGH)),
+            opening: (hit.schedule.clone(), 0),
             best: hit,
             is_polishing: false,
             spent: 0,
@@ -67,32 +80,63 @@ impl Refinement {
         if graver {
             self.spent = 0;
         }
-        if graver || self.is_polishing || rival.schedule.bulk() <= self.best.schedule.bulk() {
+        self.opening = (rival.schedule.clone(), 0);
+        if graver || self.is_polishing || burden(&rival) <= burden(&self.best) {
             self.best = rival;
         }
     }
 
-    /// Makes one run, from some way into the best or afresh, and returns its events.
+    /// Makes one run, afresh or from some way into the opening, and returns its events.
     fn seek_rival(&mut self, origin: &Origin) -> u64 {
         let gravity = self.best.symptom.gravity();
-        if self.spent >= if gravity == Gravity::Harm { STEPS_FOR_BREVITY } else { STEPS_FOR_HARM } {
+        let is_harm = gravity == Gravity::Harm;
+        if self.spent >= if is_harm { STEPS_FOR_PLAINNESS } else { STEPS_FOR_HARM } {
             self.is_polishing = true;
             self.shrinker = Some(Shrinker::new(self.best.clone(), Rewrite::FINE));
             return 0;
         }
         let mut coverage = Coverage::default();
-        let Schedule { setup, actions } = &self.best.schedule;
-        let rival = if self.random.one_in(2) {
-            swarm::try_afresh(origin, 0, &mut self.random, &mut coverage)
+        let (Schedule { setup, actions }, runs) = &mut self.opening;
+        let is_worn = *runs >= RUNS_FROM_AN_OPENING;
+        let afresh = (is_harm || is_worn) && !self.random.one_in(4);
+        let rival = if afresh {
+            self.swarm.run(origin, &mut coverage)
         } else {
-            let kept = self.random.below(2 * actions.len()).min(actions.len());
+            *runs += 1;
+            let most = if is_harm { actions.len() } else { 4 * actions.len() };
+            let kept = self.random.below(most).min(actions.len());
             let opening = Schedule { setup: setup.clone(), actions: actions[..kept].to_vec() };
-            swarm::try_after(origin, &opening, &mut self.random, &mut coverage)
+            self.swarm.run_after(opening, origin, &mut coverage)
         };
-        let is_worthy = |rival: &Hit| {
-            rival.symptom.gravity() > gravity || rival.symptom.gravity() == Gravity::Harm
+        let is_worthy = |rival: &Hit| match rival.symptom.gravity().cmp(&gravity) {
+            Ordering::Greater => true,
+            Ordering::Equal if is_harm => {
+                oddness(&rival.schedule.setup) <= oddness(&self.best.schedule.setup)
+            }
+            Ordering::Equal => afresh,
+            Ordering::Less => false,
         };
         self.shrinker = rival.filter(is_worthy).map(|rival| Shrinker::new(rival, Rewrite::ROUGH));
         coverage.steps
     }
+}
+
+/// How hard a roughly shrunk hit will be to learn from. Most of its deliveries will become `settle`.
+fn burden(Hit { schedule, symptom }: &Hit) -> usize {
+    let actions = schedule.actions.iter().map(|action| match action {
+        Action::Deliver(_) => 1,
+        Action::Tick { .. } | Action::Run(_) => 8,
+        Action::Reconfigure { next, .. } if next.voters.len() < 2 || next.quorums.is_some() => 16,
+        _ => 4,
+    });
+    // Wrong answers follow from most other harm, and show less of its cause.
+    let is_remote = *symptom == Symptom::Violation(Check::Linearizable);
+    actions.sum::<usize>() + oddness(&schedule.setup) + 16 * usize::from(is_remote)
+}
+
+/// An odd set-up leaves a reader wondering whether the plain one has the trouble too.
+fn oddness(setup: &Setup) -> usize {
+    4 * (setup.voters.len() + setup.learners.len())
+        + 24 * usize::from(setup.mode != Mode::default())
+        + 48 * usize::from(setup.quorums.is_some())
 }

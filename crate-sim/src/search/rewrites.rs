@@ -64,19 +64,17 @@ impl Rewrite {
         origin: &Origin,
     ) -> Vec<Schedule> {
         let (head, tail) = schedule.actions.split_at(place);
+        let spare = |sort| origin.names().also_avoiding(&schedule.actions).fresh(sort);
         let others = 1..tail.len().min(REACH);
         let tails = match self {
             Self::RemovePart(_) | Self::RemoveOne => {
                 vec![tail[self.stride(schedule.actions.len()).min(tail.len())..].to_vec()]
             }
             Self::RemoveTwo => others.map(|it| [&tail[1..it], &tail[it + 1..]].concat()).collect(),
-            Self::Settle => {
-                let name = origin.names().also_avoiding(&schedule.actions).fresh(Sort::Envelope);
-                settled(tail, world, &name)
-            }
+            Self::Settle => settled(tail, world, &spare(Sort::Envelope)),
             Self::Merge => merged(tail),
             Self::Postpone => postponed(tail),
-            Self::Simplify => simpler(&tail[0], world)
+            Self::Simplify => simpler(&tail[0], world, || spare(Sort::Value))
                 .iter()
                 .map(|it| [std::slice::from_ref(it), &tail[1..]].concat())
                 .collect(),
@@ -206,7 +204,7 @@ fn postponed(tail: &[Action]) -> Vec<Vec<Action>> {
     tails
 }
 
-fn simpler(action: &Action, world: &World) -> Vec<Action> {
+fn simpler(action: &Action, world: &World, spare_value: impl Fn() -> Rc<str>) -> Vec<Action> {
     match *action {
         Action::Deliver(ref selector) | Action::Meddle(_, ref selector) => {
             plainer(selector).into_iter().map(|it| with_selector(action, it)).collect()
@@ -224,7 +222,7 @@ fn simpler(action: &Action, world: &World) -> Vec<Action> {
             let call =
                 |request| Action::Call { client: client.clone(), at, key: KEY.into(), request };
             vec![
-                Action::Propose { at, value: client.clone() },
+                Action::Propose { at, value: spare_value() },
                 call(Request::Get),
                 call(Request::Add(1)),
             ]
@@ -235,10 +233,11 @@ fn simpler(action: &Action, world: &World) -> Vec<Action> {
                 Reconfiguration { learners: Vec::new(), ..own() },
                 Reconfiguration { mode: None, ..own() },
                 Reconfiguration { quorums: None, ..own() },
+                Reconfiguration { voters: world.setup().voters.clone(), ..own() },
             ];
-            let value = format!("stop {}", world.steps()).into();
+
             let plainer = nexts.map(|next| Action::Reconfigure { at, next: Rc::new(next) });
-            [Action::Propose { at, value }].into_iter().chain(plainer).collect()
+            [Action::Propose { at, value: spare_value() }].into_iter().chain(plainer).collect()
         }
         Action::ArmCrash(at, _) | Action::Wipe(at) => vec![Action::Crash(at)],
         _ => Vec::new(),
@@ -273,6 +272,8 @@ fn recast(schedule: &Schedule) -> Vec<Schedule> {
     let (own, plain) = (|| Setup::clone(&schedule.setup), Setup::default());
     let mut setups = vec![
         Setup { seed: plain.seed, ..own() },
+        Setup { latency: plain.latency, ..own() },
+        Setup { voters: plain.voters.clone(), ..own() },
         Setup { learners: Vec::new(), ..own() },
         Setup { quorums: None, ..own() },
         Setup { mode: plain.mode, ..own() },
@@ -295,7 +296,9 @@ fn recast(schedule: &Schedule) -> Vec<Schedule> {
         Rc::make_mut(&mut fewer.setup).voters.pop();
         schedules.push(fewer);
     }
-    for (one, other) in (1..=voters).flat_map(|one| (1..one).map(move |other| (one, other))) {
+    let pairs = (1..=voters + 3).flat_map(|one| (1..one).map(move |other| (one, other)));
+    // Voters trade ids with voters, and newcomers with newcomers.
+    for (one, other) in pairs.filter(|&(one, other)| (one > voters) == (other > voters)) {
         let swap = |id| {
             if id == one {
                 other

@@ -54,19 +54,6 @@ pub(super) fn play(world: &mut World, action: &Action) -> Played {
 }
 
 impl Schedule {
-    /// How many statements it takes. Odd quorums count for several: they make trouble shorter, but
-    /// leave a reader wondering whether majorities would have it too.
-    pub fn bulk(&self) -> usize {
-        let stop_signs = self.actions.iter().filter_map(|action| match action {
-            Action::Reconfigure { next, .. } => Some((next.voters.len(), next.quorums)),
-            _ => None,
-        });
-        let configurations = stop_signs.chain([(self.setup.voters.len(), self.setup.quorums)]);
-        let odd =
-            configurations.filter(|(voters, quorums)| *voters < 2 || quorums.is_some()).count();
-        self.setup.to_string().lines().count() + self.actions.len() + 12 * odd
-    }
-
     /// Its end with all rules on, and how many actions were skipped on the way.
     pub fn with_rules_on(&self, origin: &Origin) -> Option<(World, usize)> {
         let mut world = origin.world_with_rules_on(&self.setup)?;

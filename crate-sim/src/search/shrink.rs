@@ -3,7 +3,7 @@
 use super::rewrites::Rewrite;
 use super::schedule::{Played, STALL_STEPS, play, selector_of};
 use super::{Hit, Origin, Schedule, Symptom};
-use crate::action::{Action, Which};
+use crate::action::{Action, Meddling, Which};
 use crate::world::World;
 
 /// Setting a world up or copying it, in events.
@@ -41,10 +41,14 @@ fn statements(schedule: &Schedule) -> usize {
 /// How much an action asks of a reader.
 fn clutter(action: &Action) -> usize {
     let counts = selector_of(action).is_some_and(|it| matches!(it.which, Which::Nth(2..)));
+    let is_vague = selector_of(action)
+        .is_some_and(|it| it.pattern.kind.is_none() && it.pattern.name.is_none());
     let extra = match *action {
         Action::Settle => return 0,
         Action::Tick { count: amount, .. } | Action::Run(amount) => 4 + amount.max(1).ilog2(),
         _ if counts => 8,
+        Action::Meddle(Meddling::Drop, _) => 0,
+        _ if is_vague => 4,
         _ => 0,
     };
     2 + action.to_string().split(' ').count() + extra as usize
@@ -105,6 +109,12 @@ impl Shrinker {
         *steps += self.place as u64;
         self.candidates =
             self.rewrites[self.rewrite].candidates(schedule, self.place, &world, origin);
+        if self.best.symptom == Symptom::Stall {
+            // A stall is most telling when nothing is cut off any more.
+            let cuts =
+                |it: &Schedule| it.actions.iter().filter(|it| matches!(it, Action::Cut(_))).count();
+            self.candidates.retain(|candidate| cuts(candidate) <= cuts(schedule));
+        }
         self.candidates.reverse();
         self.shared = Some(world);
     }
