@@ -2,7 +2,9 @@
 
 mod conform;
 mod link;
+mod rules;
 mod run;
+mod search;
 
 use assert_cmd::Command;
 

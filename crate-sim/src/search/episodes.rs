@@ -46,10 +46,10 @@ impl Trial {
         Self { world, first_step, actions, random, mix, names, absent, ran_away: false }
     }
 
-    /// A run that goes on differently from here, half the time with another mix.
+    /// A run that goes on differently from here, sometimes with another mix.
     pub fn sequel(&self, random: &mut Random) -> Self {
         let fresh = Self::new(self.world.clone(), self.names.clone(), random);
-        let mix = if random.one_in(2) { self.mix.clone() } else { fresh.mix };
+        let mix = if random.one_in(3) { fresh.mix } else { self.mix.clone() };
         Self { actions: self.actions.clone(), absent: self.absent.clone(), mix, ..fresh }
     }
 

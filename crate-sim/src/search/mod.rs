@@ -49,10 +49,10 @@ const SLICE_STEPS: u64 = 10_000;
 /// A move of the exhaustive search copies and hashes a machine, and costs several events.
 const SLICE_MOVES: u32 = 600;
 
-const SLICES_IN_A_RANDOM_TURN: usize = 40;
-const SLICES_IN_AN_EXHAUSTIVE_TURN: usize = 12;
+const SLICES_IN_A_RANDOM_TURN: usize = 16;
+const SLICES_IN_AN_EXHAUSTIVE_TURN: usize = 3;
 /// Short runs shrink best, so the long ones wait until those have had their chance.
-const FIRST_ROUND_WITH_STORMS: u64 = 4;
+const FIRST_ROUND_WITH_STORMS: u64 = 8;
 
 /// A search in progress.
 ///

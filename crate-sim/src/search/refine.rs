@@ -13,16 +13,23 @@ use crate::random::Random;
 use crate::setup::{Mode, Setup};
 
 /// How many events are spent on looking for harm, and then for a plainer way to it.
-const STEPS_FOR_HARM: u64 = 800_000;
-const STEPS_FOR_PLAINNESS: u64 = 120_000;
+const STEPS_FOR_HARM: u64 = 600_000;
+const STEPS_FOR_PLAINNESS: u64 = 90_000;
 /// Some warnings lead nowhere, so after this many runs from one, the next to turn up takes over.
 const RUNS_FROM_AN_OPENING: u32 = 100;
+
+/// A longer one costs more to shrink than it is likely to gain, unless its set-up is plainer.
+const MOST_ACTIONS_IN_A_RIVAL: usize = 80;
+/// Harm that takes more actions than this teaches less than a short way to a warning.
+const MOST_ACTIONS_TO_HARM: usize = 22;
 
 pub(super) struct Refinement {
     seed: u64,
     random: Random,
     swarm: Swarm,
     best: Hit,
+    /// The best warning, in case the way to harm proves too long.
+    warning: Option<Hit>,
     /// The latest hit to have been shrunk, and how many runs have begun with some of it.
     opening: (Schedule, u32),
     /// At work on a rival, or at last on the best.
@@ -41,6 +48,7 @@ impl Refinement {
             shrinker: Some(Shrinker::new(hit.clone(), Rewrite::ROUGH)),
             opening: (hit.schedule.clone(), 0),
             best: hit,
+            warning: None,
             is_polishing: false,
             spent: 0,
         }
@@ -64,6 +72,11 @@ impl Refinement {
                     0
                 }
                 None if self.is_polishing => {
+                    let is_long = self.statements() > MOST_ACTIONS_TO_HARM;
+                    if let Some(warning) = self.warning.take().filter(|_| is_long) {
+                        self.shrinker = Some(Shrinker::new(warning, Rewrite::FINE));
+                        continue;
+                    }
                     origin.names().rename(&mut self.best.schedule.actions);
                     return Some(origin.write_up(&self.best, self.seed));
                 }
@@ -79,6 +92,8 @@ impl Refinement {
         let graver = rival.symptom.gravity() > self.best.symptom.gravity();
         if graver {
             self.spent = 0;
+            self.warning =
+                Some(self.best.clone()).filter(|it| it.symptom.gravity() == Gravity::Warning);
         }
         self.opening = (rival.schedule.clone(), 0);
         if graver || self.is_polishing || burden(&rival) <= burden(&self.best) {
@@ -111,7 +126,9 @@ impl Refinement {
         let is_worthy = |rival: &Hit| match rival.symptom.gravity().cmp(&gravity) {
             Ordering::Greater => true,
             Ordering::Equal if is_harm => {
-                oddness(&rival.schedule.setup) <= oddness(&self.best.schedule.setup)
+                let is_long = rival.schedule.actions.len() > MOST_ACTIONS_IN_A_RIVAL;
+                oddness(&rival.schedule.setup) + usize::from(is_long)
+                    <= oddness(&self.best.schedule.setup)
             }
             Ordering::Equal => afresh,
             Ordering::Less => false,

@@ -12,9 +12,9 @@ use super::situations::situations;
 use super::{Coverage, Hit, Origin, Schedule, Symptom};
 use crate::random::Random;
 
-const RUNS_TO_A_FRESH_START: usize = 6;
+const RUNS_TO_A_FRESH_START: usize = 8;
 const RUNS_TO_A_STORM: usize = 128;
-const RUNS_TO_A_STALL_PROBE: usize = 64;
+const RUNS_TO_A_STALL_PROBE: usize = 128;
 const EPISODES_IN_A_SEQUEL: u32 = 3;
 const EPISODES_AFTER_AN_OPENING: u32 = 6;
 const SEQUELS_TO_WEAR_OUT: u32 = 8;
@@ -28,6 +28,12 @@ pub(super) struct Extras {
     pub stall_probes: bool,
 }
 
+/// How long a run goes on.
+struct Length {
+    episodes: u32,
+    is_sequel: bool,
+}
+
 pub(super) struct Swarm {
     random: Random,
     extras: Extras,
@@ -39,8 +45,16 @@ struct Landmark {
     situation: u64,
     trial: Trial,
     sequels: u32,
+    /// How many runs have got into the situation. The rarer it is, the more sequels it gets.
+    arrivals: u32,
     /// The run may be a dead end, so after this many sequels the next to get here takes its place.
     worn_at: u32,
+}
+
+impl Landmark {
+    fn attention(&self) -> u32 {
+        (self.sequels + 1) * (self.arrivals.isqrt() + 2)
+    }
 }
 
 impl Swarm {
@@ -53,12 +67,17 @@ impl Swarm {
         if self.landmarks.is_empty() || self.random.one_in(RUNS_TO_A_FRESH_START) {
             return self.run_afresh(origin, coverage);
         }
-        let places = [(); 3].map(|()| self.random.below(self.landmarks.len()));
-        let place = places.into_iter().min_by_key(|&place| self.landmarks[place].sequels)?;
+        let places = [(); 4].map(|()| self.random.below(self.landmarks.len()));
+        let place = places.into_iter().min_by_key(|&place| self.landmarks[place].attention())?;
         let landmark = &mut self.landmarks[place];
         landmark.sequels += 1;
         let trial = landmark.trial.sequel(&mut self.random);
-        self.finish(trial, EPISODES_IN_A_SEQUEL, origin, coverage)
+        self.finish(
+            trial,
+            Length { episodes: EPISODES_IN_A_SEQUEL, is_sequel: true },
+            origin,
+            coverage,
+        )
     }
 
     fn run_afresh(&mut self, origin: &Origin, coverage: &mut Coverage) -> Option<Hit> {
@@ -74,7 +93,7 @@ impl Swarm {
             trial.storm();
         }
         let episodes = 6 << self.random.below(2);
-        self.finish(trial, episodes, origin, coverage)
+        self.finish(trial, Length { episodes, is_sequel: false }, origin, coverage)
     }
 
     /// One run that begins with `opening`.
@@ -87,31 +106,38 @@ impl Swarm {
         let names = origin.names().also_avoiding(&opening.actions);
         let mut trial = Trial::new(origin.world(&opening.setup)?, names, &mut self.random);
         opening.actions.into_iter().for_each(|action| trial.act(action));
-        self.finish(trial, EPISODES_AFTER_AN_OPENING, origin, coverage)
+        self.finish(
+            trial,
+            Length { episodes: EPISODES_AFTER_AN_OPENING, is_sequel: false },
+            origin,
+            coverage,
+        )
     }
 
     fn note(&mut self, situation: u64, trial: &Trial) {
         if trial.actions.len() > MOST_ACTIONS_TO_A_LANDMARK {
             return;
         }
-        let place = self.landmarks.iter().position(|it| it.situation == situation);
-        let landmark = |sequels| Landmark {
-            situation,
-            trial: trial.clone(),
-            sequels,
-            worn_at: sequels + SEQUELS_TO_WEAR_OUT,
+        let Some(known) = self.landmarks.iter_mut().find(|it| it.situation == situation) else {
+            let (trial, worn_at) = (trial.clone(), SEQUELS_TO_WEAR_OUT);
+            return self.landmarks.push(Landmark {
+                situation,
+                trial,
+                sequels: 0,
+                arrivals: 1,
+                worn_at,
+            });
         };
-        match place.map(|place| &mut self.landmarks[place]) {
-            Some(known) if known.sequels >= known.worn_at => *known = landmark(known.sequels),
-            Some(_) => {}
-            None => self.landmarks.push(landmark(0)),
+        known.arrivals += 1;
+        if known.sequels >= known.worn_at {
+            (known.trial, known.worn_at) = (trial.clone(), known.sequels + SEQUELS_TO_WEAR_OUT);
         }
     }
 
     fn finish(
         &mut self,
         mut trial: Trial,
-        episodes: u32,
+        Length { episodes, is_sequel }: Length,
         origin: &Origin,
         coverage: &mut Coverage,
     ) -> Option<Hit> {
@@ -124,6 +150,10 @@ impl Swarm {
             let after = situations(&trial.world);
             for &situation in after.iter().filter(|it| !before.contains(it)) {
                 self.note(situation, &trial);
+            }
+            // A sequel that has left its situation for none is no better than a fresh run.
+            if after.is_empty() && is_sequel {
+                break;
             }
             before = after;
         }

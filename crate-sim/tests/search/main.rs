@@ -1,0 +1,37 @@
+//! The search: what it finds, what it leaves alone, and what it makes of a finding.
+
+mod counterexamples;
+mod exhaustive;
+mod prefix;
+mod replay;
+mod turns;
+
+use stopsign_sim::rule::{Rule, Rules};
+use stopsign_sim::scenario::{Problem, Run, Scenario, parse};
+use stopsign_sim::search::{Finding, Mended, Replay, Search, replay_with_rules_on};
+use stopsign_sim::world::World;
+
+/// Far more than any search here needs.
+const MOST_SLICES: usize = 3000;
+
+fn without(rule: Rule) -> Rules {
+    Rules::default().without([rule])
+}
+
+fn finish(search: &mut Search) -> Finding {
+    (0..MOST_SLICES).find_map(|_| search.work()).expect("the search finds something")
+}
+
+/// As `stopsign run` does, from the text.
+fn run(text: &str) -> Result<World, Problem> {
+    let mut run = Run::new(parse(text)?)?;
+    run.finish(|_| {})?;
+    Ok(run.world().clone())
+}
+
+fn mended(counterexample: &Scenario) -> Mended {
+    match replay_with_rules_on(counterexample) {
+        Replay::Runs(mended) => mended,
+        Replay::SetupRefused(error) => panic!("{error}\n{counterexample}"),
+    }
+}
