@@ -60,7 +60,10 @@ impl Scenario {
     /// The same run, without what only a lesson needs.
     #[must_use]
     pub fn without_cues(&self) -> Self {
-        let kept = self.statements().filter(|it| !matches!(it, Statement::Cue(_)));
-        Self::new(self.setup.clone(), kept.cloned())
+        let mut plain = Self::new(self.setup.clone(), []);
+        for line in self.lines.iter().filter(|it| !matches!(it.statement, Statement::Cue(_))) {
+            plain.lines.push(line.clone());
+        }
+        plain
     }
 }
