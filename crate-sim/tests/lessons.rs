@@ -148,6 +148,7 @@ fn a_lesson_that_is_untrue_fails_at_its_line() {
         ("say a\npoint call c1", 2, "no `call c1`"),
         ("challenge a\ngoal safe\ncrash 1", 1, "met before"),
         ("challenge a\ngoal node 1 down\ngoal node 2 down\ncrash 1", 3, "after the solution"),
+        ("expect voters 3 2 1\nexpect voters 1 2", 2, "the voters are n1, n2 and n3"),
         ("expect answered", 1, "no call"),
         (
             "crash 3\ncall c at 3 get k\ncampaign 1\ncall c at 1 get k\nrun 1s\nexpect answered",

@@ -14,6 +14,9 @@ pub(super) fn in_words(goal: &Expectation) -> String {
             format!("The last action is refused with {}", refusal.name())
         }
         Expectation::Node(ids, claim) => of_nodes(ids, claim),
+        Expectation::Voters(ids) => {
+            format!("The newest configuration’s voters are {}", listed(ids))
+        }
         Expectation::Log(slot, content) => {
             format!("Slot {slot} of the log holds {}", noun(content))
         }
@@ -46,9 +49,12 @@ fn noun(content: &Content) -> &str {
 }
 
 fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
-    let (is, has) = if ids.len() == 1 { ("is", "has") } else { ("are each", "each have") };
+    let (is, has) = if ids.len() == 1 { ("is", "has") } else { ("are", "have") };
     let predicate = match claim {
         NodeClaim::Standing(Standing::Leader) => format!("{is} the leader"),
+        NodeClaim::Standing(it @ (Standing::Voter | Standing::Learner)) if ids.len() > 1 => {
+            format!("are {it}s")
+        }
         NodeClaim::Standing(it @ (Standing::Voter | Standing::Learner)) => format!("{is} a {it}"),
         NodeClaim::Standing(standing) => format!("{is} {standing}"),
         NodeClaim::Seal(Seal::Open) => format!("{has} no seal"),

@@ -1,5 +1,6 @@
 //! What a scenario can claim about the world, and whether it is so.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Seal, Slot};
@@ -11,12 +12,15 @@ use crate::event::Refusal;
 use crate::host::{Machine, Standing};
 use crate::narrate::entry_label;
 use crate::observer::Check;
+use crate::text::listed;
 use crate::world::World;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expectation {
     Outcome(Option<Refusal>),
     Node(Vec<NodeId>, NodeClaim),
+    /// Those of the newest configuration that has started, and no others.
+    Voters(Vec<NodeId>),
     Log(Slot, Content),
     Chosen {
         slot: Slot,
@@ -138,6 +142,14 @@ impl Expectation {
                 let actual = claim.as_true_of(machine, world);
                 unless(actual == *claim, format!("{id} has `{actual}`"))
             }),
+            Self::Voters(expected) => {
+                let newest = observer.log.latest_epoch().configuration;
+                let actual = world.catalog().configuration(newest).voters();
+                unless(
+                    BTreeSet::from_iter(actual) == BTreeSet::from_iter(expected),
+                    format!("the voters are {}", listed(actual)),
+                )
+            }
             Self::Log(slot, expected) => {
                 let actual = Content::of_entry(observer.log.get(*slot).map(|it| it.entry), world);
                 unless(actual == *expected, format!("the log has `{actual}` in slot {slot}"))

@@ -9,10 +9,11 @@ use super::{CallClaim, Content, Expectation, NodeClaim};
 use crate::event::Refusal;
 use crate::host::Standing;
 
-const SUBJECTS: [&str; 14] = [
+const SUBJECTS: [&str; 15] = [
     "ok",
     "refused",
     "node",
+    "voters",
     "log",
     "chosen",
     "abandoned",
@@ -36,6 +37,7 @@ pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
             Expectation::Outcome(Some(cursor.choose("an error's name", refusals)?))
         }
         "node" => Expectation::Node(cursor.ids()?, node_claim(cursor)?),
+        "voters" => Expectation::Voters(cursor.ids()?),
         "log" => Expectation::Log(slot(cursor)?, entry(cursor)?),
         "chosen" => {
             let (slot, content) = (slot(cursor)?, entry(cursor)?);

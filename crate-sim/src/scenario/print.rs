@@ -267,6 +267,7 @@ impl Display for Expectation {
             Self::Outcome(None) => f.write_str("ok"),
             Self::Outcome(Some(refusal)) => write!(f, "refused {}", refusal.name()),
             Self::Node(nodes, claim) => write!(f, "node {} {claim}", ids(nodes)),
+            Self::Voters(voters) => write!(f, "voters {}", ids(voters)),
             Self::Log(slot, content) => write!(f, "log {slot} {content}"),
             Self::Chosen { slot, content, configuration } => {
                 write!(f, "chosen {slot} {content}{}", part("in configuration", *configuration))
