@@ -22,9 +22,11 @@ const RUNS_FROM_AN_OPENING: u32 = 100;
 const MOST_ACTIONS_IN_A_RIVAL: usize = 80;
 /// Harm that takes more actions than this teaches less than a short way to a warning.
 const MOST_ACTIONS_TO_HARM: usize = 22;
+const ATTEMPTS_AT_HARM: u32 = 4;
 
 pub(super) struct Refinement {
     seed: u64,
+    attempt: u32,
     random: Random,
     swarm: Swarm,
     best: Hit,
@@ -41,10 +43,15 @@ pub(super) struct Refinement {
 
 impl Refinement {
     pub fn new(hit: Hit, seed: u64) -> Self {
+        Self::in_attempt(0, hit, seed)
+    }
+
+    fn in_attempt(attempt: u32, hit: Hit, seed: u64) -> Self {
         Self {
             seed,
-            random: Random::new(seed, "refinement"),
-            swarm: Swarm::new(Random::new(seed, "rivals"), Extras::default()),
+            attempt,
+            random: Random::new(seed, ("refinement", attempt)),
+            swarm: Swarm::new(Random::new(seed, ("rivals", attempt)), Extras::default()),
             shrinker: Some(Shrinker::new(hit.clone(), Rewrite::ROUGH)),
             opening: (hit.schedule.clone(), 0),
             best: hit,
@@ -71,12 +78,11 @@ impl Refinement {
                     self.consider(shrinker.best);
                     0
                 }
+                None if self.is_polishing && self.is_too_long() => {
+                    self.go_back_to_warning();
+                    0
+                }
                 None if self.is_polishing => {
-                    let is_long = self.statements() > MOST_ACTIONS_TO_HARM;
-                    if let Some(warning) = self.warning.take().filter(|_| is_long) {
-                        self.shrinker = Some(Shrinker::new(warning, Rewrite::FINE));
-                        continue;
-                    }
                     origin.names().rename(&mut self.best.schedule.actions);
                     return Some(origin.write_up(&self.best, self.seed));
                 }
@@ -88,9 +94,20 @@ impl Refinement {
         None
     }
 
+    fn is_too_long(&self) -> bool {
+        let warning = self.warning.as_ref().map(|it| it.schedule.actions.len());
+        warning.is_some_and(|warning| self.statements() > warning.max(MOST_ACTIONS_TO_HARM))
+    }
+
+    /// Looks for harm by another way, or after the last attempt settles for the warning.
+    fn go_back_to_warning(&mut self) {
+        let Some(warning) = self.warning.take() else { return };
+        *self = Self::in_attempt(self.attempt + 1, warning, self.seed);
+    }
+
     fn consider(&mut self, rival: Hit) {
         let graver = rival.symptom.gravity() > self.best.symptom.gravity();
-        if graver {
+        if graver && !self.is_polishing && self.attempt < ATTEMPTS_AT_HARM {
             self.spent = 0;
             self.warning =
                 Some(self.best.clone()).filter(|it| it.symptom.gravity() == Gravity::Warning);
@@ -105,7 +122,9 @@ impl Refinement {
     fn seek_rival(&mut self, origin: &Origin) -> u64 {
         let gravity = self.best.symptom.gravity();
         let is_harm = gravity == Gravity::Harm;
-        if self.spent >= if is_harm { STEPS_FOR_PLAINNESS } else { STEPS_FOR_HARM } {
+        if self.attempt >= ATTEMPTS_AT_HARM
+            || self.spent >= if is_harm { STEPS_FOR_PLAINNESS } else { STEPS_FOR_HARM }
+        {
             self.is_polishing = true;
             self.shrinker = Some(Shrinker::new(self.best.clone(), Rewrite::FINE));
             return 0;
