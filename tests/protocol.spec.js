@@ -43,7 +43,7 @@ test("a call shows its gateway, route, grace, deadline and result", async ({ app
   await app.field("Gateway").selectOption("2");
   await app.field("Value").fill("5");
   await app.press("Call");
-  await expect(app.calls).toContainText(/c1: add visits 5\s*at n2/);
+  await expect(app.calls).toContainText(/app1: add visits 5\s*at n2/);
   await expect(app.calls).toContainText("route: n1 in C1");
   await expect(app.calls).toContainText("deadline: 3s");
   await app.onNode(1, "Crash");
@@ -58,7 +58,7 @@ test("a call shows its gateway, route, grace, deadline and result", async ({ app
 });
 
 test("a write that is never answered ends as OutcomeUnknown", async ({ app }) => {
-  await app.load(`${ELECTED}block forward\ncall c1 at 2 put k v`);
+  await app.load(`${ELECTED}block forward\ncall app1 at 2 put k v`);
   await app.stepUntil(/The deadline passes/);
   await expect(app.calls).toContainText("OutcomeUnknown");
 });

@@ -3,19 +3,31 @@
 use stopsign_sim::action::{Action, Request};
 use stopsign_sim::catalog::CallState;
 use stopsign_sim::picture::SlotsScene;
+use stopsign_sim::scenario::Statement;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, choice, input, on_submit, value_of};
-use crate::model::Message;
+use crate::model::{Message, Model, Study};
 use crate::views::{Page, widgets};
 
 fn text_or(fields: &Fields, name: &str, default: &str) -> std::rc::Rc<str> {
     Some(fields.text(name)).filter(|text| !text.is_empty()).map_or(default.into(), Into::into)
 }
 
+/// A letter for the next slot; in a challenge, the value that its goals speak of.
+fn suggestion(model: &Model) -> String {
+    let lesson = model.session.branches()[0].history.scenario();
+    let proposed = lesson.lines.iter().rev().find_map(|line| match &line.statement {
+        Statement::Act(Action::Propose { value, .. }) => Some(value.to_string()),
+        _ => None,
+    });
+    let letter = char::from(b'a' + (SlotsScene::last_slot(model.world()) % 26) as u8);
+    proposed.filter(|_| model.study().is_some_and(Study::is_challenge)).unwrap_or(letter.into())
+}
+
 pub fn command(page: &Page) -> Html {
     let world = page.model.world();
-    let letter = char::from(b'a' + (SlotsScene::last_slot(world) % 26) as u8).to_string();
+    let letter = suggestion(&page.model);
     let default = letter.clone();
     let onsubmit = on_submit(page, move |fields| {
         Ok(Message::Act(Action::Propose {
@@ -40,7 +52,7 @@ pub fn ClientCall(page: &Page) -> Html {
     let is_free = |name: &String| {
         catalog.latest_call_of(name).is_none_or(|id| catalog.call(id).state != CallState::Pending)
     };
-    let client = (1..).map(|number| format!("c{number}")).find(is_free).unwrap_or_default();
+    let client = (1..).map(|number| format!("app{number}")).find(is_free).unwrap_or_default();
     let default_client = client.clone();
     let onsubmit = on_submit(page, move |fields| {
         let value = text_or(fields, "value", "1");

@@ -8,7 +8,7 @@ use stopsign_sim::history::History;
 use stopsign_sim::lesson::{Beat, BeatKind, Lesson};
 use stopsign_sim::time::Step;
 
-use super::{Model, Playing};
+use super::{Model, Panel, Playing};
 
 #[derive(Clone)]
 pub struct Study {
@@ -19,7 +19,8 @@ pub struct Study {
     pub beat: usize,
     /// The answer picked for this beat's question.
     pub answer: Option<usize>,
-    pub hints_shown: usize,
+    /// The hint on show. One at a time leaves room for the controls.
+    pub hint: Option<usize>,
     /// The student has got to the end, and through the challenge if there is one.
     pub is_done: bool,
 }
@@ -60,7 +61,7 @@ impl Study {
 
     fn turn_to(&mut self, beat: usize) {
         if beat != self.beat {
-            (self.beat, self.answer, self.hints_shown) = (beat, None, 0);
+            (self.beat, self.answer, self.hint) = (beat, None, None);
         }
     }
 }
@@ -101,7 +102,7 @@ impl Model {
             lesson,
             history,
             answer: None,
-            hints_shown: 0,
+            hint: None,
             is_done: false,
         });
     }
@@ -129,7 +130,11 @@ impl Model {
             }
             (LessonMove::GoTo(beat), ..) => self.go_to_beat(beat, false),
             (LessonMove::Answer(answer), ..) => study.answer = Some(answer),
-            (LessonMove::Hint, ..) => study.hints_shown += 1,
+            (LessonMove::Hint, BeatKind::Challenge(challenge), _) => {
+                study.hint =
+                    Some(study.hint.map_or(0, |hint| hint + 1) % challenge.hints.len().max(1))
+            }
+            (LessonMove::Hint, ..) => {}
             (LessonMove::ShowSolution, ..) => {
                 let Beat { first_step, last_step, .. } = *study.current();
                 self.session.switch_to(0, first_step);
@@ -149,7 +154,7 @@ impl Model {
             let is_untried = |it: &History| {
                 it.steps() == start.steps() && it.parts_from(&start) == start.steps()
             };
-            self.selection = None;
+            (self.selection, self.panel) = (None, Panel::Node);
             match self
                 .session
                 .branches()

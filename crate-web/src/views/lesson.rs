@@ -83,9 +83,9 @@ fn goals(page: &Page, study: &Study, challenge: &Challenge) -> Html {
         <div class="card-body" aria-live="polite">
             <h2>{heading}</h2>
             <ul aria-label="Goals">{ for goals.into_iter().map(goal) }</ul>
-            { for challenge.hints.iter().take(study.hints_shown).map(|hint| widgets::hint(&harmless(hint))) }
+            { study.hint.and_then(|hint| challenge.hints.get(hint)).map(|hint| widgets::hint(&harmless(hint))) }
             <div class="buttons">
-                if study.hints_shown < challenge.hints.len() { { button("Hint", LessonMove::Hint) } }
+                if !challenge.hints.is_empty() { { button("Hint", LessonMove::Hint) } }
                 { button("Start again", LessonMove::GoTo(study.beat)) }
                 { button("Show a solution", LessonMove::ShowSolution) }
             </div>

@@ -52,13 +52,13 @@ pub fn Timeline(page: &Page) -> Html {
             </button>
         }
     };
-    let others = model
+    let mut others = model
         .session
         .branches()
         .iter()
         .enumerate()
         .filter(|(index, _)| *index != model.session.current_branch());
-    let fork = others.last().filter(|_| model.trace.is_none()).map(|(index, branch)| {
+    let fork = others.next_back().filter(|_| model.trace.is_none()).map(|(index, branch)| {
         let parting = history.parts_from(&branch.history);
         let class = if share(parting) > 0.6 { "fork late" } else { "fork" };
         html! {
