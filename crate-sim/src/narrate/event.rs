@@ -250,7 +250,7 @@ impl Teller<'_> {
                 self.call_moment(id, moment, proposed.map(|(slot, _)| slot))
             }
             (_, Some((slot, Entry::Stop(next)))) => format!(
-                "{who} proposes a {} in slot {slot}, naming {} for configuration {}. It is sealed now, and takes no more proposals.",
+                "{who} proposes a {} in slot {slot}, naming {} for configuration {}. {who} is sealed now, and takes no more proposals.",
                 strong("stop sign"),
                 listed(self.world.catalog().configuration(next).voters()),
                 next.id
@@ -263,7 +263,7 @@ impl Teller<'_> {
             }
             (_, Some((slot, entry))) => {
                 format!(
-                    "{who} proposes {} in slot {slot}: it votes for it and asks the others to.",
+                    "{who} proposes {} in slot {slot}: it votes for it and asks the others for their votes.",
                     self.name(entry)
                 )
             }
@@ -396,9 +396,7 @@ impl Teller<'_> {
         let (who, call) = (self.who, self.call(id));
         let route =
             self.find(|fact| if let Fact::Offered(_, route) = *fact { Some(route) } else { None });
-        let refusal = self.find(|fact| {
-            if let Fact::CallRefused(_, error) = *fact { Some(Refusal::Core(error)) } else { None }
-        });
+        let refusal = super::call_refusal(self.world.event());
         let deed = match (slot, refusal, route) {
             (Some(slot), ..) => format!("proposes it in slot {slot}"),
             (_, Some(refusal), _) => {

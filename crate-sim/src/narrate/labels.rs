@@ -3,11 +3,12 @@
 use stopsign_core::{Role, Scope, SlotState};
 
 use crate::catalog::{CallId, CallState, Catalog, Configuration, Entry, Operation};
-use crate::envelope::{Message, Payload};
-use crate::event::{Record, Refusal};
+use crate::envelope::{Envelope, Message, Payload};
+use crate::event::{Event, Fact, Record, Refusal};
 use crate::host::{Machine, Standing};
 use crate::setup::Mode;
 use crate::text::{harmless, shortened};
+use crate::world::World;
 
 /// `add visits 1`.
 fn request_label(id: CallId, catalog: &Catalog) -> String {
@@ -108,6 +109,24 @@ pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
         }
         Payload::Reply(_, Err(error)) => format!("{kind} · {}", Refusal::Core(error).name()),
     }
+}
+
+/// `C1 · accept 5 · x`: with its configuration, if its receiver is in another.
+pub fn stamped_label(envelope: &Envelope, world: &World) -> String {
+    let label = envelope_label(&envelope.payload, world.catalog());
+    match (envelope.configuration, world.machine(envelope.to).map_or(0, Machine::configuration_id))
+    {
+        (stamp @ 1.., own @ 1..) if stamp != own => format!("C{stamp} · {label}"),
+        _ => label,
+    }
+}
+
+/// What a call was refused with in this event.
+pub fn call_refusal(event: &Event) -> Option<Refusal> {
+    event.facts.iter().find_map(|fact| match *fact {
+        Fact::CallRefused(_, error) => Some(Refusal::Core(error)),
+        _ => None,
+    })
 }
 
 pub fn record_label(record: &Record, catalog: &Catalog) -> String {

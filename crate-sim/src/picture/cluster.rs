@@ -4,10 +4,10 @@ use std::f32::consts::{PI, TAU};
 
 use stopsign_core::Seal;
 
-use super::flights::{Positions, draw_flights};
+use super::flights::{Positions, draw_flights, fade_in};
 use super::geometry::{Area, Point, Room, Size, point};
 use super::svg::{Svg, px, text_width};
-use super::{ClusterScene, Link, NodeFigure, NodeLook};
+use super::{ClusterScene, Fate, Link, NodeFigure, NodeLook};
 use crate::selection::Selection;
 
 /// Asks for the step to be animated, starting from where the envelopes were.
@@ -125,9 +125,12 @@ pub fn draw_cluster(
     for ((node, &seat), label) in scene.nodes.iter().zip(&ring.seats).zip(labels) {
         draw_node(&mut svg, node, seat, label, &ring);
     }
+    let bounces = scene.flights.iter().any(|flight| flight.fate == Fate::Refused);
+    let millis = motion.as_ref().map(|motion| motion.millis);
     let positions = draw_flights(&mut svg, scene, &ring, &mut room, motion);
     if let Some((area, seat, name, note)) = bubble {
         svg.group("bubble", None, |svg| {
+            millis.into_iter().for_each(|millis| fade_in(svg, millis, bounces));
             let direction = (seat - area.centre).unit();
             let (base, side) = (
                 area.centre + direction * (area.reach(direction) - 12.0),

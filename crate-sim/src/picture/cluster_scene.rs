@@ -4,11 +4,11 @@ use stopsign_core::{Ballot, NodeId, Role, Seal};
 
 use super::Hue;
 use crate::action::{CrashPoint, Meddling};
-use crate::catalog::Entry;
+use crate::catalog::{ConfigurationKey, Entry};
 use crate::envelope::{Envelope, EnvelopeId};
-use crate::event::{Cause, Fact, Refusal};
+use crate::event::{Cause, Refusal};
 use crate::host::{Machine, Standing};
-use crate::narrate::{envelope_label, short_entry_label, standing_label};
+use crate::narrate::{call_refusal, short_entry_label, stamped_label, standing_label};
 use crate::selection::Selection;
 use crate::world::World;
 
@@ -101,8 +101,17 @@ impl ClusterScene {
     }
 }
 
+/// The configuration that gives a machine its colour. A removed one keeps that which it last served.
+pub(super) fn served_by(machine: &Machine, world: &World) -> Option<ConfigurationKey> {
+    let state = machine.state()?;
+    let is_outside = matches!(machine.standing(), Standing::Joining | Standing::Removed);
+    let mut past = state.handovers.iter().map(|past| past.from);
+    let served = past.find(|&it| is_outside && world.catalog().configuration(it).names(machine.id));
+    served.or(Some(state.configuration))
+}
+
 fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> NodeFigure {
-    let (node, catalog) = (machine.node(), world.catalog());
+    let node = machine.node();
     let look = match machine.standing() {
         Standing::Leader => NodeLook::Leader,
         Standing::Voter if node.is_some_and(|node| node.role() == Role::Preparing) => {
@@ -113,15 +122,7 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
         Standing::Joining | Standing::Removed => NodeLook::Outside,
         Standing::Down => NodeLook::Down,
     };
-    // A removed machine keeps the colour of the configuration that it last served.
-    let configuration = machine.state().map(|state| {
-        let served = state
-            .handovers
-            .iter()
-            .map(|past| past.from)
-            .find(|&it| catalog.configuration(it).names(machine.id));
-        served.filter(|_| look == NodeLook::Outside).unwrap_or(state.configuration)
-    });
+    let configuration = served_by(machine, world);
     let word = standing_label(machine);
     let stamp = configuration.map(|it| format!(" · C{}", it.id)).unwrap_or_default();
     let timer = node.and_then(|node| {
@@ -231,17 +232,12 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
             flight.ids.push(envelope.id);
             continue;
         }
-        let receiver = world.machine(envelope.to).map_or(0, Machine::configuration_id);
-        let foreign =
-            envelope.configuration != 0 && receiver != 0 && envelope.configuration != receiver;
-        let stamp =
-            if foreign { format!("C{} · ", envelope.configuration) } else { String::new() };
         let journey = envelope.arrives_at.saturating_sub(envelope.sent_at).max(1);
         flights.push(Flight {
             ids: vec![envelope.id],
             from: envelope.from,
             to: envelope.to,
-            label: (!is_dot).then(|| stamp + &envelope_label(&envelope.payload, world.catalog())),
+            label: (!is_dot).then(|| stamped_label(envelope, world)),
             hue: Hue::of_id(envelope.configuration, world),
             fate,
             progress: ((world.now() - envelope.sent_at) as f32 / journey as f32).min(1.0),
@@ -254,10 +250,7 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
 
 fn refusal(world: &World) -> Option<(NodeId, String, String)> {
     let event = world.event();
-    let of_own_call = event.facts.iter().find_map(|fact| match (fact, &event.cause) {
-        (Fact::CallRefused(_, error), Cause::Call(..)) => Some(Refusal::Core(*error)),
-        _ => None,
-    });
+    let of_own_call = call_refusal(event).filter(|_| matches!(event.cause, Cause::Call(..)));
     let (machine, refusal) = (world.machine(event.machine?)?, event.refusal.or(of_own_call)?);
     let note = match (event.envelope(), machine.configuration_id()) {
         _ if event.loaded().is_some() => format!("not named in C{}", machine.configuration_id()),

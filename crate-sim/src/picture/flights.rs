@@ -63,10 +63,11 @@ pub(super) fn draw_flights(
                 to - course.direction * (ring.node_radius + 4.0),
                 course.direction.turned() * 26.0,
             );
-            svg.path(
-                "rebound",
-                format_args!("M{edge}Q{} {}", edge.towards(area.centre, 0.4) + bend, area.centre),
-            );
+            svg.group("", None, |svg| {
+                let turn = edge.towards(area.centre, 0.4) + bend;
+                svg.path("rebound", format_args!("M{edge}Q{turn} {}", area.centre));
+                motion.iter().for_each(|motion| fade_in(svg, motion.millis, true));
+            });
         }
         svg.group(&class, pick, |svg| {
             draw_envelope(svg, flight, area, text.as_deref(), course.direction);
@@ -160,14 +161,21 @@ fn animate(
     let millis = motion.millis;
     let (values, timing) = match flight.fate {
         Fate::Refused => (format!("{start};{};0 0", (course.to - at) * 0.6), "0;.55;1"),
-        _ if waits => (format!("{start};{start};0 0"), "0;.4;1"),
+        _ if waits => (format!("{start};{start};0 0"), "0;.6;1"),
         _ => (format!("{start};{start};0 0"), "0;0;1"),
     };
     svg.raw(format_args!(
         r#"<animateTransform attributeName="transform" type="translate" values="{values}" keyTimes="{timing}" {EASE} dur="{millis}ms"/>"#
     ));
     if flight.is_new {
-        let timing = if waits { "0;.4;.6;1" } else { "0;0;.3;1" };
-        svg.raw(format_args!(r#"<animate attributeName="opacity" values="0;0;1;1" keyTimes="{timing}" dur="{millis}ms"/>"#));
+        fade_in(svg, millis, waits);
     }
+}
+
+/// Makes the group appear: at once, or if it `waits`, when the step's envelope has arrived.
+pub(super) fn fade_in(svg: &mut Svg, millis: u32, waits: bool) {
+    let timing = if waits { "0;.6;.8;1" } else { "0;0;.3;1" };
+    svg.raw(format_args!(
+        r#"<animate attributeName="opacity" values="0;0;1;1" keyTimes="{timing}" dur="{millis}ms"/>"#
+    ));
 }

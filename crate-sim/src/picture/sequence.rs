@@ -42,6 +42,9 @@ pub fn draw_sequence(scene: &SequenceScene, size: Size) -> String {
             svg.rect("present", area, 6.0);
         }
     }
+    for underway in scene.in_flight.iter().filter(|underway| underway.is_lit) {
+        svg.rect("lit", sheet.row_area(underway.arrow.to_row), 6.0);
+    }
     (0..scene.lanes.len()).for_each(|lane| sheet.draw_lane(&mut svg, lane));
     for arrow in &scene.arrows {
         let row = scene.rows.get(arrow.to_row);
@@ -56,7 +59,7 @@ pub fn draw_sequence(scene: &SequenceScene, size: Size) -> String {
 }
 
 fn seconds(row: &SequenceRow) -> String {
-    format!("{}.{:03}", row.time / 1000, row.time % 1000)
+    row.time.map(|time| format!("{}.{:03}", time / 1000, time % 1000)).unwrap_or_default()
 }
 
 impl<'a> Sheet<'a> {
@@ -94,7 +97,9 @@ impl<'a> Sheet<'a> {
         svg.line("edge", point(0.0, height - 1.0), point(width, height - 1.0));
         if !self.is_narrow {
             svg.text("note end", point(self.step_width, 32.0), "step");
-            svg.text("note end", point(self.gutter - 6.0, 32.0), "time");
+            if self.scene.rows.iter().any(|row| row.time.is_some()) {
+                svg.text("note end", point(self.gutter - 6.0, 32.0), "time");
+            }
         }
         let room = if self.scene.lanes.len() > 1 { self.lane_gap } else { width };
         let widest = self.scene.lanes.iter().map(|it| text_width(&it.machine.to_string(), 13.0));
@@ -212,7 +217,8 @@ impl<'a> Sheet<'a> {
             }
             let note = if underway.is_held { "held" } else { "in flight" };
             let pick = (Selection::Envelope(underway.id), &*format!("{}, {note}", underway.label));
-            svg.group(&format!("event underway {}", arrow.hue.class()), Some(pick), |svg| {
+            let lit = if underway.is_lit { " cited" } else { "" };
+            svg.group(&format!("event underway{lit} {}", arrow.hue.class()), Some(pick), |svg| {
                 svg.rect("hit", self.row_area(arrow.to_row), 6.0);
                 svg.circle("ring", at, 4.0);
                 self.draw_caption(svg, at, Some(arrow), [&underway.label, note, ""]);

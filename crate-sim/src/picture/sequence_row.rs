@@ -22,7 +22,7 @@ pub(super) fn row_of(world: &World) -> SequenceRow {
     let title = describe_event(world).to_string();
     SequenceRow {
         step: event.step,
-        time: event.time,
+        time: Some(event.time),
         symbol: symbol(event),
         label: label(world).unwrap_or_else(|| title.trim_end_matches('.').into()),
         hue: Hue::of_id(configuration, world),

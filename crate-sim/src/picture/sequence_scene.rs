@@ -5,6 +5,7 @@ use std::ops::Range;
 use stopsign_core::NodeId;
 
 use super::Hue;
+use super::cluster_scene::served_by;
 use super::sequence_row::row_of;
 use crate::action::Meddling;
 use crate::envelope::{Envelope, EnvelopeId};
@@ -12,6 +13,7 @@ use crate::event::{Cause, Loss};
 use crate::history::{History, Mark};
 use crate::host::{Machine, Standing};
 use crate::narrate::{envelope_label, standing_label};
+use crate::selection::Selection;
 use crate::time::{Millis, Step};
 use crate::world::World;
 
@@ -62,7 +64,8 @@ pub enum LaneLook {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SequenceRow {
     pub step: Step,
-    pub time: Millis,
+    /// `None` in a trace, which has no clock.
+    pub time: Option<Millis>,
     /// Counted in lanes, and between two for what befalls an envelope on its way. `None` for what
     /// concerns the whole cluster.
     pub lane: Option<f32>,
@@ -117,6 +120,7 @@ pub struct Underway {
     pub id: EnvelopeId,
     pub label: String,
     pub is_held: bool,
+    pub is_lit: bool,
     pub arrow: Arrow,
 }
 
@@ -175,6 +179,32 @@ impl SequenceScene {
         scene.lanes = world.machines().zip(above).map(lane).collect();
         scene
     }
+
+    /// Lights up what concerns `selection`. Without the `run`, only steps and nodes can be told.
+    pub fn light(&mut self, selection: Selection, run: Option<(&History, &World)>) {
+        let flying = |id| run.and_then(|(_, world)| world.network().find(id));
+        for row in &mut self.rows {
+            let summary = run.map(|(history, _)| history.summary(row.step));
+            row.is_lit |= match selection {
+                Selection::Step(step) => step == row.step,
+                Selection::Node(id) => {
+                    let lane = self.lanes.iter().position(|lane| lane.machine == id);
+                    lane.is_some_and(|lane| row.lane == Some(lane as f32))
+                }
+                Selection::Slot(slot, _) => summary.is_some_and(|it| it.concerns(slot)),
+                Selection::Call(id) => summary.is_some_and(|it| it.call() == Some(id)),
+                Selection::Envelope(id) => flying(id).is_some_and(|it| it.sent_in == row.step),
+            };
+        }
+        for underway in &mut self.in_flight {
+            underway.is_lit = match selection {
+                Selection::Slot(slot, _) => {
+                    flying(underway.id).is_some_and(|it| it.payload.slot() == Some(slot))
+                }
+                _ => selection == Selection::Envelope(underway.id),
+            };
+        }
+    }
 }
 
 impl Arrow {
@@ -201,7 +231,7 @@ impl Plotter<'_> {
                 Standing::Joining | Standing::Removed => LaneLook::Outside,
                 Standing::Down => LaneLook::Down,
             },
-            hue: machine.state().map(|it| Hue::of(it.configuration, then)).unwrap_or_default(),
+            hue: served_by(machine, then).map(|it| Hue::of(it, then)).unwrap_or_default(),
         };
         let mut states: Vec<_> = then.machines().map(state).collect();
         states.resize(self.world.machines().len(), LaneState::default());
@@ -246,6 +276,7 @@ impl Plotter<'_> {
                 id: envelope.id,
                 label: envelope_label(&envelope.payload, self.world.catalog()),
                 is_held: envelope.hold.is_some(),
+                is_lit: false,
                 arrow: self.arrow(envelope, row)?,
             })
         };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use stopsign_core::Slot;
 
 use super::geometry::{Area, Size, point};
-use super::svg::{Svg, fitted};
+use super::svg::{Svg, fitted, text_width};
 use super::{Cell, CellLook, Row, SlotsScene, Stretch};
 use crate::selection::Selection;
 
@@ -118,7 +118,7 @@ impl Grid<'_> {
                 svg.text(
                     "",
                     area.centre - point(area.size.width / 2.0 - 9.0, 0.0),
-                    &fitted(label, 10.5, area.size.width - 12.0),
+                    &whole_parts(label, area.size.width - 12.0),
                 );
             });
         }
@@ -199,8 +199,9 @@ impl Grid<'_> {
                 let centre = area.centre - point(area.size.width / 2.0 - radius - 7.0, 0.0);
                 svg.octagon(if decided { "stop decided" } else { "stop pending" }, centre, radius);
             }
-            let label = fitted(&cell.label, 12.0, area.size.width - 2.0 * inset - 3.0);
-            svg.text("mono middle", area.centre + point(inset, 0.0), &label);
+            let badge = if cell.quorums.is_empty() { 0.0 } else { 9.0 };
+            let label = fitted(&cell.label, 12.0, area.size.width - 2.0 * (inset + badge) - 3.0);
+            svg.text("mono middle", area.centre + point(inset - badge, 0.0), &label);
             if !cell.quorums.is_empty() {
                 let corner =
                     area.centre + point(area.size.width / 2.0 - 9.0, 7.0 - area.size.height / 2.0);
@@ -209,4 +210,11 @@ impl Grid<'_> {
             }
         });
     }
+}
+
+/// As many of the parts of a band's label as fit whole.
+fn whole_parts(label: &str, width: f32) -> String {
+    let cuts = label.rmatch_indices(" · ").map(|(end, _)| &label[..end]);
+    let whole = [label].into_iter().chain(cuts).find(|cut| text_width(cut, 10.5) <= width);
+    whole.map_or_else(|| fitted(label, 10.5, width), Into::into)
 }

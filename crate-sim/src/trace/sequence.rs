@@ -1,4 +1,4 @@
-//! A trace in the sequence view. It has no clock, so every row is at time 0.
+//! A trace in the sequence view. It has no clock, so its rows have no time.
 
 use std::ops::Range;
 
