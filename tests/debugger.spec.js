@@ -106,7 +106,7 @@ test("clicks become text, and text becomes the run", async ({ app, page }) => {
   await app.editor.fill("campaign 2\nsettle\npropose 2 q\nsettle");
   await expect(app.sentence).toContainText("n2 campaigns");
   await app.editor.fill("campaign 2\nsettle\n  propse 2 q");
-  await expect(page.getByRole("alert")).toContainText(/Line 3, column 3.*did you mean `propose`/);
+  await expect(page.getByRole("alert")).toContainText(/Line 3, column 3.*did you mean propose/);
   await expect(page.locator("mark.problem")).toHaveText("propse");
   await expect(app.sentence).toContainText("n2 campaigns");
   await app.press("Discard the edits");
@@ -134,8 +134,10 @@ test("a dropped file opens, and one that is not UTF-8 says so", async ({ app, pa
   await expect(page.locator("header .title")).toHaveText("Dropped");
 });
 
-test("a long run shows progress and can be cancelled", async ({ app }) => {
+test("a long run shows progress, loads on through steps, and can be cancelled", async ({ app }) => {
   await app.pickFile("long.scenario", "nodes 1 2 3 4 5 6 7 8 9\nmode rotating\nchaos 20000s");
+  await expect(app.notice.getByRole("progressbar")).toBeVisible();
+  await app.press("Step", "Back");
   await expect(app.notice.getByRole("progressbar")).toBeVisible();
   await app.press("Cancel", "Step");
   await expect(app.sentence).toContainText("n1 campaigns");
@@ -156,6 +158,7 @@ test("a recorded trace opens, and stops where it differs from the core", async (
   await expect(app.sentence).toContainText("writes");
   await app.press("Sequence");
   await expect(page.locator(`svg.sequence [data-pick="step-${call}"]`)).toBeVisible();
+  await expect(page.locator("svg.sequence")).not.toContainText("0.000");
   await app.press("Close the trace");
   await expect(app.clock).toContainText("of 72");
 });

@@ -62,6 +62,31 @@ test("neither a link nor a second tab destroys work", async ({ app, page, contex
   await expect(app.sentence).toContainText("n2 crashes");
 });
 
+test("mending a broken file does not overwrite the work that was on show", async ({ app, page }) => {
+  await branchOff(app);
+  await app.pickFile("broken.scenario", "title Mended\ncampain 1");
+  await app.editor.fill("title Mended\ncampaign 1");
+  await expect(page.locator("header .title")).toHaveText("Mended");
+  await page.reload();
+  await app.press("Open");
+  await expect(page.getByRole("list", { name: "Your work" }).getByRole("listitem")).toHaveText([/^Mended/, /^A stop sign/]);
+});
+
+test("work whose restoring is cancelled stays on the shelf", async ({ app, page }) => {
+  await branchOff(app);
+  await page.addInitScript(() => {
+    const stored = JSON.parse(sessionStorage.getItem("stopsign/tab"));
+    stored.work.session.branches[0].scenario += "\nchaos 20000s";
+    sessionStorage.setItem("stopsign/tab", JSON.stringify(stored));
+  });
+  await page.reload();
+  await app.press("Cancel");
+  await app.load(ELECTED);
+  await app.onNode(2, "Crash");
+  await app.press("New cluster", "Start", "Open");
+  await expect(page.getByRole("list", { name: "Your work" }).getByRole("listitem")).toHaveText([/^Test/, /^A stop sign/]);
+});
+
 for (const [trouble, sabotage] of [
   ["full", () => (Storage.prototype.setItem = () => { throw new DOMException("full", "QuotaExceededError"); })],
   ["switched off", () => ["localStorage", "sessionStorage"].forEach((name) => Object.defineProperty(window, name, { get() { throw new DOMException("no", "SecurityError"); } }))],
@@ -73,6 +98,7 @@ for (const [trouble, sabotage] of [
     await expect(app.notice).toContainText("storage is full or switched off");
     await app.press("Step");
     await expect(app.sentence).toContainText("n2 votes for x");
+    await expect(app.notice).toContainText("storage is full or switched off");
   });
 }
 

@@ -27,7 +27,11 @@ async function openSmallLesson(app) {
 test("a lecturer's file points, asks, explains each answer and plays its steps", async ({ app }) => {
   const card = await openSmallLesson(app);
   await expect(app.node(1).locator(".halo.selected")).toBeVisible();
-  await app.press("Next", "Yes");
+  await app.press("Next");
+  // The step's own sentence could give the answer away.
+  await expect(app.page.locator(".narration")).toBeEmpty();
+  await app.press("Yes");
+  await expect(app.page.locator(".narration")).not.toBeEmpty();
   await expect(card).toContainText("No. Two of three are needed.");
   await app.press("No");
   await expect(card).toContainText("Right. It takes a quorum.");

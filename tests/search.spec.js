@@ -24,7 +24,13 @@ test("one click finds a fork, and one more shows the rule preventing it", async 
   await app.press("Break a rule", "Replay with the rule on");
   await expect(app.notice).toContainText("first step at which the rule changes");
   await expect(app.sentence).toContainText("has promises from a quorum");
+  const clock = await app.clock.textContent();
+  await app.press("Branches · 3");
+  await app.button("Compare").last().click();
+  await expect(page.locator(".parting")).toContainText("different set-ups");
+  await expect(app.clock).toHaveText(clock);
   await app.seek(await app.field("Timeline").getAttribute("max"));
+  await expect(app.notice).toBeHidden();
   await expect(app.button("✓ All 8 checks hold")).toBeVisible();
 });
 

@@ -166,7 +166,7 @@ impl App {
     fn save_now(&mut self) -> bool {
         self.save = None;
         let Some(warning) = self.keeper.borrow_mut().0.keep(&self.model) else { return false };
-        Rc::make_mut(&mut self.model).update(Message::Notify(Some(warning.into())));
+        Rc::make_mut(&mut self.model).warning = Some(warning);
         true
     }
 

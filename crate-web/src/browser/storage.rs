@@ -58,23 +58,22 @@ pub fn forget(key: &str) {
 pub struct Keeper {
     /// The session that was last kept, its key, and the time that tells our entry from a newer one.
     entry: Option<(u32, String, u64)>,
+    has_resumed: bool,
     has_warned: bool,
 }
 
 impl Keeper {
-    /// What this tab held before a reload, if it `fits` the address. It is to be the first session opened.
+    /// What this tab held before a reload, if it `fits` the address.
     pub fn resume(&mut self, fits: impl FnOnce(&Work) -> bool) -> Option<Work> {
         let stored = read(&tab()?, TAB_KEY).filter(|stored| fits(&stored.work))?;
-        self.entry = Some((1, stored.key, stored.saved_at));
+        self.has_resumed = true;
         Some(stored.work)
     }
 
     /// Returns a warning, the first time that changed work cannot be kept.
     pub fn keep(&mut self, model: &Model) -> Option<&'static str> {
         // A long run is still being restored, and the placeholder must not replace it.
-        if self.entry.as_ref().is_some_and(|(generation, ..)| *generation > model.generation)
-            && !model.is_modified
-        {
+        if self.has_resumed && model.generation == 0 && !model.is_modified {
             return None;
         }
         let (work, saved_at) = (model.work(), js_sys::Date::now() as u64);

@@ -11,9 +11,10 @@ pub fn branches(page: &Page) -> Html {
     let session = &page.model.session;
     let row = |(index, branch): (usize, &Branch)| {
         let is_current = index == session.current_branch();
-        let place = match is_current {
-            true => "on show".into(),
-            false => format!("parts after step {}", session.history().parts_from(&branch.history)),
+        let place = match page.model.parting_from(index) {
+            _ if is_current => "on show".into(),
+            Some(step) => format!("parts after step {step}"),
+            None => "another set-up".into(),
         };
         let rename =
             page.send.reform(move |event: Event| Message::RenameBranch(index, value_of(&event)));

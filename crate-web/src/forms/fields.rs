@@ -126,7 +126,28 @@ pub fn machine(page: &Page, label: &'static str, name: &'static str, otherwise: 
     let choices = world.machines().map(|it| {
         (it.id.0.to_string(), format!("{} · {}", it.id, stopsign_sim::narrate::standing_label(it)))
     });
-    choice(label, name, choices, &chosen.0.to_string())
+    html! { <Suggestion {label} {name} choices={choices.collect::<Vec<_>>()} suggested={chosen.0.to_string()} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct SuggestionProps {
+    label: &'static str,
+    name: &'static str,
+    choices: Vec<(String, String)>,
+    suggested: String,
+}
+
+/// A choice that follows the run only until the user makes one.
+#[function_component]
+fn Suggestion(props: &SuggestionProps) -> Html {
+    let own = use_state(|| None);
+    let chosen = own.as_ref().unwrap_or(&props.suggested);
+    let set_own = own.setter();
+    html! {
+        <div oninput={move |event: InputEvent| set_own.set(Some(value_of(&event)))}>
+            { choice(props.label, props.name, props.choices.iter().cloned(), chosen) }
+        </div>
+    }
 }
 
 pub fn mode(chosen: Mode) -> Html {

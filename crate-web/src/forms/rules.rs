@@ -16,25 +16,14 @@ use yew::prelude::*;
 use super::fields::{select, value_of};
 use crate::browser::searcher::{Report, Request, Searcher};
 use crate::model::Message;
-use crate::views::{Page, widgets};
+use crate::views::Page;
+use crate::views::widgets::{self, with_names};
 
 /// The actions of `history` under other rules. What it said and expected may no longer be true.
 fn under(rules: Rules, history: &History) -> String {
     let tidy = parse(&history.text()).unwrap_or_default();
     let actions = tidy.statements().filter(|statement| matches!(statement, Statement::Act(_)));
     Scenario::new(Rc::new(Setup { rules, ..(*tidy.setup).clone() }), actions.cloned()).to_string()
-}
-
-/// Text in which backticks mark names.
-fn with_names(text: &str) -> Html {
-    let piece = |(index, piece): (usize, &str)| {
-        if index % 2 == 1 {
-            html! { <code>{piece.to_owned()}</code> }
-        } else {
-            html! { {piece.to_owned()} }
-        }
-    };
-    text.split('`').enumerate().map(piece).collect()
 }
 
 #[function_component]

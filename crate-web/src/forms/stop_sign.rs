@@ -10,17 +10,17 @@ use super::fields::{self, Fields, input, on_submit, ticks};
 use crate::model::Message;
 use crate::views::Page;
 
-fn read(fields: &Fields, current_mode: Mode) -> Result<Reconfiguration, String> {
-    let (voters, id) = (fields.ids("voters"), fields.text("configuration"));
-    let too_odd = |_| format!("A configuration id is a whole number up to {}.", u32::MAX);
-    Ok(Reconfiguration {
+/// An id that is unreadable is left out, so that the ticks still count.
+fn read(fields: &Fields, current_mode: Mode) -> Reconfiguration {
+    let voters = fields.ids("voters");
+    Reconfiguration {
         learners: fields.ids("learners").into_iter().filter(|id| !voters.contains(id)).collect(),
-        configuration: (!id.is_empty()).then(|| id.parse()).transpose().map_err(too_odd)?,
+        configuration: fields.number("configuration"),
         mode: Some(fields.mode()).filter(|&mode| mode != current_mode),
         quorums: fields.quorums(voters.len()),
         metadata: fields.text("metadata").into(),
         voters,
-    })
+    }
 }
 
 #[function_component]
@@ -34,15 +34,16 @@ pub fn StopSign(page: &Page) -> Html {
     });
     let (mode, set_next) = (current.mode, next.setter());
     let oninput = move |event: InputEvent| {
-        if let Some(Ok(next)) = Fields::of(&event).map(|fields| read(&fields, mode)) {
+        if let Some(next) = Fields::of(&event).map(|fields| read(&fields, mode)) {
             set_next.set(next);
         }
     };
     let onsubmit = on_submit(page, move |fields| {
-        Ok(Message::Act(Action::Reconfigure {
-            at: fields.id("at"),
-            next: Rc::new(read(fields, mode)?),
-        }))
+        let next = read(fields, mode);
+        if next.configuration.is_none() && !fields.text("configuration").is_empty() {
+            return Err(format!("A configuration id is a whole number up to {}.", u32::MAX));
+        }
+        Ok(Message::Act(Action::Reconfigure { at: fields.id("at"), next: Rc::new(next) }))
     });
 
     // One new machine is always on offer beyond those that are ticked.

@@ -102,6 +102,8 @@ impl Model {
                     Ok(false) => self.job = Some(Job::Record(shared.clone())),
                     Ok(true) => self.adopt(std::mem::take(&mut recording.done), &recording.purpose),
                     Err(problem) => {
+                        // The mended text must not be saved over the work that was on show.
+                        self.generation += u32::from(matches!(recording.purpose, Purpose::Open(_)));
                         self.show_unusable(recording.texts[recording.done.len()].clone(), problem)
                     }
                 }
@@ -140,6 +142,7 @@ impl Model {
                     speed: self.speed,
                     is_presenting: self.is_presenting,
                     notice: self.notice.take(),
+                    warning: self.warning,
                     ..Self::new(session)
                 };
                 self.select(work.selection.as_ref().and_then(|selection| selection.parse().ok()));

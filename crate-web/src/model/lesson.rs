@@ -55,6 +55,10 @@ impl Study {
         matches!(self.current().kind, BeatKind::Challenge(_))
     }
 
+    pub fn awaits_answer(&self) -> bool {
+        matches!(self.current().kind, BeatKind::Ask(_)) && self.answer.is_none()
+    }
+
     pub fn is_last_beat(&self) -> bool {
         self.beat + 1 == self.lesson.beats.len()
     }

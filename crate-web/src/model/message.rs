@@ -68,6 +68,7 @@ pub enum Message {
     /// Closes the form, or else stops presenting.
     Escape,
     Notify(Option<String>),
+    Dismiss,
 }
 
 impl Message {

@@ -44,7 +44,10 @@ pub struct Model {
     pub compared_branch: Option<usize>,
     pub shows_quiet: bool,
     pub is_presenting: bool,
+    /// About the step on show, and gone with it.
     pub notice: Option<Rc<str>>,
+    /// It stays until it is dismissed.
+    pub warning: Option<&'static str>,
     /// Text in the editor that has not become the run.
     pub draft: Option<Draft>,
 
@@ -116,6 +119,7 @@ impl Model {
             is_presenting: false,
             study: None,
             notice: None,
+            warning: None,
             draft: None,
             playing: None,
             speed: 1.0,

@@ -89,6 +89,13 @@ impl Model {
         self.either(SlotsScene::slot_in_action, TraceView::slot_in_action)
     }
 
+    /// The last step that `branch` shares with the one on show, unless their set-ups differ.
+    pub fn parting_from(&self, branch: usize) -> Option<Step> {
+        let (own, other) = (self.session.history(), &self.session.branches()[branch].history);
+        let parting = own.parts_from(other);
+        (parting > 0 || own.at(0).world.digest() == other.at(0).world.digest()).then_some(parting)
+    }
+
     /// This model with another branch on show, at the same step or that branch's last.
     pub fn showing_branch(&self, branch: usize) -> Self {
         let mut other = self.clone();

@@ -12,7 +12,7 @@ use stopsign_sim::trace::{TraceHistory, looks_like_trace};
 use stopsign_sim::world::{ActionError, World};
 
 use super::{
-    Bookmark, Draft, LessonMove, Message, Model, OpenTrace, Panel, Playing, Purpose, Work,
+    Bookmark, Draft, Job, LessonMove, Message, Model, OpenTrace, Panel, Playing, Purpose, Work,
 };
 
 /// How much virtual time a step may pass over in search of something to show.
@@ -59,6 +59,7 @@ impl Model {
                 | TogglePresenting
                 | Escape
                 | Notify(_)
+                | Dismiss
                 | SetSpeed(_)
                 | Select(_)
                 | ContinueJob
@@ -71,8 +72,21 @@ impl Model {
         if !matches!(message, Visit(..)) {
             (self.lit, self.asked_at) = Default::default();
         }
+        // Looking about in time must not cancel the loading of a run, or the running of an edit.
+        let only_moves = matches!(
+            message,
+            Forward | Back | Advance { .. } | Retreat | Seek(_) | TogglePlay | Visit(..)
+        );
         if !matches!(message, Beat(_)) {
-            self.job = None;
+            self.job.take_if(|job| !(only_moves && matches!(job, Job::Record(_))));
+        }
+        if only_moves
+            || matches!(
+                message,
+                InLesson(_) | RunUntil(_) | SwitchBranch(_) | Compare(_) | Undo | Redo
+            )
+        {
+            self.notice = None;
         }
         if !matches!(message, Beat(_) | InLesson(_) | TogglePlay | Act(_) | ActOn(..)) {
             self.playing = None;
@@ -130,8 +144,8 @@ impl Model {
             Message::DeleteBranch(branch) => self.change(|model| model.session.delete(branch)),
             Message::Compare(other) => {
                 self.compared_branch = other;
-                if let Some(other) = other.and_then(|other| self.session.branches().get(other)) {
-                    self.seek(self.session.history().parts_from(&other.history) + 1);
+                if let Some(other) = other.filter(|&other| other < self.session.branches().len()) {
+                    self.parting_from(other).into_iter().for_each(|step| self.seek(step + 1));
                     self.view = View::Cluster;
                 }
             }
@@ -160,6 +174,8 @@ impl Model {
                 (self.is_presenting, self.form) = (!self.is_presenting, None)
             }
             Message::Escape => self.is_presenting &= self.form.take().is_some(),
+            Message::Dismiss if self.notice.is_some() => self.notice = None,
+            Message::Dismiss => self.warning = None,
             Message::Notify(text) => self.notice = text.map(Rc::from),
         }
     }

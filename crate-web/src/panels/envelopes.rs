@@ -2,7 +2,7 @@
 
 use stopsign_sim::action::Meddling;
 use stopsign_sim::envelope::{Envelope, Hold};
-use stopsign_sim::narrate::envelope_label;
+use stopsign_sim::narrate::stamped_label;
 use stopsign_sim::picture::Hue;
 use stopsign_sim::selection::Selection;
 use stopsign_sim::time::{Millis, Span};
@@ -55,14 +55,6 @@ fn row(page: &Page, envelope: &Envelope, is_open: bool, delay: &UseStateHandle<M
         None if envelope.arrives_at <= world.now() => "due".into(),
         None => format!("in {}", Span(envelope.arrives_at - world.now())),
     };
-    let is_foreign = world
-        .machine(envelope.to)
-        .is_some_and(|it| ![0, envelope.configuration].contains(&it.configuration_id()));
-    let stamp = if is_foreign && envelope.configuration > 0 {
-        format!("C{} · ", envelope.configuration)
-    } else {
-        String::new()
-    };
     let act = |label, meddling| page.button("small", label, Message::ActOn(id, meddling));
     let hold = |until_handover| Some(Meddling::Hold { name: None, until_handover });
     let set_delay = delay.setter();
@@ -74,7 +66,7 @@ fn row(page: &Page, envelope: &Envelope, is_open: bool, delay: &UseStateHandle<M
         <li key={id.0} class={is_open.then_some("open")}>
             <button type="button" class="row" aria-expanded={is_open.to_string()} onclick={page.on(Message::Select(Some(Selection::Envelope(id))))}>
                 <strong>{format!("{} → {}", envelope.from, envelope.to)}</strong>{" "}
-                <code class={Hue::of_id(envelope.configuration, world).class()}>{stamp + &envelope_label(&envelope.payload, world.catalog())}</code>{" "}
+                <code class={Hue::of_id(envelope.configuration, world).class()}>{stamped_label(envelope, world)}</code>{" "}
                 <span class="hint">{when}</span>
             </button>
             if is_open {

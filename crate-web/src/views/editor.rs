@@ -8,6 +8,7 @@ use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::Page;
+use super::widgets::with_names;
 use crate::browser::files;
 use crate::model::Message;
 
@@ -78,8 +79,8 @@ fn describe(problem: &Problem, text: &str, is_draft: bool) -> Html {
     html! {
         <p class="callout" role="alert">
             <strong>{format!("Line {line}, column {column}: ")}</strong>
-            {format!("{}.", problem.message.trim_end_matches('.'))}
-            <span class="help">{problem.help.clone()}</span>
+            {with_names(problem.message.trim_end_matches('.'))}{"."}
+            <span class="help">{with_names(&problem.help)}</span>
             if is_draft { <span class="hint">{"The pictures show the last run that worked."}</span> }
         </p>
     }

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::{Page, widgets};
 use crate::library::{GLOSSARY, place_of_lesson};
-use crate::model::{Form, Message, Panel};
+use crate::model::{Form, Message, Panel, Study};
 
 pub fn header(page: &Page) -> Html {
     let model = &page.model;
@@ -86,7 +86,7 @@ pub fn headline(page: &Page) -> Html {
     // Announcing every step of a fast run would drown a screen reader.
     let live = if model.playing.is_some() && model.speed > 1.0 { "off" } else { "polite" };
     let aside = match (
-        &model.notice,
+        model.notice.as_deref().or(model.warning),
         model.job_progress().filter(|_| !model.is_job_an_edit_not_begun()),
     ) {
         (_, Some(progress)) => html! {
@@ -96,8 +96,12 @@ pub fn headline(page: &Page) -> Html {
             </p>
         },
         (Some(notice), _) => html! {
-            <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Message::Notify(None)) }</p>
+            <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Message::Dismiss) }</p>
         },
+        // The step's own sentence can give the answer away.
+        _ if is_teaching && model.study().is_some_and(Study::awaits_answer) => {
+            html! { <p class="narration"></p> }
+        }
         _ if is_teaching => {
             html! { <p class="narration" aria-live="off">{widgets::sentence(&model.sentence())}</p> }
         }

@@ -60,15 +60,19 @@ pub fn Sequence(page: &Page) -> Html {
         Some(Selection::Step(step)) => Some(step),
         _ => None,
     };
-    let lit: Vec<_> = model.lit.iter().copied().chain(picked).collect();
+    // While an explanation points at steps, they alone are lit.
+    let selection = model.selection.filter(|_| model.lit.is_empty());
     // Each row can cost a replay.
     let svg = use_memo(
-        (Same(all.clone()), model.step(), window, lit, size),
-        |(_, step, window, lit, size)| {
-            let scene = match trace {
+        (Same(all.clone()), model.step(), window, model.lit.clone(), selection, size),
+        |(_, step, window, lit, selection, size)| {
+            let mut scene = match trace {
                 Some(trace) => trace.sequence_scene(*step, steps, window.clone()),
                 None => SequenceScene::of(history, model.world(), steps, window.clone(), lit),
             };
+            if let Some(selection) = *selection {
+                scene.light(selection, trace.is_none().then_some((&**history, model.world())));
+            }
             AttrValue::from(size.map(|size| draw_sequence(&scene, size)).unwrap_or_default())
         },
     );

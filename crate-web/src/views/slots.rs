@@ -13,17 +13,19 @@ use crate::model::Message;
 /// Shares of the window's height: below the cluster, and beside it.
 const HEIGHT_SHARE: f32 = 0.235;
 const HEIGHT_SHARE_BESIDE: f32 = 0.55;
+/// A link can name any slot, but a browser cannot scroll to any.
+const MOST_VACANT_SLOTS: Slot = 1000;
 
 #[function_component]
 pub fn Slots(page: &Page) -> Html {
     let (model, scroller) = (&page.model, use_node_ref());
     let size = use_size(&scroller);
     let layout = SlotsLayout::new(size.map_or(0.0, |size| size.width));
+    let (last_slot, columns) = (model.last_slot(), layout.columns);
     let picked = match model.selection {
-        Some(Selection::Slot(slot, _)) => Some(slot),
+        Some(Selection::Slot(slot, _)) => Some(slot.min(last_slot + MOST_VACANT_SLOTS)),
         _ => None,
     };
-    let (last_slot, columns) = (model.last_slot(), layout.columns);
     let hidden = (last_slot.max(picked.unwrap_or(0)) as usize + 1).saturating_sub(columns);
     let was_picked = use_mut_ref(|| None);
     let newly_picked = picked.filter(|_| was_picked.replace(picked) != picked);

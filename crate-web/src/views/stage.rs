@@ -32,6 +32,9 @@ pub fn stage(page: &Page) -> Html {
     let form = |class, label, form| {
         page.toggle(class, label, model.form == Some(form), Message::ShowForm(Some(form)))
     };
+    // Filters belong to one run.
+    let run =
+        model.trace.as_ref().map_or(model.generation.to_string(), |trace| trace.history.title());
     html! {
         <div class={classes!("stage", is_side_by_side(model).then_some("crowded"))}>
             <section class="card scene" aria-label="Picture">
@@ -52,7 +55,7 @@ pub fn stage(page: &Page) -> Html {
                 </div>
                 { match model.view {
                     View::Cluster => html! { <Cluster ..page.clone() /> },
-                    View::Sequence => html! { <Sequence ..page.clone() /> },
+                    View::Sequence => html! { <Sequence key={run} ..page.clone() /> },
                     View::Scenario => html! { <Editor ..page.clone() /> },
                 } }
             </section>
@@ -70,8 +73,10 @@ fn legend() -> Html {
 }
 
 fn comparison(page: &Page, other: usize) -> Html {
-    let session = &page.model.session;
-    let parting = session.history().parts_from(&session.branches()[other].history);
+    let parting = match page.model.parting_from(other) {
+        Some(step) => format!("These branches are the same through step {step}."),
+        None => "These branches have different set-ups, so they share no step.".into(),
+    };
     let half = |side: Page| {
         let model = &side.model;
         let name = harmless(&model.session.branches()[model.session.current_branch()].name);
@@ -88,7 +93,7 @@ fn comparison(page: &Page, other: usize) -> Html {
     html! {
         <div class="stage comparison">
             <p class="parting">
-                <span>{format!("These branches are the same through step {parting}.")}</span>
+                <span>{parting}</span>
                 { page.button("small", "Stop comparing", Message::Compare(None)) }
             </p>
             { half(page.clone()) }

@@ -33,6 +33,18 @@ pub fn picture(page: &Page, svg: AttrValue) -> Html {
     html! { <div class="drawing" {onmousedown}>{Html::from_html_unchecked(svg)}</div> }
 }
 
+/// Text in which backticks mark names.
+pub fn with_names(text: &str) -> Html {
+    let piece = |(index, piece): (usize, &str)| {
+        if index % 2 == 1 {
+            html! { <code>{piece.to_owned()}</code> }
+        } else {
+            html! { {piece.to_owned()} }
+        }
+    };
+    text.split('`').enumerate().map(piece).collect()
+}
+
 pub fn hint(text: &str) -> Html {
     html! { <p class="hint">{text.to_owned()}</p> }
 }

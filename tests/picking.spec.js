@@ -1,0 +1,59 @@
+// What the user picks lights up, and stays picked.
+import { ELECTED, expect, test } from "./app.js";
+
+test("a slot, a node and an envelope light up in the sequence view", async ({ app, page }) => {
+  await app.load(`${ELECTED}propose 1 x\nsettle\npropose 1 y`);
+  await app.press("Sequence");
+  const lit = page.locator("svg.sequence .cited");
+  await app.cell(2).click();
+  await expect(lit).toHaveText([/proposes y/, /accept 2/, /accept 2/]);
+  await app.envelope("n1 → n3").getByRole("button").first().click();
+  await expect(lit).toHaveText([/proposes y/, /accept 2/]);
+  await page.locator('svg.sequence [data-pick="node-2"]').click();
+  await expect(lit.last()).toContainText("n2 learns that x");
+  await expect(lit.filter({ hasNotText: "n2" })).toHaveCount(0);
+});
+
+test("an envelope that is lit as it arrives can still be read", async ({ app, page }) => {
+  await app.load(`${ELECTED}propose 1 x\nsettle`);
+  await app.cell(1).click();
+  const colours = (it) => [getComputedStyle(it).fill, getComputedStyle(it).color];
+  const [fill, hue] = await page.locator(".flight.arrived.selected .mono").evaluate(colours);
+  expect(fill).toMatch(new RegExp(`currentcolor|${hue.replace(/[()]/g, "\\$&")}`));
+});
+
+test("a removed node has the same colour in the cluster and in the sequence view", async ({ app, page }) => {
+  await app.seek(30);
+  await expect(app.node(1)).toHaveClass(/outside.*hue0|hue0.*outside/);
+  await app.press("Sequence");
+  await expect(page.locator('svg.sequence [data-pick="node-1"]')).toHaveClass(/outside hue0/);
+});
+
+test("a short window gives the sequence view the grid's room", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await app.seek(30);
+  await app.press("Sequence");
+  await expect(page.locator('svg.sequence [data-pick^="step-"]').nth(9)).toBeVisible();
+});
+
+test("the sequence view's filters do not carry over to another run", async ({ app }) => {
+  await app.press("Sequence");
+  await app.field("Filter by kind").selectOption("accept");
+  await app.press("Share");
+  await app.page.goto(await app.field("Link").inputValue());
+  await expect(app.field("Filter by kind")).toHaveValue("");
+});
+
+test("the stop-sign form keeps what was picked while the run goes on", async ({ app }) => {
+  await app.load(`${ELECTED}campaign 2\nsettle`);
+  await app.seek(7);
+  await app.press("Propose a stop sign");
+  await app.field("Proposed at").selectOption("3");
+  await app.field("Configuration id").fill("4294967296");
+  await app.details.getByRole("checkbox", { name: "n1" }).uncheck();
+  await app.stepUntil(/n2 has promises from a quorum/);
+  await expect(app.field("Proposed at")).toHaveValue("3");
+  await expect(app.details.getByRole("checkbox", { name: "n1" })).not.toBeChecked();
+  await app.press("Propose it");
+  await expect(app.notice).toContainText("whole number");
+});
