@@ -4,7 +4,7 @@ use stopsign_core::Error;
 
 use super::{Explanation, Inquiry, Reason, answer, remark};
 use crate::envelope::{Envelope, Message, Payload};
-use crate::event::{Cause, Fact, Refusal};
+use crate::event::{Cause, Refusal};
 use crate::host::{Machine, Standing};
 use crate::limits::WINDOW;
 use crate::narrate::alarm;
@@ -13,10 +13,7 @@ use crate::text::listed;
 impl Inquiry<'_> {
     pub(super) fn why_refused(&self, machine: &Machine) -> Option<Explanation> {
         let (event, id) = (self.world.event(), machine.id);
-        let own_call = event.facts.iter().find_map(|fact| match *fact {
-            Fact::CallRefused(_, error) if event.envelope().is_none() => Some(Refusal::Core(error)),
-            _ => None,
-        });
+        let own_call = crate::narrate::call_refusal(event).filter(|_| event.envelope().is_none());
         let refusal = event.refusal.filter(|_| event.loaded().is_none()).or(own_call)?;
         let mut reasons = match (refusal, event.envelope(), machine.node()) {
             (Refusal::MISMATCH, Some(envelope), _) => {

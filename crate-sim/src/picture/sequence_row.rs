@@ -5,7 +5,7 @@ use stopsign_core::{Reaction, Seal};
 use super::{Hue, RowSymbol, SequenceRow};
 use crate::action::{CrashPoint, Meddling};
 use crate::catalog::{CallState, Entry};
-use crate::event::{CallMoment, Cause, Event, Fact, Loss, Refusal, Source};
+use crate::event::{CallMoment, Cause, Event, Fact, Loss, Source};
 use crate::host::Machine;
 use crate::narrate::{call_label, call_result, describe_event, envelope_label, short_entry_label};
 use crate::text::{counted, shortened};
@@ -82,12 +82,10 @@ fn label(world: &World) -> Option<String> {
 fn alarm(event: &Event) -> Option<String> {
     let in_facts = event.facts.iter().rev().find_map(|fact| match *fact {
         Fact::Violated(check) => Some(format!("{check} violated")),
-        Fact::CallRefused(_, error) if event.envelope().is_none() => {
-            Some(Refusal::Core(error).name().to_string())
-        }
         _ => None,
     });
-    in_facts.or(event.refusal.map(|refusal| refusal.name().to_string()))
+    let own_call = crate::narrate::call_refusal(event).filter(|_| event.envelope().is_none());
+    in_facts.or(own_call.or(event.refusal).map(|refusal| refusal.name().to_string()))
 }
 
 /// The most telling of the event's facts.

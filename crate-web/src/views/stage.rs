@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use stopsign_sim::link::View;
+use stopsign_sim::observer::Check;
 use stopsign_sim::picture::CROWD;
 use stopsign_sim::text::harmless;
 use yew::prelude::*;
@@ -60,16 +61,24 @@ pub fn stage(page: &Page) -> Html {
                 } }
             </section>
             <section class="card" aria-label="Slots">
-                <div class="card-head"><h2>{"Slots"}</h2>{ legend() }</div>
+                <div class="card-head"><h2>{"Slots"}</h2>{ legend(model) }</div>
                 <Slots ..page.clone() />
             </section>
         </div>
     }
 }
 
-fn legend() -> Html {
+fn legend(model: &Model) -> Html {
+    let violations = model.world().observer().violations();
+    let has_rivals =
+        model.trace.is_none() && violations.iter().any(|it| it.check() == Check::Agreement);
     let item = |name: &'static str| html! { <li><span class={classes!("swatch", name)}></span>{name}</li> };
-    html! { <ul class="legend">{ for ["voted", "chosen", "applied", "abandoned", "checkpoint"].map(item) }</ul> }
+    html! {
+        <ul class="legend">
+            if has_rivals { <li><strong class="alarm">{"A, B"}</strong>{"the two quorums"}</li> }
+            { for ["voted", "chosen", "applied", "abandoned", "checkpoint"].map(item) }
+        </ul>
+    }
 }
 
 fn comparison(page: &Page, other: usize) -> Html {

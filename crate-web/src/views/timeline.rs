@@ -33,7 +33,7 @@ pub fn Timeline(page: &Page) -> Html {
             share(step) * width,
             moment.to_string().len() as f32 * LABEL_CHARACTER_WIDTH / 2.0 + 3.0,
         );
-        if dots.iter().all(|other| (other - x).abs() >= MARK_WIDTH / 2.0) {
+        if dots.iter().all(|other| (other - x).abs() >= MARK_WIDTH * 0.8) {
             let has_room =
                 labels.iter().all(|(other, other_reach)| (other - x).abs() >= reach + other_reach);
             dots.push(x);
