@@ -93,7 +93,7 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
     });
     let length = (course.to - course.from).length();
     let mut last = (Area::new(course.from, 0.0, 0.0), None);
-    for text in texts.map(Some).chain([None]) {
+    for (cuts, text) in texts.map(Some).chain([None]).enumerate() {
         let width = text.as_ref().map_or(8.0, |text| text_width(text, 12.0) + 18.0 + ARROW_WIDTH);
         let shape =
             Area::new(Point::default(), width, if text.is_some() { PILL_HEIGHT } else { 8.0 });
@@ -119,7 +119,7 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
         let padded = Size { width: width + 4.0, height: shape.size.height + 4.0 };
         let (found, covered) = room.find(padded, places);
         last = (Area { centre: found.centre, ..shape }, text);
-        if covered == 0.0 || flight.fate == Fate::Refused || flight.is_selected {
+        if covered == 0.0 || flight.fate == Fate::Refused || (flight.is_selected && cuts > 0) {
             room.take(found);
             break;
         }

@@ -27,6 +27,9 @@ pub fn Slots(page: &Page) -> Html {
         _ => None,
     };
     let hidden = (last_slot.max(picked.unwrap_or(0)) as usize + 1).saturating_sub(columns);
+    // Abandoned votes can lie far above the end of the log.
+    let applied = model.world().observer().log.highest_slot() as usize;
+    let latest = if model.trace.is_some() { hidden } else { applied.saturating_sub(columns / 2) };
     let was_picked = use_mut_ref(|| None);
     let newly_picked = picked.filter(|_| was_picked.replace(picked) != picked);
     let cue = (model.step(), picked, columns, model.generation);
@@ -36,7 +39,7 @@ pub fn Slots(page: &Page) -> Html {
             let out_of_sight = wanted.filter(|wanted| !(first..first + columns).contains(wanted));
             let leapt = !model.has_moved_on && wanted.is_none() && picked.is_none();
             out_of_sight
-                .map_or(if leapt { hidden } else { first }, |wanted| {
+                .map_or(if leapt { latest } else { first }, |wanted| {
                     wanted.saturating_sub(columns / 2)
                 })
                 .min(hidden)

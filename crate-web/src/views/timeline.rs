@@ -44,7 +44,12 @@ pub fn Timeline(page: &Page) -> Html {
     shown.sort_unstable();
     let mark = |(step, moment, has_label): (Step, Moment, bool)| {
         let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
-        let class = classes!(class, (moment == Moment::Sealed).then_some("sealed"));
+        let is_covered = (share(step) - share(model.step())).abs() * width < MARK_WIDTH;
+        let class = classes!(
+            class,
+            (moment == Moment::Sealed).then_some("sealed"),
+            is_covered.then_some("under-thumb")
+        );
         let name = format!("Go to {moment} at {step}");
         html! {
             <button type="button" {class} style={left(step)} aria-label={name.clone()} title={name} onclick={page.on(Message::Seek(step))}>
@@ -73,7 +78,8 @@ pub fn Timeline(page: &Page) -> Html {
         <div class="timeline" ref={frame}>
             <div class="track"><div style={format!("width: {:.2}%", share(model.step()) * 100.0)}></div></div>
             <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.step().to_string()} {oninput} />
-            { for shown.into_iter().map(mark) }
+            // Apart, or a change in their number would replace the slider in the middle of a drag.
+            <div>{ for shown.into_iter().map(mark) }</div>
             {fork}
         </div>
     }
