@@ -26,7 +26,15 @@ export class App {
   }
 
   async press(...names) {
-    for (const name of names) await this.button(name).click();
+    for (const name of names) {
+      await this.button(name).click();
+      await this.drawn();
+    }
+  }
+
+  /** Yew can put off a render to a later task, and what comes next must meet the new page. */
+  drawn() {
+    return this.page.evaluate(() => new Promise((done) => setTimeout(() => setTimeout(() => setTimeout(done)))));
   }
 
   field(label) {

@@ -73,11 +73,14 @@ test("the keyboard reaches steps, cells and help, and leaves Ctrl alone", async 
   await expect(page.getByRole("region", { name: "This step" })).toHaveAttribute("aria-live", "polite");
   await page.keyboard.press("End");
   await page.locator(".slot-scroller").focus();
-  for (const key of ["Enter", "ArrowRight", "ArrowDown"]) await page.keyboard.press(key);
-  await expect(app.cell(2, 1)).toHaveClass(/selected/);
+  for (const [key, cell] of [["Enter", app.cell(1)], ["ArrowRight", app.cell(2)], ["ArrowDown", app.cell(2, 1)]]) {
+    await page.keyboard.press(key);
+    await expect(cell).toHaveClass(/selected/);
+  }
   await expect(app.clock).toContainText("step 72 of");
   await page.keyboard.press("?");
   await expect(page.getByRole("table", { name: "Keys" })).toContainText("Play or pause");
+  await expect(page.getByRole("group", { name: "Help and keys" })).toBeFocused();
   await page.keyboard.press("Escape");
   await expect(page.locator(".slot-scroller")).toBeFocused();
 });
