@@ -94,11 +94,6 @@ impl History {
         (self.moments_through(step)..self.moments.len()).map(|index| self.moments[index])
     }
 
-    /// The marked moments up to `step`, latest first.
-    pub fn moments_back_from(&self, step: Step) -> impl Iterator<Item = (Step, Moment)> {
-        (0..self.moments_through(step)).rev().map(|index| self.moments[index])
-    }
-
     fn moments_through(&self, step: Step) -> usize {
         count_before(self.moments.len(), |index| self.moments[index].0 <= step)
     }
