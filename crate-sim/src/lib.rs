@@ -18,6 +18,7 @@ pub mod catalog;
 pub mod envelope;
 pub mod event;
 pub mod explain;
+pub mod export;
 pub mod history;
 pub mod host;
 pub mod inspect;

@@ -10,12 +10,12 @@ pub struct Size {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Point {
+pub(crate) struct Point {
     pub x: f32,
     pub y: f32,
 }
 
-pub(super) const fn point(x: f32, y: f32) -> Point {
+pub(crate) const fn point(x: f32, y: f32) -> Point {
     Point { x, y }
 }
 
@@ -70,7 +70,7 @@ impl std::fmt::Display for Point {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Area {
+pub(crate) struct Area {
     pub centre: Point,
     pub size: Size,
 }

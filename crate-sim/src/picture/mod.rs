@@ -6,14 +6,14 @@
 mod cluster;
 mod cluster_scene;
 mod flights;
-mod geometry;
+pub(crate) mod geometry;
 mod sequence;
 mod sequence_filter;
 mod sequence_row;
 mod sequence_scene;
 mod slots;
 mod slots_scene;
-mod svg;
+pub(crate) mod svg;
 
 pub use cluster::{CROWD, Motion, draw_cluster};
 pub use cluster_scene::{ClusterScene, Fate, Flight, Link, NodeFigure, NodeLook};

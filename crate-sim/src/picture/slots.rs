@@ -44,14 +44,20 @@ struct Grid<'a> {
     row_height: f32,
 }
 
+impl SlotsScene {
+    /// The height at which each row gets `row_height`.
+    pub fn height(&self, row_height: f32) -> f32 {
+        HEAD + DIVIDE + self.rows.len() as f32 * row_height + 2.0
+    }
+}
+
 /// Rows share `height` as far as they stay legible, so that a new machine moves nothing else.
 pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> String {
     let rows = scene.rows.len() as f32;
     let row_height = ((height - HEAD - DIVIDE - 2.0) / rows)
         .clamp(19.0, (layout.column_width * 0.55).max(34.0))
         .floor();
-    let size =
-        Size { width: layout.width, height: height.max(HEAD + DIVIDE + rows * row_height + 2.0) };
+    let size = Size { width: layout.width, height: height.max(scene.height(row_height)) };
     let description = format!(
         "Slots {} to {}: the log, and what each machine holds.",
         scene.slots.start(),
@@ -88,9 +94,7 @@ pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> Strin
         svg.group(
             "checkpoint",
             Some((Selection::Slot(row.checkpoint, row.machine), &title)),
-            |svg| {
-                svg.path("", format_args!("M{centre}m0 -6l6 6l-6 6l-6 -6Z"));
-            },
+            |svg| svg.diamond("", centre),
         );
     }
     svg.finish()
@@ -181,7 +185,7 @@ impl Grid<'_> {
         let Some(cell) = cell else {
             let title = format!("{}, slot {slot}: nothing", row.name);
             return svg.group(&format!("cell vacant{selected}"), Some((pick, &title)), |svg| {
-                svg.rect("", area, 6.0)
+                svg.rect("box", area, 6.0)
             });
         };
         let (sign, wrong) = (
@@ -191,7 +195,7 @@ impl Grid<'_> {
         let class = format!("cell {} {}{sign}{wrong}{selected}", cell.look, cell.hue.class());
         let title = format!("{}, slot {slot}: {}, {}", row.name, cell.full_label, cell.look);
         svg.group(&class, Some((pick, &title)), |svg| {
-            svg.rect("", area, 6.0);
+            svg.rect("box", area, 6.0);
             let radius = (area.size.height * 0.36).min(11.0);
             let inset = if cell.is_stop_sign { radius + 2.0 } else { 0.0 };
             if cell.is_stop_sign {

@@ -9,21 +9,21 @@ use super::geometry::{Area, Point, Size, point};
 use crate::selection::Selection;
 
 /// The width of `text` in a monospaced font of `size` pixels; an upper bound in a proportional one.
-pub(super) fn text_width(text: &str, size: f32) -> f32 {
+pub(crate) fn text_width(text: &str, size: f32) -> f32 {
     text.width() as f32 * size * 0.61
 }
 
 /// `text` cut to fit `width`.
-pub(super) fn fitted(text: &str, size: f32, width: f32) -> String {
+pub(crate) fn fitted(text: &str, size: f32, width: f32) -> String {
     let most = text.chars().count().min((width / (size * 0.61)) as usize);
     let mut cuts = (1..=most).rev().map(|count| crate::text::shortened(text, count));
     cuts.find(|cut| text_width(cut, size) <= width).unwrap_or_default()
 }
 
-pub(super) struct Svg(String);
+pub(crate) struct Svg(String);
 
 /// Rounded, for an attribute.
-pub(super) fn px(length: f32) -> i32 {
+pub(crate) fn px(length: f32) -> i32 {
     length.round() as i32
 }
 
@@ -106,6 +106,10 @@ impl Svg {
     pub fn arrowhead(&mut self, class: &str, tip: Point, direction: Point) {
         let (base, side) = (tip - direction * 8.0, direction.turned() * 4.5);
         self.path(class, format_args!("M{tip}L{}L{}Z", base + side, base - side));
+    }
+
+    pub fn diamond(&mut self, class: &str, centre: Point) {
+        self.path(class, format_args!("M{centre}m0 -6l6 6l-6 6l-6 -6Z"));
     }
 
     pub fn octagon(&mut self, class: &str, centre: Point, radius: f32) {

@@ -1,0 +1,144 @@
+//! What is exported: a step of a run, or of an opened trace.
+
+use std::ops::RangeInclusive;
+
+use stopsign_core::Slot;
+
+use crate::history::History;
+use crate::narrate::{Sentence, alarm, describe_event, describe_violation};
+use crate::picture::{ClusterScene, SequenceFilter, SequenceScene, SlotsScene};
+use crate::selection::Selection;
+use crate::text::{counted, harmless, listed};
+use crate::time::Step;
+use crate::trace::{TraceHistory, TraceView};
+use crate::world::World;
+
+#[derive(Clone, Copy)]
+pub(super) enum Subject<'a> {
+    Run(&'a History, &'a World),
+    Trace(&'a TraceHistory, &'a TraceView),
+}
+
+impl Subject<'_> {
+    pub fn step(self) -> Step {
+        match self {
+            Self::Run(_, world) => world.steps(),
+            Self::Trace(_, view) => view.step(),
+        }
+    }
+
+    pub fn title(self) -> String {
+        match self {
+            Self::Run(_, world) => harmless(&world.setup().title),
+            Self::Trace(trace, _) => trace.title(),
+        }
+    }
+
+    pub fn sentence(self, shows_quiet: bool) -> Sentence {
+        match self {
+            Self::Run(_, world) if world.event().is_quiet() && !shows_quiet => {
+                Sentence::new("Time passes: only heartbeats and status travel.")
+            }
+            Self::Run(_, world) => describe_event(world),
+            Self::Trace(_, view) => view.sentence(),
+        }
+    }
+
+    /// What a reader must know so as not to take the picture for Paxos at work.
+    pub fn warnings(self) -> Vec<Sentence> {
+        let warnings = match self {
+            Self::Run(_, world) => [rules_off(world), violations(world)],
+            Self::Trace(trace, view) => {
+                let differs = trace.difference().is_some() && view.step() == trace.steps();
+                [None, differs.then(|| alarm("The trace differs from the core at this step."))]
+            }
+        };
+        warnings.into_iter().flatten().map(Sentence::new).collect()
+    }
+
+    pub fn cluster(self, selection: Option<Selection>, shows_quiet: bool) -> ClusterScene {
+        match self {
+            Self::Run(_, world) => ClusterScene::of(world, selection, shows_quiet),
+            Self::Trace(_, view) => view.cluster_scene(selection),
+        }
+    }
+
+    pub fn last_slot(self) -> Slot {
+        match self {
+            Self::Run(_, world) => SlotsScene::last_slot(world),
+            Self::Trace(_, view) => view.last_slot(),
+        }
+    }
+
+    /// The slot to keep in sight when not all fit.
+    pub fn slot_of_interest(self) -> Slot {
+        match self {
+            Self::Run(_, world) => SlotsScene::slot_in_action(world)
+                .or_else(|| world.observer().violations().iter().find_map(|it| it.breach.slot()))
+                .unwrap_or(world.observer().log.highest_slot()),
+            Self::Trace(_, view) => view.slot_in_action().unwrap_or(view.last_slot()),
+        }
+    }
+
+    pub fn slots(self, slots: RangeInclusive<Slot>, selection: Option<Selection>) -> SlotsScene {
+        match self {
+            Self::Run(_, world) => SlotsScene::of(world, slots, selection),
+            Self::Trace(_, view) => view.slots_scene(slots, selection),
+        }
+    }
+
+    /// The latest `most` of `rows` up to the step, and how many come before them.
+    pub fn sequence(
+        self,
+        rows: &[Step],
+        most: usize,
+        selection: Option<Selection>,
+    ) -> (SequenceScene, usize) {
+        let end = rows.partition_point(|&row| row <= self.step());
+        let first = end.saturating_sub(most);
+        let (mut scene, run) = match self {
+            Self::Run(history, world) => {
+                (SequenceScene::of(history, world, rows, first..end, &[]), Some((history, world)))
+            }
+            Self::Trace(trace, view) => (trace.sequence_scene(view.step(), rows, first..end), None),
+        };
+        if let Some(selection) = selection {
+            scene.light(selection, run);
+        }
+        (scene, first)
+    }
+}
+
+fn rules_off(world: &World) -> Option<String> {
+    let off: Vec<_> = world.setup().rules.disabled().collect();
+    let heading = if off.len() == 1 { "Rule off:" } else { "Rules off:" };
+    (!off.is_empty()).then(|| format!("{} {}.", alarm(heading), listed(off)))
+}
+
+fn violations(world: &World) -> Option<String> {
+    let (first, later) = world.observer().violations().split_first()?;
+    let heading = alarm(format_args!("{} violated at step {}:", first.check(), first.step));
+    let mut text = format!("{heading} {}", describe_violation(first, world).0);
+    if !later.is_empty() {
+        let checks = listed(later.iter().map(|it| it.check()));
+        text += &format!(" {} {checks}.", alarm("Also violated:"));
+    }
+    Some(text)
+}
+
+/// Says what a sequence leaves out: `earlier` rows, and those that fail `filter`.
+pub(super) fn rows_left_out(earlier: usize, filter: &SequenceFilter) -> Vec<String> {
+    let SequenceFilter { node, slot, kind, past_of, quiet: _ } = filter;
+    let conditions = [
+        node.map(|node| node.to_string()),
+        slot.map(|slot| format!("slot {slot}")),
+        kind.map(|kind| format!("{kind} envelopes")),
+        past_of.map(|step| format!("the causal past of step {step}")),
+    ];
+    let conditions = listed(conditions.into_iter().flatten());
+    let notes = [
+        (!conditions.is_empty()).then(|| format!("Filtered by {conditions}.")),
+        (earlier > 0).then(|| format!("Not shown: {}.", counted(earlier, "earlier row"))),
+    ];
+    notes.into_iter().flatten().collect()
+}
