@@ -1,20 +1,37 @@
-//! A growing list whose copies share all that they have not changed. It keeps snapshots of a long
-//! run small, at two pointer hops a read where a general persistent vector takes several.
+//! A growing list whose copies share all that they have not changed, so that snapshots of a long
+//! run stay small. It is a shallow tree with the items themselves in its leaves, where a general
+//! persistent vector would allocate for each item.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Range};
 use std::rc::Rc;
 
-const PAGE: usize = 128;
+const BITS: u32 = 5;
+const PAGE: usize = 1 << BITS;
 
 #[derive(Clone, Debug)]
 pub struct SharedVec<T> {
-    pages: Rc<Vec<Rc<Vec<T>>>>,
+    root: Option<Rc<Page<T>>>,
+    /// The bits of an index below those that pick among the root's pages; 0 if the root is a leaf.
+    shift: u32,
     len: usize,
+}
+
+/// A leaf has only items, and any other page only pages.
+#[derive(Clone, Debug)]
+struct Page<T> {
+    items: Vec<T>,
+    pages: Vec<Rc<Self>>,
 }
 
 impl<T> Default for SharedVec<T> {
     fn default() -> Self {
-        Self { pages: Rc::default(), len: 0 }
+        Self { root: None, shift: 0, len: 0 }
+    }
+}
+
+impl<T> Page<T> {
+    fn above(pages: Vec<Rc<Self>>) -> Rc<Self> {
+        Rc::new(Self { items: Vec::new(), pages })
     }
 }
 
@@ -28,37 +45,57 @@ impl<T> SharedVec<T> {
     }
 
     pub fn get(&self, index: usize) -> Option<&T> {
-        self.pages.get(index / PAGE)?.get(index % PAGE)
+        self.leaf(index)?.get(index % PAGE)
     }
 
     pub fn last(&self) -> Option<&T> {
-        self.pages.last()?.last()
+        self.get(self.len.wrapping_sub(1))
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> + Clone {
-        self.pages.iter().flat_map(|page| page.iter())
+        (0..self.len).map(|index| &self[index])
+    }
+
+    /// The items in `range` with their indexes. For a long scan it is quicker than [`Self::iter`].
+    pub fn scan(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = (usize, &T)> {
+        (range.start / PAGE..range.end.div_ceil(PAGE)).flat_map(move |page| {
+            let indexes = range.start.max(page * PAGE)..range.end;
+            let leaf = self.leaf(indexes.start).and_then(|leaf| leaf.get(indexes.start % PAGE..));
+            indexes.zip(leaf.unwrap_or_default())
+        })
+    }
+
+    fn leaf(&self, index: usize) -> Option<&[T]> {
+        let (mut page, mut shift) =
+            (self.root.as_deref().filter(|_| index < self.len)?, self.shift);
+        while shift > 0 {
+            page = page.pages.get((index >> shift) % PAGE)?;
+            shift -= BITS;
+        }
+        Some(&page.items)
     }
 }
 
 impl<T: Clone> SharedVec<T> {
     /// Returns the new item's index.
     pub fn push(&mut self, item: T) -> usize {
-        let pages = Rc::make_mut(&mut self.pages);
-        match pages.get_mut(self.len / PAGE) {
-            Some(page) => Rc::make_mut(page).push(item),
-            None => pages.push(Rc::new(vec![item])),
+        if self.len >> self.shift == PAGE {
+            self.root = Some(Page::above(self.root.take().into_iter().collect()));
+            self.shift += BITS;
         }
+        let leaf = self.own_leaf(self.len, false);
+        if leaf.len() == leaf.capacity() {
+            // Doubling would overshoot the page, and a snapshot would keep the slack.
+            leaf.reserve_exact(PAGE - leaf.len());
+        }
+        leaf.push(item);
         self.len += 1;
         self.len - 1
     }
 
     pub fn truncate(&mut self, len: usize) {
         if len < self.len {
-            let pages = Rc::make_mut(&mut self.pages);
-            pages.truncate(len.div_ceil(PAGE));
-            if let Some(page) = pages.get_mut(len / PAGE) {
-                Rc::make_mut(page).truncate(len % PAGE);
-            }
+            self.own_leaf(len, true).truncate(len % PAGE);
             self.len = len;
         }
     }
@@ -73,18 +110,74 @@ impl<T: Clone> SharedVec<T> {
         }
         &mut self[index]
     }
+
+    /// The leaf of `index`, which is at most the length, made or copied so that no other list has it.
+    fn own_leaf(&mut self, index: usize, drops_later_pages: bool) -> &mut Vec<T> {
+        let (mut shared, mut shift) =
+            (self.root.get_or_insert_with(|| Page::above(Vec::new())), self.shift);
+        loop {
+            let page = Rc::make_mut(shared);
+            if shift == 0 {
+                return &mut page.items;
+            }
+            let place = (index >> shift) % PAGE;
+            if place == page.pages.len() {
+                page.pages.push(Page::above(Vec::new()));
+            } else if drops_later_pages {
+                page.pages.truncate(place + 1);
+            }
+            (shared, shift) = (&mut page.pages[place], shift - BITS);
+        }
+    }
 }
 
 impl<T> Index<usize> for SharedVec<T> {
     type Output = T;
 
     fn index(&self, index: usize) -> &T {
-        &self.pages[index / PAGE][index % PAGE]
+        self.get(index).expect("the index is below the length")
     }
 }
 
 impl<T: Clone> IndexMut<usize> for SharedVec<T> {
     fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut Rc::make_mut(&mut Rc::make_mut(&mut self.pages)[index / PAGE])[index % PAGE]
+        assert!(index < self.len);
+        &mut self.own_leaf(index, false)[index % PAGE]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn every_copy_behaves_as_a_vec_of_its_own() {
+        let mut random = Random::new(1, "lists");
+        let mut copies = vec![(SharedVec::default(), Vec::new())];
+        for round in 0..400 {
+            let (mut shared, mut plain) = copies[random.below(copies.len())].clone();
+            // Lengths at and next to those where a page or a level ends.
+            let len = PAGE.pow(random.between(0, 2)) * random.below(3) + random.below(3);
+            let len = len.saturating_sub(1);
+            shared.truncate(len);
+            plain.truncate(len);
+            while plain.len() < len {
+                assert_eq!(shared.push(round), plain.len());
+                plain.push(round);
+            }
+            if let Some(index) = random.pick(0..len) {
+                (shared[index], plain[index]) = (-round, -round);
+            }
+            copies.push((shared, plain));
+        }
+        for (shared, plain) in copies {
+            assert!(shared.iter().eq(&plain) && shared.get(plain.len()).is_none());
+            assert_eq!(shared.last(), plain.last());
+            let range = random.below(plain.len() + 40)..random.below(plain.len() + 40);
+            let within = plain.iter().enumerate().filter(|(index, _)| range.contains(index));
+            assert!(shared.scan(range.clone()).eq(within.clone()));
+            assert!(shared.scan(range.clone()).rev().eq(within.rev()));
+        }
     }
 }

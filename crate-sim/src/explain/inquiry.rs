@@ -100,10 +100,9 @@ impl<'a> Inquiry<'a> {
         test: &'b dyn Fn(&Summary) -> bool,
     ) -> impl DoubleEndedIterator<Item = Step> + use<'a, 'b> {
         let (history, place) = (self.history, id.map(|id| self.world.place_of(id)));
-        (*steps.start()..self.now().min(*steps.end()) + 1).filter(move |&step| {
-            let summary = history.summary(step);
-            place.is_none_or(|place| place == summary.place()) && test(summary)
-        })
+        let summaries = history.summaries(*steps.start()..self.now().min(*steps.end()) + 1);
+        let is_there = move |summary: &Summary| place.is_none_or(|place| place == summary.place());
+        summaries.filter(move |(_, it)| is_there(it) && test(it)).map(|(step, _)| step)
     }
 
     pub fn last_marked(&self, id: NodeId, steps: RangeInclusive<Step>, mark: Mark) -> Option<Step> {

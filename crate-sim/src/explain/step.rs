@@ -159,8 +159,9 @@ impl Inquiry<'_> {
         let cut = self.world.network().cuts().iter().find(|it| it.swallows(envelope));
         reasons.extend(match (loss, cut) {
             (Loss::Cut, Some(cut)) => {
-                let is_a_cut =
-                    |it: &Summary| it.place().is_none() && it.envelope().is_none() && !it.is_quiet;
+                let is_a_cut = |it: &Summary| {
+                    it.place().is_none() && it.envelope().is_none() && !it.is_quiet()
+                };
                 let made = self.latest(
                     None,
                     self.so_far(),

@@ -1,26 +1,25 @@
 //! A recorded run: its scenario, sparse snapshots and a small summary of each step. Going back is
 //! replaying from the nearest snapshot.
 
-mod long_vec;
 mod moment;
 mod recorder;
+mod seek;
 mod summary;
 mod takeover;
 mod text;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::scenario::{Playhead, Problem, Scenario};
 use crate::shared_vec::SharedVec;
 use crate::time::{Millis, Step};
-use long_vec::LongVec;
 pub use moment::Moment;
 pub use recorder::Recorder;
+use seek::Waypoints;
 pub(crate) use summary::Mark;
 pub use summary::Summary;
 pub use text::Listing;
-
-const SNAPSHOT_EVERY_STEPS: Step = 2048;
 
 /// Cloning one is cheap.
 #[derive(Clone, Debug)]
@@ -35,9 +34,10 @@ pub struct History {
     /// For each line, how many steps came before it.
     line_starts: SharedVec<Step>,
     /// By step, from step 0.
-    summaries: LongVec<Summary>,
-    moments: LongVec<(Step, Moment)>,
+    summaries: SharedVec<Summary>,
+    moments: SharedVec<(Step, Moment)>,
     snapshots: SharedVec<Rc<Playhead>>,
+    waypoints: Waypoints,
     /// After the last line.
     end: Rc<Playhead>,
     failure: Option<Problem>,
@@ -84,6 +84,15 @@ impl History {
         &self.summaries[step as usize]
     }
 
+    /// Those of `steps` that the history has.
+    pub fn summaries(
+        &self,
+        steps: Range<Step>,
+    ) -> impl DoubleEndedIterator<Item = (Step, &Summary)> {
+        let found = self.summaries.scan(steps.start as usize..steps.end as usize);
+        found.map(|(step, summary)| (step as Step, summary))
+    }
+
     /// The expectation that stopped the run, or the violation that it did not expect.
     pub fn failure(&self) -> Option<&Problem> {
         self.failure.as_ref()
@@ -91,37 +100,11 @@ impl History {
 
     /// The marked moments after `step`, in order.
     pub fn moments_after(&self, step: Step) -> impl Iterator<Item = (Step, Moment)> {
-        (self.moments_through(step)..self.moments.len()).map(|index| self.moments[index])
+        self.moments.scan(self.moments_through(step)..self.moments.len()).map(|(_, moment)| *moment)
     }
 
     fn moments_through(&self, step: Step) -> usize {
         count_before(self.moments.len(), |index| self.moments[index].0 <= step)
-    }
-
-    /// The world just after `step`.
-    pub fn at(&self, step: Step) -> Playhead {
-        let mut playhead = Playhead::clone(self.snapshot_for(step));
-        self.seek(&mut playhead, step);
-        playhead
-    }
-
-    /// Moves a playhead of this history to `step`.
-    pub fn seek(&self, playhead: &mut Playhead, step: Step) {
-        let (step, snapshot) = (step.min(self.steps()), self.snapshot_for(step));
-        if !(snapshot.world.steps()..=step).contains(&playhead.world.steps()) {
-            playhead.clone_from(snapshot);
-        }
-        while playhead.world.steps() < step
-            && playhead.advance(&self.scenario, |_, _| None) == Ok(true)
-        {}
-    }
-
-    fn snapshots_through(&self, step: Step) -> usize {
-        count_before(self.snapshots.len(), |index| self.snapshots[index].world.steps() <= step)
-    }
-
-    fn snapshot_for(&self, step: Step) -> &Playhead {
-        &self.snapshots[self.snapshots_through(step) - 1]
     }
 
     /// The line whose action `step` belongs to.
@@ -159,9 +142,7 @@ impl History {
     /// The last step that the two runs share.
     pub fn parts_from(&self, other: &Self) -> Step {
         let shorter = self.summaries.len().min(other.summaries.len());
-        let shared = count_before(shorter, |step| {
-            self.summaries[step].digest == other.summaries[step].digest
-        });
+        let shared = count_before(shorter, |step| self.summaries[step] == other.summaries[step]);
         shared.saturating_sub(1) as Step
     }
 
@@ -173,11 +154,12 @@ impl History {
         for moment in Moment::all_in(world) {
             self.moments.push((step, moment));
         }
-        if step.is_multiple_of(SNAPSHOT_EVERY_STEPS) {
-            self.snapshots.push(Rc::new(playhead.clone()));
+        if step.is_multiple_of(seek::SNAPSHOT_GRID_STEPS) {
+            self.snapshot_if_due(playhead);
         }
     }
 
+    #[inline]
     fn note_lines_begun(&mut self, lines: usize, after: Step) {
         while self.line_starts.len() < lines {
             self.line_starts.push(after);

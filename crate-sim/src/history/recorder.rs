@@ -23,7 +23,7 @@ impl Recorder {
         });
         let duration = times.fold(0, Millis::saturating_add);
         let run = Run::new(scenario.clone())?;
-        let (by_hand, line_starts, summaries, moments, snapshots) = Default::default();
+        let (by_hand, line_starts, summaries, moments, snapshots, waypoints) = Default::default();
         let (source, end) = (text.into(), Rc::new(run.playhead().clone()));
         let mut history = History {
             scenario,
@@ -34,6 +34,7 @@ impl Recorder {
             summaries,
             moments,
             snapshots,
+            waypoints,
             end,
             failure,
         };

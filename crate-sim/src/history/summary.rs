@@ -6,17 +6,17 @@ use stopsign_core::{NodeId, Reaction, Slot};
 use crate::catalog::{CallId, Entry};
 use crate::envelope::{Envelope, EnvelopeId, Kind, Message, Payload};
 use crate::event::{Cause, Fact, Record};
+use crate::limits::MAX_TIME;
 use crate::time::{Millis, Step};
 use crate::world::World;
 
-#[derive(Clone, Copy, Debug, Default)]
+/// Summaries are most of a history's size, so they are packed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    pub time: Millis,
-    /// Of the run so far, cut short. It tells where two runs part.
-    pub(super) digest: u32,
-    pub is_quiet: bool,
-    /// One more than the place of the machine that it happened on.
-    place: u8,
+    /// The time, and above it one more than the place of the machine that it happened on.
+    time_and_place: u32,
+    /// Of the run so far, cut short. With it, two runs' summaries differ from where they part.
+    digest: u16,
     /// A bit for each place: that machine, and the ends of the envelopes concerned.
     involved: u16,
     /// A bit for each kind of envelope that arrived, was lost or was meddled with.
@@ -32,8 +32,12 @@ pub struct Summary {
 
 /// In `kinds`, above those of the kinds.
 const SEVERAL: u16 = 1 << 15;
+const QUIET: u16 = 1 << 14;
+/// The bits for a time or a slot, which leave five for a small number above them.
+const LOW_BITS: u32 = 27;
+const LOW: u32 = (1 << LOW_BITS) - 1;
 
-const _: () = assert!(size_of::<Summary>() <= 40);
+const _: () = assert!(size_of::<Summary>() <= 32 && MAX_TIME <= LOW);
 
 /// Something that a step did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,115 +74,56 @@ impl Mark {
 }
 
 /// A range, thinned by the remainders that occur in it. Exact while it spans at most 32 slots.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Slots {
-    first: u32,
-    last: u32,
+    /// The first slot, and above it the power of two that the range's length is rounded up to.
+    range: u32,
     remainders: u32,
 }
 
 impl Slots {
-    fn add(&mut self, slot: Slot) {
-        if let Ok(slot @ 1..) = u32::try_from(slot) {
-            self.first = if self.first == 0 { slot } else { self.first.min(slot) };
-            self.last = self.last.max(slot);
-            self.remainders |= 1 << (slot % 32);
-        }
+    fn contains(self, slot: Slot) -> bool {
+        let offset = slot.checked_sub((self.range & LOW).into());
+        offset.is_some_and(|offset| offset >> (self.range >> LOW_BITS) == 0)
+            && self.remainders & 1 << (slot % 32) != 0
     }
+}
+
+/// A summary in the making.
+struct Draft<'a> {
+    world: &'a World,
+    summary: Summary,
+    first_slot: u32,
+    last_slot: u32,
 }
 
 impl Summary {
     pub(super) fn of(world: &World) -> Self {
-        let event = world.event();
-        let mut summary = Self {
-            time: world.now(),
-            digest: world.digest() as u32,
-            is_quiet: event.is_quiet(),
+        let summary = Self {
+            time_and_place: world.now(),
+            digest: world.digest() as u16,
+            kinds: if world.event().is_quiet() { QUIET } else { 0 },
             ..Self::default()
         };
-        if let Some(place) = event.machine.and_then(|id| world.place_of(id)) {
-            (summary.place, summary.involved) = (place as u8 + 1, 1 << place);
-        }
-        match event.cause {
-            Cause::Arrived(ref envelope) | Cause::Lost(ref envelope, _) => {
-                summary.note_envelope(envelope, world);
-            }
-            Cause::Handover { from: Some(peer) } => summary.involve(peer, world),
-            Cause::Call(call, _) => summary.call = call.0 + 1,
-            Cause::Wipe => summary.mark(Mark::Wiped),
-            _ => {}
-        }
-        match event.reaction {
-            Reaction::Campaigned | Reaction::BeganRevoking => summary.mark(Mark::Campaigned),
-            Reaction::Outbid => summary.mark(Mark::Outbid),
-            _ => {}
-        }
-        event.facts.iter().for_each(|fact| summary.note_fact(fact, world));
-        summary
+        let mut draft = Draft { world, summary, first_slot: LOW, last_slot: 0 };
+        draft.note_event();
+        let span = draft.last_slot.saturating_sub(draft.first_slot);
+        draft.summary.slots.range =
+            (u32::BITS - span.leading_zeros()) << LOW_BITS | draft.first_slot;
+        draft.summary
     }
 
-    fn mark(&mut self, mark: Mark) {
-        self.marks |= 1 << mark as u16;
+    pub fn time(&self) -> Millis {
+        self.time_and_place & LOW
     }
 
-    fn involve(&mut self, id: NodeId, world: &World) {
-        self.involved |= world.place_of(id).map_or(0, |place| 1 << place);
-    }
-
-    fn note_envelope(&mut self, envelope: &Envelope, world: &World) {
-        if self.envelope == 0 {
-            (self.envelope, self.sent_in) = (envelope.id.0, envelope.sent_in);
-        } else {
-            self.kinds |= SEVERAL;
-        }
-        self.kinds |= 1 << envelope.kind() as u16;
-        self.involve(envelope.from, world);
-        self.involve(envelope.to, world);
-        self.slots.add(envelope.payload.slot().unwrap_or(0));
-        if let Payload::Forward(call) | Payload::Reply(call, _) = envelope.payload {
-            self.call = call.0 + 1;
-        }
-    }
-
-    fn note_fact(&mut self, fact: &Fact, world: &World) {
-        match *fact {
-            Fact::Wrote(_, record) | Fact::Buffered(record) => {
-                self.slots.add(record.slot().unwrap_or(0));
-                match record {
-                    Record::Promise { .. } | Record::PromiseAt { .. } => self.mark(Mark::Promised),
-                    Record::Vote { .. } => self.mark(Mark::Voted),
-                    Record::Chosen { .. } => self.mark(Mark::Decided),
-                    Record::Trim { .. } => {}
-                }
-            }
-            Fact::LostWrite(record) => self.slots.add(record.slot().unwrap_or(0)),
-            Fact::Sent(ref sent) => {
-                self.slots.add(sent.payload.slot().unwrap_or(0));
-                Mark::for_sending(sent.kind()).into_iter().for_each(|mark| self.mark(mark));
-            }
-            Fact::Looped(Message::Promise { slot, .. }) => self.slots.add(slot),
-            Fact::Touched(ref envelope) => {
-                self.mark(Mark::Meddled);
-                self.note_envelope(envelope, world);
-            }
-            Fact::Applied { slot, entry, .. } => {
-                self.mark(Mark::Applied);
-                self.slots.add(slot);
-                if matches!(entry, Entry::Stop(_)) {
-                    self.mark(Mark::SealChanged);
-                }
-            }
-            Fact::Elected(_) => self.mark(Mark::Elected),
-            Fact::SealChanged(_) => self.mark(Mark::SealChanged),
-            Fact::Loaded(..) => self.mark(Mark::Loaded),
-            Fact::Crashed(_) => self.mark(Mark::Crashed),
-            _ => {}
-        }
+    pub fn is_quiet(&self) -> bool {
+        self.kinds & QUIET != 0
     }
 
     /// The place of the machine that it happened on.
     pub(crate) fn place(&self) -> Option<usize> {
-        usize::from(self.place).checked_sub(1)
+        ((self.time_and_place >> LOW_BITS) as usize).checked_sub(1)
     }
 
     pub(crate) fn involves(&self, place: usize) -> bool {
@@ -208,7 +153,99 @@ impl Summary {
     }
 
     pub(crate) fn concerns(&self, slot: Slot) -> bool {
-        let Slots { first, last, remainders } = self.slots;
-        (first.into()..=last.into()).contains(&slot) && remainders & 1 << (slot % 32) != 0
+        self.slots.contains(slot)
+    }
+}
+
+impl Draft<'_> {
+    fn note_event(&mut self) {
+        let event = self.world.event();
+        if let Some(place) = event.machine.and_then(|id| self.world.place_of(id)) {
+            self.summary.time_and_place |= (place as u32 + 1) << LOW_BITS;
+            self.summary.involved = 1 << place;
+        }
+        match event.cause {
+            Cause::Arrived(ref envelope) | Cause::Lost(ref envelope, _) => {
+                self.note_envelope(envelope);
+            }
+            Cause::Handover { from: Some(peer) } => self.involve(peer),
+            Cause::Call(call, _) => self.summary.call = call.0 + 1,
+            Cause::Wipe => self.mark(Mark::Wiped),
+            _ => {}
+        }
+        match event.reaction {
+            Reaction::Campaigned | Reaction::BeganRevoking => self.mark(Mark::Campaigned),
+            Reaction::Outbid => self.mark(Mark::Outbid),
+            _ => {}
+        }
+        event.facts.iter().for_each(|fact| self.note_fact(fact));
+    }
+
+    fn mark(&mut self, mark: Mark) {
+        self.summary.marks |= 1 << mark as u16;
+    }
+
+    fn note_slot(&mut self, slot: Slot) {
+        if let Ok(slot @ 1..=LOW) = u32::try_from(slot) {
+            (self.first_slot, self.last_slot) =
+                (self.first_slot.min(slot), self.last_slot.max(slot));
+            self.summary.slots.remainders |= 1 << (slot % 32);
+        }
+    }
+
+    fn involve(&mut self, id: NodeId) {
+        self.summary.involved |= self.world.place_of(id).map_or(0, |place| 1 << place);
+    }
+
+    #[inline]
+    fn note_envelope(&mut self, envelope: &Envelope) {
+        if self.summary.envelope == 0 {
+            (self.summary.envelope, self.summary.sent_in) = (envelope.id.0, envelope.sent_in);
+        } else {
+            self.summary.kinds |= SEVERAL;
+        }
+        self.summary.kinds |= 1 << envelope.kind() as u16;
+        self.involve(envelope.from);
+        self.involve(envelope.to);
+        self.note_slot(envelope.payload.slot().unwrap_or(0));
+        if let Payload::Forward(call) | Payload::Reply(call, _) = envelope.payload {
+            self.summary.call = call.0 + 1;
+        }
+    }
+
+    fn note_fact(&mut self, fact: &Fact) {
+        match *fact {
+            Fact::Wrote(_, record) | Fact::Buffered(record) => {
+                self.note_slot(record.slot().unwrap_or(0));
+                match record {
+                    Record::Promise { .. } | Record::PromiseAt { .. } => self.mark(Mark::Promised),
+                    Record::Vote { .. } => self.mark(Mark::Voted),
+                    Record::Chosen { .. } => self.mark(Mark::Decided),
+                    Record::Trim { .. } => {}
+                }
+            }
+            Fact::LostWrite(record) => self.note_slot(record.slot().unwrap_or(0)),
+            Fact::Sent(ref sent) => {
+                self.note_slot(sent.payload.slot().unwrap_or(0));
+                Mark::for_sending(sent.kind()).into_iter().for_each(|mark| self.mark(mark));
+            }
+            Fact::Looped(Message::Promise { slot, .. }) => self.note_slot(slot),
+            Fact::Touched(ref envelope) => {
+                self.mark(Mark::Meddled);
+                self.note_envelope(envelope);
+            }
+            Fact::Applied { slot, entry, .. } => {
+                self.mark(Mark::Applied);
+                self.note_slot(slot);
+                if matches!(entry, Entry::Stop(_)) {
+                    self.mark(Mark::SealChanged);
+                }
+            }
+            Fact::Elected(_) => self.mark(Mark::Elected),
+            Fact::SealChanged(_) => self.mark(Mark::SealChanged),
+            Fact::Loaded(..) => self.mark(Mark::Loaded),
+            Fact::Crashed(_) => self.mark(Mark::Crashed),
+            _ => {}
+        }
     }
 }

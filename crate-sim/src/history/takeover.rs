@@ -33,6 +33,7 @@ impl History {
         cut.summaries.truncate(step as usize + 1);
         cut.moments.truncate(self.moments_through(step));
         cut.snapshots.truncate(self.snapshots_through(step));
+        cut.waypoints.take();
         cut.written_steps = self.written_steps.min(step);
         cut.failure = None;
         match self.line_of(step) {

@@ -59,7 +59,7 @@ impl History {
                 None => {
                     let rest = self.last_step_before_instant_of(last).max(before);
                     statements.push((Statement::Act(Action::Step(last - rest)), rest));
-                    statements.extend((rest > before).then(|| run(self.summary(rest).time)));
+                    statements.extend((rest > before).then(|| run(self.summary(rest).time())));
                 }
             }
             end = first_line;
@@ -69,8 +69,8 @@ impl History {
     }
 
     fn last_step_before_instant_of(&self, step: Step) -> Step {
-        let instant = self.summary(step).time;
-        let earlier = count_before(step as usize, |step| self.summaries[step].time < instant);
+        let instant = self.summary(step).time();
+        let earlier = count_before(step as usize, |step| self.summaries[step].time() < instant);
         earlier.saturating_sub(1) as Step
     }
 

@@ -5,13 +5,14 @@ use stopsign_core::{Seal, Slot};
 use super::{MOST_CHARACTERS, MOST_OF_A_KIND, NONE, SlotHolding};
 use super::{ballot_text, datum_text, key_text, or_none};
 use crate::action::CrashPoint;
-use crate::catalog::{Catalog, Datum};
+use crate::catalog::{Datum, Key};
 use crate::envelope::Envelope;
-use crate::event::{Cause, Fact};
-use crate::host::{Machine, Node};
+use crate::event::{Cause, Event, Fact};
+use crate::host::{Effect, Machine, Node, State};
 use crate::narrate::{
     call_label, call_result, configuration_label, envelope_label, standing_label,
 };
+use crate::selection::Selection;
 use crate::text::{counted, harmless, shortened};
 use crate::world::World;
 
@@ -48,7 +49,7 @@ pub fn changes(before: &World, after: &World) -> Vec<Change> {
     let mut changes = Changes::default();
     let id = after.event().machine;
     if let Some((old, new)) = id.and_then(|id| before.machine(id).zip(after.machine(id))) {
-        of_machine(&mut changes, [old, new], after.catalog());
+        of_machine(&mut changes, [old, new], after);
     }
     changes.some("calls", |changes| of_calls(changes, before, after));
     for machine in after.machines().skip(before.machines().len()) {
@@ -67,7 +68,8 @@ pub(super) fn seal_text(machine: &Machine) -> String {
     }
 }
 
-fn of_machine(changes: &mut Changes, pair: [&Machine; 2], catalog: &Catalog) {
+fn of_machine(changes: &mut Changes, pair: [&Machine; 2], after: &World) {
+    let catalog = after.catalog();
     let (nodes, states) = (pair.map(Machine::node), pair.map(Machine::state));
     let of_node = |text: fn(&Node) -> String| nodes.map(|node| or_none(node.map(text)));
     changes.compare("role", pair.map(|it| standing_label(it).into()));
@@ -96,11 +98,8 @@ fn of_machine(changes: &mut Changes, pair: [&Machine; 2], catalog: &Catalog) {
         }
     });
 
-    let mut keys: Vec<_> = states.into_iter().flatten().flat_map(|it| it.values()).collect();
-    keys.sort_by_key(|(key, _)| key.0);
-    keys.dedup_by_key(|(key, _)| *key);
     changes.some("keys", |changes| {
-        for (key, _) in keys {
+        for key in keys_to_compare(states, after.event()) {
             let data = states.map(|state| state.map_or(Datum::Nothing, |it| it.get(key)));
             if data[0] != data[1] {
                 changes.compare(key_text(key, catalog), data.map(|it| datum_text(it, catalog)));
@@ -126,6 +125,21 @@ fn of_machine(changes: &mut Changes, pair: [&Machine; 2], catalog: &Catalog) {
     changes.compare("armed crash", pair.map(plan));
 }
 
+/// Those that the event wrote, or all if it replaced or lost the whole store.
+fn keys_to_compare(states: [Option<&State>; 2], event: &Event) -> impl Iterator<Item = Key> {
+    let written = |fact: &Fact| match *fact {
+        Fact::Applied { effect: Effect::Wrote { key, .. }, .. } => Some(key.0),
+        _ => None,
+    };
+    let mut keys: Vec<_> = event.facts.iter().filter_map(written).collect();
+    if event.loaded().is_some() || states[1].is_none() {
+        keys.extend(states.into_iter().flatten().flat_map(State::values).map(|(key, _)| key.0));
+    }
+    keys.sort_unstable();
+    keys.dedup();
+    keys.into_iter().map(Key)
+}
+
 fn of_calls(changes: &mut Changes, before: &World, after: &World) {
     let event = after.event();
     let in_facts = event.facts.iter().filter_map(|fact| match *fact {
@@ -138,7 +152,7 @@ fn of_calls(changes: &mut Changes, before: &World, after: &World) {
     let own = if let Cause::Call(id, _) = event.cause { Some(id) } else { None };
     for id in own.into_iter().chain(in_facts.filter(|&id| Some(id) != own)) {
         let text = |world: &World| {
-            let (_, call) = world.catalog().calls().rev().find(|(other, _)| *other == id)?;
+            let call = Selection::Call(id).exists_in(world).then(|| world.catalog().call(id))?;
             let open = world.machine(call.gateway)?.memory.calls.iter().find(|it| it.id == id);
             Some(match open.map(|it| (it.route.filter(|_| !it.awaits_route), it)) {
                 None => shortened(&call_result(call.state, world.catalog()), MOST_CHARACTERS),

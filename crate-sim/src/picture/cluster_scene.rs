@@ -105,8 +105,8 @@ impl ClusterScene {
 pub(super) fn served_by(machine: &Machine, world: &World) -> Option<ConfigurationKey> {
     let state = machine.state()?;
     let is_outside = matches!(machine.standing(), Standing::Joining | Standing::Removed);
-    let mut past = state.handovers.iter().map(|past| past.from);
-    let served = past.find(|&it| is_outside && world.catalog().configuration(it).names(machine.id));
+    let mut past = state.handovers.iter().take_while(|_| is_outside).map(|past| past.from);
+    let served = past.find(|&it| world.catalog().configuration(it).names(machine.id));
     served.or(Some(state.configuration))
 }
 

@@ -25,18 +25,23 @@ pub fn sequence_steps(history: &History, filter: &SequenceFilter) -> Vec<Step> {
     let place = filter.node.map(|id| history.end().place_of(id));
     let keeps_quiet = filter.quiet || filter.kind.is_some_and(Kind::is_quiet);
     let passes = |step: Step, summary: &Summary| {
-        (keeps_quiet || !summary.is_quiet || filter.past_of == Some(step))
+        (keeps_quiet || !summary.is_quiet() || filter.past_of == Some(step))
             && place.is_none_or(|place| place.is_some_and(|place| summary.involves(place)))
             && filter.slot.is_none_or(|slot| summary.concerns(slot))
             && filter.kind.is_none_or(|kind| summary.carries(kind))
     };
     match filter.past_of {
-        None => (0..=history.steps()).filter(|&step| passes(step, history.summary(step))).collect(),
+        None => {
+            let all = history.summaries(0..history.steps() + 1);
+            all.filter(|&(step, summary)| passes(step, summary)).map(|(step, _)| step).collect()
+        }
         Some(event) if event > history.steps() => Vec::new(),
         Some(event) => {
             let past = causal_past(history, event);
-            let mut steps: Vec<_> =
-                past.filter(|&step| passes(step, history.summary(step))).collect();
+            let mut steps: Vec<_> = past
+                .filter(|&(step, summary)| passes(step, summary))
+                .map(|(step, _)| step)
+                .collect();
             steps.reverse();
             steps
         }
@@ -45,10 +50,9 @@ pub fn sequence_steps(history: &History, filter: &SequenceFilter) -> Vec<Step> {
 
 /// Latest first. All that a machine did before an event of the past belongs to it too, so one step
 /// for each machine marks its edge.
-fn causal_past(history: &History, event: Step) -> impl Iterator<Item = Step> {
+fn causal_past(history: &History, event: Step) -> impl Iterator<Item = (Step, &Summary)> {
     let mut edge = [0; MAX_MACHINES];
-    (0..=event).rev().filter(move |&step| {
-        let summary = history.summary(step);
+    history.summaries(0..event + 1).rev().filter(move |&(step, summary)| {
         if step != event && summary.place().is_none_or(|place| edge[place] < step) {
             return false;
         }

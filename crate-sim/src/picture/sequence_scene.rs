@@ -268,7 +268,8 @@ impl Plotter<'_> {
     fn in_flight(&self) -> Vec<Underway> {
         let is_shown = |envelope: &&Envelope| {
             self.steps.binary_search(&envelope.sent_in).is_ok()
-                && (!envelope.kind().is_quiet() || self.history.summary(envelope.sent_in).is_quiet)
+                && (!envelope.kind().is_quiet()
+                    || self.history.summary(envelope.sent_in).is_quiet())
         };
         let shown = self.world.network().envelopes().filter(is_shown).take(MOST_IN_FLIGHT);
         let underway = |(envelope, row): (&Envelope, usize)| {

@@ -30,12 +30,13 @@ struct Tree {
     current: usize,
 }
 
+/// Cloning one is cheap.
 #[derive(Clone, Debug)]
 pub struct Session {
     tree: Tree,
-    playhead: Playhead,
-    undo: Vec<(Tree, Step)>,
-    redo: Vec<(Tree, Step)>,
+    playhead: Rc<Playhead>,
+    undo: Rc<Vec<(Tree, Step)>>,
+    redo: Rc<Vec<(Tree, Step)>>,
 }
 
 impl Session {
@@ -47,8 +48,13 @@ impl Session {
     /// `branches` must not be empty.
     pub fn with_branches(branches: Vec<Branch>, current: usize, step: Step) -> Self {
         let current = current.min(branches.len() - 1);
-        let playhead = branches[current].history.at(step);
-        Self { tree: Tree { branches, current }, playhead, undo: Vec::new(), redo: Vec::new() }
+        let playhead = branches[current].history.at(step).into();
+        Self {
+            tree: Tree { branches, current },
+            playhead,
+            undo: Rc::default(),
+            redo: Rc::default(),
+        }
     }
 
     /// Just after the step on show.
@@ -73,16 +79,15 @@ impl Session {
     }
 
     pub fn seek(&mut self, step: Step) {
-        self.tree.branches[self.tree.current].history.seek(&mut self.playhead, step);
+        let playhead = Rc::make_mut(&mut self.playhead);
+        self.tree.branches[self.tree.current].history.seek(playhead, step);
     }
 
     /// Goes to the step before, passing over quiet ones unless they are wanted.
     pub fn step_back(&mut self, stop_at_quiet: bool) {
-        let history = self.history();
-        let mut earlier = (0..self.step()).rev();
-        self.seek(
-            earlier.find(|&step| stop_at_quiet || !history.summary(step).is_quiet).unwrap_or(0),
-        );
+        let earlier = self.history().summaries(0..self.step());
+        let stop = earlier.rev().find(|(_, summary)| stop_at_quiet || !summary.is_quiet());
+        self.seek(stop.map_or(0, |(step, _)| step));
     }
 
     /// Goes to the next step, passing over quiet ones for at most `patience`. At the end of the
@@ -93,7 +98,7 @@ impl Session {
         let stops = |is_quiet: bool, time: Millis| !is_quiet || time >= until;
         let mut later =
             (self.step() + 1..=history.steps()).map(|step| (step, history.summary(step)));
-        match later.find(|(_, summary)| stops(summary.is_quiet, summary.time)) {
+        match later.find(|(_, summary)| stops(summary.is_quiet(), summary.time())) {
             Some((step, _)) => self.seek(step),
             None if self.step() < history.steps() => self.seek(history.steps()),
             None => {
@@ -186,7 +191,12 @@ impl Session {
             Some(name) => self.push_branch(history, name),
             None => self.tree.branches[self.tree.current].history = Rc::new(history),
         }
-        self.playhead = self.history().at(step);
+        self.show(step);
+    }
+
+    /// For when the playhead may be of another history.
+    fn show(&mut self, step: Step) {
+        self.playhead = self.history().at(step).into();
     }
 
     fn push_branch(&mut self, history: History, name: &str) {
@@ -199,8 +209,7 @@ impl Session {
     /// Opens another run beside the others.
     pub fn add_branch(&mut self, history: History, name: &str, step: Step) {
         self.remember();
-        self.push_branch(history, name);
-        self.playhead = self.history().at(step);
+        self.continue_with(history, Some(name), step);
     }
 
     /// Replaces the current branch's run, as after an edit of its text. The step on show stays,
@@ -208,13 +217,12 @@ impl Session {
     pub fn rewrite(&mut self, history: History) {
         let step = if self.step() == self.history().steps() { Step::MAX } else { self.step() };
         self.remember();
-        self.playhead = history.at(step);
-        self.tree.branches[self.tree.current].history = Rc::new(history);
+        self.continue_with(history, None, step);
     }
 
     pub fn switch_to(&mut self, branch: usize, step: Step) {
         self.tree.current = branch.min(self.tree.branches.len() - 1);
-        self.playhead = self.history().at(step);
+        self.show(step);
     }
 
     pub fn rename(&mut self, branch: usize, name: &str) {
@@ -232,16 +240,17 @@ impl Session {
             self.tree.branches.remove(branch);
             self.tree.current =
                 self.tree.current.saturating_sub(usize::from(branch <= self.tree.current));
-            self.playhead = self.history().at(self.step().min(shown.parts_from(self.history())));
+            self.show(self.step().min(shown.parts_from(self.history())));
         }
     }
 
     fn remember(&mut self) {
-        if self.undo.len() == UNDO_DEPTH {
-            self.undo.remove(0);
+        let (present, undo) = ((self.tree.clone(), self.step()), Rc::make_mut(&mut self.undo));
+        if undo.len() == UNDO_DEPTH {
+            undo.remove(0);
         }
-        self.undo.push((self.tree.clone(), self.step()));
-        self.redo.clear();
+        undo.push(present);
+        self.redo = Rc::default();
     }
 
     pub fn can_undo(&self) -> bool {
@@ -253,22 +262,22 @@ impl Session {
     }
 
     pub fn undo(&mut self) {
-        if let Some(earlier) = self.undo.pop() {
+        if let Some(earlier) = Rc::make_mut(&mut self.undo).pop() {
             let later = self.swap_in(earlier);
-            self.redo.push(later);
+            Rc::make_mut(&mut self.redo).push(later);
         }
     }
 
     pub fn redo(&mut self) {
-        if let Some(later) = self.redo.pop() {
+        if let Some(later) = Rc::make_mut(&mut self.redo).pop() {
             let earlier = self.swap_in(later);
-            self.undo.push(earlier);
+            Rc::make_mut(&mut self.undo).push(earlier);
         }
     }
 
     fn swap_in(&mut self, (tree, step): (Tree, Step)) -> (Tree, Step) {
         let out = (std::mem::replace(&mut self.tree, tree), self.step());
-        self.playhead = self.history().at(step);
+        self.show(step);
         out
     }
 }

@@ -15,7 +15,7 @@ use stopsign_core::{Error, NodeId, Reaction};
 
 use crate::action::Action;
 use crate::catalog::Catalog;
-use crate::envelope::EnvelopeId;
+use crate::envelope::{Envelope, EnvelopeId};
 use crate::event::{CallMoment, Cause, Event, Refusal};
 use crate::host::{FollowUp, Machine, Outcome, Stage, Turn};
 use crate::limits::{MAX_IN_FLIGHT, MAX_MACHINES, MAX_STEPS, TICK};
@@ -106,6 +106,24 @@ impl World {
         })
     }
 
+    /// Gives a world that is to be kept machines of its own, with no room to spare. If it shared
+    /// them, it would end up with the originals and all the room that their lists ever had.
+    pub(crate) fn copy_machines(&mut self) {
+        for machine in &mut self.machines {
+            Rc::make_mut(machine);
+        }
+    }
+
+    /// Roughly, what a copy cannot share for long with the world that goes on.
+    pub(crate) fn unshared_bytes(&self) -> usize {
+        let own = |machine: &Machine| {
+            size_of_val(machine)
+                + size_of_val(&machine.disk.journal[..])
+                + machine.node().map_or(0, size_of_val)
+        };
+        self.machines().map(own).sum::<usize>() + self.network().in_flight() * size_of::<Envelope>()
+    }
+
     pub fn setup(&self) -> &Rc<Setup> {
         &self.stage.setup
     }
@@ -138,6 +156,11 @@ impl World {
 
     #[inline]
     pub fn place_of(&self, id: NodeId) -> Option<usize> {
+        // Most runs number their machines from 1.
+        let likely = usize::from(id.0).wrapping_sub(1);
+        if self.machines.get(likely).is_some_and(|machine| machine.id == id) {
+            return Some(likely);
+        }
         self.machines.iter().position(|machine| machine.id == id)
     }
 

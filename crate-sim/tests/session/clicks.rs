@@ -63,7 +63,7 @@ pub fn assert_seeking_equals_playing(history: &History, random: &mut Random) {
         history.seek(&mut playhead, step);
         let expected = &played[step as usize];
         assert_eq!(state(&playhead.world), expected.state, "{text}");
-        assert_eq!(history.summary(step).time, expected.state.1);
+        assert_eq!(history.summary(step).time(), expected.state.1);
         assert_eq!(history.listing(step).current, expected.statement, "step {step} of\n{text}");
     }
     let moments = played.iter().flat_map(|it| it.moments.iter().map(|&one| (it.state.0, one)));

@@ -78,7 +78,7 @@ fn a_run_of_many_snapshots_can_be_cut_again_and_again() {
     let mut random = Random::new(1, "cuts");
     let mut session = open("latency 1ms..20ms\nchaos 200s\n", Step::MAX);
     assert!(session.step() > 16_400, "{}", session.step());
-    // Snapshots, and the volumes of the lists, end at powers of two.
+    // Snapshots, waypoints and the pages of the lists end at multiples of powers of two.
     for step in [16_400, 16_384, 16_383, 16_382, 4097, 4096, 4095, 2048] {
         session.seek(step);
         act(&mut session, "run 1s");
