@@ -1,0 +1,74 @@
+//! The `stopsign` command, from the start of its process to the end.
+
+use std::io::Write;
+use std::process::{Command, Output};
+
+use super::Case;
+use super::files::TRACE;
+use super::scenarios::{CALLS, EVENTS, TOUR, minute_of_chaos};
+
+/// `{file}`, `{seed}` and `{seeds}` in `arguments` are filled in.
+fn case(
+    name: &str,
+    arguments: &'static str,
+    file: fn(u64) -> Vec<u8>,
+    (unit, count): (&'static str, fn(&Output) -> u64),
+) -> Case {
+    let case = Case::new(name, unit, move |inputs, meter| {
+        let mut input = tempfile::NamedTempFile::new().unwrap();
+        input.write_all(&file(inputs.seed)).unwrap();
+        let mut command = Command::new(&inputs.stopsign);
+        for word in arguments.split(' ') {
+            match word {
+                "{file}" => command.arg(input.path()),
+                "{seed}" => command.arg(inputs.seed.to_string()),
+                "{seeds}" => command.arg(format!("{}..{}", inputs.seed, inputs.seed + 7)),
+                _ => command.arg(word),
+            };
+        }
+        meter.command(&mut command, count);
+    });
+    case.with_memory()
+}
+
+fn printed(output: &Output, status: i32) -> &str {
+    assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
+    str::from_utf8(&output.stdout).unwrap()
+}
+
+/// The sum of the numbers in the lines that end like `ok, seed 1, 35 events`.
+fn reported(output: &Output, ending: &str) -> u64 {
+    let number = |line: &str| line.strip_suffix(ending)?.rsplit(' ').next()?.parse::<u64>().ok();
+    let sum = printed(output, 0).lines().filter_map(number).sum();
+    assert_ne!(sum, 0);
+    sum
+}
+
+fn once(output: &Output, status: i32, wanted: &str) -> u64 {
+    assert!(printed(output, status).contains(wanted));
+    1
+}
+
+pub(super) fn cases() -> Vec<Case> {
+    let events = ("events", (|it| reported(it, " events")) as fn(&Output) -> u64);
+    let (tour, minute) = (|_| TOUR.into(), |seed| minute_of_chaos(seed).into());
+    let million = |seed| (EVENTS.text)(seed, 1_000_000).into();
+    let calls = |seed| (CALLS.text)(seed, 10_000).into();
+    let search = "search --disable adopt-votes --threads 1 --time 10m --seed {seed}";
+    vec![
+        case("run the tour", "run {file}", tour, ("time", |it| once(it, 0, ": ok"))),
+        case("run 60 s of chaos, 8 seeds", "run {file} --seeds {seeds}", minute, events),
+        case("run a million events", "run {file}", million, events).uncounted(),
+        case("run --trace, 60 s of chaos", "run {file} --trace", minute, events),
+        case("link to the tour", "link {file}", tour, ("time", |it| once(it, 0, "#run"))),
+        case("link to 10,000 calls", "link {file}", calls, ("time", |it| once(it, 0, "#run"))),
+        case("conform", "conform {file}", |_| TRACE.into(), ("calls", |it| reported(it, " calls"))),
+        case(
+            "search, adopt-votes off",
+            search,
+            tour,
+            ("time", |it| once(it, 1, "expect violation")),
+        )
+        .uncounted(),
+    ]
+}

@@ -1,0 +1,56 @@
+//! Scenario text, links and recorded traces.
+
+use stopsign_sim::link::{Link, View};
+use stopsign_sim::scenario::parse;
+use stopsign_sim::trace::{Conformance, TraceHistory, conform};
+
+use super::Case;
+use super::scenarios::{CALLS, TOUR, some_steps};
+
+pub(super) const TRACE: &[u8] = include_bytes!("../../../conformance/seed-0022-n5.jsonl.gz");
+
+type Text = fn(u64) -> String;
+
+pub(super) fn cases() -> Vec<Case> {
+    let texts: [(&str, Text, u32); 2] = [
+        ("the tour", |_| TOUR.into(), 100),
+        ("10,000 calls", |seed| (CALLS.text)(seed, 10_000), 2),
+    ];
+    let mut cases = Vec::new();
+    for (name, text, times) in texts {
+        cases.push(Case::new(format!("parse {name}"), "times", move |inputs, meter| {
+            let text = text(inputs.seed);
+            (0..times).for_each(|_| assert!(!meter.one(|| parse(&text)).unwrap().lines.is_empty()));
+        }));
+        cases.push(Case::new(
+            format!("link to {name}, and back"),
+            "times",
+            move |inputs, meter| {
+                let scenario = text(inputs.seed);
+                let link = Link { scenario, step: 1, view: View::Cluster, selection: None };
+                for _ in 0..times {
+                    let read = meter.one(|| Link::from_fragment(&link.to_fragment()));
+                    assert_eq!(read.unwrap().as_ref(), Some(&link));
+                }
+            },
+        ));
+    }
+    cases.push(Case::new("conform, a gzipped trace", "calls", |_, meter| {
+        let count = |outcome| match outcome {
+            Conformance::Matches { calls } => calls as u64,
+            differs => panic!("{differs:?}"),
+        };
+        meter.whole(|| conform(TRACE).unwrap(), count);
+    }));
+    let open = Case::new("open that trace", "calls", |_, meter| {
+        meter.whole(|| TraceHistory::open(TRACE).unwrap(), |trace| trace.steps().into());
+    });
+    cases.push(open.with_memory());
+    cases.push(Case::new("seek in that trace", "seeks", |inputs, meter| {
+        let trace = TraceHistory::open(TRACE).unwrap();
+        for step in some_steps(trace.steps(), inputs.seed, 200) {
+            assert_eq!(meter.one(|| trace.at(step)).step(), step);
+        }
+    }));
+    cases
+}
