@@ -41,7 +41,7 @@ fn write_latest(
         let state = if underway.is_held { "held" } else { "in flight" };
         diagram.arrow(&underway.arrow, "--)", &format!("({state}) {}", underway.label));
     }
-    subject.warnings().iter().for_each(|warning| diagram.banner(&warning.to_string()));
+    subject.warnings(None).iter().for_each(|warning| diagram.banner(&warning.to_string()));
     diagram.text
 }
 

@@ -64,6 +64,7 @@ impl Panel {
     pub fn height(&self, width: f32) -> f32 {
         match self {
             Self::Cluster(scene) if scene.nodes.len() > CROWD => (width * 0.68).max(440.0).round(),
+            Self::Cluster(scene) if scene.nodes.len() <= 2 && width >= 560.0 => 220.0,
             Self::Cluster(_) => (width * 0.36).max(320.0).round(),
             Self::Slots(scene) => {
                 let legend = legend(scene, width).last().map_or(0.0, |(_, at)| at.y);

@@ -47,7 +47,7 @@ impl Sheet {
     ) -> Self {
         let width = options.width.clamp(*WIDTHS.start(), *WIDTHS.end()) as f32 - 2.0 * MARGIN;
         let place = format!("Step {}", subject.step());
-        let warnings = subject.warnings();
+        let warnings = subject.warnings(options.caption.then_some(caption));
         let mut description = format!("{place}: {}", shortened(&caption.to_string(), 1000));
         warnings.iter().for_each(|warning| description += &format!(" {warning}"));
 
@@ -114,7 +114,7 @@ impl Block {
             Self::Heading { title, place } => {
                 let (left, room) =
                     (top_left + point(0.0, 5.0), size.width - text_width(place, 16.0));
-                svg.text("heading note", left, &fitted(title, 13.0, room));
+                svg.text("heading note", left, &fitted(title, 12.0, room));
                 svg.text("note end", left + point(size.width, 0.0), place);
             }
             Self::Caption(text) => text.draw(svg, "caption", top_left),

@@ -45,9 +45,9 @@ impl Subject<'_> {
     }
 
     /// What a reader must know so as not to take the picture for Paxos at work.
-    pub fn warnings(self) -> Vec<Sentence> {
+    pub fn warnings(self, caption: Option<&Sentence>) -> Vec<Sentence> {
         let warnings = match self {
-            Self::Run(_, world) => [rules_off(world), violations(world)],
+            Self::Run(_, world) => [rules_off(world), violations(world, caption)],
             Self::Trace(trace, view) => {
                 let differs = trace.difference().is_some() && view.step() == trace.steps();
                 [None, differs.then(|| alarm("The trace differs from the core at this step."))]
@@ -115,15 +115,13 @@ fn rules_off(world: &World) -> Option<String> {
     (!off.is_empty()).then(|| format!("{} {}.", alarm(heading), listed(off)))
 }
 
-fn violations(world: &World) -> Option<String> {
-    let (first, later) = world.observer().violations().split_first()?;
-    let heading = alarm(format_args!("{} violated at step {}:", first.check(), first.step));
-    let mut text = format!("{heading} {}", describe_violation(first, world).0);
-    if !later.is_empty() {
-        let checks = listed(later.iter().map(|it| it.check()));
-        text += &format!(" {} {checks}.", alarm("Also violated:"));
-    }
-    Some(text)
+/// Names every violated check, and tells the story of the first unless the caption does.
+fn violations(world: &World, caption: Option<&Sentence>) -> Option<String> {
+    let violations = world.observer().violations();
+    let story = describe_violation(violations.first()?, world).0;
+    let is_told = caption.is_some_and(|caption| caption.0.contains(&story));
+    let checks = listed(violations.iter().map(|it| format!("{} at step {}", it.check(), it.step)));
+    Some(format!("{} {checks}. {}", alarm("Violated:"), if is_told { "" } else { &story }))
 }
 
 /// Says what a sequence leaves out: `earlier` rows, and those that fail `filter`.

@@ -1,0 +1,115 @@
+use roxmltree::Document;
+use stopsign_core::NodeId;
+use stopsign_sim::export::{Options, Picture, Theme, WIDTHS, svg};
+use stopsign_sim::narrate::describe_event;
+use stopsign_sim::picture::SequenceFilter;
+use stopsign_sim::selection::Selection;
+use strum::VariantArray;
+
+use crate::{TOUR, VIOLATION, long_run, record, says, size, texts};
+
+fn showing(pictures: &[Picture]) -> Options {
+    Options { pictures: pictures.into(), ..Options::default() }
+}
+
+fn at_end(text: &str, options: &Options) -> String {
+    let history = record(text);
+    svg(&history, history.steps(), options)
+}
+
+#[test]
+fn every_step_is_well_formed_and_captioned_by_its_sentence() {
+    let history = record(TOUR);
+    let filter = SequenceFilter { quiet: true, ..SequenceFilter::default() };
+    let options = Options { filter, ..showing(Picture::VARIANTS) };
+    for step in 0..=history.steps() {
+        let sentence = describe_event(&history.at(step).world).to_string();
+        assert!(says(&svg(&history, step, &options), &sentence), "{sentence}");
+    }
+}
+
+#[test]
+fn a_picture_needs_nothing_from_outside_and_styles_nothing_outside() {
+    for (theme, paper) in [(Theme::Light, "#fff"), (Theme::Dark, "#1a1e26")] {
+        let picture = at_end(TOUR, &Options { theme, ..showing(Picture::VARIANTS) });
+        for needy in ["var(", "light-dark(", "href", "<script", "<animate", "foreignObject", "@"] {
+            assert!(!picture.contains(needy), "{needy}");
+        }
+        let document = Document::parse(&picture).unwrap();
+        let css =
+            document.descendants().find(|it| it.has_tag_name("style")).unwrap().text().unwrap();
+        assert!(css.contains(&format!(".paper{{ fill: {paper}; }}")));
+        let scope = format!(".stopsign-{theme} ");
+        for rule in css.split_terminator('}') {
+            let (selectors, _) = rule.split_once('{').unwrap();
+            assert!(selectors.split(',').all(|it| it.starts_with(&scope)), "{rule}");
+        }
+        let ids: Vec<_> = document.descendants().filter_map(|it| it.attribute("id")).collect();
+        assert_eq!(ids, [format!("stopsign-{theme}-hatch")]);
+        assert!(css.contains(&format!("url(#{})", ids[0])));
+    }
+}
+
+#[test]
+fn the_style_sheets_keep_each_rule_on_one_line_as_the_export_expects() {
+    let sheets = [
+        include_str!("../../src/picture/picture.css"),
+        include_str!("../../src/picture/sequence.css"),
+        include_str!("../../src/export/sheet.css"),
+    ];
+    for line in sheets.into_iter().flat_map(str::lines).filter(|line| !line.is_empty()) {
+        let is_rule = line.starts_with('.') && line.ends_with("; }");
+        assert!(is_rule || (line.starts_with("/*") && !line.contains('{')), "{line}");
+    }
+}
+
+#[test]
+fn users_text_stays_text() {
+    let text = "title </text><script>&]]>\u{ffff}\u{fffe}\u{202e}\ncampaign 1\nsettle\n\
+        propose 1 \"<b>&\\\"\u{ffff}\"\nsettle\ncall \"<i>\" at 1 put \"<k>\" \"<pattern id=\\\"\"";
+    let picture = at_end(text, &showing(Picture::VARIANTS));
+    assert!(says(&picture, "</text><script>&]]>\u{fffd}\u{fffd}\u{fffd}"));
+    assert!(says(&picture, "<b>&\"\u{fffd}"));
+    assert!(!picture.contains("<script") && !picture.contains("<b>") && !picture.contains("<i>"));
+}
+
+#[test]
+fn rules_that_are_off_and_violations_show_in_every_picture_even_with_no_caption() {
+    for &picture in Picture::VARIANTS {
+        let picture = at_end(VIOLATION, &Options { caption: false, ..showing(&[picture]) });
+        assert!(says(&picture, "Rule off: intersecting-quorums."));
+        assert!(says(&picture, "Violated: agreement at step 5"));
+        assert!(says(&picture, "Slot 1 has two values"));
+        assert!(!says(&picture, "Quorums that miss"));
+    }
+    let before = svg(&record(VIOLATION), 4, &Options::default());
+    assert!(says(&before, "Rule off") && !says(&before, "Violated"));
+    assert!(!says(&at_end(TOUR, &Options::default()), "Rule off"));
+}
+
+#[test]
+fn a_long_log_shows_the_slots_of_interest_and_names_the_rest() {
+    let latest = at_end(&long_run(30), &showing(&[Picture::Slots]));
+    assert!(says(&latest, "v30") && says(&latest, "Not shown: slots 1 to 21."));
+    let selection = Some(Selection::Slot(6, None));
+    let picked = at_end(&long_run(30), &Options { selection, ..showing(&[Picture::Slots]) });
+    assert!(says(&picked, "Not shown: slot 1 and slots 11 to 30."));
+    assert!(!says(&at_end(&long_run(9), &showing(&[Picture::Slots])), "Not shown"));
+}
+
+#[test]
+fn a_sequence_says_what_it_leaves_out() {
+    let filter = SequenceFilter { node: Some(NodeId(2)), ..SequenceFilter::default() };
+    let picture = at_end(&long_run(30), &Options { filter, ..showing(&[Picture::Sequence]) });
+    assert!(says(&picture, "Filtered by n2. Not shown: ") && says(&picture, " earlier rows."));
+}
+
+#[test]
+fn a_narrow_picture_wraps_its_caption_and_a_width_out_of_range_is_the_nearest() {
+    let narrow = at_end(TOUR, &Options { width: 0, ..showing(&[]) });
+    assert_eq!(size(&narrow)[0], *WIDTHS.start());
+    assert!(texts(&narrow).iter().all(|line| line.chars().count() < 50));
+    assert!(says(&narrow, "n2 refuses it with Configuration_Mismatch and writes nothing."));
+    let wide = at_end(TOUR, &Options { width: u32::MAX, ..Options::default() });
+    assert_eq!(size(&wide)[0], *WIDTHS.end());
+}
