@@ -1,8 +1,12 @@
 //! The `stopsign` command. Each subcommand has a file beside this one.
 
+mod choice;
 mod conform;
 mod console;
 mod link;
+mod mdbook;
+mod output;
+mod render;
 mod rules;
 mod run;
 mod search;
@@ -21,6 +25,8 @@ use console::Console;
 enum Command {
     Run(run::Arguments),
     Link(link::Arguments),
+    Render(render::Arguments),
+    Mdbook(mdbook::Arguments),
     Search(search::Arguments),
     /// List the rules that can be switched off
     Rules,
@@ -35,6 +41,8 @@ fn main() -> ExitCode {
     let written = match Command::parse() {
         Command::Run(arguments) => run::run(&arguments, &mut console),
         Command::Link(arguments) => link::run(&arguments, &mut console),
+        Command::Render(arguments) => render::run(&arguments, &mut console),
+        Command::Mdbook(arguments) => mdbook::run(&arguments, &mut console),
         Command::Search(arguments) => search::run(&arguments, &mut console),
         Command::Rules => rules::run(&mut console),
         Command::Conform(arguments) => conform::run(&arguments, &mut console),

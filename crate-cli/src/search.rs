@@ -1,9 +1,9 @@
 //! `stopsign search`.
 
-use std::io::{self, Write};
+use std::io;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,9 +16,9 @@ use stopsign_sim::rule::{Guards, Rule, Rules};
 use stopsign_sim::scenario::{Problem, Scenario, parse};
 use stopsign_sim::search::{Coverage, Search};
 use strum::VariantArray;
-use tempfile::NamedTempFile;
 
 use crate::console::Console;
+use crate::output::{cannot_save, draft_for, save};
 use crate::seeds::parse_seeds;
 use crate::source::Source;
 
@@ -100,28 +100,6 @@ fn explain_harmless_rules(rules: Rules, console: &mut Console) -> io::Result<()>
         console.say(format_args!("No counterexample is expected from {rule} alone. {why}"))?;
     }
     Ok(())
-}
-
-/// A file beside `path`, to be renamed once it is whole.
-fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
-    if path.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    }
-    // The default would let nobody but the owner read it.
-    let create = |draft: &Path| std::fs::File::create_new(draft);
-    tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)
-}
-
-fn save(path: &Path, text: &str) -> io::Result<()> {
-    let mut draft = draft_for(path)?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist(path)?;
-    Ok(())
-}
-
-fn cannot_save(path: &Path, cause: &io::Error) -> String {
-    format!("{}: Cannot write this: {cause}. Check the path.", path.display())
 }
 
 /// A finding in a form that can leave its thread.

@@ -2,6 +2,8 @@
 
 mod conform;
 mod link;
+mod mdbook;
+mod render;
 mod rules;
 mod run;
 mod search;

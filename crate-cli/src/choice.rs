@@ -1,0 +1,44 @@
+//! Values that `render` takes as arguments and `mdbook` as options of a block.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use stopsign_sim::time::Step;
+
+/// The one of `choices` that is called `name`.
+pub fn one_of<T: Copy + Display>(choices: &[T], name: &str) -> Result<T, String> {
+    choices.iter().copied().find(|choice| choice.to_string() == name).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(T::to_string).collect();
+        format!("choose one of {}", names.join(", "))
+    })
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum StepChoice {
+    Number(Step),
+    #[default]
+    Last,
+}
+
+impl FromStr for StepChoice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "last" => Ok(Self::Last),
+            _ => text.parse().map(Self::Number).or(Err("write a number from 0, or `last`")),
+        }
+    }
+}
+
+impl StepChoice {
+    pub fn up_to(self, last: Step) -> Result<Step, String> {
+        match self {
+            Self::Number(step) if step > last => {
+                Err(format!("There is no step {step}. Choose one from 0 to {last}, or `last`."))
+            }
+            Self::Number(step) => Ok(step),
+            Self::Last => Ok(last),
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! `stopsign mdbook`: a preprocessor that turns fenced `stopsign` blocks into players.
+
+mod fence;
+mod settings;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use stopsign_sim::export::snippet;
+use stopsign_sim::history::History;
+use stopsign_sim::scenario::Problem;
+
+use crate::console::Console;
+use crate::source::Source;
+use fence::{Fence, fences};
+use settings::Settings;
+
+/// From the root of the built book.
+const SCRIPT: &str = "stopsign/stopsign.js";
+
+/// Turn the `stopsign` blocks of an mdBook into players; mdBook runs this itself
+#[derive(clap::Args)]
+#[command(after_help = SET_UP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    question: Option<Question>,
+}
+
+const SET_UP: &str = r#"Copy dist/ to the book's src/stopsign/, and add to book.toml:
+
+  [preprocessor.stopsign]
+  command = "stopsign mdbook"
+  before = ["links"]"#;
+
+#[derive(clap::Subcommand)]
+enum Question {
+    /// Tell mdBook that every renderer is supported: those without scripts get the picture
+    Supports { renderer: String },
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+    if arguments.question.is_some() {
+        return Ok(());
+    }
+    let (context, mut contents): (Value, Value) = match serde_json::from_reader(io::stdin().lock())
+    {
+        Ok(input) => input,
+        Err(cause) => {
+            return console
+                .refuse(format_args!("This is not a book from mdBook: {cause}.\n{SET_UP}"));
+        }
+    };
+    let text_at = |pointer| context.pointer(pointer).and_then(Value::as_str);
+    let sources = text_at("/config/book/src").unwrap_or("src");
+    let script = text_at("/config/preprocessor/stopsign/script");
+    let mut book = Book {
+        sources: Path::new(text_at("/root").unwrap_or_default()).join(sources),
+        loader: loader(script.unwrap_or(SCRIPT)),
+        players: 0,
+        console,
+    };
+    book.visit(&mut contents)?;
+    let expected = book.sources.join(SCRIPT);
+    if book.players > 0 && script.is_none() && !expected.exists() {
+        let path = expected.display();
+        console.aside(format_args!(
+            "{path} is missing, so readers will see only pictures. Copy Stopsign's dist/ there."
+        ))?;
+    }
+    // Not through the console, which would change control characters in the chapters.
+    io::stdout().write_all(format!("{contents}\n").as_bytes())
+}
+
+/// mdBook's `additional-js` cannot load a module, and print.html keeps a chapter's `src` as it is.
+/// But every page defines `path_to_root`.
+///
+/// A line that starts with a script is a whole HTML block to Markdown, even in a list or a quote.
+fn loader(script: &str) -> String {
+    let script = Value::from(script).to_string().replace('<', "\\u003c");
+    format!(
+        r#"<script type="module">import(new URL({script}, new URL(path_to_root, location)))</script>"#
+    )
+}
+
+struct Book<'a> {
+    sources: PathBuf,
+    loader: String,
+    players: usize,
+    console: &'a mut Console,
+}
+
+impl Book<'_> {
+    /// Chapters nest, and mdBook 0.4 and 0.5 name their lists differently.
+    fn visit(&mut self, value: &mut Value) -> io::Result<()> {
+        if let Some(chapter) = value.get_mut("Chapter") {
+            let path = self.sources.join(chapter["source_path"].as_str().unwrap_or("SUMMARY.md"));
+            if let Some(Value::String(markdown)) = chapter.get_mut("content") {
+                *markdown = self.with_players(markdown, &path)?;
+            }
+        }
+        match value {
+            Value::Array(items) => items.iter_mut().try_for_each(|item| self.visit(item)),
+            Value::Object(fields) => fields.values_mut().try_for_each(|field| self.visit(field)),
+            _ => Ok(()),
+        }
+    }
+
+    fn with_players(&mut self, markdown: &str, chapter: &Path) -> io::Result<String> {
+        let (mut text, mut from) = (String::new(), 0);
+        for fence in fences(markdown) {
+            if let Some(player) = self.player(&fence, chapter)? {
+                text.extend([&markdown[from..fence.bytes.start], &self.loader, &player]);
+                from = fence.bytes.end;
+                self.players += 1;
+            }
+        }
+        Ok(text + &markdown[from..])
+    }
+
+    /// `None` once the console has been told why not, which fails the build.
+    fn player(&mut self, fence: &Fence, chapter: &Path) -> io::Result<Option<String>> {
+        let refuse = |console: &mut Console, why: &str| {
+            console
+                .refuse(format_args!("{}:{}: {why}", chapter.display(), fence.line))
+                .map(|()| None)
+        };
+        let settings = match Settings::parse(&fence.options) {
+            Ok(settings) => settings,
+            Err(why) => return refuse(self.console, &why),
+        };
+        let (scenario, path, lines_above) = match settings.file {
+            None => (fence.text.clone(), chapter.to_owned(), fence.line),
+            Some(_) if !fence.text.trim().is_empty() => {
+                return refuse(self.console, "A block with `file=` must be empty.");
+            }
+            Some(file) => {
+                let path = chapter.with_file_name("").join(file);
+                match Source::File(path.clone()).read_scenario(self.console)? {
+                    Some((_, text)) => (text, path, 0),
+                    None => return refuse(self.console, "This block names that file."),
+                }
+            }
+        };
+        let recorded = History::of(&scenario);
+        let history = match recorded.and_then(|it| it.failure().cloned().map_or(Ok(it), Err)) {
+            Ok(history) => history,
+            Err(problem) => {
+                let span = problem.span.start + lines_above..problem.span.end + lines_above;
+                let text = "\n".repeat(lines_above) + &scenario;
+                let name = path.display().to_string();
+                return self
+                    .console
+                    .report(&Problem { span, ..problem }, &text, &name)
+                    .map(|()| None);
+            }
+        };
+        let step = match settings.step.up_to(history.steps()) {
+            Ok(step) => step,
+            Err(why) => return refuse(self.console, &why),
+        };
+        let fallback = snippet::image(&history, step, &settings.picture);
+        let attributes: Vec<_> =
+            settings.attributes.iter().map(|(&name, value)| (name, &**value)).collect();
+        Ok(Some(snippet::player_on_one_line(&scenario, &attributes, &fallback)))
+    }
+}

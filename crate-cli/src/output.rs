@@ -1,0 +1,28 @@
+//! Writing a file whole or not at all.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+/// A file beside `path`, to be renamed once it is whole.
+pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+    if path.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    // The default would let nobody but the owner read it.
+    let create = |draft: &Path| std::fs::File::create_new(draft);
+    tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)
+}
+
+pub fn save(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = draft_for(path)?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+pub fn cannot_save(path: &Path, cause: &io::Error) -> String {
+    format!("{}: Cannot write this: {cause}. Check the path.", path.display())
+}

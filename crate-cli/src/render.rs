@@ -1,0 +1,224 @@
+//! `stopsign render`.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use stopsign_core::{NodeId, Slot};
+use stopsign_sim::envelope::Kind;
+use stopsign_sim::export::{self, Options, Picture, Theme, WIDTHS};
+use stopsign_sim::history::History;
+use stopsign_sim::picture::SequenceFilter;
+use stopsign_sim::selection::Selection;
+use stopsign_sim::text::counted;
+use stopsign_sim::time::Step;
+use stopsign_sim::trace::{MAX_TRACE_BYTES, TraceHistory};
+use strum::VariantArray;
+
+use crate::choice::{StepChoice, one_of};
+use crate::console::Console;
+use crate::output::{cannot_save, save};
+use crate::source::Source;
+
+/// Draw a step as SVG or Mermaid text, or a lesson as numbered frames
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A scenario file, or a trace that ends in .jsonl or .gz; `-` is standard input
+    file: Source,
+    /// Any of cluster, slots and sequence, from top to bottom [default: cluster,slots]
+    #[arg(long, value_delimiter = ',', value_parser = |it: &str| one_of(Picture::VARIANTS, it))]
+    view: Vec<Picture>,
+    /// The step to draw
+    #[arg(long, value_name = "N|last", default_value = "last")]
+    step: StepChoice,
+    /// light or dark
+    #[arg(long, default_value_t, value_parser = |it: &str| one_of(Theme::VARIANTS, it))]
+    theme: Theme,
+    /// The height follows from the contents
+    #[arg(long, value_name = "PIXELS", default_value_t = Options::default().width, value_parser = parse_width)]
+    width: u32,
+    /// Leave out the title, the step and its sentence
+    #[arg(long)]
+    no_caption: bool,
+    /// Highlight something, such as node-2 or slot-3
+    #[arg(long, value_name = "WHAT", value_parser = parse_selection)]
+    select: Option<Selection>,
+    /// Show heartbeats and status too
+    #[arg(long)]
+    heartbeats: bool,
+    /// The file to write [default: standard output]
+    #[arg(long, short, value_name = "FILE", alias = "out")]
+    output: Option<PathBuf>,
+    /// [default: mermaid if the output ends in .mmd or .mermaid, otherwise svg]
+    #[arg(long)]
+    format: Option<Format>,
+    /// Write one SVG for each beat of a lesson, or else for each step, into this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "format", "step"])]
+    frames: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "Rows of the sequence")]
+    rows: Rows,
+}
+
+#[derive(clap::Args)]
+struct Rows {
+    /// Only what concerns this node
+    #[arg(long, value_name = "ID")]
+    node: Option<u16>,
+    /// Only what concerns this slot, which the grid then keeps in sight
+    #[arg(long, value_name = "N")]
+    slot: Option<Slot>,
+    /// Only envelopes of this kind
+    #[arg(long, value_parser = |it: &str| one_of(Kind::VARIANTS, it))]
+    kind: Option<Kind>,
+    /// Only this step and those that could have influenced it
+    #[arg(long, value_name = "STEP")]
+    past_of: Option<Step>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Svg,
+    Mermaid,
+}
+
+fn parse_width(text: &str) -> Result<u32, String> {
+    let width = text.parse().ok().filter(|width| WIDTHS.contains(width));
+    width.ok_or_else(|| format!("write a number from {} to {}", WIDTHS.start(), WIDTHS.end()))
+}
+
+fn parse_selection(text: &str) -> Result<Selection, &'static str> {
+    text.parse().or(Err("write node-ID, slot-N, slot-N-ID, envelope-N, call-N or step-N"))
+}
+
+fn extension(path: &Path) -> Option<String> {
+    Some(path.extension()?.to_string_lossy().to_lowercase())
+}
+
+impl Arguments {
+    fn options(&self) -> Options {
+        let Rows { node, slot, kind, past_of } = self.rows;
+        Options {
+            pictures: match self.view[..] {
+                [] => Options::default().pictures,
+                _ => self.view.clone(),
+            },
+            theme: self.theme,
+            width: self.width,
+            caption: !self.no_caption,
+            selection: self.select,
+            filter: SequenceFilter {
+                node: node.map(NodeId),
+                slot,
+                kind,
+                past_of,
+                quiet: self.heartbeats,
+            },
+        }
+    }
+
+    fn format(&self) -> Result<Format, &'static str> {
+        let format = match self.output.as_deref().and_then(extension).as_deref() {
+            Some("png" | "jpg" | "jpeg" | "gif" | "webp" | "pdf") => {
+                return Err(
+                    "This command writes SVG or Mermaid text. Export a PNG from the page, \
+                    or write an SVG and convert it: `resvg picture.svg picture.png`.",
+                );
+            }
+            Some("mmd" | "mermaid") => self.format.unwrap_or(Format::Mermaid),
+            _ => self.format.unwrap_or(Format::Svg),
+        };
+        if format == Format::Mermaid && self.view.iter().any(|&view| view != Picture::Sequence) {
+            return Err("Only the sequence has a Mermaid form. Leave out `--view`.");
+        }
+        Ok(format)
+    }
+
+    fn is_trace(&self) -> bool {
+        let Source::File(path) = &self.file else { return false };
+        matches!(extension(path).as_deref(), Some("jsonl" | "gz"))
+    }
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+    let format = match arguments.format() {
+        Ok(format) => format,
+        Err(message) => return console.refuse(message),
+    };
+    if arguments.is_trace() {
+        return deliver(draw_trace(arguments, format), arguments, console);
+    }
+    let Some((_, text)) = arguments.file.read_scenario(console)? else { return Ok(()) };
+    let name = arguments.file.to_string();
+    let history = match History::of(&text) {
+        Ok(history) => history,
+        Err(problem) => return console.report(&problem, &text, &name),
+    };
+    // A failed run is still drawn as far as it got, since that is how to see what went wrong.
+    if let Some(problem) = history.failure() {
+        console.report(problem, &text, &name)?;
+    }
+    let options = arguments.options();
+    if let Some(folder) = &arguments.frames {
+        return save_frames(&history, &options, folder, console);
+    }
+    let step = arguments.step.up_to(history.steps()).map_err(|why| format!("{name}: {why}"));
+    let drawn = step.map(|step| match format {
+        Format::Svg => export::svg(&history, step, &options),
+        Format::Mermaid => export::mermaid(&history, step, &options.filter),
+    });
+    deliver(drawn, arguments, console)
+}
+
+fn draw_trace(arguments: &Arguments, format: Format) -> Result<String, String> {
+    let (file, options, mut bytes) = (&arguments.file, arguments.options(), Vec::new());
+    if arguments.frames.is_some() {
+        return Err(format!("{file}: A trace has no frames. Choose a step with `--step`."));
+    }
+    let read = file.open()?.take(MAX_TRACE_BYTES as u64 + 1).read_to_end(&mut bytes);
+    read.map_err(|cause| format!("{file}: Cannot read this: {cause}."))?;
+    let trace = TraceHistory::open(&bytes).map_err(|error| format!("{file}: {error}"))?;
+    let step = arguments.step.up_to(trace.steps()).map_err(|why| format!("{file}: {why}"))?;
+    Ok(match format {
+        Format::Svg => export::trace_svg(&trace, step, &options),
+        Format::Mermaid => export::trace_mermaid(&trace, step, &options.filter),
+    })
+}
+
+fn deliver(
+    drawn: Result<String, String>,
+    arguments: &Arguments,
+    console: &mut Console,
+) -> io::Result<()> {
+    match (drawn, &arguments.output) {
+        (Err(message), _) => console.refuse(message),
+        (Ok(text), Some(path)) if path != Path::new("-") => {
+            save(path, &text).or_else(|cause| console.refuse(cannot_save(path, &cause)))
+        }
+        (Ok(text), _) => console.say(text.trim_end_matches('\n')),
+    }
+}
+
+fn save_frames(
+    history: &History,
+    options: &Options,
+    folder: &Path,
+    console: &mut Console,
+) -> io::Result<()> {
+    let frames = match export::frames(history, options) {
+        Ok(frames) => frames,
+        Err(too_many) => return console.refuse(too_many),
+    };
+    if let Err(cause) = std::fs::create_dir_all(folder) {
+        return console.refuse(cannot_save(folder, &cause));
+    }
+    let (count, path_of) = (frames.len(), |number| folder.join(format!("frame-{number:03}.svg")));
+    for (frame, path) in frames.zip((1..).map(path_of)) {
+        if let Err(cause) = save(&path, &frame) {
+            return console.refuse(cannot_save(&path, &cause));
+        }
+    }
+    let stale = path_of(count + 1);
+    if stale.exists() {
+        console.aside(format_args!("{}: This and any later frames are old.", stale.display()))?;
+    }
+    console.say(format_args!("Wrote {} to {}.", counted(count, "frame"), folder.display()))
+}

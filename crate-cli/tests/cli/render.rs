@@ -1,0 +1,86 @@
+use std::fs;
+
+use stopsign_sim::export::{self, Options, Picture, Theme};
+use stopsign_sim::history::History;
+
+use crate::stopsign;
+
+const SCENARIO: &str = "say One.\ncampaign 1\nsettle\nsay Two.\npropose 1 x\nsettle\n";
+
+#[test]
+fn it_prints_the_very_svg_of_the_library() {
+    let history = History::of(SCENARIO).unwrap();
+    let slots = Options { pictures: vec![Picture::Slots], ..Options::default() };
+    let printed = stopsign(&["render", "-", "--view", "slots"], SCENARIO);
+    assert_eq!(
+        (printed.status, printed.stdout),
+        (0, export::svg(&history, history.steps(), &slots))
+    );
+
+    let dark = Options { theme: Theme::Dark, width: 500, ..Options::default() };
+    let printed =
+        stopsign(&["render", "-", "--theme", "dark", "--width", "500", "--step", "3"], SCENARIO);
+    assert_eq!(printed.stdout, export::svg(&history, 3, &dark));
+}
+
+#[test]
+fn the_extension_of_the_output_chooses_the_format() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, start) in [("a.svg", "<svg"), ("a.mmd", "sequenceDiagram")] {
+        let path = folder.path().join(name);
+        let finished = stopsign(&["render", "-", "--output", path.to_str().unwrap()], SCENARIO);
+        assert_eq!((finished.status, &*finished.stdout), (0, ""));
+        assert!(fs::read_to_string(path).unwrap().starts_with(start));
+    }
+    let png = folder.path().join("a.PNG");
+    let refused = stopsign(&["render", "-", "--output", png.to_str().unwrap()], SCENARIO);
+    assert!(refused.status == 2 && refused.stderr.contains("resvg"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+#[test]
+fn unusable_input_says_why_and_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.svg");
+    fs::write(&path, "old").unwrap();
+    let cases: [(&[&str], &str, &str); 5] = [
+        (&["--step", "999"], SCENARIO, "There is no step 999"),
+        (&["--view", "slot"], SCENARIO, "cluster, slots, sequence"),
+        (&["--width", "5"], SCENARIO, "from 360 to 4000"),
+        (&["--view", "slots", "--format", "mermaid"], SCENARIO, "Only the sequence"),
+        (&[], "campain 1", "campaign"),
+    ];
+    for (more, text, why) in cases {
+        let refused =
+            stopsign(&[&["render", "-", "-o", path.to_str().unwrap()], more].concat(), text);
+        assert!(refused.status == 2 && refused.stderr.contains(why), "{}", refused.stderr);
+    }
+    assert_eq!(fs::read_to_string(path).unwrap(), "old");
+}
+
+#[test]
+fn a_failed_run_is_drawn_as_far_as_it_got_and_still_fails() {
+    let failed = stopsign(&["render", "-"], "campaign 1\nexpect node 2 leader\nsettle");
+    assert!(failed.status == 1 && failed.stderr.contains("<stdin>:2:1"));
+    assert!(failed.stdout.contains(">Step 1<"));
+}
+
+#[test]
+fn frames_are_numbered_and_older_ones_are_pointed_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let slides = folder.path().join("talk/slides");
+    let arguments = ["render", "-", "--frames", slides.to_str().unwrap()];
+    assert!(stopsign(&arguments, SCENARIO).stdout.starts_with("Wrote 2 frames"));
+    assert!(fs::read_to_string(slides.join("frame-002.svg")).unwrap().contains(">Two.<"));
+    assert_eq!(fs::read_dir(&slides).unwrap().count(), 2);
+    assert!(stopsign(&arguments, "say One.\ncampaign 1").stderr.contains("frame-002.svg"));
+}
+
+#[test]
+fn a_trace_is_drawn_too() {
+    let trace = "conformance/seed-0013-n1.jsonl.gz";
+    let drawn =
+        stopsign(&["render", trace, "--step", "20", "--view", "cluster,slots,sequence"], "");
+    assert!(drawn.status == 0 && drawn.stdout.contains(">Step 20<"), "{}", drawn.stderr);
+    assert!(drawn.stdout.contains("Trace of"));
+}
