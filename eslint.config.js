@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist", "target", ".tools", "test-results"] },
+  { ignores: ["dist", "target", ".tools", "test-results", "examples"] },
   js.configs.recommended,
   { files: ["www/*.js"], languageOptions: { globals: globals.worker } },
   // Tests run in Node, and hand functions to the page.
