@@ -1,5 +1,3 @@
-use heapless::vec::VecView;
-
 use crate::{Envelope, Error, NodeId, Reaction, Record, Slot};
 
 /// The `CAPACITY` that [`Effects`] needs for a node of these sizes. A smaller one does not compile.
@@ -39,6 +37,10 @@ pub struct Effects<E, const CAPACITY: usize = { effects_capacity(7, 256, 64) }> 
     messages: heapless::Vec<Envelope<E>, CAPACITY>,
     released: heapless::Vec<Released<E>, CAPACITY>,
     announced: heapless::Vec<Released<E>, CAPACITY>,
+    pub(crate) request: Option<ServeRange>,
+    pub(crate) reaction: Reaction,
+    /// The latest slot released by this call was never stored in the window.
+    pub(crate) just_passed_through: bool,
 }
 
 impl<E, const CAPACITY: usize> Effects<E, CAPACITY> {
@@ -49,25 +51,60 @@ impl<E, const CAPACITY: usize> Effects<E, CAPACITY> {
             messages: heapless::Vec::new(),
             released: heapless::Vec::new(),
             announced: heapless::Vec::new(),
+            request: None,
+            reaction: Reaction::Idle,
+            just_passed_through: false,
         }
     }
 
     /// Starts a call. Nothing of the previous one is left, so a refusal comes with empty lists.
     #[inline]
-    pub(crate) fn open(&mut self) -> Outbox<'_, E> {
+    pub(crate) fn open(&mut self) {
         self.writes.clear();
         self.messages.clear();
         self.released.clear();
         self.announced.clear();
-        Outbox {
-            writes: &mut self.writes,
-            messages: &mut self.messages,
-            released: &mut self.released,
-            announced: &mut self.announced,
-            request: None,
-            reaction: Reaction::Idle,
-            just_passed_through: false,
-        }
+        (self.request, self.reaction, self.just_passed_through) = (None, Reaction::Idle, false);
+    }
+
+    #[inline]
+    pub(crate) fn write(&mut self, record: Record<E>) {
+        push(&mut self.writes, record);
+    }
+
+    #[inline]
+    pub(crate) fn send(&mut self, envelope: Envelope<E>) {
+        push(&mut self.messages, envelope);
+    }
+
+    #[inline]
+    pub(crate) fn release(&mut self, slot: Slot, value: E) {
+        push(&mut self.released, Released { slot, value });
+    }
+
+    #[inline]
+    pub(crate) fn announce(&mut self, slot: Slot, value: E) {
+        push(&mut self.announced, Released { slot, value });
+    }
+
+    /// Ends a call, or a part of one, by naming the rule that did.
+    #[inline]
+    pub(crate) fn conclude(&mut self, reaction: Reaction) -> Result<(), Error> {
+        self.reaction = reaction;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn close<T>(&self, outcome: Result<T, Error>) -> Batch<'_, E, T> {
+        let output = Output {
+            outcome,
+            reaction: self.reaction,
+            messages: &self.messages,
+            released: &self.released,
+            announced: &self.announced,
+            request: self.request,
+        };
+        Batch { writes: &self.writes, output }
     }
 }
 
@@ -77,63 +114,9 @@ impl<E, const CAPACITY: usize> Default for Effects<E, CAPACITY> {
     }
 }
 
-/// The effects of the call in progress.
-pub(crate) struct Outbox<'a, E> {
-    writes: &'a mut VecView<Record<E>>,
-    messages: &'a mut VecView<Envelope<E>>,
-    released: &'a mut VecView<Released<E>>,
-    announced: &'a mut VecView<Released<E>>,
-    pub request: Option<ServeRange>,
-    pub reaction: Reaction,
-    /// The latest slot released by this call was never stored in the window.
-    pub just_passed_through: bool,
-}
-
 #[inline]
-fn push<T>(list: &mut VecView<T>, item: T) {
+fn push<T, const CAPACITY: usize>(list: &mut heapless::Vec<T, CAPACITY>, item: T) {
     assert!(list.push(item).is_ok(), "effects_capacity bounds every call");
-}
-
-impl<'a, E> Outbox<'a, E> {
-    #[inline]
-    pub fn write(&mut self, record: Record<E>) {
-        push(self.writes, record);
-    }
-
-    #[inline]
-    pub fn send(&mut self, envelope: Envelope<E>) {
-        push(self.messages, envelope);
-    }
-
-    #[inline]
-    pub fn release(&mut self, slot: Slot, value: E) {
-        push(self.released, Released { slot, value });
-    }
-
-    #[inline]
-    pub fn announce(&mut self, slot: Slot, value: E) {
-        push(self.announced, Released { slot, value });
-    }
-
-    /// Ends a call, or a part of one, by naming the rule that did.
-    #[inline]
-    pub fn conclude(&mut self, reaction: Reaction) -> Result<(), Error> {
-        self.reaction = reaction;
-        Ok(())
-    }
-
-    #[inline]
-    pub fn close<T>(self, outcome: Result<T, Error>) -> Batch<'a, E, T> {
-        let output = Output {
-            outcome,
-            reaction: self.reaction,
-            messages: self.messages,
-            released: self.released,
-            announced: self.announced,
-            request: self.request,
-        };
-        Batch { writes: self.writes, output }
-    }
 }
 
 /// The result of a call, before its writes are safe. A failed call may have effects too, so handle

@@ -1,3 +1,6 @@
+use core::hash::{Hash, Hasher};
+use core::hint::cold_path;
+
 use crate::ids::LAST_SLOT;
 use crate::{Ballot, ConfigurationId, LogEntry, Slot};
 
@@ -51,12 +54,20 @@ impl<E: LogEntry> Tenant<E> {
 }
 
 /// A ring of slots. It keeps its two summaries as it changes, so that no message costs a scan.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Window<E, const WINDOW: usize> {
     positions: [Tenant<E>; WINDOW],
     configuration: ConfigurationId,
     highest_used: Slot,
     stop_signs: u32,
+}
+
+/// A model checker hashes a node after every step, when most positions are still vacant.
+impl<E: Hash, const WINDOW: usize> Hash for Window<E, WINDOW> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.positions.iter().filter(|tenant| tenant.slot != 0).for_each(|it| it.hash(hasher));
+        (Slot::MIN, self.configuration).hash(hasher);
+    }
 }
 
 impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
@@ -85,7 +96,9 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
 
     /// A stop sign that names no later configuration ends nothing.
     pub fn is_stop_sign(&self, value: &E) -> bool {
-        value.next_configuration().is_some_and(|next| next > self.configuration)
+        let Some(next) = value.next_configuration() else { return false };
+        cold_path();
+        next > self.configuration
     }
 
     pub fn positions(&self) -> &[Tenant<E>; WINDOW] {
@@ -117,7 +130,8 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
     /// Any tenant at or below the floor may go. Sparing a voted one would jam its position for good.
     pub fn can_seat(&self, slot: Slot, floor: Slot) -> bool {
         let tenant = self.at(slot).slot;
-        floor < slot && slot <= Self::end(floor) && (tenant == slot || tenant <= floor)
+        let is_within = floor < slot && slot - floor <= WINDOW as u64 && slot <= LAST_SLOT;
+        is_within && (tenant == slot || tenant <= floor)
     }
 
     pub fn seat(&mut self, slot: Slot, floor: Slot) -> bool {
@@ -131,7 +145,7 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
     /// Makes `slot` the tenant of its position, whoever had it.
     pub fn claim(&mut self, slot: Slot) {
         if self.at(slot).slot != slot {
-            self.replace(Self::position(slot), Tenant::blank(slot));
+            self.replace(Self::position(slot), slot);
         }
     }
 
@@ -139,15 +153,20 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
         for position in 0..WINDOW {
             let tenant = &self.positions[position];
             if (1..=slot).contains(&tenant.slot) && !tenant.is_chosen() {
-                self.replace(position, Tenant::blank(0));
+                self.replace(position, 0);
             }
         }
     }
 
-    fn replace(&mut self, position: usize, blank: Tenant<E>) {
-        let old = core::mem::replace(&mut self.positions[position], blank);
-        self.stop_signs -= u32::from(self.is_stop_sign(&old.value));
-        if old.is_used() && old.slot == self.highest_used {
+    /// Puts a blank tenant for `slot` in `position`.
+    fn replace(&mut self, position: usize, slot: Slot) {
+        let old = &self.positions[position];
+        let was_highest = old.slot == self.highest_used && old.is_used();
+        if self.is_stop_sign(&old.value) {
+            self.stop_signs -= 1;
+        }
+        self.positions[position] = Tenant::blank(slot);
+        if was_highest {
             self.recount_highest_used();
         }
     }
@@ -173,8 +192,12 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
     }
 
     fn store(&mut self, slot: Slot, state: SlotState, value: &E) {
-        self.stop_signs += u32::from(self.is_stop_sign(value));
-        self.stop_signs -= u32::from(self.is_stop_sign(&self.at(slot).value));
+        if self.is_stop_sign(value) {
+            self.stop_signs += 1;
+        }
+        if self.is_stop_sign(&self.at(slot).value) {
+            self.stop_signs -= 1;
+        }
         self.highest_used = self.highest_used.max(slot);
         let tenant = &mut self.positions[Self::position(slot)];
         tenant.state = state;

@@ -110,6 +110,14 @@ impl LogEntry for Small {
 trait Line: LogEntry<Command = u64> {
     fn amount(&self) -> u64;
     fn stop_sign(next: ConfigurationId, members: &[NodeId]) -> Self;
+
+    fn copy_record(record: &Record<Self>) -> Record<Self> {
+        record.clone()
+    }
+
+    fn copy_envelope(envelope: &Envelope<Self>) -> Envelope<Self> {
+        envelope.clone()
+    }
 }
 
 impl Line for Small {
@@ -119,6 +127,14 @@ impl Line for Small {
 
     fn stop_sign(next: ConfigurationId, _: &[NodeId]) -> Self {
         Self::Stop(next)
+    }
+
+    fn copy_record(record: &Record<Self>) -> Record<Self> {
+        *record
+    }
+
+    fn copy_envelope(envelope: &Envelope<Self>) -> Envelope<Self> {
+        *envelope
     }
 }
 
@@ -142,10 +158,10 @@ struct Host<E, const WINDOW: usize> {
 impl<E: Line, const WINDOW: usize> Host<E, WINDOW> {
     #[inline(always)]
     fn finish<T>(&mut self, batch: Batch<'_, E, T>, network: &mut Vec<Envelope<E>>) {
-        batch.writes().iter().for_each(|record| self.journal.push(record.clone()));
+        batch.writes().iter().for_each(|record| self.journal.push(E::copy_record(record)));
         let output = batch.confirm_durable();
-        output.messages.iter().for_each(|envelope| network.push(envelope.clone()));
-        self.sum += output.released.iter().map(|it| it.value.amount()).sum::<u64>();
+        output.messages.iter().for_each(|envelope| network.push(E::copy_envelope(envelope)));
+        output.released.iter().for_each(|it| self.sum += it.value.amount());
         output.outcome.unwrap();
     }
 }

@@ -1,21 +1,22 @@
 //! Promising and voting.
 
 use super::Node;
-use crate::effects::Outbox;
 use crate::rules::Rule;
-use crate::{Anchor, Ballot, Error, LogEntry, Message, NodeId, Reaction, Record, Scope, Slot};
+use crate::{
+    Anchor, Ballot, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, Scope, Slot,
+};
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
 {
-    pub(super) fn on_prepare(
+    pub(super) fn on_prepare<const CAPACITY: usize>(
         &mut self,
         from: NodeId,
         ballot: Ballot,
         first: Slot,
         last: Slot,
         scope: Scope,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if ballot < self.promised {
             return self.nack(from, ballot, self.promised, 0, out);
@@ -58,7 +59,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(Reaction::Promised)
     }
 
-    pub(super) fn promise(&mut self, ballot: Ballot, out: &mut Outbox<'_, E>) {
+    pub(super) fn promise<const CAPACITY: usize>(
+        &mut self,
+        ballot: Ballot,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         if ballot > self.promised {
             self.promised = ballot;
             out.write(Record::Promise { ballot });
@@ -66,12 +71,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Promises `ballot` for all the named slots above the floor, or for none.
-    pub(super) fn promise_slots(
+    pub(super) fn promise_slots<const CAPACITY: usize>(
         &mut self,
         ballot: Ballot,
         first: Slot,
         last: Slot,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> bool {
         let mut slots = first.max(self.floor + 1)..=last;
         let granted = last - first < CHUNK as u64
@@ -88,13 +93,13 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    pub(super) fn on_accept(
+    pub(super) fn on_accept<const CAPACITY: usize>(
         &mut self,
         from: NodeId,
         ballot: Ballot,
         slot: Slot,
         value: &E,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if slot == 0 {
             return Err(Error::InvalidSlot);
@@ -143,7 +148,13 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    pub(super) fn vote(&mut self, slot: Slot, ballot: Ballot, value: &E, out: &mut Outbox<'_, E>) {
+    pub(super) fn vote<const CAPACITY: usize>(
+        &mut self,
+        slot: Slot,
+        ballot: Ballot,
+        value: &E,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         self.promise_by_voting(slot, ballot);
         self.window.vote(slot, ballot, value);
         out.write(Record::Vote { ballot, slot, value: value.clone() });
@@ -156,13 +167,13 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn nack(
+    pub(super) fn nack<const CAPACITY: usize>(
         &self,
         to: NodeId,
         rejected: Ballot,
         promised: Ballot,
         slot: Slot,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         self.send(
             to,

@@ -2,7 +2,6 @@
 
 use super::gathering::Gathering;
 use super::{Node, Role, Tally};
-use crate::effects::Outbox;
 use crate::ids::LAST_SLOT;
 use crate::rules::{Rule, Rules};
 use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, Reaction, Scope, Slot, SlotState};
@@ -32,7 +31,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn start_campaign(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    pub(super) fn start_campaign<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         let ballot = self.fresh_ballot()?;
         let first = self.prefix + 1;
         let last = Self::chunk_end(first)?;
@@ -71,7 +73,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.gathering = Gathering::new();
     }
 
-    pub(super) fn prepare_chunk(&mut self, first: Slot, last: Slot, out: &mut Outbox<'_, E>) {
+    pub(super) fn prepare_chunk<const CAPACITY: usize>(
+        &mut self,
+        first: Slot,
+        last: Slot,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         self.gathering.open_chunk(first, last);
         let scope = if self.rotates() { Scope::Bounded } else { Scope::Global };
         for &member in self.membership().ids() {
@@ -79,10 +86,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn on_phase_one_answer(
+    pub(super) fn on_phase_one_answer<const CAPACITY: usize>(
         &mut self,
         ballot: Ballot,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
         take: impl FnOnce(&mut Gathering<E, MEMBERS, CHUNK>, Rules) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         // An answer to an earlier ballot says nothing of the votes cast since.
@@ -97,7 +104,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Settles the current chunk, if a read quorum has answered for it.
-    pub(super) fn attempt(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    pub(super) fn attempt<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         if !self.gathering.freeze(self.membership().quorums().read) {
             return Ok(());
         }
@@ -137,7 +147,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    fn recover_slot(&mut self, slot: Slot, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    fn recover_slot<const CAPACITY: usize>(
+        &mut self,
+        slot: Slot,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         if self.window.chosen(slot).is_none() {
             match self.gathering.finding(slot).cloned() {
                 Some(found) if found.state == SlotState::Chosen => {
@@ -153,7 +167,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    fn finish_phase_one(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    fn finish_phase_one<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         if self.rotates() {
             self.role = Role::Follower;
             self.ticks.stall = 0;
@@ -170,11 +187,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(Reaction::Elected)
     }
 
-    pub(super) fn on_nack(
+    pub(super) fn on_nack<const CAPACITY: usize>(
         &mut self,
         rejected: Ballot,
         promised: Ballot,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         self.note_round(promised);
         if rejected != self.ballot || promised <= rejected {

@@ -1,7 +1,8 @@
 //! Recording what is chosen, and releasing it in order.
 
+use core::hint::cold_path;
+
 use super::Node;
-use crate::effects::Outbox;
 use crate::ids::LAST_SLOT;
 use crate::{Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, Slot};
 
@@ -39,12 +40,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    pub(super) fn on_commit(
+    pub(super) fn on_commit<const CAPACITY: usize>(
         &mut self,
         from: NodeId,
         slot: Slot,
         value: &E,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         self.leader_hint = Some(from);
         // Among owners, a stream of commits would keep a lost `prepare` from being repeated.
@@ -55,11 +56,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    pub(super) fn decide(
+    pub(super) fn decide<const CAPACITY: usize>(
         &mut self,
         slot: Slot,
         value: &E,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<Reaction, Error> {
         if slot == 0 {
             return Err(Error::InvalidSlot);
@@ -69,8 +70,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             return Ok(Reaction::AlreadyDecided);
         }
         if self.window.seat(slot, self.floor) {
-            if let Some(chosen) = self.window.chosen(slot) {
-                if chosen != value {
+            let tenant = self.window.at(slot);
+            if tenant.is_chosen() {
+                cold_path();
+                if tenant.value != *value {
                     return Err(Error::ConflictingCommit);
                 }
                 self.release(out);
@@ -80,6 +83,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             self.window.choose(slot, value);
         } else if slot == self.prefix + 1 && slot <= LAST_SLOT && !out.just_passed_through {
             // The host can take the very next slot although the window has no room for it.
+            cold_path();
             self.advance_prefix(value.clone(), out);
             out.just_passed_through = true;
         } else {
@@ -91,8 +95,8 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(Reaction::Learned)
     }
 
-    #[inline]
-    pub(super) fn release(&mut self, out: &mut Outbox<'_, E>) {
+    #[inline(always)]
+    pub(super) fn release<const CAPACITY: usize>(&mut self, out: &mut Effects<E, CAPACITY>) {
         while let Some(value) = self.window.chosen(self.prefix + 1) {
             self.advance_prefix(value.clone(), out);
             out.just_passed_through = false;
@@ -101,7 +105,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// The seal is kept here, so that a call which fails later cannot lose it.
     #[inline]
-    fn advance_prefix(&mut self, value: E, out: &mut Outbox<'_, E>) {
+    fn advance_prefix<const CAPACITY: usize>(&mut self, value: E, out: &mut Effects<E, CAPACITY>) {
         self.prefix += 1;
         self.note_released(self.prefix, &value);
         if !self.is_abandoned(self.prefix) {
@@ -110,14 +114,23 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Tells the peers of `slot`, if it is a chosen tenant.
-    pub(super) fn announce(&self, slot: Slot, out: &mut Outbox<'_, E>) {
+    pub(super) fn announce<const CAPACITY: usize>(
+        &self,
+        slot: Slot,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         if let Some(value) = self.window.chosen(slot) {
             self.announce_value(slot, value, out);
         }
     }
 
     #[inline]
-    pub(super) fn announce_value(&self, slot: Slot, value: &E, out: &mut Outbox<'_, E>) {
+    pub(super) fn announce_value<const CAPACITY: usize>(
+        &self,
+        slot: Slot,
+        value: &E,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         self.send_to_peers(|| Message::Commit { slot, value: value.clone() }, out);
         out.announce(slot, value.clone());
     }

@@ -13,7 +13,8 @@ mod restart;
 mod seal;
 mod storage;
 
-use crate::effects::Outbox;
+use core::hash::{Hash, Hasher};
+
 use crate::membership::VoterSet;
 use crate::rules::Rule;
 use crate::window::Window;
@@ -97,12 +98,21 @@ struct Peer {
 }
 
 /// The votes for a slot that this node drives. Slot 0 means none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Tally {
     slot: Slot,
     ballot: Ballot,
     voters: VoterSet,
     votes: u16,
+}
+
+/// As in the window, most are vacant.
+impl Hash for Tally {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        if self.slot != 0 {
+            (self.slot, self.ballot, self.voters, self.votes).hash(hasher);
+        }
+    }
 }
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
@@ -143,15 +153,15 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     fn call<'a, T, const CAPACITY: usize>(
         &mut self,
         effects: &'a mut Effects<E, CAPACITY>,
-        body: impl FnOnce(&mut Self, &mut Outbox<'a, E>) -> Result<T, Error>,
+        body: impl FnOnce(&mut Self, &mut Effects<E, CAPACITY>) -> Result<T, Error>,
     ) -> Batch<'a, E, T> {
         const {
             let needed = effects_capacity(MEMBERS, WINDOW, CHUNK);
             assert!(CAPACITY >= needed, "size Effects with effects_capacity");
         };
-        let mut out = effects.open();
-        let outcome = body(self, &mut out);
-        out.close(outcome)
+        effects.open();
+        let outcome = body(self, effects);
+        effects.close(outcome)
     }
 
     fn enforces(&self, rule: Rule) -> bool {
@@ -179,13 +189,22 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    fn send(&self, to: NodeId, message: Message<E>, out: &mut Outbox<'_, E>) {
+    fn send<const CAPACITY: usize>(
+        &self,
+        to: NodeId,
+        message: Message<E>,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         let Settings { configuration: configuration_id, id: from, .. } = self.settings;
         out.send(Envelope { configuration_id, from, to, message });
     }
 
     #[inline]
-    fn send_to_peers(&self, message: impl Fn() -> Message<E>, out: &mut Outbox<'_, E>) {
+    fn send_to_peers<const CAPACITY: usize>(
+        &self,
+        message: impl Fn() -> Message<E>,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         for &peer in self.settings.membership.ids() {
             if peer != self.settings.id {
                 self.send(peer, message(), out);
@@ -193,7 +212,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    fn ask(&self, peer: NodeId, out: &mut Outbox<'_, E>) {
+    fn ask<const CAPACITY: usize>(&self, peer: NodeId, out: &mut Effects<E, CAPACITY>) {
         self.send(peer, Message::Learn { from_slot: self.prefix + 1, count: CHUNK as u64 }, out);
     }
 

@@ -1,10 +1,9 @@
 //! Rotating ownership: each voter proposes in its own slots, with no phase one.
 
 use super::{Node, Role};
-use crate::effects::Outbox;
 use crate::ids::LAST_SLOT;
 use crate::rules::Rule;
-use crate::{Ballot, Error, LogEntry, Reaction, Slot};
+use crate::{Ballot, Effects, Error, LogEntry, Reaction, Slot};
 
 const SKIPS_PER_TICK: usize = 8;
 
@@ -50,7 +49,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    pub(super) fn suggest(&mut self, value: &E, out: &mut Outbox<'_, E>) -> Result<Slot, Error> {
+    pub(super) fn suggest<const CAPACITY: usize>(
+        &mut self,
+        value: &E,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<Slot, Error> {
         let slot = self.find_own_slot(self.own_cursor)?;
         self.drive(slot, self.owner_ballot(), value, out)?;
         self.own_cursor = self.own_slot_from(slot + 1);
@@ -81,7 +84,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.horizon.min(self.last_useful_slot())
     }
 
-    pub(super) fn tick_owner(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    pub(super) fn tick_owner<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         let suggested = self.resubmit_and_skip(out)?;
         if !suggested {
             self.resend_if_due(out);
@@ -107,7 +113,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Returns whether it suggested anything.
-    fn resubmit_and_skip(&mut self, out: &mut Outbox<'_, E>) -> Result<bool, Error> {
+    fn resubmit_and_skip<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<bool, Error> {
         let (mut resubmitted, mut skipped) = (0, 0);
         while let Some(value) = self.resubmissions.first().cloned() {
             match self.suggest(&value, out) {
@@ -133,7 +142,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// A revoker that lags can be outbid in its own chunk and unable to seat the others'. Unless it
     /// catches up, all stay preparing for good.
-    pub(super) fn restart_revocation(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    pub(super) fn restart_revocation<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         // Nothing is left to revoke, and only a follower resends the stop sign to those who lack it.
         if self.prefix >= self.last_useful_slot() {
             self.role = Role::Follower;
@@ -147,7 +159,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.revoke(out)
     }
 
-    fn revoke(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    fn revoke<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         self.ticks.stall = 0;
         let first = self.prefix + 1;
         let last =

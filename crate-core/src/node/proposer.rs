@@ -1,7 +1,6 @@
 //! Phase two, from the side of the node that drives it.
 
 use super::{Node, Role, Tally};
-use crate::effects::Outbox;
 use crate::ids::LAST_SLOT;
 use crate::membership::VoterSet;
 use crate::rules::Rule;
@@ -46,10 +45,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    pub(super) fn propose_entry(
+    pub(super) fn propose_entry<const CAPACITY: usize>(
         &mut self,
         value: &E,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<Slot, Error> {
         let slot = if self.rotates() {
             self.require_voter()?;
@@ -84,12 +83,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// Votes for `value` and asks the peers to.
     #[inline]
-    pub(super) fn drive(
+    pub(super) fn drive<const CAPACITY: usize>(
         &mut self,
         slot: Slot,
         ballot: Ballot,
         value: &E,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if !self.window.seat(slot, self.floor) {
             return Err(Error::WindowOverrun);
@@ -122,12 +121,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// The role does not matter: votes cast for a deposed leader's ballot still choose its value.
     #[inline]
-    pub(super) fn on_accepted(
+    pub(super) fn on_accepted<const CAPACITY: usize>(
         &mut self,
         member: usize,
         ballot: Ballot,
         slot: Slot,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if slot == 0 {
             return Err(Error::InvalidSlot);

@@ -2,7 +2,6 @@
 
 use super::Node;
 use super::gathering::{Finding, RangeAnswer};
-use crate::effects::Outbox;
 use crate::rules::Rule;
 use crate::{Batch, Effects, Envelope, Error, LogEntry, Message};
 
@@ -19,7 +18,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    fn receive(&mut self, envelope: &Envelope<E>, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    fn receive<const CAPACITY: usize>(
+        &mut self,
+        envelope: &Envelope<E>,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         let Envelope { configuration_id, from, to, ref message } = *envelope;
         // Ballots start afresh in each configuration, so a stranger's would look like our own.
         if configuration_id != self.configuration() && self.enforces(Rule::ConfigurationCheck) {
@@ -29,8 +32,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             return Err(Error::WrongRecipient);
         }
         let member = self.member_index(from)?;
-        let peer = &mut self.peers[member];
-        peer.progress = peer.progress.max(message.implied_progress());
+        if let Some(progress) = message.implied_progress() {
+            let peer = &mut self.peers[member];
+            peer.progress = peer.progress.max(progress);
+        }
 
         match *message {
             Message::Commit { slot, ref value } => self.on_commit(from, slot, value, out),

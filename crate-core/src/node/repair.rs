@@ -1,7 +1,6 @@
 //! Time, and making up for lost messages.
 
 use super::{Node, Role};
-use crate::effects::Outbox;
 use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, ServeRange, Slot};
 
 /// Returns whether `counter` has reached `interval`, and if so starts it again.
@@ -78,7 +77,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         })
     }
 
-    fn tick_leader(&mut self, out: &mut Outbox<'_, E>) -> Result<(), Error> {
+    fn tick_leader<const CAPACITY: usize>(
+        &mut self,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         let options = self.settings.options;
         self.ticks.gap = if self.is_caught_up() { 0 } else { self.ticks.gap + 1 };
         // Only another phase one fills an inherited gap whose holder has gone.
@@ -94,12 +96,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    pub(super) fn on_heartbeat(
+    pub(super) fn on_heartbeat<const CAPACITY: usize>(
         &mut self,
         from: NodeId,
         ballot: Ballot,
         decided_through: Slot,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if ballot < self.promised {
             return self.nack(from, ballot, self.promised, 0, out);
@@ -113,7 +115,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(Reaction::Followed)
     }
 
-    pub(super) fn resend_if_due(&mut self, out: &mut Outbox<'_, E>) {
+    pub(super) fn resend_if_due<const CAPACITY: usize>(&mut self, out: &mut Effects<E, CAPACITY>) {
         if elapsed(&mut self.ticks.resend, self.settings.options.resend_interval_ticks) {
             for member in 0..self.membership().ids().len() {
                 if Some(member) != self.settings.index {
@@ -123,14 +125,18 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn ask_if_ahead(&self, member: usize, out: &mut Outbox<'_, E>) {
+    pub(super) fn ask_if_ahead<const CAPACITY: usize>(
+        &self,
+        member: usize,
+        out: &mut Effects<E, CAPACITY>,
+    ) {
         if self.peers[member].progress > self.prefix {
             self.ask(self.membership().ids()[member], out);
             out.reaction = Reaction::Asked;
         }
     }
 
-    fn resend_to(&mut self, member: usize, out: &mut Outbox<'_, E>) {
+    fn resend_to<const CAPACITY: usize>(&mut self, member: usize, out: &mut Effects<E, CAPACITY>) {
         self.ask_if_ahead(member, out);
         let to = self.membership().ids()[member];
         let (progress, start) = (self.peers[member].progress, self.peers[member].resend_position);
@@ -168,12 +174,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.peers[member].resend_position = next;
     }
 
-    pub(super) fn on_learn(
+    pub(super) fn on_learn<const CAPACITY: usize>(
         &mut self,
         from: NodeId,
         first: Slot,
         count: u64,
-        out: &mut Outbox<'_, E>,
+        out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if first == 0 || count == 0 || count > CHUNK as u64 {
             return Err(Error::InvalidSlot);
