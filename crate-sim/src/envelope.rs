@@ -141,6 +141,7 @@ impl Envelope {
         }
     }
 
+    #[inline]
     pub fn matches(&self, pattern: &Pattern) -> bool {
         pattern.from.is_none_or(|from| from == self.from)
             && pattern.to.is_none_or(|to| to == self.to)

@@ -72,8 +72,9 @@ impl Network {
         let named = selector.pattern.name.is_some();
         let held = held || matches!(selector.which, Which::NthHeld(_));
         let candidates = self.envelopes().filter(|it| named || it.hold.is_some() == held);
-        let mut ids: Vec<_> =
-            candidates.filter(|it| it.matches(&selector.pattern)).map(|it| it.id).collect();
+        let mut ids = Vec::new();
+        // `collect` would ask the ring and the list behind it for one envelope at a time.
+        candidates.filter(|it| it.matches(&selector.pattern)).for_each(|it| ids.push(it.id));
         ids.sort_unstable();
         if let (Which::Nth(nth) | Which::NthHeld(nth), false) = (selector.which, named) {
             ids.truncate(nth as usize);
@@ -90,15 +91,16 @@ impl Network {
             return first(Pattern { name: full.name, ..Pattern::default() });
         }
         let earlier = |pattern: &Pattern| {
-            let alike = self.envelopes().filter(|it| it.hold.is_some() == envelope.hold.is_some());
-            alike.filter(|it| it.id < envelope.id && it.matches(pattern)).count() as u32
+            let alike = self.envelopes().filter(|it| it.to == envelope.to && it.id < envelope.id);
+            let is_held = envelope.hold.is_some();
+            alike.filter(|it| it.hold.is_some() == is_held && it.matches(pattern)).count() as u32
         };
         let slot = full.slot.filter(|&slot| slot != 0);
         let plain = Pattern { name: None, slot, configuration: None, ..full };
-        let stamped = Pattern { configuration: full.configuration, ..plain.clone() };
+        let stamped = || Pattern { configuration: full.configuration, ..plain.clone() };
         match earlier(&plain) {
             0 => first(plain),
-            _ if earlier(&stamped) == 0 => first(stamped),
+            _ if earlier(&stamped()) == 0 => first(stamped()),
             count => Selector { pattern: plain, which: Which::Nth(count + 1) },
         }
     }

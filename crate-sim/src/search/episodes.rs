@@ -12,7 +12,7 @@ use strum::VariantArray;
 use super::finding::Gravity;
 use super::mix::{Mix, Stimulus, draw_quorums};
 use super::names::{KEY, Names, Sort};
-use super::schedule::{Played, all, play, release_all};
+use super::schedule::{Played, all, play, play_on, release_all};
 use super::{Schedule, Symptom};
 use crate::action::{
     Action, CrashPlan, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request,
@@ -21,6 +21,7 @@ use crate::envelope::EnvelopeId;
 use crate::host::{Machine, Standing};
 use crate::random::Random;
 use crate::setup::Mode;
+use crate::shared_vec::SharedVec;
 use crate::world::{Gremlin, World};
 
 const MOST_DELIVERIES_IN_AN_EPISODE: u32 = 64;
@@ -28,21 +29,22 @@ const MOST_DELIVERIES_IN_AN_EPISODE: u32 = 64;
 #[derive(Clone)]
 pub(super) struct Trial {
     pub world: World,
-    pub actions: Vec<Action>,
+    pub actions: SharedVec<Action>,
     first_step: u32,
     random: Random,
     mix: Mix,
     names: Names,
     /// The machines that hear nothing and are not heard.
     absent: Vec<NodeId>,
-    ran_away: bool,
+    /// An action did not end, and the world is of no more use.
+    pub ran_away: bool,
 }
 
 impl Trial {
     pub fn new(world: World, names: Names, random: &mut Random) -> Self {
         let mut random = Random::new(random.next_u64(), "trial");
         let mix = Mix::draw(&mut random, world.setup().manual_handover);
-        let (actions, absent, first_step) = (Vec::new(), Vec::new(), world.steps());
+        let (actions, absent, first_step) = (SharedVec::default(), Vec::new(), world.steps());
         Self { world, first_step, actions, random, mix, names, absent, ran_away: false }
     }
 
@@ -58,9 +60,11 @@ impl Trial {
         self.world.steps() - self.first_step
     }
 
-    pub fn into_schedule(self) -> Option<(Schedule, World)> {
-        let schedule = Schedule { setup: self.world.setup().clone(), actions: self.actions };
-        (!self.ran_away).then_some((schedule, self.world))
+    pub fn schedule(&self) -> Schedule {
+        Schedule {
+            setup: self.world.setup().clone(),
+            actions: self.actions.iter().cloned().collect(),
+        }
     }
 
     pub fn is_over(&self) -> bool {
@@ -70,11 +74,15 @@ impl Trial {
 
     pub fn act(&mut self, action: Action) {
         if !self.is_over() {
-            match play(&mut self.world, &action) {
-                Played::Done => self.actions.push(action),
-                Played::Skipped => {}
-                Played::Runaway => self.ran_away = true,
-            }
+            let played = play(&mut self.world, &action);
+            self.note(action, played);
+        }
+    }
+
+    fn note(&mut self, action: Action, played: Played) {
+        self.ran_away = played == Played::Runaway;
+        if played == Played::Done {
+            self.actions.push(action);
         }
     }
 
@@ -218,10 +226,11 @@ impl Trial {
             true => self.random.between(0, 4),
             false => MOST_DELIVERIES_IN_AN_EPISODE,
         };
-        let (mut ready, mut judged) = (VecDeque::new(), None);
+        let (mut ready, mut judged) = (VecDeque::with_capacity(32), None);
         for _ in 0..most {
             let since = judged;
-            for envelope in self.world.network().moving().iter().filter(|it| Some(it.id) > since) {
+            let new = self.world.network().moving().iter().filter(|it| Some(it.id) > since);
+            new.for_each(|envelope| {
                 judged = judged.max(Some(envelope.id));
                 let arrives = match Some(envelope.id) <= stale {
                     true => self.mix.stale.hit(&mut self.random),
@@ -235,18 +244,22 @@ impl Trial {
                 {
                     ready.push_back(envelope.id);
                 }
-            }
+            });
             let place = if self.mix.reorders { self.random.below(ready.len()) } else { 0 };
             let network = self.world.network();
             let Some(envelope) = ready.remove(place).and_then(|id| network.find(id)) else { break };
-            let selector = network.selector_for(envelope);
+            let (id, selector) = (envelope.id, network.selector_for(envelope));
             if self.mix.duplicated[envelope.kind() as usize].hit(&mut self.random) {
                 self.act(Action::Meddle(Meddling::Duplicate, selector.clone()));
                 if self.random.one_in(2) {
                     judged = self.latest_envelope();
                 }
             }
-            self.act(Action::Deliver(selector));
+            if !self.is_over() {
+                let begun = self.world.begin_delivery(id);
+                let played = play_on(&mut self.world, begun);
+                self.note(Action::Deliver(selector), played);
+            }
         }
         self.thin_out();
     }

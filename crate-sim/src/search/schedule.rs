@@ -6,7 +6,7 @@ use super::{Origin, Symptom};
 use crate::action::{Action, Meddling, Pattern, Selector, Which};
 use crate::envelope::Envelope;
 use crate::setup::Setup;
-use crate::world::World;
+use crate::world::{ActionError, World};
 
 /// With a rule off, machines can answer each other without end.
 const MOST_STEPS_IN_AN_ACTION: u32 = 20_000;
@@ -42,7 +42,13 @@ pub(super) fn play(world: &mut World, action: &Action) -> Played {
     {
         return Played::Skipped;
     }
-    let Ok(mut happened) = world.begin(action) else { return Played::Skipped };
+    let begun = world.begin(action);
+    play_on(world, begun)
+}
+
+/// Takes an action that has `begun` to its end.
+pub(super) fn play_on(world: &mut World, begun: Result<bool, ActionError>) -> Played {
+    let Ok(mut happened) = begun else { return Played::Skipped };
     for _ in 0..MOST_STEPS_IN_AN_ACTION {
         if !happened {
             return Played::Done;

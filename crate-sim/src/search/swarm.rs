@@ -167,12 +167,12 @@ impl Swarm {
         coverage.runs += 1;
         // Even a run in which nothing can happen must use up some of its slice.
         coverage.steps += u64::from(trial.steps()).max(1);
-        let (schedule, world) = trial.into_schedule()?;
-        let symptom = Symptom::gravest_violation(&world).or_else(|| {
+        let world = (!trial.ran_away).then_some(&trial.world)?;
+        let symptom = Symptom::gravest_violation(world).or_else(|| {
             let is_whole = probes && world.machines().all(|machine| machine.is_up);
             coverage.stall_probes += u64::from(is_whole);
-            (is_whole && schedule.stalls(&world, origin)).then_some(Symptom::Stall)
+            (is_whole && trial.schedule().stalls(world, origin)).then_some(Symptom::Stall)
         })?;
-        Some(Hit { schedule, symptom })
+        Some(Hit { schedule: trial.schedule(), symptom })
     }
 }

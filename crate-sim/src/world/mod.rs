@@ -213,6 +213,15 @@ impl World {
             _ => (action, u32::MAX),
         };
         let task = self.start(whole)?;
+        self.take_up(task, allowance)
+    }
+
+    /// Begins what a `deliver` that selects envelope `id` would, and saves looking for it.
+    pub(crate) fn begin_delivery(&mut self, id: EnvelopeId) -> Result<bool, ActionError> {
+        self.take_up(Some(Task::Deliver(vec![id])), u32::MAX)
+    }
+
+    fn take_up(&mut self, task: Option<Task>, allowance: u32) -> Result<bool, ActionError> {
         self.allowance = allowance;
         self.refusal = task.as_ref().map_or(self.event().refusal, |_| None);
         let Some(task) = task else {
