@@ -110,3 +110,4 @@ export const test = base.extend({
 });
 
 export const ELECTED = "campaign 1\nsettle\n";
+export const STOPSIGN = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug/stopsign`;

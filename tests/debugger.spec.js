@@ -1,6 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { globSync, readFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { ELECTED, expect, test } from "./app.js";
+import { ELECTED, STOPSIGN, expect, test } from "./app.js";
 
 test("going back shows nothing of the future", async ({ app, page }) => {
   await page.getByRole("button", { name: /Go to sealed/ }).click();
@@ -81,9 +82,9 @@ test("the sequence view filters by kind, slot, node and causal past", async ({ a
   await expect.poll(rows).not.toContain(11);
   await app.field("Filter by slot").fill("2");
   await expect.poll(rows).toEqual([]);
-  await app.press("Cluster");
+  await app.field("Filter by slot").fill("");
+  for (const filter of ["Filter by kind", "Filter by node"]) await app.field(filter).selectOption("");
   await app.seek(4);
-  await app.press("Sequence");
   await page.getByLabel("Only the causal past").check();
   await expect.poll(async () => (await rows()).filter((step) => step > 0)).toEqual([1, 2, 4]);
 });
@@ -118,7 +119,7 @@ test("clicks become text, and text becomes the run", async ({ app, page }) => {
   await app.press("Save as a file");
   const saved = readFileSync(await (await download).path(), "utf8");
   expect(saved).toBe(await app.editor.inputValue());
-  expect(await page.evaluate((text) => window.wasmBindings.run(text).passed, saved)).toBe(true);
+  expect(String(execFileSync(STOPSIGN, ["run", "-"], { input: saved }))).toContain(": ok");
 });
 
 test("a dropped file opens, and one that is not UTF-8 says so", async ({ app, page }) => {

@@ -70,7 +70,7 @@ test("the grid follows the action through 3,000 slots, and scrolls back", async 
 test("the keyboard reaches steps, cells and help, and leaves Ctrl alone", async ({ app, page }) => {
   for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft", "Control+ArrowRight"]) await page.keyboard.press(key);
   await expect(app.clock).toContainText("step 1 of");
-  await expect(page.getByRole("region", { name: "This step" })).toHaveAttribute("aria-live", "polite");
+  await expect(page.locator(".headline")).toHaveAttribute("aria-live", "polite");
   await page.keyboard.press("End");
   await page.locator(".slot-scroller").focus();
   for (const [key, cell] of [["Enter", app.cell(1)], ["ArrowRight", app.cell(2)], ["ArrowDown", app.cell(2, 1)]]) {

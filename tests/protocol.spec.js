@@ -1,5 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { globSync, readFileSync } from "node:fs";
 import { ELECTED, expect, test } from "./app.js";
 
 test("owners are shown, and decisions above the seal are abandoned", async ({ app, page }) => {
@@ -61,15 +59,4 @@ test("a write that is never answered ends as OutcomeUnknown", async ({ app }) =>
   await app.load(`${ELECTED}block forward\ncall app1 at 2 put k v`);
   await app.stepUntil(/The deadline passes/);
   await expect(app.calls).toContainText("OutcomeUnknown");
-});
-
-test("wasm and the command line compute the same digests", async ({ app }) => {
-  const chaos = ["leader", "rotating"].map((mode) => `nodes 1 2 3 4 5\nmode ${mode}\nseed 18446744073709551615\nlatency 1ms..40ms\nchaos 30s`);
-  const files = globSync(["scenarios/**/*.scenario", "www/**/*.scenario"]);
-  expect(files.length).toBeGreaterThan(10);
-  const binary = `${process.env.CARGO_TARGET_DIR ?? "target"}/debug/stopsign`;
-  for (const input of [...chaos, ...files.map((file) => readFileSync(file, "utf8"))]) {
-    const { passed, events, digest } = JSON.parse(execFileSync(binary, ["run", "--json", "-"], { input }));
-    expect(await app.page.evaluate((text) => window.wasmBindings.run(text), input)).toEqual({ passed, events, digest });
-  }
 });

@@ -9,31 +9,39 @@ use gloo::utils::window;
 use stopsign_sim::history::History;
 use stopsign_sim::selection::Selection;
 use stopsign_sim::session::Session;
+use web_sys::Element;
 use yew::prelude::*;
 
 use crate::browser::address::{self, Address};
-use crate::browser::{keys, measure, progress, storage::Keeper};
+use crate::browser::{keys, measure, progress, rescue::Lifeline, storage::Keeper, styles, timer};
 use crate::library::{LESSONS, STORIES, place_of_lesson};
 use crate::model::{Bookmark, Message, Model, Work};
 use crate::views::{Page, page};
 
-/// Faster than this, a beat of playing takes several steps at once.
-const SHORTEST_BEAT_MILLIS: f64 = 25.0;
-const TYPING_PAUSE_MILLIS: u32 = 300;
 const SAVE_AFTER_MILLIS: u32 = 400;
 
-pub enum Signal {
+pub fn mount(element: Element) {
+    styles::adopt(&element, &styles::sheet(styles::PAGE));
+    yew::Renderer::<App>::with_root_and_props(element.clone(), Root { element }).render();
+}
+
+#[derive(PartialEq, Properties)]
+struct Root {
+    element: Element,
+}
+
+enum Signal {
     Model(Message),
     Save,
     AddressChanged,
 }
 
-pub struct App {
+struct App {
     model: Rc<Model>,
+    lifeline: Rc<Lifeline>,
     send: Callback<Message>,
     /// Shared with the handler for leaving the page, which cannot wait for a message to arrive.
-    keeper: Rc<RefCell<(Keeper, Rc<Model>)>>,
-    /// At most one of playing and a job is due; with neither, no code runs.
+    keeper: Rc<RefCell<Keeper>>,
     next: Option<Timeout>,
     save: Option<Timeout>,
     /// What the browser's Back leads to from the first lesson opened.
@@ -45,25 +53,27 @@ pub struct App {
 
 impl Component for App {
     type Message = Signal;
-    type Properties = ();
+    type Properties = Root;
 
     fn create(context: &Context<Self>) -> Self {
         let link = context.link();
         let send = link.callback(Signal::Model);
         let story = History::of(STORIES[0]).expect("the tests run every story");
         let model = Rc::new(Model::new(Session::new(story)));
-        let keeper = Rc::new(RefCell::new((Keeper::default(), model.clone())));
-        let (on_leaving, on_address) = (keeper.clone(), link.callback(|()| Signal::AddressChanged));
+        let lifeline = Lifeline::new(context.props().element.clone(), model.clone());
+        let keeper = Rc::new(RefCell::new(Keeper::default()));
+        let (leaving, on_address) =
+            ((keeper.clone(), lifeline.clone()), link.callback(|()| Signal::AddressChanged));
         let listeners = vec![
             EventListener::new(&window(), "pagehide", move |_| {
-                let (keeper, model) = &mut *on_leaving.borrow_mut();
-                keeper.keep(model);
+                leaving.0.borrow_mut().keep(&leaving.1.model());
             }),
             EventListener::new(&window(), "hashchange", move |_| on_address.emit(())),
-            keys::listen(send.clone()),
+            keys::listen(&window(), send.clone()),
         ];
         let mut app = Self {
             model,
+            lifeline,
             send,
             keeper,
             next: None,
@@ -126,19 +136,17 @@ impl App {
         if message.opens() && self.save.is_some() {
             self.save_now();
         }
-        let restarts_timer =
-            !matches!(message, Message::Select(_) | Message::ShowPanel(_) | Message::ShowForm(_));
+        let keeps_timer = message.only_looks();
         let place = |model: &Model| {
             model.study.as_ref().map(|study| (model.generation, study.beat, study.is_done))
         };
         let before = place(&self.model);
-        Rc::make_mut(&mut self.model).update(message);
+        self.model = self.lifeline.update(message);
         if let Some(study) = self.model.study.as_ref().filter(|_| place(&self.model) != before) {
             progress::note(study);
         }
-        self.keeper.borrow_mut().1 = self.model.clone();
-        if restarts_timer {
-            self.next = self.schedule();
+        if !keeps_timer {
+            self.next = timer::schedule(&self.model, &self.send);
         }
         if self.save.is_none() && (self.model.job.is_none() || self.model.draft.is_some()) {
             let link = context.link().clone();
@@ -147,26 +155,11 @@ impl App {
         }
     }
 
-    fn schedule(&self) -> Option<Timeout> {
-        let (wait, message) = if self.model.job.is_some() {
-            (
-                if self.model.is_job_an_edit_not_begun() { TYPING_PAUSE_MILLIS } else { 0 },
-                Message::ContinueJob,
-            )
-        } else {
-            let beat = self.model.playing.map(|_| self.model.beat_millis())?;
-            let count = (SHORTEST_BEAT_MILLIS / beat).ceil();
-            ((beat * count) as u32, Message::Beat(count as u32))
-        };
-        let send = self.send.clone();
-        Some(Timeout::new(wait, move || send.emit(message)))
-    }
-
     /// Returns whether there is news to show.
     fn save_now(&mut self) -> bool {
         self.save = None;
-        let Some(warning) = self.keeper.borrow_mut().0.keep(&self.model) else { return false };
-        Rc::make_mut(&mut self.model).warning = Some(warning);
+        let Some(warning) = self.keeper.borrow_mut().keep(&self.model) else { return false };
+        self.model = self.lifeline.update(Message::Warn(warning));
         true
     }
 
@@ -178,7 +171,7 @@ impl App {
             Address::Lesson(slug) => work.lesson_slug() == Some(slug),
             Address::Plain => work.lesson_slug().is_none(),
         };
-        let resumed = if is_loading { self.keeper.borrow_mut().0.resume(fits) } else { None };
+        let resumed = if is_loading { self.keeper.borrow_mut().resume(fits) } else { None };
         let is_in_course = self.model.study.as_ref().is_some_and(|study| study.slug.is_some());
         if matches!(address, Address::Lesson(_)) && !is_in_course {
             self.before_course = Some(self.model.work());
@@ -187,11 +180,7 @@ impl App {
             Address::Plain if is_in_course => Ok(self.before_course.take()),
             Address::Plain => Ok(None),
             Address::Lesson(slug) => lesson_work(slug).map(Some),
-            Address::Link(Ok(link)) => {
-                let (view, selection) =
-                    (link.view.to_string(), link.selection.map(|it| it.to_string()));
-                Ok(Some(Work { view, selection, ..Work::of_scenario(&link.scenario, link.step) }))
-            }
+            Address::Link(Ok(link)) => Ok(Some(Work::of_link(&link))),
             Address::Link(Err(error)) => Err(error.to_string()),
         };
         self.apply(context, Message::Notify(work.as_ref().err().cloned()));

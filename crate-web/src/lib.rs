@@ -1,22 +1,11 @@
-//! The page. It shows and asks; the protocol, the history and the pictures are the simulator's.
+//! The page and the player. They show and ask; the protocol, the history and the pictures are the
+//! simulator's. Each binary exports what it needs of this, and the linker drops the rest.
 
-mod api;
-mod app;
-mod browser;
+pub mod app;
+pub mod browser;
 mod forms;
 mod library;
 mod model;
 mod panels;
+pub mod player;
 mod views;
-
-use wasm_bindgen::prelude::wasm_bindgen;
-
-/// Mounts the page, if there is one: the same module also runs in a worker.
-#[wasm_bindgen(start)]
-fn start() {
-    if let Some(root) =
-        web_sys::window().and_then(|window| window.document()?.get_element_by_id("stopsign"))
-    {
-        yew::Renderer::<app::App>::with_root(root).render();
-    }
-}

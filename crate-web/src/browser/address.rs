@@ -28,8 +28,13 @@ pub fn read() -> Address {
     }
 }
 
-pub fn of_link(link: &Link) -> String {
-    format!("{}#{}", parts().0, link.to_fragment())
+pub fn of_fragment(fragment: &str) -> String {
+    format!("{}#{fragment}", parts().0)
+}
+
+/// The address of a file in the page's folder. A URL has no quotes or angle brackets to escape.
+pub fn beside(file: &str) -> String {
+    web_sys::Url::new_with_base(file, &parts().0).map_or(file.into(), |url| url.href())
 }
 
 pub fn of_lesson(slug: &str) -> String {

@@ -1,50 +1,60 @@
 //! Opening and saving files.
 
-use gloo::file::{Blob, ObjectUrl};
+use std::rc::Rc;
+
+use gloo::file::{Blob, BlobContents, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
+use stopsign_sim::scenario::decode;
+use stopsign_sim::text::harmless;
+use stopsign_sim::trace::looks_like_trace;
 use wasm_bindgen::JsCast;
-use web_sys::{FileList, HtmlAnchorElement};
+use web_sys::{File, FileList, HtmlAnchorElement};
 use yew::Callback;
 
-use crate::model::Message;
+use crate::model::{Message, Work, open_trace};
 
 /// Larger than any scenario or trace that could be opened.
-const MOST_BYTES: u64 = 64 << 20;
+const MOST_BYTES: f64 = (64 << 20) as f64;
 
 pub fn open_first(files: Option<FileList>, send: Callback<Message>) {
     let Some(file) = files.and_then(|files| files.get(0)) else { return };
     yew::platform::spawn_local(async move {
-        let name = file.name();
-        let refusal =
-            |cause: &str| Message::Notify(Some(format!("{name} cannot be opened: {cause}.")));
-        send.emit(match file.size() as u64 {
-            ..=MOST_BYTES => match file.array_buffer().await {
-                Ok(bytes) => Message::OpenFile {
-                    name: name.clone(),
-                    bytes: js_sys::Uint8Array::new(&bytes).to_vec().into(),
-                },
-                Err(_) => refusal("the browser could not read it"),
-            },
-            _ => refusal("it is over 64 MB"),
-        });
+        send.emit(Message::Notify(None));
+        send.emit(read(&file).await.unwrap_or_else(|cause| {
+            Message::Notify(Some(harmless(&format!("{} cannot be opened: {cause}", file.name()))))
+        }));
     });
 }
 
-/// Offers scenario text as a download, named after its title.
-pub fn save_scenario(title: &str, text: &str) {
+async fn read(file: &File) -> Result<Message, String> {
+    if file.size() > MOST_BYTES {
+        return Err("it is over 64 MB.".into());
+    }
+    let buffer = file.array_buffer().await.or(Err("the browser could not read it."))?;
+    let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
+    if looks_like_trace(&bytes) {
+        return open_trace(&bytes).map(Message::OpenTrace).map_err(|error| error.to_string());
+    }
+    let text = decode(&bytes).map_err(|it| format!("{}; {}.", it.message, it.help))?;
+    Ok(Message::Open(Rc::new(Work::of_scenario(text, 0))))
+}
+
+/// Offers a download, named after `title` and ending in `suffix`.
+pub fn save(title: &str, suffix: &str, contents: impl BlobContents) {
     let words: Vec<_> = title
         .split(|it: char| !it.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .take(8)
         .collect();
     let name = if words.is_empty() { "stopsign".into() } else { words.join("-").to_lowercase() };
-    let url = ObjectUrl::from(Blob::new(text));
+    // With no type, some browsers add an extension of their own.
+    let url = ObjectUrl::from(Blob::new_with_options(contents, Some("application/octet-stream")));
     if let Ok(anchor) =
         document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>)
     {
         anchor.set_href(&url);
-        anchor.set_download(&format!("{name}.scenario"));
+        anchor.set_download(&(name + suffix));
         anchor.click();
     }
     // The address must outlive the start of the download.

@@ -1,10 +1,9 @@
 //! Keyboard shortcuts. Those with Ctrl, Cmd or Alt stay the browser's.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::utils::window;
 use stopsign_sim::time::Step;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent};
+use web_sys::{Element, EventTarget, KeyboardEvent};
 use yew::Callback;
 
 use super::measure::prefers_stillness;
@@ -32,9 +31,29 @@ pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Mes
     ]
 }
 
-pub fn listen(send: Callback<Message>) -> EventListener {
+/// Listens within `root`, and keeps what is typed there from the page around it. Tab and the
+/// browser's own shortcuts still pass, since focus traps and search boxes wait for them.
+pub fn confine(root: &Element, send: Callback<Message>) -> Vec<EventListener> {
+    let stop = |kind| {
+        EventListener::new(root, kind, |event| {
+            if event
+                .dyn_ref()
+                .is_some_and(|it: &KeyboardEvent| it.key() != "Tab" && !is_browsers(it))
+            {
+                event.stop_propagation();
+            }
+        })
+    };
+    ["keydown", "keypress", "keyup"].map(stop).into_iter().chain([listen(root, send)]).collect()
+}
+
+fn is_browsers(event: &KeyboardEvent) -> bool {
+    event.ctrl_key() || event.meta_key() || event.alt_key()
+}
+
+pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
     EventListener::new_with_options(
-        &window(),
+        within,
         "keydown",
         EventListenerOptions::enable_prevent_default(),
         move |event| {
@@ -51,7 +70,7 @@ pub fn listen(send: Callback<Message>) -> EventListener {
                 || target.is_some_and(|it| it.matches(takers) == Ok(true));
             if let Some((.., message)) =
                 shortcuts().into_iter().find(|(names, ..)| names.contains(&key.as_str()))
-                && !(is_taken || event.ctrl_key() || event.meta_key() || event.alt_key())
+                && !(is_taken || is_browsers(event))
             {
                 event.prevent_default();
                 send.emit(message);

@@ -1,9 +1,13 @@
 //! The browser's services.
 
-pub mod address;
-pub mod files;
-pub mod keys;
-pub mod measure;
-pub mod progress;
+pub(crate) mod address;
+pub(crate) mod files;
+pub(crate) mod keys;
+pub(crate) mod measure;
+pub(crate) mod progress;
+pub(crate) mod raster;
+pub(crate) mod rescue;
 pub mod searcher;
-pub mod storage;
+pub(crate) mod storage;
+pub(crate) mod styles;
+pub(crate) mod timer;

@@ -4,7 +4,7 @@ use js_sys::{Date, Function};
 use serde::{Deserialize, Serialize};
 use stopsign_sim::scenario::parse;
 use stopsign_sim::search::{Coverage, Search};
-use wasm_bindgen::prelude::{Closure, JsCast, JsError, JsValue, wasm_bindgen};
+use wasm_bindgen::prelude::{Closure, JsCast, JsError, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
 const PATIENCE_MILLIS: f64 = 15_000.0;
@@ -28,7 +28,6 @@ pub enum Report {
 }
 
 /// Runs in the worker, until there is a finding or its time is up.
-#[wasm_bindgen]
 pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
     let post = |report: Report| {
         serde_wasm_bindgen::to_value(&report)

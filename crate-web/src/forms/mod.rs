@@ -2,6 +2,7 @@
 
 mod branches;
 mod cluster;
+mod export;
 pub mod fields;
 mod help;
 mod lessons;
@@ -13,7 +14,8 @@ mod run_until;
 mod share;
 mod stop_sign;
 
-use web_sys::{FocusOptions, HtmlElement};
+use wasm_bindgen::JsCast;
+use web_sys::{FocusOptions, HtmlElement, Node};
 use yew::prelude::*;
 
 use crate::model::{Form, Message};
@@ -31,11 +33,17 @@ pub fn docked(page: &Page, form: Form) -> Html {
         Form::Open => ("Open", html! { <open::Open ..own /> }),
         Form::Rules => ("Break a rule", html! { <rules::BreakRules ..own /> }),
         Form::Share => ("Share this very step", share::share(page)),
+        Form::Export => ("Export a picture", export::export(page)),
         Form::RunUntil => ("Run until", run_until::run_until(page)),
         Form::Branches => ("Branches", branches::branches(page)),
         Form::Help => ("Help and keys", help::help()),
     };
     html! { <Dock key={title} {title} close={page.on(Message::ShowForm(None))}>{contents}</Dock> }
+}
+
+/// `root` is a document or a shadow root.
+fn focus_in(root: &Node) -> Option<HtmlElement> {
+    js_sys::Reflect::get(root, &"activeElement".into()).ok()?.dyn_into().ok()
 }
 
 #[derive(PartialEq, Properties)]
@@ -50,18 +58,17 @@ struct DockProps {
 fn Dock(props: &DockProps) -> Html {
     let body = use_node_ref();
     use_effect_with(body.clone(), |body| {
-        let opener = gloo::utils::document().active_element();
+        let root = body.get().map(|body| body.get_root_node());
+        let opener = root.as_ref().and_then(focus_in);
         body.cast::<HtmlElement>().map(|body| body.focus());
         move || {
-            let focused = gloo::utils::document().active_element();
+            let focused = root.as_ref().and_then(focus_in);
             let is_elsewhere =
                 focused.is_some_and(|it| !it.matches("body, .details *").unwrap_or(true));
             if let Some(opener) = opener.filter(|_| !is_elsewhere) {
                 let options = FocusOptions::new();
                 options.set_prevent_scroll(true);
-                wasm_bindgen::JsCast::unchecked_into::<HtmlElement>(opener)
-                    .focus_with_options(&options)
-                    .ok();
+                opener.focus_with_options(&options).ok();
             }
         }
     });

@@ -5,12 +5,13 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 use stopsign_sim::action::{Action, Meddling};
 use stopsign_sim::envelope::EnvelopeId;
-use stopsign_sim::link::View;
+use stopsign_sim::link::{Link, View};
+use stopsign_sim::picture::SequenceFilter;
 use stopsign_sim::selection::Selection;
 use stopsign_sim::session::{Goal, SavedBranch, SavedSession};
 use stopsign_sim::time::Step;
 
-use super::{Bookmark, Form, LessonMove, Panel};
+use super::{Bookmark, Form, LessonMove, OpenTrace, Panel};
 
 #[derive(Clone)]
 pub enum Message {
@@ -24,6 +25,8 @@ pub enum Message {
     InLesson(LessonMove),
     Seek(Step),
     TogglePlay,
+    /// Starts playing, but leaves the step on show for its full time.
+    PlayAfterABeat,
     /// This many beats of playing have passed.
     Beat(u32),
     SetSpeed(f64),
@@ -51,10 +54,7 @@ pub enum Message {
     Edit(String),
     DiscardDraft,
     Open(Rc<Work>),
-    OpenFile {
-        name: String,
-        bytes: Rc<[u8]>,
-    },
+    OpenTrace(Rc<dyn OpenTrace>),
     CloseTrace,
     ContinueJob,
     CancelJob,
@@ -63,18 +63,48 @@ pub enum Message {
     ShowView(View),
     ShowPanel(Panel),
     ShowForm(Option<Form>),
+    Filter(SequenceFilter),
     ToggleQuiet,
     TogglePresenting,
     /// Closes the form, or else stops presenting.
     Escape,
     Notify(Option<String>),
+    Warn(&'static str),
     Dismiss,
 }
 
 impl Message {
     /// Whether it puts other work on show.
     pub fn opens(&self) -> bool {
-        matches!(self, Self::Open(_) | Self::OpenFile { .. })
+        matches!(self, Self::Open(_) | Self::OpenTrace(_))
+    }
+
+    /// Whether it leaves the run, the step and the playing as they are.
+    pub fn only_looks(&self) -> bool {
+        use Message::*;
+        matches!(
+            self,
+            ShowView(_)
+                | ShowPanel(_)
+                | ShowForm(_)
+                | Filter(_)
+                | ToggleQuiet
+                | TogglePresenting
+                | Escape
+                | Notify(_)
+                | Warn(_)
+                | Dismiss
+                | Select(_)
+        )
+    }
+
+    /// The text that it brings to be run.
+    pub fn scenario(&self) -> Option<&str> {
+        match self {
+            Self::Edit(scenario) | Self::AddBranch { scenario, .. } => Some(scenario),
+            Self::Open(work) => Some(&work.session.branches.get(work.session.current)?.scenario),
+            _ => None,
+        }
     }
 }
 
@@ -92,6 +122,11 @@ pub struct Work {
 impl Work {
     pub fn lesson_slug(&self) -> Option<&str> {
         self.lesson.as_ref()?.slug.as_deref()
+    }
+
+    pub fn of_link(link: &Link) -> Self {
+        let (view, selection) = (link.view.to_string(), link.selection.map(|it| it.to_string()));
+        Self { view, selection, ..Self::of_scenario(&link.scenario, link.step) }
     }
 
     pub fn of_scenario(scenario: &str, step: Step) -> Self {

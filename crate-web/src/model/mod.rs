@@ -4,6 +4,7 @@ mod job;
 mod lesson;
 mod message;
 mod shown;
+mod trace;
 mod update;
 
 use std::rc::Rc;
@@ -11,12 +12,13 @@ use std::rc::Rc;
 pub use job::{Job, Purpose};
 pub use lesson::{Bookmark, LessonMove, Study};
 pub use message::{Message, Work};
-pub use shown::OpenTrace;
 use stopsign_sim::link::View;
+use stopsign_sim::picture::SequenceFilter;
 use stopsign_sim::scenario::Problem;
 use stopsign_sim::selection::Selection;
 use stopsign_sim::session::Session;
 use stopsign_sim::time::Step;
+pub use trace::{OpenTrace, open_trace};
 
 pub const SPEEDS: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 
@@ -24,7 +26,7 @@ pub const SPEEDS: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 pub struct Model {
     pub session: Session,
     /// While there is one, it is on show in place of the session.
-    pub trace: Option<OpenTrace>,
+    pub trace: Option<Rc<dyn OpenTrace>>,
     pub study: Option<Study>,
     /// Counts the sessions that have been opened, so that each is saved apart.
     pub generation: u32,
@@ -42,6 +44,7 @@ pub struct Model {
     /// The step at which the explanation on show was asked for, while one of its lines is visited.
     pub asked_at: Option<Step>,
     pub compared_branch: Option<usize>,
+    pub filter: SequenceFilter,
     pub shows_quiet: bool,
     pub is_presenting: bool,
     /// About the step on show, and gone with it.
@@ -95,6 +98,7 @@ pub enum Form {
     Open,
     Rules,
     Share,
+    Export,
     RunUntil,
     Branches,
     Help,
@@ -115,6 +119,7 @@ impl Model {
             lit: Rc::default(),
             asked_at: None,
             compared_branch: None,
+            filter: SequenceFilter::default(),
             shows_quiet: false,
             is_presenting: false,
             study: None,

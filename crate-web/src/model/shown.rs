@@ -1,22 +1,15 @@
 //! What is on show: a step of the session, or of an opened trace.
 
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
 use stopsign_core::Slot;
+use stopsign_sim::link::Link;
 use stopsign_sim::narrate::{FactGroup, Sentence, describe_event, describe_facts};
-use stopsign_sim::picture::{ClusterScene, SlotsScene};
+use stopsign_sim::picture::{ClusterScene, SequenceFilter, SlotsScene};
 use stopsign_sim::time::Step;
-use stopsign_sim::trace::{TraceHistory, TraceView};
 use stopsign_sim::world::World;
 
-use super::Model;
-
-#[derive(Clone)]
-pub struct OpenTrace {
-    pub history: Rc<TraceHistory>,
-    pub view: Rc<TraceView>,
-}
+use super::{Model, OpenTrace};
 
 impl Model {
     pub fn world(&self) -> &World {
@@ -26,24 +19,24 @@ impl Model {
     fn either<T>(
         &self,
         of_world: impl FnOnce(&World) -> T,
-        of_trace: impl FnOnce(&TraceView) -> T,
+        of_trace: impl FnOnce(&dyn OpenTrace) -> T,
     ) -> T {
-        self.trace.as_ref().map_or_else(|| of_world(self.world()), |trace| of_trace(&trace.view))
+        self.trace.as_ref().map_or_else(|| of_world(self.world()), |trace| of_trace(&**trace))
     }
 
     pub fn step(&self) -> Step {
-        self.either(World::steps, TraceView::step)
+        self.either(World::steps, |trace| trace.step())
     }
 
     pub fn last_step(&self) -> Step {
-        self.trace.as_ref().map_or(self.session.history().steps(), |trace| trace.history.steps())
+        self.trace.as_ref().map_or(self.session.history().steps(), |trace| trace.history().steps())
     }
 
     pub fn title(&self) -> String {
         let title = self
             .trace
             .as_ref()
-            .map_or_else(|| self.world().setup().title.clone(), |trace| trace.history.title());
+            .map_or_else(|| self.world().setup().title.clone(), |trace| trace.title());
         stopsign_sim::text::harmless(&title)
     }
 
@@ -58,11 +51,11 @@ impl Model {
                 "Time passes: only heartbeats and status travel, and the timers count on.",
             );
         }
-        self.either(describe_event, TraceView::sentence)
+        self.either(describe_event, |trace| trace.sentence())
     }
 
     pub fn facts(&self) -> Vec<(FactGroup, String)> {
-        self.either(|world| describe_facts(world).collect(), TraceView::facts)
+        self.either(|world| describe_facts(world).collect(), |trace| trace.facts())
     }
 
     pub fn cluster_scene(&self) -> ClusterScene {
@@ -82,11 +75,21 @@ impl Model {
     }
 
     pub fn last_slot(&self) -> Slot {
-        self.either(SlotsScene::last_slot, TraceView::last_slot)
+        self.either(SlotsScene::last_slot, |trace| trace.last_slot())
     }
 
     pub fn slot_in_action(&self) -> Option<Slot> {
-        self.either(SlotsScene::slot_in_action, TraceView::slot_in_action)
+        self.either(SlotsScene::slot_in_action, |trace| trace.slot_in_action())
+    }
+
+    pub fn sequence_filter(&self) -> SequenceFilter {
+        let past_of = self.filter.past_of.filter(|&step| step <= self.last_step());
+        SequenceFilter { quiet: self.shows_quiet, past_of, ..self.filter.clone() }
+    }
+
+    pub fn link(&self) -> Link {
+        let scenario = self.session.history().text();
+        Link { scenario, step: self.step(), view: self.view, selection: self.selection }
     }
 
     /// The last step that `branch` shares with the one on show, unless their set-ups differ.

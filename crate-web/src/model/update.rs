@@ -4,16 +4,13 @@ use std::rc::Rc;
 
 use stopsign_sim::action::Action;
 use stopsign_sim::link::View;
-use stopsign_sim::scenario::{decode, parse_action};
+use stopsign_sim::scenario::parse_action;
 use stopsign_sim::selection::Selection;
 use stopsign_sim::text::{counted, harmless};
 use stopsign_sim::time::{Millis, Step};
-use stopsign_sim::trace::{TraceHistory, looks_like_trace};
 use stopsign_sim::world::{ActionError, World};
 
-use super::{
-    Bookmark, Draft, Job, LessonMove, Message, Model, OpenTrace, Panel, Playing, Purpose, Work,
-};
+use super::{Bookmark, Draft, Job, LessonMove, Message, Model, Panel, Playing, Purpose, Work};
 
 /// How much virtual time a step may pass over in search of something to show.
 const PATIENCE_OF_A_PRESS: Millis = 1000;
@@ -50,21 +47,7 @@ impl Model {
     /// Whatever changes the run or the step first stops what was changing them.
     fn prepare_for(&mut self, message: &Message) {
         use Message::*;
-        let only_looks = matches!(
-            message,
-            ShowView(_)
-                | ShowPanel(_)
-                | ShowForm(_)
-                | ToggleQuiet
-                | TogglePresenting
-                | Escape
-                | Notify(_)
-                | Dismiss
-                | SetSpeed(_)
-                | Select(_)
-                | ContinueJob
-        );
-        if only_looks {
+        if message.only_looks() || matches!(message, SetSpeed(_) | ContinueJob) {
             return;
         }
         self.has_moved_on =
@@ -111,6 +94,7 @@ impl Model {
                 });
                 self.beat();
             }
+            Message::PlayAfterABeat => self.playing = Some(Playing::Recording),
             Message::Beat(count) => (0..count).for_each(|_| self.beat()),
             Message::SetSpeed(speed) => self.speed = speed,
             Message::RunUntil(goal) => {
@@ -157,8 +141,18 @@ impl Model {
             Message::Edit(text) => self.change(|model| model.edit(&text)),
             Message::DiscardDraft => self.change(|model| model.draft = None),
             Message::Open(work) => self.open(work),
-            Message::OpenFile { name, bytes } => self.open_file(&harmless(&name), &bytes),
-            Message::CloseTrace => (self.trace, self.selection) = (None, None),
+            Message::OpenTrace(trace) => {
+                (
+                    self.view,
+                    self.form,
+                    self.selection,
+                    self.compared_branch,
+                    self.notice,
+                    self.filter,
+                ) = Default::default();
+                self.trace = Some(trace);
+            }
+            Message::CloseTrace => (self.trace, self.selection, self.filter) = Default::default(),
             Message::ContinueJob => self.continue_job(),
             Message::CancelJob => {}
 
@@ -169,6 +163,7 @@ impl Model {
             Message::ShowView(view) => (self.view, self.compared_branch) = (view, None),
             Message::ShowPanel(panel) => (self.panel, self.form) = (panel, None),
             Message::ShowForm(form) => self.form = form.filter(|_| form != self.form),
+            Message::Filter(filter) => self.filter = filter,
             Message::ToggleQuiet => self.shows_quiet ^= true,
             Message::TogglePresenting => {
                 (self.is_presenting, self.form) = (!self.is_presenting, None)
@@ -176,6 +171,7 @@ impl Model {
             Message::Escape => self.is_presenting &= self.form.take().is_some(),
             Message::Dismiss if self.notice.is_some() => self.notice = None,
             Message::Dismiss => self.warning = None,
+            Message::Warn(text) => self.warning = Some(text),
             Message::Notify(text) => self.notice = text.map(Rc::from),
         }
     }
@@ -201,7 +197,7 @@ impl Model {
 
     fn seek(&mut self, step: Step) {
         match &mut self.trace {
-            Some(trace) => trace.view = Rc::new(trace.history.at(step.min(trace.history.steps()))),
+            Some(trace) => *trace = trace.at(step),
             None => self.session.seek(step),
         }
     }
@@ -276,29 +272,6 @@ impl Model {
             work.session.branches.iter().map(|branch| branch.scenario.replace("\r\n", "\n").into());
         self.record(texts.collect(), Purpose::Open(work));
         self.continue_job();
-    }
-
-    fn open_file(&mut self, name: &str, bytes: &[u8]) {
-        self.notice = None;
-        if !looks_like_trace(bytes) {
-            return match decode(bytes) {
-                Ok(text) => self.open(Rc::new(Work::of_scenario(text, 0))),
-                Err(problem) => self.notify(&format!(
-                    "{name} cannot be opened: {}; {}.",
-                    problem.message, problem.help
-                )),
-            };
-        }
-        match TraceHistory::open(bytes) {
-            Ok(history) => {
-                let step = if history.difference().is_some() { history.steps() } else { 0 };
-                self.trace =
-                    Some(OpenTrace { view: Rc::new(history.at(step)), history: Rc::new(history) });
-                (self.view, self.form, self.selection, self.compared_branch) =
-                    (View::Cluster, None, None, None);
-            }
-            Err(error) => self.notify(&harmless(&format!("{name} cannot be opened: {error}"))),
-        }
     }
 
     /// What is needed to come back to this.

@@ -3,12 +3,10 @@
 use std::ops::Range;
 
 use stopsign_sim::history::Listing;
-use stopsign_sim::scenario::Problem;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::Page;
-use super::widgets::with_names;
+use super::{Page, widgets};
 use crate::browser::files;
 use crate::model::Message;
 
@@ -50,14 +48,15 @@ pub fn Editor(page: &Page) -> Html {
                     <textarea aria-label="Scenario text" value={text.clone()} {oninput} spellcheck="false" wrap="off" autocapitalize="off" />
                 </div>
             </div>
-            { problem.map(|problem| describe(problem, &text, model.draft.is_some())) }
+            { problem.map(|problem| widgets::problem(problem, &text)) }
+            if problem.is_some() && model.draft.is_some() { { widgets::hint("The pictures show the last run that worked.") } }
             <div class="buttons editor-foot">
                 if model.draft.is_some() {
                     { page.button("small", "Discard the edits", Message::DiscardDraft) }
                 } else {
                     { page.button("small", "Expect this state", Message::ExpectThisState) }
                 }
-                <button type="button" class="small" onclick={move |_| files::save_scenario(&title, &saved)}>{"Save as a file"}</button>
+                <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", saved.as_str())}>{"Save as a file"}</button>
             </div>
         </>
     }
@@ -71,17 +70,5 @@ fn marked(text: &str, span: Range<usize>, class: &'static str, node: Option<&Nod
             <mark {class} ref={node.cloned().unwrap_or_default()}>{text[span.clone()].to_owned()}</mark>
             {format!("{}\n", &text[span.end..])}
         </pre>
-    }
-}
-
-fn describe(problem: &Problem, text: &str, is_draft: bool) -> Html {
-    let (line, column) = problem.line_and_column(text);
-    html! {
-        <p class="callout" role="alert">
-            <strong>{format!("Line {line}, column {column}: ")}</strong>
-            {with_names(problem.message.trim_end_matches('.'))}{"."}
-            <span class="help">{with_names(&problem.help)}</span>
-            if is_draft { <span class="hint">{"The pictures show the last run that worked."}</span> }
-        </p>
     }
 }

@@ -9,13 +9,19 @@ use crate::browser::{address, measure::prefers_stillness};
 use crate::library::{LESSONS, place_of_lesson, title_of};
 use crate::model::{LessonMove, Message, Study};
 
-pub fn lesson(page: &Page) -> Option<Html> {
+/// The link to the lesson after this one.
+pub fn next_in_course(page: &Page) -> Option<Html> {
+    let study = page.model.study()?;
+    let next = LESSONS.get(place_of_lesson(study.slug.as_deref()?)? + 1)?;
+    Some(html! {
+        <a class={classes!("button", study.is_done.then_some("primary"))} href={address::of_lesson(next.slug)} title={title_of(next.text)}>{"Next lesson"}</a>
+    })
+}
+
+pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
     let (model, study) = (&page.model, page.model.study()?);
     let go = |step| Message::InLesson(step);
-    let beats = study.lesson.beats.len();
-    let is_unanswered = matches!(study.current().kind, BeatKind::Ask(_)) && study.answer.is_none();
-    let next_lesson =
-        study.slug.as_deref().and_then(place_of_lesson).and_then(|place| LESSONS.get(place + 1));
+    let (beats, is_unanswered) = (study.lesson.beats.len(), study.awaits_answer());
     let onward = match next_lesson {
         _ if !model.is_on_lesson() && !study.is_challenge() => {
             page.button("primary", "Return to the lesson", go(LessonMove::GoTo(study.beat)))
@@ -26,9 +32,7 @@ pub fn lesson(page: &Page) -> Option<Html> {
                 { if is_unanswered { "Reveal" } else { "Next" } }
             </button>
         },
-        Some(next) => html! {
-            <a class={classes!("button", study.is_done.then_some("primary"))} href={address::of_lesson(next.slug)} title={title_of(next.text)}>{"Next lesson"}</a>
-        },
+        Some(next) => next,
         None => html! { <span class="hint">{"The end"}</span> },
     };
     Some(html! {

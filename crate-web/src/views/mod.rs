@@ -2,13 +2,15 @@
 
 mod cluster;
 mod editor;
+mod filters;
 mod header;
-mod lesson;
+pub mod headline;
+pub mod lesson;
 mod sequence;
 mod slots;
-mod stage;
+pub mod stage;
 mod timeline;
-mod transport;
+pub mod transport;
 pub mod widgets;
 
 use std::rc::Rc;
@@ -18,6 +20,9 @@ use yew::prelude::*;
 use crate::browser::files;
 use crate::model::{Message, Model};
 use crate::panels;
+pub use cluster::Cluster;
+pub use sequence::Sequence;
+pub use slots::Slots;
 
 /// What every view gets: the model to show, and the way to ask.
 #[derive(Clone, Properties)]
@@ -65,8 +70,8 @@ pub fn page(page: &Page) -> Html {
         <div class={classes!("page", page.model.is_presenting.then_some("presenting"))} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
             { header::header(page) }
             <main>
-                { header::headline(page) }
-                { lesson::lesson(page) }
+                { headline::headline(page) }
+                { lesson::lesson(page, lesson::next_in_course(page)) }
                 { transport::transport(page) }
                 { stage::stage(page) }
                 { panels::side(page) }

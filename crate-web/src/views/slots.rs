@@ -1,6 +1,5 @@
 //! The slot grid. It scrolls through any number of slots, and follows the action.
 
-use gloo::utils::window;
 use stopsign_core::{NodeId, Slot};
 use stopsign_sim::picture::{SlotsLayout, draw_slots};
 use stopsign_sim::selection::Selection;
@@ -10,15 +9,12 @@ use super::{Page, widgets};
 use crate::browser::measure::{Axis, use_scroll, use_size};
 use crate::model::Message;
 
-/// Shares of the window's height: below the cluster, and beside it.
-const HEIGHT_SHARE: f32 = 0.235;
-const HEIGHT_SHARE_BESIDE: f32 = 0.55;
 /// A link can name any slot, but a browser cannot scroll to any.
 const MOST_VACANT_SLOTS: Slot = 1000;
 
 #[function_component]
 pub fn Slots(page: &Page) -> Html {
-    let (model, scroller) = (&page.model, use_node_ref());
+    let (model, scroller, ruler) = (&page.model, use_node_ref(), use_node_ref());
     let size = use_size(&scroller);
     let layout = SlotsLayout::new(size.map_or(0.0, |size| size.width));
     let (last_slot, columns) = (model.last_slot(), layout.columns);
@@ -48,18 +44,7 @@ pub fn Slots(page: &Page) -> Html {
     let first = first.min(hidden) as Slot + 1;
     let scene = model.slots_scene(first..=first + columns as Slot - 1);
     let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine).collect();
-    let window_height =
-        window().inner_height().ok().and_then(|it| it.as_f64()).unwrap_or(0.0) as f32;
-    let is_beside = super::stage::is_side_by_side(model)
-        && window().inner_width().ok().and_then(|it| it.as_f64()) >= Some(1150.0);
-    // Large screens magnify the pictures, and the picture's own pixels are what counts.
-    let zoom = scroller
-        .cast::<web_sys::Element>()
-        .zip(size)
-        .map_or(1.0, |(it, size)| it.get_bounding_client_rect().width() as f32 / size.width);
-    let share = if is_beside { HEIGHT_SHARE_BESIDE } else { HEIGHT_SHARE }
-        * if model.is_presenting { 1.15 } else { 1.0 };
-    let height = (window_height * share / zoom.max(1.0)).round();
+    let height = use_size(&ruler).map_or(0.0, |size| size.height);
     let svg = use_memo((scene, layout, height), |(scene, layout, height)| {
         AttrValue::from(draw_slots(scene, *layout, *height))
     });
@@ -76,7 +61,9 @@ pub fn Slots(page: &Page) -> Html {
     html! {
         <div class="slot-scroller" ref={scroller} {onscroll} {onkeydown} tabindex="0" role="group"
             aria-label="Slot grid. Enter picks a cell, and the arrow keys move on from it.">
-            <div style={width}>if size.is_some() { { widgets::picture(page, (*svg).clone()) } }</div>
+            // The style sheet says how much height the rows should share.
+            <div class="ruler" ref={ruler}></div>
+            <div ~style={width}>if size.is_some() { { widgets::picture(page, (*svg).clone()) } }</div>
         </div>
     }
 }

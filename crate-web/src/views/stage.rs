@@ -10,18 +10,31 @@ use yew::prelude::*;
 
 use super::cluster::Cluster;
 use super::editor::Editor;
-use super::sequence::Sequence;
 use super::slots::Slots;
-use super::{Page, widgets};
+use super::{Page, filters, widgets};
 use crate::model::{Form, Message, Model};
 
 /// A crowd needs a tall ring and a tall grid. Where the window is wide enough, they stand side by side.
-pub fn is_side_by_side(model: &Model) -> bool {
+fn is_side_by_side(model: &Model) -> bool {
     let machines = model
         .trace
         .as_ref()
         .map_or(model.world().machines().len(), |_| model.cluster_scene().nodes.len());
     machines > CROWD && model.view == View::Cluster && model.compared_branch.is_none()
+}
+
+pub fn actions(page: &Page) -> Html {
+    let form = |class, label, form| {
+        page.toggle(class, label, page.model.form == Some(form), Message::ShowForm(Some(form)))
+    };
+    html! {
+        <div class="buttons">
+            { form("small", "Propose a command", Form::Propose) }
+            { form("small danger", "Propose a stop sign", Form::StopSign) }
+            { form("small", "Client call", Form::Call) }
+            { form("small", "Network", Form::Network) }
+        </div>
+    }
 }
 
 pub fn stage(page: &Page) -> Html {
@@ -30,12 +43,6 @@ pub fn stage(page: &Page) -> Html {
         return comparison(page, other);
     }
     let tab = |label, view| page.toggle("tab", label, model.view == view, Message::ShowView(view));
-    let form = |class, label, form| {
-        page.toggle(class, label, model.form == Some(form), Message::ShowForm(Some(form)))
-    };
-    // Filters belong to one run.
-    let run =
-        model.trace.as_ref().map_or(model.generation.to_string(), |trace| trace.history.title());
     html! {
         <div class={classes!("stage", is_side_by_side(model).then_some("crowded"))}>
             <section class="card scene" aria-label="Picture">
@@ -45,18 +52,11 @@ pub fn stage(page: &Page) -> Html {
                         { tab("Sequence", View::Sequence) }
                         if model.trace.is_none() { { tab("Scenario", View::Scenario) } }
                     </div>
-                    if model.trace.is_none() {
-                        <div class="buttons">
-                            { form("small", "Propose a command", Form::Propose) }
-                            { form("small danger", "Propose a stop sign", Form::StopSign) }
-                            { form("small", "Client call", Form::Call) }
-                            { form("small", "Network", Form::Network) }
-                        </div>
-                    }
+                    if model.trace.is_none() { { actions(page) } }
                 </div>
                 { match model.view {
                     View::Cluster => html! { <Cluster ..page.clone() /> },
-                    View::Sequence => html! { <Sequence key={run} ..page.clone() /> },
+                    View::Sequence => filters::filtered_sequence(page),
                     View::Scenario => html! { <Editor ..page.clone() /> },
                 } }
             </section>

@@ -5,9 +5,8 @@ use stopsign_sim::text::harmless;
 use stopsign_sim::time::Step;
 use yew::prelude::*;
 
-use super::Page;
+use super::{Page, widgets};
 use crate::browser::measure::use_size;
-use crate::forms::fields::value_of;
 use crate::model::Message;
 
 const MARK_WIDTH: f32 = 16.0;
@@ -21,7 +20,7 @@ pub fn Timeline(page: &Page) -> Html {
     let width = use_size(&frame).map_or(0.0, |size| size.width);
     let (history, last) = (model.session.history(), model.last_step());
     let share = |step: Step| step as f32 / last.max(1) as f32;
-    let left = |step| format!("left: {:.2}%", share(step) * 100.0);
+    let left = |step| format!("left: {}px", (share(step) * width) as u32);
     let mut marks = if model.trace.is_some() { Vec::new() } else { marks(history, width) };
 
     // The weightiest get room first, and of one kind the earliest.
@@ -52,7 +51,7 @@ pub fn Timeline(page: &Page) -> Html {
         );
         let name = format!("Go to {moment} at {step}");
         html! {
-            <button type="button" {class} style={left(step)} aria-label={name.clone()} title={name} onclick={page.on(Message::Seek(step))}>
+            <button type="button" {class} ~style={left(step)} aria-label={name.clone()} title={name} onclick={page.on(Message::Seek(step))}>
                 if has_label { <span>{moment.to_string()}</span> }
             </button>
         }
@@ -67,16 +66,15 @@ pub fn Timeline(page: &Page) -> Html {
         let parting = history.parts_from(&branch.history);
         let class = if share(parting) > 0.6 { "fork late" } else { "fork" };
         html! {
-            <button type="button" {class} style={left(parting)} onclick={page.on(Message::SwitchBranch(index))}>
+            <button type="button" {class} ~style={left(parting)} onclick={page.on(Message::SwitchBranch(index))}>
                 {format!("branch: {}", harmless(&branch.name))}
             </button>
         }
     });
-    let oninput =
-        page.send.reform(|event: InputEvent| Message::Seek(value_of(&event).parse().unwrap_or(0)));
+    let oninput = page.send.reform(widgets::seek_to_slider);
     html! {
         <div class="timeline" ref={frame}>
-            <div class="track"><div style={format!("width: {:.2}%", share(model.step()) * 100.0)}></div></div>
+            <div class="track"><div ~style={format!("width: {}px", (share(model.step()) * width) as u32)}></div></div>
             <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.step().to_string()} {oninput} />
             // Apart, or a change in their number would replace the slider in the middle of a drag.
             <div>{ for shown.into_iter().map(mark) }</div>

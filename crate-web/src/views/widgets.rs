@@ -1,7 +1,9 @@
 //! Small pieces that several views use.
 
 use stopsign_sim::narrate::{Sentence, Style};
-use web_sys::Element;
+use stopsign_sim::scenario::Problem;
+use stopsign_sim::time::Step;
+use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::Page;
@@ -43,6 +45,22 @@ pub fn with_names(text: &str) -> Html {
         }
     };
     text.split('`').enumerate().map(piece).collect()
+}
+
+/// What is wrong in `text`, and where.
+pub fn problem(problem: &Problem, text: &str) -> Html {
+    let (line, column) = problem.line_and_column(text);
+    html! {
+        <p class="callout" role="alert">
+            <strong>{format!("Line {line}, column {column}: ")}</strong>
+            {with_names(problem.message.trim_end_matches('.'))}{"."}
+            <span class="help">{with_names(&problem.help)}</span>
+        </p>
+    }
+}
+
+pub fn seek_to_slider(event: InputEvent) -> Message {
+    Message::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Step)
 }
 
 pub fn hint(text: &str) -> Html {

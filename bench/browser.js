@@ -1,0 +1,15 @@
+// Times the built site. Usage: node bench/browser.js [api | start | seek | play | players]
+import { benchApi } from "./api.js";
+import { benchPlaying, benchSeeking, benchStart } from "./page.js";
+import { HOSTS, benchPlayers } from "./players.js";
+import { launch, serve } from "./probe.js";
+
+const PARTS = { api: benchApi, start: benchStart, seek: benchSeeking, play: benchPlaying, players: benchPlayers };
+
+const seed = Number(process.env.SEED ?? Math.floor(Math.random() * 1e6));
+const [site, browser] = await Promise.all([serve("dist", HOSTS), launch()]);
+console.log(`Chromium ${browser.version()}, Node ${process.version}, SEED=${seed}`);
+for (const [name, part] of Object.entries(PARTS)) {
+  if ((process.argv[2] ?? name) === name) await part(browser, site, seed);
+}
+await browser.close();

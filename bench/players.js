@@ -1,0 +1,32 @@
+// Many players on one page.
+import { readFileSync } from "node:fs";
+import { Probe, report } from "./probe.js";
+
+const COUNTS = [1, 10, 100];
+const PLAYER = `<stopsign-player autoplay><script type="text/plain">${readFileSync("www/stories/tour.scenario", "utf8")}</script></stopsign-player>`;
+
+/** By path. */
+export const HOSTS = Object.fromEntries([
+  ["/host/empty", "<!doctype html>"],
+  ...COUNTS.map((count) => [`/host/${count}`, `<!doctype html><script type="module" src="/stopsign.js"></script><body style="max-width: 760px; margin-bottom: 200vh">${PLAYER.repeat(count)}`]),
+]);
+
+/**
+ * @param {import("@playwright/test").Browser} browser
+ * @param {string} site
+ */
+export async function benchPlayers(browser, site) {
+  console.log("Players on one page, all with autoplay");
+  for (const count of COUNTS) {
+    const probe = await Probe.open(browser);
+    await probe.page.goto(`${site}host/${count}`);
+    await probe.page.waitForFunction(() => [...document.querySelectorAll("stopsign-player")].every((it) => it.steps > 0), null, { polling: 50 });
+    report(`${count}: loading`, `${(await probe.spent()).tasks.toFixed(0)} ms of CPU`);
+    report("  playing", await probe.frames());
+    await probe.page.evaluate(() => scrollTo(0, 1e9));
+    await probe.page.waitForTimeout(1500);
+    const { styles } = await probe.during(() => probe.page.waitForTimeout(3000));
+    report("  off screen", `${styles} frames in three seconds`);
+    await probe.page.close();
+  }
+}

@@ -1,0 +1,26 @@
+//! Everything, built for speed: the page, the player with full controls, the search and the API.
+
+mod api;
+
+use js_sys::Function;
+use stopsign_web::player::{Host, Mounted, workbench};
+use stopsign_web::{app, browser};
+use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+use web_sys::Element;
+
+#[wasm_bindgen(js_name = mountPage)]
+pub fn mount_page(root: Element) {
+    app::mount(root);
+}
+
+#[wasm_bindgen(js_name = mountPlayer)]
+pub fn mount_player(root: Element, host: Host) -> Mounted {
+    Mounted::new(root, host, Some(workbench))
+}
+
+#[wasm_bindgen]
+pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
+    browser::searcher::search(request, post)
+}
+
+fn main() {}

@@ -1,0 +1,41 @@
+//! The style sheets. They are adopted, not written into the page, which a strict content security
+//! policy would refuse.
+
+use js_sys::{Array, Reflect};
+use wasm_bindgen::JsValue;
+use web_sys::{CssStyleSheet, Node};
+
+const COMMON: &str = concat!(
+    include_str!("../../../crate-sim/src/picture/palette.css"),
+    include_str!("../../../crate-sim/src/picture/picture.css"),
+    include_str!("../../../crate-sim/src/picture/sequence.css"),
+    include_str!("../../../www/styles/text.css"),
+    include_str!("../../../www/styles/controls.css"),
+    include_str!("../../../www/styles/cards.css"),
+    include_str!("../../../www/styles/panels.css"),
+    include_str!("../../../www/styles/timeline.css"),
+    include_str!("../../../www/styles/lesson.css"),
+);
+
+pub const PAGE: &str = concat!(
+    include_str!("../../../www/styles/editor.css"),
+    include_str!("../../../www/styles/page.css")
+);
+
+pub const PLAYER: &str = include_str!("../../../www/styles/player.css");
+
+/// The common styles followed by `own`.
+pub fn sheet(own: &str) -> CssStyleSheet {
+    let sheet = CssStyleSheet::new().expect("the browser can construct style sheets");
+    sheet.replace_sync(&[COMMON, own].concat()).expect("a constructed sheet can be filled");
+    sheet
+}
+
+/// Adds `sheet` to the document or shadow root that `node` is in.
+pub fn adopt(node: &Node, sheet: &CssStyleSheet) {
+    let sheets = Reflect::get(&node.get_root_node(), &JsValue::from("adoptedStyleSheets"));
+    let sheets: Array = sheets.expect("a root has style sheets").into();
+    if !sheets.includes(sheet, 0) {
+        sheets.push(sheet);
+    }
+}

@@ -1,0 +1,129 @@
+//! Saving pictures.
+
+use std::io::Write;
+
+use stopsign_sim::export::{self, Options, Picture, Theme, WIDTHS};
+use stopsign_sim::link::View;
+use strum::VariantArray;
+use yew::prelude::*;
+
+use super::fields::{self, Fields};
+use crate::browser::{files, raster};
+use crate::model::{Message, Model};
+use crate::views::{Page, widgets};
+
+#[derive(Clone, Copy)]
+enum Product {
+    Picture,
+    Frames,
+    Mermaid,
+}
+
+pub fn export(page: &Page) -> Html {
+    let is_sequence = page.model.view == View::Sequence;
+    let tick = |&picture: &Picture| {
+        html! {
+            <label class="tick chip">
+                <input type="checkbox" name={picture.to_string()} checked={is_sequence == (picture == Picture::Sequence)} />{picture.to_string()}
+            </label>
+        }
+    };
+    let button = |class: &'static str, label: &'static str, product| {
+        let page = page.clone();
+        let onclick = move |event: MouseEvent| {
+            let (page, Some(fields)) = (page.clone(), Fields::of(&event)) else { return };
+            yew::platform::spawn_local(async move {
+                page.send.emit(Message::Notify(save(&page.model, &fields, product).await.err()));
+            });
+        };
+        html! { <button type="button" {class} {onclick}>{label}</button> }
+    };
+    let named = |name: String| (name.clone(), name);
+    html! {
+        <form onsubmit={|event: SubmitEvent| event.prevent_default()}>
+            <fieldset><legend>{"Views"}</legend><div class="buttons">{ for Picture::VARIANTS.iter().map(tick) }</div></fieldset>
+            { fields::choice("Format", "format", ["SVG", "PNG"].into_iter().map(|it| named(it.into())), "SVG") }
+            { fields::choice("Theme", "theme", Theme::VARIANTS.iter().map(|it| named(it.to_string())), "light") }
+            { fields::input("Width", "width", "number", &format!("{} pixels", Options::default().width)) }
+            <label class="tick"><input type="checkbox" name="caption" checked=true />{"With the sentence above it"}</label>
+            <div class="buttons">
+                { button("primary", "Save this step", Product::Picture) }
+                if page.model.trace.is_none() { { button("", "Save all as frames", Product::Frames) } }
+                { button("", "Save as Mermaid", Product::Mermaid) }
+            </div>
+            { widgets::hint("Frames come numbered in a zip file, one for each sentence of a lesson. Mermaid text is the sequence view, with its filters.") }
+        </form>
+    }
+}
+
+/// An error is a sentence for the user.
+async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), String> {
+    let is_ticked = |name: &str| !fields.text(name).is_empty();
+    let options = Options {
+        pictures: Picture::VARIANTS
+            .iter()
+            .copied()
+            .filter(|it| is_ticked(&it.to_string()))
+            .collect(),
+        theme: fields.text("theme").parse().unwrap_or(Theme::Light),
+        width: fields.number("width").unwrap_or(Options::default().width),
+        caption: is_ticked("caption"),
+        selection: model.selection,
+        filter: model.sequence_filter(),
+    };
+    let (history, step, title) = (model.session.history(), model.step(), model.title());
+    let trace = model.trace.as_ref().map(|trace| trace.history());
+    let format = fields.text("format").to_lowercase();
+    match product {
+        Product::Mermaid => {
+            let text = trace.map_or_else(
+                || export::mermaid(history, step, &options.filter),
+                |trace| export::trace_mermaid(trace, step, &options.filter),
+            );
+            files::save(&title, &format!("-{step}.mmd"), text.as_str());
+        }
+        _ if options.pictures.is_empty() => return Err("Tick at least one view.".into()),
+        _ if !WIDTHS.contains(&options.width) => {
+            return Err(format!("The width must be from {} to {}.", WIDTHS.start(), WIDTHS.end()));
+        }
+        Product::Picture => {
+            let svg = trace.map_or_else(
+                || export::svg(history, step, &options),
+                |trace| export::trace_svg(trace, step, &options),
+            );
+            let bytes = encoded(svg, &format).await?;
+            files::save(&title, &format!("-{step}.{format}"), &bytes[..]);
+        }
+        Product::Frames => {
+            let frames = export::frames(history, &options).map_err(|error| error.to_string())?;
+            let mut members = Vec::new();
+            for (number, svg) in (1..).zip(frames) {
+                members.push((format!("{number:03}.{format}"), encoded(svg, &format).await?));
+            }
+            let archive = zipped(&members).expect("writing to memory cannot fail");
+            files::save(&title, "-frames.zip", &archive[..]);
+        }
+    }
+    Ok(())
+}
+
+async fn encoded(svg: String, format: &str) -> Result<Vec<u8>, String> {
+    match format {
+        "png" => raster::png(&svg)
+            .await
+            .or(Err("The browser could not make a PNG of this size. Try SVG.".into())),
+        _ => Ok(svg.into_bytes()),
+    }
+}
+
+fn zipped(members: &[(String, Vec<u8>)]) -> Result<Vec<u8>, rawzip::Error> {
+    let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
+    for (name, bytes) in members {
+        let (mut entry, config) = archive.new_file(name).start()?;
+        let mut writer = config.wrap(&mut entry);
+        writer.write_all(bytes)?;
+        let (_, descriptor) = writer.finish()?;
+        entry.finish(descriptor)?;
+    }
+    archive.finish()
+}

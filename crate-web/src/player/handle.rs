@@ -1,0 +1,89 @@
+//! Where the player meets its custom element, `www/package/player.js`.
+
+use std::rc::Rc;
+
+use stopsign_sim::link::Link;
+use stopsign_sim::scenario::decode;
+use stopsign_sim::time::Step;
+use wasm_bindgen::prelude::wasm_bindgen;
+use web_sys::{CssStyleSheet, Element};
+use yew::AppHandle;
+
+use super::{Player, Setup, Signal, Trouble, Workbench};
+use crate::browser::styles;
+use crate::model::{Bookmark, Work};
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone, PartialEq)]
+    #[wasm_bindgen(typescript_type = "object")]
+    pub type Host;
+
+    #[wasm_bindgen(method)]
+    pub(super) fn attribute(this: &Host, name: &str) -> Option<String>;
+    #[wasm_bindgen(method)]
+    pub(super) fn ready(this: &Host, step: Step, steps: Step);
+    #[wasm_bindgen(method)]
+    pub(super) fn stepped(this: &Host, step: Step, steps: Step, time: u32, sentence: &str);
+    #[wasm_bindgen(method)]
+    pub(super) fn violated(this: &Host, step: Step, check: &str, message: &str);
+    #[wasm_bindgen(method)]
+    pub(super) fn failed(this: &Host, message: &str, line: Option<usize>, column: Option<usize>);
+}
+
+thread_local! {
+    static SHEET: CssStyleSheet = styles::sheet(styles::PLAYER);
+}
+
+#[wasm_bindgen]
+pub struct Mounted(AppHandle<Player>);
+
+impl Mounted {
+    pub fn new(root: Element, host: Host, workbench: Option<Workbench>) -> Self {
+        SHEET.with(|sheet| styles::adopt(&root, sheet));
+        let setup = Setup { root: root.clone(), host, workbench };
+        Self(yew::Renderer::with_root_and_props(root, setup).render())
+    }
+}
+
+#[wasm_bindgen]
+impl Mounted {
+    /// Opens the bytes of a scenario file, at `step` if the attributes are not to say where.
+    pub fn open(&self, bytes: &[u8], is_lesson: bool, step: Option<Step>) {
+        let work = decode(bytes).map(|text| Work {
+            lesson: is_lesson.then_some(Bookmark { slug: None, beat: 0 }),
+            ..Work::of_scenario(text, 0)
+        });
+        let trouble = |problem| Trouble::Scenario(problem, String::from_utf8_lossy(bytes).into());
+        self.0.send_message(Signal::Open(work.map(Rc::new).map_err(trouble), step));
+    }
+
+    /// Opens a link made by Share, or its fragment.
+    #[wasm_bindgen(js_name = openLink)]
+    pub fn open_link(&self, link: &str, step: Option<Step>) {
+        let work = match Link::from_fragment(link.rsplit('#').next().unwrap_or_default()) {
+            Ok(Some(link)) => Ok(Rc::new(Work::of_link(&link))),
+            Ok(None) => Err("This is not a link to a run. Make one with Share.".into()),
+            Err(error) => Err(error.to_string()),
+        };
+        self.0.send_message(Signal::Open(work.map_err(Trouble::Other), step));
+    }
+
+    pub fn refuse(&self, message: String) {
+        self.0.send_message(Signal::Open(Err(Trouble::Other(message)), None));
+    }
+
+    #[wasm_bindgen(js_name = attributeChanged)]
+    pub fn attribute_changed(&self, name: String) {
+        self.0.send_message(Signal::AttributeChanged(name));
+    }
+
+    #[wasm_bindgen(js_name = setInSight)]
+    pub fn set_in_sight(&self, is_in_sight: bool) {
+        self.0.send_message(Signal::InSight(is_in_sight));
+    }
+
+    pub fn destroy(self) {
+        self.0.destroy();
+    }
+}

@@ -1,0 +1,241 @@
+//! The component inside `<stopsign-player>`. It has the page's model and views, and none of its
+//! address, storage or menus.
+
+mod handle;
+mod settings;
+mod view;
+
+use std::rc::Rc;
+
+use gloo::events::EventListener;
+use gloo::timers::callback::Timeout;
+use stopsign_sim::history::History;
+use stopsign_sim::narrate::describe_violation;
+use stopsign_sim::scenario::Problem;
+use stopsign_sim::session::Session;
+use stopsign_sim::time::Step;
+use web_sys::Element;
+use yew::prelude::*;
+
+use crate::browser::{keys, rescue::Lifeline, timer};
+use crate::model::{Draft, Message, Model, Work};
+use crate::views::Page;
+pub use handle::{Host, Mounted};
+use settings::{Controls, Settings};
+pub use view::workbench;
+
+/// Draws the full controls. The lean build has none.
+pub type Workbench = fn(&Page) -> Html;
+
+#[derive(Properties)]
+struct Setup {
+    root: Element,
+    host: Host,
+    workbench: Option<Workbench>,
+}
+
+impl PartialEq for Setup {
+    fn eq(&self, other: &Self) -> bool {
+        self.root == other.root
+    }
+}
+
+/// Why there is no run to show.
+enum Trouble {
+    /// With the text that it is in.
+    Scenario(Problem, Rc<str>),
+    Other(String),
+}
+
+enum Signal {
+    Model(Message),
+    Open(Result<Rc<Work>, Trouble>, Option<Step>),
+    AttributeChanged(String),
+    InSight(bool),
+}
+
+enum Phase {
+    /// The step to go to afterwards, if not the attribute's.
+    Loading(Option<Step>),
+    Showing,
+    Failed(Trouble),
+}
+
+struct Player {
+    lifeline: Rc<Lifeline>,
+    send: Callback<Message>,
+    settings: Settings,
+    phase: Phase,
+    is_in_sight: bool,
+    next: Option<Timeout>,
+    /// The step and digest that the host has last heard of, and how many violations.
+    announced: Option<(Step, u64, usize)>,
+    has_news_of_phase: bool,
+    _keys: Vec<EventListener>,
+}
+
+impl Component for Player {
+    type Message = Signal;
+    type Properties = Setup;
+
+    fn create(context: &Context<Self>) -> Self {
+        let (Setup { root, host, .. }, send) =
+            (context.props(), context.link().callback(Signal::Model));
+        let blank = History::of("nodes 1").expect("one node is a cluster");
+        Self {
+            lifeline: Lifeline::new(root.clone(), Rc::new(Model::new(Session::new(blank)))),
+            settings: Settings::read(|name| host.attribute(name)),
+            phase: Phase::Loading(None),
+            is_in_sight: false,
+            next: None,
+            announced: None,
+            has_news_of_phase: false,
+            _keys: keys::confine(root, send.clone()),
+            send,
+        }
+    }
+
+    fn update(&mut self, context: &Context<Self>, signal: Signal) -> bool {
+        match signal {
+            Signal::Model(message) => self.take(message),
+            Signal::Open(Ok(work), step) => {
+                self.phase = Phase::Loading(step);
+                self.apply(Message::Open(work));
+            }
+            Signal::Open(Err(trouble), _) => {
+                self.apply(Message::CancelJob);
+                self.enter(Phase::Failed(trouble));
+            }
+            Signal::AttributeChanged(name) => {
+                self.settings = Settings::read(|name| context.props().host.attribute(name));
+                let is_playing = self.lifeline.model().playing.is_some();
+                match (&self.phase, name.as_str()) {
+                    (Phase::Showing, "step") => {
+                        self.apply(Message::Seek(self.settings.step.unwrap_or(0)))
+                    }
+                    (Phase::Showing, "autoplay") if self.settings.autoplay != is_playing => {
+                        self.toggle_play()
+                    }
+                    _ => {}
+                }
+            }
+            Signal::InSight(is_in_sight) => {
+                self.is_in_sight = is_in_sight;
+                self.schedule();
+                return false;
+            }
+        }
+        true
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let page = Page { model: self.lifeline.model(), send: self.send.clone() };
+        view::player(&page, &self.phase, &self.settings, context.props().workbench)
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        self.announce(&context.props().host);
+    }
+}
+
+impl Player {
+    /// Takes what the reader asks for, as far as the controls allow it.
+    fn take(&mut self, message: Message) {
+        use Message::*;
+        let model = self.lifeline.model();
+        let is_at_end = model.step() == model.last_step();
+        match (self.settings.controls, message) {
+            (_, message @ (Beat(_) | ContinueJob | CancelJob)) => self.apply(message),
+            (Controls::None, _) | (_, TogglePresenting) => {}
+            _ if !matches!(self.phase, Phase::Showing) => {}
+            (Controls::Playback, TogglePlay) => self.toggle_play(),
+            // Going on from the end would let time pass beyond what the author wrote.
+            (Controls::Playback, Forward) if is_at_end => {}
+            (Controls::Playback, Advance { .. }) if is_at_end && !model.is_on_lesson() => {}
+            (_, message) => self.apply(message),
+        }
+    }
+
+    /// At the end, playing starts again.
+    fn toggle_play(&mut self) {
+        let model = self.lifeline.model();
+        match (model.playing, model.step() == model.last_step()) {
+            (None, true) if model.last_step() == 0 => return,
+            (None, true) => self.apply(Message::Seek(0)),
+            _ => {}
+        }
+        self.apply(Message::TogglePlay);
+    }
+
+    fn apply(&mut self, message: Message) {
+        let (keeps_timer, is_cancel) =
+            (message.only_looks(), matches!(message, Message::CancelJob));
+        let model = self.lifeline.update(message);
+        if let (&Phase::Loading(step), None) = (&self.phase, &model.job) {
+            match &model.draft {
+                _ if is_cancel => self.enter(Phase::Failed(Trouble::Other("Cancelled.".into()))),
+                Some(Draft { text, problem: Some(problem) }) => {
+                    self.enter(Phase::Failed(Trouble::Scenario(problem.clone(), text.clone())))
+                }
+                _ => self.start(step.or(self.settings.step)),
+            }
+        }
+        if !keeps_timer {
+            self.schedule();
+        }
+    }
+
+    fn start(&mut self, step: Option<Step>) {
+        self.enter(Phase::Showing);
+        if let Some(step) = step {
+            self.apply(Message::Seek(step));
+        }
+        let model = self.lifeline.model();
+        if self.settings.autoplay && model.step() < model.last_step() {
+            self.apply(Message::PlayAfterABeat);
+        }
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        (self.phase, self.announced, self.has_news_of_phase) = (phase, None, true);
+    }
+
+    /// Out of sight, a run is still loaded but does not play.
+    fn schedule(&mut self) {
+        let model = self.lifeline.model();
+        let is_wanted = self.is_in_sight || model.job.is_some();
+        self.next = is_wanted.then(|| timer::schedule(&model, &self.send)).flatten();
+    }
+
+    fn announce(&mut self, host: &Host) {
+        let model = self.lifeline.model();
+        let (world, history) = (model.world(), model.session.history());
+        let fail = |problem: &Problem, text: &str| {
+            let (line, column) = problem.line_and_column(text);
+            host.failed(&problem.message, Some(line), Some(column));
+        };
+        match (&self.phase, std::mem::take(&mut self.has_news_of_phase)) {
+            (Phase::Failed(Trouble::Scenario(problem, text)), true) => return fail(problem, text),
+            (Phase::Failed(Trouble::Other(message)), true) => {
+                return host.failed(message, None, None);
+            }
+            (Phase::Failed(_) | Phase::Loading(_), _) => return,
+            (Phase::Showing, true) => {
+                host.ready(model.step(), model.last_step());
+                history.failure().into_iter().for_each(|problem| fail(problem, &history.text()));
+            }
+            (Phase::Showing, false) => {}
+        }
+        let violations = world.observer().violations();
+        let now = (model.step(), world.digest(), violations.len());
+        let before = self.announced.replace(now);
+        if before != Some(now) {
+            let sentence = model.sentence().to_string();
+            host.stepped(model.step(), model.last_step(), world.now(), &sentence);
+        }
+        for violation in violations.iter().skip(before.map_or(0, |(.., count)| count)) {
+            let story = describe_violation(violation, world).to_string();
+            host.violated(violation.step, &violation.check().to_string(), &story);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What a player looks like.
+
+use stopsign_sim::export::Picture;
+use stopsign_sim::text::listed;
+use yew::prelude::*;
+
+use super::settings::{Controls, Settings};
+use super::{Phase, Trouble, Workbench};
+use crate::panels;
+use crate::views::{Cluster, Page, Sequence, Slots, headline, lesson, stage, transport, widgets};
+
+pub(super) fn player(
+    page: &Page,
+    phase: &Phase,
+    settings: &Settings,
+    workbench: Option<Workbench>,
+) -> Html {
+    let fault =
+        |text: &String| html! { <p class="callout" role="alert">{widgets::with_names(text)}</p> };
+    let contents = match phase {
+        Phase::Loading(_) if page.model.job.is_none() => return Html::default(),
+        Phase::Loading(_) => headline::progress(page).unwrap_or_default(),
+        Phase::Failed(Trouble::Other(message)) => fault(message),
+        Phase::Failed(Trouble::Scenario(problem, text)) => widgets::problem(problem, text),
+        Phase::Showing => run(page, settings, workbench),
+    };
+    let is_still = settings.controls == Controls::None;
+    let theme: &str = settings.theme.into();
+    let title = Some(page.model.title()).filter(|title| !title.is_empty());
+    html! {
+        <div class={classes!("player", theme, is_still.then_some("still"))} tabindex={(!is_still).then_some("0")}
+            role="group" aria-label={title.unwrap_or("Stopsign player".into())}>
+            <div>{ for settings.faults.iter().map(fault) }</div>
+            {contents}
+        </div>
+    }
+}
+
+fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
+    let (model, history) = (&page.model, page.model.session.history());
+    let usual = match model.view {
+        stopsign_sim::link::View::Sequence => &[Picture::Sequence][..],
+        _ => &[Picture::Cluster, Picture::Slots],
+    };
+    let views = if settings.views.is_empty() { usual } else { &settings.views };
+    let workbench = workbench.filter(|_| settings.controls == Controls::Full);
+    let picture = |view: &Picture| match view {
+        Picture::Cluster => html! { <Cluster key="cluster" ..page.clone() /> },
+        Picture::Slots => html! { <Slots key="slots" ..page.clone() /> },
+        Picture::Sequence => html! { <Sequence key="sequence" ..page.clone() /> },
+    };
+    // Room for all who will join, so that the page below does not jump.
+    let machines = history.end().machines().len();
+    let class =
+        classes!("pictures", (machines > stopsign_sim::picture::CROWD).then_some("crowded"));
+    let has_controls = settings.controls != Controls::None;
+    html! {
+        <>
+            { history.failure().map(|problem| widgets::problem(problem, &history.text())) }
+            { headline::headline(page) }
+            <div {class} ~style={format!("--machines: {machines}")}>{ for views.iter().map(picture) }</div>
+            { lesson::lesson(page, None).filter(|_| has_controls) }
+            { workbench.map(|draw| draw(page)) }
+            <div class="foot">
+                if has_controls && workbench.is_none() { { playback(page) } }
+                { verdicts(page) }
+                if let Some(app) = settings.app.as_ref().filter(|_| has_controls) { { open_in_app(page, app) } }
+            </div>
+        </>
+    }
+}
+
+fn playback(page: &Page) -> Html {
+    let (step, last) = (page.model.step(), page.model.last_step());
+    let oninput = page.send.reform(widgets::seek_to_slider);
+    html! {
+        <div class="playback">
+            { transport::back_play_step(page, step < last) }
+            <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={step.to_string()} {oninput} />
+            <span class="count">{format!("{step} of {last}")}</span>
+        </div>
+    }
+}
+
+/// A run with a rule off must never pass for the protocol.
+fn verdicts(page: &Page) -> Html {
+    let world = page.model.world();
+    let off = listed(world.setup().rules.disabled());
+    let violated = listed(world.observer().violations().iter().map(|it| it.check()));
+    html! {
+        <p class="verdicts alarm">
+            if !off.is_empty() { <strong>{format!("Rule off: {off}")}</strong> }
+            if !violated.is_empty() { <strong>{format!("✗ {violated} violated")}</strong> }
+        </p>
+    }
+}
+
+fn open_in_app(page: &Page, app: &str) -> Html {
+    let href = format!("{app}#{}", page.model.link().to_fragment());
+    html! { <a class="button" {href} target="_blank" rel="noopener">{"Open in Stopsign ↗"}</a> }
+}
+
+pub fn workbench(page: &Page) -> Html {
+    html! {
+        <div class="workbench">
+            { stage::actions(page) }
+            { transport::transport(page) }
+            { panels::side(page) }
+            if page.model.compared_branch.is_some() { { stage::stage(page) } }
+        </div>
+    }
+}

@@ -1,0 +1,54 @@
+//! The sequence view under its filters.
+
+use stopsign_core::NodeId;
+use stopsign_sim::envelope::Kind;
+use stopsign_sim::picture::SequenceFilter;
+use stopsign_sim::selection::Selection;
+use strum::VariantArray;
+use yew::prelude::*;
+
+use super::{Page, Sequence};
+use crate::forms::fields::{select, value_of};
+use crate::model::Message;
+
+pub fn filtered_sequence(page: &Page) -> Html {
+    let (model, filter) = (&page.model, page.model.sequence_filter());
+    let past_of = filter.past_of;
+    let change = |edit: fn(&mut SequenceFilter, &str)| {
+        let filter = filter.clone();
+        page.send.reform(move |event: Event| {
+            let mut filter = filter.clone();
+            edit(&mut filter, &value_of(&event));
+            Message::Filter(filter)
+        })
+    };
+    let any = |label: &str| [(String::new(), label.to_owned())].into_iter();
+    let nodes = any("All nodes").chain(
+        model.cluster_scene().nodes.into_iter().map(|it| (it.id.0.to_string(), it.id.to_string())),
+    );
+    let kinds = any("All kinds")
+        .chain(Kind::VARIANTS.iter().map(|kind| (kind.to_string(), kind.to_string())));
+    let target = match model.selection {
+        Some(Selection::Step(step)) => step,
+        _ => model.step(),
+    };
+    let toggled = SequenceFilter { past_of: past_of.xor(Some(target)), ..filter.clone() };
+    let toggle_past = page.on(Message::Filter(toggled));
+    html! {
+        <>
+            <div class="filters">
+                { select("Filter by node", nodes, filter.node.map(|id| id.0.to_string()), change(|filter, value| filter.node = value.parse().ok().map(NodeId))) }
+                { select("Filter by kind", kinds, filter.kind.map(|kind| kind.to_string()), change(|filter, value| {
+                    filter.kind = Kind::VARIANTS.iter().copied().find(|kind| kind.to_string() == value);
+                })) }
+                <input type="number" min="1" placeholder="Any slot" value={filter.slot.map(|slot| slot.to_string()).unwrap_or_default()} aria-label="Filter by slot"
+                    oninput={change(|filter, value| filter.slot = value.parse().ok()).reform(Event::from)} />
+                <label class="tick">
+                    <input type="checkbox" checked={past_of.is_some()} onchange={toggle_past} />
+                    {format!("Only the causal past of step {}", past_of.unwrap_or(target))}
+                </label>
+            </div>
+            <Sequence ..page.clone() />
+        </>
+    }
+}

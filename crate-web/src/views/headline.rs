@@ -1,0 +1,65 @@
+//! The sentence for the step, under the narration or a notice.
+
+use stopsign_sim::lesson::Term;
+use stopsign_sim::text::harmless;
+use yew::prelude::*;
+
+use super::{Page, widgets};
+use crate::library::GLOSSARY;
+use crate::model::{Message, Study};
+
+/// Of the job in hand.
+pub fn progress(page: &Page) -> Option<Html> {
+    let share = page.model.job_progress().filter(|_| !page.model.is_job_an_edit_not_begun())?;
+    Some(html! {
+        <p class="notice">
+            <label>{"Running…"}<progress max="100" value={((share * 100.0) as u32).to_string()} /></label>
+            { page.button("small", "Cancel", Message::CancelJob) }
+        </p>
+    })
+}
+
+/// Text whose terms explain themselves on hover or focus.
+fn with_terms(text: &str) -> Html {
+    let piece = |(words, term): (&str, Option<&Term>)| match term {
+        Some(term) => {
+            html! { <span class="term" tabindex="0" role="term" aria-description={term.definition}>{words.to_owned()}</span> }
+        }
+        None => html! { {words.to_owned()} },
+    };
+    GLOSSARY.annotate(&harmless(text)).into_iter().map(piece).collect()
+}
+
+pub fn headline(page: &Page) -> Html {
+    let model = &page.model;
+    let narration =
+        model.session.history().narration(model.step()).filter(|_| model.trace.is_none());
+    let beat = model
+        .study()
+        .filter(|study| model.is_on_lesson() || study.is_challenge())
+        .map(|study| study.current());
+    let (taught, is_teaching) = (beat.map(|beat| &*beat.text), beat.is_some());
+    let narration = narration.filter(|_| model.study().is_none());
+    // Announcing every step of a fast run would drown a screen reader.
+    let live = if model.playing.is_some() && model.speed > 1.0 { "off" } else { "polite" };
+    let aside = match (model.notice.as_deref().or(model.warning), progress(page)) {
+        (_, Some(progress)) => progress,
+        (Some(notice), _) => html! {
+            <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Message::Dismiss) }</p>
+        },
+        // The step's own sentence can give the answer away.
+        _ if is_teaching && model.study().is_some_and(Study::awaits_answer) => {
+            html! { <p class="narration"></p> }
+        }
+        _ if is_teaching => {
+            html! { <p class="narration" aria-live="off">{widgets::sentence(&model.sentence())}</p> }
+        }
+        _ => html! { <p class="narration">{narration.map(with_terms)}</p> },
+    };
+    html! {
+        <div class="headline" aria-live={live}>
+            {aside}
+            <p class="sentence">{ taught.map_or_else(|| widgets::sentence(&model.sentence()), with_terms) }</p>
+        </div>
+    }
+}

@@ -1,0 +1,93 @@
+// The JavaScript API, in Node and in the browser.
+import { execFileSync } from "node:child_process";
+import { globSync, readFileSync } from "node:fs";
+import { ELECTED, STOPSIGN, expect, test } from "./app.js";
+
+const { ScenarioError, simulate } = await import("../dist/stopsign.js");
+
+const STORY = `${ELECTED}propose 1 x\nsettle\ncall ann at 2 put k v\nrun 200ms\nreconfigure 1 to 2 3 4\nrun 1s`;
+const cli = (input, ...args) => execFileSync(STOPSIGN, [...args, "-"], { input, encoding: "utf8" });
+const thrownBy = async (call) => Promise.resolve().then(call).then(() => undefined, (error) => error);
+
+test("wasm and the command line compute the same digests", async ({ app }) => {
+  const chaos = ["leader", "rotating"].map((mode) => `nodes 1 2 3 4 5\nmode ${mode}\nseed 18446744073709551615\nlatency 1ms..40ms\nchaos 30s`);
+  const files = globSync(["scenarios/**/*.scenario", "www/**/*.scenario"]);
+  expect(files.length).toBeGreaterThan(10);
+  const texts = [...chaos, ...files.map((file) => readFileSync(file, "utf8"))];
+  const inBrowser = await app.page.evaluate(async (texts) => {
+    const { simulate } = await import(new URL("stopsign.js", location.href).href);
+    return (await Promise.all(texts.map((text) => simulate(text)))).map((sim) => ({ events: sim.steps, digest: sim.digest() }));
+  }, texts);
+  expect(texts.map((text) => JSON.parse(cli(text, "run", "--json")))).toMatchObject(inBrowser);
+});
+
+test("the state tells of nodes, the log, calls and configurations at any step", async () => {
+  const sim = await simulate(STORY);
+  expect(sim.state()).toMatchObject({
+    step: sim.steps,
+    digest: sim.digest(),
+    nodes: [{ id: 1, standing: "removed" }, { configuration: 2, store: [{ key: "k", value: "v" }] }, {}, { id: 4 }],
+    log: [{ slot: 1, kind: "command", value: "x" }, { kind: "call" }, { kind: "stop", configuration: 1 }],
+    calls: [{ client: "ann", operation: "put", state: "ok", result: "v" }],
+    configurations: [{ voters: [1, 2, 3], stopSlot: 3 }, { id: 2, firstSlot: 4, stopSlot: null }],
+  });
+  expect(sim.state({ latest: 1 })).toMatchObject({ log: [{ slot: 3 }], configurations: [{ id: 2 }] });
+  sim.seek(1);
+  expect(sim.state()).toMatchObject({ step: 1, log: [] });
+  expect(sim.state().envelopes).toContainEqual(expect.objectContaining({ kind: "prepare", from: 1, to: 2 }));
+  expect(sim.state().digest).not.toBe(sim.digest());
+});
+
+test("what is applied, also in the past, replays to the same digest", async () => {
+  const sim = await simulate(STORY);
+  for (const [step, statements] of [["last", "crash 2"], [20, "crash 3"], ["last", "restart 3 # again\nrun 1s\nexpect log 1 x"], [0, "seed 7\nchaos 1s"]]) {
+    const before = sim.digest();
+    sim.seek(step);
+    sim.apply(statements);
+    expect(sim.digest()).not.toBe(before);
+    expect(JSON.parse(cli(sim.scenario(), "run", "--json"))).toMatchObject({ passed: true, events: sim.step, digest: sim.digest() });
+  }
+});
+
+test("bad input throws with its place, and changes nothing", async () => {
+  const sim = await simulate(ELECTED);
+  sim.seek(3);
+  const before = [sim.scenario(), sim.state()];
+  const cases = [
+    ["crsh 2", { line: 1, column: 1, help: expect.stringContaining("crash") }],
+    ["crash 9", { line: 1, kind: "unusable" }],
+    ["crash 2\n  campaign 2", { line: 2, column: 3, message: expect.stringContaining("down") }],
+    ["expect log 1 x", { line: 1, kind: "failed" }],
+  ];
+  for (const [statements, fields] of cases) {
+    const error = await thrownBy(() => sim.apply(statements));
+    expect(error).toBeInstanceOf(ScenarioError);
+    expect(error).toMatchObject(fields);
+  }
+  for (const step of [-1, 0.5, 1e9, "3"]) expect(() => sim.seek(step)).toThrow(RangeError);
+  expect(() => sim.apply(2)).toThrow(TypeError);
+  expect(() => sim.svg("slot")).toThrow(/cluster, slots and sequence/);
+  expect([sim.scenario(), sim.state()]).toEqual(before);
+
+  expect(await thrownBy(() => simulate(Buffer.from("\nsay caf\xe9", "latin1")))).toMatchObject({ line: 2, message: expect.stringContaining("UTF-8") });
+  const failed = await thrownBy(() => simulate(`${ELECTED}expect node 2 leader`));
+  expect([failed.line, failed.simulation.state().nodes[0].standing]).toEqual([3, "leader"]);
+});
+
+test("a long run reports progress and can be cancelled", async () => {
+  const cancel = new AbortController();
+  const onProgress = (share) => cancel.abort(share);
+  const share = await thrownBy(() => simulate("nodes 1 2 3 4 5\nchaos 6000s", { signal: cancel.signal, onProgress }));
+  expect(share).toBeGreaterThan(0);
+  expect(share).toBeLessThan(1);
+});
+
+test("pictures equal those of the command line", async () => {
+  const sim = await simulate(STORY);
+  expect(sim.svg()).toBe(cli(STORY, "render"));
+  sim.seek(12);
+  for (const view of ["cluster", "slots", "sequence"]) {
+    expect(sim.svg(view, { theme: "dark", width: 700 })).toBe(cli(STORY, "render", "--view", view, "--step", "12", "--theme", "dark", "--width", "700"));
+  }
+  expect(sim.mermaid()).toBe(cli(STORY, "render", "--format", "mermaid", "--step", "12"));
+});

@@ -1,0 +1,15 @@
+// The page for an iframe: the run is in the address's fragment, and settings are in its query.
+import "./stopsign.js";
+
+// Not `src` or `app`: an address must not be able to make this page fetch or link to anything.
+const SETTINGS = ["views", "step", "autoplay", "theme", "controls"];
+
+const player = document.createElement("stopsign-player");
+for (const [name, value] of new URLSearchParams(location.search)) {
+  if (SETTINGS.includes(name)) player.setAttribute(name, value);
+}
+const follow = () => player.setAttribute("link", location.hash);
+addEventListener("hashchange", follow);
+follow();
+document.body.style.margin = "0";
+document.body.append(player);

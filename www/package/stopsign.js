@@ -1,0 +1,10 @@
+// The entry point, for a script tag, a bundler or Node.
+import { StopsignPlayer } from "./player.js";
+
+export { ScenarioError, simulate } from "./simulation.js";
+export { StopsignPlayer };
+
+// Servers that render pages have no elements, and a page may load two copies of this file.
+if (!globalThis.customElements?.get("stopsign-player")) {
+  globalThis.customElements?.define("stopsign-player", StopsignPlayer);
+}
