@@ -2,7 +2,7 @@
 
 use stopsign_core::{Ballot, Reaction, Scope, Seal, SlotState};
 
-use super::event::Teller;
+use super::teller::Teller;
 use super::{alarm, strong};
 use crate::catalog::Entry;
 use crate::envelope::{Envelope, Kind, Message, Payload};

@@ -3,11 +3,10 @@
 use stopsign_core::Seal;
 
 use super::{call_label, call_result, entry_label, envelope_label, record_label};
-use crate::catalog::Datum;
+use crate::catalog::CallState;
 use crate::envelope::Payload;
 use crate::event::{Fact, Refusal};
 use crate::host::Effect;
-use crate::text::harmless;
 use crate::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
@@ -23,8 +22,6 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
     use FactGroup::{Also, Calls, Messages, Released, Writes};
     let catalog = world.catalog();
     let call = |id| call_label(id, catalog);
-    let datum =
-        |datum: Datum| harmless(&catalog.text_of(datum).unwrap_or_else(|| "nothing".into()));
     world.event().facts.iter().filter_map(move |fact| {
         Some(match *fact {
             Fact::Wrote(_, ref record) => (Writes, record_label(record, catalog)),
@@ -46,7 +43,7 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
                 let effect = match effect {
                     Effect::None => String::new(),
                     Effect::Read(result) | Effect::Wrote { after: result, .. } => {
-                        format!(" → {}", datum(result))
+                        format!(" → {}", call_result(CallState::Ok(result), catalog))
                     }
                     Effect::Repeated(_) | Effect::Outdated => {
                         " (a duplicate, not run again)".into()

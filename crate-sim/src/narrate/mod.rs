@@ -1,10 +1,13 @@
 //! Words for people, made from events on demand.
 
 mod arrival;
+mod calls;
 mod event;
 mod facts;
 mod labels;
+mod own_move;
 mod sentence;
+mod teller;
 mod violation;
 
 pub use event::describe_event;
