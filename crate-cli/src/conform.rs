@@ -2,6 +2,7 @@
 
 use std::io;
 
+use stopsign_sim::text::counted;
 use stopsign_sim::trace::{Conformance, conform};
 
 use crate::console::Console;
@@ -21,8 +22,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
             trace.open().and_then(|text| conform(text).map_err(|error| format!("{trace}:{error}")));
         match replayed {
             Ok(Conformance::Matches { calls }) => {
-                let plural = if calls == 1 { "" } else { "s" };
-                console.say(format_args!("{trace}: ok, {calls} call{plural}"))?;
+                console.say(format_args!("{trace}: ok, {}", counted(calls, "call")))?;
             }
             Ok(Conformance::Differs { line, difference }) => {
                 console.fail(format_args!("{trace}:{line}:1: {difference}"))?;

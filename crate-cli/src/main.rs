@@ -38,7 +38,16 @@ const EXIT_STATUS: &str =
 
 fn main() -> ExitCode {
     let mut console = Console::default();
-    let written = match Command::parse() {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        // An error quotes the arguments, which may be anybody's file names.
+        Err(error) if error.use_stderr() => {
+            let written = console.refuse(error.to_string().trim_end());
+            return console.finish(written);
+        }
+        Err(help) => return console.finish(help.print()),
+    };
+    let written = match command {
         Command::Run(arguments) => run::run(&arguments, &mut console),
         Command::Link(arguments) => link::run(&arguments, &mut console),
         Command::Render(arguments) => render::run(&arguments, &mut console),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::json;
 use stopsign_sim::narrate::{describe_event, describe_violation};
-use stopsign_sim::scenario::{Problem, ProblemKind, Run, Scenario};
+use stopsign_sim::scenario::{Problem, ProblemKind, Run};
 use stopsign_sim::text::counted;
 use stopsign_sim::world::World;
 
@@ -36,55 +36,48 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
     for file in &arguments.files {
         let Some((scenario, text)) = file.read_scenario(console)? else { continue };
-        let seed = arguments.seed.unwrap_or(scenario.setup.seed);
+        let (name, seed) = (file.to_string(), arguments.seed.unwrap_or(scenario.setup.seed));
         for seed in arguments.seeds.clone().unwrap_or(seed..=seed) {
-            let name = file.to_string();
-            if let Err(problem) = run_once(scenario.with_seed(seed), &name, arguments, console)? {
-                console.report(&problem, &text, &name)?;
-            }
+            let mut run = match Run::new(scenario.with_seed(seed)) {
+                Ok(run) => run,
+                Err(problem) => return console.report(&problem, &text, &name),
+            };
+            let problem = play(&mut run, arguments, console)?;
+            console.say(match arguments.json {
+                true => as_json(run.world(), &name, problem.as_ref(), &text),
+                false => in_words(run.world(), &name, problem.as_ref()),
+            })?;
+            problem.map_or(Ok(()), |problem| console.report(&problem, &text, &name))?;
         }
     }
     Ok(())
 }
 
-fn run_once(
-    scenario: Scenario,
-    name: &str,
+fn play(
+    run: &mut Run,
     arguments: &Arguments,
     console: &mut Console,
-) -> io::Result<Result<(), Problem>> {
-    let mut run = match Run::new(scenario) {
-        Ok(run) => run,
-        Err(problem) => return Ok(Err(problem)),
-    };
-    let mut advanced = run.advance();
-    while advanced == Ok(true) {
-        if arguments.trace {
-            let world = run.world();
-            let (seconds, millis) = (world.now() / 1000, world.now() % 1000);
-            let line = format!(
-                "{:>6} {seconds:>4}.{millis:03}s  {}",
-                world.steps(),
-                describe_event(world)
-            );
-            if arguments.json { console.aside(line) } else { console.say(line) }?;
+) -> io::Result<Option<Problem>> {
+    loop {
+        match run.advance() {
+            Ok(true) if !arguments.trace => {}
+            Ok(true) if arguments.json => console.aside(narration(run.world()))?,
+            Ok(true) => console.say(narration(run.world()))?,
+            end => return Ok(end.err()),
         }
-        advanced = run.advance();
     }
-    let outcome = advanced.map(drop);
-    console.say(if arguments.json {
-        as_json(run.world(), name, outcome.is_ok())
-    } else {
-        in_words(run.world(), name, &outcome)
-    })?;
-    Ok(outcome)
 }
 
-fn in_words(world: &World, name: &str, outcome: &Result<(), Problem>) -> String {
-    let verdict = match outcome {
-        Ok(()) => "ok",
-        Err(problem) if problem.kind == ProblemKind::Failed => "FAILED",
-        Err(_) => "stopped",
+fn narration(world: &World) -> String {
+    let (seconds, millis) = (world.now() / 1000, world.now() % 1000);
+    format!("{:>6} {seconds:>4}.{millis:03}s  {}", world.steps(), describe_event(world))
+}
+
+fn in_words(world: &World, name: &str, problem: Option<&Problem>) -> String {
+    let verdict = match problem.map(|problem| problem.kind) {
+        None => "ok",
+        Some(ProblemKind::Failed) => "FAILED",
+        Some(ProblemKind::Unusable) => "stopped",
     };
     let setup = world.setup();
     let off: String = setup.rules.disabled().map(|rule| format!(", {rule} off")).collect();
@@ -95,7 +88,7 @@ fn in_words(world: &World, name: &str, outcome: &Result<(), Problem>) -> String 
     )
 }
 
-fn as_json(world: &World, name: &str, passed: bool) -> String {
+fn as_json(world: &World, name: &str, problem: Option<&Problem>, text: &str) -> String {
     let violations = world.observer().violations().iter().map(|violation| {
         json!({
             "check": violation.check().to_string(),
@@ -103,10 +96,15 @@ fn as_json(world: &World, name: &str, passed: bool) -> String {
             "message": describe_violation(violation, world).to_string(),
         })
     });
+    let problem = problem.map(|problem| {
+        let (line, column) = problem.line_and_column(text);
+        json!({ "line": line, "column": column, "message": problem.message, "help": problem.help })
+    });
     let report = json!({
         "file": name,
         "seed": world.setup().seed,
-        "passed": passed,
+        "passed": problem.is_none(),
+        "problem": problem,
         "events": world.steps(),
         "digest": format!("{:016x}", world.digest()),
         "violations": violations.collect::<Vec<_>>(),

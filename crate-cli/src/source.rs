@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 use stopsign_sim::limits::MAX_SCENARIO_BYTES;
 use stopsign_sim::scenario::{Scenario, decode, parse};
+use stopsign_sim::text::harmless;
 
 use crate::console::Console;
 
@@ -63,7 +64,8 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::StandardInput => f.write_str("<stdin>"),
-            Self::File(path) => path.display().fmt(f),
+            // A line break in a name could pass for a result of its own.
+            Self::File(path) => f.write_str(&harmless(&path.to_string_lossy())),
         }
     }
 }

@@ -56,6 +56,16 @@ pub enum Action {
     },
 }
 
+impl Action {
+    /// The action that this is a part of, or else itself.
+    pub fn whole(&self) -> &Self {
+        match self {
+            Self::Part { of, .. } => of,
+            _ => self,
+        }
+    }
+}
+
 /// What a stop sign asks for. `None` leaves the choice to the defaults.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Reconfiguration {
@@ -94,6 +104,17 @@ pub enum Cut {
     Block(Pattern),
     Partition(Rc<[Vec<NodeId>]>),
     Isolate(NodeId),
+}
+
+impl Cut {
+    /// Those that it names.
+    pub fn machines(&self) -> Vec<NodeId> {
+        match self {
+            Self::Block(pattern) => pattern.from.into_iter().chain(pattern.to).collect(),
+            Self::Partition(groups) => groups.concat(),
+            Self::Isolate(id) => vec![*id],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

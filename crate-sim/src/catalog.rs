@@ -189,6 +189,7 @@ pub struct Catalog {
     configurations: Interner<Configuration>,
     calls: SharedVec<Call>,
     latest_calls: SharedVec<Option<CallId>>,
+    answered_calls: usize,
 }
 
 impl Catalog {
@@ -215,6 +216,16 @@ impl Catalog {
     /// Every call so far, oldest first.
     pub fn calls(&self) -> impl DoubleEndedIterator<Item = (CallId, &Call)> {
         (0..self.calls.len()).map(|index| (CallId(index as u32), &self.calls[index]))
+    }
+
+    /// How many calls are open, or ended without a result.
+    pub fn unanswered_calls(&self) -> usize {
+        self.calls.len() - self.answered_calls
+    }
+
+    /// How large one machine's store can be, with every key and client so far.
+    pub(crate) fn most_store_bytes(&self) -> usize {
+        (self.keys.items.len() + self.clients.items.len()) * size_of::<(u32, Datum)>()
     }
 
     pub fn find_key(&self, name: &str) -> Option<Key> {
@@ -270,5 +281,6 @@ impl Catalog {
 
     pub(crate) fn end_call(&mut self, id: CallId, state: CallState) {
         self.calls[id.0 as usize].state = state;
+        self.answered_calls += usize::from(matches!(state, CallState::Ok(_)));
     }
 }

@@ -1,4 +1,5 @@
-//! The sizes of the simulated cluster, and how much input it takes.
+//! The sizes of the simulated cluster, and how much input it takes. `docs/limits.md` states them for
+//! users.
 
 use crate::time::Millis;
 
@@ -8,11 +9,16 @@ pub const MAX_SCENARIO_BYTES: usize = 4 << 20;
 pub const MAX_VALUE_BYTES: usize = 256;
 pub const MAX_TIME: Millis = 6 * 60 * 60 * 1000;
 pub const MAX_STEPS: u32 = 50_000_000;
+/// In a history, which then stays under 1 GB.
+pub const MAX_RECORDED_STEPS: u32 = 6_000_000;
 pub const MAX_IN_FLIGHT: usize = 10_000;
 pub const MAX_CUTS: usize = 256;
 pub const MAX_CALLS_AT_A_GATEWAY: usize = 256;
 /// As many as the clock gives a machine in `MAX_TIME`.
 pub const MAX_TICKS_BY_HAND: u32 = MAX_TIME / TICK;
+pub const MAX_PROGRESS_CHECKS: u32 = 256;
+/// How many envelopes a scenario's actions may look through in all.
+pub const MAX_ENVELOPE_WORK: u64 = 200_000_000;
 
 pub const WINDOW: usize = 64;
 pub const CHUNK: usize = 16;

@@ -4,7 +4,7 @@
 pub fn harmless(text: &str) -> String {
     let acts = |it: char| {
         it.is_control()
-            || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+            || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
     text.replace('\t', " ").replace(acts, "\u{fffd}")
 }

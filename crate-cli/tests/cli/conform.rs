@@ -1,10 +1,9 @@
 use std::io::{self, BufRead, BufReader, Read};
-use std::process::Command;
 
 use serde_json::{Value, json};
-use stopsign_sim::trace::{self, MAX_LINE_BYTES, Reader, Replayer};
+use stopsign_sim::trace::{self, Input, MAX_LINE_BYTES, Reader, Replayer, Unplayable};
 
-use crate::{Finished, ROOT, STOPSIGN, stopsign};
+use crate::{Finished, ROOT, stopsign};
 
 const TRACES: [&str; 3] = [
     "conformance/seed-0013-n1.jsonl.gz",
@@ -95,6 +94,7 @@ fn text_that_is_no_trace_is_refused_with_its_place() {
     assert_refused("{\"format\":2}", "1:1:", "format 2");
     assert_refused(format!("{header}\n{{\"é\": ?}}"), "3:7:", "expected value");
     assert_refused(format!("{header}{{\"node\":1}}"), "2:10:", "missing field `input`");
+    assert_refused(b"\xff\xfe{\0", "1:1:", "not UTF-8");
     assert_refused(&gzipped()[..2000], "", "whole trace file");
 }
 
@@ -123,6 +123,23 @@ fn an_overlong_line_is_refused_without_reading_it_all() {
 }
 
 #[test]
+fn endless_blank_lines_are_refused() {
+    let lines = io::repeat(b'\n').take(4 * MAX_LINE_BYTES as u64);
+    let error = trace::conform(BufReader::new(lines)).unwrap_err();
+    assert!(error.message.contains("4 MB of blank lines"), "{error}");
+}
+
+#[test]
+fn journals_cannot_grow_without_end() {
+    let bytes = gzipped();
+    let (header, mut reader) = Reader::open(trace::decompressed(&bytes[..]).unwrap()).unwrap();
+    let mut call = reader.next_call().unwrap().unwrap();
+    let promise = serde_json::from_value(json!({"type": "promise", "ballot": 777})).unwrap();
+    call.input = Input::Restore { keep: 0, append: vec![promise; 2_000_001], floor: 0 };
+    assert_eq!(Replayer::new(&header).unwrap().apply(&call), Err(Unplayable::JournalsTooLong));
+}
+
+#[test]
 fn a_missing_file_does_not_keep_the_others_from_being_replayed() {
     let run = stopsign(&["conform", "absent.jsonl", "conformance", "-"], text_of(&opening(2)));
     assert_eq!((run.status, run.stdout.as_str()), (2, "<stdin>: ok, 1 call\n"));
@@ -135,16 +152,6 @@ fn control_characters_never_reach_the_terminal() {
     let mut lines = opening(2);
     lines[1]["input"]["type"] = json!("\u{1b}[2J\u{9b}\u{202e}");
     assert_refused(text_of(&lines), "2:", "\u{fffd}[2J\u{fffd}\u{fffd}");
-}
-
-#[test]
-fn a_closed_pipe_ends_the_command_quietly() {
-    let (reader, writer) = io::pipe().unwrap();
-    drop(reader);
-    let mut command = Command::new(STOPSIGN);
-    let run = command.current_dir(ROOT).args(["conform", TRACES[2]]).stdout(writer);
-    let output = run.output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! The built command, run as a user runs it.
 
 mod conform;
+#[cfg(unix)]
+mod docs;
 mod link;
 mod mdbook;
 mod render;
 mod rules;
 mod run;
 mod search;
+#[cfg(unix)]
+mod terminal;
 
 use assert_cmd::Command;
 

@@ -22,8 +22,13 @@ fn a_passing_file_gets_one_line_and_status_0() {
 }
 
 #[test]
-fn an_empty_scenario_passes() {
-    assert_eq!(run(&[], "").stdout, "<stdin>: ok, seed 1, 0 events\n");
+fn a_file_with_no_statement_does_not_pass() {
+    for text in ["", "\u{feff}\r\n  # campaign 1\n"] {
+        let Finished { status, stdout, stderr } = run(&[], text);
+        assert_eq!((status, &*stdout), (2, ""));
+        assert!(stderr.contains("no statements"), "{stderr}");
+    }
+    assert_eq!(run(&[], "nodes 1 2 3").stdout, "<stdin>: ok, seed 1, 0 events\n");
 }
 
 #[test]
@@ -100,6 +105,7 @@ fn json_reports_a_violation_as_data() {
     let [report] = &reports(&run(&["--json"], VIOLATING))[..] else { panic!("one run, one line") };
     assert_eq!((&report["file"], &report["passed"]), (&"<stdin>".into(), &false.into()));
     assert_eq!(report["violations"][0]["check"], "successor");
+    assert_eq!((&report["problem"]["line"], &report["problem"]["column"]), (&4.into(), &1.into()));
     assert_eq!(report["disabled"][0], "decided-before-handover");
 }
 
@@ -109,11 +115,4 @@ fn a_trace_has_a_line_for_each_event_and_leaves_the_json_alone() {
     assert_eq!(reports(&traced), reports(&run(&["--json"], CHAOS)));
     assert_eq!(reports(&traced)[0]["events"], traced.stderr.lines().count());
     assert!(run(&["--trace"], CHAOS).stdout.starts_with(&traced.stderr));
-}
-
-#[test]
-fn escape_codes_in_a_scenario_do_not_reach_the_terminal() {
-    let shown = run(&["--trace"], "nodes 1\ncampaign 1\npropose 1 \x1b[2Jx\nexpect log 1 \x1b[0m");
-    assert!(shown.stdout.contains("[2Jx") && shown.stderr.contains("[0m"));
-    assert!(!(shown.stdout + &shown.stderr).contains('\x1b'));
 }

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::History;
 use crate::action::Action;
+use crate::limits::MAX_RECORDED_STEPS;
 use crate::scenario::{Problem, ProblemKind, Run, Statement, parse_beginning};
 use crate::time::{Millis, Step};
+use crate::world::ActionError;
 
 pub struct Recorder {
     run: Run,
@@ -47,6 +49,10 @@ impl Recorder {
     pub fn work(&mut self, steps: Step) -> Result<bool, Problem> {
         for _ in 0..steps {
             match self.run.advance() {
+                Ok(true) if self.run.world().steps() > MAX_RECORDED_STEPS => {
+                    let error = ActionError::TooManyToRecord;
+                    return Err(self.run.playhead().blame(&self.history.scenario, &error));
+                }
                 Ok(true) => self.history.record(self.run.playhead()),
                 Ok(false) => return Ok(true),
                 Err(problem) if problem.kind == ProblemKind::Failed => {

@@ -12,6 +12,8 @@ pub(super) const SNAPSHOT_GRID_STEPS: Step = 512;
 const MOST_STEPS_TO_A_SNAPSHOT: Step = 8192;
 /// A larger world has its snapshots further apart, to keep a million steps under 64 MB.
 const SNAPSHOT_BYTES_A_STEP: usize = 13;
+/// Even if that makes seeking slow, or a flood or a huge store could fill any memory.
+const MOST_SNAPSHOT_BYTES_A_STEP: usize = 32;
 const WAYPOINT_EVERY_STEPS: Step = 128;
 /// How far before its goal a replay begins to leave waypoints.
 const TRAIL_STEPS: Step = 3 * WAYPOINT_EVERY_STEPS;
@@ -41,9 +43,10 @@ impl History {
     pub(super) fn snapshot_if_due(&mut self, playhead: &Playhead) {
         let world = &playhead.world;
         let due = (world.unshared_bytes() / SNAPSHOT_BYTES_A_STEP) as Step;
-        let is_due = |last: &Rc<Playhead>| {
-            world.steps() - last.world.steps() >= due.min(MOST_STEPS_TO_A_SNAPSHOT)
-        };
+        let stores = world.machines().len() * world.catalog().most_store_bytes();
+        let affordable = ((world.unshared_bytes() + stores) / MOST_SNAPSHOT_BYTES_A_STEP) as Step;
+        let due = due.min(MOST_STEPS_TO_A_SNAPSHOT).max(affordable);
+        let is_due = |last: &Rc<Playhead>| world.steps() - last.world.steps() >= due;
         if self.snapshots.last().is_none_or(is_due) {
             let mut snapshot = playhead.clone();
             snapshot.world.copy_machines();

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::{History, Stretch};
-use crate::action::{Action, Cut};
+use crate::action::Action;
+use crate::limits::MAX_RECORDED_STEPS;
 use crate::scenario::{Playhead, Statement};
 use crate::time::{Millis, Step};
 use crate::world::{ActionError, World};
@@ -71,8 +72,7 @@ impl History {
     fn part_of_line(&self, line: usize, step: Step) -> Statement {
         let steps = step - self.steps_before(line);
         let whole = match &self.scenario.lines[line].statement {
-            Statement::Act(Action::Part { of, .. }) => of,
-            Statement::Act(action) => action,
+            Statement::Act(action) => action.whole(),
             _ => unreachable!("only actions have steps"),
         };
         Statement::Act(match whole {
@@ -91,6 +91,9 @@ impl History {
             check_names(action, self.end())?;
             let mut happened = playhead.world.begin(action)?;
             while happened {
+                if playhead.world.steps() > MAX_RECORDED_STEPS {
+                    return Err(ActionError::TooManyToRecord);
+                }
                 longer.record(&playhead);
                 happened = playhead.world.resume()?;
             }
@@ -120,12 +123,7 @@ pub(super) fn passes_time(statement: &Statement) -> bool {
 
 /// The world takes a cut that names a stranger, but the text that has it could not be read back.
 fn check_names(action: &Action, world: &World) -> Result<(), ActionError> {
-    let named = match action {
-        Action::Cut(Cut::Block(pattern)) => pattern.from.into_iter().chain(pattern.to).collect(),
-        Action::Cut(Cut::Partition(groups)) => groups.concat(),
-        Action::Cut(Cut::Isolate(id)) => vec![*id],
-        _ => Vec::new(),
-    };
-    let stranger = named.into_iter().find(|&id| world.machine(id).is_none());
+    let Action::Cut(cut) = action else { return Ok(()) };
+    let stranger = cut.machines().into_iter().find(|&id| world.machine(id).is_none());
     stranger.map_or(Ok(()), |id| Err(ActionError::NoSuchMachine(id)))
 }

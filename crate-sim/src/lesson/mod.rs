@@ -11,6 +11,7 @@ use crate::history::History;
 pub use crate::scenario::Answer;
 use crate::scenario::{Cue, Expectation, Statement};
 use crate::selection::Selection;
+use crate::text::harmless;
 use crate::time::Step;
 use crate::world::World;
 pub use glossary::{Glossary, Term};
@@ -49,7 +50,8 @@ pub struct Challenge {
 impl Challenge {
     /// Each goal in plain words, and whether it is met. The challenge is solved when all are at once.
     pub fn judge(&self, world: &World) -> Vec<(String, bool)> {
-        let verdict = |it: &Expectation| (goal::in_words(it), it.unmet_in(world).is_none());
+        let verdict =
+            |it: &Expectation| (harmless(&goal::in_words(it)), it.unmet_in(world).is_none());
         self.goals.iter().map(verdict).collect()
     }
 }

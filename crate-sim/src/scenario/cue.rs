@@ -9,6 +9,7 @@ use super::cursor::{Cursor, Parsed};
 use super::parse_action::selector;
 use super::parse_expectation::{expectation, slot};
 use super::print::Value;
+use super::spelling::is_blank;
 use super::{Expectation, Line, Problem, Statement};
 use crate::action::{Selector, Which};
 use crate::selection::Selection;
@@ -108,15 +109,18 @@ pub(super) fn cue(keyword: &str, cursor: &mut Cursor) -> Parsed<Cue> {
 }
 
 fn sentence(what: &str, cursor: &mut Cursor) -> Parsed<Rc<str>> {
-    match cursor.clone().rest_of_line() {
-        "" => cursor.expected(what, "write it on the same line"),
-        _ => Ok(cursor.rest_of_line().into()),
+    if cursor.clone().rest_of_line().is_empty() {
+        return cursor.expected(what, "write it on the same line");
     }
+    Ok(cursor.rest_of_line().into())
 }
 
 fn answer(keyword: &str, cursor: &mut Cursor) -> Parsed<Answer> {
     let line = sentence("an answer", cursor)?;
-    match line.split_once('|').map(|(text, why)| (text.trim(), why.trim())) {
+    match line
+        .split_once('|')
+        .map(|(text, why)| (text.trim_matches(is_blank), why.trim_matches(is_blank)))
+    {
         Some((text, why)) if !text.is_empty() && !why.is_empty() => {
             Ok(Answer { text: text.into(), explanation: why.into(), is_right: keyword == "right" })
         }

@@ -14,18 +14,42 @@ use winnow::prelude::*;
 use winnow::token::{none_of, one_of, take_while};
 
 use super::Problem;
-use crate::limits::{MAX_TIME, MAX_VALUE_BYTES};
-use crate::text::shortened;
+use super::spelling::{COMMAS, LINE_BREAKS, QUOTES, is_blank, spells, suggestion};
+use crate::limits::{MAX_MACHINES, MAX_TIME, MAX_VALUE_BYTES};
+use crate::text::{harmless, shortened};
 use crate::time::Millis;
+use crate::world::ActionError;
 
 pub(super) type Parsed<T> = Result<T, Problem>;
 
-/// Each opening quote and what may close it. Slides and word processors curl them.
-pub(super) const QUOTES: [(char, &str); 6] =
-    [('"', "\""), ('“', "”“\""), ('”', "”"), ('„', "“”"), ('\'', "'"), ('‘', "’'")];
+/// Each name of a unit of time, and its milliseconds. A name may take an `s`.
+const UNITS: [(&str, u64); 11] = [
+    ("ms", 1),
+    ("msec", 1),
+    ("millisecond", 1),
+    ("s", 1000),
+    ("sec", 1000),
+    ("second", 1000),
+    ("m", 60_000),
+    ("min", 60_000),
+    ("minute", 60_000),
+    ("h", 3_600_000),
+    ("hour", 3_600_000),
+];
 
-pub(super) fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
+/// The lines that hold a statement.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = Cursor<'_>> {
+    let mut start = 0;
+    let cursors = text.split_inclusive(LINE_BREAKS).map(move |line| {
+        start += line.len();
+        Cursor::new(line, start - line.len())
+    });
+    cursors.filter(|cursor| !cursor.is_done())
+}
+
+/// The keyword that an example begins with.
+pub(super) fn keyword_of(example: &str) -> &str {
+    example.split(' ').next().unwrap_or(example)
 }
 
 #[derive(Clone)]
@@ -35,12 +59,16 @@ pub(super) struct Cursor<'a> {
     end: usize,
     /// What was read last.
     pub last: Range<usize>,
+    /// A correct statement of the kind being read.
+    example: &'static str,
+    /// Where the latest value without quotes ends.
+    bare_value_end: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(line: &'a str, start: usize) -> Self {
         let rest = line.trim_start_matches(is_blank);
-        Self { rest, end: start + line.len(), last: start..start }
+        Self { rest, end: start + line.len(), last: start..start, example: "", bare_value_end: 0 }
     }
 
     pub fn offset(&self) -> usize {
@@ -58,19 +86,17 @@ impl<'a> Cursor<'a> {
         taken
     }
 
-    fn peek_until(&self, ends: &[char]) -> &'a str {
-        self.rest
-            .split(|it| is_blank(it) || it == '#' || ends.contains(&it))
-            .next()
-            .unwrap_or_default()
+    fn peek_until(&self, ends: impl Fn(char) -> bool) -> &'a str {
+        self.rest.split(|it| is_blank(it) || it == '#' || ends(it)).next().unwrap_or_default()
     }
 
     pub fn peek(&self) -> &'a str {
-        self.peek_until(&[])
+        self.peek_until(|_| false)
     }
 
-    pub fn rest_of_line(&mut self) -> &'a str {
-        self.take(self.rest.trim_end_matches(is_blank).len())
+    /// Prose is only ever shown, so it is made harmless here, for all who show it.
+    pub fn rest_of_line(&mut self) -> String {
+        harmless(self.take(self.rest.trim_end_matches(is_blank).len()))
     }
 
     /// Blames what was read last.
@@ -78,41 +104,55 @@ impl<'a> Cursor<'a> {
         Err(Problem::unusable(self.last.clone(), message, help))
     }
 
-    /// Blames the next word for not being `wanted`.
-    pub fn expected<T>(&self, wanted: &str, help: impl Into<String>) -> Parsed<T> {
+    /// Blames the next word for not being `wanted`, and adds the example to `help`.
+    pub fn expected<T>(&self, wanted: &str, help: &str) -> Parsed<T> {
+        match self.example.contains(' ') {
+            true => self.blame_next(wanted, &format!("{help} (example: `{}`)", self.example)),
+            false => self.blame_next(wanted, help),
+        }
+    }
+
+    fn blame_next<T>(&self, wanted: &str, help: &str) -> Parsed<T> {
         let word = self.peek();
         if word.is_empty() {
+            let help = match self.rest.starts_with('#') {
+                true => format!("`#` starts a comment; {help}"),
+                false => help.into(),
+            };
             let end = self.last.end;
             return Err(Problem::unusable(end..end, format!("{wanted} is missing"), help));
         }
-        let message = format!("expected {wanted}, found `{}`", shortened(word, 40));
-        let help = match word.contains(char::is_control) {
-            true => "remove the control characters, such as a terminal's colour codes".into(),
-            false => help.into(),
+        let help = if harmless(word) != word {
+            "remove the control characters, such as a terminal's colour codes"
+        } else if word.starts_with("//") || word.starts_with(';') {
+            "start a comment with `#`, and write one statement a line"
+        } else {
+            help
         };
+        let message = format!("expected {wanted}, found `{}`", shortened(word, 40));
         Err(Problem::unusable(self.offset()..self.offset() + word.len(), message, help))
     }
 
     /// `allowed` are the keywords that could still have come.
     pub fn finish(&self, allowed: &[&str]) -> Parsed<()> {
+        const END: &str = "the end of the statement";
         if self.is_done() {
-            return Ok(());
+            Ok(())
+        } else if let Some(help) = suggestion(self.peek(), allowed.iter().copied()) {
+            self.blame_next(END, &help)
+        } else if self.bare_value_end == self.last.end {
+            self.blame_next(END, "put quotes round a value with spaces")
+        } else {
+            self.expected(END, "write one statement a line")
         }
-        let help = self.nearest(allowed.iter().copied());
-        let otherwise = "write one statement a line, and put quotes round a value with spaces";
-        self.expected("the end of the statement", help.unwrap_or_else(|| otherwise.into()))
     }
 
-    fn is_next(&self, keyword: &str) -> bool {
-        let plain = |byte: u8| if byte == b'-' { b'_' } else { byte.to_ascii_lowercase() };
-        self.peek().bytes().map(plain).eq(keyword.bytes().map(plain))
-    }
-
-    /// Takes `keyword` if it is next. Case makes no difference, nor does `-` for `_`.
+    /// Takes `keyword` if it is next, in any spelling.
     pub fn accept(&mut self, keyword: &str) -> bool {
-        let found = self.is_next(keyword);
+        let word = self.peek();
+        let found = spells(word, keyword);
         if found {
-            self.take(keyword.len());
+            self.take(word.len());
         }
         found
     }
@@ -133,6 +173,16 @@ impl<'a> Cursor<'a> {
         self.choose(what, keywords.iter().map(|&keyword| (keyword, keyword)))
     }
 
+    /// Takes the keyword of one of `examples`. Later errors show that example.
+    pub fn statement(
+        &mut self,
+        what: &str,
+        examples: impl Iterator<Item = &'static str> + Clone,
+    ) -> Parsed<&'static str> {
+        self.example = self.choose(what, examples.map(|it| (keyword_of(it), it)))?;
+        Ok(keyword_of(self.example))
+    }
+
     pub fn variant<T: VariantArray + Copy + Into<&'static str>>(
         &mut self,
         what: &str,
@@ -145,20 +195,17 @@ impl<'a> Cursor<'a> {
         what: &str,
         choices: impl Iterator<Item = (Name, T)> + Clone,
     ) -> Parsed<T> {
-        if let Some((_, choice)) = choices.clone().find(|(name, _)| self.accept(name.as_ref())) {
+        let word = self.peek();
+        if let Some((_, choice)) = choices.clone().find(|(name, _)| spells(word, name.as_ref())) {
+            self.take(word.len());
             return Ok(choice);
         }
         let names: Vec<_> = choices.map(|(name, _)| name.as_ref().to_owned()).collect();
-        let nearest = self.nearest(names.iter().map(String::as_str));
-        self.expected(what, nearest.unwrap_or_else(|| format!("write `{}`", names.join("`, `"))))
-    }
-
-    pub fn nearest<'b>(&self, keywords: impl Iterator<Item = &'b str>) -> Option<String> {
-        let word = shortened(self.peek(), 40).to_lowercase();
-        let distances =
-            keywords.map(|it| (strsim::damerau_levenshtein(&word, &it.to_lowercase()), it));
-        let (distance, nearest) = distances.min()?;
-        (distance <= word.len().div_ceil(3)).then(|| format!("did you mean `{nearest}`?"))
+        match (suggestion(word, names.iter().map(String::as_str)), &names[..]) {
+            (Some(help), _) => self.blame_next(what, &help),
+            (None, [only]) => self.expected(what, &format!("write `{only}`")),
+            (None, _) => self.blame_next(what, &format!("write one of `{}`", names.join("`, `"))),
+        }
     }
 
     pub fn number<T: FromStr + PartialOrd + Display>(
@@ -168,17 +215,18 @@ impl<'a> Cursor<'a> {
     ) -> Parsed<T> {
         let word = self.peek();
         let help = || format!("write a whole number from {} to {}", range.start(), range.end());
-        match word.replace('−', "-").parse().ok().filter(|number| range.contains(number)) {
+        match word.replace(['−', '–'], "-").parse().ok().filter(|number| range.contains(number))
+        {
             Some(number) => {
                 self.take(word.len());
                 Ok(number)
             }
-            None => self.expected(what, help()),
+            None => self.expected(what, &help()),
         }
     }
 
     fn peek_digits_of_id(&self) -> Option<(&'a str, &'a str)> {
-        let word = self.peek_until(&[',', '|']);
+        let word = self.peek_until(|it| it == '|' || COMMAS.contains(&it));
         let digits = word.strip_prefix(['n', 'N']).unwrap_or(word);
         (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
             .then_some((word, digits))
@@ -191,7 +239,7 @@ impl<'a> Cursor<'a> {
             .and_then(|(word, digits)| Some((word, digits.parse().ok()?)))
             .filter(|(_, id)| *id >= lowest)
         else {
-            return self.expected("a node", "write an id from 1 to 65535, as `3` or `n3`");
+            return self.expected("a node", "write an id from 1 to 65535");
         };
         self.take(word.len());
         Ok(NodeId(id))
@@ -207,10 +255,11 @@ impl<'a> Cursor<'a> {
         while ids.is_empty() || self.peek_digits_of_id().is_some() {
             // No list that makes sense comes near this, and long ones are slow to check.
             if ids.len() == 64 {
-                return self.blame("this list is too long", "a run can have 16 machines at most");
+                let help = format!("a run can have {MAX_MACHINES} machines at most");
+                return self.blame("the list of nodes is too long", help);
             }
             ids.push(self.id_from(lowest)?);
-            while self.accept_symbol(",") {}
+            self.rest = self.rest.trim_start_matches(|it| is_blank(it) || COMMAS.contains(&it));
         }
         Ok(ids)
     }
@@ -228,7 +277,9 @@ impl<'a> Cursor<'a> {
             if self.is_done() {
                 return self.expected(what, "write a word, or any text in quotes");
             }
-            return Ok(self.take(self.peek().len()).into());
+            let word = self.take(self.peek().len());
+            self.bare_value_end = self.last.end;
+            return Ok(word.into());
         };
         let closes = |character| closing.contains(character);
         let character =
@@ -236,11 +287,9 @@ impl<'a> Cursor<'a> {
         let text: Result<String, EmptyError> =
             terminated(repeat(0.., character), one_of(closes)).parse_next(&mut inside);
         let Ok(text) = text else {
-            self.rest_of_line();
-            return self.blame(
-                "this quote is never closed",
-                "end the text with a matching quote on the same line",
-            );
+            let message =
+                format!("the quote in `{}` is never closed", shortened(&self.rest_of_line(), 40));
+            return self.blame(message, "end the text with a matching quote on the same line");
         };
         self.take(self.rest.len() - inside.len());
         Ok(text.into())
@@ -257,27 +306,28 @@ impl<'a> Cursor<'a> {
 
     pub fn time(&mut self) -> Parsed<Millis> {
         let mut rest = self.rest;
-        let unit = take_while(1.., char::is_alphabetic).verify_map(|unit: &str| {
-            [("ms", 0), ("s", 3)].into_iter().find(|(name, _)| unit.eq_ignore_ascii_case(name))
+        let unit = take_while(1.., char::is_alphabetic).verify_map(|word: &str| {
+            let named = |word| UNITS.into_iter().find(|(name, _)| spells(word, name));
+            named(word).or_else(|| named(word.strip_suffix(['s', 'S'])?))
         });
         let parts: Result<_, EmptyError> =
             (digit1, opt(preceded('.', digit1)), take_while(0.., is_blank), unit)
                 .parse_next(&mut rest);
-        let Ok((whole, fraction, _, (_, places))) = parts else {
-            return self
-                .expected("a time", "write it with its unit, `ms` or `s`: `200ms`, `3s`, `1.5s`");
+        let Ok((whole, fraction, _, (_, unit))) = parts else {
+            return self.expected("a time", "write it like `200ms`, `1.5s`, `2min` or `1h`");
         };
-        self.take(self.rest.len() - rest.len());
+        let written = shortened(self.take(self.rest.len() - rest.len()), 40);
         let fraction = fraction.unwrap_or_default().trim_end_matches('0');
-        if fraction.len() > places {
-            return self.blame(
-                "this time is not a whole number of milliseconds",
-                "round it to a millisecond",
-            );
-        }
-        match format!("{whole}{fraction:0<places$}").parse() {
-            Ok(time @ ..=MAX_TIME) => Ok(time),
-            _ => self.blame("this time is too long", "a run can last 6 hours (21600s) at most"),
+        let in_millis = |digits: &str| digits.parse::<u64>().ok()?.checked_mul(unit);
+        let scale = 10u64.checked_pow(fraction.len() as u32);
+        let part = in_millis(&format!("0{fraction}")).zip(scale);
+        let Some((part, scale)) = part.filter(|(part, scale)| part % scale == 0) else {
+            let message = format!("`{written}` is not a whole number of milliseconds");
+            return self.blame(message, "round it to a millisecond");
+        };
+        match in_millis(whole).and_then(|whole| whole.checked_add(part / scale)) {
+            Some(time) if time <= MAX_TIME.into() => Ok(time as Millis),
+            _ => self.blame(format!("`{written}` is too long"), ActionError::TooLong.to_string()),
         }
     }
 }

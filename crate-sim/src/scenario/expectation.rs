@@ -192,6 +192,8 @@ impl Expectation {
                 let mut calls = catalog.calls().map(|(_, call)| call).peekable();
                 if calls.peek().is_none() {
                     return Some("no call has been made".into());
+                } else if catalog.unanswered_calls() == 0 {
+                    return None;
                 }
                 calls.find(|call| !matches!(call.state, CallState::Ok(_))).map(|call| {
                     let state = CallClaim::of(call.state, world);

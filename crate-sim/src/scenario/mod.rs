@@ -1,15 +1,20 @@
 //! The one text form for lessons, tests, counterexamples, saved work and links.
 
+mod budget;
 mod cue;
 mod cursor;
 mod expectation;
+mod file;
 mod parse;
 mod parse_action;
 mod parse_expectation;
+mod parse_setup;
 mod print;
 mod problem;
 mod rehearsal;
 mod run;
+mod spelling;
+mod strays;
 mod traffic;
 
 use std::ops::Range;
@@ -20,8 +25,9 @@ use crate::setup::Setup;
 use crate::shared_vec::SharedVec;
 pub use cue::{Answer, Cue, Target};
 pub use expectation::{CallClaim, Content, Expectation, NodeClaim};
+pub use file::decode;
 pub(crate) use parse::parse_beginning;
-pub use parse::{decode, parse, parse_action, parse_pattern};
+pub use parse::{parse, parse_action, parse_pattern};
 pub use problem::{Problem, ProblemKind};
 pub use run::{Playhead, Run};
 

@@ -6,39 +6,40 @@ use stopsign_core::NodeId;
 use strum::VariantArray;
 
 use super::cursor::{Cursor, Parsed};
-use super::parse::quorums;
+use super::parse_setup::quorums;
 use crate::action::{
     Action, CrashPlan, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request, Selector,
     Which,
 };
 use crate::envelope::Kind;
-use crate::limits::{MAX_STEPS, MAX_TICKS_BY_HAND};
+use crate::limits::{MAX_MACHINES, MAX_STEPS, MAX_TICKS_BY_HAND};
 
+/// An example of each.
 pub(super) const ACTIONS: [&str; 24] = [
-    "campaign",
-    "propose",
-    "reconfigure",
-    "handover",
-    "call",
-    "deliver",
-    "drop",
-    "duplicate",
-    "delay",
-    "hold",
-    "release",
-    "block",
-    "partition",
-    "isolate",
+    "campaign 1",
+    "propose 1 x",
+    "reconfigure 1 to 2 3 4",
+    "handover 1",
+    "call ann at 1 put colour blue",
+    "deliver accept from 1 to 2",
+    "drop accept from 1 to 2",
+    "duplicate accept from 1 to 2",
+    "delay accept to 2 by 50ms",
+    "hold accept to 2 as late",
+    "release accept to 2",
+    "block from 1 to 2",
+    "partition 1 | 2 3",
+    "isolate 1",
     "heal",
-    "crash",
-    "restart",
-    "wipe",
-    "trim",
-    "tick",
+    "crash 1",
+    "restart 1",
+    "wipe 1",
+    "trim 1",
+    "tick 1 10",
     "settle",
-    "run",
-    "chaos",
-    "step",
+    "run 200ms",
+    "chaos 3s",
+    "step 10",
 ];
 
 const FIELDS: [&str; 4] = ["from", "to", "slot", "configuration"];
@@ -115,7 +116,11 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
 }
 
 fn count(cursor: &mut Cursor, most: u32) -> Parsed<u32> {
-    if cursor.is_done() { Ok(1) } else { cursor.number("a count", 0..=most) }
+    if cursor.is_done() || cursor.clone().accept("for") {
+        Ok(1)
+    } else {
+        cursor.number("a count", 0..=most)
+    }
 }
 
 /// Ids and sizes that the protocol refuses are let through, so that a scenario can show the refusal.
@@ -167,12 +172,12 @@ fn partition(cursor: &mut Cursor) -> Parsed<Action> {
                 .blame(format!("{id} is in two groups"), "put each machine in one group at most");
         }
         groups.push(group);
-        if groups.len() > crate::limits::MAX_MACHINES {
+        if groups.len() > MAX_MACHINES {
             return cursor.blame("there are more groups than a run has machines", "name fewer");
         }
     }
     if groups.len() < 2 {
-        return cursor.expected("`|` and a second group", "write it like `partition 1 | 2 3`");
+        return cursor.expected("a second group", "part the groups with `|`");
     }
     Ok(Action::Cut(Cut::Partition(groups.into())))
 }

@@ -9,26 +9,27 @@ use super::{CallClaim, Content, Expectation, NodeClaim};
 use crate::event::Refusal;
 use crate::host::Standing;
 
-const SUBJECTS: [&str; 15] = [
+/// An example of each.
+pub(super) const SUBJECTS: [&str; 15] = [
     "ok",
-    "refused",
-    "node",
-    "voters",
-    "log",
-    "chosen",
-    "abandoned",
-    "sent",
-    "rejected",
-    "call",
+    "refused Log_Sealed",
+    "node 1 leader",
+    "voters 1 2 3",
+    "log 1 x",
+    "chosen 1 x",
+    "abandoned 3",
+    "sent 2 accept",
+    "rejected some accept",
+    "call ann ok",
     "answered",
     "progress",
     "stall",
     "safe",
-    "violation",
+    "violation agreement",
 ];
 
 pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
-    let subject = cursor.keyword("something to expect", &SUBJECTS)?;
+    let subject = cursor.statement("something to expect", SUBJECTS.into_iter())?;
     let expectation = match subject {
         "ok" => Expectation::Outcome(None),
         "refused" => {

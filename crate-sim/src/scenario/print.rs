@@ -4,8 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use stopsign_core::{NodeId, Quorums, Seal};
 
-use super::cursor::{QUOTES, is_blank};
 use super::parse_action::selector_keywords;
+use super::spelling::{QUOTES, is_blank, spells};
 use super::{CallClaim, Content, Expectation, NodeClaim, Scenario, Statement};
 use crate::action::{
     Action, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request, Selector, Which,
@@ -19,12 +19,11 @@ pub(super) struct Value<'a>(pub &'a str);
 impl Display for Value<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let text = self.0;
-        let plain = text.to_lowercase().replace('-', "_");
         let mut keywords = selector_keywords().chain(["nothing", "noop", "stop"]);
         let needs_quotes = text.is_empty()
             || text.contains(|it| is_blank(it) || it == '#')
             || text.starts_with(QUOTES.map(|(opening, _)| opening))
-            || keywords.any(|keyword| keyword == plain);
+            || keywords.any(|keyword| spells(text, keyword));
         if needs_quotes {
             write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
         } else {

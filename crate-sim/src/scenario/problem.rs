@@ -4,7 +4,12 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::text::harmless;
+use super::spelling::LINE_BREAKS;
+use crate::text::{harmless, shortened};
+use crate::world::ActionError;
+
+/// How many characters of a line are shown before the place of a problem, in it, and after it.
+const CONTEXT: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProblemKind {
@@ -35,32 +40,48 @@ impl Problem {
         Self { kind: ProblemKind::Unusable, span, message, help }
     }
 
+    pub(super) fn of_action(span: Range<usize>, error: &ActionError) -> Self {
+        Self::unusable(span, error.to_string(), error.help())
+    }
+
     pub(super) fn failed(span: Range<usize>, message: String, help: impl Into<String>) -> Self {
         Self { kind: ProblemKind::Failed, ..Self::unusable(span, message, help) }
     }
 
     /// Both count from 1, the column in characters.
     pub fn line_and_column(&self, text: &str) -> (usize, usize) {
-        let text = with_line_feeds(text);
-        let before = text.get(..self.span.start).unwrap_or(&text).trim_start_matches('\u{feff}');
-        let own_line = before.rsplit('\n').next().unwrap_or_default();
-        (before.matches('\n').count() + 1, own_line.chars().count() + 1)
+        let earlier = &text[..self.span_in(text).start];
+        let breaks = earlier.matches(LINE_BREAKS).count() - earlier.matches("\r\n").count();
+        (breaks + 1, last_line(earlier).chars().count() + 1)
     }
 
     /// The message with the line that it concerns, for a terminal.
     pub fn render(&self, text: &str, path: &str) -> String {
-        let place = AnnotationKind::Primary
-            .span(self.span.start.min(text.len())..self.span.end.min(text.len()));
-        let snippet = Snippet::source(with_line_feeds(text)).path(path).annotation(place);
+        let (span, (line, column)) = (self.span_in(text), self.line_and_column(text));
+        let backwards = |text: &str| text.chars().rev().collect::<String>();
+        let before = backwards(&excerpt(&backwards(last_line(&text[..span.start]))));
+        let (within, after) = (excerpt(&text[span.clone()]), excerpt(&text[span.end..]));
+        let place = AnnotationKind::Primary.span(before.len()..before.len() + within.len());
         let report = Level::ERROR
             .primary_title(&self.message)
-            .element(snippet)
+            .element(Snippet::source(before + &within + &after).line_start(line).annotation(place))
             .element(Level::HELP.message(&self.help));
-        Renderer::plain().render(&[report])
+        // The renderer would count the column in the excerpt.
+        let indent = " ".repeat(line.to_string().len());
+        let origin = format!("\n{indent}--> {}:{line}:{column}\n", harmless(path));
+        Renderer::plain().render(&[report]).replacen('\n', &origin, 1)
+    }
+
+    fn span_in(&self, text: &str) -> Range<usize> {
+        text.floor_char_boundary(self.span.start)..text.floor_char_boundary(self.span.end)
     }
 }
 
-/// A lone carriage return ends a line too. Every byte keeps its place.
-fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\n", " \n").replace('\r', "\n")
+fn last_line(text: &str) -> &str {
+    text.trim_start_matches('\u{feff}').rsplit(LINE_BREAKS).next().unwrap_or_default()
+}
+
+/// The start of the first line.
+fn excerpt(text: &str) -> String {
+    harmless(&shortened(text.split(LINE_BREAKS).next().unwrap_or_default(), CONTEXT))
 }

@@ -1,11 +1,13 @@
 //! Playing a scenario, one event at a time.
 
+use super::budget::EnvelopeWork;
 use super::rehearsal::Rehearsal;
 use super::traffic::Traffic;
 use super::{Cue, Expectation, Line, Problem, Scenario, Statement};
 use crate::event::Refusal;
 use crate::narrate::describe_violation;
-use crate::world::World;
+use crate::text::{listed, shortened};
+use crate::world::{ActionError, World};
 
 /// A world, and how far through a scenario it is.
 #[derive(Clone, Debug)]
@@ -24,8 +26,8 @@ impl Playhead {
         Ok(Self { world, lines_begun: 0 })
     }
 
-    /// Goes to the next event, and returns whether there is one. `judge` gets each line on the way
-    /// that is no action, and may end the run with a problem.
+    /// Goes to the next event, and returns whether there is one. `judge` gets each line on the way,
+    /// with the world that it meets, and may end the run with a problem.
     #[inline]
     pub fn advance(
         &mut self,
@@ -35,18 +37,32 @@ impl Playhead {
         let mut happened = self.world.resume();
         while let (Ok(false), Some(line)) = (&happened, scenario.lines.get(self.lines_begun)) {
             self.lines_begun += 1;
-            match &line.statement {
-                Statement::Act(action) => happened = self.world.begin(action),
-                _ => judge(line, &self.world).map_or(Ok(()), Err)?,
+            judge(line, &self.world).map_or(Ok(()), Err)?;
+            if let Statement::Act(action) = &line.statement {
+                happened = self.world.begin(action);
             }
         }
-        happened.map_err(|error| {
-            Problem::unusable(self.span(scenario), error.to_string(), error.help())
-        })
+        happened.map_err(|error| self.blame(scenario, &error))
     }
 
-    fn span(&self, scenario: &Scenario) -> std::ops::Range<usize> {
-        scenario.lines.get(self.lines_begun.wrapping_sub(1)).map_or(0..0, |line| line.span.clone())
+    /// Quotes the action, since not all who show the message show its line.
+    #[cold]
+    pub(crate) fn blame(&self, scenario: &Scenario, error: &ActionError) -> Problem {
+        let Some(Line { statement, span }) = self.line(scenario) else {
+            return Problem::of_action(0..0, error);
+        };
+        let action = shortened(&statement.to_string(), 60);
+        let mut help = error.help();
+        if let ActionError::NoSuchMachine(_) = error {
+            let machines = listed(self.world.machines().map(|machine| machine.id));
+            help = format!("the run has {machines}; {help}");
+        }
+        Problem::unusable(span.clone(), format!("`{action}` cannot be done: {error}"), help)
+    }
+
+    /// The one begun last.
+    fn line<'a>(&self, scenario: &'a Scenario) -> Option<&'a Line> {
+        scenario.lines.get(self.lines_begun.checked_sub(1)?)
     }
 }
 
@@ -57,6 +73,7 @@ pub struct Run {
     playhead: Playhead,
     traffic: Traffic,
     rehearsal: Rehearsal,
+    envelope_work: EnvelopeWork,
     expects_violation: bool,
     unexpected_violation: Option<Problem>,
 }
@@ -77,6 +94,7 @@ impl Run {
             playhead,
             traffic,
             rehearsal: Rehearsal::default(),
+            envelope_work: EnvelopeWork::default(),
             expects_violation,
             unexpected_violation: None,
         })
@@ -93,14 +111,15 @@ impl Run {
     /// Goes to the next event, and returns whether there is one. A violation that the scenario does
     /// not expect is reported when the run ends.
     pub fn advance(&mut self) -> Result<bool, Problem> {
-        let judge = |line: &Line, world: &World| {
-            let Statement::Expect(expectation) = &line.statement else {
-                return self.rehearsal.read(line, world).err();
-            };
-            let instead = expectation.contradiction(world, &self.traffic)?;
-            let message = format!("expected `{expectation}`, but {instead}");
-            let help = "follow the steps up to here, with `--trace` or in the page";
-            Some(Problem::failed(line.span.clone(), message, help))
+        let judge = |line: &Line, world: &World| match &line.statement {
+            Statement::Act(action) => self.envelope_work.charge(action, line, world).err(),
+            Statement::Expect(expectation) => {
+                let instead = expectation.contradiction(world, &self.traffic)?;
+                let message = format!("expected `{expectation}`, but {instead}");
+                let help = "follow the steps up to here, with `--trace` or in the page";
+                Some(Problem::failed(line.span.clone(), message, help))
+            }
+            _ => self.rehearsal.read(line, world).err(),
         };
         let mut outcome = self.playhead.advance(&self.scenario, judge);
         if outcome == Ok(false) {
@@ -118,8 +137,8 @@ impl Run {
             let (check, story) = (violation.check(), describe_violation(violation, world));
             let message = format!("`{check}` is violated at step {}: {story}", violation.step);
             let help = format!("if that is the point, add `expect violation {check}`");
-            self.unexpected_violation =
-                Some(Problem::failed(self.playhead.span(&self.scenario), message, help));
+            let span = self.playhead.line(&self.scenario).map_or(0..0, |line| line.span.clone());
+            self.unexpected_violation = Some(Problem::failed(span, message, help));
         }
         Ok(true)
     }

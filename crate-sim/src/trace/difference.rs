@@ -6,6 +6,10 @@ use serde_json::json;
 use stopsign_core::NodeId;
 
 use super::{Input, Outputs};
+use crate::text::{harmless, shortened};
+
+/// Of one input or output, when shown.
+const MOST_CHARACTERS: usize = 1000;
 
 /// A call that the core answers differently.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,11 +85,13 @@ fn to_json(value: &impl serde::Serialize) -> String {
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Call {} differs, on {}: {}", self.call, self.node, to_json(&self.input))?;
+        let input = shortened(&to_json(&self.input), MOST_CHARACTERS);
+        write!(f, "Call {} differs, on {}: {input}", self.call, self.node)?;
         for Mismatch { path, expected, actual } in self.mismatches() {
             write!(f, "\n  {path}")?;
             for (side, value) in [("expected", expected), ("actual", actual)] {
-                write!(f, "\n    {side:8}  {}", value.as_deref().unwrap_or("nothing"))?;
+                let value = shortened(value.as_deref().unwrap_or("nothing"), MOST_CHARACTERS);
+                write!(f, "\n    {side:8}  {}", harmless(&value))?;
             }
         }
         Ok(())

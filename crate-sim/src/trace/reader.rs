@@ -8,13 +8,14 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::{Call, Header};
+use crate::text::{harmless, shortened};
 
 /// The longest line that is read. A real one stays below a tenth of this.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 
 const FORMAT: u64 = 1;
 
-/// Why a trace cannot be used. `message` may quote the file, control characters included.
+/// Why a trace cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{line}:{column}: {message}")]
 pub struct TraceError {
@@ -93,12 +94,13 @@ impl<R: BufRead> Reader<R> {
 
     /// Blames the line last read.
     pub fn error(&self, message: impl Display) -> TraceError {
-        TraceError { line: self.line, column: 1, message: message.to_string() }
+        TraceError { line: self.line, column: 1, message: harmless(&message.to_string()) }
     }
 
     /// Moves to the next line that is not blank, and returns whether there is one.
     fn advance(&mut self) -> Result<bool, TraceError> {
-        loop {
+        let mut skipped = 0;
+        while skipped <= MAX_LINE_BYTES {
             self.line += 1;
             self.text.clear();
             let mut bounded = self.source.by_ref().take(MAX_LINE_BYTES as u64 + 1);
@@ -116,26 +118,25 @@ impl<R: BufRead> Reader<R> {
             if !self.text.trim_ascii().is_empty() {
                 return Ok(true);
             }
+            skipped += self.text.len() + 1;
         }
+        Err(self.error(format_args!(
+            "There are over {} MB of blank lines here. Remove them.",
+            MAX_LINE_BYTES >> 20
+        )))
     }
 
     fn parse<T: DeserializeOwned>(&self, mend: &str) -> Result<T, TraceError> {
-        let text = self.text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.text);
-        serde_json::from_slice(text).map_err(|error| {
+        let text = str::from_utf8(&self.text)
+            .map_err(|_| self.error("This is not UTF-8 text. Save the trace as UTF-8."))?;
+        let text = text.trim_start_matches('\u{feff}');
+        serde_json::from_str(text).map_err(|error| {
             let place = format!(" at line {} column {}", error.line(), error.column());
             let cause = error.to_string();
-            let cause = shortened(cause.strip_suffix(&place).unwrap_or(&cause));
-            let before = String::from_utf8_lossy(&text[..error.column().min(text.len())]);
-            let column = before.chars().count().max(1);
+            // It can quote megabytes of the line.
+            let cause = shortened(cause.strip_suffix(&place).unwrap_or(&cause), 300);
+            let column = text[..text.ceil_char_boundary(error.column())].chars().count().max(1);
             TraceError { column, ..self.error(format_args!("Cannot parse this: {cause}. {mend}")) }
         })
-    }
-}
-
-/// A parser's complaint can quote megabytes of the line.
-fn shortened(cause: &str) -> String {
-    match cause.char_indices().nth(300) {
-        Some((end, _)) => format!("{}…", &cause[..end]),
-        None => cause.to_owned(),
     }
 }

@@ -12,6 +12,10 @@ use super::{Call, Difference, Header, Input, Outputs, State, Value};
 const MEMBERS: usize = 9;
 const WINDOW: usize = 256;
 const CHUNK: usize = 64;
+/// Journals stay in memory, because a restore may go back to any record.
+const MAX_RECORDS: usize = 2_000_000;
+/// Each restore reads its whole journal.
+const MAX_RECORDS_RESTORED: usize = 100_000_000;
 
 /// A node of the sizes that traces are recorded with.
 pub type TraceNode = Node<Value, MEMBERS, WINDOW, CHUNK>;
@@ -33,6 +37,10 @@ pub enum Unplayable {
         "The restore keeps {keep} records, but the journal has {length}. Keep no more than that."
     )]
     JournalTooShort { keep: usize, length: usize },
+    #[error("The journals hold over {MAX_RECORDS} records. Record a shorter trace.")]
+    JournalsTooLong,
+    #[error("The restores have read over {MAX_RECORDS_RESTORED} records. Record a shorter trace.")]
+    TooManyRestores,
 }
 
 /// The cluster of a trace, part of the way through it. A clone shares what has not changed since,
@@ -41,6 +49,7 @@ pub enum Unplayable {
 pub struct Replayer {
     members: Vec<Member>,
     calls: usize,
+    records_restored: usize,
     last_outputs: Option<Outputs>,
 }
 
@@ -69,13 +78,22 @@ impl Replayer {
             Ok(Member { settings, node, journal: rpds::Vector::new() })
         });
         let members = members.collect::<Result<_, Unplayable>>()?;
-        Ok(Self { members, calls: 0, last_outputs: None })
+        Ok(Self { members, calls: 0, records_restored: 0, last_outputs: None })
     }
 
     /// Makes the call, and returns how the answer differs from the recorded one, if it does.
     pub fn apply(&mut self, call: &Call) -> Result<Option<Difference>, Unplayable> {
         let member = self.members.iter_mut().find(|member| member.node.id() == call.node);
-        let actual = member.ok_or(Unplayable::UnknownNode(call.node))?.answer(&call.input)?;
+        let member = member.ok_or(Unplayable::UnknownNode(call.node))?;
+        let actual = member.answer(&call.input)?;
+        if let Input::Restore { .. } = call.input {
+            self.records_restored += member.journal.len();
+        }
+        if self.records_restored > MAX_RECORDS_RESTORED {
+            return Err(Unplayable::TooManyRestores);
+        } else if self.members.iter().map(|it| it.journal.len()).sum::<usize>() > MAX_RECORDS {
+            return Err(Unplayable::JournalsTooLong);
+        }
         self.calls += 1;
         let actual = self.last_outputs.insert(actual);
         Ok((*actual != call.outputs).then(|| Difference {

@@ -1,7 +1,8 @@
 use stopsign_core::NodeId;
 
 use crate::limits::{
-    MAX_CALLS_AT_A_GATEWAY, MAX_CUTS, MAX_IN_FLIGHT, MAX_MACHINES, MAX_STEPS, MAX_TICKS_BY_HAND,
+    MAX_CALLS_AT_A_GATEWAY, MAX_CUTS, MAX_IN_FLIGHT, MAX_MACHINES, MAX_RECORDED_STEPS, MAX_STEPS,
+    MAX_TICKS_BY_HAND,
 };
 
 /// An action that makes no sense. A refusal by the protocol is not one of these.
@@ -31,6 +32,8 @@ pub enum ActionError {
     TooManyTicks,
     #[error("a run can have {MAX_STEPS} events at most")]
     TooManySteps,
+    #[error("a run that is shown can have {MAX_RECORDED_STEPS} events at most")]
+    TooManyToRecord,
     #[error("more than {MAX_IN_FLIGHT} envelopes are in flight")]
     Flood,
 }
@@ -50,6 +53,7 @@ impl ActionError {
             Self::OutOfConfigurationIds => "start from a lower `configuration`",
             Self::TooManyCuts => "`heal` first",
             Self::TooLong | Self::TooManyTicks | Self::TooManySteps => "shorten the run",
+            Self::TooManyToRecord => "shorten the run, or check it with `stopsign run`",
             Self::Flood => "deliver or drop some on the way, with `settle` or `drop all`",
         }
         .into()

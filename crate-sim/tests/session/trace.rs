@@ -162,10 +162,11 @@ fn filters_keep_the_calls_that_they_name() {
 fn a_trace_that_is_cut_off_or_too_long_is_refused() {
     let refusal = |bytes: &[u8]| TraceHistory::open(bytes).unwrap_err().message;
     assert!(refusal(&TRACES[0][..5000]).contains("whole trace file"));
-    let mut text = text_of(&lines_of(TRACES[0], 3));
-    text += &format!("{:1023}\n", "").repeat(MAX_TRACE_BYTES / 1024);
+    let padded =
+        |line: &str| line.to_owned() + &" ".repeat(MAX_TRACE_BYTES / 16 - line.len() - 1) + "\n";
+    let text: String = text_of(&lines_of(TRACES[0], 17)).lines().map(padded).collect();
     assert!(refusal(text.as_bytes()).contains("longer than 32 MB"));
-    assert_eq!(TraceHistory::open(&text.as_bytes()[..MAX_TRACE_BYTES]).unwrap().steps(), 2);
+    assert_eq!(TraceHistory::open(&text.as_bytes()[..MAX_TRACE_BYTES]).unwrap().steps(), 15);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod chaos;
 mod checks;
 mod crash_repair;
 mod host;
+mod limits;
 mod linearizable;
 mod parsing;
 mod printing;

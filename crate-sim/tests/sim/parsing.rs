@@ -1,6 +1,5 @@
 //! Reading scenarios as people type them, and telling them what is wrong.
 
-use stopsign_sim::limits::{MAX_CUTS, MAX_SCENARIO_BYTES, MAX_VALUE_BYTES};
 use stopsign_sim::scenario::{Problem, ProblemKind, Run, decode, parse};
 
 use crate::play;
@@ -26,7 +25,7 @@ expect node 1 2 key colour "sky blue"
 #[test]
 fn files_as_people_type_them_run_as_the_clean_one_does() {
     let digest = play(CLEAN).digest();
-    let habits: [&[(&str, &str)]; 18] = [
+    let habits: [&[(&str, &str)]; 24] = [
         &[("nodes", "\u{feff}nodes")],
         &[("\n", "\r\n")],
         &[("\n", "\r")],
@@ -37,6 +36,12 @@ fn files_as_people_type_them_run_as_the_clean_one_does() {
         &[("campaign", "CAMPAIGN"), ("accept", "Accept"), ("rotating", "Rotating"), ("ms", "MS")],
         &[("1 2 3", "n3,n1, N2"), ("1 2 4", "1 ,2 , 4"), ("at 2", "at n2")],
         &[("1 2 | 3", "1,2|3")],
+        &[("1 2 3", "1，2、3")],
+        &[("\n", "\u{200e}\n\u{200f}\u{2060}")],
+        &[("campaign", "cam\u{ad}paign"), ("e-r", "e\u{2011}r"), ("1ms..40ms", "1ms–40ms")],
+        &[("1.5s", "1.5 seconds"), ("200ms", "200 msec"), ("1ms..40ms", "1ms - 40ms")],
+        &[("1.5s", "0.025min"), ("1ms..40ms", "1ms…40ms")],
+        &[("\"sky blue\"", "«sky blue»"), ("ann", "「ann」")],
         &[("1.5s", "1500 ms"), ("200ms", "0.20 s"), ("1ms..40ms", "1 ms .. 40 ms")],
         &[("\"sky blue\"", "“sky blue”")],
         &[("\"sky blue\"", "'sky blue'"), ("ann", "\"ann\"")],
@@ -60,7 +65,7 @@ fn files_as_people_type_them_run_as_the_clean_one_does() {
 }
 
 #[track_caller]
-fn problem_with(text: &str) -> Problem {
+pub fn problem_with(text: &str) -> Problem {
     let outcome = parse(text).and_then(Run::new).and_then(|mut run| run.finish(|_| {}));
     outcome.expect_err(text)
 }
@@ -88,6 +93,9 @@ fn a_misspelt_word_gets_a_suggestion() {
         "expect refused LogSealed",
         "expect node 1 seeled",
         "expect violation agrement",
+        "call ann at 1 set k v",
+        "wait 3s",
+        "disable route",
     ]));
 }
 
@@ -111,6 +119,10 @@ fn a_malformed_statement_says_what_to_write() {
         "partition 1 2 | 2 3",
         "isolate 4",
         "\x1b[32msettle",
+        "settle // later",
+        "propose 1 #fff",
+        "reconfigure 1 2 3",
+        "crash 1 2",
     ]));
 }
 
@@ -118,6 +130,7 @@ fn a_malformed_statement_says_what_to_write() {
 fn an_action_that_makes_no_sense_says_why() {
     insta::assert_snapshot!(messages(&[
         "campaign 4",
+        "nodes 3\ncampaign 1",
         "crash 1\npropose 1 a",
         "restart 1",
         "call ann at 1 get k\ncall ann at 2 get k",
@@ -137,39 +150,34 @@ fn line_and_column_count_characters_whatever_ends_the_lines() {
 }
 
 #[test]
-fn input_beyond_a_limit_is_refused_with_the_limit() {
-    let blocks: String = (0..=MAX_CUTS).map(|slot| format!("block slot {slot}\n")).collect();
-    let calls: String = (0..=256).map(|client| format!("call {client} at 1 get k\n")).collect();
-    for (text, limit) in [
-        ("#".repeat(MAX_SCENARIO_BYTES + 1), "4 MB"),
-        (format!("propose 1 {}", "x".repeat(MAX_VALUE_BYTES + 1)), "256 bytes"),
-        ("nodes 1 2 3 4 5 6 7 8 9 10".into(), "the limit is 9"),
-        ("learners 4 5 6 7 8 9 10 11 12 13 14 15 16 17".into(), "the limit is 16"),
-        ("reconfigure 1 to 4 5 6 7 8 9 learners 10 11 12 13 14 15 16 17".into(), "16 machines"),
-        ("run 21601s".into(), "6 hours"),
-        ("run 1s\nrun 21600s".into(), "6 hours"),
-        ("tick 1 4000000000".into(), "432000"),
-        ("configuration 4294967295\nreconfigure 1 to 1".into(), "4294967295"),
-        (format!("campaign 1\n{}", "duplicate all\n".repeat(20)), "10000 envelopes"),
-        (blocks, "256 blocks"),
-        (calls, "256 calls"),
-    ] {
-        let Problem { kind, message, help, .. } = problem_with(&text);
-        assert_eq!(kind, ProblemKind::Unusable, "{message}");
-        assert!(message.contains(limit) || help.contains(limit), "{message}; {help}");
+fn a_huge_line_is_shown_only_around_its_problem() {
+    let (spaces, word) = (" ".repeat(100_000), "語".repeat(100_000));
+    let text = format!("settle\n{spaces}{word} {word}");
+    let rendered = problem_with(&text).render(&text, "file");
+    assert!(rendered.contains("file:2:100001") && rendered.len() < 2000, "{rendered}");
+}
+
+#[test]
+fn a_file_that_is_not_utf8_text_says_what_it_is() {
+    let utf16 =
+        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    let files: [(Vec<u8>, _, _); 7] = [
+        (b"say gr\xf6\xdfe".into(), 6, "not UTF-8"),
+        (utf16("\u{feff}語", u16::to_le_bytes), 0, "UTF-16"),
+        (utf16("\u{feff}語", u16::to_be_bytes), 0, "UTF-16"),
+        (utf16("settle", u16::to_le_bytes), 0, "UTF-16"),
+        (utf16("settle", u16::to_be_bytes), 0, "UTF-16"),
+        (b"\x1f\x8b\x08".into(), 0, "gzip"),
+        (b"{\"format\":1}".into(), 0, "JSON"),
+    ];
+    for (bytes, place, cause) in files {
+        let Problem { span, message, .. } = decode(&bytes).unwrap_err();
+        assert!(span == (place..place) && message.contains(cause), "{span:?} {message}");
     }
 }
 
 #[test]
-fn metadata_beyond_its_limit_is_the_protocols_to_refuse() {
-    let reconfigure = |bytes| format!("reconfigure 1 to 1 metadata {}", "x".repeat(bytes));
-    let (over, at) = (reconfigure(257), reconfigure(256));
-    play(&format!(
-        "nodes 1\ncampaign 1\n{over}\nexpect refused Metadata_Too_Large\n{at}\nexpect ok"
-    ));
-}
-
-#[test]
-fn bytes_that_are_not_utf8_are_refused_where_they_stand() {
-    assert_eq!(decode(b"say gr\xf6\xdfe").unwrap_err().span, 6..6);
+fn prose_loses_its_control_characters_as_it_is_read() {
+    let scenario = parse("title a\x1b[2Jb\nsay c\u{202e}d\te").unwrap();
+    assert_eq!(scenario.to_string(), "title a\u{fffd}[2Jb\n\nsay c\u{fffd}d e\n");
 }

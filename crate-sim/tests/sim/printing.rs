@@ -48,7 +48,7 @@ fn random_actions_written_down_give_the_same_run() {
 }
 
 /// Keywords, and runs of the characters that mean something to the parser.
-const AWKWARD: &str = "(?i-u:all|accept|promise-range|noop|stop|nothing|as|for|to)|[a1n \t#\"'“”„‘’\\\\,|.\u{feff}ß語]{0,6}";
+const AWKWARD: &str = "(?i-u:all|accept|promise-range|noop|stop|nothing|as|for|to)|[a1n \t#\"'“”„‘’«»「\u{200e}\\\\,|.\u{feff}ß語]{0,6}";
 
 proptest! {
     #![proptest_config(ProptestConfig {

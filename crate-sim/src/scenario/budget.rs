@@ -1,0 +1,65 @@
+//! The limits that no single statement passes, but many together can.
+
+use super::cursor::Parsed;
+use super::{Cue, Expectation, Line, Problem, Statement};
+use crate::action::{Action, Selector, Which};
+use crate::limits::{MAX_ENVELOPE_WORK, MAX_PROGRESS_CHECKS, MAX_TICKS_BY_HAND, MAX_TIME};
+use crate::world::{ActionError, World};
+
+/// Refuses beforehand what would otherwise run for long, only to be refused.
+pub(super) fn check_totals<'a>(lines: impl Iterator<Item = &'a Line>) -> Parsed<()> {
+    let (mut time, mut ticks, mut progress_checks) = (0, 0, 0);
+    for Line { statement, span } in lines {
+        match statement {
+            Statement::Act(Action::Run(more) | Action::Chaos(more)) => time += more,
+            Statement::Act(Action::Tick { count, .. }) => ticks += count,
+            Statement::Expect(Expectation::Progress(_))
+            | Statement::Cue(Cue::Goal(Expectation::Progress(_))) => progress_checks += 1,
+            _ => continue,
+        }
+        if time > MAX_TIME {
+            return Err(Problem::of_action(span.clone(), &ActionError::TooLong));
+        } else if ticks > MAX_TICKS_BY_HAND {
+            return Err(Problem::of_action(span.clone(), &ActionError::TooManyTicks));
+        } else if progress_checks > MAX_PROGRESS_CHECKS {
+            return Err(Problem::unusable(
+                span.clone(),
+                format!(
+                    "a scenario can expect progress or a stall {MAX_PROGRESS_CHECKS} times at most"
+                ),
+                "each is a trial run of 30 s, so keep only those that matter",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Actions on envelopes look through all that are in flight. Each is quick, but a long file of them
+/// in a flood would take hours.
+#[derive(Clone, Debug, Default)]
+pub(super) struct EnvelopeWork(u64);
+
+impl EnvelopeWork {
+    pub fn charge(&mut self, action: &Action, line: &Line, world: &World) -> Parsed<()> {
+        let in_flight = world.network().in_flight() as u64;
+        self.0 += match action.whole() {
+            // Each match is looked up again, at a small part of the cost of matching.
+            Action::Deliver(Selector { which: Which::All, .. })
+            | Action::Meddle(_, Selector { which: Which::All, .. }) => {
+                in_flight * (1 + in_flight / 8)
+            }
+            Action::Deliver(_) | Action::Meddle(..) | Action::Settle => in_flight,
+            _ => 0,
+        };
+        if self.0 > MAX_ENVELOPE_WORK {
+            return Err(Problem::unusable(
+                line.span.clone(),
+                format!(
+                    "too many actions have looked through a flood of envelopes, now {in_flight}"
+                ),
+                "keep fewer in flight, with `settle` or `drop all`",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,36 @@
+//! From the bytes of a file to its text.
+
+use super::Problem;
+use super::cursor::{Parsed, lines};
+use crate::limits::MAX_SCENARIO_BYTES;
+use crate::trace::looks_like_trace;
+
+pub(super) fn check_size(bytes: &[u8]) -> Parsed<()> {
+    if bytes.len() > MAX_SCENARIO_BYTES {
+        let message = format!("the scenario is larger than {} MB", MAX_SCENARIO_BYTES >> 20);
+        return Err(Problem::unusable(0..0, message, "shorten it, or split it into several"));
+    }
+    Ok(())
+}
+
+/// The text of a scenario file. An empty text is a run, but an empty file is a mistake that would
+/// pass as a test.
+pub fn decode(bytes: &[u8]) -> Result<&str, Problem> {
+    let refuse = |at, message: &str, help: &str| Problem::unusable(at..at, message, help);
+    let save = "save the file as UTF-8";
+    if looks_like_trace(bytes) {
+        let help = "unpack it if it is a scenario; `stopsign conform` reads traces";
+        return Err(refuse(0, "this is JSON or gzip, not a scenario", help));
+    }
+    // Without its byte-order mark, UTF-16 can pass for UTF-8 with NULs.
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, _, 0, ..] | [_, 0, _, 0, ..] = bytes {
+        return Err(refuse(0, "this is UTF-16, not UTF-8 text", save));
+    }
+    check_size(bytes)?;
+    let text = str::from_utf8(bytes)
+        .map_err(|error| refuse(error.valid_up_to(), "this is not UTF-8 text", save))?;
+    if lines(text).next().is_none() {
+        return Err(refuse(0, "the file has no statements", "write one, such as `campaign 1`"));
+    }
+    Ok(text)
+}

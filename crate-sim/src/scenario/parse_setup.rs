@@ -1,0 +1,128 @@
+//! Reading the set-up.
+
+use std::ops::Range;
+
+use stopsign_core::{Error, Quorums};
+
+use super::cursor::{Cursor, Parsed};
+use super::{FORMAT, Problem};
+use crate::event::Refusal;
+use crate::limits::{MAX_MACHINES, MAX_VOTERS};
+use crate::setup::Setup;
+
+/// An example of each statement.
+pub(super) const SETUP: [&str; 13] = [
+    "format 1",
+    "title A late accept",
+    "nodes 1 2 3",
+    "learners 4 5",
+    "configuration 2",
+    "mode rotating",
+    "quorums read 2 write 2",
+    "seed 7",
+    "latency 1ms..40ms",
+    "grace 200ms",
+    "deadline 3s",
+    "handover manual",
+    "disable adopt-votes",
+];
+
+pub(super) fn quorums(cursor: &mut Cursor) -> Parsed<Quorums> {
+    cursor.require("read")?;
+    let read = cursor.number("a quorum size", 0..=u16::MAX)?;
+    cursor.require("write")?;
+    Ok(Quorums { read, write: cursor.number("a quorum size", 0..=u16::MAX)? })
+}
+
+#[derive(Default)]
+pub(super) struct SetupReader {
+    setup: Setup,
+    /// The statements so far, and where they stand.
+    given: Vec<(&'static str, Range<usize>)>,
+}
+
+impl SetupReader {
+    /// Reads what follows `keyword`.
+    pub fn read(&mut self, keyword: &'static str, cursor: &mut Cursor) -> Parsed<()> {
+        let start = cursor.last.start;
+        if keyword != "disable" && self.given.iter().any(|(earlier, _)| *earlier == keyword) {
+            return cursor.blame(format!("`{keyword}` is given twice"), "keep one of them");
+        }
+        let setup = &mut self.setup;
+        match keyword {
+            "format" => {
+                if cursor.number("a format version", 1..=u64::MAX)? > FORMAT.into() {
+                    let help = format!("this version reads format {FORMAT}; update Stopsign");
+                    return cursor.blame("this scenario was written by a newer version", help);
+                }
+            }
+            "title" => setup.title = cursor.rest_of_line(),
+            "nodes" => setup.voters = cursor.ids()?,
+            "learners" => setup.learners = cursor.ids()?,
+            "configuration" => {
+                setup.configuration = cursor.number("a configuration id", 1..=u32::MAX)?
+            }
+            "mode" => setup.mode = cursor.variant("a mode")?,
+            "quorums" => setup.quorums = Some(quorums(cursor)?),
+            "seed" => setup.seed = cursor.number("a seed", 0..=u64::MAX)?,
+            "latency" => {
+                let least = cursor.time()?;
+                let ranged = ["...", "..", "…", "–", "-"].iter().any(|it| cursor.accept_symbol(it));
+                setup.latency = (least, if ranged { cursor.time()? } else { least });
+                if setup.latency.1 < least {
+                    return cursor
+                        .blame("the range ends before it starts", "put the shorter time first");
+                }
+            }
+            "grace" => setup.grace = cursor.time()?,
+            "deadline" => setup.deadline = cursor.time()?,
+            "handover" => {
+                let what = "`automatic`, `manual` or a node";
+                setup.manual_handover = cursor.keyword(what, &["automatic", "manual"])? == "manual";
+            }
+            _ => setup.rules.set(cursor.variant("a rule")?, false),
+        }
+        self.given.retain(|(earlier, _)| *earlier != keyword);
+        self.given.push((keyword, start..cursor.last.end));
+        cursor.finish(&[])
+    }
+
+    pub fn finish(self) -> Parsed<Setup> {
+        self.check().map(|()| self.setup)
+    }
+
+    fn check(&self) -> Parsed<()> {
+        let blame = |keyword: &str, message: String, help: String| {
+            let place = self.given.iter().find(|(given, _)| *given == keyword);
+            Err(Problem::unusable(place.map_or(0..0, |(_, span)| span.clone()), message, help))
+        };
+        let voters = self.setup.voters.len();
+        if voters > MAX_VOTERS {
+            return blame(
+                "nodes",
+                format!("{voters} voters are too many"),
+                format!("the limit is {MAX_VOTERS}"),
+            );
+        }
+        let machines = voters + self.setup.learners.len();
+        if machines > MAX_MACHINES {
+            let help = format!("the limit is {MAX_MACHINES}, voters and learners together");
+            return blame("learners", format!("{machines} machines are too many"), help);
+        }
+        let Err(error) = self.setup.first_configuration() else { return Ok(()) };
+        let voters_alone =
+            Setup { learners: Vec::new(), ..self.setup.clone() }.first_configuration();
+        let keyword = match error {
+            Error::InvalidReadQuorum
+            | Error::InvalidWriteQuorum
+            | Error::NonIntersectingQuorums => "quorums",
+            _ if voters_alone.is_ok() => "learners",
+            _ => "nodes",
+        };
+        blame(
+            keyword,
+            format!("the set-up is refused with {}", Refusal::Core(error).name()),
+            error.to_string(),
+        )
+    }
+}

@@ -1,0 +1,63 @@
+//! Names that stand for nothing. They are typos, and would silently do nothing.
+
+use std::collections::BTreeSet;
+
+use super::cursor::Parsed;
+use super::parse_action::selector_keywords;
+use super::spelling::suggestion;
+use super::{Expectation, Line, Problem, Scenario, Statement};
+use crate::action::{Action, Cut, Meddling};
+use crate::world::ActionError;
+
+/// A cut may name a machine that appears later, so the world lets it name any.
+pub(super) fn check_cuts(scenario: &Scenario) -> Parsed<()> {
+    let actions = scenario.lines.iter().filter_map(|line| match &line.statement {
+        Statement::Act(action) => Some((action.whole(), &line.span)),
+        _ => None,
+    });
+    let setup = &scenario.setup;
+    let mut named: BTreeSet<_> = setup.voters.iter().chain(&setup.learners).collect();
+    for (action, _) in actions.clone() {
+        match action {
+            Action::Reconfigure { next, .. } => {
+                named.extend(next.voters.iter().chain(&next.learners))
+            }
+            Action::Chaos(_) => return Ok(()),
+            _ => {}
+        }
+    }
+    for (action, span) in actions {
+        if let Action::Cut(cut) = action
+            && let Some(stranger) = cut.machines().into_iter().find(|id| !named.contains(id))
+        {
+            return Err(Problem::of_action(span.clone(), &ActionError::NoSuchMachine(stranger)));
+        }
+    }
+    Ok(())
+}
+
+/// Any word can be a name, so a misspelt kind reads as one.
+pub(super) fn check_names(scenario: &Scenario, text: &str) -> Parsed<()> {
+    let mut names = BTreeSet::new();
+    for Line { statement, span } in scenario.lines.iter() {
+        let (pattern, given) = match statement {
+            Statement::Act(Action::Meddle(Meddling::Hold { name, .. }, it)) => {
+                (&it.pattern, name.as_deref())
+            }
+            Statement::Act(Action::Deliver(it) | Action::Meddle(_, it)) => (&it.pattern, None),
+            Statement::Act(Action::Cut(Cut::Block(pattern)))
+            | Statement::Expect(Expectation::Traffic { pattern, .. }) => (pattern, None),
+            _ => continue,
+        };
+        if let Some(name) = pattern.name.as_deref().filter(|name| !names.contains(name)) {
+            let found = text[span.clone()].rfind(name).map(|at| span.start + at);
+            let place = found.map_or(span.clone(), |start| start..start + name.len());
+            let keywords = selector_keywords().map(|it| -> &str { it });
+            let nearest = suggestion(name, names.iter().copied().chain(keywords));
+            let help = nearest.unwrap_or_else(|| "name one first, with `hold … as NAME`".into());
+            return Err(Problem::unusable(place, format!("no envelope is named `{name}`"), help));
+        }
+        names.extend(given);
+    }
+    Ok(())
+}
