@@ -7,15 +7,11 @@ use stopsign_sim::random::Random;
 use stopsign_sim::scenario::{Run, parse};
 use stopsign_sim::session::Session;
 use stopsign_sim::time::{Millis, Step};
-use stopsign_sim::world::World;
 
 use crate::clicker::{Click, Clicker, TEXTS};
+use crate::replay::{assert_text_replays, state};
 
 const CLICKS: usize = 40;
-
-fn state(world: &World) -> (Step, Millis, u64, usize) {
-    (world.steps(), world.now(), world.digest(), world.network().in_flight())
-}
 
 /// One step of a text that is played straight through.
 struct Played {
@@ -37,20 +33,6 @@ fn play(text: &str) -> Vec<Played> {
         });
     }
     steps
-}
-
-pub fn assert_text_replays(history: &History) {
-    let text = history.text();
-    let replay = History::of(&text).unwrap_or_else(|it| panic!("{}\n{text}", it.render(&text, "")));
-    assert_eq!(state(replay.end()), state(history.end()), "{text}");
-    assert_eq!(replay.steps(), history.steps(), "{text}");
-    // Somebody who brings about a violation has not always expected it yet.
-    let is_violation = replay.failure().is_some_and(|it| it.message.contains("is violated"));
-    assert!(
-        is_violation || replay.failure() == history.failure(),
-        "{:?}\n{text}",
-        replay.failure()
-    );
 }
 
 pub fn assert_seeking_equals_playing(history: &History, random: &mut Random) {

@@ -7,7 +7,8 @@ use stopsign_sim::session::{Goal, SavedSession, Session};
 use stopsign_sim::time::Step;
 
 use crate::clicker::TEXTS;
-use crate::clicks::{assert_seeking_equals_playing, assert_text_replays};
+use crate::clicks::assert_seeking_equals_playing;
+use crate::replay::assert_text_replays;
 
 fn open(text: &str, step: Step) -> Session {
     let mut session = Session::new(History::of(text).unwrap());

@@ -4,5 +4,8 @@ mod clicker;
 mod clicks;
 mod corpus;
 mod exploring;
+mod fuzzed;
+mod fuzzing;
 mod link;
+mod replay;
 mod trace;

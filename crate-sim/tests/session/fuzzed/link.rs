@@ -1,0 +1,30 @@
+//! A fragment is refused, or it gives a link that can be made again.
+
+use std::io::Read;
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use flate2::bufread::DeflateEncoder;
+use flate2::{Compression, Crc};
+use stopsign_sim::limits::MAX_SCENARIO_BYTES;
+use stopsign_sim::link::Link;
+
+/// No fuzzer guesses a checksum, so the bytes also stand for each layer inside one.
+pub fn check(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let mut packed = Vec::new();
+    DeflateEncoder::new(bytes, Compression::none()).read_to_end(&mut packed).unwrap();
+    let framed = |packed| with_checksum(&format!("run1.{}", URL_SAFE_NO_PAD.encode(packed)));
+    for fragment in [&*text, &with_checksum(&text), &framed(bytes), &framed(&packed)] {
+        if let Ok(Some(link)) = Link::from_fragment(fragment) {
+            assert!(link.scenario.len() <= MAX_SCENARIO_BYTES);
+            assert_eq!(Link::from_fragment(&link.to_fragment()), Ok(Some(link)));
+        }
+    }
+}
+
+fn with_checksum(text: &str) -> String {
+    let mut crc = Crc::new();
+    crc.update(text.as_bytes());
+    format!("{text}.{:08x}", crc.sum())
+}

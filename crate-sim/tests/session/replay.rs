@@ -1,0 +1,23 @@
+//! Whatever was done by hand, its text gives the same run.
+
+use stopsign_sim::history::History;
+use stopsign_sim::time::{Millis, Step};
+use stopsign_sim::world::World;
+
+pub fn state(world: &World) -> (Step, Millis, u64, usize) {
+    (world.steps(), world.now(), world.digest(), world.network().in_flight())
+}
+
+pub fn assert_text_replays(history: &History) {
+    let text = history.text();
+    let replay = History::of(&text).unwrap_or_else(|it| panic!("{}\n{text}", it.render(&text, "")));
+    assert_eq!(state(replay.end()), state(history.end()), "{text}");
+    assert_eq!(replay.steps(), history.steps(), "{text}");
+    // Somebody who brings about a violation has not always expected it yet.
+    let is_violation = replay.failure().is_some_and(|it| it.message.contains("is violated"));
+    assert!(
+        is_violation || replay.failure() == history.failure(),
+        "{:?}\n{text}",
+        replay.failure()
+    );
+}
