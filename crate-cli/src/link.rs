@@ -4,8 +4,8 @@ use std::io;
 
 use stopsign_sim::link::{Link, View};
 use stopsign_sim::scenario::{ProblemKind, Run};
-use stopsign_sim::time::Step;
 
+use crate::choice::StepChoice;
 use crate::console::Console;
 use crate::source::Source;
 
@@ -14,9 +14,9 @@ use crate::source::Source;
 pub struct Arguments {
     /// A scenario file; `-` is standard input
     file: Source,
-    /// The step to open at [default: the last]
-    #[arg(long, value_name = "N")]
-    step: Option<Step>,
+    /// The step to open at
+    #[arg(long, value_name = "N|last", default_value = "last")]
+    step: StepChoice,
     /// The view to open in: cluster, sequence or scenario
     #[arg(long, default_value_t, value_parser = parse_view)]
     view: View,
@@ -41,12 +41,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
         }
         Err(problem) => return console.report(&problem, &text, &file.to_string()),
     }
-    let step = step.unwrap_or(last);
-    if step > last {
-        return console.refuse(format_args!(
-            "{file}: There is no step {step}. Give `--step` a number from 0 to {last}."
-        ));
-    }
+    let step = match step.up_to(last) {
+        Ok(step) => step,
+        Err(why) => return console.refuse(format_args!("{file}: {why}")),
+    };
     let link = Link { scenario: text, step, view: *view, selection: None };
     let page = base.split_once('#').map_or(base.as_str(), |(page, _)| page);
     console.say(format_args!("{page}#{}", link.to_fragment()))

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use stopsign_sim::text::harmless;
 use tempfile::NamedTempFile;
 
 /// A file beside `path`, to be renamed once it is whole.
@@ -10,12 +11,18 @@ pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
+    // Renaming would replace a device or a pipe, not write to it.
+    if path.exists() && !path.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
     // The default would let nobody but the owner read it.
     let create = |draft: &Path| std::fs::File::create_new(draft);
     tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)
 }
 
 pub fn save(path: &Path, text: &str) -> io::Result<()> {
+    // A symbolic link is written through, not replaced.
+    let path = &path.canonicalize().unwrap_or(path.into());
     let mut draft = draft_for(path)?;
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
@@ -24,5 +31,5 @@ pub fn save(path: &Path, text: &str) -> io::Result<()> {
 }
 
 pub fn cannot_save(path: &Path, cause: &io::Error) -> String {
-    format!("{}: Cannot write this: {cause}. Check the path.", path.display())
+    format!("{}: Cannot write this: {cause}. Check the path.", harmless(&path.to_string_lossy()))
 }

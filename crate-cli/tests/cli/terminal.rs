@@ -1,6 +1,8 @@
 //! What holds for the output of every subcommand.
 
 use std::io;
+use std::os::unix::fs::symlink;
+use std::os::unix::net::UnixListener;
 use std::process::Command;
 
 use stopsign_sim::text::harmless;
@@ -30,6 +32,9 @@ fn users_text_cannot_drive_the_terminal() {
             &["run", "--trace", "--json", file],
             &["link", "--base", HOSTILE, file],
             &["search", "--disable", "adopt-votes", "--threads", "1", file],
+            &["render", file],
+            &["render", "--format", "mermaid", file],
+            &["render", "www/stories/tour.scenario", "--output", &format!("{file}/x.svg")],
             &["conform", file],
             &["run", &option],
         ] {
@@ -49,6 +54,7 @@ fn a_closed_pipe_ends_the_command_quietly() {
         ("run --trace www/stories/tour.scenario", 0),
         ("link www/stories/tour.scenario", 0),
         ("search --disable adopt-votes --threads 1 --time 10m", 1),
+        ("render www/stories/tour.scenario", 0),
         ("rules", 0),
         ("conform conformance/seed-0013-n1.jsonl.gz", 0),
         ("--help", 0),
@@ -61,4 +67,19 @@ fn a_closed_pipe_ends_the_command_quietly() {
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert_eq!((output.status.code(), &*stderr), (Some(status), ""), "{arguments}");
     }
+}
+
+#[test]
+fn an_output_goes_through_a_link_and_replaces_only_a_regular_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, link, socket] = ["file", "link", "socket"].map(|name| folder.path().join(name));
+    std::fs::write(&file, "before").unwrap();
+    symlink(&file, &link).unwrap();
+    let _listener = UnixListener::bind(&socket).unwrap();
+    for (path, status) in [(&link, 0), (&socket, 2)] {
+        let run = stopsign(&["render", "-", "--output", path.to_str().unwrap()], "campaign 1");
+        assert_eq!(run.status, status, "{}", run.stderr);
+    }
+    assert!(link.is_symlink() && !socket.is_file());
+    assert!(std::fs::read_to_string(file).unwrap().contains("</svg>"));
 }
