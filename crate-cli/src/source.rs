@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use stopsign_sim::limits::MAX_SCENARIO_BYTES;
-use stopsign_sim::scenario::{Scenario, decode, parse};
+use stopsign_sim::scenario::{Scenario, decode_file, parse};
 use stopsign_sim::text::harmless;
 
 use crate::console::Console;
@@ -50,7 +50,7 @@ impl Source {
         if let Err(message) = read {
             return console.refuse(message).map(|()| None);
         }
-        match decode(&bytes).and_then(|text| Ok((parse(text)?, text.to_owned()))) {
+        match decode_file(&bytes).and_then(|text| Ok((parse(text)?, text.to_owned()))) {
             Ok(scenario) => Ok(Some(scenario)),
             Err(problem) => {
                 let text = String::from_utf8_lossy(&bytes);

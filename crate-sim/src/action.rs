@@ -64,6 +64,23 @@ impl Action {
             _ => self,
         }
     }
+
+    /// The envelopes that it is about, if it is about any.
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match self.whole() {
+            Self::Deliver(selector) | Self::Meddle(_, selector) => Some(&selector.pattern),
+            Self::Cut(Cut::Block(pattern)) => Some(pattern),
+            _ => None,
+        }
+    }
+
+    /// The name that it gives to envelopes.
+    pub fn given_name(&self) -> Option<&str> {
+        match self {
+            Self::Meddle(Meddling::Hold { name, .. }, _) => name.as_deref(),
+            _ => None,
+        }
+    }
 }
 
 /// What a stop sign asks for. `None` leaves the choice to the defaults.

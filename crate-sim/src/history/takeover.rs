@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{History, Stretch};
 use crate::action::Action;
 use crate::limits::MAX_RECORDED_STEPS;
-use crate::scenario::{Playhead, Statement};
+use crate::scenario::{Line, Playhead, Statement};
 use crate::time::{Millis, Step};
 use crate::world::{ActionError, World};
 
@@ -88,7 +88,7 @@ impl History {
         let mut playhead = Playhead::clone(&self.end);
         playhead.lines_begun += 1;
         if let Statement::Act(action) = &statement {
-            check_names(action, self.end())?;
+            self.check_names(action)?;
             let mut happened = playhead.world.begin(action)?;
             while happened {
                 if playhead.world.steps() > MAX_RECORDED_STEPS {
@@ -101,6 +101,21 @@ impl History {
         longer.add_line(statement, self.steps(), self.end().now(), playhead);
         *self = longer;
         Ok(())
+    }
+
+    /// The world takes names that stand for nothing, but a text that has one could not be read back.
+    fn check_names(&self, action: &Action) -> Result<(), ActionError> {
+        if let Action::Cut(cut) = action
+            && let Some(&id) = cut.machines().iter().find(|&&id| self.end().machine(id).is_none())
+        {
+            return Err(ActionError::NoSuchMachine(id));
+        }
+        let Some(name) = action.pattern().and_then(|it| it.name.as_deref()) else { return Ok(()) };
+        let gives_it = |line: &Line| matches!(&line.statement, Statement::Act(it) if it.given_name() == Some(name));
+        match self.scenario.lines.iter().rev().any(gives_it) {
+            true => Ok(()),
+            false => Err(ActionError::NoSuchName(name.into())),
+        }
     }
 
     fn add_line(&mut self, statement: Statement, after: Step, began_at: Millis, end: Playhead) {
@@ -119,11 +134,4 @@ impl History {
 
 pub(super) fn passes_time(statement: &Statement) -> bool {
     matches!(statement, Statement::Act(Action::Run(_) | Action::Step(_)))
-}
-
-/// The world takes a cut that names a stranger, but the text that has it could not be read back.
-fn check_names(action: &Action, world: &World) -> Result<(), ActionError> {
-    let Action::Cut(cut) = action else { return Ok(()) };
-    let stranger = cut.machines().into_iter().find(|&id| world.machine(id).is_none());
-    stranger.map_or(Ok(()), |id| Err(ActionError::NoSuchMachine(id)))
 }

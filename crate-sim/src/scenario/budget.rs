@@ -1,9 +1,12 @@
 //! The limits that no single statement passes, but many together can.
 
+use std::ops::Range;
+
 use super::cursor::Parsed;
 use super::{Cue, Expectation, Line, Problem, Statement};
 use crate::action::{Action, Selector, Which};
-use crate::limits::{MAX_ENVELOPE_WORK, MAX_PROGRESS_CHECKS, MAX_TICKS_BY_HAND, MAX_TIME};
+use crate::event::Event;
+use crate::limits::{MAX_LOOKS, MAX_PROGRESS_CHECKS, MAX_TICKS_BY_HAND, MAX_TIME};
 use crate::world::{ActionError, World};
 
 /// Refuses beforehand what would otherwise run for long, only to be refused.
@@ -34,13 +37,14 @@ pub(super) fn check_totals<'a>(lines: impl Iterator<Item = &'a Line>) -> Parsed<
     Ok(())
 }
 
-/// Actions on envelopes look through all that are in flight. Each is quick, but a long file of them
-/// in a flood would take hours.
+/// Counts the work that grows with the world and not with the run. Each piece is quick, but a long
+/// file of them, in a flood or with a huge store, would take hours.
 #[derive(Clone, Debug, Default)]
-pub(super) struct EnvelopeWork(u64);
+pub(super) struct Looks(u64);
 
-impl EnvelopeWork {
-    pub fn charge(&mut self, action: &Action, line: &Line, world: &World) -> Parsed<()> {
+impl Looks {
+    /// An action on envelopes looks through all that are in flight.
+    pub fn count_action(&mut self, action: &Action, world: &World) {
         let in_flight = world.network().in_flight() as u64;
         self.0 += match action.whole() {
             // Each match is looked up again, at a small part of the cost of matching.
@@ -51,15 +55,26 @@ impl EnvelopeWork {
             Action::Deliver(_) | Action::Meddle(..) | Action::Settle => in_flight,
             _ => 0,
         };
-        if self.0 > MAX_ENVELOPE_WORK {
-            return Err(Problem::unusable(
-                line.span.clone(),
-                format!(
-                    "too many actions have looked through a flood of envelopes, now {in_flight}"
-                ),
-                "keep fewer in flight, with `settle` or `drop all`",
-            ));
+    }
+
+    /// The checks look through every store that a machine loads.
+    #[inline]
+    pub fn count_event(&mut self, event: &Event) {
+        if let Some((state, _)) = event.loaded() {
+            self.0 += state.values().count() as u64;
         }
-        Ok(())
+    }
+
+    pub fn are_too_many(&self) -> bool {
+        self.0 > MAX_LOOKS
+    }
+
+    #[cold]
+    pub fn problem(span: Range<usize>) -> Problem {
+        Problem::unusable(
+            span,
+            format!("a run can look through {MAX_LOOKS} envelopes and keys at most"),
+            "act less on a flood of envelopes, or restart less with a huge store",
+        )
     }
 }

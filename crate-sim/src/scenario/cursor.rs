@@ -282,8 +282,10 @@ impl<'a> Cursor<'a> {
             return Ok(word.into());
         };
         let closes = |character| closing.contains(character);
-        let character =
-            alt((preceded('\\', one_of(|it| it == '\\' || closes(it))), none_of(closes)));
+        let character = alt((
+            preceded('\\', one_of(|it| it == '\\' || closes(it))),
+            none_of((closes, LINE_BREAKS)),
+        ));
         let text: Result<String, EmptyError> =
             terminated(repeat(0.., character), one_of(closes)).parse_next(&mut inside);
         let Ok(text) = text else {

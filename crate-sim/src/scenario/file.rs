@@ -13,8 +13,7 @@ pub(super) fn check_size(bytes: &[u8]) -> Parsed<()> {
     Ok(())
 }
 
-/// The text of a scenario file. An empty text is a run, but an empty file is a mistake that would
-/// pass as a test.
+/// The text of a scenario.
 pub fn decode(bytes: &[u8]) -> Result<&str, Problem> {
     let refuse = |at, message: &str, help: &str| Problem::unusable(at..at, message, help);
     let save = "save the file as UTF-8";
@@ -27,10 +26,14 @@ pub fn decode(bytes: &[u8]) -> Result<&str, Problem> {
         return Err(refuse(0, "this is UTF-16, not UTF-8 text", save));
     }
     check_size(bytes)?;
-    let text = str::from_utf8(bytes)
-        .map_err(|error| refuse(error.valid_up_to(), "this is not UTF-8 text", save))?;
-    if lines(text).next().is_none() {
-        return Err(refuse(0, "the file has no statements", "write one, such as `campaign 1`"));
-    }
-    Ok(text)
+    str::from_utf8(bytes)
+        .map_err(|error| refuse(error.valid_up_to(), "this is not UTF-8 text", save))
+}
+
+/// An empty text is a run to go on from, but an empty file is a mistake that would pass as a test.
+pub fn decode_file(bytes: &[u8]) -> Result<&str, Problem> {
+    let text = decode(bytes)?;
+    let empty =
+        || Problem::unusable(0..0, "the file has no statements", "write one, such as `campaign 1`");
+    lines(text).next().map(|_| text).ok_or_else(empty)
 }

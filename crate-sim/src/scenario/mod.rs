@@ -25,7 +25,7 @@ use crate::setup::Setup;
 use crate::shared_vec::SharedVec;
 pub use cue::{Answer, Cue, Target};
 pub use expectation::{CallClaim, Content, Expectation, NodeClaim};
-pub use file::decode;
+pub use file::{decode, decode_file};
 pub(crate) use parse::parse_beginning;
 pub use parse::{parse, parse_action, parse_pattern};
 pub use problem::{Problem, ProblemKind};

@@ -1,6 +1,8 @@
 //! Playing a scenario, one event at a time.
 
-use super::budget::EnvelopeWork;
+use std::ops::Range;
+
+use super::budget::Looks;
 use super::rehearsal::Rehearsal;
 use super::traffic::Traffic;
 use super::{Cue, Expectation, Line, Problem, Scenario, Statement};
@@ -73,7 +75,7 @@ pub struct Run {
     playhead: Playhead,
     traffic: Traffic,
     rehearsal: Rehearsal,
-    envelope_work: EnvelopeWork,
+    looks: Looks,
     expects_violation: bool,
     unexpected_violation: Option<Problem>,
 }
@@ -94,7 +96,7 @@ impl Run {
             playhead,
             traffic,
             rehearsal: Rehearsal::default(),
-            envelope_work: EnvelopeWork::default(),
+            looks: Looks::default(),
             expects_violation,
             unexpected_violation: None,
         })
@@ -112,7 +114,10 @@ impl Run {
     /// not expect is reported when the run ends.
     pub fn advance(&mut self) -> Result<bool, Problem> {
         let judge = |line: &Line, world: &World| match &line.statement {
-            Statement::Act(action) => self.envelope_work.charge(action, line, world).err(),
+            Statement::Act(action) => {
+                self.looks.count_action(action, world);
+                self.looks.are_too_many().then(|| Looks::problem(line.span.clone()))
+            }
             Statement::Expect(expectation) => {
                 let instead = expectation.contradiction(world, &self.traffic)?;
                 let message = format!("expected `{expectation}`, but {instead}");
@@ -130,6 +135,10 @@ impl Run {
         }
         let world = &self.playhead.world;
         self.traffic.watch(world.event());
+        self.looks.count_event(world.event());
+        if self.looks.are_too_many() {
+            return Err(Looks::problem(self.span()));
+        }
         if let Some(violation) = world.observer().violations().first()
             && !self.expects_violation
             && self.unexpected_violation.is_none()
@@ -137,10 +146,13 @@ impl Run {
             let (check, story) = (violation.check(), describe_violation(violation, world));
             let message = format!("`{check}` is violated at step {}: {story}", violation.step);
             let help = format!("if that is the point, add `expect violation {check}`");
-            let span = self.playhead.line(&self.scenario).map_or(0..0, |line| line.span.clone());
-            self.unexpected_violation = Some(Problem::failed(span, message, help));
+            self.unexpected_violation = Some(Problem::failed(self.span(), message, help));
         }
         Ok(true)
+    }
+
+    fn span(&self) -> Range<usize> {
+        self.playhead.line(&self.scenario).map_or(0..0, |line| line.span.clone())
     }
 
     /// Plays to the end, showing the world to `watch` after each event.

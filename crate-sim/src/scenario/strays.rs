@@ -6,7 +6,7 @@ use super::cursor::Parsed;
 use super::parse_action::selector_keywords;
 use super::spelling::suggestion;
 use super::{Expectation, Line, Problem, Scenario, Statement};
-use crate::action::{Action, Cut, Meddling};
+use crate::action::Action;
 use crate::world::ActionError;
 
 /// A cut may name a machine that appears later, so the world lets it name any.
@@ -41,21 +41,22 @@ pub(super) fn check_names(scenario: &Scenario, text: &str) -> Parsed<()> {
     let mut names = BTreeSet::new();
     for Line { statement, span } in scenario.lines.iter() {
         let (pattern, given) = match statement {
-            Statement::Act(Action::Meddle(Meddling::Hold { name, .. }, it)) => {
-                (&it.pattern, name.as_deref())
-            }
-            Statement::Act(Action::Deliver(it) | Action::Meddle(_, it)) => (&it.pattern, None),
-            Statement::Act(Action::Cut(Cut::Block(pattern)))
-            | Statement::Expect(Expectation::Traffic { pattern, .. }) => (pattern, None),
+            Statement::Act(action) => (action.pattern(), action.given_name()),
+            Statement::Expect(Expectation::Traffic { pattern, .. }) => (Some(pattern), None),
             _ => continue,
         };
-        if let Some(name) = pattern.name.as_deref().filter(|name| !names.contains(name)) {
+        let name = pattern.and_then(|pattern| pattern.name.as_deref());
+        if let Some(name) = name.filter(|name| !names.contains(name)) {
             let found = text[span.clone()].rfind(name).map(|at| span.start + at);
             let place = found.map_or(span.clone(), |start| start..start + name.len());
             let keywords = selector_keywords().map(|it| -> &str { it });
             let nearest = suggestion(name, names.iter().copied().chain(keywords));
-            let help = nearest.unwrap_or_else(|| "name one first, with `hold … as NAME`".into());
-            return Err(Problem::unusable(place, format!("no envelope is named `{name}`"), help));
+            let error = ActionError::NoSuchName(name.into());
+            return Err(Problem::unusable(
+                place,
+                error.to_string(),
+                nearest.unwrap_or(error.help()),
+            ));
         }
         names.extend(given);
     }

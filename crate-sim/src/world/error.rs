@@ -10,6 +10,8 @@ use crate::limits::{
 pub enum ActionError {
     #[error("there is no machine {0}")]
     NoSuchMachine(NodeId),
+    #[error("no envelope is named `{0}`")]
+    NoSuchName(String),
     #[error("{0} is down")]
     Down(NodeId),
     #[error("{0} is already running")]
@@ -43,6 +45,7 @@ impl ActionError {
     pub fn help(&self) -> String {
         match self {
             Self::NoSuchMachine(_) => "name it in `nodes`, in `learners` or in a stop sign first",
+            Self::NoSuchName(_) => "name one first, with `hold … as NAME`",
             Self::Down(id) => return format!("`restart {}` first, or use another machine", id.0),
             Self::AlreadyUp(_) => "only a machine that has crashed can restart",
             Self::NoMatch { in_flight, .. } => in_flight,

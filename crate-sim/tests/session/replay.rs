@@ -8,11 +8,17 @@ pub fn state(world: &World) -> (Step, Millis, u64, usize) {
     (world.steps(), world.now(), world.digest(), world.network().in_flight())
 }
 
-pub fn assert_text_replays(history: &History) {
+/// The history of its text, which must have the same steps.
+pub fn replayed(history: &History) -> History {
     let text = history.text();
     let replay = History::of(&text).unwrap_or_else(|it| panic!("{}\n{text}", it.render(&text, "")));
     assert_eq!(state(replay.end()), state(history.end()), "{text}");
     assert_eq!(replay.steps(), history.steps(), "{text}");
+    replay
+}
+
+pub fn assert_text_replays(history: &History) {
+    let (replay, text) = (replayed(history), history.text());
     // Somebody who brings about a violation has not always expected it yet.
     let is_violation = replay.failure().is_some_and(|it| it.message.contains("is violated"));
     assert!(

@@ -25,7 +25,7 @@ fn input_beyond_a_limit_is_refused_with_the_limit() {
         (format!("campaign 1\n{}", "duplicate all\n".repeat(20)), "10000 envelopes"),
         (
             format!("campaign 1\n{}", "duplicate all\n".repeat(12) + &"drop all to 1\n".repeat(30)),
-            "flood",
+            "100000000 envelopes",
         ),
         (blocks, "256 blocks"),
         (calls, "256 calls"),
@@ -51,7 +51,7 @@ fn totals_are_refused_before_anything_runs_at_the_line_that_passes_them() {
     for (most, more, limit) in [
         ("chaos 5h\nrun 60min\n", "run 1ms", "6 hours"),
         ("tick 1 400000\ntick 2 32000\n", "tick 3", "432000"),
-        (&checks, "expect stall", "256 times"),
+        (&checks, "expect stall", "64 times"),
     ] {
         assert!(parse(most).is_ok(), "{most}");
         let Problem { span, message, .. } = parse(&format!("{most}{more}")).unwrap_err();

@@ -15,7 +15,7 @@ use stopsign_sim::world::World;
 
 use super::{MOST_STEPS, assert_harmless, draw, record};
 use crate::clicker::Clicker;
-use crate::replay::{assert_text_replays, state};
+use crate::replay::{replayed, state};
 
 const MOST_LINES: usize = 60;
 const MOST_IN_FLIGHT: usize = 500;
@@ -29,7 +29,10 @@ pub fn check(bytes: &[u8]) {
     let mut session = Session::new(history);
     for line in done.split(['\n', '\r']).take(MOST_LINES) {
         let history = session.history();
-        if history.steps() > MOST_STEPS || is_near_a_limit(history.end()) {
+        if history.steps() > MOST_STEPS
+            || !suits_the_clicker(history.end())
+            || !suits_the_clicker(session.world())
+        {
             break;
         }
         let mut clicker = Clicker(Random::new(fingerprint(line), "clicks"));
@@ -46,12 +49,18 @@ pub fn check(bytes: &[u8]) {
         }
     }
     assert_eq!(state(session.world()), state(&session.history().at(session.step()).world));
-    session.branches().iter().for_each(|branch| assert_text_replays(&branch.history));
+    for history in session.branches().iter().map(|branch| &branch.history) {
+        // Cues and cuts can speak of a future that the branch does not have, but no expectation can.
+        let replay = replayed(history);
+        if replay.failure().is_some_and(|it| it.message.starts_with("expected `")) {
+            assert_eq!(replay.failure(), history.failure());
+        }
+    }
 }
 
-/// The clicker takes it for granted that time can pass and envelopes can be copied.
-fn is_near_a_limit(world: &World) -> bool {
-    world.network().in_flight() > MOST_IN_FLIGHT
+/// It takes for granted that envelopes can be copied, and that not every machine is n6.
+fn suits_the_clicker(world: &World) -> bool {
+    world.network().in_flight() <= MOST_IN_FLIGHT && world.machines().any(|it| it.id.0 != 6)
 }
 
 fn is_short(action: &Action, world: &World) -> bool {
