@@ -4,17 +4,23 @@
 mod cases;
 mod meter;
 mod table;
+mod worker;
 
 use std::hash::{BuildHasher, RandomState};
+use std::io;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::{env, fs, io};
+use std::process::Command;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 
-use cases::{Case, Inputs};
-use meter::{Meter, Reading};
-use table::Figures;
+use cases::{Inputs, Table};
+use meter::Meter;
+use table::Row;
+use worker::Worker;
+
+/// Short cases are the noisiest, and get more runs by this.
+const LEAST_TIME_FOR_A_TABLE: Duration = Duration::from_secs(4);
 
 /// Measure the library and the command line
 #[derive(Parser)]
@@ -24,7 +30,7 @@ struct Arguments {
     /// Where the inputs come from. Default: a fresh one
     #[arg(long)]
     seed: Option<u32>,
-    /// Each time is the best of this many
+    /// Each time is the best of at least this many runs
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
     /// Count no instructions
@@ -43,13 +49,11 @@ fn main() -> io::Result<()> {
     let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(()) as u32);
     let inputs = Inputs { seed: seed.into(), stopsign: arguments.stopsign.clone() };
     let tables = cases::tables();
-    let full_name = |title: &str, case: &Case| format!("{title}: {}", case.name);
+    let workers = |table| workers_for(table, &inputs);
 
     if let Some(wanted) = &arguments.only {
-        let mut named = tables
-            .iter()
-            .flat_map(|it| it.cases.iter().filter(|case| full_name(it.title, case) == *wanted));
-        let case = named.next().ok_or(io::Error::other(format!("no case is named {wanted:?}")))?;
+        let worker = tables.iter().flat_map(workers).find(|it| it.name() == *wanted);
+        let case = worker.ok_or(io::Error::other(format!("no case is named {wanted}")))?.case;
         let mut meter = Meter::default();
         (case.run)(&inputs, &mut meter);
         return Ok(serde_json::to_writer(io::stdout(), &meter.reading)?);
@@ -58,20 +62,15 @@ fn main() -> io::Result<()> {
     let counts = !arguments.quick && Command::new("valgrind").arg("--version").output().is_ok();
     let filter = arguments.filter.unwrap_or_default().to_lowercase();
     let mut measured = 0;
-    println!("Seed {seed}. Times are CPU time, the best of {}.", arguments.repeats);
+    println!("Seed {seed}. Times are CPU time, the best of {} runs or more.", arguments.repeats);
     for table in &tables {
-        let mut rows = Vec::new();
-        for case in &table.cases {
-            let name = full_name(table.title, case);
-            if name.to_lowercase().contains(&filter) {
-                let worker = Worker { name, inputs: &inputs };
-                rows.push((case, worker.figures(arguments.repeats, counts && case.is_counted)?));
-            }
-        }
-        if !rows.is_empty() {
+        let workers: Vec<_> =
+            workers(table).filter(|it| it.name().to_lowercase().contains(&filter)).collect();
+        if !workers.is_empty() {
+            let rows = measure(&workers, arguments.repeats, counts)?;
             println!("\n### {}\n\n{}", table.title, table::render(&rows));
         }
-        measured += rows.len();
+        measured += workers.len();
     }
     if measured == 0 {
         println!("No case of the library or the command line has {filter:?} in its name.");
@@ -79,53 +78,27 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-struct Worker<'a> {
-    name: String,
-    inputs: &'a Inputs,
+fn workers_for<'a>(table: &'a Table, inputs: &'a Inputs) -> impl Iterator<Item = Worker<'a>> {
+    table.cases.iter().map(|case| Worker { title: table.title, case, inputs })
 }
 
-impl Worker<'_> {
-    fn figures(&self, repeats: u32, counts: bool) -> io::Result<Figures> {
-        let program = env::current_exe()?;
-        let mut reading = self.run(Command::new(&program))?;
-        for _ in 1..repeats {
-            reading = reading.best(self.run(Command::new(&program))?);
-        }
-        let instructions = counts.then(|| self.instructions(reading.is_external)).transpose()?;
-        Ok(Figures { reading, instructions })
+/// The cases take turns, so that a busy moment of the machine does not fall on one alone.
+fn measure<'a>(workers: &[Worker<'a>], repeats: u32, counts: bool) -> io::Result<Vec<Row<'a>>> {
+    let (started, mut rounds) = (Instant::now(), 1);
+    let mut rows = Vec::new();
+    for worker in workers {
+        rows.push(Row { case: worker.case, reading: worker.time()?, instructions: None });
     }
-
-    /// Those inside the meter, or else all those of the commands that the case starts.
-    fn instructions(&self, is_external: bool) -> io::Result<u64> {
-        let folder = tempfile::tempdir()?;
-        let mut valgrind = Command::new("valgrind");
-        valgrind.args(["--quiet", "--tool=callgrind"]);
-        valgrind.arg(format!("--callgrind-out-file={}/%p", folder.path().display()));
-        valgrind.args(match is_external {
-            true => ["--trace-children=yes", "--toggle-collect=stopsign::main"],
-            false => ["--trace-children=no", "--toggle-collect=*meter::counted"],
-        });
-        valgrind.arg(env::current_exe()?);
-        self.run(valgrind)?;
-        let mut total = 0;
-        for file in fs::read_dir(&folder)? {
-            let text = fs::read_to_string(file?.path())?;
-            let count = text.lines().find_map(|it| it.strip_prefix("totals: ")?.parse().ok());
-            total += count.unwrap_or(0u64);
+    while rounds < repeats || started.elapsed() < LEAST_TIME_FOR_A_TABLE {
+        for (worker, row) in workers.iter().zip(&mut rows) {
+            row.reading = row.reading.best(worker.time()?);
         }
-        match total {
-            0 => Err(io::Error::other(format!("callgrind counted nothing in {:?}", self.name))),
-            _ => Ok(total),
-        }
+        rounds += 1;
     }
-
-    fn run(&self, mut command: Command) -> io::Result<Reading> {
-        command.args(["--only", &self.name, "--seed", &self.inputs.seed.to_string()]);
-        command.arg("--stopsign").arg(&self.inputs.stopsign);
-        let output = command.stderr(Stdio::inherit()).output()?;
-        if !output.status.success() {
-            return Err(io::Error::other(format!("{:?} ended with {}", self.name, output.status)));
-        }
-        Ok(serde_json::from_slice(&output.stdout)?)
+    for (worker, row) in
+        workers.iter().zip(&mut rows).filter(|(it, _)| counts && it.case.is_counted)
+    {
+        row.instructions = Some(worker.count(row.reading.is_external)?);
     }
+    Ok(rows)
 }

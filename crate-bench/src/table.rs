@@ -3,26 +3,57 @@
 use crate::cases::Case;
 use crate::meter::Reading;
 
-const HEADINGS: [&str; 8] =
-    ["Case", "Work", "Time", "Longest", "Instructions", "Memory", "Against", "Ratio"];
+const HEADINGS: [&str; 7] =
+    ["Case", "Work", "Time each", "Longest", "Instructions each", "Memory", "Ratio"];
 
-pub struct Figures {
+pub struct Row<'a> {
+    pub case: &'a Case,
     pub reading: Reading,
     pub instructions: Option<u64>,
 }
 
-impl Figures {
+impl Row<'_> {
+    fn bytes(&self) -> Option<u64> {
+        self.reading.bytes.filter(|_| self.case.shows_memory)
+    }
+
     /// Nanoseconds, instructions and bytes for one unit of work.
     fn each(&self) -> [Option<f64>; 3] {
-        let Reading { count, micros, bytes, .. } = self.reading;
-        [Some(micros * 1000), self.instructions, bytes].map(|it| Some(it? as f64 / count as f64))
+        let totals = [Some(self.reading.micros * 1000), self.instructions, self.bytes()];
+        totals.map(|total| Some(total? as f64 / self.reading.count as f64))
+    }
+
+    fn cells(&self, rows: &[Self]) -> [String; HEADINGS.len()] {
+        let ([time, instructions, _], Self { case, reading, .. }) = (self.each(), self);
+        let ratios = case.against.as_ref().and_then(|(name, label)| {
+            let other = rows.iter().find(|other| other.case.name == *name)?;
+            Some(format!("{} of {label}", self.ratios(other)))
+        });
+        let cells = [
+            Some(case.name.clone()),
+            Some(format!("{} {}", grouped(reading.count), case.unit)),
+            time.map(duration),
+            reading.longest_micros.map(|micros| duration(micros as f64 * 1e3)),
+            instructions.map(|it| grouped(it.round() as u64)),
+            self.bytes().map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6)),
+            ratios,
+        ];
+        cells.map(Option::unwrap_or_default)
+    }
+
+    fn ratios(&self, other: &Self) -> String {
+        let pairs = self.each().into_iter().zip(other.each());
+        let ratios = pairs.zip(["time", "instructions", "memory"]);
+        let ratios =
+            ratios.filter_map(|((own, other), name)| Some(format!("{:.2}× {name}", own? / other?)));
+        ratios.collect::<Vec<_>>().join(", ")
     }
 }
 
 /// Columns that are empty throughout are left out.
-pub fn render(rows: &[(&Case, Figures)]) -> String {
+pub fn render(rows: &[Row<'_>]) -> String {
     let mut lines = vec![HEADINGS.map(String::from)];
-    lines.extend(rows.iter().map(|(case, figures)| cells(case, figures, rows)));
+    lines.extend(rows.iter().map(|row| row.cells(rows)));
     let is_used = |&column: &usize| lines[1..].iter().any(|line| !line[column].is_empty());
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
     let columns: Vec<_> =
@@ -37,39 +68,6 @@ pub fn render(rows: &[(&Case, Figures)]) -> String {
     text.join("\n")
 }
 
-fn cells(case: &Case, figures: &Figures, rows: &[(&Case, Figures)]) -> [String; HEADINGS.len()] {
-    let ([time, instructions, _], reading) = (figures.each(), figures.reading);
-    let against = case.against.as_ref().and_then(|(name, label)| {
-        let (_, other) = rows.iter().find(|(other, _)| other.name == *name)?;
-        Some((label.to_string(), ratios(figures, other)))
-    });
-    let (against, ratios) = against.unwrap_or_default();
-    let memory = reading.bytes.filter(|_| case.shows_memory);
-    [
-        case.name.clone(),
-        format!("{} {}", grouped(reading.count), case.unit),
-        time.map(duration).unwrap_or_default(),
-        reading.longest_micros.map(|micros| duration(micros as f64 * 1e3)).unwrap_or_default(),
-        instructions.map(|it| grouped(it.round() as u64)).unwrap_or_default(),
-        memory.map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6)).unwrap_or_default(),
-        against,
-        ratios[..if case.shows_memory { 3 } else { 2 }]
-            .iter()
-            .flatten()
-            .cloned()
-            .collect::<Vec<_>>()
-            .join(", "),
-    ]
-}
-
-fn ratios(own: &Figures, other: &Figures) -> [Option<String>; 3] {
-    let (own, other) = (own.each(), other.each());
-    let names = ["time", "instructions", "memory"];
-    std::array::from_fn(|index| {
-        Some(format!("{} {:.2}", names[index], own[index]? / other[index]?))
-    })
-}
-
 fn duration(nanos: f64) -> String {
     let units = [(1e9, "s"), (1e6, "ms"), (1e3, "µs")];
     let (size, unit) = units.into_iter().find(|(size, _)| nanos >= *size).unwrap_or((1.0, "ns"));
@@ -77,7 +75,7 @@ fn duration(nanos: f64) -> String {
     format!("{:.decimals$} {unit}", nanos / size)
 }
 
-fn grouped(number: u64) -> String {
+pub fn grouped(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", grouped(number / 1000), number % 1000),

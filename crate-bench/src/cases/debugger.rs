@@ -17,7 +17,7 @@ use stopsign_sim::time::Step;
 use stopsign_sim::world::World;
 
 use super::Case;
-use super::scenarios::{EVENTS, minute_of_chaos, record, some_steps};
+use super::scenarios::{EVENTS, SLOTS, Text, minute_of_chaos, record, some_steps, standstill};
 use crate::meter::Meter;
 
 const SAMPLES: usize = 200;
@@ -27,10 +27,11 @@ const ROWS: usize = 24;
 type Work = fn(History, u64, &mut Meter);
 
 pub(super) fn cases() -> Vec<Case> {
-    let works: [(&str, &str, Work); 7] = [
+    let works: [(&str, &str, Work); 8] = [
         ("seek", "seeks", seek),
         ("seek, before and after, sequence rows", "seeks", seek_and_replay),
         ("step back", "steps", step_back),
+        ("step past the end", "steps", step_on),
         ("why", "questions", why),
         ("memory and disk", "machines", inspect),
         ("draw cluster and slots", "steps", draw),
@@ -46,6 +47,15 @@ pub(super) fn cases() -> Vec<Case> {
         });
         cases.extend([short, long.uncounted()]);
     }
+    let calm: [(&str, Text); 2] =
+        [("one leader", |seed| (SLOTS.text)(seed, 77_000)), ("standstill", standstill)];
+    cases.extend(calm.map(|(name, text)| {
+        let name = format!("why: a million events of {name}");
+        let case = Case::new(name, "questions", move |inputs, meter| {
+            why(record(&text(inputs.seed)), inputs.seed, meter);
+        });
+        case.uncounted()
+    }));
     cases
 }
 
@@ -113,6 +123,16 @@ fn step_back(history: History, _: u64, meter: &mut Meter) {
     }
 }
 
+fn step_on(history: History, _: u64, meter: &mut Meter) {
+    let mut session = Session::new(history);
+    session.seek(Step::MAX);
+    for _ in 0..SAMPLES {
+        let from = session.step();
+        meter.one(|| session.step_forward(0)).unwrap();
+        assert!(session.step() > from);
+    }
+}
+
 fn each_world(history: &History, seed: u64, count: usize, mut visit: impl FnMut(&World)) {
     some_steps(history.steps(), seed, count)
         .into_iter()
@@ -141,7 +161,7 @@ fn selections(world: &World, random: &mut Random) -> Vec<Selection> {
     }
     let mut calls = world.catalog().calls().map(|(id, _)| Selection::Call(id));
     all.extend(calls.next_back());
-    all.extend(calls.nth(random.below(calls.size_hint().0)));
+    all.extend(calls.nth(random.below(calls.len())));
     all.extend(world.network().envelopes().take(2).map(|it| Selection::Envelope(it.id)));
     all
 }

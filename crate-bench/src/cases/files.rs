@@ -5,11 +5,9 @@ use stopsign_sim::scenario::parse;
 use stopsign_sim::trace::{Conformance, TraceHistory, conform};
 
 use super::Case;
-use super::scenarios::{CALLS, TOUR, some_steps};
+use super::scenarios::{CALLS, TOUR, Text, some_steps};
 
 pub(super) const TRACE: &[u8] = include_bytes!("../../../conformance/seed-0022-n5.jsonl.gz");
-
-type Text = fn(u64) -> String;
 
 pub(super) fn cases() -> Vec<Case> {
     let texts: [(&str, Text, u32); 2] = [

@@ -5,6 +5,7 @@ use stopsign_sim::scenario::{Run, parse};
 
 use super::scenarios::{CALLS, EVENTS, HANDOVERS, SLOTS, Shape, TOUR, minute_of_chaos, record};
 use super::{Case, debugger};
+use crate::table::grouped;
 
 fn run(text: &str) -> Run {
     let mut run = Run::new(parse(text).unwrap()).unwrap();
@@ -31,7 +32,7 @@ fn run_and_record(name: &str, texts: fn(u64) -> Vec<String>) -> [Case; 2] {
         meter.whole(record_all, |(events, _): (u64, Option<History>)| events);
     });
     let recorded = recorded.against(&plain, "the run");
-    [plain.with_memory(), recorded.with_memory()]
+    [plain, recorded.with_memory()]
 }
 
 pub(super) fn cases() -> Vec<Case> {
@@ -48,24 +49,32 @@ pub(super) fn tenfold() -> Vec<Case> {
     let mut cases = Vec::new();
     for shape @ Shape { unit, size, text, count } in [EVENTS, SLOTS, CALLS, HANDOVERS] {
         let recording = |size: u32| {
-            let case = Case::new(format!("record {size} {unit}"), unit, move |inputs, meter| {
-                let text = text(inputs.seed, size);
-                let check = |history: History| {
-                    // What must follow straight on the last event can make a few more.
-                    assert!((size..size + 20).contains(&(count(history.end()) as u32)));
-                    size.into()
-                };
-                meter.whole(|| record(&text), check);
-            });
+            let case = Case::new(
+                format!("record {} {unit}", grouped(size.into())),
+                unit,
+                move |inputs, meter| {
+                    let text = text(inputs.seed, size);
+                    let check = |history: History| {
+                        // What must follow straight on the last event can make a few more.
+                        assert!((size..size + 20).contains(&(count(history.end()) as u32)));
+                        size.into()
+                    };
+                    meter.whole(|| record(&text), check);
+                },
+            );
             case.with_memory()
         };
         let browsing = |size: u32| {
-            Case::new(format!("seek and draw in {size} {unit}"), "seeks", move |inputs, meter| {
-                debugger::browse(record(&(shape.text)(inputs.seed, size)), inputs.seed, meter);
-            })
+            Case::new(
+                format!("seek and draw in {} {unit}", grouped(size.into())),
+                "seeks",
+                move |inputs, meter| {
+                    debugger::browse(record(&(shape.text)(inputs.seed, size)), inputs.seed, meter);
+                },
+            )
         };
         for [small, large] in [[size, 10 * size].map(recording), [size, 10 * size].map(browsing)] {
-            let large = large.against(&small, "a tenth");
+            let large = large.against(&small, "the smaller");
             cases.extend([small, large].map(Case::uncounted));
         }
     }

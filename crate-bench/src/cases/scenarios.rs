@@ -5,11 +5,21 @@ use stopsign_sim::random::Random;
 use stopsign_sim::time::Step;
 use stopsign_sim::world::World;
 
+/// Makes a scenario from a seed.
+pub(super) type Text = fn(u64) -> String;
+
 pub(super) const TOUR: &str = include_str!("../../../www/stories/tour.scenario");
 const ELECTED: &str = "nodes 1 2 3 4 5\ncampaign 1\nsettle\n";
 
 pub(super) fn minute_of_chaos(seed: u64) -> String {
     format!("nodes 1 2 3 4 5\nseed {seed}\nchaos 60s\n")
+}
+
+/// One leader, and a call and a slot that wait from the start because no `accept` arrives. Whatever
+/// explains them lies a million events back.
+pub(super) fn standstill(seed: u64) -> String {
+    let waiting = "call ann at 2 add k 1\nsettle\nblock accept\ncall bob at 2 add k 1\n";
+    format!("seed {seed}\n{ELECTED}{waiting}step 1000000\n")
 }
 
 /// A run that has `size` of one thing.
@@ -25,7 +35,7 @@ pub(super) struct Shape {
 pub(super) const EVENTS: Shape = Shape {
     unit: "events",
     size: 100_000,
-    text: |seed, size| format!("nodes 1 2 3 4 5\nseed {seed}\nchaos 20000s for {size} steps\n"),
+    text: |seed, size| format!("nodes 1 2 3 4 5\nseed {seed}\nchaos 21600s for {size} steps\n"),
     count: |world| world.steps() as usize,
 };
 
