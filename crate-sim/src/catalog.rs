@@ -214,7 +214,7 @@ impl Catalog {
     }
 
     /// Every call so far, oldest first.
-    pub fn calls(&self) -> impl DoubleEndedIterator<Item = (CallId, &Call)> {
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = (CallId, &Call)> + ExactSizeIterator {
         (0..self.calls.len()).map(|index| (CallId(index as u32), &self.calls[index]))
     }
 
@@ -223,17 +223,16 @@ impl Catalog {
         self.calls.len() - self.answered_calls
     }
 
-    /// How large one machine's store can be, with every key and client so far.
-    pub(crate) fn most_store_bytes(&self) -> usize {
-        (self.keys.items.len() + self.clients.items.len()) * size_of::<(u32, Datum)>()
-    }
-
     pub fn find_key(&self, name: &str) -> Option<Key> {
         self.keys.find(name).map(Key)
     }
 
     pub fn latest_call_of(&self, client: &str) -> Option<CallId> {
         *self.latest_calls.get(self.clients.find(client)? as usize)?
+    }
+
+    pub(crate) fn has_open_call(&self, client: &str) -> bool {
+        self.latest_call_of(client).is_some_and(|id| self.call(id).state == CallState::Pending)
     }
 
     /// `None` for a key that is unset.

@@ -202,6 +202,14 @@ impl Event {
         })
     }
 
+    /// Those that the machine made, whether or not they are on disk yet.
+    pub(crate) fn records(&self) -> impl Iterator<Item = Record> {
+        self.facts.iter().filter_map(|fact| match *fact {
+            Fact::Wrote(_, record) | Fact::Buffered(record) => Some(record),
+            _ => None,
+        })
+    }
+
     pub fn touched(&self) -> impl Iterator<Item = &Envelope> + Clone {
         self.facts.iter().filter_map(|fact| match fact {
             Fact::Touched(envelope) => Some(envelope),

@@ -60,7 +60,27 @@ impl Network {
     }
 
     pub fn find(&self, id: EnvelopeId) -> Option<&Envelope> {
-        self.envelopes().find(|envelope| envelope.id == id)
+        let held = || self.held.iter().find(|envelope| envelope.id == id);
+        self.place_among_moving(id).map(|place| &self.moving[place]).or_else(held)
+    }
+
+    /// Whoever wants one by its id mostly wants the next to arrive, or one that was just sent.
+    fn place_among_moving(&self, id: EnvelopeId) -> Option<usize> {
+        if self.moving.front()?.id == id {
+            return Some(0);
+        }
+        self.moving.iter().rposition(|envelope| envelope.id == id)
+    }
+
+    /// Those that were sent after `id`. They are mostly at the back, so they are counted off there.
+    pub(crate) fn moving_since(&self, id: Option<EnvelopeId>) -> impl Iterator<Item = &Envelope> {
+        let last_old = id.map_or(0, |id| id.0);
+        let (mut start, mut missing) = (self.moving.len(), self.sent - last_old);
+        while missing > 0 && start > 0 {
+            start -= 1;
+            missing -= u32::from(self.moving[start].id.0 > last_old);
+        }
+        self.moving.range(start..).filter(move |envelope| envelope.id.0 > last_old)
     }
 
     pub fn cuts(&self) -> &[Cut] {
@@ -91,9 +111,16 @@ impl Network {
             return first(Pattern { name: full.name, ..Pattern::default() });
         }
         let earlier = |pattern: &Pattern| {
-            let alike = self.envelopes().filter(|it| it.to == envelope.to && it.id < envelope.id);
-            let is_held = envelope.hold.is_some();
-            alike.filter(|it| it.hold.is_some() == is_held && it.matches(pattern)).count() as u32
+            let (front, back) = self.moving.as_slices();
+            let mut count = 0;
+            for list in if envelope.hold.is_some() { [&self.held[..], &[]] } else { [front, back] }
+            {
+                for other in list {
+                    let is_near = (other.from, other.to) == (envelope.from, envelope.to);
+                    count += u32::from(is_near && other.id < envelope.id && other.matches(pattern));
+                }
+            }
+            count
         };
         let slot = full.slot.filter(|&slot| slot != 0);
         let plain = Pattern { name: None, slot, configuration: None, ..full };
@@ -138,7 +165,7 @@ impl Network {
     }
 
     pub(crate) fn take(&mut self, id: EnvelopeId) -> Option<Envelope> {
-        if let Some(place) = self.moving.iter().position(|envelope| envelope.id == id) {
+        if let Some(place) = self.place_among_moving(id) {
             return self.moving.remove(place);
         }
         let place = self.held.iter().position(|envelope| envelope.id == id)?;

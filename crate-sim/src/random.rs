@@ -32,6 +32,12 @@ impl Random {
         self.below(chances) == 0
     }
 
+    /// An index into `totals`, which are the running totals of the indexes' weights.
+    pub fn weighted(&mut self, totals: &[u32]) -> usize {
+        let draw = self.between(0, totals[totals.len() - 1] - 1);
+        totals.partition_point(|&total| total <= draw)
+    }
+
     pub fn pick<T>(&mut self, mut items: impl Iterator<Item = T> + Clone) -> Option<T> {
         let count = items.clone().count();
         items.nth(self.below(count))

@@ -28,7 +28,7 @@ impl Selection {
             Self::Node(id) | Self::Slot(_, Some(id)) => world.machine(id).is_some(),
             Self::Slot(..) => true,
             Self::Envelope(id) => world.network().find(id).is_some(),
-            Self::Call(id) => (id.0 as usize) < world.catalog().calls().size_hint().0,
+            Self::Call(id) => (id.0 as usize) < world.catalog().calls().len(),
             Self::Step(step) => step <= world.steps(),
         }
     }

@@ -33,6 +33,16 @@ impl<T> Page<T> {
     fn above(pages: Vec<Rc<Self>>) -> Rc<Self> {
         Rc::new(Self { items: Vec::new(), pages })
     }
+
+    fn bytes_not_in(&self, other: Option<&Self>) -> usize {
+        if other.is_some_and(|other| std::ptr::eq(self, other)) {
+            return 0;
+        }
+        let below = self.pages.iter().enumerate().map(|(place, page)| {
+            page.bytes_not_in(other.and_then(|other| other.pages.get(place)).map(|it| &**it))
+        });
+        size_of_val(&self.items[..]) + below.sum::<usize>()
+    }
 }
 
 impl<T> SharedVec<T> {
@@ -63,6 +73,12 @@ impl<T> SharedVec<T> {
             let leaf = self.leaf(indexes.start).and_then(|leaf| leaf.get(indexes.start % PAGE..));
             indexes.zip(leaf.unwrap_or_default())
         })
+    }
+
+    /// The size of the items in pages that it does not share with an `earlier` copy. Just after the
+    /// tree has grown a level, that counts them all.
+    pub fn bytes_not_in(&self, earlier: &Self) -> usize {
+        self.root.as_ref().map_or(0, |root| root.bytes_not_in(earlier.root.as_deref()))
     }
 
     fn leaf(&self, index: usize) -> Option<&[T]> {
@@ -150,6 +166,16 @@ impl<T: Clone> IndexMut<usize> for SharedVec<T> {
 mod tests {
     use super::*;
     use crate::random::Random;
+
+    #[test]
+    fn only_the_pages_that_were_written_count_as_unshared() {
+        let mut list = SharedVec::<u64>::default();
+        list.reach(100 * PAGE);
+        let earlier = list.clone();
+        assert_eq!(list.bytes_not_in(&earlier), 0);
+        (list[0], list[1], list[50 * PAGE]) = (1, 1, 1);
+        assert_eq!(list.bytes_not_in(&earlier), 2 * PAGE * size_of::<u64>());
+    }
 
     #[test]
     fn every_copy_behaves_as_a_vec_of_its_own() {

@@ -261,9 +261,8 @@ impl Inquiry<'_> {
         let open = machine.memory.calls.iter().find(|it| it.id == id)?;
         let (who, left) = (machine.id, |due: u32| Span(due.saturating_sub(self.world.now())));
         let deadline = left(open.deadline);
-        let needs_a_leader = machine.node().is_some_and(|it| {
-            it.is_voter() && !it.options().rotating_ownership && it.leader_hint().is_none()
-        });
+        let needs_a_leader =
+            machine.can_campaign() && machine.node().is_some_and(|it| it.leader_hint().is_none());
         Some(remark(match (open.grace, open.resend_at) {
             _ if open.awaits_route && machine.state().is_some() && !needs_a_leader => {
                 format!("{who} has just found a route, and offers it next.")

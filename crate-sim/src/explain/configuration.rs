@@ -199,10 +199,10 @@ impl Inquiry<'_> {
         reasons.push(remark(format!(
             "The stop sign in slot {slot} names {voters} to vote in C{own}{part}."
         )));
-        let entered = self.latest(
+        let entered = self.latest_marked(
             Some(id),
             self.lifetime(state.configuration),
-            &|it| it.has(Mark::Loaded),
+            Mark::Loaded.anywhere(),
             &|then| {
                 then.event().loaded().is_some_and(|(it, source)| {
                     source.enters_configuration() && it.configuration == state.configuration

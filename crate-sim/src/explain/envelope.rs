@@ -8,7 +8,7 @@ use super::{Explanation, Inquiry, Reason, answer, remark};
 use crate::action::Meddling;
 use crate::envelope::{Envelope, EnvelopeId, Hold, Kind, Message, Payload};
 use crate::event::{Cause, Fact, Loss};
-use crate::history::{Mark, Summary};
+use crate::history::{Clue, Mark, Summary};
 use crate::narrate::{alarm, code, envelope_label, strong};
 use crate::text::listed;
 use crate::time::Step;
@@ -56,10 +56,10 @@ impl Inquiry<'_> {
         slot: Option<Slot>,
         steps: RangeInclusive<Step>,
     ) -> Option<Envelope> {
-        let mark = Mark::for_sending(kind)?;
+        let clue = Clue { mark: Mark::for_sending(kind)?, slot };
         let is_it = |it: &&Envelope| (it.kind(), it.to, it.payload.slot()) == (kind, to, slot);
-        let test = |it: &Summary| it.has(mark) && slot.is_none_or(|slot| it.concerns(slot));
-        let then = self.latest(from, steps, &test, &|it| it.event().sent().any(|it| is_it(&it)))?;
+        let then =
+            self.latest_marked(from, steps, clue, &|it| it.event().sent().any(|it| is_it(&it)))?;
         then.event().sent().find(is_it).cloned()
     }
 

@@ -6,7 +6,7 @@ use super::inquiry::Past;
 use super::{Explanation, Inquiry, Reason, answer, remark};
 use crate::envelope::Kind;
 use crate::event::{Cause, Fact, Record};
-use crate::history::{Mark, Summary};
+use crate::history::Mark;
 use crate::host::{Effect, Machine, Standing};
 use crate::narrate::strong;
 use crate::observer::Tally;
@@ -50,9 +50,9 @@ impl Inquiry<'_> {
         let log = &self.world.observer().log;
         let install = log.installs(place).find(|it| (it.first..=it.last).contains(&slot));
         let since = install.map_or(log.get(slot).map_or(0, |it| it.by.step), |it| it.step);
-        let test = |it: &Summary| it.has(Mark::Applied) && it.concerns(slot);
-        let then = self
-            .latest(Some(id), since..=self.now(), &test, &|it| it.has(|it| applies(it).is_some()));
+        let (steps, clue) = (since..=self.now(), Mark::Applied.in_slot(slot));
+        let then =
+            self.latest_marked(Some(id), steps, clue, &|it| it.has(|it| applies(it).is_some()));
         let Some((then, (entry, effect))) =
             then.as_ref().and_then(|it| Some((it, it.event().facts.iter().find_map(applies)?)))
         else {
@@ -102,24 +102,15 @@ impl Inquiry<'_> {
                 self.world.observer().choices.tallies(slot).map(|it| it.first_vote_in).min()?
             }
         };
-        let record = |fact: &Fact| match *fact {
-            Fact::Wrote(_, it) | Fact::Buffered(it) => {
-                (it.slot() == Some(slot) && pick(&it)).then_some(it)
-            }
-            _ => None,
-        };
-        let then = self.latest(
-            Some(id),
-            since..=self.now(),
-            &|it| it.has(mark) && it.concerns(slot),
-            &|then| {
+        let record =
+            |then: &Past| then.event().records().find(|it| it.slot() == Some(slot) && pick(it));
+        let then =
+            self.latest_marked(Some(id), since..=self.now(), mark.in_slot(slot), &|then| {
                 let stayed =
                     then.machine(id).and_then(|it| it.state().or(it.disk.checkpoint.as_ref()));
-                stayed.is_some_and(|it| it.configuration == own)
-                    && then.has(|it| record(it).is_some())
-            },
-        )?;
-        let record = then.event().facts.iter().find_map(record)?;
+                stayed.is_some_and(|it| it.configuration == own) && record(then).is_some()
+            })?;
+        let record = record(&then)?;
         Some((then, record))
     }
 
@@ -146,7 +137,8 @@ impl Inquiry<'_> {
             self.recorded(slot, id, Mark::Decided, |it| matches!(it, Record::Chosen { .. }))?;
         let (then, Record::Chosen { value, .. }) = found else { return None };
         let news = format!("{} is chosen in slot {slot}", self.name(value));
-        let is_own_quorum = then.has(|it| matches!(*it, Fact::Wrote(_, Record::Vote { slot: at, .. }) | Fact::Buffered(Record::Vote { slot: at, .. }) if at == slot));
+        let is_vote = |it| matches!(it, Record::Vote { slot: at, .. } if at == slot);
+        let is_own_quorum = then.event().records().any(is_vote);
         Some(self.line(
             then.steps(),
             match then.event().envelope().map(|it| (it.kind(), it.from)) {

@@ -9,7 +9,7 @@ use stopsign_core::{Membership, NodeId};
 use super::{Reason, remark};
 use crate::catalog::{ConfigurationKey, Entry};
 use crate::event::Fact;
-use crate::history::{History, Mark, Summary};
+use crate::history::{Clue, History, Mark, Summary};
 use crate::limits::MAX_VOTERS;
 use crate::narrate::{code, describe_event, entry_label};
 use crate::rule::Rule;
@@ -105,11 +105,38 @@ impl<'a> Inquiry<'a> {
         summaries.filter(move |(_, it)| is_there(it) && test(it)).map(|(step, _)| step)
     }
 
-    pub fn last_marked(&self, id: NodeId, steps: RangeInclusive<Step>, mark: Mark) -> Option<Step> {
-        self.steps_on(Some(id), steps, &|it| it.has(mark)).next_back()
+    /// The steps on machine `id`, or on any, that fit `clue`, latest first.
+    fn steps_with(
+        &self,
+        id: Option<NodeId>,
+        steps: RangeInclusive<Step>,
+        clue: Clue,
+    ) -> impl Iterator<Item = Step> {
+        let place = id.map(|id| self.world.place_of(id));
+        let mut steps = *steps.start()..self.now().min(*steps.end()) + 1;
+        std::iter::from_fn(move || {
+            let is_there = |it: &Summary| place.is_none_or(|place| place == it.place());
+            steps.end = self.history.last_with(clue, steps.clone(), &is_there)?;
+            Some(steps.end)
+        })
     }
 
-    /// The latest of those steps that, replayed, `confirms` too.
+    pub fn last_marked(&self, id: NodeId, steps: RangeInclusive<Step>, mark: Mark) -> Option<Step> {
+        self.steps_with(Some(id), steps, mark.anywhere()).next()
+    }
+
+    /// Like [`Self::latest`], and quick however far back the step is.
+    pub fn latest_marked(
+        &self,
+        id: Option<NodeId>,
+        steps: RangeInclusive<Step>,
+        clue: Clue,
+        confirms: &dyn Fn(&Past) -> bool,
+    ) -> Option<Past> {
+        self.first_confirmed(&mut self.steps_with(id, steps, clue), confirms)
+    }
+
+    /// The latest step whose summary passes `test` and that, replayed, `confirms` too.
     pub fn latest(
         &self,
         id: Option<NodeId>,
@@ -117,8 +144,15 @@ impl<'a> Inquiry<'a> {
         test: &dyn Fn(&Summary) -> bool,
         confirms: &dyn Fn(&Past) -> bool,
     ) -> Option<Past> {
-        let candidates = self.steps_on(id, steps, test).rev().take(MOST_CANDIDATES);
-        candidates.map_while(|step| self.at(step)).find(confirms)
+        self.first_confirmed(&mut self.steps_on(id, steps, test).rev(), confirms)
+    }
+
+    fn first_confirmed(
+        &self,
+        candidates: &mut dyn Iterator<Item = Step>,
+        confirms: &dyn Fn(&Past) -> bool,
+    ) -> Option<Past> {
+        candidates.take(MOST_CANDIDATES).map_while(|step| self.at(step)).find(confirms)
     }
 
     /// From the start of `configuration` until now.

@@ -31,9 +31,9 @@ impl Inquiry<'_> {
             Fact::Buffered(record) => record == vote,
             _ => false,
         };
-        let voted = |it: &Summary| it.has(Mark::Voted) && it.concerns(slot);
+        let voted = Mark::Voted.in_slot(slot);
         let steps = *self.lifetime(tally.configuration).start()..=tally.first_vote_in;
-        self.latest(Some(tally.ballot.node()), steps, &voted, &|then| then.has(is_cast))
+        self.latest_marked(Some(tally.ballot.node()), steps, voted, &|then| then.has(is_cast))
     }
 
     /// Who proposed the tally's entry, and what made it.

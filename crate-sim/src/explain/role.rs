@@ -2,9 +2,10 @@
 
 use stopsign_core::{Ballot, NodeId, Reaction, Role, Seal};
 
+use super::inquiry::Past;
 use super::{Explanation, Inquiry, Reason, answer, remark};
 use crate::envelope::Kind;
-use crate::event::{Cause, Fact, Record, Source};
+use crate::event::{Cause, Record, Source};
 use crate::history::{Mark, Summary};
 use crate::host::{Machine, Node, Standing};
 use crate::narrate::strong;
@@ -89,13 +90,7 @@ impl Inquiry<'_> {
     /// What set off the last phase one of `id` up to step `until`.
     pub(super) fn campaign(&self, id: NodeId, until: Step) -> Option<Reason> {
         let then = self.at(self.last_marked(id, 0..=until, Mark::Campaigned)?)?;
-        let promised = then.event().facts.iter().find_map(|fact| match *fact {
-            Fact::Wrote(_, record) | Fact::Buffered(record) => match record {
-                Record::Promise { ballot } | Record::PromiseAt { ballot, .. } => Some(ballot),
-                _ => None,
-            },
-            _ => None,
-        });
+        let promised = then.event().records().find_map(promised_in);
         let node = then.machine(id)?.node();
         let ballot = node.map(Node::ballot).or(promised)?;
         let cause = match (&then.event().cause, then.event().reaction) {
@@ -155,10 +150,9 @@ impl Inquiry<'_> {
         );
         reasons.extend(self.is_thorough().then(|| self.line(won, text).lighting(lit)));
         let recovered = self.at(won).map_or(Vec::new(), |then| {
-            let votes = then.event().facts.iter().filter_map(|fact| match *fact {
-                Fact::Wrote(_, Record::Vote { ballot, slot, value })
-                | Fact::Buffered(Record::Vote { ballot, slot, value }) => {
-                    (ballot == node.ballot()).then_some((slot, value))
+            let votes = then.event().records().filter_map(|record| match record {
+                Record::Vote { ballot, slot, value } if ballot == node.ballot() => {
+                    Some((slot, value))
                 }
                 _ => None,
             });
@@ -226,15 +220,9 @@ impl Inquiry<'_> {
 
     /// When and why it made the promise `ballot`, for all slots or for one.
     pub(super) fn promise(&self, id: NodeId, ballot: Ballot) -> Option<Reason> {
-        let makes = |fact: &Fact| match *fact {
-            Fact::Wrote(_, record) | Fact::Buffered(record) => {
-                matches!(record, Record::Promise { ballot: it } | Record::PromiseAt { ballot: it, .. } if it == ballot)
-            }
-            _ => false,
-        };
+        let makes = |then: &Past| then.event().records().any(|it| promised_in(it) == Some(ballot));
         let steps = self.lifetime(self.world.machine(id)?.state()?.configuration);
-        let then =
-            self.latest(Some(id), steps, &|it| it.has(Mark::Promised), &|it| it.has(makes))?;
+        let then = self.latest_marked(Some(id), steps, Mark::Promised.anywhere(), &makes)?;
         let occasion = match then.event().envelope() {
             Some(it) => format!(" on {}’s {}", it.from, strong(it.kind())),
             None if ballot.node() == id => " when it began phase one itself".into(),
@@ -249,9 +237,12 @@ impl Inquiry<'_> {
         let outbid = began.and_then(|began| self.last_marked(id, began..=self.now(), Mark::Outbid));
         let mut reasons = Vec::new();
         if node.ballot() == Ballot::NONE {
-            let start = self.latest(Some(id), self.so_far(), &|it| it.has(Mark::Loaded), &|then| {
-                then.event().loaded().is_some_and(|(_, it)| !matches!(it, Source::CaughtUp { .. }))
-            });
+            let start =
+                self.latest_marked(Some(id), self.so_far(), Mark::Loaded.anywhere(), &|then| {
+                    then.event()
+                        .loaded()
+                        .is_some_and(|(_, it)| !matches!(it, Source::CaughtUp { .. }))
+                });
             let how = match start.as_ref().map(|it| &it.event().cause) {
                 Some(Cause::Restart) => "restarted".into(),
                 _ => format!("started in {own}"),
@@ -272,5 +263,12 @@ impl Inquiry<'_> {
             None => "It knows of no leader, and campaigns when its election timer runs out.".into(),
         }));
         reasons
+    }
+}
+
+fn promised_in(record: Record) -> Option<Ballot> {
+    match record {
+        Record::Promise { ballot } | Record::PromiseAt { ballot, .. } => Some(ballot),
+        _ => None,
     }
 }

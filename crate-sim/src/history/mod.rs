@@ -2,6 +2,7 @@
 //! replaying from the nearest snapshot.
 
 mod moment;
+mod outline;
 mod recorder;
 mod seek;
 mod summary;
@@ -15,6 +16,8 @@ use crate::scenario::{Playhead, Problem, Scenario};
 use crate::shared_vec::SharedVec;
 use crate::time::{Millis, Step};
 pub use moment::Moment;
+pub(crate) use outline::Clue;
+use outline::{Outline, STEPS_IN_AN_OUTLINE};
 pub use recorder::Recorder;
 use seek::Waypoints;
 pub(crate) use summary::Mark;
@@ -35,6 +38,8 @@ pub struct History {
     line_starts: SharedVec<Step>,
     /// By step, from step 0.
     summaries: SharedVec<Summary>,
+    /// One for each whole stretch of summaries.
+    outlines: SharedVec<Outline>,
     moments: SharedVec<(Step, Moment)>,
     snapshots: SharedVec<Rc<Playhead>>,
     waypoints: Waypoints,
@@ -151,6 +156,9 @@ impl History {
         let (world, step) = (&playhead.world, playhead.world.steps());
         self.note_lines_begun(playhead.lines_begun, step.saturating_sub(1));
         self.summaries.push(Summary::of(world));
+        if (step + 1).is_multiple_of(STEPS_IN_AN_OUTLINE) {
+            self.add_outline();
+        }
         for moment in Moment::all_in(world) {
             self.moments.push((step, moment));
         }

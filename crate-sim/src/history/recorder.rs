@@ -25,7 +25,8 @@ impl Recorder {
         });
         let duration = times.fold(0, Millis::saturating_add);
         let run = Run::new(scenario.clone())?;
-        let (by_hand, line_starts, summaries, moments, snapshots, waypoints) = Default::default();
+        let (by_hand, line_starts, summaries, outlines, moments, snapshots, waypoints) =
+            Default::default();
         let (source, end) = (text.into(), Rc::new(run.playhead().clone()));
         let mut history = History {
             scenario,
@@ -34,6 +35,7 @@ impl Recorder {
             by_hand,
             line_starts,
             summaries,
+            outlines,
             moments,
             snapshots,
             waypoints,

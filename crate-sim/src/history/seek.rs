@@ -9,11 +9,13 @@ use crate::time::Step;
 
 /// Snapshots are taken only at multiples of this.
 pub(super) const SNAPSHOT_GRID_STEPS: Step = 512;
-const MOST_STEPS_TO_A_SNAPSHOT: Step = 8192;
+const MOST_STEPS_TO_A_SNAPSHOT: usize = 8192;
 /// A larger world has its snapshots further apart, to keep a million steps under 64 MB.
-const SNAPSHOT_BYTES_A_STEP: usize = 13;
+const SNAPSHOT_BYTES_A_STEP: usize = 12;
 /// Even if that makes seeking slow, or a flood or a huge store could fill any memory.
 const MOST_SNAPSHOT_BYTES_A_STEP: usize = 32;
+/// About what a snapshot holds on to besides: the last pages of the lists that go on growing.
+const BYTES_IN_LAST_PAGES: usize = 28_000;
 const WAYPOINT_EVERY_STEPS: Step = 128;
 /// How far before its goal a replay begins to leave waypoints.
 const TRAIL_STEPS: Step = 3 * WAYPOINT_EVERY_STEPS;
@@ -42,11 +44,12 @@ impl History {
 
     pub(super) fn snapshot_if_due(&mut self, playhead: &Playhead) {
         let world = &playhead.world;
-        let due = (world.unshared_bytes() / SNAPSHOT_BYTES_A_STEP) as Step;
-        let stores = world.machines().len() * world.catalog().most_store_bytes();
-        let affordable = ((world.unshared_bytes() + stores) / MOST_SNAPSHOT_BYTES_A_STEP) as Step;
-        let due = due.min(MOST_STEPS_TO_A_SNAPSHOT).max(affordable);
-        let is_due = |last: &Rc<Playhead>| world.steps() - last.world.steps() >= due;
+        let is_due = |last: &Rc<Playhead>| {
+            let steps = (world.steps() - last.world.steps()) as usize;
+            let bytes = world.bytes_not_in(&last.world) + BYTES_IN_LAST_PAGES;
+            let due = (bytes / SNAPSHOT_BYTES_A_STEP).min(MOST_STEPS_TO_A_SNAPSHOT);
+            steps >= due.max(bytes / MOST_SNAPSHOT_BYTES_A_STEP)
+        };
         if self.snapshots.last().is_none_or(is_due) {
             let mut snapshot = playhead.clone();
             snapshot.world.copy_machines();

@@ -1,6 +1,8 @@
 //! The little that a history keeps of every step: enough to filter a run, and to find the few steps
 //! that are worth replaying.
 
+use std::ops::Range;
+
 use stopsign_core::{NodeId, Reaction, Slot};
 
 use crate::catalog::{CallId, Entry};
@@ -61,6 +63,10 @@ pub(crate) enum Mark {
 }
 
 impl Mark {
+    pub(super) fn bit(self) -> u16 {
+        1 << self as u16
+    }
+
     /// For the kinds of envelope whose sending a summary remembers.
     pub fn for_sending(kind: Kind) -> Option<Self> {
         match kind {
@@ -79,14 +85,6 @@ struct Slots {
     /// The first slot, and above it the power of two that the range's length is rounded up to.
     range: u32,
     remainders: u32,
-}
-
-impl Slots {
-    fn contains(self, slot: Slot) -> bool {
-        let offset = slot.checked_sub((self.range & LOW).into());
-        offset.is_some_and(|offset| offset >> (self.range >> LOW_BITS) == 0)
-            && self.remainders & 1 << (slot % 32) != 0
-    }
 }
 
 /// A summary in the making.
@@ -131,7 +129,7 @@ impl Summary {
     }
 
     pub(crate) fn has(&self, mark: Mark) -> bool {
-        self.marks & 1 << mark as u16 != 0
+        self.marks & mark.bit() != 0
     }
 
     pub(crate) fn carries(&self, kind: Kind) -> bool {
@@ -153,7 +151,19 @@ impl Summary {
     }
 
     pub(crate) fn concerns(&self, slot: Slot) -> bool {
-        self.slots.contains(slot)
+        self.slots.remainders & 1 << (slot % 32) != 0
+            && self.slot_range().is_some_and(|range| range.contains(&slot))
+    }
+
+    pub(super) fn marks(&self) -> u16 {
+        self.marks
+    }
+
+    /// It holds every slot that the step concerns, if there is any.
+    pub(super) fn slot_range(&self) -> Option<Range<Slot>> {
+        let Slots { range, remainders } = self.slots;
+        let first = Slot::from(range & LOW);
+        (remainders != 0).then_some(first..first + (1 << (range >> LOW_BITS)))
     }
 }
 
@@ -182,7 +192,7 @@ impl Draft<'_> {
     }
 
     fn mark(&mut self, mark: Mark) {
-        self.summary.marks |= 1 << mark as u16;
+        self.summary.marks |= mark.bit();
     }
 
     fn note_slot(&mut self, slot: Slot) {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{History, Stretch};
+use super::{History, STEPS_IN_AN_OUTLINE, Stretch};
 use crate::action::Action;
 use crate::limits::MAX_RECORDED_STEPS;
 use crate::scenario::{Line, Playhead, Statement};
@@ -32,6 +32,7 @@ impl History {
         }
         let mut cut = self.clone();
         cut.summaries.truncate(step as usize + 1);
+        cut.outlines.truncate(((step + 1) / STEPS_IN_AN_OUTLINE) as usize);
         cut.moments.truncate(self.moments_through(step));
         cut.snapshots.truncate(self.snapshots_through(step));
         cut.waypoints.take();

@@ -1,6 +1,6 @@
 //! Client calls: finding a route, retiring one that is superseded, and answering once.
 
-use stopsign_core::{Error, NodeId, Role};
+use stopsign_core::{Error, NodeId};
 
 use super::turn::{FollowUp, Halt, Outcome, Turn};
 use super::{Standing, Timer};
@@ -94,9 +94,7 @@ impl Turn<'_> {
     fn route_in_view(&self, in_use: Option<Route>, moves_on: bool) -> Option<Route> {
         let configuration = self.machine.state()?.configuration.id;
         let to = match self.machine.node().filter(|node| node.is_voter()) {
-            Some(node) if node.role() == Role::Leader || node.options().rotating_ownership => {
-                node.id()
-            }
+            Some(node) if self.machine.is_proposer() => node.id(),
             Some(node) => node.leader_hint()?,
             None => {
                 let voters = &self.configuration()?.membership;

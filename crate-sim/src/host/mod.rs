@@ -123,6 +123,17 @@ impl Machine {
         }
     }
 
+    /// Whether it is a voter in a configuration that has a leader.
+    pub(crate) fn can_campaign(&self) -> bool {
+        self.node().is_some_and(|node| node.is_voter() && !node.options().rotating_ownership)
+    }
+
+    /// Whether it leads or owns slots.
+    pub(crate) fn is_proposer(&self) -> bool {
+        let owns = |node: &Node| node.is_voter() && node.options().rotating_ownership;
+        self.node().is_some_and(|node| node.role() == Role::Leader || owns(node))
+    }
+
     /// Whether `peer` has sent it a `status` of its configuration since it booted or entered that.
     pub fn has_heard(&self, peer: NodeId) -> bool {
         self.memory.contacts.has_heard(peer)

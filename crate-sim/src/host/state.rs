@@ -88,6 +88,10 @@ impl State {
         self.handovers.first().map_or(0, |handover| handover.stop_slot)
     }
 
+    pub(crate) fn bytes_not_in(&self, other: &Self) -> usize {
+        self.values.bytes_not_in(&other.values) + self.clients.bytes_not_in(&other.clients)
+    }
+
     pub(super) fn is_ahead_of(&self, other: &Self) -> bool {
         (self.configuration.id, self.applied) > (other.configuration.id, other.applied)
     }

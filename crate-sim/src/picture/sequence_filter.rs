@@ -30,22 +30,22 @@ pub fn sequence_steps(history: &History, filter: &SequenceFilter) -> Vec<Step> {
             && filter.slot.is_none_or(|slot| summary.concerns(slot))
             && filter.kind.is_none_or(|kind| summary.carries(kind))
     };
-    match filter.past_of {
-        None => {
-            let all = history.summaries(0..history.steps() + 1);
-            all.filter(|&(step, summary)| passes(step, summary)).map(|(step, _)| step).collect()
+    let mut steps = Vec::new();
+    // `collect` would take the summaries one by one, and `for_each` takes a page at a time.
+    let keep = |(step, summary)| {
+        if passes(step, summary) {
+            steps.push(step);
         }
-        Some(event) if event > history.steps() => Vec::new(),
+    };
+    match filter.past_of {
+        None => history.summaries(0..history.steps() + 1).for_each(keep),
+        Some(event) if event > history.steps() => {}
         Some(event) => {
-            let past = causal_past(history, event);
-            let mut steps: Vec<_> = past
-                .filter(|&(step, summary)| passes(step, summary))
-                .map(|(step, _)| step)
-                .collect();
+            causal_past(history, event).for_each(keep);
             steps.reverse();
-            steps
         }
     }
+    steps
 }
 
 /// Latest first. All that a machine did before an event of the past belongs to it too, so one step

@@ -228,9 +228,7 @@ impl Trial {
         };
         let (mut ready, mut judged) = (VecDeque::with_capacity(32), None);
         for _ in 0..most {
-            let since = judged;
-            let new = self.world.network().moving().iter().filter(|it| Some(it.id) > since);
-            new.for_each(|envelope| {
+            for envelope in self.world.network().moving_since(judged) {
                 judged = judged.max(Some(envelope.id));
                 let arrives = match Some(envelope.id) <= stale {
                     true => self.mix.stale.hit(&mut self.random),
@@ -244,7 +242,7 @@ impl Trial {
                 {
                     ready.push_back(envelope.id);
                 }
-            });
+            }
             let place = if self.mix.reorders { self.random.below(ready.len()) } else { 0 };
             let network = self.world.network();
             let Some(envelope) = ready.remove(place).and_then(|id| network.find(id)) else { break };
@@ -275,10 +273,7 @@ impl Trial {
 
     /// Returns the candidate if it won.
     fn elect(&mut self) -> Option<NodeId> {
-        let elects = |it: &Machine| {
-            it.node().is_some_and(|node| node.is_voter() && !node.options().rotating_ownership)
-        };
-        let Some(at) = self.pick(elects) else {
+        let Some(at) = self.pick(Machine::can_campaign) else {
             // Among owners, the like of an election is a timeout.
             let at = self.pick(|it| it.node().is_some())?;
             self.act_and_flow(Action::Tick { at, count: 20 });
@@ -297,10 +292,7 @@ impl Trial {
     /// A machine that would take a proposal, elected now if there is none.
     fn proposer(&mut self) -> Option<NodeId> {
         let even_sealed = self.random.one_in(4);
-        let proposes = |it: &Machine| {
-            let owns = it.node().is_some_and(|it| it.is_voter() && it.options().rotating_ownership);
-            (owns || it.standing() == Standing::Leader) && (even_sealed || it.seal() == Seal::Open)
-        };
+        let proposes = |it: &Machine| it.is_proposer() && (even_sealed || it.seal() == Seal::Open);
         self.pick(proposes).or_else(|| self.elect())
     }
 

@@ -64,7 +64,6 @@ impl Odds {
 pub(super) struct Mix {
     /// Running totals of the weights of [`Stimulus`].
     thresholds: [u32; Stimulus::COUNT],
-
     /// That an episode changes which machines hear each other.
     pub regroup: Odds,
     /// That an envelope sent in an episode stays in flight beyond it.
@@ -117,7 +116,6 @@ impl Mix {
         });
         Self {
             thresholds,
-
             regroup: Odds::among(&[4, 10, 16, 16], random),
             lag: Odds::among(&[0, 0, 1, 3], random),
             stale: Odds::among(&[0, 2, 5, 12], random),
@@ -135,8 +133,7 @@ impl Mix {
     }
 
     pub fn stimulus(&self, random: &mut Random) -> Stimulus {
-        let draw = random.between(0, self.thresholds[Stimulus::COUNT - 1] - 1);
-        Stimulus::VARIANTS[self.thresholds.partition_point(|&total| total <= draw)]
+        Stimulus::VARIANTS[random.weighted(&self.thresholds)]
     }
 }
 

@@ -20,6 +20,7 @@ mod mix;
 mod moves;
 mod names;
 mod origin;
+mod recast;
 mod refine;
 mod replay;
 mod rewrites;

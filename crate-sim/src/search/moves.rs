@@ -11,7 +11,7 @@ use super::schedule::deliver;
 use crate::action::{Action, Meddling, Reconfiguration, Request};
 use crate::envelope::{Envelope, Payload};
 use crate::event::{Fact, Record};
-use crate::host::{Machine, Standing, State};
+use crate::host::{Machine, State};
 use crate::limits::MAX_MACHINES;
 use crate::random::{Digest, fingerprint};
 use crate::text::{counted, listed};
@@ -127,15 +127,12 @@ impl Position {
             moves.extend((left.duplicates > 0).then_some(Move { deed: Deed::Duplicate(hash), at }));
         }
         for machine in self.world.machines() {
-            let voter = machine.node().filter(|node| node.is_voter());
-            let owns = voter.is_some_and(|node| node.options().rotating_ownership);
-            let proposes = owns || machine.standing() == Standing::Leader;
             let deeds = [
-                (Deed::Campaign, left.campaigns, voter.is_some() && !owns),
-                (Deed::Propose, left.proposals, proposes),
+                (Deed::Campaign, left.campaigns, machine.can_campaign()),
+                (Deed::Propose, left.proposals, machine.is_proposer()),
                 (Deed::Add, left.calls, machine.is_up),
                 (Deed::Get, left.calls, machine.is_up),
-                (Deed::Reconfigure, left.stop_signs, proposes),
+                (Deed::Reconfigure, left.stop_signs, machine.is_proposer()),
                 (Deed::Reboot, left.reboots, true),
             ];
             let open = deeds.into_iter().filter(|&(_, left, possible)| left > 0 && possible);

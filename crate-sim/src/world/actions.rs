@@ -6,9 +6,10 @@ use std::rc::Rc;
 use stopsign_core::NodeId;
 
 use super::chaos::Storm;
-use super::{ActionError, Task, World};
+use super::task::Task;
+use super::{ActionError, World};
 use crate::action::{Action, Reconfiguration, Request};
-use crate::catalog::{CallState, Entry};
+use crate::catalog::Entry;
 use crate::event::{CallMoment, Cause, Fact};
 use crate::host::Machine;
 use crate::limits::{
@@ -151,10 +152,7 @@ impl World {
     ) -> Result<(), ActionError> {
         let place = self.known(at)?;
         let catalog = &mut self.stage.catalog;
-        if catalog
-            .latest_call_of(client)
-            .is_some_and(|id| catalog.call(id).state == CallState::Pending)
-        {
+        if catalog.has_open_call(client) {
             return Err(ActionError::CallAlreadyOpen(client.to_string()));
         }
         if self.machines[place].memory.calls.len() >= MAX_CALLS_AT_A_GATEWAY {

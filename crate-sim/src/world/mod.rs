@@ -4,8 +4,10 @@ mod actions;
 mod chaos;
 mod clock;
 mod error;
+mod gremlin;
 mod meddling;
 mod progress;
+mod task;
 
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
@@ -13,19 +15,19 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Reaction};
 
-use crate::action::Action;
 use crate::catalog::Catalog;
-use crate::envelope::{Envelope, EnvelopeId};
-use crate::event::{CallMoment, Cause, Event, Refusal};
-use crate::host::{FollowUp, Machine, Outcome, Stage, Turn};
-use crate::limits::{MAX_IN_FLIGHT, MAX_MACHINES, MAX_STEPS, TICK};
+use crate::envelope::Envelope;
+use crate::event::{Cause, Event, Refusal};
+use crate::host::{Machine, Outcome, Stage, Turn};
+use crate::limits::{MAX_MACHINES, TICK};
 use crate::network::Network;
 use crate::observer::Observer;
 use crate::random::{Digest, Random};
 use crate::setup::Setup;
 use crate::time::{Millis, Step};
-pub use chaos::Gremlin;
 pub use error::ActionError;
+pub use gremlin::Gremlin;
+use task::Task;
 
 /// Cloning one is cheap: the copies share what neither changes.
 #[derive(Clone, Debug)]
@@ -45,23 +47,6 @@ pub struct World {
     ticks_by_hand: u32,
     /// No host timer is due earlier, though none need be due then.
     no_timer_before: Millis,
-}
-
-/// What is left of the latest action.
-#[derive(Clone, Debug)]
-enum Task {
-    Done,
-    /// The next to deliver is last.
-    Deliver(Vec<EnvelopeId>),
-    Tick {
-        place: usize,
-        left: u32,
-    },
-    Settle,
-    Run {
-        until: Millis,
-    },
-    Chaos(Box<chaos::Storm>),
 }
 
 impl World {
@@ -114,12 +99,15 @@ impl World {
         }
     }
 
-    /// Roughly, what a copy cannot share for long with the world that goes on.
-    pub(crate) fn unshared_bytes(&self) -> usize {
+    /// Roughly, what a copy would add to one that was kept of an `earlier` step.
+    pub(crate) fn bytes_not_in(&self, earlier: &Self) -> usize {
         let own = |machine: &Machine| {
+            let then = earlier.machine(machine.id).and_then(Machine::state);
+            let store = machine.state().zip(then).map_or(0, |(now, then)| now.bytes_not_in(then));
             size_of_val(machine)
                 + size_of_val(&machine.disk.journal[..])
                 + machine.node().map_or(0, size_of_val)
+                + store
         };
         self.machines().map(own).sum::<usize>() + self.network().in_flight() * size_of::<Envelope>()
     }
@@ -183,126 +171,6 @@ impl World {
     /// How the latest action was refused, if it was; for `deliver`, at the receiver.
     pub fn refusal(&self) -> Option<Refusal> {
         self.refusal
-    }
-
-    /// Applies an action to its end.
-    pub fn apply(&mut self, action: &Action) -> Result<(), ActionError> {
-        self.apply_watching(action, |_| {})
-    }
-
-    /// Applies an action to its end, showing the world to `watch` after each event.
-    pub fn apply_watching(
-        &mut self,
-        action: &Action,
-        mut watch: impl FnMut(&Self),
-    ) -> Result<(), ActionError> {
-        let mut happened = self.begin(action)?;
-        while happened {
-            watch(self);
-            happened = self.resume()?;
-        }
-        Ok(())
-    }
-
-    /// Applies an action up to its first event, and returns whether it has one. Call
-    /// [`Self::resume`] for the rest. An action that makes no sense changes nothing.
-    pub fn begin(&mut self, action: &Action) -> Result<bool, ActionError> {
-        let (whole, allowance) = match action {
-            Action::Part { of, steps } => (&**of, *steps),
-            Action::Step(steps) => (action, *steps),
-            _ => (action, u32::MAX),
-        };
-        let task = self.start(whole)?;
-        self.take_up(task, allowance)
-    }
-
-    /// Begins what a `deliver` that selects envelope `id` would, and saves looking for it.
-    pub(crate) fn begin_delivery(&mut self, id: EnvelopeId) -> Result<bool, ActionError> {
-        self.take_up(Some(Task::Deliver(vec![id])), u32::MAX)
-    }
-
-    fn take_up(&mut self, task: Option<Task>, allowance: u32) -> Result<bool, ActionError> {
-        self.allowance = allowance;
-        self.refusal = task.as_ref().map_or(self.event().refusal, |_| None);
-        let Some(task) = task else {
-            self.task = Task::Done;
-            return Ok(true);
-        };
-        self.task = task;
-        self.resume()
-    }
-
-    /// Lets the next event of the latest action happen, and returns whether there was one.
-    pub fn resume(&mut self) -> Result<bool, ActionError> {
-        if self.stage.network.in_flight() > MAX_IN_FLIGHT {
-            return Err(ActionError::Flood);
-        }
-        if self.steps >= MAX_STEPS {
-            return Err(ActionError::TooManySteps);
-        }
-        let happened = self.follow_up() || (self.allowance > 0 && self.pursue_task());
-        self.allowance = self.allowance.saturating_sub(1);
-        if !happened {
-            self.task = Task::Done;
-        }
-        Ok(happened)
-    }
-
-    /// Ends the latest action here, as [`Action::Part`] would have. What must follow straight on the
-    /// latest event still does.
-    pub fn interrupt(&mut self) {
-        self.allowance = 0;
-    }
-
-    #[inline]
-    fn follow_up(&mut self) -> bool {
-        let Some(follow_up) = self.stage.follow_ups.pop_front() else { return false };
-        match follow_up {
-            FollowUp::Handover(id) => {
-                let Some(place) = self.place_of(id) else { return false };
-                self.happen_at(place, Cause::Handover { from: None }, |turn| turn.hand_over(false));
-            }
-            FollowUp::Offer(call) => {
-                let Some(place) = self.place_of(self.catalog().call(call).gateway) else {
-                    return false;
-                };
-                let cause = Cause::Call(call, CallMoment::RouteFound);
-                self.happen_at(place, cause, |turn| turn.offer_waiting_call(call));
-            }
-        }
-        true
-    }
-
-    #[inline]
-    fn pursue_task(&mut self) -> bool {
-        match &mut self.task {
-            Task::Done => return false,
-            &mut Task::Run { until } => return self.pass_time(until),
-            Task::Chaos(_) => return self.pursue_chaos(),
-            Task::Settle => {
-                let Some(envelope) = self.stage.network.take_undelayed(self.stage.now) else {
-                    return false;
-                };
-                self.arrive(envelope);
-                return true;
-            }
-            Task::Deliver(ids) => {
-                let Some(envelope) = ids.pop().and_then(|id| self.stage.network.take(id)) else {
-                    return false;
-                };
-                self.arrive(envelope);
-            }
-            Task::Tick { place, left } => {
-                if *left == 0 || !self.machines[*place].is_up {
-                    return false;
-                }
-                *left -= 1;
-                let place = *place;
-                self.happen_at(place, Cause::Tick, |turn| turn.tick());
-            }
-        }
-        self.refusal = self.event().refusal.or(self.refusal);
-        true
     }
 
     #[inline]

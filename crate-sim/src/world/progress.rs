@@ -15,10 +15,12 @@ impl World {
     pub fn makes_progress(&self) -> bool {
         let mut copy = self.clone();
         while copy.follow_up() {}
-        let older_calls = copy.catalog().calls().size_hint().0 as u32;
+        let older_calls = copy.catalog().calls().len() as u32;
         let succeeded = |world: &World| {
-            let fresh = |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= older_calls);
-            world.event().facts.iter().any(fresh)
+            world.event().facts.iter().any(|fact| match fact {
+                Fact::CallEnded(id, CallState::Ok(_)) => id.0 >= older_calls,
+                _ => false,
+            })
         };
         for second in 0..PATIENCE_SECONDS {
             for machine in self.machines() {
