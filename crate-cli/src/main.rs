@@ -3,6 +3,7 @@
 mod choice;
 mod conform;
 mod console;
+mod hunt;
 mod link;
 mod mdbook;
 mod output;

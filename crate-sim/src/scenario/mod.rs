@@ -9,6 +9,7 @@ mod parse;
 mod parse_action;
 mod parse_expectation;
 mod parse_setup;
+mod playhead;
 mod print;
 mod problem;
 mod rehearsal;
@@ -28,8 +29,9 @@ pub use expectation::{CallClaim, Content, Expectation, NodeClaim};
 pub use file::{decode, decode_file};
 pub(crate) use parse::parse_beginning;
 pub use parse::{parse, parse_action, parse_pattern};
+pub use playhead::Playhead;
 pub use problem::{Problem, ProblemKind};
-pub use run::{Playhead, Run};
+pub use run::Run;
 
 /// The newest version of the text form that this build reads.
 pub const FORMAT: u32 = 1;

@@ -1,0 +1,109 @@
+//! A search on several threads, with a progress bar.
+
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::rc::Rc;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use stopsign_sim::rule::Rules;
+use stopsign_sim::scenario::{Problem, Scenario, parse};
+use stopsign_sim::search::{Coverage, Search};
+
+/// A finding in a form that can leave its thread.
+pub struct Found {
+    turn: u64,
+    pub seed: u64,
+    pub symptom: &'static str,
+    pub scenario: String,
+}
+
+/// One search, shared among threads. A world cannot leave its thread, so each starts from the text.
+pub struct Hunt<'a> {
+    text: Option<&'a str>,
+    rules: Rules,
+    seeds: RangeInclusive<u64>,
+    threads: NonZeroUsize,
+    pub began: Instant,
+    time: Duration,
+    /// The lowest turn that has had a hit.
+    first_hit: AtomicU64,
+    coverages: Mutex<Vec<Coverage>>,
+    bar: ProgressBar,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(
+        text: Option<&'a str>,
+        rules: Rules,
+        seeds: RangeInclusive<u64>,
+        time: Duration,
+        threads: NonZeroUsize,
+    ) -> Self {
+        let style = ProgressStyle::with_template("{elapsed:>4} {bar:24} {wide_msg}");
+        let bar = ProgressBar::new(time.as_millis() as u64).with_style(style.expect("it is fixed"));
+        let coverages = Mutex::new(vec![Coverage::default(); threads.get()]);
+        let (began, first_hit) = (Instant::now(), AtomicU64::new(u64::MAX));
+        Self { text, rules, seeds, threads, began, time, first_hit, coverages, bar }
+    }
+
+    pub fn run(&self) -> Result<Option<Found>, Problem> {
+        let findings: Result<Vec<_>, _> = thread::scope(|scope| {
+            let spawn = |index| scope.spawn(move || self.work(index));
+            let workers: Vec<_> = (0..self.threads.get()).map(spawn).collect();
+            workers.into_iter().map(|it| it.join().expect("a search does not panic")).collect()
+        });
+        self.bar.finish_and_clear();
+        Ok(findings?.into_iter().flatten().min_by_key(|found| found.turn))
+    }
+
+    fn begin(&self) -> Result<Search, Problem> {
+        let Some(text) = self.text else {
+            return Ok(Search::with_rules(self.rules, self.seeds.clone()));
+        };
+        let mut scenario: Scenario = parse(text)?;
+        Rc::make_mut(&mut scenario.setup).rules = self.rules;
+        Search::from_scenario(&scenario, self.seeds.clone())
+    }
+
+    /// After a hit the turns before it are still taken, however late it is, so that the finding does
+    /// not depend on which thread was quickest.
+    fn work(&self, index: usize) -> Result<Option<Found>, Problem> {
+        let mut search = self.begin()?.share(index, self.threads);
+        loop {
+            let finding = search.work();
+            let turn = search.turn();
+            if search.shrinking().is_some() {
+                self.first_hit.fetch_min(turn, Relaxed);
+            }
+            self.show_progress(index, &search);
+            if let Some(finding) = finding {
+                let (symptom, scenario) =
+                    (finding.symptom.in_words(), finding.scenario.to_string());
+                return Ok(Some(Found { turn, seed: finding.seed, symptom, scenario }));
+            }
+            let first_hit = self.first_hit.load(Relaxed);
+            if turn > first_hit || (first_hit == u64::MAX && self.began.elapsed() >= self.time) {
+                return Ok(None);
+            }
+        }
+    }
+
+    fn show_progress(&self, index: usize, search: &Search) {
+        self.coverages.lock().expect("a search does not panic")[index] = search.coverage();
+        let Coverage { runs, states, .. } = self.coverage();
+        self.bar.set_position(self.began.elapsed().as_millis() as u64);
+        self.bar.set_message(match search.shrinking() {
+            Some(actions) => format!("shrinking: {actions} actions"),
+            None => format!("{runs} runs, {states} states"),
+        });
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        let coverages = self.coverages.lock().expect("a search does not panic");
+        coverages.iter().copied().fold(Coverage::default(), Coverage::merge)
+    }
+}
