@@ -4,8 +4,9 @@ use std::io::Read;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
-use flate2::{Compression, Crc};
 
 use crate::limits::MAX_SCENARIO_BYTES;
 use crate::selection::Selection;
@@ -111,9 +112,9 @@ fn verified(fragment: &str) -> Option<(u32, &str)> {
 }
 
 fn checksum(text: &str) -> String {
-    let mut crc = Crc::new();
-    crc.update(text.as_bytes());
-    format!("{:0CHECKSUM_DIGITS$x}", crc.sum())
+    // The tables of flate2's CRC would add 16 kB to the player.
+    let sum = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC).checksum(text.as_bytes());
+    format!("{sum:0CHECKSUM_DIGITS$x}")
 }
 
 fn unpack(body: &str) -> Result<String, LinkError> {

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use stopsign_core::Seal;
 
 use super::flights::{Positions, draw_flights, fade_in};
-use super::geometry::{Area, Point, Room, Size, point};
+use super::geometry::{Area, Point, Room, Size, Within, point};
 use super::svg::{Svg, px, text_width};
 use super::{ClusterScene, Fate, Link, NodeFigure, NodeLook};
 use crate::selection::Selection;
@@ -37,14 +37,14 @@ impl Ring {
         let is_crowded = scene.nodes.len() > CROWD;
         let is_compact = size.width < 560.0 || (is_crowded && size.width < 700.0);
         let node_radius = (size.height.min(size.width) / if is_crowded { 24.0 } else { 11.0 })
-            .clamp(if is_crowded { 16.0 } else { 23.0 }, 44.0);
+            .within(if is_crowded { 16.0 } else { 23.0 }, 44.0);
         let (side, top) = match (is_phone, is_compact) {
             (true, _) => (22.0, 46.0),
             (false, true) => (COMPACT_LABEL.width + 10.0, 46.0),
             (false, false) => (LABEL.width + 18.0, if is_crowded { 62.0 } else { 14.0 }),
         };
         let down = (size.height / 2.0 - top - node_radius).max(node_radius);
-        let across = (size.width / 2.0 - side - node_radius).clamp(node_radius, down * 3.6);
+        let across = (size.width / 2.0 - side - node_radius).within(node_radius, down * 3.6);
         let centre = point(size.width / 2.0, size.height / 2.0);
         let start = if is_phone { 1.5 * PI } else { PI };
         let on_ellipse = |turn: f32| {
@@ -78,16 +78,16 @@ impl Ring {
 fn turns(founders: usize, machines: usize) -> Vec<f32> {
     let mut turns: Vec<_> =
         (0..founders.min(machines)).map(|place| place as f32 / founders as f32).collect();
+    let mut sorted = [&turns[..], &[1.0]].concat();
     while turns.len() < machines {
-        let mut sorted = turns.clone();
-        sorted.sort_by(f32::total_cmp);
-        sorted.push(1.0);
-        let gaps = sorted.windows(2).map(|pair| (pair[1] - pair[0], pair[0].midpoint(pair[1])));
-        let appeal = |(width, middle): &(f32, f32)| width - (middle - 0.5).abs() / 1000.0;
-        turns.push(
-            gaps.max_by(|one, other| appeal(one).total_cmp(&appeal(other)))
-                .map_or(0.0, |(_, middle)| middle),
-        );
+        let gaps = (1..sorted.len()).map(|end| (end, sorted[end - 1].midpoint(sorted[end])));
+        let appeal = |&(end, middle): &(usize, f32)| {
+            sorted[end] - sorted[end - 1] - (middle - 0.5).abs() / 1000.0
+        };
+        let widest = gaps.max_by(|one, other| appeal(one).total_cmp(&appeal(other)));
+        let (end, middle) = widest.unwrap_or((0, 0.0));
+        sorted.insert(end, middle);
+        turns.push(middle);
     }
     turns
 }
@@ -150,12 +150,13 @@ pub fn draw_cluster(
 fn around(seat: Point, size: Size, gap: f32, preferred: Point) -> Vec<Point> {
     let (x, y) = (size.width / 2.0 + gap, size.height / 2.0 + gap);
     let near = gap * 0.2;
-    let mut offsets = [point(x, 0.0), point(-x, 0.0), point(0.0, -y), point(0.0, y)].to_vec();
+    let mut offsets = [point(x, 0.0), point(-x, 0.0), point(0.0, -y), point(0.0, y)];
     let facing = |offset: &Point| -(offset.unit().x * preferred.x + offset.unit().y * preferred.y);
-    offsets.sort_by(|one, other| facing(one).total_cmp(&facing(other)));
     let mut corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)]
         .map(|(across, down)| point(across * (x - near), down * y));
-    corners.sort_by(|one, other| facing(one).total_cmp(&facing(other)));
+    for places in [&mut offsets, &mut corners] {
+        places.sort_by(|one, other| facing(one).total_cmp(&facing(other)));
+    }
     offsets.into_iter().chain(corners).map(|offset| seat + offset).collect()
 }
 
@@ -254,7 +255,7 @@ fn draw_label(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area) {
         _ => ("middle", centre.x),
     };
     let slack = (size.height - LINE_HEIGHT * (notes.len() + 1) as f32) / 2.0;
-    let hug = ((seat.y - centre.y) / size.height).clamp(-1.0, 1.0).round() * slack;
+    let hug = ((seat.y - centre.y) / size.height).within(-1.0, 1.0).round() * slack;
     let top = centre.y + hug - LINE_HEIGHT * notes.len() as f32 / 2.0;
     svg.text(&format!("heading {anchor}"), point(x, top), &node.heading);
     for (line, note) in notes.iter().enumerate() {

@@ -132,7 +132,7 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
         id: machine.id,
         look,
         hue: configuration.map(|it| Hue::of(it, world)).unwrap_or_default(),
-        heading: format!("{}{}{stamp}", word[..1].to_uppercase(), &word[1..]),
+        heading: format!("{}{}{stamp}", word[..1].to_ascii_uppercase(), &word[1..]),
         notes: notes(machine, world),
         seal: machine.seal(),
         timer,

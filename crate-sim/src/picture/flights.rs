@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::cluster::{CROWD, Motion, Ring};
-use super::geometry::{Area, Point, Room, Size, point};
+use super::geometry::{Area, Point, Room, Size, Within, point};
 use super::svg::{Svg, text_width};
 use super::{ClusterScene, Fate, Flight};
 use crate::envelope::EnvelopeId;
@@ -84,8 +84,10 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
     let (others, held) = (flight.ids.len() - 1, if flight.fate == Fate::Held { "‖ " } else { "" });
     let more = if others > 0 { format!(" +{others}") } else { String::new() };
     let texts = flight.label.iter().flat_map(|label| {
-        let kind =
-            label.split(' ').find(|word| word.starts_with(char::is_lowercase)).unwrap_or(label);
+        let kind = label
+            .split(' ')
+            .find(|word| word.starts_with(|it: char| it.is_ascii_lowercase()))
+            .unwrap_or(label);
         let count = (others > 0).then(|| flight.ids.len().to_string());
         [Some(format!("{held}{label}{more}")), Some(format!("{kind}{more}")), count]
             .into_iter()
@@ -112,7 +114,7 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
         let places =
             [lane, 14.0, 28.0, -26.0, 50.0, -50.0].into_iter().take(lanes).flat_map(|aside| {
                 [0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.75, -0.75].map(|shift: f32| {
-                    let share = margin + (wanted + shift).clamp(0.0, 1.0) * (1.0 - 2.0 * margin);
+                    let share = margin + (wanted + shift).within(0.0, 1.0) * (1.0 - 2.0 * margin);
                     course.from.towards(course.to, share) + course.direction.turned() * aside + sink
                 })
             });

@@ -62,6 +62,17 @@ impl Mul<f32> for Point {
     }
 }
 
+pub(super) trait Within {
+    /// `clamp` panics if the bounds cross, and its message brings 8 kB of formatting into the player.
+    fn within(self, least: Self, most: Self) -> Self;
+}
+
+impl Within for f32 {
+    fn within(self, least: Self, most: Self) -> Self {
+        self.min(most).max(least)
+    }
+}
+
 /// `x y`, in whole pixels.
 impl std::fmt::Display for Point {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -82,7 +93,7 @@ impl Area {
 
     fn overlap(self, other: Self) -> f32 {
         let shared = |apart: f32, one: f32, other: f32| {
-            ((one + other) / 2.0 - apart.abs()).clamp(0.0, one.min(other))
+            ((one + other) / 2.0 - apart.abs()).within(0.0, one.min(other))
         };
         let apart = self.centre - other.centre;
         shared(apart.x, self.size.width, other.size.width)

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use stopsign_core::Slot;
 
-use super::geometry::{Area, Size, point};
+use super::geometry::{Area, Size, Within, point};
 use super::svg::{Svg, fitted, text_width};
 use super::{Cell, CellLook, Row, SlotsScene, Stretch};
 use crate::selection::Selection;
@@ -55,7 +55,7 @@ impl SlotsScene {
 pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> String {
     let rows = scene.rows.len() as f32;
     let row_height = ((height - HEAD - DIVIDE - 2.0) / rows)
-        .clamp(19.0, (layout.column_width * 0.55).max(34.0))
+        .within(19.0, (layout.column_width * 0.55).max(34.0))
         .floor();
     let size = Size { width: layout.width, height: height.max(scene.height(row_height)) };
     let description = format!(

@@ -51,9 +51,9 @@ pub(super) fn suggestion<'a>(
     word: &str,
     keywords: impl Iterator<Item = &'a str>,
 ) -> Option<String> {
-    let word = shortened(word, 40).to_lowercase();
+    let word = shortened(word, 40).to_ascii_lowercase();
     let length = word.chars().count();
-    let distance = |keyword: &str| match shortened(keyword, 40).to_lowercase() {
+    let distance = |keyword: &str| match shortened(keyword, 40).to_ascii_lowercase() {
         keyword if SYNONYMS.contains(&(&word, &keyword)) => 0,
         keyword if length > 3 && keyword.starts_with(&word) => 1,
         keyword => strsim::damerau_levenshtein(&word, &keyword),

@@ -77,10 +77,13 @@ pub fn use_scroll<Cue: PartialEq + 'static>(
     use_effect(move || {
         if let Some(element) = element.cast::<Element>().filter(|_| has_jumped) {
             let offset = (first as f32 * unit).round() as i32;
-            match axis {
-                Axis::Across => element.set_scroll_left(offset),
-                Axis::Down => element.set_scroll_top(offset),
-            }
+            // Scrolling lays the page out, so it waits until every view has been drawn.
+            yew::platform::spawn_local(async move {
+                match axis {
+                    Axis::Across => element.set_scroll_left(offset),
+                    Axis::Down => element.set_scroll_top(offset),
+                }
+            });
         }
     });
     let state = state.clone();

@@ -4,6 +4,7 @@ pub(crate) mod address;
 pub(crate) mod files;
 pub(crate) mod keys;
 pub(crate) mod measure;
+pub(crate) mod patch;
 pub(crate) mod progress;
 pub(crate) mod raster;
 pub(crate) mod rescue;

@@ -138,7 +138,7 @@ impl Model {
         let millis = match (self.playing, self.study().map(Study::current)) {
             // However many events a sentence tells of, they take a few seconds.
             (Some(Playing::Until(_)), Some(beat)) => {
-                (5000.0 / f64::from(beat.last_step - beat.first_step)).clamp(60.0, 750.0)
+                (5000 / (beat.last_step - beat.first_step).max(1)).clamp(60, 750).into()
             }
             _ if self.is_quiet() => 350.0,
             _ => 1600.0,

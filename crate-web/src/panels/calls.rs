@@ -42,7 +42,7 @@ fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
     };
     let is_picked = page.model.selection == Some(Selection::Call(id));
     html! {
-        <li key={Selection::Call(id).to_string()} class={is_picked.then_some("picked")}>
+        <li class={is_picked.then_some("picked")}>
             <button type="button" class="row" onclick={page.on(Message::Select(Some(Selection::Call(id))))}>
                 <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", call.gateway)}</strong>{" "}{result}
             </button>
@@ -64,7 +64,9 @@ fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
     });
     let countdown = |label: String, ends: Millis, whole: Millis| {
         let left = ends.saturating_sub(world.now());
-        html! { <label class="countdown"><span>{format!("{label} {}", Span(left))}</span><progress max={whole.max(1).to_string()} value={left.to_string()} /></label> }
+        let style =
+            format!("background-size: {}%", u64::from(left) * 100 / u64::from(whole.max(1)));
+        html! { <p class="countdown"><span>{format!("{label} {}", Span(left))}</span><span class="bar" ~style={style}></span></p> }
     };
     html! {
         <div class="journey">

@@ -30,7 +30,7 @@ pub fn side(page: &Page) -> Html {
         None => tabs(page),
     };
     html! {
-        <div class={classes!("side", model.form.map(|_| "with-form"))}>
+        <div class="side">
             <section class="card details" aria-label="Details">{details}</section>
             if !is_trace {
                 { calls::calls(page) }

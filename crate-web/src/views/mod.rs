@@ -6,6 +6,7 @@ mod filters;
 mod header;
 pub mod headline;
 pub mod lesson;
+mod picture;
 mod sequence;
 mod slots;
 pub mod stage;
@@ -15,6 +16,8 @@ pub mod widgets;
 
 use std::rc::Rc;
 
+use stopsign_sim::lesson::BeatKind;
+use stopsign_sim::link::View;
 use yew::prelude::*;
 
 use crate::browser::files;
@@ -66,8 +69,19 @@ pub fn page(page: &Page) -> Html {
             files::open_first(dropped, send.clone());
         }
     };
+    // Not left to `:has()`, which the browser would work out again on every change to the page.
+    let model = &page.model;
+    let asks = model.study().is_some_and(|study| study.current().kind != BeatKind::Say);
+    let class = classes!(
+        "page",
+        model.is_presenting.then_some("presenting"),
+        model.study().map(|_| "in-lesson"),
+        asks.then_some("asking"),
+        model.form.map(|_| "with-form"),
+        (model.view == View::Sequence).then_some("in-sequence"),
+    );
     html! {
-        <div class={classes!("page", page.model.is_presenting.then_some("presenting"))} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
+        <div {class} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
             { header::header(page) }
             <main>
                 { headline::headline(page) }

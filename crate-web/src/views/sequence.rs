@@ -1,26 +1,16 @@
 //! The space-time diagram.
 
-use std::rc::Rc;
-
 use stopsign_sim::picture::{
     SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, draw_sequence, sequence_steps,
 };
 use yew::prelude::*;
 
-use super::{Page, widgets};
+use super::Page;
+use super::widgets::{self, Same};
 use crate::browser::measure::{Axis, use_scroll, use_size};
 
 /// Browsers cannot scroll much further than this.
 const MOST_PIXELS: f32 = 8_000_000.0;
-
-/// Compares by identity, and keeps the thing alive so that its address stays its own.
-struct Same<T>(Rc<T>);
-
-impl<T> PartialEq for Same<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
 
 #[function_component]
 pub fn Sequence(page: &Page) -> Html {

@@ -5,7 +5,8 @@ use stopsign_sim::text::harmless;
 use stopsign_sim::time::Step;
 use yew::prelude::*;
 
-use super::{Page, widgets};
+use super::Page;
+use super::widgets::{self, Same};
 use crate::browser::measure::use_size;
 use crate::model::Message;
 
@@ -21,26 +22,10 @@ pub fn Timeline(page: &Page) -> Html {
     let (history, last) = (model.session.history(), model.last_step());
     let share = |step: Step| step as f32 / last.max(1) as f32;
     let left = |step| format!("left: {}px", (share(step) * width) as u32);
-    let mut marks = if model.trace.is_some() { Vec::new() } else { marks(history, width) };
-
-    // The weightiest get room first, and of one kind the earliest.
-    marks.sort_by_key(|&(step, moment)| (std::cmp::Reverse(moment), step));
-    let (mut dots, mut labels): (Vec<f32>, Vec<(f32, f32)>) = Default::default();
-    let mut shown = Vec::new();
-    for (step, moment) in marks {
-        let (x, reach) = (
-            share(step) * width,
-            moment.to_string().len() as f32 * LABEL_CHARACTER_WIDTH / 2.0 + 3.0,
-        );
-        if dots.iter().all(|other| (other - x).abs() >= MARK_WIDTH * 0.8) {
-            let has_room =
-                labels.iter().all(|(other, other_reach)| (other - x).abs() >= reach + other_reach);
-            dots.push(x);
-            labels.extend(has_room.then_some((x, reach)));
-            shown.push((step, moment, has_room));
-        }
-    }
-    shown.sort_unstable();
+    let shown =
+        use_memo((Same(history.clone()), model.trace.is_some(), width), |&(_, is_trace, _)| {
+            if is_trace { Vec::new() } else { spaced_marks(history, width) }
+        });
     let mark = |(step, moment, has_label): (Step, Moment, bool)| {
         let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
         let is_covered = (share(step) - share(model.step())).abs() * width < MARK_WIDTH;
@@ -74,13 +59,37 @@ pub fn Timeline(page: &Page) -> Html {
     let oninput = page.send.reform(widgets::seek_to_slider);
     html! {
         <div class="timeline" ref={frame}>
-            <div class="track"><div ~style={format!("width: {}px", (share(model.step()) * width) as u32)}></div></div>
             <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.step().to_string()} {oninput} />
+            <div class="track"><div ~style={format!("width: {}px", (share(model.step()) * width) as u32)}></div></div>
             // Apart, or a change in their number would replace the slider in the middle of a drag.
-            <div>{ for shown.into_iter().map(mark) }</div>
+            <div>{ for shown.iter().copied().map(mark) }</div>
             {fork}
         </div>
     }
+}
+
+/// The marks that have room, in order, and whether their labels do.
+fn spaced_marks(history: &History, width: f32) -> Vec<(Step, Moment, bool)> {
+    let mut marks = marks(history, width);
+    // The weightiest get room first, and of one kind the earliest.
+    marks.sort_by_key(|&(step, moment)| (std::cmp::Reverse(moment), step));
+    let (mut dots, mut labels): (Vec<f32>, Vec<(f32, f32)>) = Default::default();
+    let mut shown = Vec::new();
+    for (step, moment) in marks {
+        let (x, reach) = (
+            step as f32 / history.steps() as f32 * width,
+            moment.to_string().len() as f32 * LABEL_CHARACTER_WIDTH / 2.0 + 3.0,
+        );
+        if dots.iter().all(|other| (other - x).abs() >= MARK_WIDTH * 0.8) {
+            let has_room =
+                labels.iter().all(|(other, other_reach)| (other - x).abs() >= reach + other_reach);
+            dots.push(x);
+            labels.extend(has_room.then_some((x, reach)));
+            shown.push((step, moment, has_room));
+        }
+    }
+    shown.sort_unstable();
+    shown
 }
 
 /// The weightiest moment in each stretch of the run that is one mark wide.

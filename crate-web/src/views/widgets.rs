@@ -1,12 +1,15 @@
 //! Small pieces that several views use.
 
+use std::rc::Rc;
+
 use stopsign_sim::narrate::{Sentence, Style};
 use stopsign_sim::scenario::Problem;
 use stopsign_sim::time::Step;
-use web_sys::{Element, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::Page;
+use super::picture::Picture;
 use crate::model::Message;
 
 pub fn sentence(sentence: &Sentence) -> Html {
@@ -22,17 +25,8 @@ pub fn sentence(sentence: &Sentence) -> Html {
     sentence.pieces().map(piece).collect()
 }
 
-/// SVG from the simulator, which has escaped all text in it.
 pub fn picture(page: &Page, svg: AttrValue) -> Html {
-    let send = page.send.clone();
-    // On the press, not the click: while playing, the picture can be replaced in between.
-    let onmousedown = move |event: MouseEvent| {
-        let picked = event.target_unchecked_into::<Element>().closest("[data-pick]").ok().flatten();
-        send.emit(Message::Select(
-            picked.and_then(|it| it.get_attribute("data-pick")?.parse().ok()),
-        ));
-    };
-    html! { <div class="drawing" {onmousedown}>{Html::from_html_unchecked(svg)}</div> }
+    html! { <Picture {svg} send={page.send.clone()} /> }
 }
 
 /// Text in which backticks mark names.
@@ -61,6 +55,15 @@ pub fn problem(problem: &Problem, text: &str) -> Html {
 
 pub fn seek_to_slider(event: InputEvent) -> Message {
     Message::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Step)
+}
+
+/// Compares by identity, and keeps the thing alive so that its address stays its own.
+pub struct Same<T>(pub Rc<T>);
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 pub fn hint(text: &str) -> Html {
