@@ -4,6 +4,16 @@ import { Probe, coldStart, median, report } from "./probe.js";
 /** @typedef {import("@playwright/test").Browser} Browser */
 
 /**
+ * A leader that decides one command after another, at some 16 events each.
+ * @param {number} seed
+ * @param {number} events
+ */
+function steady(seed, events, nodes = "1 2 3 4 5") {
+  const commands = Array.from({ length: events / 16 }, (_, index) => `propose 1 v${index}\nrun 30ms\n`);
+  return `nodes ${nodes}\nseed ${seed}\nlatency 5ms..15ms\ncampaign 1\nsettle\n${commands.join("")}`;
+}
+
+/**
  * A tab with the scenario open at its first step.
  * @param {Browser} browser
  * @param {string} site
@@ -54,9 +64,13 @@ async function seek(probe, shares) {
 export async function benchSeeking(browser, site, seed) {
   console.log("The page: seek and redraw (script, style and layout)");
   const shares = Array.from({ length: 41 }, (_, index) => ((index + seed) * 0.618034) % 1);
-  for (const events of [1000, 100_000, 1_000_000]) {
-    const { probe, press, opening } = await opened(browser, site, `nodes 1 2 3 4 5\nseed ${seed}\nchaos 20000s for ${events} steps`);
-    report(`opening ${events} events`, `${opening.toFixed(0)} ms`);
+  const runs = [1000, 1_000_000].flatMap((events) => [
+    [`${events} events of 5 steady nodes`, steady(seed, events)],
+    [`${events} events of chaos`, `nodes 1 2 3 4 5\nseed ${seed}\nchaos 20000s for ${events} steps`],
+  ]);
+  for (const [name, scenario] of runs) {
+    const { probe, press, opening } = await opened(browser, site, scenario);
+    report(`opening ${name}`, `${opening.toFixed(0)} ms`);
     await seek(probe, shares.slice(0, 20));
     for (const tabs of [["Cluster"], ["Sequence"], ["Cluster", "Why"]]) {
       for (const tab of tabs) await press(tab);
@@ -74,13 +88,13 @@ export async function benchSeeking(browser, site, seed) {
  */
 export async function benchPlaying(browser, site, seed) {
   console.log("The page: playing (script, style and layout)");
-  const nine = "nodes 1 2 3 4 5 6 7 8 9";
-  const crowd = `${nine}\ncampaign 1\nsettle\n${"propose 1 x\n".repeat(32)}${"duplicate all accept\n".repeat(3)}`;
+  const nine = "1 2 3 4 5 6 7 8 9";
+  const crowd = `nodes ${nine}\ncampaign 1\nsettle\n${"propose 1 x\n".repeat(32)}${"duplicate all accept\n".repeat(3)}`;
   /** @type {[string, string, number, string[]][]} */
   const cases = [
-    ["5 nodes", `nodes 1 2 3 4 5\nseed ${seed}\nchaos 60s`, 0.1, ["1", "4", "64"]],
-    ["5 nodes, a million events", `nodes 1 2 3 4 5\nseed ${seed}\nchaos 20000s for 1000000 steps`, 0.9, ["4"]],
-    ["9 nodes", `${nine}\nseed ${seed}\nchaos 60s`, 0.1, ["1", "4", "64"]],
+    ["5 nodes", steady(seed, 10_000), 0.1, ["1", "4", "64"]],
+    ["5 nodes, a million events", steady(seed, 1_000_000), 0.9, ["4"]],
+    ["9 nodes", steady(seed, 10_000, nine), 0.1, ["1", "4", "64"]],
     ["9 nodes, 2,048 envelopes", crowd, 1, ["1", "4"]],
   ];
   for (const [name, scenario, share, speeds] of cases) {

@@ -2,7 +2,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { ELECTED, expect, test } from "./app.js";
 
 const VIEWS = ["Sequence", "Scenario", "Cluster", "Why", "Checks", "Node"];
-const FORMS = ["Lessons", "Open", "New cluster", "Break a rule", "Share", "Help and keys", "Propose a command", "Propose a stop sign", "Client call", "Network", "Run until", "Branches · 2"];
+const FORMS = ["Lessons", "Open", "New cluster", "Break a rule", "Share", "Export a picture", "Help and keys", "Propose a command", "Propose a stop sign", "Client call", "Network", "Run until", "Branches · 2"];
 
 for (const colorScheme of ["light", "dark"]) {
   test(`axe reports nothing in any view, ${colorScheme}`, async ({ app, page }) => {

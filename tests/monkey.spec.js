@@ -1,7 +1,7 @@
 // Seeded random use of the page. The fixture fails the test on any console error, and so on any panic.
 import { expect, test } from "./app.js";
 
-const ACTIONS = Number(process.env.MONKEY_ACTIONS ?? 100);
+const ACTIONS = Number(process.env.MONKEY_ACTIONS ?? 2000);
 const SEED = Number(process.env.MONKEY_SEED ?? 1);
 
 /** Runs in the page, where an action takes no round trip. */
@@ -57,8 +57,9 @@ const starts = {
 
 for (const [index, [name, start]] of Object.entries(starts).entries()) {
   test(`random use of ${name} leaves the page working`, async ({ app, page }) => {
+    test.slow();
     await start(app);
-    await page.evaluate(monkey, { seed: SEED * 1000 + index, actions: ACTIONS });
+    await page.evaluate(monkey, { seed: SEED * 1000 + index, actions: index === 0 ? ACTIONS : ACTIONS / 10 });
     await page.evaluate(() => (location.hash = "lesson=none"));
     await expect(app.notice).toContainText("There is no such lesson");
   });

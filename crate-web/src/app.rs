@@ -44,6 +44,7 @@ struct App {
     keeper: Rc<RefCell<Keeper>>,
     next: Option<Timeout>,
     save: Option<Timeout>,
+    has_unsaved_change: bool,
     /// What the browser's Back leads to from the first lesson opened.
     before_course: Option<Work>,
     /// The part of the page that answers the latest message.
@@ -78,6 +79,7 @@ impl Component for App {
             keeper,
             next: None,
             save: None,
+            has_unsaved_change: false,
             before_course: None,
             answer: None,
             _listeners: listeners,
@@ -133,14 +135,14 @@ fn answer_to(message: &Message) -> Option<&'static str> {
 
 impl App {
     fn apply(&mut self, context: &Context<Self>, message: Message) {
-        if message.opens() && self.save.is_some() {
+        if message.opens() && (self.save.is_some() || self.model.playing.is_some()) {
             self.save_now();
         }
         let keeps_timer = message.only_looks();
         let place = |model: &Model| {
             model.study.as_ref().map(|study| (model.generation, study.beat, study.is_done))
         };
-        let before = place(&self.model);
+        let (before, revision) = (place(&self.model), self.model.revision);
         self.model = self.lifeline.update(message);
         if let Some(study) = self.model.study.as_ref().filter(|_| place(&self.model) != before) {
             progress::note(study);
@@ -148,16 +150,19 @@ impl App {
         if !keeps_timer {
             self.next = timer::schedule(&self.model, &self.send);
         }
-        if self.save.is_none() && (self.model.job.is_none() || self.model.draft.is_some()) {
+        // Saving a long run takes frames. Mere moves are saved once they stop, or on leaving.
+        let is_settled = self.model.job.is_none() || self.model.draft.is_some();
+        if is_settled && !self.has_unsaved_change {
+            self.has_unsaved_change = self.model.revision != revision;
             let link = context.link().clone();
-            let wait = SAVE_AFTER_MILLIS * if self.model.playing.is_some() { 10 } else { 1 };
-            self.save = Some(Timeout::new(wait, move || link.send_message(Signal::Save)));
+            self.save = (self.has_unsaved_change || self.model.playing.is_none())
+                .then(|| Timeout::new(SAVE_AFTER_MILLIS, move || link.send_message(Signal::Save)));
         }
     }
 
     /// Returns whether there is news to show.
     fn save_now(&mut self) -> bool {
-        self.save = None;
+        (self.save, self.has_unsaved_change) = (None, false);
         let Some(warning) = self.keeper.borrow_mut().keep(&self.model) else { return false };
         self.model = self.lifeline.update(Message::Warn(warning));
         true

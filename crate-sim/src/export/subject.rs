@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use stopsign_core::Slot;
 
 use crate::history::History;
-use crate::narrate::{Sentence, alarm, describe_event, describe_violation};
+use crate::narrate::{Sentence, alarm, describe_step, describe_violation};
 use crate::picture::{ClusterScene, SequenceFilter, SequenceScene, SlotsScene};
 use crate::selection::Selection;
 use crate::text::{counted, harmless, listed};
@@ -36,10 +36,7 @@ impl Subject<'_> {
 
     pub fn sentence(self, shows_quiet: bool) -> Sentence {
         match self {
-            Self::Run(_, world) if world.event().is_quiet() && !shows_quiet => {
-                Sentence::new("Time passes: only heartbeats and status travel.")
-            }
-            Self::Run(_, world) => describe_event(world),
+            Self::Run(_, world) => describe_step(world, shows_quiet),
             Self::Trace(_, view) => view.sentence(),
         }
     }

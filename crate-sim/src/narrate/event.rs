@@ -12,6 +12,14 @@ use crate::text::listed;
 use crate::time::Span;
 use crate::world::World;
 
+/// As [`describe_event`], but background traffic goes untold unless it is on show.
+pub fn describe_step(world: &World, shows_quiet: bool) -> Sentence {
+    if world.event().is_quiet() && !shows_quiet {
+        return Sentence::new("Time passes: only heartbeats and status travel.");
+    }
+    describe_event(world)
+}
+
 /// What the world's latest event did.
 pub fn describe_event(world: &World) -> Sentence {
     let event = world.event();

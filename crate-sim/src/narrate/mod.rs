@@ -10,7 +10,7 @@ mod sentence;
 mod teller;
 mod violation;
 
-pub use event::describe_event;
+pub use event::{describe_event, describe_step};
 pub use facts::{FactGroup, describe_facts};
 pub use labels::{
     call_label, call_refusal, call_result, configuration_label, entry_label, envelope_label,

@@ -11,7 +11,7 @@ use stopsign_sim::time::{Millis, Step};
 
 use super::{Draft, Model, Work};
 
-const SLICE_STEPS: Step = 10_000;
+const SLICE_STEPS: Step = 30_000;
 /// How far past the end of the recording "run until" looks.
 const GOAL_PATIENCE: Millis = 120_000;
 
@@ -109,7 +109,7 @@ impl Model {
                 }
             }
             Some(Job::RunUntil { goal, from, until }) => {
-                match self.session.run_towards(&goal, SLICE_STEPS / 5) {
+                match self.session.run_towards(&goal, SLICE_STEPS / 15) {
                     Ok(true) => {}
                     Ok(false) if self.session.world().now() < until => {
                         self.job = Some(Job::RunUntil { goal, from, until })

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use stopsign_core::Slot;
 use stopsign_sim::link::Link;
-use stopsign_sim::narrate::{FactGroup, Sentence, describe_event, describe_facts};
+use stopsign_sim::narrate::{FactGroup, Sentence, describe_facts, describe_step};
 use stopsign_sim::picture::{ClusterScene, SequenceFilter, SlotsScene};
 use stopsign_sim::time::Step;
 use stopsign_sim::world::World;
@@ -46,12 +46,7 @@ impl Model {
     }
 
     pub fn sentence(&self) -> Sentence {
-        if self.is_quiet() {
-            return Sentence::new(
-                "Time passes: only heartbeats and status travel, and the timers count on.",
-            );
-        }
-        self.either(describe_event, |trace| trace.sentence())
+        self.either(|world| describe_step(world, self.shows_quiet), |trace| trace.sentence())
     }
 
     pub fn facts(&self) -> Vec<(FactGroup, String)> {

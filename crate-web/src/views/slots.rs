@@ -1,5 +1,7 @@
 //! The slot grid. It scrolls through any number of slots, and follows the action.
 
+use std::cell::Cell;
+
 use stopsign_core::{NodeId, Slot};
 use stopsign_sim::picture::{SlotsLayout, draw_slots};
 use stopsign_sim::selection::Selection;
@@ -48,12 +50,14 @@ pub fn Slots(page: &Page) -> Html {
     let svg = use_memo((scene, layout, height), |(scene, layout, height)| {
         AttrValue::from(draw_slots(scene, *layout, *height))
     });
-    let (send, selection) = (page.send.clone(), model.selection);
+    // A key can come before the last one has been drawn.
+    let (send, selection) = (page.send.clone(), Cell::new(model.selection));
     let onkeydown = move |event: KeyboardEvent| {
-        if let Some(cell) = neighbour(selection, &event.key(), first, &rows)
+        if let Some(cell) = neighbour(selection.get(), &event.key(), first, &rows)
             .filter(|_| !event.alt_key() && !event.meta_key())
         {
             event.prevent_default();
+            selection.set(Some(cell));
             send.emit(Message::Select(Some(cell)));
         }
     };
