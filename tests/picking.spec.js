@@ -57,3 +57,25 @@ test("the stop-sign form keeps what was picked while the run goes on", async ({ 
   await app.press("Propose it");
   await expect(app.notice).toContainText("whole number");
 });
+
+test("a picture that was patched through many steps equals one drawn afresh", async ({ app, page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await app.load('nodes 1 2 3 4 5\nseed 3\ncampaign 1\nsettle\npropose 1 "<a> & b"\nchaos 4s');
+  const last = Number(await app.field("Timeline").getAttribute("max"));
+  // A patch can change the order of attributes.
+  const shapes = (view) =>
+    page.locator(`svg.${view}`).evaluate((svg) => {
+      const describe = (node) => node.data ?? [node.localName, [...node.attributes].map((it) => `${it.name}=${it.value}`).sort(), [...node.childNodes].map(describe)];
+      return JSON.stringify(describe(svg));
+    });
+  for (const [tab, view] of [["Cluster", "cluster"], ["Sequence", "sequence"]]) {
+    await app.press(tab);
+    for (const steps of [[0, 30, 31, 32, 28], [last, last >> 1, (last >> 1) + 1], [last >> 2, 19, last - 1]]) {
+      for (const step of steps) await app.seek(step);
+      await app.drawn();
+      const patched = await shapes(view);
+      await app.press("Scenario", tab);
+      await expect.poll(() => shapes(view)).toBe(patched);
+    }
+  }
+});

@@ -112,6 +112,8 @@ pub fn trace_mermaid(trace: &TraceHistory, step: Step, filter: &SequenceFilter) 
 }
 
 fn sheet(history: &History, step: Step, options: &Options) -> Sheet {
-    let (world, rows) = (history.at(step).world, sequence_steps(history, &options.filter));
-    Sheet::of(Subject::Run(history, &world), &rows, MOST_ROWS, options)
+    // Finding the rows takes a pass over the whole run.
+    let has_sequence = options.pictures.contains(&Picture::Sequence);
+    let rows = if has_sequence { sequence_steps(history, &options.filter) } else { Vec::new() };
+    Sheet::of(Subject::Run(history, &history.at(step).world), &rows, MOST_ROWS, options)
 }
