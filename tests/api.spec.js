@@ -74,6 +74,14 @@ test("bad input throws with its place, and changes nothing", async () => {
   expect([failed.line, failed.simulation.state().nodes[0].standing]).toEqual([3, "leader"]);
 });
 
+test("acting after a violation needs the violation to be expected", async () => {
+  const sim = await simulate(readFileSync("scenarios/checks/agreement.scenario", "utf8").replace(/^expect violation agreement$/m, "run 1s\n$&"));
+  sim.seek(sim.state().violations[0].step);
+  expect(() => sim.apply("run 1ms")).toThrow(/earlier in the run.*expect violation/);
+  sim.apply("run 1ms\nexpect violation agreement");
+  expect(JSON.parse(cli(sim.scenario(), "run", "--json"))).toMatchObject({ passed: true, digest: sim.digest() });
+});
+
 test("a long run reports progress and can be cancelled", async () => {
   const cancel = new AbortController();
   const onProgress = (share) => cancel.abort(share);

@@ -177,3 +177,15 @@ test("the timeline can be dragged across a run that is dense with marks", async 
     await expect.poll(shown).toBeCloseTo(share, 1);
   }
 });
+
+test("an edit that is mended after acting does not overwrite the action", async ({ app }) => {
+  await app.load(ELECTED);
+  await app.press("Scenario");
+  await app.editor.fill("campaign 2\nsetle");
+  await expect(app.page.getByRole("alert")).toContainText("settle");
+  await app.press("Node", "n3", "Crash");
+  await app.editor.fill("campaign 2\nsettle");
+  await app.press("Branches · 2");
+  await app.press("Switch");
+  await expect(app.editor).toHaveValue(/crash 3/);
+});

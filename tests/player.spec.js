@@ -203,3 +203,25 @@ test("Share's tag and iframe, and the player's link, all open the same step with
   await expect(host.player.getByRole("button")).toHaveCount(0);
   expect(host.requests.filter((url) => /\/(secret|x)$/.test(url))).toEqual([]);
 });
+
+test("what a script sets in one go, or before the element is defined, all takes effect", async ({ host, page }) => {
+  await host.open(`${inline(TOUR)}<script>document.querySelector("stopsign-player").step = 7</script><style>.dark { color-scheme: dark }</style>`);
+  await host.step().toBe(7);
+  await host.player.evaluate((it) => {
+    it.setAttribute("controls", "full");
+    it.step = 20;
+  });
+  await expect(host.player.locator(".clock")).toContainText("step 20 of");
+  await page.evaluate(() => document.documentElement.classList.add("dark"));
+  await cardColour(host.player).toHaveCSS("background-color", "rgb(26, 30, 38)");
+});
+
+test("a failed download of the wasm leaves the fallback, and can be tried again", async ({ host, page }) => {
+  await page.route("**/*.wasm", (route) => route.abort(), { times: 1 });
+  await host.open('<stopsign-player src="story.scenario">Fallback</stopsign-player>');
+  await expect(host.player.locator(".broken")).toContainText("cannot start");
+  await expect(page.getByText("Fallback")).toBeVisible();
+  await host.set("src", "./story.scenario");
+  await host.step().toBe(0);
+  expect(host.trouble.splice(0)).toEqual([expect.stringContaining("ERR_FAILED")]);
+});

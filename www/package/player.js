@@ -39,14 +39,17 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   #isInSight = false;
   #step = 0;
   #steps = 0;
+  /** The step to keep if the run has to move to the full build. @type {number | undefined} */
+  #resumeAt;
 
   #sight = new IntersectionObserver((entries) => {
     this.#isInSight = entries.at(-1)?.isIntersecting ?? false;
     this.#mounted?.setInSight(this.#isInSight);
   });
 
-  // Frameworks add the children after the element.
-  #children = new MutationObserver(() => {
+  // Frameworks add the children after the element, and sites switch themes by an attribute at the top.
+  #changes = new MutationObserver(() => {
+    this.#noteScheme();
     this.#noteFallback();
     if (this.#readInline() !== this.#inlineText) this.#load();
   });
@@ -76,7 +79,11 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   connectedCallback() {
     if (this.#loading) return;
     this.#sight.observe(this);
-    this.#children.observe(this, { childList: true, characterData: true, subtree: true });
+    this.#changes.observe(this, { childList: true, characterData: true, subtree: true });
+    for (const top of document.querySelectorAll("html, body")) this.#changes.observe(top, { attributes: true });
+    // A property that was set before this element was defined hides the setter.
+    const early = Object.getOwnPropertyDescriptor(this, "step");
+    if (early && Reflect.deleteProperty(this, "step")) this.step = early.value;
     this.#load();
   }
 
@@ -87,7 +94,7 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
       this.#loading?.abort();
       this.#loading = undefined;
       this.#sight.disconnect();
-      this.#children.disconnect();
+      this.#changes.disconnect();
       this.#unmount();
     });
   }
@@ -100,12 +107,14 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   attributeChangedCallback(name, before, after) {
     if (!this.#loading) return;
     if (SOURCES.includes(name) && before !== after) this.#load();
-    else if (wantsFullBuild(this) && !this.#hasFullBuild) this.#load(this.#steps > 0 ? this.#step : undefined);
+    else if (wantsFullBuild(this) && !this.#hasFullBuild) this.#load(this.#resumeAt);
     else this.#mounted?.attributeChanged(name);
+    if (name === "step") this.#resumeAt = undefined;
   }
 
-  /** @param {number} [step] Where to go on from, in place of the `step` attribute. */
-  async #load(step) {
+  /** @param {number} [resumeAt] Where to go on from, in place of the `step` attribute. */
+  async #load(resumeAt) {
+    this.#resumeAt = resumeAt;
     this.#loading?.abort();
     const { signal } = (this.#loading = new AbortController());
     this.#inlineText = this.#readInline();
@@ -124,12 +133,13 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
       this.#mount(build);
     } catch (cause) {
       if (signal.aborted) return;
+      this.#unmount();
       this.#root.classList.add("broken");
       this.#root.textContent = `Stopsign cannot start: ${cause}`;
       return this.#fire("error", { message: this.#root.textContent });
     }
-    if (wantsFullBuild(this) && !this.#hasFullBuild) return void this.#load(step);
-    await this.#open(/** @type {Mounted} */ (this.#mounted), file, step, signal);
+    if (wantsFullBuild(this) && !this.#hasFullBuild) return void this.#load(this.#resumeAt);
+    await this.#open(/** @type {Mounted} */ (this.#mounted), file, this.#resumeAt, signal);
   }
 
   /**
@@ -152,24 +162,26 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
 
   /** @param {{ mountPlayer(root: Element, host: object): Mounted }} build */
   #mount(build) {
-    // A page that names no colour scheme has not chosen the light one.
-    this.#root.classList.toggle("system", getComputedStyle(this).colorScheme === "normal");
-    this.#mounted = build.mountPlayer(this.#root, {
-      attribute: (/** @type {string} */ name) => (name === "app" ? (this.getAttribute(name) ?? APP) || null : this.getAttribute(name)),
-      ready: (/** @type {number} */ step, /** @type {number} */ steps) => {
-        [this.#step, this.#steps] = [step, steps];
-        this.#root.classList.add("shown");
+    this.#noteScheme();
+    const root = this.#root;
+    /** @type {(kind: string, detail: { step?: number, steps?: number, [other: string]: unknown }) => void} */
+    const report = (kind, detail) => {
+      // A component that is on its way out can still speak.
+      if (root !== this.#root) return;
+      if (detail.steps !== undefined) [this.#resumeAt, this.#step, this.#steps] = [detail.step, detail.step ?? 0, detail.steps];
+      if (kind === "ready") {
+        root.classList.add("shown");
         this.#noteFallback();
-        this.#fire("ready", { step, steps });
-      },
-      stepped: (/** @type {number} */ step, /** @type {number} */ steps, /** @type {number} */ time, /** @type {string} */ sentence) => {
-        [this.#step, this.#steps] = [step, steps];
-        this.#fire("step", { step, steps, time, sentence });
-      },
-      violated: (/** @type {number} */ step, /** @type {string} */ check, /** @type {string} */ message) =>
-        this.#fire("violation", { step, check, message }),
-      failed: (/** @type {string} */ message, /** @type {number=} */ line, /** @type {number=} */ column) =>
-        this.#fire("error", { message, line, column }),
+      }
+      this.#fire(kind, detail);
+    };
+    this.#mounted = build.mountPlayer(root, {
+      attribute: (/** @type {string} */ name) => (name === "app" ? (this.getAttribute(name) ?? APP) || null : this.getAttribute(name)),
+      ready: (/** @type {number} */ step, /** @type {number} */ steps) => report("ready", { step, steps }),
+      stepped: (/** @type {number} */ step, /** @type {number} */ steps, /** @type {number} */ time, /** @type {string} */ sentence) =>
+        report("step", { step, steps, time, sentence }),
+      violated: (/** @type {number} */ step, /** @type {string} */ check, /** @type {string} */ message) => report("violation", { step, check, message }),
+      failed: (/** @type {string} */ message, /** @type {number=} */ line, /** @type {number=} */ column) => report("error", { message, line, column }),
     });
     this.#mounted.setInSight(this.#isInSight);
   }
@@ -192,6 +204,11 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
 
   #readInline() {
     return this.querySelector(INLINE)?.textContent ?? undefined;
+  }
+
+  /** A page that names no colour scheme has not chosen the light one. */
+  #noteScheme() {
+    this.#root.classList.toggle("system", getComputedStyle(this).colorScheme === "normal");
   }
 
   /** In print, a fallback takes the player's place. */

@@ -9,7 +9,7 @@ use stopsign_sim::scenario::Problem;
 use stopsign_sim::session::{Branch, Goal, Session};
 use stopsign_sim::time::{Millis, Step};
 
-use super::{Draft, Model, Work};
+use super::{Model, Work};
 
 const SLICE_STEPS: Step = 30_000;
 /// How far past the end of the recording "run until" looks.
@@ -159,8 +159,17 @@ impl Model {
                 }
             }
             Purpose::Rewrite => {
-                histories.into_iter().for_each(|history| self.session.rewrite(history));
-                self.draft = None;
+                // The user may have gone to another branch, or acted, since the typing began.
+                let has_left = self
+                    .draft
+                    .take()
+                    .is_some_and(|it| !Rc::ptr_eq(&it.base, self.session.history()));
+                for history in histories {
+                    match has_left {
+                        true => self.session.add_branch(history, "edited", self.step()),
+                        false => self.session.rewrite(history),
+                    }
+                }
                 if self.study.is_none() && self.session.current_branch() == 0 {
                     self.begin_study(None);
                 }
@@ -178,7 +187,7 @@ impl Model {
 
     /// The last good run stays on show, and the text goes to the editor to be mended.
     fn show_unusable(&mut self, text: Rc<str>, problem: Problem) {
-        self.draft = Some(Draft { text, problem: Some(problem) });
+        self.set_draft(text, Some(problem));
         (self.view, self.trace, self.compared_branch) = (View::Scenario, None, None);
     }
 }

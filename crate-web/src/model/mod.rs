@@ -12,6 +12,7 @@ use std::rc::Rc;
 pub use job::{Job, Purpose};
 pub use lesson::{Bookmark, LessonMove, Study};
 pub use message::{Message, Work};
+use stopsign_sim::history::History;
 use stopsign_sim::link::View;
 use stopsign_sim::picture::SequenceFilter;
 use stopsign_sim::scenario::Problem;
@@ -65,6 +66,8 @@ pub struct Model {
 pub struct Draft {
     pub text: Rc<str>,
     pub problem: Option<Problem>,
+    /// The run that it is an edit of.
+    base: Rc<History>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stopsign_sim::action::Action;
 use stopsign_sim::link::View;
-use stopsign_sim::scenario::parse_action;
+use stopsign_sim::scenario::{Problem, parse_action};
 use stopsign_sim::selection::Selection;
 use stopsign_sim::text::{counted, harmless};
 use stopsign_sim::time::{Millis, Step};
@@ -60,8 +60,9 @@ impl Model {
             message,
             Forward | Back | Advance { .. } | Retreat | Seek(_) | TogglePlay | Visit(..)
         );
+        let turns_page = matches!(message, InLesson(_));
         if !matches!(message, Beat(_)) {
-            self.job.take_if(|job| !(only_moves && matches!(job, Job::Record(_))));
+            self.job.take_if(|job| !((only_moves || turns_page) && matches!(job, Job::Record(_))));
         }
         if only_moves
             || matches!(
@@ -119,6 +120,8 @@ impl Model {
                 }
                 Err(error) => self.refuse(&error),
             },
+            Message::Undo if self.trace.is_some() || !self.session.can_undo() => {}
+            Message::Redo if self.trace.is_some() || !self.session.can_redo() => {}
             Message::Undo => self.change(|model| model.session.undo()),
             Message::Redo => self.change(|model| model.session.redo()),
             Message::SwitchBranch(branch) => self.session.switch_to(branch, self.step()),
@@ -262,8 +265,13 @@ impl Model {
 
     pub(super) fn edit(&mut self, text: &str) {
         let text: Rc<str> = text.into();
-        self.draft = Some(Draft { text: text.clone(), problem: None });
+        self.set_draft(text.clone(), None);
         self.record(vec![text], Purpose::Rewrite);
+    }
+
+    pub(super) fn set_draft(&mut self, text: Rc<str>, problem: Option<Problem>) {
+        let base = self.draft.take().map_or_else(|| self.session.history().clone(), |it| it.base);
+        self.draft = Some(Draft { text, problem, base });
     }
 
     fn open(&mut self, work: Rc<Work>) {

@@ -84,6 +84,6 @@ impl Mounted {
     }
 
     pub fn destroy(self) {
-        self.0.destroy();
+        (*self.0).clone().send_message(Signal::Destroy(self.0));
     }
 }

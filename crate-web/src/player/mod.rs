@@ -15,6 +15,7 @@ use stopsign_sim::scenario::Problem;
 use stopsign_sim::session::Session;
 use stopsign_sim::time::Step;
 use web_sys::Element;
+use yew::AppHandle;
 use yew::prelude::*;
 
 use crate::browser::{keys, rescue::Lifeline, timer};
@@ -52,6 +53,8 @@ enum Signal {
     Open(Result<Rc<Work>, Trouble>, Option<Step>),
     AttributeChanged(String),
     InSight(bool),
+    /// Yew ignores a `destroy` that overtakes the creation, which a message cannot.
+    Destroy(AppHandle<Player>),
 }
 
 enum Phase {
@@ -68,8 +71,8 @@ struct Player {
     phase: Phase,
     is_in_sight: bool,
     next: Option<Timeout>,
-    /// The step and digest that the host has last heard of, and how many violations.
-    announced: Option<(Step, u64, usize)>,
+    /// The step, the last step and the digest that the host has last heard of, and how many violations.
+    announced: Option<(Step, Step, u64, usize)>,
     has_news_of_phase: bool,
     _keys: Vec<EventListener>,
 }
@@ -118,6 +121,10 @@ impl Component for Player {
                     }
                     _ => {}
                 }
+            }
+            Signal::Destroy(handle) => {
+                handle.destroy();
+                return false;
             }
             Signal::InSight(is_in_sight) => {
                 self.is_in_sight = is_in_sight;
@@ -174,7 +181,7 @@ impl Player {
         if let (&Phase::Loading(step), None) = (&self.phase, &model.job) {
             match &model.draft {
                 _ if is_cancel => self.enter(Phase::Failed(Trouble::Other("Cancelled.".into()))),
-                Some(Draft { text, problem: Some(problem) }) => {
+                Some(Draft { text, problem: Some(problem), .. }) => {
                     self.enter(Phase::Failed(Trouble::Scenario(problem.clone(), text.clone())))
                 }
                 _ => self.start(step.or(self.settings.step)),
@@ -227,7 +234,7 @@ impl Player {
             (Phase::Showing, false) => {}
         }
         let violations = world.observer().violations();
-        let now = (model.step(), world.digest(), violations.len());
+        let now = (model.step(), model.last_step(), world.digest(), violations.len());
         let before = self.announced.replace(now);
         if before != Some(now) {
             let sentence = model.sentence().to_string();

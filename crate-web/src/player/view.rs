@@ -2,6 +2,7 @@
 
 use stopsign_sim::export::Picture;
 use stopsign_sim::text::listed;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::settings::{Controls, Settings};
@@ -96,8 +97,17 @@ fn verdicts(page: &Page) -> Html {
 }
 
 fn open_in_app(page: &Page, app: &str) -> Html {
-    let href = format!("{app}#{}", page.model.link().to_fragment());
-    html! { <a class="button" {href} target="_blank" rel="noopener">{"Open in Stopsign ↗"}</a> }
+    let (model, own_app) = (page.model.clone(), app.to_owned());
+    let address = move || format!("{own_app}#{}", model.link().to_fragment());
+    // Packing a long scenario would hold up every step, so that waits until the link is wanted.
+    let is_short = page.model.session.history().scenario().lines.len() < 1000;
+    let href = if is_short { address() } else { app.to_owned() };
+    let fill = Callback::from(move |event: Event| {
+        event.target_unchecked_into::<Element>().set_attribute("href", &address()).ok();
+    });
+    html! {
+        <a class="button" {href} target="_blank" rel="noopener" onmousedown={fill.reform(Event::from)} onclick={fill.reform(Event::from)}>{"Open in Stopsign ↗"}</a>
+    }
 }
 
 pub fn workbench(page: &Page) -> Html {

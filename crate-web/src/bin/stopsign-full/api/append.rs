@@ -4,17 +4,23 @@ use stopsign_sim::history::History;
 use stopsign_sim::scenario::{Problem, Statement, parse_action};
 
 /// `history` followed by `text`, if the whole still passes. A problem has its place in `text`.
-pub fn append(history: &History, text: &str) -> Result<History, Problem> {
-    with_one_action(history, text.trim()).map_or_else(|| rerun(history, text), Ok)
+pub fn append(history: &History, text: &str, is_lesson: bool) -> Result<History, Problem> {
+    let quickly = with_one_action(history, text.trim()).filter(|_| !is_lesson);
+    quickly.map_or_else(|| rerun(history, text), Ok)
 }
 
-/// The usual case, at a cost that does not grow with the run.
+/// Whether the end of the run has a lesson's cues to answer to.
+pub fn is_lesson(history: &History) -> bool {
+    history.scenario().statements().any(|statement| matches!(statement, Statement::Cue(_)))
+}
+
+/// The usual case, at a cost that does not grow with the run. Whether a violation is expected takes
+/// the whole text to say.
 fn with_one_action(history: &History, line: &str) -> Option<History> {
     let action = parse_action(line).ok().filter(|_| !line.contains(['\n', '\r']))?;
     let mut longer = history.clone();
     longer.push(Statement::Act(action)).ok()?;
-    let violations = |it: &History| it.end().observer().violations().len();
-    (violations(&longer) == violations(history)).then_some(longer)
+    longer.end().observer().violations().is_empty().then_some(longer)
 }
 
 /// An expectation can speak of the whole run, and a fault must read as it does in a file.
@@ -27,6 +33,7 @@ fn rerun(history: &History, text: &str) -> Result<History, Problem> {
     let passed = |it: History| it.failure().cloned().map_or(Ok(it), Err);
     History::of(&(whole + text)).and_then(passed).map_err(|problem| {
         let span = problem.span.start.saturating_sub(start)..problem.span.end.saturating_sub(start);
-        Problem { span, ..problem }
+        let earlier = if problem.span.start < start { "earlier in the run, " } else { "" };
+        Problem { span, message: format!("{earlier}{}", problem.message), ..problem }
     })
 }

@@ -66,7 +66,7 @@ impl Recording {
 
     pub fn finish(self) -> Run {
         let history = self.recorder.finish();
-        Run { playhead: history.at(Step::MAX), history }
+        Run { playhead: history.at(Step::MAX), is_lesson: append::is_lesson(&history), history }
     }
 }
 
@@ -74,6 +74,7 @@ impl Recording {
 pub struct Run {
     history: History,
     playhead: Playhead,
+    is_lesson: bool,
 }
 
 #[wasm_bindgen]
@@ -96,7 +97,7 @@ impl Run {
 
     pub fn apply(&mut self, bytes: &[u8]) -> Result<(), JsValue> {
         let text = text_of(bytes)?;
-        self.history = append::append(&self.history.cut_at(self.step()), text)
+        self.history = append::append(&self.history.cut_at(self.step()), text, self.is_lesson)
             .map_err(|problem| located(&problem, text))?;
         self.playhead = self.history.at(Step::MAX);
         Ok(())
