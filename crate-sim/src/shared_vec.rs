@@ -34,12 +34,14 @@ impl<T> Page<T> {
         Rc::new(Self { items: Vec::new(), pages })
     }
 
-    fn bytes_not_in(&self, other: Option<&Self>) -> usize {
+    /// This page stands `extra_bits` above `other`, whose place is then among its first descendants.
+    fn bytes_not_in(&self, other: Option<&Self>, extra_bits: u32) -> usize {
         if other.is_some_and(|other| std::ptr::eq(self, other)) {
             return 0;
         }
-        let below = self.pages.iter().enumerate().map(|(place, page)| {
-            page.bytes_not_in(other.and_then(|other| other.pages.get(place)).map(|it| &**it))
+        let below = self.pages.iter().enumerate().map(|(place, page)| match extra_bits {
+            0 => page.bytes_not_in(other.and_then(|it| it.pages.get(place)).map(|it| &**it), 0),
+            _ => page.bytes_not_in(other.filter(|_| place == 0), extra_bits - BITS),
         });
         size_of_val(&self.items[..]) + below.sum::<usize>()
     }
@@ -75,10 +77,10 @@ impl<T> SharedVec<T> {
         })
     }
 
-    /// The size of the items in pages that it does not share with an `earlier` copy. Just after the
-    /// tree has grown a level, that counts them all.
+    /// The size of the items in pages that it does not share with an `earlier` copy.
     pub fn bytes_not_in(&self, earlier: &Self) -> usize {
-        self.root.as_ref().map_or(0, |root| root.bytes_not_in(earlier.root.as_deref()))
+        let extra_bits = self.shift.saturating_sub(earlier.shift);
+        self.root.as_ref().map_or(0, |root| root.bytes_not_in(earlier.root.as_deref(), extra_bits))
     }
 
     fn leaf(&self, index: usize) -> Option<&[T]> {
@@ -170,11 +172,14 @@ mod tests {
     #[test]
     fn only_the_pages_that_were_written_count_as_unshared() {
         let mut list = SharedVec::<u64>::default();
-        list.reach(100 * PAGE);
+        list.reach(PAGE * PAGE - 1);
         let earlier = list.clone();
         assert_eq!(list.bytes_not_in(&earlier), 0);
-        (list[0], list[1], list[50 * PAGE]) = (1, 1, 1);
+        (list[0], list[1], list[5 * PAGE]) = (1, 1, 1);
         assert_eq!(list.bytes_not_in(&earlier), 2 * PAGE * size_of::<u64>());
+        // The tree grows a level.
+        list.push(1);
+        assert_eq!(list.bytes_not_in(&earlier), (2 * PAGE + 1) * size_of::<u64>());
     }
 
     #[test]
