@@ -62,7 +62,8 @@ pub(super) fn cases() -> Vec<Case> {
         case("run --trace, 60 s of chaos", "run {file} --trace", minute, events),
         case("link to the tour", "link {file}", tour, ("time", |it| once(it, 0, "#run"))),
         case("link to 10,000 calls", "link {file}", calls, ("time", |it| once(it, 0, "#run"))),
-        case("conform", "conform {file}", |_| TRACE.into(), ("calls", |it| reported(it, " calls"))),
+        case("conform", "conform {file}", |_| TRACE.into(), ("calls", |it| reported(it, " calls")))
+            .uncounted(),
         case(
             "search, adopt-votes off",
             search,

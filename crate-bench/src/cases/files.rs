@@ -33,22 +33,23 @@ pub(super) fn cases() -> Vec<Case> {
             },
         ));
     }
-    cases.push(Case::new("conform, a gzipped trace", "calls", |_, meter| {
+    let conforms = Case::new("conform, a gzipped trace", "calls", |_, meter| {
         let count = |outcome| match outcome {
             Conformance::Matches { calls } => calls as u64,
             differs => panic!("{differs:?}"),
         };
         meter.whole(|| conform(TRACE).unwrap(), count);
-    }));
+    });
     let open = Case::new("open that trace", "calls", |_, meter| {
         meter.whole(|| TraceHistory::open(TRACE).unwrap(), |trace| trace.steps().into());
     });
-    cases.push(open.with_memory());
-    cases.push(Case::new("seek in that trace", "seeks", |inputs, meter| {
+    let seek = Case::new("seek in that trace", "seeks", |inputs, meter| {
         let trace = TraceHistory::open(TRACE).unwrap();
         for step in some_steps(trace.steps(), inputs.seed, 200) {
             assert_eq!(meter.one(|| trace.at(step)).step(), step);
         }
-    }));
+    });
+    // Reading a trace takes minutes under callgrind.
+    cases.extend([conforms, open.with_memory(), seek].map(Case::uncounted));
     cases
 }
