@@ -64,8 +64,8 @@ test("bad input throws with its place, and changes nothing", async () => {
     expect(error).toBeInstanceOf(ScenarioError);
     expect(error).toMatchObject(fields);
   }
-  for (const step of [-1, 0.5, 1e9, "3"]) expect(() => sim.seek(step)).toThrow(RangeError);
-  expect(() => sim.apply(2)).toThrow(TypeError);
+  for (const step of [-1, 0.5, 1e9]) expect(() => sim.seek(step)).toThrow(RangeError);
+  for (const misuse of [() => sim.apply(2), () => sim.seek("3"), () => sim.svg({ theme: "dark" }), () => sim.svg("slots", { widht: 500 })]) expect(misuse).toThrow(TypeError);
   expect(() => sim.svg("slot")).toThrow(/cluster, slots and sequence/);
   expect([sim.scenario(), sim.state()]).toEqual(before);
 

@@ -1,8 +1,10 @@
 // Playwright drives only its own build of Firefox, so the installed one goes through Puppeteer.
+import { execFileSync } from "node:child_process";
 import { expect, test } from "@playwright/test";
 import puppeteer from "puppeteer-core";
+import { STOPSIGN } from "./app.js";
 
-test("the story, the search and a lesson work in Firefox", async ({ baseURL }) => {
+test("the story, the search, a lesson and the player work in Firefox", async ({ baseURL }) => {
   const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX });
   try {
     const page = await browser.newPage();
@@ -25,6 +27,14 @@ test("the story, the search and a lesson work in Firefox", async ({ baseURL }) =
     await page.locator("a.row").click();
     await press("Next");
     await textOf(".lesson").toContain("2 of");
+
+    // This page has the strict content security policy.
+    const link = String(execFileSync(STOPSIGN, ["link", "www/stories/tour.scenario"])).trim();
+    await page.goto(`${baseURL}embed.html?step=1#${link.split("#")[1]}`);
+    await page.evaluate(() => addEventListener("securitypolicyviolation", (event) => console.error(event.violatedDirective)));
+    await page.locator("stopsign-player >>> .forward").click();
+    await textOf("stopsign-player >>> svg.cluster").toContain("promise");
+    await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
     expect(trouble).toEqual([]);
   } finally {
     await browser.close();

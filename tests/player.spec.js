@@ -225,3 +225,16 @@ test("a failed download of the wasm leaves the fallback, and can be tried again"
   await host.step().toBe(0);
   expect(host.trouble.splice(0)).toEqual([expect.stringContaining("ERR_FAILED")]);
 });
+
+test("it has a width in a dialog and a flex row, and Escape still closes the dialog", async ({ host, page }) => {
+  await page.setViewportSize({ width: 600, height: 900 });
+  await host.open(`<dialog>${inline(STORY)}</dialog><div style="display: flex"><article>${inline(STORY)}</article></div>`);
+  await page.locator("dialog").evaluate((it) => it.showModal());
+  await host.press("Step");
+  for (const player of await page.locator("stopsign-player").all()) {
+    const { width } = await player.boundingBox();
+    expect([width > 500, width < 600]).toEqual([true, true]);
+  }
+  await page.keyboard.press("Escape");
+  await expect(page.locator("dialog")).toBeHidden();
+});

@@ -43,7 +43,7 @@ test("play, pause, speed and reset", async ({ app }) => {
 test("envelopes travel, unless motion is unwanted", async ({ app, page }) => {
   await app.press("Step");
   await expect(page.locator(".flight")).toHaveText([/prepare 1.1/, /prepare 1.1/]);
-  await expect(page.locator(".flight animateTransform")).toHaveCount(2);
+  await expect(page.locator(".flight animateTransform:not([additive])")).toHaveCount(2);
   await page.emulateMedia({ reducedMotion: "reduce" });
   await app.press("Step");
   await expect(page.locator(".flight.arrived")).toBeVisible();

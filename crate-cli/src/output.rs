@@ -22,8 +22,12 @@ pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
 
 pub fn save(path: &Path, text: &str) -> io::Result<()> {
     // A symbolic link is written through, not replaced.
-    let path = &path.canonicalize().unwrap_or(path.into());
+    let beyond_link = || path.read_link().map(|target| path.with_file_name("").join(target));
+    let path = &path.canonicalize().or_else(|_| beyond_link()).unwrap_or(path.into());
     let mut draft = draft_for(path)?;
+    if let Ok(earlier) = path.metadata() {
+        draft.as_file().set_permissions(earlier.permissions())?;
+    }
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use stopsign_core::{NodeId, Slot};
 use stopsign_sim::envelope::Kind;
-use stopsign_sim::export::{self, Options, Picture, Theme, WIDTHS};
+use stopsign_sim::export::{self, Options, Picture, Theme};
 use stopsign_sim::history::History;
 use stopsign_sim::picture::SequenceFilter;
 use stopsign_sim::selection::Selection;
@@ -81,8 +81,7 @@ enum Format {
 }
 
 fn parse_width(text: &str) -> Result<u32, String> {
-    let width = text.parse().ok().filter(|width| WIDTHS.contains(width));
-    width.ok_or_else(|| format!("write a number from {} to {}", WIDTHS.start(), WIDTHS.end()))
+    export::checked_width(text.parse().unwrap_or(0))
 }
 
 fn parse_selection(text: &str) -> Result<Selection, &'static str> {

@@ -7,6 +7,7 @@ use serde_json::json;
 use stopsign_sim::narrate::{describe_event, describe_violation};
 use stopsign_sim::scenario::{Problem, ProblemKind, Run};
 use stopsign_sim::text::counted;
+use stopsign_sim::time::clock;
 use stopsign_sim::world::World;
 
 use crate::console::Console;
@@ -69,8 +70,7 @@ fn play(
 }
 
 fn narration(world: &World) -> String {
-    let (seconds, millis) = (world.now() / 1000, world.now() % 1000);
-    format!("{:>6} {seconds:>4}.{millis:03}s  {}", world.steps(), describe_event(world))
+    format!("{:>6} {:>8}s  {}", world.steps(), clock(world.now()), describe_event(world))
 }
 
 fn in_words(world: &World, name: &str, problem: Option<&Problem>) -> String {
@@ -106,7 +106,7 @@ fn as_json(world: &World, name: &str, problem: Option<&Problem>, text: &str) -> 
         "passed": problem.is_none(),
         "problem": problem,
         "events": world.steps(),
-        "digest": format!("{:016x}", world.digest()),
+        "digest": world.digest_text(),
         "violations": violations.collect::<Vec<_>>(),
         "disabled": world.setup().rules.disabled().map(|rule| rule.to_string()).collect::<Vec<_>>(),
     });

@@ -29,10 +29,4 @@ impl<E> Record<E> {
             Self::Promise { .. } | Self::Trim { .. } => None,
         }
     }
-
-    /// Whether losing this record after answering would break safety. For the others a cheaper
-    /// flush will do.
-    pub fn must_survive_power_loss(&self) -> bool {
-        !matches!(self, Self::Chosen { .. } | Self::Trim { .. })
-    }
 }

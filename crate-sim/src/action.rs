@@ -74,6 +74,15 @@ impl Action {
         }
     }
 
+    /// The machines that it names without needing them to exist.
+    pub fn machines_mentioned(&self) -> Vec<NodeId> {
+        match self.whole() {
+            Self::Cut(Cut::Partition(groups)) => groups.concat(),
+            Self::Cut(Cut::Isolate(id)) => vec![*id],
+            _ => self.pattern().map(Pattern::machines).unwrap_or_default(),
+        }
+    }
+
     /// The name that it gives to envelopes.
     pub fn given_name(&self) -> Option<&str> {
         match self {
@@ -123,17 +132,6 @@ pub enum Cut {
     Isolate(NodeId),
 }
 
-impl Cut {
-    /// Those that it names.
-    pub fn machines(&self) -> Vec<NodeId> {
-        match self {
-            Self::Block(pattern) => pattern.from.into_iter().chain(pattern.to).collect(),
-            Self::Partition(groups) => groups.concat(),
-            Self::Isolate(id) => vec![*id],
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum CrashPoint {
     BeforeSync,
@@ -156,6 +154,12 @@ pub struct Pattern {
     pub to: Option<NodeId>,
     pub slot: Option<Slot>,
     pub configuration: Option<u32>,
+}
+
+impl Pattern {
+    pub fn machines(&self) -> Vec<NodeId> {
+        self.from.into_iter().chain(self.to).collect()
+    }
 }
 
 /// Picks among the envelopes that match, in sending order.

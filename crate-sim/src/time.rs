@@ -22,3 +22,8 @@ impl fmt::Display for Span {
         }
     }
 }
+
+/// A reading of the clock in seconds: `1.240`.
+pub fn clock(time: Millis) -> String {
+    format!("{}.{:03}", time / 1000, time % 1000)
+}

@@ -11,5 +11,8 @@ for (const [name, value] of new URLSearchParams(location.search)) {
 const follow = () => player.setAttribute("link", location.hash);
 addEventListener("hashchange", follow);
 follow();
-document.body.style.margin = "0";
+// The frame may be too short, and the buttons must stay in sight.
+const sheet = new CSSStyleSheet();
+sheet.replaceSync("body { margin: 0 } stopsign-player::part(controls) { position: sticky; bottom: 0 }");
+document.adoptedStyleSheets = [sheet];
 document.body.append(player);

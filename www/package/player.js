@@ -12,6 +12,8 @@ const NO_SOURCE = 'There is no scenario. Give the player `src`, `lesson`, or a `
 // What must hold before the wasm, which has the other styles, has loaded.
 const SHELL = `
   :host { display: block; }
+  /* A container has no width of its own to offer, in a dialog or a flex row. This offers up to 720px. */
+  :host::before { display: grid; grid-template-columns: minmax(0, 720px); content: ""; }
   :host([hidden]), .shown + slot { display: none; }
   .root { all: initial; display: block; direction: ltr; color-scheme: inherit; visibility: inherit; }
   .root.system { color-scheme: light dark; }

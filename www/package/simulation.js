@@ -7,6 +7,7 @@ import { fullBuild } from "./builds.js";
 
 /** How long a long run may keep the thread at a time. */
 const SLICE_MILLIS = 40;
+const PICTURE_OPTIONS = ["theme", "width", "caption", "heartbeats"];
 
 export class ScenarioError extends Error {
   name = "ScenarioError";
@@ -45,6 +46,18 @@ function bytesOf(text) {
   throw new TypeError("a scenario is a string, or the bytes of a file");
 }
 
+/**
+ * @param {unknown} views
+ * @param {object} options
+ */
+function pictureOptions(views, options) {
+  const names = [views ?? []].flat();
+  if (names.some((name) => typeof name !== "string")) throw new TypeError('the views come first, as in svg("slots", { theme: "dark" })');
+  const stray = Object.keys(options).find((name) => !PICTURE_OPTIONS.includes(name));
+  if (stray) throw new TypeError(`there is no option \`${stray}\`: there are ${PICTURE_OPTIONS.join(", ")}`);
+  return { ...options, views: names.join(" ").match(/[^\s,]+/g) };
+}
+
 /** @type {typeof import("./stopsign.d.ts").simulate} */
 export async function simulate(text, { signal, onProgress } = {}) {
   const bytes = bytesOf(text);
@@ -72,11 +85,17 @@ export async function simulate(text, { signal, onProgress } = {}) {
 
 /** @implements {Api} */
 class Simulation {
-  #run;
+  /** @type {Run | undefined} */
+  #held;
 
   /** @param {Run} run */
   constructor(run) {
-    this.#run = run;
+    this.#held = run;
+  }
+
+  get #run() {
+    if (!this.#held) throw new Error("this simulation has been freed");
+    return this.#held;
   }
 
   get steps() {
@@ -90,8 +109,9 @@ class Simulation {
   /** @type {Api["seek"]} */
   seek(step) {
     const wanted = step === "last" ? this.steps : step;
+    if (typeof wanted !== "number") throw new TypeError('a step is a number or "last"');
     if (!Number.isInteger(wanted) || wanted < 0 || wanted > this.steps) {
-      throw new RangeError(`there is no step ${String(step)}: the run has steps 0 to ${this.steps}`);
+      throw new RangeError(`there is no step ${step}: the run has steps 0 to ${this.steps}`);
     }
     this.#run.seek(wanted);
   }
@@ -116,20 +136,21 @@ class Simulation {
 
   /** @type {Api["svg"]} */
   svg(views, options = {}) {
-    return this.#run.svg({ ...options, views: views && [views].flat() });
+    return this.#run.svg(pictureOptions(views, options));
   }
 
   /** @type {Api["frames"]} */
   frames(views, options = {}) {
-    return this.#run.frames({ ...options, views: views && [views].flat() });
+    return this.#run.frames(pictureOptions(views, options));
   }
 
   /** @type {Api["mermaid"]} */
   mermaid(options = {}) {
-    return this.#run.mermaid(options);
+    return this.#run.mermaid(pictureOptions(undefined, options));
   }
 
   free() {
-    this.#run.free();
+    this.#held?.free();
+    this.#held = undefined;
   }
 }

@@ -142,8 +142,7 @@ impl Book<'_> {
                 }
             }
         };
-        let recorded = History::of(&scenario);
-        let history = match recorded.and_then(|it| it.failure().cloned().map_or(Ok(it), Err)) {
+        let history = match History::of(&scenario).and_then(History::passed) {
             Ok(history) => history,
             Err(problem) => {
                 let span = problem.span.start + lines_above..problem.span.end + lines_above;

@@ -89,6 +89,15 @@ impl Default for Options {
     }
 }
 
+/// For a width that a user gave, who should hear of a bad one.
+pub fn checked_width(width: u32) -> Result<u32, String> {
+    let (least, most) = WIDTHS.into_inner();
+    WIDTHS
+        .contains(&width)
+        .then_some(width)
+        .ok_or(format!("the width must be from {least} to {most}"))
+}
+
 /// A self-contained SVG document of `step`, or of the last step if the run is shorter.
 pub fn svg(history: &History, step: Step, options: &Options) -> String {
     sheet(history, step, options).draw(options.theme)

@@ -103,6 +103,11 @@ impl History {
         self.failure.as_ref()
     }
 
+    /// With a failure as an error.
+    pub fn passed(self) -> Result<Self, Problem> {
+        self.failure.clone().map_or(Ok(self), Err)
+    }
+
     /// The marked moments after `step`, in order.
     pub fn moments_after(&self, step: Step) -> impl Iterator<Item = (Step, Moment)> {
         self.moments.scan(self.moments_through(step)..self.moments.len()).map(|(_, moment)| *moment)

@@ -106,9 +106,8 @@ impl History {
 
     /// The world takes names that stand for nothing, but a text that has one could not be read back.
     fn check_names(&self, action: &Action) -> Result<(), ActionError> {
-        if let Action::Cut(cut) = action
-            && let Some(&id) = cut.machines().iter().find(|&&id| self.end().machine(id).is_none())
-        {
+        let mentioned = action.machines_mentioned();
+        if let Some(id) = mentioned.into_iter().find(|&id| self.end().machine(id).is_none()) {
             return Err(ActionError::NoSuchMachine(id));
         }
         let Some(name) = action.pattern().and_then(|it| it.name.as_deref()) else { return Ok(()) };

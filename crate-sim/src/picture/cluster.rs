@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use stopsign_core::Seal;
 
-use super::flights::{Positions, draw_flights, fade_in};
+use super::flights::{Positions, appear, draw_flights};
 use super::geometry::{Area, Point, Room, Size, Within, point};
 use super::svg::{Svg, px, text_width};
 use super::{ClusterScene, Fate, Link, NodeFigure, NodeLook};
@@ -40,7 +40,7 @@ impl Ring {
             .within(if is_crowded { 16.0 } else { 23.0 }, 44.0);
         let (side, top) = match (is_phone, is_compact) {
             (true, _) => (22.0, 46.0),
-            (false, true) => (COMPACT_LABEL.width + 10.0, 46.0),
+            (false, true) => (COMPACT_LABEL.width + 22.0, 46.0),
             (false, false) => (LABEL.width + 18.0, if is_crowded { 62.0 } else { 14.0 }),
         };
         let down = (size.height / 2.0 - top - node_radius).max(node_radius);
@@ -130,7 +130,7 @@ pub fn draw_cluster(
     let positions = draw_flights(&mut svg, scene, &ring, &mut room, motion);
     if let Some((area, seat, name, note)) = bubble {
         svg.group("bubble", None, |svg| {
-            millis.into_iter().for_each(|millis| fade_in(svg, millis, bounces));
+            millis.into_iter().for_each(|millis| appear(svg, seat, millis, bounces));
             let direction = (seat - area.centre).unit();
             let (base, side) = (
                 area.centre + direction * (area.reach(direction) - 12.0),
@@ -236,7 +236,7 @@ fn draw_node(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Option<Area>,
         svg.text(if small { "id small middle" } else { "id middle" }, seat, &name);
         if node.seal != Seal::Open {
             let class = if node.seal == Seal::Decided { "stop decided" } else { "stop pending" };
-            svg.octagon(class, seat + point(0.76, -0.76) * radius, 10.0);
+            svg.octagon(class, seat + point(0.76, -0.76) * radius.max(21.0), 10.0);
         }
         if let Some(label) = label {
             draw_label(svg, node, seat, label);

@@ -66,7 +66,7 @@ pub(super) fn draw_flights(
             svg.group("", None, |svg| {
                 let turn = edge.towards(area.centre, 0.4) + bend;
                 svg.path("rebound", format_args!("M{edge}Q{turn} {}", area.centre));
-                motion.iter().for_each(|motion| fade_in(svg, motion.millis, true));
+                motion.iter().for_each(|motion| appear(svg, edge, motion.millis, true));
             });
         }
         svg.group(&class, pick, |svg| {
@@ -170,14 +170,19 @@ fn animate(
         r#"<animateTransform attributeName="transform" type="translate" values="{values}" keyTimes="{timing}" {EASE} dur="{millis}ms"/>"#
     ));
     if flight.is_new {
-        fade_in(svg, millis, waits);
+        appear(svg, at, millis, waits);
     }
 }
 
-/// Makes the group appear: at once, or if it `waits`, when the step's envelope has arrived.
-pub(super) fn fade_in(svg: &mut Svg, millis: u32, waits: bool) {
+/// Makes the group grow out of `origin`: at once, or if it `waits`, when the step's envelope has
+/// arrived. It does not fade, since Firefox counts animated opacity as an inline style.
+pub(super) fn appear(svg: &mut Svg, origin: Point, millis: u32, waits: bool) {
     let timing = if waits { "0;.6;.8;1" } else { "0;0;.3;1" };
-    svg.raw(format_args!(
-        r#"<animate attributeName="opacity" values="0;0;1;1" keyTimes="{timing}" dur="{millis}ms"/>"#
-    ));
+    for (kind, values) in
+        [("translate", &*format!("{origin};{origin};0 0;0 0")), ("scale", "0;0;1;1")]
+    {
+        svg.raw(format_args!(
+            r#"<animateTransform attributeName="transform" additive="sum" type="{kind}" values="{values}" keyTimes="{timing}" dur="{millis}ms"/>"#
+        ));
+    }
 }

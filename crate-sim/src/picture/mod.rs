@@ -20,7 +20,7 @@ pub use cluster_scene::{ClusterScene, Fate, Flight, Link, NodeFigure, NodeLook};
 pub use flights::Positions;
 pub use geometry::Size;
 pub use sequence::{SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, draw_sequence};
-pub use sequence_filter::{SequenceFilter, sequence_steps};
+pub use sequence_filter::{SequenceFilter, sequence_steps, update_sequence_steps};
 pub use sequence_scene::{
     Arrow, Lane, LaneLook, LaneState, RowSymbol, SequenceRow, SequenceScene, Underway,
 };

@@ -59,7 +59,7 @@ pub fn draw_sequence(scene: &SequenceScene, size: Size) -> String {
 }
 
 fn seconds(row: &SequenceRow) -> String {
-    row.time.map(|time| format!("{}.{:03}", time / 1000, time % 1000)).unwrap_or_default()
+    row.time.map(crate::time::clock).unwrap_or_default()
 }
 
 impl<'a> Sheet<'a> {

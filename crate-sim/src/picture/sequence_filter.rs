@@ -22,6 +22,21 @@ pub struct SequenceFilter {
 
 /// The steps of the whole history that pass `filter`, in order.
 pub fn sequence_steps(history: &History, filter: &SequenceFilter) -> Vec<Step> {
+    let mut steps = Vec::new();
+    update_sequence_steps(&mut steps, 0, history, filter);
+    steps
+}
+
+/// Brings `steps` up to date, given that they are right below `first_stale`. A run that grows step
+/// by step then need not be read again each time.
+pub fn update_sequence_steps(
+    steps: &mut Vec<Step>,
+    first_stale: Step,
+    history: &History,
+    filter: &SequenceFilter,
+) {
+    let first_stale = if filter.past_of.is_some() { 0 } else { first_stale };
+    steps.truncate(steps.partition_point(|&step| step < first_stale));
     let place = filter.node.map(|id| history.end().place_of(id));
     let keeps_quiet = filter.quiet || filter.kind.is_some_and(Kind::is_quiet);
     let passes = |step: Step, summary: &Summary| {
@@ -30,7 +45,6 @@ pub fn sequence_steps(history: &History, filter: &SequenceFilter) -> Vec<Step> {
             && filter.slot.is_none_or(|slot| summary.concerns(slot))
             && filter.kind.is_none_or(|kind| summary.carries(kind))
     };
-    let mut steps = Vec::new();
     // `collect` would take the summaries one by one, and `for_each` takes a page at a time.
     let keep = |(step, summary)| {
         if passes(step, summary) {
@@ -38,14 +52,13 @@ pub fn sequence_steps(history: &History, filter: &SequenceFilter) -> Vec<Step> {
         }
     };
     match filter.past_of {
-        None => history.summaries(0..history.steps() + 1).for_each(keep),
+        None => history.summaries(first_stale..history.steps() + 1).for_each(keep),
         Some(event) if event > history.steps() => {}
         Some(event) => {
             causal_past(history, event).for_each(keep);
             steps.reverse();
         }
     }
-    steps
 }
 
 /// Latest first. All that a machine did before an event of the past belongs to it too, so one step

@@ -10,7 +10,7 @@ use super::parse_action::{ACTIONS, action, pattern};
 use super::parse_expectation::expectation;
 use super::parse_setup::{SETUP, SetupReader};
 use super::spelling::suggestion;
-use super::strays::{check_cuts, check_names};
+use super::strays::{check_machines, check_names};
 use super::{Line, Problem, Scenario, Statement};
 use crate::action::{Action, Pattern};
 use crate::shared_vec::SharedVec;
@@ -30,7 +30,7 @@ pub(crate) fn parse_beginning(text: &str) -> Result<(Scenario, Option<Problem>),
     check_totals(scenario.lines.iter())?;
     check_names(&scenario, text)?;
     check_beats(scenario.lines.iter())?;
-    let idle_cut = check_cuts(&scenario).err();
+    let idle_cut = check_machines(&scenario).err();
     Ok((scenario, idle_cut))
 }
 

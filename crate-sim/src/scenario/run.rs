@@ -62,7 +62,8 @@ impl Run {
             Statement::Expect(expectation) => {
                 let instead = expectation.contradiction(world, &self.traffic)?;
                 let message = format!("expected `{expectation}`, but {instead}");
-                let help = "follow the steps up to here, with `--trace` or in the page";
+                let help =
+                    "follow the steps up to here, in the page or with `stopsign run --trace`";
                 Some(Problem::failed(line.span.clone(), message, help))
             }
             _ => self.rehearsal.read(line, world).err(),

@@ -9,16 +9,13 @@ use super::{Expectation, Line, Problem, Scenario, Statement};
 use crate::action::Action;
 use crate::world::ActionError;
 
-/// A cut may name a machine that appears later, so the world lets it name any.
-pub(super) fn check_cuts(scenario: &Scenario) -> Parsed<()> {
-    let actions = scenario.lines.iter().filter_map(|line| match &line.statement {
-        Statement::Act(action) => Some((action.whole(), &line.span)),
-        _ => None,
-    });
+/// A cut or a pattern may name a machine that appears later, so the world lets it name any.
+pub(super) fn check_machines(scenario: &Scenario) -> Parsed<()> {
     let setup = &scenario.setup;
     let mut named: BTreeSet<_> = setup.voters.iter().chain(&setup.learners).collect();
-    for (action, _) in actions.clone() {
-        match action {
+    for statement in scenario.statements() {
+        let Statement::Act(action) = statement else { continue };
+        match action.whole() {
             Action::Reconfigure { next, .. } => {
                 named.extend(next.voters.iter().chain(&next.learners))
             }
@@ -26,10 +23,13 @@ pub(super) fn check_cuts(scenario: &Scenario) -> Parsed<()> {
             _ => {}
         }
     }
-    for (action, span) in actions {
-        if let Action::Cut(cut) = action
-            && let Some(stranger) = cut.machines().into_iter().find(|id| !named.contains(id))
-        {
+    for Line { statement, span } in scenario.lines.iter() {
+        let mentioned = match statement {
+            Statement::Act(action) => action.machines_mentioned(),
+            Statement::Expect(Expectation::Traffic { pattern, .. }) => pattern.machines(),
+            _ => continue,
+        };
+        if let Some(stranger) = mentioned.into_iter().find(|id| !named.contains(id)) {
             return Err(Problem::of_action(span.clone(), &ActionError::NoSuchMachine(stranger)));
         }
     }

@@ -135,6 +135,11 @@ impl World {
         self.stage.digest.finish()
     }
 
+    /// As the command line and the JavaScript API show it.
+    pub fn digest_text(&self) -> String {
+        format!("{:016x}", self.digest())
+    }
+
     /// In order of appearance.
     pub fn machines(
         &self,

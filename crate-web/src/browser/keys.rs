@@ -31,15 +31,14 @@ pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Mes
     ]
 }
 
-/// Listens within `root`, and keeps what is typed there from the page around it. Tab and the
-/// browser's own shortcuts still pass, since focus traps and search boxes wait for them.
+/// Listens within `root`, and keeps what is typed there from the page around it. Tab, Escape and the
+/// browser's own shortcuts still pass, since dialogs and search boxes wait for them.
 pub fn confine(root: &Element, send: Callback<Message>) -> Vec<EventListener> {
     let stop = |kind| {
         EventListener::new(root, kind, |event| {
-            if event
-                .dyn_ref()
-                .is_some_and(|it: &KeyboardEvent| it.key() != "Tab" && !is_browsers(it))
-            {
+            if event.dyn_ref().is_some_and(|it: &KeyboardEvent| {
+                !matches!(&*it.key(), "Tab" | "Escape") && !is_browsers(it)
+            }) {
                 event.stop_propagation();
             }
         })
@@ -72,7 +71,10 @@ pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
                 shortcuts().into_iter().find(|(names, ..)| names.contains(&key.as_str()))
                 && !(is_taken || is_browsers(event))
             {
-                event.prevent_default();
+                // Escape must still close a dialog that a player is in.
+                if key != "Escape" {
+                    event.prevent_default();
+                }
                 send.emit(message);
             }
         },

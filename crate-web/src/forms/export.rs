@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use stopsign_sim::export::{self, Options, Picture, Theme, WIDTHS};
+use stopsign_sim::export::{self, Options, Picture, Theme};
 use stopsign_sim::link::View;
 use strum::VariantArray;
 use yew::prelude::*;
@@ -59,6 +59,7 @@ pub fn export(page: &Page) -> Html {
 /// An error is a sentence for the user.
 async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), String> {
     let is_ticked = |name: &str| !fields.text(name).is_empty();
+    let width = fields.number::<f64>("width").map_or(Options::default().width, |it| it as u32);
     let options = Options {
         pictures: Picture::VARIANTS
             .iter()
@@ -66,7 +67,8 @@ async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), St
             .filter(|it| is_ticked(&it.to_string()))
             .collect(),
         theme: fields.text("theme").parse().unwrap_or(Theme::Light),
-        width: fields.number("width").unwrap_or(Options::default().width),
+        width: export::checked_width(width)
+            .map_err(|cause| format!("That cannot be done: {cause}."))?,
         caption: is_ticked("caption"),
         selection: model.selection,
         filter: model.sequence_filter(),
@@ -83,9 +85,6 @@ async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), St
             files::save(&title, &format!("-{step}.mmd"), text.as_str());
         }
         _ if options.pictures.is_empty() => return Err("Tick at least one view.".into()),
-        _ if !WIDTHS.contains(&options.width) => {
-            return Err(format!("The width must be from {} to {}.", WIDTHS.start(), WIDTHS.end()));
-        }
         Product::Picture => {
             let svg = trace.map_or_else(
                 || export::svg(history, step, &options),

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use stopsign_sim::link::Link;
-use stopsign_sim::scenario::decode;
+use stopsign_sim::scenario::decode_file;
 use stopsign_sim::time::Step;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{CssStyleSheet, Element};
@@ -50,7 +50,7 @@ impl Mounted {
 impl Mounted {
     /// Opens the bytes of a scenario file, at `step` if the attributes are not to say where.
     pub fn open(&self, bytes: &[u8], is_lesson: bool, step: Option<Step>) {
-        let work = decode(bytes).map(|text| Work {
+        let work = decode_file(bytes).map(|text| Work {
             lesson: is_lesson.then_some(Bookmark { slug: None, beat: 0 }),
             ..Work::of_scenario(text, 0)
         });

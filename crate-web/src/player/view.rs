@@ -7,6 +7,7 @@ use yew::prelude::*;
 
 use super::settings::{Controls, Settings};
 use super::{Phase, Trouble, Workbench};
+use crate::model::Study;
 use crate::panels;
 use crate::views::{Cluster, Page, Sequence, Slots, headline, lesson, stage, transport, widgets};
 
@@ -27,9 +28,14 @@ pub(super) fn player(
     };
     let is_still = settings.controls == Controls::None;
     let theme: &str = settings.theme.into();
+    let history = page.model.session.history();
+    let kind = match page.model.study() {
+        Some(_) => Some("narrated in-lesson"),
+        None => history.narration(history.steps()).map(|_| "narrated"),
+    };
     let title = Some(page.model.title()).filter(|title| !title.is_empty());
     html! {
-        <div class={classes!("player", theme, is_still.then_some("still"))} tabindex={(!is_still).then_some("0")}
+        <div class={classes!("player", theme, is_still.then_some("still"), kind)} tabindex={(!is_still).then_some("0")}
             role="group" aria-label={title.unwrap_or("Stopsign player".into())}>
             <div>{ for settings.faults.iter().map(fault) }</div>
             {contents}
@@ -54,19 +60,25 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
     let machines = history.end().machines().len();
     let class =
         classes!("pictures", (machines > stopsign_sim::picture::CROWD).then_some("crowded"));
+    let lesson = || lesson::lesson(page, None);
     let has_controls = settings.controls != Controls::None;
     html! {
         <>
             { history.failure().map(|problem| widgets::problem(problem, &history.text())) }
             { headline::headline(page) }
             <div {class} ~style={format!("--machines: {machines}")}>{ for views.iter().map(picture) }</div>
-            { lesson::lesson(page, None).filter(|_| has_controls) }
+            { lesson().filter(|_| workbench.is_some()) }
             { workbench.map(|draw| draw(page)) }
-            <div class="foot">
+            <div class="foot" part="controls">
                 if has_controls && workbench.is_none() { { playback(page) } }
                 { verdicts(page) }
                 if let Some(app) = settings.app.as_ref().filter(|_| has_controls) { { open_in_app(page, app) } }
             </div>
+            // A question makes the card grow, which must not move the buttons.
+            { lesson().filter(|_| has_controls && workbench.is_none()) }
+            if has_controls && workbench.is_none() && model.study().is_some_and(Study::is_challenge) {
+                { widgets::hint("This player only plays. Open the lesson in Stopsign to try the challenge yourself.") }
+            }
         </>
     }
 }

@@ -33,12 +33,13 @@ pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
             </button>
         },
         Some(next) => next,
-        None => html! { <span class="hint">{"The end"}</span> },
+        // Still a button, which keeps the focus that Next had.
+        None => html! { <button type="button" aria-disabled="true">{"The end"}</button> },
     };
     Some(html! {
         <section class="card lesson" aria-label="Lesson">
             <div class="card-head">
-                <button type="button" disabled={study.beat == 0} onclick={page.on(go(LessonMove::Previous))}>{"Previous"}</button>
+                <button type="button" aria-disabled={(study.beat == 0).then_some("true")} onclick={page.on(go(LessonMove::Previous))}>{"Previous"}</button>
                 <label class="place">{format!("{} of {beats}", study.beat + 1)}<progress max={beats.to_string()} value={(study.beat + 1).to_string()} /></label>
                 {onward}
             </div>

@@ -1,16 +1,46 @@
 //! The space-time diagram.
 
+use stopsign_sim::history::History;
 use stopsign_sim::picture::{
-    SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, draw_sequence, sequence_steps,
+    SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceFilter, SequenceScene, draw_sequence,
+    update_sequence_steps,
 };
+use stopsign_sim::time::Step;
+use stopsign_sim::trace::TraceHistory;
 use yew::prelude::*;
 
 use super::Page;
 use super::widgets::{self, Same};
 use crate::browser::measure::{Axis, use_scroll, use_size};
+use crate::model::OpenTrace;
 
 /// Browsers cannot scroll much further than this.
 const MOST_PIXELS: f32 = 8_000_000.0;
+
+type Source = (Same<History>, Option<Same<TraceHistory>>, SequenceFilter);
+
+/// The steps that have rows.
+#[derive(Default)]
+struct Rows {
+    source: Option<Source>,
+    steps: Vec<Step>,
+    revision: u32,
+}
+
+impl Rows {
+    fn update(&mut self, source: Source, trace: Option<&dyn OpenTrace>) {
+        let (Same(history), _, filter) = &source;
+        match (&self.source, trace) {
+            (Some(earlier), _) if *earlier == source => return,
+            (_, Some(trace)) => self.steps = trace.sequence_steps(filter),
+            (Some((Same(earlier), None, same)), None) if same == filter => {
+                update_sequence_steps(&mut self.steps, history.parts_from(earlier), history, filter)
+            }
+            (_, None) => update_sequence_steps(&mut self.steps, 0, history, filter),
+        }
+        (self.source, self.revision) = (Some(source), self.revision + 1);
+    }
+}
 
 #[function_component]
 pub fn Sequence(page: &Page) -> Html {
@@ -18,15 +48,11 @@ pub fn Sequence(page: &Page) -> Html {
     let size = use_size(&scroller);
     let filter = model.sequence_filter();
     let (history, trace) = (model.session.history(), model.trace.as_ref());
-    let all = use_memo(
-        (Same(history.clone()), trace.map(|trace| Same(trace.history().clone())), filter),
-        |(.., filter)| {
-            trace.map_or_else(
-                || sequence_steps(history, filter),
-                |trace| trace.sequence_steps(filter),
-            )
-        },
-    );
+    let source = (Same(history.clone()), trace.map(|trace| Same(trace.history().clone())), filter);
+    let found = use_mut_ref(Rows::default);
+    let mut found = found.borrow_mut();
+    found.update(source, trace.map(|trace| &**trace));
+    let all = &found.steps;
     let steps = &all[..all.partition_point(|&step| step <= model.step())];
 
     let height = size.map_or(0.0, |size| size.height) - SEQUENCE_HEAD_HEIGHT;
@@ -41,7 +67,7 @@ pub fn Sequence(page: &Page) -> Html {
     let selection = model.selection.filter(|_| model.lit.is_empty());
     // Each row can cost a replay.
     let svg = use_memo(
-        (Same(all.clone()), model.step(), window, model.lit.clone(), selection, size),
+        (found.revision, model.step(), window, model.lit.clone(), selection, size),
         |(_, _, window, lit, selection, size)| {
             let mut scene = match trace {
                 Some(trace) => trace.sequence_scene(steps, window.clone()),

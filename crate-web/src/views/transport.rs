@@ -1,9 +1,10 @@
 //! The controls of time.
 
+use stopsign_sim::time::clock;
 use yew::prelude::*;
 
+use super::Page;
 use super::timeline::Timeline;
-use super::{Page, widgets};
 use crate::forms::fields::{select, value_of};
 use crate::model::{Form, Message, SPEEDS};
 
@@ -50,7 +51,7 @@ pub fn transport(page: &Page) -> Html {
             <Timeline ..page.clone() />
             <p class="clock">
                 <span>{format!("step {} of {}", model.step(), model.last_step())}</span>
-                if !is_trace { <span>{widgets::clock(model.world().now())}</span> }
+                if !is_trace { <span>{clock(model.world().now()) + " s"}</span> }
             </p>
             if !is_trace {
                 <div class="buttons">

@@ -69,8 +69,3 @@ impl<T> PartialEq for Same<T> {
 pub fn hint(text: &str) -> Html {
     html! { <p class="hint">{text.to_owned()}</p> }
 }
-
-/// `1.240 s`.
-pub fn clock(millis: u32) -> String {
-    format!("{}.{:03} s", millis / 1000, millis % 1000)
-}

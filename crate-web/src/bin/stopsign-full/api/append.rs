@@ -30,8 +30,7 @@ fn rerun(history: &History, text: &str) -> Result<History, Problem> {
         whole.push('\n');
     }
     let start = whole.len();
-    let passed = |it: History| it.failure().cloned().map_or(Ok(it), Err);
-    History::of(&(whole + text)).and_then(passed).map_err(|problem| {
+    History::of(&(whole + text)).and_then(History::passed).map_err(|problem| {
         let span = problem.span.start.saturating_sub(start)..problem.span.end.saturating_sub(start);
         let earlier = if problem.span.start < start { "earlier in the run, " } else { "" };
         Problem { span, message: format!("{earlier}{}", problem.message), ..problem }

@@ -108,7 +108,7 @@ impl Run {
     }
 
     pub fn digest(&self) -> String {
-        state::digest(self.history.end())
+        self.history.end().digest_text()
     }
 
     pub fn scenario(&self) -> String {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use serde::Deserialize;
-use stopsign_sim::export::{Options, WIDTHS};
+use stopsign_sim::export::{Options, checked_width};
 use stopsign_sim::text::listed;
 use strum::VariantArray;
 use wasm_bindgen::{JsError, JsValue};
@@ -27,11 +27,8 @@ pub fn options_from(given: JsValue) -> Result<Options, JsError> {
     if let Some(theme) = given.theme {
         options.theme = named("theme", &theme)?;
     }
-    options.width = given.width.unwrap_or(options.width);
-    if !WIDTHS.contains(&options.width) {
-        let (least, most) = WIDTHS.into_inner();
-        return Err(JsError::new(&format!("the width must be from {least} to {most}")));
-    }
+    options.width =
+        checked_width(given.width.unwrap_or(options.width)).map_err(|it| JsError::new(&it))?;
     options.caption = given.caption.unwrap_or(options.caption);
     options.filter.quiet = given.heartbeats.unwrap_or(options.filter.quiet);
     Ok(options)

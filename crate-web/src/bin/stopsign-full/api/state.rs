@@ -37,10 +37,6 @@ struct Violation {
     message: String,
 }
 
-pub fn digest(world: &World) -> String {
-    format!("{:016x}", world.digest())
-}
-
 impl<'a> State<'a> {
     /// Of what grows with the run, only the `latest`.
     pub fn of(history: &'a History, world: &'a World, latest: usize) -> Self {
@@ -58,7 +54,7 @@ impl<'a> State<'a> {
         Self {
             step: world.steps(),
             time: world.now(),
-            digest: digest(world),
+            digest: world.digest_text(),
             sentence: describe_event(world).to_string(),
             narration: history.narration(world.steps()),
             refusal: event.refusal.or(call_refusal(event)).map(|it| it.name().to_string()),
