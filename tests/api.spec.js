@@ -99,3 +99,9 @@ test("pictures equal those of the command line", async () => {
   }
   expect(sim.mermaid()).toBe(cli(STORY, "render", "--format", "mermaid", "--step", "12"));
 });
+
+test("a challenge that was applied is still judged afterwards", async () => {
+  const sim = await simulate("campaign 1");
+  sim.apply("challenge Take n3 down.\ngoal node 3 down\ncrash 3");
+  expect(() => sim.apply("restart 3")).toThrow(/goal/);
+});

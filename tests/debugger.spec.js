@@ -41,6 +41,8 @@ test("acting in the past starts a branch that can be named, compared, deleted an
   await expect(page.getByText("the same through step 6")).toBeVisible();
   await expect(page.getByRole("region", { name: "Branch leader lost" })).toContainText("n1 crashes");
   await expect(page.getByRole("region", { name: "Branch main" })).toContainText("n2 votes for x");
+  const [left, right] = await Promise.all((await page.locator(".half").all()).map((half) => half.boundingBox()));
+  expect(left.y).toBe(right.y);
   await app.press("Stop comparing", "Switch");
   await expect(app.clock).toContainText("step 7 of 72");
   await app.button("Delete").nth(1).click();
@@ -79,7 +81,7 @@ test("the sequence view filters by kind, slot, node and causal past", async ({ a
   await app.field("Filter by kind").selectOption("commit");
   await expect.poll(rows).toEqual([11, 12]);
   await app.field("Filter by node").selectOption("3");
-  await expect.poll(rows).not.toContain(11);
+  await expect.poll(rows).toEqual([12]);
   await app.field("Filter by slot").fill("2");
   await expect.poll(rows).toEqual([]);
   await app.field("Filter by slot").fill("");

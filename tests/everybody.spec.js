@@ -99,3 +99,9 @@ test.describe("on a phone", () => {
     await expect(app.button("Crash")).toBeInViewport();
   });
 });
+
+test("the keys still work after a box is ticked", async ({ app, page }) => {
+  await page.getByLabel("Show heartbeats").check();
+  await page.keyboard.press("ArrowRight");
+  await expect(app.clock).toContainText("step 1 of");
+});

@@ -38,3 +38,13 @@ test("a lesson is saved as numbered frames, one for each sentence", async ({ app
   const texts = Object.entries(frames).map(([name, bytes]) => [name, String(Buffer.from(bytes))]);
   expect(texts).toEqual([["001.svg", expect.stringContaining("First")], ["002.svg", expect.stringContaining("Second")]]);
 });
+
+test("the ticks outlast a save and a step", async ({ app, page }) => {
+  await app.press("Share", "Export a picture");
+  await page.getByLabel("With the sentence above it").uncheck();
+  await app.field("cluster").uncheck();
+  await saved(app, "Save this step");
+  await app.press("Step");
+  const svg = String((await saved(app, "Save this step")).bytes);
+  expect(svg).toBe(String(execFileSync(STOPSIGN, ["render", "www/stories/tour.scenario", "--step", "1", "--view", "slots", "--no-caption"])));
+});

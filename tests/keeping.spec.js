@@ -108,7 +108,29 @@ test("markup in users' text stays text", async ({ app, page }) => {
   await expect(app.cell(1).locator("title")).toContainText(markup);
   for (const view of ["Sequence", "Scenario", "Cluster", "Why", "Node"]) {
     await app.press(view);
-    await app.cell(2).click();
+    await (view === "Node" ? app.node(1).locator(".id") : app.cell(2)).click();
     await expect(page.locator("img, image, b")).toHaveCount(0);
   }
+});
+
+test("forgotten work stays forgotten until it changes", async ({ app, page }) => {
+  const shelf = () => page.evaluate(() => Object.keys(localStorage).filter((key) => key.includes("/work/")).length);
+  await branchOff(app);
+  await expect.poll(shelf).toBe(1);
+  await app.press("Open", "Forget", "Back");
+  await page.evaluate(() => dispatchEvent(new Event("pagehide")));
+  expect(await shelf()).toBe(0);
+  await app.onNode(2, "Crash");
+  await expect.poll(shelf).toBe(1);
+});
+
+test("a new cluster refuses a number that is too large, and its defaults make a tag that has statements", async ({ app, page }) => {
+  await app.press("New cluster");
+  await page.getByText("Learners, quorums, latency and seed").click();
+  await app.field("Read quorum").fill("70000");
+  await app.press("Start");
+  await expect(app.notice).toContainText("70000 is too large");
+  await app.field("Read quorum").fill("");
+  await app.press("Start", "Share");
+  await expect(app.field("Tag")).toHaveValue(/nodes 1 2 3/);
 });

@@ -124,3 +124,18 @@ test("a slide clicker drives the presenter through every sentence of every lesso
   await page.keyboard.press("Escape");
   await expect.poll(size).toBe(before);
 });
+
+test("a link made at a challenge keeps the challenge", async ({ app, page }) => {
+  await openSmallLesson(app);
+  while (!(await app.sentence.innerText()).includes("Take n3 down")) await page.keyboard.press("ArrowRight").then(() => app.drawn());
+  await app.press("Share");
+  await page.goto(await app.field("Link").inputValue());
+  await app.press("Next");
+  await expect(app.sentence).toHaveText("Take n3 down.");
+});
+
+test("the address leaves a lesson with the work, however long that takes to open", async ({ app, page }) => {
+  await app.open("./#lesson=quorums");
+  await app.load("chaos 1000s for 70000 steps");
+  await expect(page).not.toHaveURL(/lesson/);
+});

@@ -46,7 +46,8 @@ const starts = {
   "the first story": (app) => app.press("Step"),
   "a lesson": async (app) => {
     await app.press("Lessons");
-    await app.details.getByRole("link").nth(SEED % 24).click();
+    const links = await app.details.getByRole("link").all();
+    await links[SEED % links.length].click();
   },
   "a trace": async (app) => {
     await app.press("Open");

@@ -59,3 +59,10 @@ test("a search that finds nothing can be cancelled, says what it covered, and le
   await app.press("Cancel");
   await expect(app.details).toContainText(/Nothing was found.*Random runs: [1-9].*abandon-above-seal/s);
 });
+
+test("a search whose worker cannot load says so", async ({ app, context }) => {
+  await context.route("**/*.wasm", (route) => route.fulfill({ contentType: "application/wasm", body: "cut off" }));
+  await choose(app, "adopt-votes");
+  await app.press("Find what goes wrong");
+  await expect(app.details).toContainText("The search could not run");
+});

@@ -1,9 +1,21 @@
-//! Values that `render` takes as arguments and `mdbook` as options of a block.
+//! Values that commands take as arguments, and `mdbook` as options of a block.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use stopsign_sim::time::Step;
+use strum::VariantArray;
+
+/// Reads a variant by its name. Help and errors then list the names.
+pub fn variant<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + Copy + Display + Send + Sync,
+    &'static str: From<T>,
+{
+    let names = T::VARIANTS.iter().map(|&variant| <&str>::from(variant));
+    PossibleValuesParser::new(names).try_map(|name| one_of(T::VARIANTS, &name.to_lowercase()))
+}
 
 /// The one of `choices` that is called `name`.
 pub fn one_of<T: Copy + Display>(choices: &[T], name: &str) -> Result<T, String> {

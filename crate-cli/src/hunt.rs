@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
@@ -10,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use stopsign_sim::rule::Rules;
-use stopsign_sim::scenario::{Problem, Scenario, parse};
+use stopsign_sim::scenario::{Problem, parse_under};
 use stopsign_sim::search::{Coverage, Search};
 
 /// A finding in a form that can leave its thread.
@@ -64,9 +63,7 @@ impl<'a> Hunt<'a> {
         let Some(text) = self.text else {
             return Ok(Search::with_rules(self.rules, self.seeds.clone()));
         };
-        let mut scenario: Scenario = parse(text)?;
-        Rc::make_mut(&mut scenario.setup).rules = self.rules;
-        Search::from_scenario(&scenario, self.seeds.clone())
+        Search::from_scenario(&parse_under(self.rules, text)?, self.seeds.clone())
     }
 
     /// After a hit the turns before it are still taken, however late it is, so that the finding does

@@ -2,10 +2,10 @@
 
 use std::io;
 
+use stopsign_sim::history::History;
 use stopsign_sim::link::{Link, View};
-use stopsign_sim::scenario::{ProblemKind, Run};
 
-use crate::choice::StepChoice;
+use crate::choice::{StepChoice, variant};
 use crate::console::Console;
 use crate::source::Source;
 
@@ -17,31 +17,27 @@ pub struct Arguments {
     /// The step to open at
     #[arg(long, value_name = "N|last", default_value = "last")]
     step: StepChoice,
-    /// The view to open in: cluster, sequence or scenario
-    #[arg(long, default_value_t, value_parser = parse_view)]
+    /// The view to open in
+    #[arg(long, default_value_t, value_parser = variant::<View>(), ignore_case = true)]
     view: View,
     /// The address of the page
     #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
     base: String,
 }
 
-fn parse_view(name: &str) -> Result<View, &'static str> {
-    name.parse().or(Err("the views are cluster, sequence and scenario"))
-}
-
 pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
     let Arguments { file, step, view, base } = arguments;
-    let Some((scenario, text)) = file.read_scenario(console)? else { return Ok(()) };
-    let mut last = 0;
-    match Run::new(scenario).and_then(|mut run| run.finish(|world| last = world.steps())) {
-        Ok(()) => {}
-        // A run that fails is the kind most worth sending.
-        Err(problem) if problem.kind == ProblemKind::Failed => {
-            console.aside(format_args!("{file}: The linked run fails: {}", problem.message))?;
-        }
+    let Some((_, text)) = file.read_scenario(console)? else { return Ok(()) };
+    // The page records the run, and must not refuse what this has let through.
+    let history = match History::of(&text) {
+        Ok(history) => history,
         Err(problem) => return console.report(&problem, &text, &file.to_string()),
+    };
+    // A run that fails is the kind most worth sending.
+    if let Some(problem) = history.failure() {
+        console.aside(format_args!("{file}: The linked run fails: {}", problem.message))?;
     }
-    let step = match step.up_to(last) {
+    let step = match step.up_to(history.steps()) {
         Ok(step) => step,
         Err(why) => return console.refuse(format_args!("{file}: {why}")),
     };

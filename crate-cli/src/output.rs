@@ -1,13 +1,16 @@
 //! Writing a file whole or not at all.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use stopsign_sim::text::harmless;
 use tempfile::NamedTempFile;
 
-/// A file beside `path`, to be renamed once it is whole.
-pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
+/// Where `path` leads, and a file beside that to be renamed once it is whole.
+pub fn draft_for(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
+    // A symbolic link is written through, not replaced.
+    let beyond_link = || path.read_link().map(|target| path.with_file_name("").join(target));
+    let path = path.canonicalize().or_else(|_| beyond_link()).unwrap_or(path.into());
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
@@ -17,14 +20,12 @@ pub fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
     }
     // The default would let nobody but the owner read it.
     let create = |draft: &Path| std::fs::File::create_new(draft);
-    tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)
+    let draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    Ok((path, draft))
 }
 
 pub fn save(path: &Path, text: &str) -> io::Result<()> {
-    // A symbolic link is written through, not replaced.
-    let beyond_link = || path.read_link().map(|target| path.with_file_name("").join(target));
-    let path = &path.canonicalize().or_else(|_| beyond_link()).unwrap_or(path.into());
-    let mut draft = draft_for(path)?;
+    let (path, mut draft) = draft_for(path)?;
     if let Ok(earlier) = path.metadata() {
         draft.as_file().set_permissions(earlier.permissions())?;
     }

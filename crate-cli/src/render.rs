@@ -1,6 +1,6 @@
 //! `stopsign render`.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use stopsign_core::{NodeId, Slot};
@@ -12,9 +12,8 @@ use stopsign_sim::selection::Selection;
 use stopsign_sim::text::counted;
 use stopsign_sim::time::Step;
 use stopsign_sim::trace::{MAX_TRACE_BYTES, TraceHistory};
-use strum::VariantArray;
 
-use crate::choice::{StepChoice, one_of};
+use crate::choice::{StepChoice, variant};
 use crate::console::Console;
 use crate::output::{cannot_save, save};
 use crate::source::Source;
@@ -24,14 +23,14 @@ use crate::source::Source;
 pub struct Arguments {
     /// A scenario file, or a trace that ends in .jsonl or .gz; `-` is standard input
     file: Source,
-    /// Any of cluster, slots and sequence, from top to bottom [default: cluster,slots]
-    #[arg(long, value_delimiter = ',', value_parser = |it: &str| one_of(Picture::VARIANTS, it))]
+    /// The views, from top to bottom [default: cluster,slots]
+    #[arg(long, value_delimiter = ',', value_parser = variant::<Picture>(), ignore_case = true)]
     view: Vec<Picture>,
     /// The step to draw
     #[arg(long, value_name = "N|last", default_value = "last")]
     step: StepChoice,
-    /// light or dark
-    #[arg(long, default_value_t, value_parser = |it: &str| one_of(Theme::VARIANTS, it))]
+    /// The colours
+    #[arg(long, default_value_t, value_parser = variant::<Theme>(), ignore_case = true)]
     theme: Theme,
     /// The height follows from the contents
     #[arg(long, value_name = "PIXELS", default_value_t = Options::default().width, value_parser = parse_width)]
@@ -67,7 +66,7 @@ struct Rows {
     #[arg(long, value_name = "N")]
     slot: Option<Slot>,
     /// Only envelopes of this kind
-    #[arg(long, value_parser = |it: &str| one_of(Kind::VARIANTS, it))]
+    #[arg(long, value_parser = variant::<Kind>(), ignore_case = true)]
     kind: Option<Kind>,
     /// Only this step and those that could have influenced it
     #[arg(long, value_name = "STEP")]
@@ -168,12 +167,11 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
 }
 
 fn draw_trace(arguments: &Arguments, format: Format) -> Result<String, String> {
-    let (file, options, mut bytes) = (&arguments.file, arguments.options(), Vec::new());
+    let (file, options) = (&arguments.file, arguments.options());
     if arguments.frames.is_some() {
         return Err(format!("{file}: A trace has no frames. Choose a step with `--step`."));
     }
-    let read = file.open()?.take(MAX_TRACE_BYTES as u64 + 1).read_to_end(&mut bytes);
-    read.map_err(|cause| format!("{file}: Cannot read this: {cause}."))?;
+    let bytes = file.read_past(MAX_TRACE_BYTES)?;
     let trace = TraceHistory::open(&bytes).map_err(|error| format!("{file}: {error}"))?;
     let step = arguments.step.up_to(trace.steps()).map_err(|why| format!("{file}: {why}"))?;
     Ok(match format {

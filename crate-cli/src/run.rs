@@ -44,11 +44,13 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
                 Err(problem) => return console.report(&problem, &text, &name),
             };
             let problem = play(&mut run, arguments, console)?;
-            console.say(match arguments.json {
+            let said = console.say(match arguments.json {
                 true => as_json(run.world(), &name, problem.as_ref(), &text),
                 false => in_words(run.world(), &name, problem.as_ref()),
-            })?;
+            });
+            // The exit status must tell of a failure even if nobody reads on.
             problem.map_or(Ok(()), |problem| console.report(&problem, &text, &name))?;
+            said?;
         }
     }
     Ok(())

@@ -7,10 +7,9 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use stopsign_sim::rule::{Guards, Rule, Rules};
-use strum::VariantArray;
 
+use crate::choice::variant;
 use crate::console::Console;
 use crate::hunt::{Found, Hunt};
 use crate::output::{cannot_save, draft_for, save};
@@ -23,7 +22,7 @@ pub struct Arguments {
     /// Start from the end of this scenario; `-` is standard input
     file: Option<Source>,
     /// Switch a rule off; may be repeated. `stopsign rules` lists them
-    #[arg(long, value_name = "RULE", value_parser = rule_parser(), ignore_case = true, hide_possible_values = true)]
+    #[arg(long, value_name = "RULE", value_parser = variant::<Rule>(), ignore_case = true, hide_possible_values = true)]
     disable: Vec<Rule>,
     /// Seed the search
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "seeds")]
@@ -42,21 +41,20 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-fn rule_parser() -> impl TypedValueParser<Value = Rule> {
-    let names = Rule::VARIANTS.iter().map(<&str>::from);
-    PossibleValuesParser::new(names).try_map(|name| name.to_lowercase().parse::<Rule>())
-}
-
 pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
     let mut rules = Rules::default().without(arguments.disable.iter().copied());
     let mut text = None;
     if let Some(file) = &arguments.file {
-        let Some((scenario, read)) = file.read_scenario(console)? else { return Ok(()) };
-        rules = rules.without(scenario.setup.rules.disabled());
+        let Some((scenario, read)) = file.read_scenario_under(rules, console)? else {
+            return Ok(());
+        };
+        rules = scenario.setup.rules;
         text = Some(read);
     }
+    // The counterexample goes to standard output in any case.
+    let out = arguments.out.as_ref().filter(|out| *out != "-");
     // A folder that takes no file is better known before the search than after it.
-    if let Some(out) = &arguments.out
+    if let Some(out) = out
         && let Err(cause) = draft_for(out)
     {
         return console.refuse(cannot_save(out, &cause));
@@ -78,7 +76,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
             explain_harmless_rules(rules, console)
         }
         Ok(Some(Found { scenario, symptom, seed, .. })) => {
-            let saved = arguments.out.as_ref().map(|out| (out, save(out, &scenario)));
+            let saved = out.map(|out| (out, save(out, &scenario)));
             console.fail(scenario.trim_end())?;
             console.aside(format_args!("Found with seed {seed} in {seconds:.1} s: {symptom}."))?;
             match saved {

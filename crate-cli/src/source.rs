@@ -7,7 +7,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 
 use stopsign_sim::limits::MAX_SCENARIO_BYTES;
-use stopsign_sim::scenario::{Scenario, decode_file, parse};
+use stopsign_sim::rule::Rules;
+use stopsign_sim::scenario::{Scenario, decode_file, parse_under};
 use stopsign_sim::text::harmless;
 
 use crate::console::Console;
@@ -40,17 +41,29 @@ impl Source {
         }
     }
 
+    /// It stops one byte past `limit`, which is enough to refuse the rest.
+    pub fn read_past(&self, limit: usize) -> Result<Vec<u8>, String> {
+        let mut bytes = Vec::new();
+        let read = self.open()?.take(limit as u64 + 1).read_to_end(&mut bytes);
+        read.map(|_| bytes).map_err(|cause| format!("{self}: Cannot read this: {cause}."))
+    }
+
     /// The scenario in it and its text, or `None` once the console has been told why not.
     pub fn read_scenario(&self, console: &mut Console) -> io::Result<Option<(Scenario, String)>> {
-        let mut bytes = Vec::new();
-        let read = self.open().and_then(|reader| {
-            let read = reader.take(MAX_SCENARIO_BYTES as u64 + 1).read_to_end(&mut bytes);
-            read.map_err(|cause| format!("{self}: Cannot read this: {cause}."))
-        });
-        if let Err(message) = read {
-            return console.refuse(message).map(|()| None);
-        }
-        match decode_file(&bytes).and_then(|text| Ok((parse(text)?, text.to_owned()))) {
+        self.read_scenario_under(Rules::default(), console)
+    }
+
+    pub fn read_scenario_under(
+        &self,
+        rules: Rules,
+        console: &mut Console,
+    ) -> io::Result<Option<(Scenario, String)>> {
+        let bytes = match self.read_past(MAX_SCENARIO_BYTES) {
+            Ok(bytes) => bytes,
+            Err(message) => return console.refuse(message).map(|()| None),
+        };
+        match decode_file(&bytes).and_then(|text| Ok((parse_under(rules, text)?, text.to_owned())))
+        {
             Ok(scenario) => Ok(Some(scenario)),
             Err(problem) => {
                 let text = String::from_utf8_lossy(&bytes);

@@ -12,7 +12,7 @@ pub struct Options {
     pub heartbeat_interval_ticks: u32,
     /// Default 10.
     pub resend_interval_ticks: u32,
-    /// The node starts no election of its own accord.
+    /// The node starts no election, and refuses to when asked.
     pub campaign_disabled: bool,
     /// A new leader takes no proposals until it has released all that it inherited.
     pub gate_proposals_on_inherited_prefix: bool,

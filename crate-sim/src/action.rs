@@ -116,7 +116,8 @@ pub enum Meddling {
     Drop,
     Duplicate,
     Delay(Millis),
-    /// With `until_handover`, it is released when its receiver has left its configuration.
+    /// With `until_handover`, it is released when its receiver enters a configuration later
+    /// than the one that it was sent in.
     Hold {
         name: Option<Rc<str>>,
         until_handover: bool,
@@ -176,4 +177,11 @@ pub enum Which {
     All,
     /// The same among those that are held, for the actions that otherwise pass over them.
     NthHeld(u32),
+    AllHeld,
+}
+
+impl Which {
+    pub fn is_all(self) -> bool {
+        matches!(self, Self::All | Self::AllHeld)
+    }
 }

@@ -10,7 +10,6 @@ use crate::action::Request;
 use crate::limits::MAX_VOTERS;
 use crate::setup::Mode;
 use crate::shared_vec::SharedVec;
-use crate::time::Millis;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
@@ -142,7 +141,6 @@ pub struct Call {
     pub key: Key,
     pub operation: Operation,
     pub gateway: NodeId,
-    pub opened_at: Millis,
     pub state: CallState,
 }
 
@@ -259,7 +257,6 @@ impl Catalog {
         gateway: NodeId,
         key: &Rc<str>,
         request: &Request,
-        opened_at: Millis,
     ) -> CallId {
         let operation = match request {
             Request::Get => Operation::Get,
@@ -274,7 +271,7 @@ impl Catalog {
         let previous = self.latest_calls.reach(client.0 as usize).replace(id);
         let number = previous.map_or(1, |previous| self.call(previous).number + 1);
         let state = CallState::Pending;
-        self.calls.push(Call { client, number, key, operation, gateway, opened_at, state });
+        self.calls.push(Call { client, number, key, operation, gateway, state });
         id
     }
 

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use crate::action::{CrashPlan, CrashPoint, Cut, Meddling, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
-use crate::envelope::{Envelope, Message};
+use crate::envelope::{Envelope, Message, Payload};
 use crate::host::{Effect, Route, State};
 use crate::observer::Check;
 use crate::time::{Millis, Step};
@@ -193,6 +193,31 @@ impl Event {
             Cause::Arrived(envelope) | Cause::Lost(envelope, _) => Some(envelope),
             _ => None,
         }
+    }
+
+    /// What a client's call was refused with, wherever that was.
+    pub fn call_refusal(&self) -> Option<Refusal> {
+        self.facts.iter().find_map(|fact| match *fact {
+            Fact::CallRefused(_, error) => Some(Refusal::Core(error)),
+            _ => None,
+        })
+    }
+
+    /// The same, unless an envelope brought the call or the news.
+    pub fn own_call_refusal(&self) -> Option<Refusal> {
+        self.call_refusal().filter(|_| self.envelope().is_none())
+    }
+
+    pub fn any_refusal(&self) -> Option<Refusal> {
+        self.refusal.or(self.call_refusal())
+    }
+
+    /// The ballot that a `nack` of this event gives as its reason.
+    pub fn nacked_for(&self) -> Option<Ballot> {
+        self.sent().find_map(|sent| match sent.payload {
+            Payload::Core(Message::Nack { promised, .. }) => Some(promised),
+            _ => None,
+        })
     }
 
     pub fn sent(&self) -> impl Iterator<Item = &Envelope> + Clone {

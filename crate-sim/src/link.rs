@@ -18,7 +18,18 @@ const CHECKSUM_DIGITS: usize = 8;
 /// Room for the line that holds the step, the view and the selection.
 const MAX_PLACE_BYTES: usize = 128;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum View {
     #[default]

@@ -90,7 +90,7 @@ impl Network {
     /// The envelopes that `selector` picks, in sending order. A name finds held and moving alike.
     pub fn select(&self, selector: &Selector, held: bool) -> Vec<EnvelopeId> {
         let named = selector.pattern.name.is_some();
-        let held = held || matches!(selector.which, Which::NthHeld(_));
+        let held = held || matches!(selector.which, Which::NthHeld(_) | Which::AllHeld);
         let candidates = self.envelopes().filter(|it| named || it.hold.is_some() == held);
         let mut ids = Vec::new();
         // `collect` would ask the ring and the list behind it for one envelope at a time.

@@ -1,5 +1,7 @@
 //! Users' text, made fit to show.
 
+pub(crate) const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+
 /// Replaces what a terminal or a bidirectional layout would act on, and what XML forbids.
 pub fn harmless(text: &str) -> String {
     let acts = |it: char| {

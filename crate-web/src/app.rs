@@ -93,12 +93,13 @@ impl Component for App {
             Signal::Model(message) => {
                 self.answer = answer_to(&message).or(self.answer);
                 let (opens, revision) = (message.opens(), self.model.revision);
+                let was_in = self.course_lesson().map(str::to_owned);
                 self.apply(context, message);
-                // Once the work is no longer the link's, a reload must bring back the work.
-                let is_in_course =
-                    self.model.study.as_ref().is_some_and(|study| study.slug.is_some());
-                if (opens || self.model.revision > revision) && !is_in_course {
-                    address::clear();
+                // Once the work is no longer the address's, a reload must bring back the work.
+                match self.course_lesson() {
+                    None if opens || self.model.revision > revision => address::clear(),
+                    lesson if lesson != was_in.as_deref() => address::follow_lesson(lesson),
+                    _ => {}
                 }
             }
             Signal::Save => return self.save_now(),
@@ -134,6 +135,10 @@ fn answer_to(message: &Message) -> Option<&'static str> {
 }
 
 impl App {
+    fn course_lesson(&self) -> Option<&str> {
+        self.model.study.as_ref()?.slug.as_deref()
+    }
+
     fn apply(&mut self, context: &Context<Self>, message: Message) {
         if message.opens() && (self.save.is_some() || self.model.playing.is_some()) {
             self.save_now();
@@ -177,7 +182,7 @@ impl App {
             Address::Plain => work.lesson_slug().is_none(),
         };
         let resumed = if is_loading { self.keeper.borrow_mut().resume(fits) } else { None };
-        let is_in_course = self.model.study.as_ref().is_some_and(|study| study.slug.is_some());
+        let is_in_course = self.course_lesson().is_some();
         if matches!(address, Address::Lesson(_)) && !is_in_course {
             self.before_course = Some(self.model.work());
         }

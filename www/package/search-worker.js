@@ -2,6 +2,11 @@
 import init, { search } from "./stopsign-full.js";
 
 self.onmessage = async (/** @type {MessageEvent<unknown>} */ { data }) => {
-  await init();
-  search(data, (/** @type {unknown} */ report) => self.postMessage(report));
+  try {
+    await init();
+    search(data, (/** @type {unknown} */ report) => self.postMessage(report));
+  } catch (cause) {
+    // The page hears of no error that is thrown after an await.
+    self.postMessage({ Failed: String(cause) });
+  }
 };

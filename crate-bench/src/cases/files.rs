@@ -1,6 +1,7 @@
 //! Scenario text, links and recorded traces.
 
 use stopsign_sim::link::{Link, View};
+use stopsign_sim::picture::Drawable;
 use stopsign_sim::scenario::parse;
 use stopsign_sim::trace::{Conformance, TraceHistory, conform};
 

@@ -4,6 +4,7 @@ mod command;
 mod consensus;
 mod debugger;
 mod files;
+mod own;
 mod peer;
 mod runs;
 mod scenarios;

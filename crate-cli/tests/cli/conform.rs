@@ -162,7 +162,6 @@ fn a_cloned_replayer_goes_on_from_where_it_was_cloned() {
     let replay = |replayer: &mut Replayer, until| {
         for call in &calls[replayer.calls()..until] {
             assert_eq!(replayer.apply(call), Ok(None));
-            assert_eq!(replayer.last_outputs(), Some(&call.outputs));
         }
     };
     let mut original = Replayer::new(&header).unwrap();

@@ -39,7 +39,7 @@ fn unusable_input_gets_no_link() {
         (&["link", "-"][..], "campain 1", "<stdin>:1:1"),
         (&["link", "-"], "crash 1\ncampaign 1", "<stdin>:2:1"),
         (&["link", "-", "--step", "2"], "campaign 1", "from 0 to 1"),
-        (&["link", "-", "--view", "slots"], "", "cluster, sequence and scenario"),
+        (&["link", "-", "--view", "slots"], "", "cluster, sequence, scenario"),
     ];
     for (arguments, scenario, complaint) in cases {
         let finished = stopsign(arguments, scenario);

@@ -86,3 +86,11 @@ fn unusable_input_is_refused_before_the_search() {
         assert!(refused.stderr.contains(hint), "{arguments}: {}", refused.stderr);
     }
 }
+
+#[test]
+fn a_disabled_rule_lets_the_files_set_up_through() {
+    let found = search("- --disable intersecting-quorums --out -", "quorums read 1 write 1");
+    assert_eq!(found.status, 1, "{}", found.stderr);
+    assert_eq!(stopsign(&["run", "-"], found.stdout).status, 0);
+    assert!(!fs::exists(format!("{}/-", crate::ROOT)).unwrap());
+}

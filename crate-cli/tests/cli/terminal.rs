@@ -83,3 +83,13 @@ fn an_output_goes_through_a_link_and_replaces_only_a_regular_file() {
     assert!(link.is_symlink() && !socket.is_file());
     assert!(std::fs::read_to_string(file).unwrap().contains("</svg>"));
 }
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "expect log 1 absent").unwrap();
+    let (reader, writer) = io::pipe().unwrap();
+    drop(reader);
+    let output = Command::new(STOPSIGN).arg("run").arg(file.path()).stdout(writer).output();
+    assert_eq!(output.unwrap().status.code(), Some(1));
+}

@@ -6,7 +6,7 @@ use stopsign_core::{NodeId, Reaction, Slot};
 
 use super::{Explanation, Inquiry, Reason, answer, remark};
 use crate::action::Meddling;
-use crate::envelope::{Envelope, EnvelopeId, Hold, Kind, Message, Payload};
+use crate::envelope::{Envelope, EnvelopeId, Hold, Kind};
 use crate::event::{Cause, Fact, Loss};
 use crate::history::{Clue, Mark, Summary};
 use crate::narrate::{alarm, code, envelope_label, strong};
@@ -104,10 +104,7 @@ impl Inquiry<'_> {
                 || (dropped && event.touched().any(|it| it.id == envelope.id))
         })?;
         let event = then.event();
-        let nacked = event.sent().find_map(|it| match it.payload {
-            Payload::Core(Message::Nack { promised, .. }) => Some(promised),
-            _ => None,
-        });
+        let nacked = event.nacked_for();
         let words = match (&event.cause, event.refusal, nacked, event.reaction) {
             (Cause::Meddled(_), ..) => "was dropped",
             (Cause::Lost(_, Loss::Cut), ..) => "was lost on a cut link",

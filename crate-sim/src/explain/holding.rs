@@ -17,9 +17,7 @@ impl Inquiry<'_> {
         let (Some(machine), Some(place)) = (self.world.machine(id), self.world.place_of(id)) else {
             return Vec::new();
         };
-        let saved = machine.disk.checkpoint.as_ref().map_or(0, |it| it.applied);
-        let applied = if machine.is_up { machine.applied() } else { saved };
-        if slot <= applied {
+        if slot <= machine.applied_or_saved() {
             let own =
                 answer(format!("How did {id} get slot {slot}?"), self.acquisition(slot, id, place));
             return [own].into_iter().chain(self.about_slot(slot)).collect();

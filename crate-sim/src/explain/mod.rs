@@ -1,7 +1,7 @@
 //! Answers to "why" and "why not", from the events so far and the observer's books.
 //!
 //! Summaries point at the few steps that may matter, and those are replayed to see what they did.
-//! Replays are rationed, so a search can come back empty: a line says what was found, never that
+//! Replays are rationed, so a search can come back empty: only one that was thorough may say that
 //! there was nothing to find.
 
 mod call;

@@ -13,8 +13,8 @@ use crate::text::listed;
 impl Inquiry<'_> {
     pub(super) fn why_refused(&self, machine: &Machine) -> Option<Explanation> {
         let (event, id) = (self.world.event(), machine.id);
-        let own_call = crate::narrate::call_refusal(event).filter(|_| event.envelope().is_none());
-        let refusal = event.refusal.filter(|_| event.loaded().is_none()).or(own_call)?;
+        let refusal =
+            event.refusal.filter(|_| event.loaded().is_none()).or(event.own_call_refusal())?;
         let mut reasons = match (refusal, event.envelope(), machine.node()) {
             (Refusal::MISMATCH, Some(envelope), _) => {
                 return Some(answer(

@@ -7,6 +7,8 @@ use crate::envelope::{Envelope, Kind, Payload};
 use crate::event::{Cause, Fact, Loss, Record, Source};
 use crate::history::Summary;
 use crate::host::Machine;
+use crate::host::STATUS_INTERVAL;
+use crate::limits::TICK;
 use crate::narrate::{code, strong};
 use crate::time::Span;
 
@@ -183,12 +185,14 @@ impl Inquiry<'_> {
         let event = self.world.event();
         let cause = match (&event.cause, event.reaction) {
             (Cause::Start, _) => "The scenario’s set-up names the first configuration.",
-            (Cause::Clock, _) => {
-                "Every 50 ms each running machine gets a tick. A tick that does something is a step of its own."
-            }
-            (Cause::StatusTimer, _) => {
-                "A host repeats its status every 500 ms until every member has answered, and a learner keeps asking."
-            }
+            (Cause::Clock, _) => &format!(
+                "Every {} each running machine gets a tick. A tick that does something is a step of its own.",
+                Span(TICK)
+            ),
+            (Cause::StatusTimer, _) => &format!(
+                "A host repeats its status every {} until every member has answered, and a learner keeps asking.",
+                Span(STATUS_INTERVAL)
+            ),
             (Cause::Tick, Reaction::SentHeartbeats) => {
                 "A leader sends heartbeats every 3 ticks. A follower that hears nothing for 10 to 19 campaigns."
             }

@@ -42,7 +42,7 @@ pub fn frames(
         let subject = Subject::Run(history, &playhead.world);
         let caption = match beat {
             Some(beat) => Sentence::new(harmless(&beat.text)),
-            None => subject.sentence(options.filter.quiet),
+            None => subject.shown().sentence(options.filter.quiet),
         };
         let options = Options { selection: pointed_at.or(options.selection), ..options.clone() };
         Sheet::saying(&caption, subject, &rows, MOST_ROWS, &options)

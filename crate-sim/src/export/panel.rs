@@ -35,17 +35,19 @@ impl Panel {
     ) -> (Self, Vec<String>) {
         let Options { selection, ref filter, .. } = *options;
         match picture {
-            Picture::Cluster => (Self::Cluster(subject.cluster(selection, filter.quiet)), vec![]),
+            Picture::Cluster => {
+                (Self::Cluster(subject.shown().cluster_scene(selection, filter.quiet)), vec![])
+            }
             Picture::Slots => {
                 let wanted = match selection {
                     Some(Selection::Slot(slot, _)) => slot,
                     _ => filter.slot.unwrap_or_else(|| subject.slot_of_interest()),
                 };
                 let (columns, last) =
-                    (SlotsLayout::new(width).columns as Slot, subject.last_slot());
+                    (SlotsLayout::new(width).columns as Slot, subject.shown().last_slot());
                 let before =
                     wanted.saturating_sub(columns / 2 + 1).min(last.saturating_sub(columns));
-                let scene = subject.slots(before + 1..=before + columns, selection);
+                let scene = subject.shown().slots_scene(before + 1..=before + columns, selection);
                 let hidden = [(1, before), (before + columns + 1, last)];
                 (Self::Slots(scene), Vec::from_iter(slots_left_out(hidden)))
             }

@@ -35,7 +35,13 @@ enum Block {
 impl Sheet {
     /// Captioned by the step's own sentence.
     pub fn of(subject: Subject<'_>, rows: &[Step], most_rows: usize, options: &Options) -> Self {
-        Self::saying(&subject.sentence(options.filter.quiet), subject, rows, most_rows, options)
+        Self::saying(
+            &subject.shown().sentence(options.filter.quiet),
+            subject,
+            rows,
+            most_rows,
+            options,
+        )
     }
 
     pub fn saying(
@@ -46,7 +52,7 @@ impl Sheet {
         options: &Options,
     ) -> Self {
         let width = options.width.clamp(*WIDTHS.start(), *WIDTHS.end()) as f32 - 2.0 * MARGIN;
-        let place = format!("Step {}", subject.step());
+        let place = format!("Step {}", subject.shown().step());
         let warnings = subject.warnings(options.caption.then_some(caption));
         let mut description = format!("{place}: {}", shortened(&caption.to_string(), 1000));
         warnings.iter().for_each(|warning| description += &format!(" {warning}"));

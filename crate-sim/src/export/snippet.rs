@@ -41,7 +41,7 @@ pub fn player_on_one_line(
 }
 
 /// For use between double quotes. It has no line break, and nothing that a template would expand.
-pub fn attribute_value(text: &str) -> String {
+fn attribute_value(text: &str) -> String {
     let mut value = String::new();
     for letter in text.chars() {
         match letter {

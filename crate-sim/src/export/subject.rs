@@ -1,12 +1,10 @@
 //! What is exported: a step of a run, or of an opened trace.
 
-use std::ops::RangeInclusive;
-
 use stopsign_core::Slot;
 
 use crate::history::History;
-use crate::narrate::{Sentence, alarm, describe_step, describe_violation};
-use crate::picture::{ClusterScene, SequenceFilter, SequenceScene, SlotsScene};
+use crate::narrate::{Sentence, alarm, describe_violation};
+use crate::picture::{Drawable, SequenceFilter, SequenceScene};
 use crate::selection::Selection;
 use crate::text::{counted, harmless, listed};
 use crate::time::Step;
@@ -19,11 +17,11 @@ pub(super) enum Subject<'a> {
     Trace(&'a TraceHistory, &'a TraceView),
 }
 
-impl Subject<'_> {
-    pub fn step(self) -> Step {
+impl<'a> Subject<'a> {
+    pub fn shown(self) -> &'a dyn Drawable {
         match self {
-            Self::Run(_, world) => world.steps(),
-            Self::Trace(_, view) => view.step(),
+            Self::Run(_, world) => world,
+            Self::Trace(_, view) => view,
         }
     }
 
@@ -31,13 +29,6 @@ impl Subject<'_> {
         match self {
             Self::Run(_, world) => harmless(&world.setup().title),
             Self::Trace(trace, _) => trace.title(),
-        }
-    }
-
-    pub fn sentence(self, shows_quiet: bool) -> Sentence {
-        match self {
-            Self::Run(_, world) => describe_step(world, shows_quiet),
-            Self::Trace(_, view) => view.sentence(),
         }
     }
 
@@ -53,34 +44,14 @@ impl Subject<'_> {
         warnings.into_iter().flatten().map(Sentence::new).collect()
     }
 
-    pub fn cluster(self, selection: Option<Selection>, shows_quiet: bool) -> ClusterScene {
-        match self {
-            Self::Run(_, world) => ClusterScene::of(world, selection, shows_quiet),
-            Self::Trace(_, view) => view.cluster_scene(selection),
-        }
-    }
-
-    pub fn last_slot(self) -> Slot {
-        match self {
-            Self::Run(_, world) => SlotsScene::last_slot(world),
-            Self::Trace(_, view) => view.last_slot(),
-        }
-    }
-
     /// The slot to keep in sight when not all fit.
     pub fn slot_of_interest(self) -> Slot {
         match self {
-            Self::Run(_, world) => SlotsScene::slot_in_action(world)
+            Self::Run(_, world) => world
+                .slot_in_action()
                 .or_else(|| world.observer().violations().iter().find_map(|it| it.breach.slot()))
                 .unwrap_or(world.observer().log.highest_slot()),
             Self::Trace(_, view) => view.slot_in_action().unwrap_or(view.last_slot()),
-        }
-    }
-
-    pub fn slots(self, slots: RangeInclusive<Slot>, selection: Option<Selection>) -> SlotsScene {
-        match self {
-            Self::Run(_, world) => SlotsScene::of(world, slots, selection),
-            Self::Trace(_, view) => view.slots_scene(slots, selection),
         }
     }
 
@@ -91,7 +62,7 @@ impl Subject<'_> {
         most: usize,
         selection: Option<Selection>,
     ) -> (SequenceScene, usize) {
-        let end = rows.partition_point(|&row| row <= self.step());
+        let end = rows.partition_point(|&row| row <= self.shown().step());
         let first = end.saturating_sub(most);
         let (mut scene, run) = match self {
             Self::Run(history, world) => {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::History;
 use crate::action::Action;
 use crate::limits::MAX_RECORDED_STEPS;
+use crate::rule::Rules;
 use crate::scenario::{Problem, ProblemKind, Run, Statement, parse_beginning};
 use crate::time::{Millis, Step};
 use crate::world::ActionError;
@@ -18,7 +19,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(text: &str) -> Result<Self, Problem> {
-        let (scenario, failure) = parse_beginning(text)?;
+        let (scenario, failure) = parse_beginning(Rules::default(), text)?;
         let times = scenario.statements().map(|statement| match statement {
             Statement::Act(Action::Run(time) | Action::Chaos(time)) => *time,
             _ => 0,

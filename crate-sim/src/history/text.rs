@@ -6,9 +6,8 @@ use super::takeover::passes_time;
 use super::{History, Stretch, count_before};
 use crate::action::Action;
 use crate::scenario::Statement;
+use crate::text::LINE_BREAKS;
 use crate::time::Step;
-
-const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 const INDENTS: [char; 2] = [' ', '\t'];
 
 /// Text that replays to the same run.

@@ -10,9 +10,9 @@ use crate::event::{CallMoment, Cause, Fact, Refusal};
 use crate::rule::Rule;
 use crate::time::Millis;
 
-const RETRY_AFTER: Millis = 50;
+pub(crate) const RETRY_AFTER: Millis = 50;
 /// How long a gateway that hears no heartbeats gives one voter.
-const PATIENCE: Millis = 500;
+pub(crate) const ROUTE_PATIENCE: Millis = 500;
 
 /// Where a gateway offers a call. Along a route to itself nothing is sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,6 +36,12 @@ pub struct OpenCall {
     pub resend_at: Option<Millis>,
     /// A copy has left, so it can never fail for certain.
     pub may_be_chosen: bool,
+}
+
+impl OpenCall {
+    pub fn live_route(&self) -> Option<Route> {
+        self.route.filter(|_| !self.awaits_route)
+    }
 }
 
 impl OpenCall {
@@ -115,7 +121,7 @@ impl Turn<'_> {
         call.awaits_route = route.is_none();
         let Some(route) = route else { return Ok(()) };
         call.route = Some(route);
-        call.resend_at = tries_in_turn.then_some(self.stage.now + PATIENCE);
+        call.resend_at = tries_in_turn.then_some(self.stage.now + ROUTE_PATIENCE);
         let (id, had_left) = (call.id, std::mem::replace(&mut call.may_be_chosen, true));
         self.note(Fact::Offered(id, route));
         if route.to != self.machine.id {
@@ -187,7 +193,7 @@ impl Turn<'_> {
     pub(super) fn on_reply(&mut self, from: NodeId, id: CallId, result: Result<Datum, Error>) {
         let Some(place) = self.place_of(id) else { return };
         let call = &self.machine.memory.calls[place];
-        let on_route = !call.awaits_route && call.route.is_some_and(|route| route.to == from);
+        let on_route = call.live_route().is_some_and(|route| route.to == from);
         match result {
             Ok(result) => self.end(place, CallState::Ok(result)),
             Err(error) if on_route => self.retry_later(place, error),

@@ -1,6 +1,7 @@
 //! A machine: a host, its disk and, while it is a member, one core node.
 
 mod disk;
+mod durability;
 mod gateway;
 mod ledger;
 mod lifecycle;
@@ -17,9 +18,11 @@ use crate::limits::{CHUNK, MAX_VOTERS, WINDOW};
 use crate::time::Millis;
 pub use disk::Disk;
 pub use gateway::{OpenCall, Route};
+pub(crate) use gateway::{RETRY_AFTER, ROUTE_PATIENCE};
 pub use state::{Effect, PastHandover, State};
 use transfer::Contacts;
-pub(crate) use turn::{FollowUp, Outcome, Stage, Turn};
+pub(crate) use transfer::STATUS_INTERVAL;
+pub(crate) use turn::{FollowUp, Outcome, STUCK_LEADER_PATIENCE, Stage, Turn};
 
 pub type Node = stopsign_core::Node<Entry, MAX_VOTERS, WINDOW, CHUNK>;
 
@@ -106,6 +109,15 @@ impl Machine {
 
     pub fn applied(&self) -> Slot {
         self.state().map_or(0, |state| state.applied)
+    }
+
+    /// Of a machine that is down, as far as its checkpoint goes.
+    pub fn applied_or_saved(&self) -> Slot {
+        if self.is_up {
+            self.applied()
+        } else {
+            self.disk.checkpoint.as_ref().map_or(0, |it| it.applied)
+        }
     }
 
     pub fn seal(&self) -> Seal {

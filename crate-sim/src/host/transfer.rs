@@ -10,7 +10,7 @@ use crate::envelope::{Kind, Payload};
 use crate::rule::Rule;
 use crate::time::Millis;
 
-const INTERVAL: Millis = 500;
+pub(crate) const STATUS_INTERVAL: Millis = 500;
 
 /// A host's dealings with others since it booted or entered its configuration.
 #[derive(Clone, Debug, Default, Hash)]
@@ -30,7 +30,7 @@ impl Contacts {
 
     /// Returns whether a nudge may go now, and if so counts it.
     fn may_nudge(&mut self, peer: NodeId, kind: Kind, now: Millis) -> bool {
-        self.nudged.retain(|&(_, _, at)| now - at < INTERVAL);
+        self.nudged.retain(|&(_, _, at)| now - at < STATUS_INTERVAL);
         let recent = self.nudged.iter().any(|&(to, sent, _)| (to, sent) == (peer, kind));
         if !recent {
             self.nudged.push((peer, kind, now));
@@ -72,8 +72,8 @@ impl Turn<'_> {
     fn set_status_timer(&mut self) {
         let needed =
             self.machine.standing() == Standing::Learner || self.unheard().next().is_some();
-        let due =
-            (needed && !self.stage.setup.manual_handover).then_some(self.stage.now + INTERVAL);
+        let due = (needed && !self.stage.setup.manual_handover)
+            .then_some(self.stage.now + STATUS_INTERVAL);
         self.machine.memory.contacts.status_due = due;
     }
 

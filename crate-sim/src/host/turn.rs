@@ -19,7 +19,7 @@ use crate::time::Millis;
 
 /// A lost `accept` can leave a leader waiting for good, while its heartbeats hold off the election
 /// that would mend it.
-const STUCK_LEADER_PATIENCE: Millis = 2000;
+pub(crate) const STUCK_LEADER_PATIENCE: Millis = 2000;
 
 pub(super) type Effects =
     stopsign_core::Effects<Entry, { effects_capacity(MAX_VOTERS, WINDOW, CHUNK) }>;

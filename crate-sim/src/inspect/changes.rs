@@ -154,7 +154,7 @@ fn of_calls(changes: &mut Changes, before: &World, after: &World) {
         let text = |world: &World| {
             let call = Selection::Call(id).exists_in(world).then(|| world.catalog().call(id))?;
             let open = world.machine(call.gateway)?.memory.calls.iter().find(|it| it.id == id);
-            Some(match open.map(|it| (it.route.filter(|_| !it.awaits_route), it)) {
+            Some(match open.map(|it| (it.live_route(), it)) {
                 None => shortened(&call_result(call.state, world.catalog()), MOST_CHARACTERS),
                 Some((None, _)) => "no route".into(),
                 Some((Some(route), open)) => match (open.grace, open.refusal) {

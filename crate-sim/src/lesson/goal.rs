@@ -3,11 +3,11 @@
 use stopsign_core::{NodeId, Seal};
 
 use crate::host::Standing;
-use crate::observer::Check;
 use crate::scenario::{CallClaim, Content, Expectation, NodeClaim};
 use crate::text::listed;
+use crate::world::World;
 
-pub(super) fn in_words(goal: &Expectation) -> String {
+pub(super) fn in_words(goal: &Expectation, world: &World) -> String {
     match goal {
         Expectation::Outcome(None) => "The last action is not refused".into(),
         Expectation::Outcome(Some(refusal)) => {
@@ -21,8 +21,12 @@ pub(super) fn in_words(goal: &Expectation) -> String {
             format!("Slot {slot} of the log holds {}", noun(content))
         }
         Expectation::Chosen { slot, content, configuration } => {
-            let chooser =
-                configuration.map_or("A quorum".into(), |id| format!("Configuration {id}"));
+            // With none named it is the first, which needs saying once there is a second.
+            let first = world.setup().configuration;
+            let implied = (world.current_configuration().id != first).then_some(first);
+            let chooser = configuration
+                .or(implied)
+                .map_or("A quorum".into(), |id| format!("Configuration {id}"));
             format!("{chooser} has chosen {} in slot {slot}", noun(content))
         }
         Expectation::Abandoned(slot) => format!("What was chosen in slot {slot} is abandoned"),
@@ -34,7 +38,7 @@ pub(super) fn in_words(goal: &Expectation) -> String {
         Expectation::Safe => "Every check holds".into(),
         Expectation::Violation(None) => "Some check is violated".into(),
         Expectation::Violation(Some(check)) => {
-            format!("{}, which violates {check}", breach(*check))
+            format!("{}, which violates {check}", capitalised(check.when_violated()))
         }
     }
 }
@@ -77,15 +81,6 @@ fn of_call(claim: &CallClaim) -> String {
     }
 }
 
-fn breach(check: Check) -> &'static str {
-    match check {
-        Check::Agreement => "Two values are chosen in one slot",
-        Check::Learned => "A node learns a value that was not chosen",
-        Check::OneLog => "Two nodes apply different entries in one slot",
-        Check::Seal => "An entry above the stop sign is applied",
-        Check::Successor => "A configuration starts that the first stop sign does not name",
-        Check::State => "A node’s store differs from the log",
-        Check::Once => "One write takes effect twice",
-        Check::Linearizable => "The calls’ results fit no order",
-    }
+fn capitalised(clause: &str) -> String {
+    clause[..1].to_uppercase() + &clause[1..]
 }

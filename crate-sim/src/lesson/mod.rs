@@ -51,7 +51,7 @@ impl Challenge {
     /// Each goal in plain words, and whether it is met. The challenge is solved when all are at once.
     pub fn judge(&self, world: &World) -> Vec<(String, bool)> {
         let verdict =
-            |it: &Expectation| (harmless(&goal::in_words(it)), it.unmet_in(world).is_none());
+            |it: &Expectation| (harmless(&goal::in_words(it, world)), it.unmet_in(world).is_none());
         self.goals.iter().map(verdict).collect()
     }
 }

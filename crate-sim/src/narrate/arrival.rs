@@ -7,7 +7,9 @@ use super::{alarm, strong};
 use crate::catalog::Entry;
 use crate::envelope::{Envelope, Kind, Message, Payload};
 use crate::event::{Fact, Refusal};
+use crate::host::RETRY_AFTER;
 use crate::text::counted;
+use crate::time::Span;
 
 /// `An accept`, `A commit`.
 fn a_kind(kind: Kind) -> String {
@@ -64,9 +66,10 @@ impl Teller<'_> {
             }
             (Payload::Reply(_, Ok(_)), _) => format!("{who} gets {from}’s {}.", strong("reply")),
             (&Payload::Reply(call, Err(error)), _) => format!(
-                "{who} hears that {from} refused {} with {}, and will try again in 50 ms.",
+                "{who} hears that {from} refused {} with {}, and will try again in {}.",
                 self.call(call),
-                alarm(Refusal::Core(error).name())
+                alarm(Refusal::Core(error).name()),
+                Span(RETRY_AFTER)
             ),
         }
     }
@@ -98,10 +101,7 @@ impl Teller<'_> {
         let own_ballot = self.machine.node().map_or(Ballot::NONE, |node| node.ballot());
         match (self.event.reaction, message) {
             (Reaction::KeptPromise, _) => {
-                let promised = self.event.sent().find_map(|sent| match sent.payload {
-                    Payload::Core(Message::Nack { promised, .. }) => Some(promised),
-                    _ => None,
-                });
+                let promised = self.event.nacked_for();
                 format!(
                     "{who} has promised the higher ballot {}, so it answers {from}’s {kind} with a {}.",
                     promised.unwrap_or_default(),

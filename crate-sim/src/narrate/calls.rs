@@ -1,11 +1,12 @@
 //! Sentences for what happens to a client's call.
 
-use stopsign_core::{Seal, Slot};
+use stopsign_core::Slot;
 
 use super::teller::Teller;
-use super::{alarm, call_refusal, call_result, code, strong};
+use super::{alarm, call_result, code, strong};
 use crate::catalog::{CallId, CallState};
 use crate::event::{CallMoment, Fact};
+use crate::host::ROUTE_PATIENCE;
 use crate::time::Span;
 
 impl Teller<'_> {
@@ -13,7 +14,7 @@ impl Teller<'_> {
         let (who, call) = (self.who, self.call(id));
         let route =
             self.find(|fact| if let Fact::Offered(_, route) = *fact { Some(route) } else { None });
-        let refusal = call_refusal(self.event);
+        let refusal = self.event.call_refusal();
         let deed = match (slot, refusal, route) {
             (Some(slot), ..) => format!("proposes it in slot {slot}"),
             (_, Some(refusal), _) => {
@@ -31,7 +32,10 @@ impl Teller<'_> {
             CallMoment::RouteFound => format!("{who} now has a route for {call}, and {deed}."),
             CallMoment::Retry => format!("{who} tries {call} again, and {deed}."),
             CallMoment::Silence => {
-                format!("{who} has heard nothing of {call} for 500 ms, and {deed}.")
+                format!(
+                    "{who} has heard nothing of {call} for {}, and {deed}.",
+                    Span(ROUTE_PATIENCE)
+                )
             }
             CallMoment::GraceEnded => {
                 format!(
@@ -66,7 +70,6 @@ impl Teller<'_> {
                 Fact::GraceCancelled(id) => {
                     Some(format!("The grace of {} is cancelled.", self.call(id)))
                 }
-                Fact::SealChanged(Seal::Open) => Some("Its pending seal clears.".into()),
                 _ => None,
             })
         };

@@ -4,7 +4,7 @@ use stopsign_core::{Role, Scope, SlotState};
 
 use crate::catalog::{CallId, CallState, Catalog, Configuration, Entry, Operation};
 use crate::envelope::{Envelope, Message, Payload};
-use crate::event::{Event, Fact, Record, Refusal};
+use crate::event::{Record, Refusal};
 use crate::host::{Machine, Standing};
 use crate::setup::Mode;
 use crate::text::{harmless, shortened};
@@ -119,14 +119,6 @@ pub fn stamped_label(envelope: &Envelope, world: &World) -> String {
         (stamp @ 1.., own @ 1..) if stamp != own => format!("C{stamp} · {label}"),
         _ => label,
     }
-}
-
-/// What a call was refused with in this event.
-pub fn call_refusal(event: &Event) -> Option<Refusal> {
-    event.facts.iter().find_map(|fact| match *fact {
-        Fact::CallRefused(_, error) => Some(Refusal::Core(error)),
-        _ => None,
-    })
 }
 
 pub fn record_label(record: &Record, catalog: &Catalog) -> String {

@@ -13,8 +13,8 @@ mod violation;
 pub use event::{describe_event, describe_step};
 pub use facts::{FactGroup, describe_facts};
 pub use labels::{
-    call_label, call_refusal, call_result, configuration_label, entry_label, envelope_label,
-    record_label, short_entry_label, stamped_label, standing_label,
+    call_label, call_result, configuration_label, entry_label, envelope_label, record_label,
+    short_entry_label, stamped_label, standing_label,
 };
 pub use sentence::{Sentence, Style, alarm, code, strong};
 pub use violation::describe_violation;

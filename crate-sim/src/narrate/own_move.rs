@@ -8,8 +8,10 @@ use crate::action::CrashPoint;
 use crate::catalog::Entry;
 use crate::envelope::{Envelope, Message, Payload};
 use crate::event::{Cause, Fact, Refusal};
+use crate::host::STUCK_LEADER_PATIENCE;
 use crate::host::Standing;
 use crate::text::{counted, listed};
+use crate::time::Span;
 
 impl Teller<'_> {
     pub fn refusal(&self, cause: &Cause, refusal: Refusal) -> String {
@@ -54,7 +56,11 @@ impl Teller<'_> {
             }
             (Cause::Campaign, _) => format!("{who} {}", self.campaigning()),
             (Cause::StuckLeader, _) => {
-                format!("{who}’s log has stood still for 2 s, so it {}", self.campaigning())
+                format!(
+                    "{who}’s log has stood still for {}, so it {}",
+                    Span(STUCK_LEADER_PATIENCE),
+                    self.campaigning()
+                )
             }
             (Cause::StatusTimer, _) if self.event.sent().next().is_none() => {
                 format!("{who} has nobody to send its status to.")

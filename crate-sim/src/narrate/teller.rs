@@ -1,6 +1,6 @@
 //! The sentence for an event on one machine, and the phrases that several causes share.
 
-use stopsign_core::{NodeId, Slot};
+use stopsign_core::{NodeId, Seal, Slot};
 
 use super::{call_label, code, entry_label, strong};
 use crate::action::CrashPoint;
@@ -39,7 +39,13 @@ impl Teller<'_> {
             (cause, Some(refusal)) => self.refusal(cause, refusal),
             (cause, None) => self.own_move(cause),
         };
-        main + &self.call_news().map(|news| format!(" {news}")).unwrap_or_default()
+        let clears = self.find(|fact| {
+            matches!(fact, Fact::SealChanged(Seal::Open)).then(|| "Its pending seal clears.".into())
+        });
+        clears
+            .into_iter()
+            .chain(self.call_news())
+            .fold(main, |told, news: String| told + " " + &news)
     }
 
     pub fn find<T>(&self, pick: impl FnMut(&Fact) -> Option<T>) -> Option<T> {

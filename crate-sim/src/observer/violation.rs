@@ -32,6 +32,20 @@ pub enum Check {
 }
 
 impl Check {
+    /// What has then gone wrong, as a clause.
+    pub fn when_violated(self) -> &'static str {
+        match self {
+            Self::Agreement => "two values are chosen for one slot",
+            Self::Learned => "a node learns a value that was not chosen",
+            Self::OneLog => "the log forks",
+            Self::Seal => "an entry above the stop sign is applied",
+            Self::Successor => "a configuration starts out of turn",
+            Self::State => "a store departs from the log",
+            Self::Once => "a write takes effect twice",
+            Self::Linearizable => "clients get answers that fit no order",
+        }
+    }
+
     pub fn holds_when(self) -> &'static str {
         match self {
             Self::Agreement => "No configuration chooses two values for one slot.",

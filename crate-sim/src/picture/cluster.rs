@@ -257,7 +257,9 @@ fn draw_label(svg: &mut Svg, node: &NodeFigure, seat: Point, label: Area) {
     let slack = (size.height - LINE_HEIGHT * (notes.len() + 1) as f32) / 2.0;
     let hug = ((seat.y - centre.y) / size.height).within(-1.0, 1.0).round() * slack;
     let top = centre.y + hug - LINE_HEIGHT * notes.len() as f32 / 2.0;
-    svg.text(&format!("heading {anchor}"), point(x, top), &node.heading);
+    let is_tight = text_width(&node.heading, 10.0) > size.width;
+    let heading = node.heading.replace(" · ", if is_tight { " " } else { " · " });
+    svg.text(&format!("heading {anchor}"), point(x, top), &heading);
     for (line, note) in notes.iter().enumerate() {
         svg.text(&format!("note {anchor}"), point(x, top + LINE_HEIGHT * (line + 1) as f32), note);
     }

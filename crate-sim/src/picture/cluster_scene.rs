@@ -8,7 +8,7 @@ use crate::catalog::{ConfigurationKey, Entry};
 use crate::envelope::{Envelope, EnvelopeId};
 use crate::event::{Cause, Refusal};
 use crate::host::{Machine, Standing};
-use crate::narrate::{call_refusal, short_entry_label, stamped_label, standing_label};
+use crate::narrate::{short_entry_label, stamped_label, standing_label};
 use crate::selection::Selection;
 use crate::world::World;
 
@@ -30,7 +30,7 @@ pub struct NodeFigure {
     pub look: NodeLook,
     pub hue: Hue,
     pub heading: String,
-    /// Up to two short lines.
+    /// Short lines. Where not all fit, the last ones show.
     pub notes: Vec<String>,
     pub seal: Seal,
     /// How far its timer has run, from 0 to 1.
@@ -169,11 +169,9 @@ fn notes(machine: &Machine, world: &World) -> Vec<String> {
     };
     let call = machine.memory.calls.first().map(|call| {
         let name = short_entry_label(Entry::Call(call.id), world.catalog(), 9);
-        call.route
-            .filter(|_| !call.awaits_route)
-            .map_or(format!("{name} waits"), |route| format!("{name} → {}", route.to))
+        call.live_route().map_or(format!("{name} waits"), |route| format!("{name} → {}", route.to))
     });
-    state.into_iter().chain(seal).chain(doom).chain(call).take(2).collect()
+    state.into_iter().chain(seal).chain(call).take(2).chain(doom).collect()
 }
 
 fn links(world: &World) -> Vec<Link> {
@@ -250,7 +248,7 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
 
 fn refusal(world: &World) -> Option<(NodeId, String, String)> {
     let event = world.event();
-    let of_own_call = call_refusal(event).filter(|_| matches!(event.cause, Cause::Call(..)));
+    let of_own_call = event.call_refusal().filter(|_| matches!(event.cause, Cause::Call(..)));
     let (machine, refusal) = (world.machine(event.machine?)?, event.refusal.or(of_own_call)?);
     let note = match (event.envelope(), machine.configuration_id()) {
         _ if event.loaded().is_some() => format!("not named in C{}", machine.configuration_id()),

@@ -1,10 +1,11 @@
 //! The pictures, as SVG text. Each has two halves: a *scene* says what is there, as plain data, and
-//! a drawing lays it out for a given size. Colours and strokes are in `picture.css`.
+//! a drawing lays it out for a given size. Colours and strokes are in the style sheets beside this file.
 //!
 //! Whatever can be picked carries its [`Selection`](crate::selection::Selection) in `data-pick`.
 
 mod cluster;
 mod cluster_scene;
+mod drawable;
 mod flights;
 pub(crate) mod geometry;
 mod sequence;
@@ -17,10 +18,12 @@ pub(crate) mod svg;
 
 pub use cluster::{CROWD, Motion, draw_cluster};
 pub use cluster_scene::{ClusterScene, Fate, Flight, Link, NodeFigure, NodeLook};
+pub use drawable::Drawable;
 pub use flights::Positions;
 pub use geometry::Size;
 pub use sequence::{SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, draw_sequence};
 pub use sequence_filter::{SequenceFilter, sequence_steps, update_sequence_steps};
+pub(crate) use sequence_scene::ROWS_BELOW;
 pub use sequence_scene::{
     Arrow, Lane, LaneLook, LaneState, RowSymbol, SequenceRow, SequenceScene, Underway,
 };

@@ -84,8 +84,8 @@ fn alarm(event: &Event) -> Option<String> {
         Fact::Violated(check) => Some(format!("{check} violated")),
         _ => None,
     });
-    let own_call = crate::narrate::call_refusal(event).filter(|_| event.envelope().is_none());
-    in_facts.or(own_call.or(event.refusal).map(|refusal| refusal.name().to_string()))
+    in_facts
+        .or(event.own_call_refusal().or(event.refusal).map(|refusal| refusal.name().to_string()))
 }
 
 /// The most telling of the event's facts.

@@ -21,7 +21,7 @@ use crate::world::World;
 /// lane, and not show where it comes from.
 const ROWS_ABOVE: f32 = 6.0;
 /// How far below the screen the arrival of an envelope is looked for.
-const ROWS_BELOW: usize = 60;
+pub(crate) const ROWS_BELOW: usize = 60;
 const MOST_IN_FLIGHT: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -112,6 +112,15 @@ pub struct Arrow {
     pub to_row: usize,
     pub hue: Hue,
     pub is_lost: bool,
+}
+
+impl Arrow {
+    /// Its `from_row`, if it is sent in step `sent_in` and the screen shows `steps` from `first` on.
+    pub(crate) fn row_of(sent_in: Step, steps: &[Step], first: usize) -> f32 {
+        let (index, offset) =
+            steps.binary_search(&sent_in).map_or_else(|next| (next, -0.5), |own| (own, 0.0));
+        ((index as isize - first as isize) as f32 + offset).max(-ROWS_ABOVE)
+    }
 }
 
 /// An envelope that is in flight at the step on show.
@@ -239,15 +248,10 @@ impl Plotter<'_> {
     }
 
     fn arrow(&self, envelope: &Envelope, to_row: usize) -> Option<Arrow> {
-        let (index, offset) = match self.steps.binary_search(&envelope.sent_in) {
-            Ok(index) => (index, 0.0),
-            Err(next) => (next, -0.5),
-        };
-        let row = (index as isize - self.first as isize) as f32 + offset;
         Some(Arrow {
             from_lane: self.world.place_of(envelope.from)?,
             to_lane: self.world.place_of(envelope.to)? as f32,
-            from_row: row.max(-ROWS_ABOVE),
+            from_row: Arrow::row_of(envelope.sent_in, self.steps, self.first),
             to_row,
             hue: Hue::of_id(envelope.configuration, self.world),
             is_lost: false,

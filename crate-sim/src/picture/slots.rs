@@ -162,7 +162,9 @@ impl Grid<'_> {
                 let pick = Selection::Slot(*slots.end().min(self.scene.slots.end()), row.machine);
                 svg.group(&format!("band {}", hue.class()), Some((pick, label)), |svg| {
                     svg.rect("tint", area, 6.0);
-                    svg.text("middle", area.centre, &fitted(label, 10.5, area.size.width - 4.0));
+                    let fits = text_width(label, 11.0) <= area.size.width;
+                    let words = if fits { label } else { label.trim_start_matches("checkpoint ") };
+                    svg.text("middle", area.centre, &fitted(words, 11.0, area.size.width));
                 });
             }
             for (slot, cell) in self.scene.slots.clone().zip(&row.cells) {

@@ -55,7 +55,7 @@ pub struct Row {
     pub is_faded: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "snake_case")]
 pub enum CellLook {
     Voted,
@@ -193,22 +193,16 @@ impl Painter<'_> {
             .clone()
             .filter(|tally| tally.chosen_in.is_some())
             .min_by_key(|tally| tally.chosen_in);
-        let cell = match (observer.log.get(slot), chosen) {
-            (Some(applied), _) => {
-                self.cell(CellLook::Applied, applied.configuration, applied.entry)
-            }
-            (_, Some(tally)) => self.tally_cell(tally, CellLook::Chosen),
-            _ => self.tally_cell(live.max_by_key(|tally| tally.ballot)?, CellLook::Voted),
+        let of = |tally: &Tally, look| (look, tally.configuration, tally.entry);
+        let (look, configuration, entry) = match (observer.log.get(slot), chosen) {
+            (Some(applied), _) => (CellLook::Applied, applied.configuration, applied.entry),
+            (_, Some(tally)) => of(tally, CellLook::Chosen),
+            _ => of(live.max_by_key(|tally| tally.ballot)?, CellLook::Voted),
         };
         let is_wrong =
             observer.violations().iter().any(|violation| violation.breach.slot() == Some(slot));
-        Some(Cell {
-            is_wrong,
-            quorums: self.quorums_of(slot, |tally| {
-                cell.full_label == self.tally_cell(tally, cell.look).full_label
-            }),
-            ..cell
-        })
+        let quorums = self.quorums_of(slot, |tally| tally.entry == entry);
+        Some(Cell { is_wrong, quorums, ..self.cell(look, configuration, entry) })
     }
 
     /// The other value of a slot that has two.
@@ -257,7 +251,7 @@ impl Painter<'_> {
     fn machine_row(&self, place: usize, machine: &Machine) -> Row {
         let log = &self.world.observer().log;
         let checkpoint = machine.disk.checkpoint.as_ref().map_or(0, |state| state.applied);
-        let applied = if machine.is_up { machine.applied() } else { checkpoint };
+        let applied = machine.applied_or_saved();
         let mut installs: Vec<Stretch> = Vec::new();
         for install in log.installs(place).take_while(|install| install.last >= *self.slots.start())
         {

@@ -1,4 +1,4 @@
-//! Writing SVG. All text goes through [`Svg::text`] or [`Svg::group`], which escape it.
+//! Writing SVG. [`Svg::text`] and [`Svg::group`] escape their text.
 
 use std::fmt::Write;
 
@@ -40,7 +40,7 @@ impl Svg {
         self.0 + "</svg>"
     }
 
-    /// Markup with no users' text in it.
+    /// The caller escapes any text in it.
     pub fn raw(&mut self, markup: std::fmt::Arguments<'_>) {
         self.0.write_fmt(markup).ok();
     }

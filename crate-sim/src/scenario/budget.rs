@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::cursor::Parsed;
 use super::{Cue, Expectation, Line, Problem, Statement};
-use crate::action::{Action, Selector, Which};
+use crate::action::Action;
 use crate::event::Event;
 use crate::limits::{MAX_LOOKS, MAX_PROGRESS_CHECKS, MAX_TICKS_BY_HAND, MAX_TIME};
 use crate::world::{ActionError, World};
@@ -48,8 +48,7 @@ impl Looks {
         let in_flight = world.network().in_flight() as u64;
         self.0 += match action.whole() {
             // Each match is looked up again, at a small part of the cost of matching.
-            Action::Deliver(Selector { which: Which::All, .. })
-            | Action::Meddle(_, Selector { which: Which::All, .. }) => {
+            Action::Deliver(selector) | Action::Meddle(_, selector) if selector.which.is_all() => {
                 in_flight * (1 + in_flight / 8)
             }
             Action::Deliver(_) | Action::Meddle(..) | Action::Settle => in_flight,

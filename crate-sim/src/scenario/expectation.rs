@@ -143,8 +143,7 @@ impl Expectation {
                 unless(actual == *claim, format!("{id} has `{actual}`"))
             }),
             Self::Voters(expected) => {
-                let newest = observer.log.latest_epoch().configuration;
-                let actual = world.catalog().configuration(newest).voters();
+                let actual = world.current_configuration().voters();
                 unless(
                     BTreeSet::from_iter(actual) == BTreeSet::from_iter(expected),
                     format!("the voters are {}", listed(actual)),

@@ -3,35 +3,44 @@
 use std::rc::Rc;
 
 use super::budget::check_totals;
-use super::cue::{CUES, check_beats, cue};
 use super::cursor::{Cursor, Parsed, keyword_of, lines};
 use super::file::check_size;
 use super::parse_action::{ACTIONS, action, pattern};
+use super::parse_cue::{CUES, check_beats, cue};
 use super::parse_expectation::expectation;
 use super::parse_setup::{SETUP, SetupReader};
 use super::spelling::suggestion;
 use super::strays::{check_machines, check_names};
 use super::{Line, Problem, Scenario, Statement};
 use crate::action::{Action, Pattern};
+use crate::rule::Rules;
 use crate::shared_vec::SharedVec;
 
 pub fn parse(text: &str) -> Result<Scenario, Problem> {
-    let (scenario, idle_cut) = parse_beginning(text)?;
-    idle_cut.map_or(Ok(scenario), Err)
+    parse_under(Rules::default(), text)
 }
 
-/// Reads what may be only the beginning of a longer scenario, as a branch is. A cut that names a
+/// With the rules that are off in `rules` off too, which can make a set-up acceptable.
+pub fn parse_under(rules: Rules, text: &str) -> Result<Scenario, Problem> {
+    let (scenario, stray) = parse_beginning(rules, text)?;
+    stray.map_or(Ok(scenario), Err)
+}
+
+/// Reads what may be only the beginning of a longer scenario, as a branch is. A statement that names a
 /// machine from the missing part is reported beside it.
-pub(crate) fn parse_beginning(text: &str) -> Result<(Scenario, Option<Problem>), Problem> {
+pub(crate) fn parse_beginning(
+    rules: Rules,
+    text: &str,
+) -> Result<(Scenario, Option<Problem>), Problem> {
     check_size(text.as_bytes())?;
-    let mut reader = Reader::default();
+    let mut reader = Reader { setup: SetupReader::under(rules), ..Reader::default() };
     lines(text).try_for_each(|mut cursor| reader.read(&mut cursor))?;
     let scenario = Scenario { setup: Rc::new(reader.setup.finish()?), lines: reader.lines };
     check_totals(scenario.lines.iter())?;
     check_names(&scenario, text)?;
     check_beats(scenario.lines.iter())?;
-    let idle_cut = check_machines(&scenario).err();
-    Ok((scenario, idle_cut))
+    let stray = check_machines(&scenario).err();
+    Ok((scenario, stray))
 }
 
 /// Reads one action, such as `crash 2`.

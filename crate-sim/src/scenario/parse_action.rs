@@ -95,7 +95,8 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
         "settle" => Action::Settle,
         "run" => Action::Run(cursor.time()?),
         "chaos" => Action::Chaos(cursor.time()?),
-        _ => Action::Step(count(cursor, MAX_STEPS)?),
+        "step" => Action::Step(count(cursor, MAX_STEPS)?),
+        _ => unreachable!("each of ACTIONS has an arm"),
     };
     let action = if ["deliver", "tick", "settle", "run", "chaos"].contains(&keyword)
         && cursor.accept("for")
@@ -199,15 +200,25 @@ fn crash(cursor: &mut Cursor) -> Parsed<Action> {
 pub(super) fn selector(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Selector> {
     let all = cursor.accept("all");
     let pattern = pattern(cursor, &[followers, &["number", "among"]].concat())?;
-    if all {
-        return Ok(Selector { pattern, which: Which::All });
+    let is_counted = cursor.accept("number");
+    if is_counted && (all || pattern.name.is_some()) {
+        return cursor.blame(
+            "`number` does not go with `all` or a name",
+            "describe the envelope, as in `accept to 2 number 2`",
+        );
     }
-    let nth = if cursor.accept("number") { cursor.number("a position", 1..=u32::MAX)? } else { 1 };
+    let nth = if is_counted { cursor.number("a position", 1..=u32::MAX)? } else { 1 };
     let among_held = cursor.accept("among");
     if among_held {
         cursor.require("held")?;
     }
-    Ok(Selector { pattern, which: if among_held { Which::NthHeld(nth) } else { Which::Nth(nth) } })
+    let which = match (all, among_held) {
+        (true, false) => Which::All,
+        (true, true) => Which::AllHeld,
+        (false, false) => Which::Nth(nth),
+        (false, true) => Which::NthHeld(nth),
+    };
+    Ok(Selector { pattern, which })
 }
 
 /// Reads up to the end of the line or one of `followers`.

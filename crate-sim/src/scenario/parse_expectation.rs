@@ -64,15 +64,16 @@ pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
         "answered" => Expectation::Answered,
         "safe" => Expectation::Safe,
         "progress" | "stall" => Expectation::Progress(subject == "progress"),
-        _ => Expectation::Violation(
+        "violation" => Expectation::Violation(
             (!cursor.is_done()).then(|| cursor.variant("a check")).transpose()?,
         ),
+        _ => unreachable!("each of SUBJECTS has an arm"),
     };
     cursor.finish(&[])?;
     Ok(expectation)
 }
 
-pub(super) fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
+fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
     cursor.number("a slot", 1..=Slot::MAX)
 }
 

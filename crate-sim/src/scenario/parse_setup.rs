@@ -6,8 +6,8 @@ use stopsign_core::{Error, Quorums};
 
 use super::cursor::{Cursor, Parsed};
 use super::{FORMAT, Problem};
-use crate::event::Refusal;
 use crate::limits::{MAX_MACHINES, MAX_VOTERS};
+use crate::rule::Rules;
 use crate::setup::Setup;
 
 /// An example of each statement.
@@ -42,6 +42,10 @@ pub(super) struct SetupReader {
 }
 
 impl SetupReader {
+    pub fn under(rules: Rules) -> Self {
+        Self { setup: Setup { rules, ..Setup::default() }, given: Vec::new() }
+    }
+
     /// Reads what follows `keyword`.
     pub fn read(&mut self, keyword: &'static str, cursor: &mut Cursor) -> Parsed<()> {
         let start = cursor.last.start;
@@ -80,7 +84,8 @@ impl SetupReader {
                 let what = "`automatic`, `manual` or a node";
                 setup.manual_handover = cursor.keyword(what, &["automatic", "manual"])? == "manual";
             }
-            _ => setup.rules.set(cursor.variant("a rule")?, false),
+            "disable" => setup.rules.set(cursor.variant("a rule")?, false),
+            _ => unreachable!("each of SETUP has an arm"),
         }
         self.given.retain(|(earlier, _)| *earlier != keyword);
         self.given.push((keyword, start..cursor.last.end));
@@ -92,9 +97,12 @@ impl SetupReader {
     }
 
     fn check(&self) -> Parsed<()> {
-        let blame = |keyword: &str, message: String, help: String| {
-            let place = self.given.iter().find(|(given, _)| *given == keyword);
-            Err(Problem::unusable(place.map_or(0..0, |(_, span)| span.clone()), message, help))
+        let place = |keyword: &str| {
+            let given = self.given.iter().find(|(given, _)| *given == keyword);
+            given.map_or(0..0, |(_, span)| span.clone())
+        };
+        let blame = |keyword, message: String, help: String| {
+            Err(Problem::unusable(place(keyword), message, help))
         };
         let voters = self.setup.voters.len();
         if voters > MAX_VOTERS {
@@ -119,10 +127,6 @@ impl SetupReader {
             _ if voters_alone.is_ok() => "learners",
             _ => "nodes",
         };
-        blame(
-            keyword,
-            format!("the set-up is refused with {}", Refusal::Core(error).name()),
-            error.to_string(),
-        )
+        Err(Problem::of_setup(place(keyword), error))
     }
 }

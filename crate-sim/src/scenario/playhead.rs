@@ -1,7 +1,6 @@
 //! Playing a scenario's actions, one event at a time.
 
 use super::{Line, Problem, Scenario, Statement};
-use crate::event::Refusal;
 use crate::text::{listed, shortened};
 use crate::world::{ActionError, World};
 
@@ -15,10 +14,8 @@ pub struct Playhead {
 
 impl Playhead {
     pub fn new(scenario: &Scenario) -> Result<Self, Problem> {
-        let world = World::new(scenario.setup.clone()).map_err(|error| {
-            let message = format!("the set-up is refused with {}", Refusal::Core(error).name());
-            Problem::unusable(0..0, message, error.to_string())
-        })?;
+        let world =
+            World::new(scenario.setup.clone()).map_err(|error| Problem::of_setup(0..0, error))?;
         Ok(Self { world, lines_begun: 0 })
     }
 

@@ -6,7 +6,7 @@ use stopsign_core::{NodeId, Quorums, Seal};
 
 use super::parse_action::selector_keywords;
 use super::spelling::{QUOTES, is_blank, spells};
-use super::{CallClaim, Content, Expectation, NodeClaim, Scenario, Statement};
+use super::{Answer, CallClaim, Content, Cue, Expectation, NodeClaim, Scenario, Statement, Target};
 use crate::action::{
     Action, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request, Selector, Which,
 };
@@ -14,7 +14,7 @@ use crate::setup::Setup;
 use crate::time::Span;
 
 /// Text, quoted if it would otherwise read as something else.
-pub(super) struct Value<'a>(pub &'a str);
+struct Value<'a>(&'a str);
 
 impl Display for Value<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -120,6 +120,7 @@ impl Selector {
     fn words(&self) -> String {
         match self.which {
             Which::All => format!(" all{}", self.pattern.words()),
+            Which::AllHeld => format!(" all{} among held", self.pattern.words()),
             Which::NthHeld(nth) => {
                 Self { which: Which::Nth(nth), ..self.clone() }.words() + " among held"
             }
@@ -286,6 +287,33 @@ impl Display for Expectation {
             Self::Safe => f.write_str("safe"),
             Self::Progress(progress) => f.write_str(if *progress { "progress" } else { "stall" }),
             Self::Violation(check) => write!(f, "violation{}", part("", *check)),
+        }
+    }
+}
+
+impl Display for Cue {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Point(target) => write!(f, "point {target}"),
+            Self::Ask(text) => write!(f, "ask {text}"),
+            Self::Answer(Answer { text, explanation, is_right }) => {
+                write!(f, "{} {text} | {explanation}", if *is_right { "right" } else { "wrong" })
+            }
+            Self::Challenge(text) => write!(f, "challenge {text}"),
+            Self::Hint(text) => write!(f, "hint {text}"),
+            Self::Goal(goal) => write!(f, "goal {goal}"),
+        }
+    }
+}
+
+impl Display for Target {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Node(id) => write!(f, "node {}", id.0),
+            Self::Slot(slot, None) => write!(f, "slot {slot}"),
+            Self::Slot(slot, Some(id)) => write!(f, "slot {slot} at {}", id.0),
+            Self::Envelope(selector) => write!(f, "envelope {selector}"),
+            Self::Call(client) => write!(f, "call {}", Value(client)),
         }
     }
 }

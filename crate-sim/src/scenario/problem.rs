@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::spelling::LINE_BREAKS;
-use crate::text::{harmless, shortened};
+use crate::event::Refusal;
+use crate::text::{LINE_BREAKS, harmless, shortened};
 use crate::world::ActionError;
 
 /// How many characters of a line are shown before the place of a problem, in it, and after it.
@@ -30,6 +30,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub(super) fn of_setup(span: Range<usize>, error: stopsign_core::Error) -> Self {
+        let message = format!("the set-up is refused with {}", Refusal::Core(error).name());
+        Self::unusable(span, message, error.to_string())
+    }
+
     pub fn unusable(
         span: Range<usize>,
         message: impl Into<String>,

@@ -15,7 +15,6 @@ pub(super) const QUOTES: [(char, &str); 9] = [
     ('「', "」"),
 ];
 
-pub(super) const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 pub(super) const COMMAS: [char; 3] = [',', '，', '、'];
 
 /// Words that people try first, and ours. By spelling alone, `set` would be taken for `get`.

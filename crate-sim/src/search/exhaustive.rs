@@ -6,7 +6,8 @@
 
 use std::collections::HashMap;
 
-use super::moves::{Move, Position, Quotas};
+use super::Quotas;
+use super::moves::{Move, Position};
 use super::names::Names;
 use crate::action::Action;
 use crate::world::World;

@@ -58,14 +58,7 @@ impl Symptom {
     /// What goes wrong, as a clause.
     pub fn in_words(self) -> &'static str {
         match self {
-            Self::Violation(Check::Agreement) => "two values are chosen for one slot",
-            Self::Violation(Check::Learned) => "a node learns a value that was not chosen",
-            Self::Violation(Check::OneLog) => "the log forks",
-            Self::Violation(Check::Seal) => "an entry above the stop sign is applied",
-            Self::Violation(Check::Successor) => "a configuration starts out of turn",
-            Self::Violation(Check::State) => "a store departs from the log",
-            Self::Violation(Check::Once) => "a write takes effect twice",
-            Self::Violation(Check::Linearizable) => "clients get answers that fit no order",
+            Self::Violation(check) => check.when_violated(),
             Self::Stall => "the cluster stalls for good",
         }
     }

@@ -20,10 +20,12 @@ mod mix;
 mod moves;
 mod names;
 mod origin;
+mod quotas;
 mod recast;
 mod refine;
 mod replay;
 mod rewrites;
+mod salvage;
 mod schedule;
 mod shrink;
 mod situations;
@@ -38,8 +40,8 @@ use crate::scenario::{Problem, Scenario};
 pub use coverage::Coverage;
 pub use exhaustive::{Exhaustive, Reductions};
 pub use finding::{Finding, Symptom};
-pub use moves::Quotas;
 use origin::Origin;
+pub use quotas::Quotas;
 use refine::Refinement;
 pub use replay::{Mended, Replay, replay_with_rules_on};
 use schedule::{Hit, Schedule};
@@ -118,9 +120,9 @@ impl Search {
         self.turn
     }
 
-    /// Once there is a hit, how many statements it has been shrunk to so far.
+    /// Once there is a hit, how many actions it has been shrunk to so far.
     pub fn shrinking(&self) -> Option<usize> {
-        self.refinement.as_ref().map(Refinement::statements)
+        self.refinement.as_ref().map(Refinement::actions)
     }
 
     /// What has been searched, not counting the work on a hit.

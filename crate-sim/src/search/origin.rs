@@ -6,7 +6,8 @@ use std::rc::Rc;
 use strum::VariantArray;
 
 use super::names::Names;
-use super::replay::{salvage, with_rules_on};
+use super::replay::with_rules_on;
+use super::salvage::salvage;
 use super::{Finding, Hit};
 use crate::rule::Rules;
 use crate::scenario::{Problem, ProblemKind, Scenario, Statement};

@@ -54,30 +54,38 @@ pub(super) fn recast(schedule: &Schedule) -> Vec<Schedule> {
 }
 
 fn renumbered(schedule: &Schedule, new_id: impl Fn(u16) -> u16) -> Schedule {
-    let renumber = |id: &mut NodeId| id.0 = new_id(id.0);
-    let ends = |it: &mut Pattern| it.from.iter_mut().chain(&mut it.to).for_each(renumber);
     let mut schedule = schedule.clone();
     for action in &mut schedule.actions {
-        match action {
-            Action::Campaign(at)
-            | Action::Propose { at, .. }
-            | Action::Call { at, .. }
-            | Action::Cut(Cut::Isolate(at))
-            | Action::Crash(at)
-            | Action::ArmCrash(at, _)
-            | Action::Restart(at)
-            | Action::Wipe(at)
-            | Action::Trim(at)
-            | Action::Tick { at, .. } => renumber(at),
-            Action::Reconfigure { at, next } => {
-                let next = Rc::make_mut(next);
-                next.voters.iter_mut().chain(&mut next.learners).chain([at]).for_each(renumber);
-                next.voters.sort_unstable();
-            }
-            Action::Deliver(selector) | Action::Meddle(_, selector) => ends(&mut selector.pattern),
-            Action::Cut(Cut::Block(pattern)) => ends(pattern),
-            _ => {}
-        }
+        each_id(action, |id| id.0 = new_id(id.0));
     }
     schedule
+}
+
+fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
+    let ends = |it: &mut Pattern| it.from.iter_mut().chain(&mut it.to).for_each(renumber);
+    match action {
+        Action::Campaign(at)
+        | Action::Propose { at, .. }
+        | Action::Call { at, .. }
+        | Action::Cut(Cut::Isolate(at))
+        | Action::Crash(at)
+        | Action::ArmCrash(at, _)
+        | Action::Restart(at)
+        | Action::Wipe(at)
+        | Action::Trim(at)
+        | Action::Tick { at, .. } => renumber(at),
+        Action::Handover { at, from } => from.iter_mut().chain([at]).for_each(renumber),
+        Action::Reconfigure { at, next } => {
+            let next = Rc::make_mut(next);
+            next.voters.iter_mut().chain(&mut next.learners).chain([at]).for_each(renumber);
+            next.voters.sort_unstable();
+        }
+        Action::Deliver(selector) | Action::Meddle(_, selector) => ends(&mut selector.pattern),
+        Action::Cut(Cut::Block(pattern)) => ends(pattern),
+        Action::Cut(Cut::Partition(groups)) => {
+            Rc::make_mut(groups).iter_mut().flatten().for_each(renumber)
+        }
+        Action::Part { of, .. } => each_id(Rc::make_mut(of), renumber),
+        Action::Heal | Action::Settle | Action::Run(_) | Action::Chaos(_) | Action::Step(_) => {}
+    }
 }

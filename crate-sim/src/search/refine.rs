@@ -61,7 +61,7 @@ impl Refinement {
         }
     }
 
-    pub fn statements(&self) -> usize {
+    pub fn actions(&self) -> usize {
         self.best.schedule.actions.len()
     }
 
@@ -96,7 +96,7 @@ impl Refinement {
 
     fn is_too_long(&self) -> bool {
         let warning = self.warning.as_ref().map(|it| it.schedule.actions.len());
-        warning.is_some_and(|warning| self.statements() > warning.max(MOST_ACTIONS_TO_HARM))
+        warning.is_some_and(|warning| self.actions() > warning.max(MOST_ACTIONS_TO_HARM))
     }
 
     /// Looks for harm by another way, or after the last attempt settles for the warning.

@@ -6,10 +6,11 @@ use std::rc::Rc;
 use stopsign_core::Error;
 
 use super::moves::hash_contents;
+use super::salvage::salvage;
 use crate::event::{Cause, Fact, Record};
 use crate::random::Digest;
 use crate::rule::Rules;
-use crate::scenario::{Expectation, Problem, Run, Scenario, Statement};
+use crate::scenario::{Expectation, Scenario, Statement};
 use crate::setup::Setup;
 use crate::time::Step;
 use crate::world::World;
@@ -29,8 +30,6 @@ pub struct Mended {
     pub left_out: Vec<Statement>,
     /// The step of `scenario` at which a machine first acts otherwise; `None` if none ever does.
     pub differs_at: Option<Step>,
-    /// The counterexample's step that matches it.
-    pub original_step: Option<Step>,
 }
 
 /// `expect stall` becomes `expect progress`, and expectations that do not hold are dropped.
@@ -55,12 +54,10 @@ pub fn replay_with_rules_on(counterexample: &Scenario) -> Replay {
     let left_out = left_out.into_iter().map(|(statement, _)| statement);
     let alike = original.iter().zip(&mended).take_while(|(one, other)| one.1 == other.1).count();
     let differs = alike < original.len().max(mended.len());
-    let step_in = |run: &[(Step, u64)]| Some(run.get(alike).or(run.last())?.0).filter(|_| differs);
     Replay::Runs(Mended {
         scenario,
         left_out: left_out.filter(|it| matches!(it, Statement::Act(_))).collect(),
-        differs_at: step_in(&mended),
-        original_step: step_in(&original),
+        differs_at: mended.get(alike).or(mended.last()).filter(|_| differs).map(|&(step, _)| step),
     })
 }
 
@@ -93,33 +90,4 @@ fn conduct(world: &World) -> Option<(Step, u64)> {
     let machine = event.machine.and_then(|id| world.machine(id));
     machine.map(|it| (it.id, it.standing())).hash(&mut digest);
     acted.then(|| (event.step, digest.finish()))
-}
-
-pub(super) struct Salvaged {
-    pub scenario: Scenario,
-    pub world: World,
-    pub left_out: Vec<(Statement, Problem)>,
-}
-
-/// Plays a scenario to its end, leaving out each statement that fails or makes no sense.
-pub(super) fn salvage(
-    scenario: &Scenario,
-    mut watch: impl FnMut(&World),
-) -> Result<Salvaged, Problem> {
-    // A question or challenge with a line left out would not parse.
-    let scenario = scenario.without_cues();
-    // With this last line, a violation is no failure.
-    let mut tolerant = scenario.clone();
-    tolerant.push(Statement::Expect(Expectation::Violation(None)));
-    let mut run = Run::new(tolerant)?;
-    let mut lines: Vec<_> = scenario.statements().cloned().map(Some).collect();
-    let mut left_out = Vec::new();
-    while let Err(problem) = run.finish(&mut watch) {
-        let Some(line) = lines.get_mut(run.playhead().lines_begun - 1) else { break };
-        // A line fails twice when the world has hit a limit and cannot go on.
-        let Some(statement) = line.take() else { return Err(problem) };
-        left_out.push((statement, problem));
-    }
-    let scenario = Scenario::new(scenario.setup.clone(), lines.into_iter().flatten());
-    Ok(Salvaged { scenario, world: run.world().clone(), left_out })
 }

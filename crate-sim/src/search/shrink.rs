@@ -181,6 +181,10 @@ impl Shrinker {
             *steps += u64::from(wants_stall) * STALL_STEPS;
             (wants_stall && candidate.stalls(&world, origin)).then_some(Symptom::Stall)
         })?;
-        Some(Hit { schedule: candidate, symptom })
+        // The world lets a cut or a pattern name a machine that it never has, but no text may.
+        let mut mentioned = candidate.actions.iter().flat_map(Action::machines_mentioned);
+        mentioned
+            .all(|id| world.machine(id).is_some())
+            .then_some(Hit { schedule: candidate, symptom })
     }
 }

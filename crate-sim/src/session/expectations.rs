@@ -46,11 +46,7 @@ pub(super) fn describing(world: &World) -> Vec<Expectation> {
             expectations.push(Expectation::Call(client.into(), CallClaim::of(call.state, world)));
         }
     }
-    for violation in world.observer().violations() {
-        let expectation = Expectation::Violation(Some(violation.check()));
-        if !expectations.contains(&expectation) {
-            expectations.push(expectation);
-        }
-    }
+    let violations = world.observer().violations().iter();
+    expectations.extend(violations.map(|it| Expectation::Violation(Some(it.check()))));
     expectations
 }

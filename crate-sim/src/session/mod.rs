@@ -46,7 +46,7 @@ impl Session {
     }
 
     /// `branches` must not be empty.
-    pub fn with_branches(branches: Vec<Branch>, current: usize, step: Step) -> Self {
+    fn with_branches(branches: Vec<Branch>, current: usize, step: Step) -> Self {
         let current = current.min(branches.len() - 1);
         let playhead = branches[current].history.at(step).into();
         Self {

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Branch, Session};
 use crate::history::History;
-use crate::scenario::Problem;
 use crate::time::Step;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,17 +20,14 @@ pub struct SavedBranch {
 }
 
 impl SavedSession {
-    /// Replays every branch at once. The problem is that of the first which cannot be used.
-    pub fn restore(&self) -> Result<Session, Problem> {
-        let restore = |saved: &SavedBranch| {
-            let history = History::of(&saved.scenario)?.into();
-            Ok(Branch { name: saved.name.as_str().into(), history })
+    /// `histories` are those of the branches' texts, of which there must be at least one.
+    pub fn restore(&self, histories: Vec<History>) -> Session {
+        let branch = |(saved, history): (&SavedBranch, History)| Branch {
+            name: saved.name.as_str().into(),
+            history: history.into(),
         };
-        let branches = self.branches.iter().map(restore).collect::<Result<Vec<_>, Problem>>()?;
-        if branches.is_empty() {
-            return Err(Problem::unusable(0..0, "the saved work has no branch", "start a new run"));
-        }
-        Ok(Session::with_branches(branches, self.current, self.step))
+        let branches = self.branches.iter().zip(histories).map(branch).collect();
+        Session::with_branches(branches, self.current, self.step)
     }
 }
 

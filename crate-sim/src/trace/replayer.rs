@@ -50,7 +50,6 @@ pub struct Replayer {
     members: Vec<Member>,
     calls: usize,
     records_restored: usize,
-    last_outputs: Option<Outputs>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,7 +77,7 @@ impl Replayer {
             Ok(Member { settings, node, journal: rpds::Vector::new() })
         });
         let members = members.collect::<Result<_, Unplayable>>()?;
-        Ok(Self { members, calls: 0, records_restored: 0, last_outputs: None })
+        Ok(Self { members, calls: 0, records_restored: 0 })
     }
 
     /// Makes the call, and returns how the answer differs from the recorded one, if it does.
@@ -95,13 +94,12 @@ impl Replayer {
             return Err(Unplayable::JournalsTooLong);
         }
         self.calls += 1;
-        let actual = self.last_outputs.insert(actual);
-        Ok((*actual != call.outputs).then(|| Difference {
+        Ok((actual != call.outputs).then(|| Difference {
             call: self.calls,
             node: call.node,
             input: call.input.clone(),
             expected: call.outputs.clone(),
-            actual: actual.clone(),
+            actual,
         }))
     }
 
@@ -113,11 +111,6 @@ impl Replayer {
     /// How many calls have been made.
     pub fn calls(&self) -> usize {
         self.calls
-    }
-
-    /// What the core answered to the latest call.
-    pub fn last_outputs(&self) -> Option<&Outputs> {
-        self.last_outputs.as_ref()
     }
 }
 

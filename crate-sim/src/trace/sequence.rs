@@ -7,14 +7,10 @@ use super::view::HUE;
 use super::{Input, TraceHistory, labels};
 use crate::envelope::Kind;
 use crate::picture::{
-    Arrow, Lane, LaneLook, LaneState, RowSymbol, SequenceFilter, SequenceRow, SequenceScene,
+    Arrow, Lane, LaneLook, LaneState, ROWS_BELOW, RowSymbol, SequenceFilter, SequenceRow,
+    SequenceScene,
 };
 use crate::time::Step;
-
-/// An arrow from further above the screen starts here, so that its slope shows its sender.
-const HIGHEST_ROW: f32 = -6.0;
-/// How far below the screen an arrival is looked for.
-const ROWS_BELOW: usize = 60;
 
 impl TraceHistory {
     /// The steps of the whole trace that pass `filter`, in order. A differing call is never quiet.
@@ -55,14 +51,12 @@ impl TraceHistory {
         let arrow = |(to_row, &step): (usize, &Step)| {
             let placed = recording.call(step)?;
             let ((sent_in, _), (_, envelope)) = placed.origin.zip(placed.taken())?;
-            let row =
-                steps.binary_search(&sent_in).map_or_else(|it| it as f32 - 0.5, |it| it as f32);
             let from_lane = recording.call(sent_in)?.place;
             let touches_screen = to_row < shown.len() || shown.contains(&sent_in);
             (touches_screen && from_lane != placed.place).then(|| Arrow {
                 from_lane,
                 to_lane: placed.place as f32,
-                from_row: (row - first as f32).max(HIGHEST_ROW),
+                from_row: Arrow::row_of(sent_in, steps, first),
                 to_row,
                 hue: recording.hue_of(envelope),
                 is_lost: false,

@@ -11,8 +11,8 @@ use super::{Replayer, TraceNode, Value, labels};
 use crate::catalog::Configuration;
 use crate::narrate::{FactGroup, Sentence, configuration_label};
 use crate::picture::{
-    Band, Cell, CellLook, ClusterScene, Fate, Flight, Hue, Link, NodeFigure, NodeLook, Row,
-    SlotsScene, Stretch,
+    Band, Cell, CellLook, ClusterScene, Drawable, Fate, Flight, Hue, Link, NodeFigure, NodeLook,
+    Row, SlotsScene, Stretch,
 };
 use crate::selection::Selection;
 use crate::setup::Mode;
@@ -34,25 +34,17 @@ impl Recording {
     }
 }
 
-impl TraceView {
-    pub fn step(&self) -> Step {
+impl Drawable for TraceView {
+    fn step(&self) -> Step {
         self.replayer.calls() as Step
     }
 
-    pub fn sentence(&self) -> Sentence {
+    fn sentence(&self, _: bool) -> Sentence {
         self.recording.sentence(self.step())
     }
 
-    pub fn facts(&self) -> Vec<(FactGroup, String)> {
-        self.recording.facts(self.step())
-    }
-
-    fn call(&self) -> Option<&PlacedCall> {
-        self.recording.call(self.step())
-    }
-
     /// A trace has no network, so the only envelopes are the one taken and those sent in this step.
-    pub fn cluster_scene(&self, selection: Option<Selection>) -> ClusterScene {
+    fn cluster_scene(&self, selection: Option<Selection>, _: bool) -> ClusterScene {
         let founders = self.recording.members.len();
         let pairs = (0..founders).flat_map(|second| (0..second).map(move |first| [first, second]));
         let refusal = self.call().and_then(|placed| {
@@ -71,6 +63,47 @@ impl TraceView {
             flights: self.call().map(|it| self.flights(it, selection)).unwrap_or_default(),
             refusal,
         }
+    }
+
+    /// The log shows the best that any node has known: a trace does not say which votes reached a
+    /// disk, so a slot is chosen only once a node says so.
+    fn slots_scene(&self, slots: RangeInclusive<Slot>, selection: Option<Selection>) -> SlotsScene {
+        let truth = |slot| {
+            let rank = |it: &&Sighting| (it.look as u8, it.ballot);
+            self.sightings(slot).max_by_key(rank).map(|it| cell(it.look, it.value))
+        };
+        let cells = slots.clone().map(truth).collect();
+        let log = Row { name: "The log".into(), cells, ..Row::default() };
+        let own_rows = self.replayer.nodes().map(|node| self.row(node, &slots));
+        SlotsScene {
+            bands: self.replayer.nodes().take(1).map(band).collect(),
+            owners: slots.clone().map(|_| None).collect(),
+            rows: [log].into_iter().chain(own_rows).collect(),
+            slots,
+            selection,
+        }
+    }
+
+    /// The highest slot with anything to show.
+    fn last_slot(&self) -> Slot {
+        let reach = |node: &TraceNode| node.highest_used_slot().max(node.decided_through());
+        self.replayer.nodes().map(reach).max().unwrap_or(0)
+    }
+
+    /// The slot that this step's call concerns, if it concerns one that there is.
+    fn slot_in_action(&self) -> Option<Slot> {
+        let last = self.last_slot();
+        self.call()?.slots().find(|&slot| slot <= last)
+    }
+}
+
+impl TraceView {
+    pub fn facts(&self) -> Vec<(FactGroup, String)> {
+        self.recording.facts(self.step())
+    }
+
+    fn call(&self) -> Option<&PlacedCall> {
+        self.recording.call(self.step())
     }
 
     fn figure(&self, node: &TraceNode, selection: Option<Selection>) -> NodeFigure {
@@ -127,41 +160,6 @@ impl TraceView {
             }
         }
         flights
-    }
-
-    /// The highest slot with anything to show.
-    pub fn last_slot(&self) -> Slot {
-        let reach = |node: &TraceNode| node.highest_used_slot().max(node.decided_through());
-        self.replayer.nodes().map(reach).max().unwrap_or(0)
-    }
-
-    /// The slot that this step's call concerns, if it concerns one that there is.
-    pub fn slot_in_action(&self) -> Option<Slot> {
-        let last = self.last_slot();
-        self.call()?.slots().find(|&slot| slot <= last)
-    }
-
-    /// The log shows the best that any node has known: a trace does not say which votes reached a
-    /// disk, so a slot is chosen only once a node says so.
-    pub fn slots_scene(
-        &self,
-        slots: RangeInclusive<Slot>,
-        selection: Option<Selection>,
-    ) -> SlotsScene {
-        let truth = |slot| {
-            let rank = |it: &&Sighting| (it.look as u8, it.ballot);
-            self.sightings(slot).max_by_key(rank).map(|it| cell(it.look, it.value))
-        };
-        let cells = slots.clone().map(truth).collect();
-        let log = Row { name: "The log".into(), cells, ..Row::default() };
-        let own_rows = self.replayer.nodes().map(|node| self.row(node, &slots));
-        SlotsScene {
-            bands: self.replayer.nodes().take(1).map(band).collect(),
-            owners: slots.clone().map(|_| None).collect(),
-            rows: [log].into_iter().chain(own_rows).collect(),
-            slots,
-            selection,
-        }
     }
 
     fn sightings(&self, slot: Slot) -> impl Iterator<Item = &Sighting> {

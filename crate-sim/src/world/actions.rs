@@ -159,7 +159,7 @@ impl World {
             return Err(ActionError::TooManyCalls(at));
         }
         (client, key, request).hash(&mut self.stage.digest);
-        let id = catalog.add_call(client, at, key, request, self.stage.now);
+        let id = catalog.add_call(client, at, key, request);
         self.happen_at(place, Cause::Call(id, CallMoment::Opened), |turn| turn.open_call(id));
         Ok(())
     }

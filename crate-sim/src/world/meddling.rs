@@ -1,7 +1,7 @@
 //! Actions on envelopes in flight.
 
 use super::{ActionError, World};
-use crate::action::{Meddling, Selector, Which};
+use crate::action::{Meddling, Selector};
 use crate::envelope::{Envelope, EnvelopeId, Hold};
 use crate::event::{Cause, Fact};
 use crate::limits::{MAX_IN_FLIGHT, MAX_TIME};
@@ -16,7 +16,7 @@ impl World {
         held: bool,
     ) -> Result<Vec<EnvelopeId>, ActionError> {
         let ids = self.network().select(selector, held);
-        if ids.is_empty() && selector.which != Which::All {
+        if ids.is_empty() && !selector.which.is_all() {
             return Err(ActionError::NoMatch { held, in_flight: self.list_in_flight() });
         }
         Ok(ids)

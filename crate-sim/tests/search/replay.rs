@@ -21,7 +21,6 @@ fn the_runs_differ_where_the_acceptor_keeps_its_promise() {
     .unwrap();
     let mended = mended(&broken);
     assert_eq!(event_at(&mended.scenario, mended.differs_at).reaction, Reaction::KeptPromise);
-    assert_eq!(event_at(&broken, mended.original_step).reaction, Reaction::Voted);
     assert!(mended.scenario.to_string().ends_with("deliver late\n"));
     assert_eq!(mended.left_out, []);
 }
@@ -35,8 +34,6 @@ fn a_late_write_matters_only_once_its_loss_shows() {
     .unwrap();
     let mended = mended(&broken);
     assert_eq!(mended.differs_at, Some(run(&mended.scenario.to_string()).unwrap().steps()));
-    assert_eq!(event_at(&broken, mended.original_step).reaction, Reaction::Promised);
-    assert_ne!(mended.differs_at, mended.original_step, "the late writes have steps of their own");
 }
 
 #[test]
@@ -53,7 +50,7 @@ fn actions_that_no_longer_make_sense_are_left_out() {
 #[test]
 fn a_rule_that_never_comes_into_play_makes_no_difference() {
     let mended = mended(&parse("disable deduplicate\nrun 2s").unwrap());
-    assert_eq!((mended.differs_at, mended.original_step), (None, None));
+    assert_eq!(mended.differs_at, None);
 }
 
 #[test]

@@ -139,7 +139,7 @@ fn undo_restores_what_was_before_an_edit_and_redo_what_was_after() {
 fn a_saved_session_comes_back_with_all_its_branches() {
     explore(|_, _, session, random| {
         if random.one_in(20) {
-            let restored = session.saved().restore().unwrap();
+            let restored = crate::restored(&session.saved());
             assert_eq!(restored.saved(), session.saved());
             assert_eq!(state(restored.world()), state(session.world()));
             for (one, other) in restored.branches().iter().zip(session.branches()) {

@@ -63,7 +63,7 @@ fn stored_links_open_the_same_runs_as_ever() {
 #[test]
 fn a_stored_session_restores_the_same_branches_as_ever() {
     let saved: SavedSession = serde_json::from_str(&read("session.json")).expect(WARNING);
-    let session = saved.restore().expect(WARNING);
+    let session = crate::restored(&saved);
     assert_eq!(session.saved(), saved, "{WARNING}");
     let mut pinned = format!("opens on {}\n", figures(session.world()));
     for branch in session.branches() {

@@ -3,7 +3,7 @@
 use stopsign_sim::history::{History, Moment};
 use stopsign_sim::random::Random;
 use stopsign_sim::scenario::{Statement, parse_action, parse_pattern};
-use stopsign_sim::session::{Goal, SavedSession, Session};
+use stopsign_sim::session::{Goal, Session};
 use stopsign_sim::time::Step;
 
 use crate::clicker::TEXTS;
@@ -165,9 +165,4 @@ fn deleting_a_branch_keeps_the_view_or_falls_back_to_the_shared_past() {
     session.delete(1);
     session.delete(0);
     assert_eq!((session.branches().len(), session.step()), (1, 2));
-}
-
-#[test]
-fn saved_work_without_a_branch_is_refused() {
-    assert!(SavedSession { branches: Vec::new(), current: 0, step: 0 }.restore().is_err());
 }

@@ -9,3 +9,11 @@ mod fuzzing;
 mod link;
 mod replay;
 mod trace;
+
+use stopsign_sim::history::History;
+use stopsign_sim::session::{SavedSession, Session};
+
+fn restored(saved: &SavedSession) -> Session {
+    let histories = saved.branches.iter().map(|it| History::of(&it.scenario).unwrap());
+    saved.restore(histories.collect())
+}

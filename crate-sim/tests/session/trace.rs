@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use stopsign_core::NodeId;
 use stopsign_sim::envelope::Kind;
 use stopsign_sim::narrate::FactGroup;
-use stopsign_sim::picture::{CellLook, Fate, NodeLook, SequenceFilter};
+use stopsign_sim::picture::{CellLook, Drawable, Fate, NodeLook, SequenceFilter};
 use stopsign_sim::trace::{MAX_TRACE_BYTES, TraceHistory, decompressed, looks_like_trace};
 
 use crate::clicker::TEXTS;
@@ -45,12 +45,12 @@ fn each_step_shows_its_own_call() {
         for step in (1..7000).step_by(53).chain([511, 512, 513, 7000]) {
             let (view, line) = (history.at(step), &lines[step as usize]);
             assert_eq!(view.step(), step);
-            assert!(view.sentence().to_string().starts_with(&format!("n{} ", line["node"])));
+            assert!(view.sentence(false).to_string().starts_with(&format!("n{} ", line["node"])));
             let count = |group| view.facts().iter().filter(|(own, _)| *own == group).count();
             assert_eq!(count(FactGroup::Writes), list(line, "writes").len());
             assert_eq!(count(FactGroup::Messages), list(line, "messages").len());
 
-            let scene = view.cluster_scene(None);
+            let scene = view.cluster_scene(None, false);
             let actor = scene.nodes.iter().find(|node| node.is_acting).unwrap();
             assert_eq!(line["node"], actor.id.0);
             assert_eq!(actor.look == NodeLook::Leader, line["state"]["role"] == "leader");
@@ -85,7 +85,7 @@ fn a_step_shows_nothing_of_the_future() {
         let scenes = |history: &TraceHistory| {
             let (view, steps) = (history.at(step), history.sequence_steps(&all));
             let sequence = history.sequence_scene(step, &steps, 0..usize::MAX);
-            (view.cluster_scene(None), view.slots_scene(1..=120, None), sequence)
+            (view.cluster_scene(None, false), view.slots_scene(1..=120, None), sequence)
         };
         assert_eq!(scenes(&whole), scenes(&part));
     }
@@ -99,12 +99,12 @@ fn a_tampered_trace_stops_at_the_call_that_differs_and_shows_both_answers() {
     let history = open(&lines);
     assert_eq!((history.steps(), history.difference().unwrap().call), (301, 301));
     let view = history.at(u32::MAX);
-    assert!(view.sentence().to_string().ends_with("differs from the core, in status."));
+    assert!(view.sentence(false).to_string().ends_with("differs from the core, in status."));
     let facts: Vec<_> = view.facts().into_iter().map(|(_, text)| text).collect();
     let answers = [r#"status recorded: "oh\u001bno""#, r#"status in the core: "ok""#];
     assert_eq!(facts[facts.len() - 2..], answers);
-    assert_eq!(view.cluster_scene(None).refusal.unwrap().1, "Differs");
-    assert!(!history.at(300).sentence().to_string().contains("differs"));
+    assert_eq!(view.cluster_scene(None, false).refusal.unwrap().1, "Differs");
+    assert!(!history.at(300).sentence(false).to_string().contains("differs"));
     let steps = history.sequence_steps(&SequenceFilter::default());
     let rows = history.sequence_scene(301, &steps, steps.len() - 1..steps.len()).rows;
     assert_eq!((rows[0].step, &*rows[0].alarm, rows[0].is_current), (301, "differs", true));

@@ -51,3 +51,15 @@ pub fn clear() {
     }
     .ok();
 }
+
+/// Names the lesson that has been opened, or stops naming the one that has been left.
+pub fn follow_lesson(slug: Option<&str>) {
+    match (read(), slug) {
+        (Address::Lesson(named), Some(slug)) if named == slug => {}
+        (_, Some(slug)) => {
+            drop(history().push_state_with_url(&JsValue::NULL, "", Some(&of_lesson(slug))))
+        }
+        (Address::Lesson(_), None) => clear(),
+        (_, None) => {}
+    }
+}

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gloo::file::{Blob, BlobContents, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
-use stopsign_sim::scenario::decode;
+use stopsign_sim::scenario::decode_file;
 use stopsign_sim::text::harmless;
 use stopsign_sim::trace::looks_like_trace;
 use wasm_bindgen::JsCast;
@@ -36,7 +36,7 @@ async fn read(file: &File) -> Result<Message, String> {
     if looks_like_trace(&bytes) {
         return open_trace(&bytes).map(Message::OpenTrace).map_err(|error| error.to_string());
     }
-    let text = decode(&bytes).map_err(|it| format!("{}; {}.", it.message, it.help))?;
+    let text = decode_file(&bytes).map_err(|it| format!("{}; {}.", it.message, it.help))?;
     Ok(Message::Open(Rc::new(Work::of_scenario(text, 0))))
 }
 

@@ -50,6 +50,20 @@ fn is_browsers(event: &KeyboardEvent) -> bool {
     event.ctrl_key() || event.meta_key() || event.alt_key()
 }
 
+/// A selector for the controls that have their own use for `key`.
+fn takers(key: &str) -> String {
+    let typed_in = "input:not([type=checkbox], [type=range]), textarea, select";
+    match key {
+        "Escape" => "textarea".into(),
+        " " => format!("{typed_in}, [type=checkbox], button, summary"),
+        "PageUp" | "PageDown" => {
+            format!("{typed_in}, [type=range], .card-body, .sequence-scroller")
+        }
+        "ArrowLeft" | "ArrowRight" | "Home" | "End" => format!("{typed_in}, [type=range]"),
+        _ => typed_in.into(),
+    }
+}
+
 pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
     EventListener::new_with_options(
         within,
@@ -58,15 +72,9 @@ pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
         move |event| {
             let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
             let key = event.key();
-            let takers = match key.as_str() {
-                "Escape" => "textarea",
-                " " => "input, textarea, select, button, summary",
-                "PageUp" | "PageDown" => "input, textarea, select, .card-body, .sequence-scroller",
-                _ => "input, textarea, select",
-            };
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
             let is_taken = event.default_prevented()
-                || target.is_some_and(|it| it.matches(takers) == Ok(true));
+                || target.is_some_and(|it| it.matches(&takers(&key)) == Ok(true));
             if let Some((.., message)) =
                 shortcuts().into_iter().find(|(names, ..)| names.contains(&key.as_str()))
                 && !(is_taken || is_browsers(event))

@@ -21,7 +21,7 @@ pub struct Request {
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Report {
     Searching { percent: u32, coverage: Coverage },
-    Shrinking { statements: usize },
+    Shrinking { actions: usize },
     Found { scenario: String, symptom: String, statements: usize, millis: u32 },
     Nothing(Coverage),
     Failed(String),
@@ -57,7 +57,7 @@ pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
             })?);
         }
         let report = match search.shrinking() {
-            Some(statements) => Report::Shrinking { statements },
+            Some(actions) => Report::Shrinking { actions },
             None if spent >= PATIENCE_MILLIS => {
                 return Ok(post(Report::Nothing(search.coverage()))?);
             }

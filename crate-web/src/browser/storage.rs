@@ -58,6 +58,8 @@ pub fn forget(key: &str) {
 pub struct Keeper {
     /// The session that was last kept, its key, and the time that tells our entry from a newer one.
     entry: Option<(u32, String, u64)>,
+    /// The session and the change that were last put on the shelf.
+    shelved: Option<(u32, u32)>,
     has_resumed: bool,
     has_warned: bool,
 }
@@ -106,7 +108,11 @@ impl Keeper {
             storage.is_some_and(|it| it.set_item(key, &text).is_ok())
         };
         let in_tab = write(tab(), TAB_KEY);
-        let is_safe = !model.is_modified || (write(shelf(), &stored.key) && in_tab);
+        let version = Some((model.generation, model.revision));
+        let is_forgotten = self.shelved == version
+            && shelf().is_some_and(|it| it.get_item(&stored.key) == Ok(None));
+        let is_safe = !model.is_modified || is_forgotten || (write(shelf(), &stored.key) && in_tab);
+        self.shelved = version.filter(|_| is_safe && model.is_modified);
         let is_news = !is_safe && !self.has_warned;
         self.has_warned = !is_safe;
         is_news.then_some(CANNOT_SAVE)

@@ -3,7 +3,6 @@
 use stopsign_sim::session::Branch;
 use yew::prelude::*;
 
-use super::fields::value_of;
 use crate::model::Message;
 use crate::views::{Page, widgets};
 
@@ -16,8 +15,9 @@ pub fn branches(page: &Page) -> Html {
             Some(step) => format!("parts after step {step}"),
             None => "another set-up".into(),
         };
-        let rename =
-            page.send.reform(move |event: Event| Message::RenameBranch(index, value_of(&event)));
+        let rename = page
+            .send
+            .reform(move |event: Event| Message::RenameBranch(index, widgets::value_of(&event)));
         html! {
             <li key={format!("{index} {}", branch.name)} class={is_current.then_some("picked")}>
                 <BranchName name={AttrValue::Rc(branch.name.clone())} {rename} />
@@ -51,6 +51,6 @@ struct NameProps {
 fn BranchName(props: &NameProps) -> Html {
     let typed = use_state(|| props.name.clone());
     let set_typed = typed.setter();
-    let oninput = move |event: InputEvent| set_typed.set(value_of(&event).into());
+    let oninput = move |event: InputEvent| set_typed.set(widgets::value_of(&event).into());
     html! { <input class="wide" aria-label="Branch name" value={(*typed).clone()} {oninput} onchange={props.rename.clone()} /> }
 }

@@ -14,22 +14,24 @@ use crate::views::Page;
 
 fn read(fields: &Fields) -> Result<Message, String> {
     let (voters, learners): (u16, u16) =
-        (fields.number("voters").unwrap_or(3), fields.number("learners").unwrap_or(0));
+        (fields.number("voters")?.unwrap_or(3), fields.number("learners")?.unwrap_or(0));
     let setup = Setup {
         voters: (1..=voters).map(NodeId).collect(),
         learners: (voters + 1..=voters + learners).map(NodeId).collect(),
         mode: fields.mode(),
-        quorums: fields.quorums(voters.into()),
+        quorums: fields.quorums(voters.into())?,
         manual_handover: fields.text("handover") == "manual",
         latency: if fields.text("latency") == "uneven" {
             (5, 40)
         } else {
             Setup::default().latency
         },
-        seed: fields.number("seed").unwrap_or(1),
+        seed: fields.number("seed")?.unwrap_or(1),
         ..Setup::default()
     };
-    let text = setup.to_string();
+    // The defaults print as nothing, and an empty file is refused.
+    let text =
+        Some(setup.to_string()).filter(|text| !text.is_empty()).unwrap_or("nodes 1 2 3\n".into());
     parse(&text).map_err(|problem| problem.help)?;
     Ok(Message::Open(Rc::new(Work::of_scenario(&text, 0))))
 }

@@ -19,12 +19,18 @@ enum Product {
     Mermaid,
 }
 
-pub fn export(page: &Page) -> Html {
+#[function_component]
+pub fn Export(page: &Page) -> Html {
+    // Yew ticks each box afresh whenever it draws, so it must know what the user has ticked.
+    let edited = use_state(|| None::<Fields>);
+    let is_ticked =
+        |name: &str, at_first| edited.as_ref().map_or(at_first, |it| it.is_ticked(name));
+    let set_edited = edited.setter();
     let is_sequence = page.model.view == View::Sequence;
     let tick = |&picture: &Picture| {
         html! {
             <label class="tick chip">
-                <input type="checkbox" name={picture.to_string()} checked={is_sequence == (picture == Picture::Sequence)} />{picture.to_string()}
+                <input type="checkbox" name={picture.to_string()} checked={is_ticked(&picture.to_string(), is_sequence == (picture == Picture::Sequence))} />{picture.to_string()}
             </label>
         }
     };
@@ -40,12 +46,12 @@ pub fn export(page: &Page) -> Html {
     };
     let named = |name: String| (name.clone(), name);
     html! {
-        <form onsubmit={|event: SubmitEvent| event.prevent_default()}>
+        <form onsubmit={|event: SubmitEvent| event.prevent_default()} oninput={move |event: InputEvent| set_edited.set(Fields::of(&event))}>
             <fieldset><legend>{"Views"}</legend><div class="buttons">{ for Picture::VARIANTS.iter().map(tick) }</div></fieldset>
             { fields::choice("Format", "format", ["SVG", "PNG"].into_iter().map(|it| named(it.into())), "SVG") }
             { fields::choice("Theme", "theme", Theme::VARIANTS.iter().map(|it| named(it.to_string())), "light") }
             { fields::input("Width", "width", "number", &format!("{} pixels", Options::default().width)) }
-            <label class="tick"><input type="checkbox" name="caption" checked=true />{"With the sentence above it"}</label>
+            <label class="tick"><input type="checkbox" name="caption" checked={is_ticked("caption", true)} />{"With the sentence above it"}</label>
             <div class="buttons">
                 { button("primary", "Save this step", Product::Picture) }
                 if page.model.trace.is_none() { { button("", "Save all as frames", Product::Frames) } }
@@ -58,18 +64,17 @@ pub fn export(page: &Page) -> Html {
 
 /// An error is a sentence for the user.
 async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), String> {
-    let is_ticked = |name: &str| !fields.text(name).is_empty();
-    let width = fields.number::<f64>("width").map_or(Options::default().width, |it| it as u32);
+    let width = fields.number("width")?.unwrap_or(Options::default().width);
     let options = Options {
         pictures: Picture::VARIANTS
             .iter()
             .copied()
-            .filter(|it| is_ticked(&it.to_string()))
+            .filter(|it| fields.is_ticked(&it.to_string()))
             .collect(),
         theme: fields.text("theme").parse().unwrap_or(Theme::Light),
         width: export::checked_width(width)
             .map_err(|cause| format!("That cannot be done: {cause}."))?,
-        caption: is_ticked("caption"),
+        caption: fields.is_ticked("caption"),
         selection: model.selection,
         filter: model.sequence_filter(),
     };

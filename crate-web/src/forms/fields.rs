@@ -8,13 +8,7 @@ use yew::prelude::*;
 
 use crate::model::Message;
 use crate::views::Page;
-
-/// The value of the input or select that `event` came from.
-pub fn value_of(event: &Event) -> String {
-    let value =
-        event.target().and_then(|target| js_sys::Reflect::get(&target, &"value".into()).ok());
-    value.and_then(|value| value.as_string()).unwrap_or_default()
-}
+use crate::views::widgets::{options, value_of};
 
 /// A form's fields, by name.
 pub struct Fields(FormData);
@@ -32,12 +26,21 @@ impl Fields {
         self.0.get(name).as_string().unwrap_or_default().trim().into()
     }
 
-    pub fn number<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
-        self.text(name).parse().ok()
+    pub fn is_ticked(&self, name: &str) -> bool {
+        self.0.has(name)
+    }
+
+    /// `None` if the field is empty.
+    pub fn number<T: std::str::FromStr>(&self, name: &str) -> Result<Option<T>, String> {
+        let text = Some(self.text(name)).filter(|text| !text.is_empty());
+        let refuse = |text| {
+            format!("That cannot be done: {text} is too large, or not a whole number in digits.")
+        };
+        text.map(|text| text.parse().map_err(|_| refuse(text))).transpose()
     }
 
     pub fn id(&self, name: &str) -> NodeId {
-        NodeId(self.number(name).unwrap_or(0))
+        NodeId(self.text(name).parse().unwrap_or(0))
     }
 
     pub fn ids(&self, name: &str) -> Vec<NodeId> {
@@ -54,15 +57,11 @@ impl Fields {
     }
 
     /// `None` for majorities. A size that is left out is the least that meets the other.
-    pub fn quorums(&self, voters: usize) -> Option<Quorums> {
+    pub fn quorums(&self, voters: usize) -> Result<Option<Quorums>, String> {
         let other = |size: u16| (voters as u16 + 1).saturating_sub(size).max(1);
-        match (self.number("read"), self.number("write")) {
-            (None, None) => None,
-            (read, write) => Some(Quorums {
-                read: read.or(write.map(other))?,
-                write: write.or(read.map(other))?,
-            }),
-        }
+        let (read, write) = (self.number("read")?, self.number("write")?);
+        let sizes = read.or(write.map(other)).zip(write.or(read.map(other)));
+        Ok(sizes.map(|(read, write)| Quorums { read, write }))
     }
 }
 
@@ -78,20 +77,6 @@ pub fn on_submit(
             send.emit(read(&fields).unwrap_or_else(|problem| Message::Notify(Some(problem))));
         }
     })
-}
-
-fn options(choices: impl Iterator<Item = (String, String)>, chosen: &str) -> Html {
-    choices.map(|(value, label)| html! { <option selected={value == chosen} value={value.clone()}>{label}</option> }).collect()
-}
-
-/// Outside a form, with no visible label. Each choice is a value and its text.
-pub fn select(
-    label: &'static str,
-    choices: impl Iterator<Item = (String, String)>,
-    chosen: Option<String>,
-    onchange: Callback<Event>,
-) -> Html {
-    html! { <select aria-label={label} {onchange}>{ options(choices, &chosen.unwrap_or_default()) }</select> }
 }
 
 pub fn choice(

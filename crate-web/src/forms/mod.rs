@@ -33,7 +33,7 @@ pub fn docked(page: &Page, form: Form) -> Html {
         Form::Open => ("Open", html! { <open::Open ..own /> }),
         Form::Rules => ("Break a rule", html! { <rules::BreakRules ..own /> }),
         Form::Share => ("Share this very step", share::share(page)),
-        Form::Export => ("Export a picture", export::export(page)),
+        Form::Export => ("Export a picture", html! { <export::Export ..page.clone() /> }),
         Form::RunUntil => ("Run until", run_until::run_until(page)),
         Form::Branches => ("Branches", branches::branches(page)),
         Form::Help => ("Help and keys", help::help()),

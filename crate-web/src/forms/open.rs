@@ -41,7 +41,10 @@ pub fn Open(page: &Page) -> Html {
     };
     let send = page.send.clone();
     let onchange = move |event: Event| {
-        files::open_first(event.target_unchecked_into::<HtmlInputElement>().files(), send.clone())
+        let input: HtmlInputElement = event.target_unchecked_into();
+        files::open_first(input.files(), send.clone());
+        // Or picking the same file, once it is mended, would be no change.
+        input.set_value("");
     };
     html! {
         <>

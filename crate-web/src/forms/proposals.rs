@@ -6,7 +6,7 @@ use stopsign_sim::picture::SlotsScene;
 use stopsign_sim::scenario::Statement;
 use yew::prelude::*;
 
-use super::fields::{self, Fields, choice, input, on_submit, value_of};
+use super::fields::{self, Fields, choice, input, on_submit};
 use crate::model::{Message, Model, Study};
 use crate::views::{Page, widgets};
 
@@ -71,7 +71,7 @@ pub fn ClientCall(page: &Page) -> Html {
         <form {onsubmit}>
             { input("Client", "client", "text", &client) }
             { fields::machine(page, "Gateway", "at", world.likely_proposer()) }
-            <div onchange={move |event: Event| set_operation.set(value_of(&event))}>{ choice("Operation", "operation", operations, &operation) }</div>
+            <div onchange={move |event: Event| set_operation.set(widgets::value_of(&event))}>{ choice("Operation", "operation", operations, &operation) }</div>
             { input("Key", "key", "text", "visits") }
             if *operation != "get" { { input("Value", "value", "text", "1") } }
             <button class="primary">{"Call"}</button>

@@ -13,11 +13,10 @@ use stopsign_sim::time::Step;
 use strum::VariantArray;
 use yew::prelude::*;
 
-use super::fields::{select, value_of};
 use crate::browser::searcher::{Report, Request, Searcher};
 use crate::model::Message;
 use crate::views::Page;
-use crate::views::widgets::{self, with_names};
+use crate::views::widgets::{self, select, value_of, with_names};
 
 /// The actions of `history` under other rules. What it said and expected may no longer be true.
 fn under(rules: Rules, history: &History) -> String {
@@ -135,8 +134,8 @@ fn progress(report: &Report, rule: Option<Rule>, cancel: Callback<MouseEvent>) -
             format!("{} runs and {} states so far", coverage.runs, coverage.states),
             Some(*percent),
         ),
-        Report::Shrinking { statements } => {
-            busy(format!("Found one. Shrinking it: {}", counted(*statements, "statement")), None)
+        Report::Shrinking { actions } => {
+            busy(format!("Found one. Shrinking it: {}", counted(*actions, "action")), None)
         }
         Report::Found { symptom, statements, millis, .. } => html! {
             <p class="callout">
@@ -176,14 +175,17 @@ fn replay_button(page: &Page) -> Html {
                     scenario: mended.scenario.to_string(),
                     step,
                 });
-                match mended.differs_at {
-                    Some(_) => format!(
-                        "The same schedule with {off} on. This is the first step at which the rule changes what a machine does."
-                    ),
-                    None => format!(
-                        "The same schedule with {off} on. No machine does anything else in it."
-                    ),
-                }
+                let less = match mended.left_out.len() {
+                    0 => String::new(),
+                    count => format!(", less {} that cannot be done now", counted(count, "action")),
+                };
+                let verdict = match mended.differs_at {
+                    Some(_) => {
+                        "This is the first step at which the rule changes what a machine does."
+                    }
+                    None => "No machine does anything else in it.",
+                };
+                format!("The same schedule with {off} on{less}. {verdict}")
             }
         };
         send.emit(Message::Notify(Some(news)));

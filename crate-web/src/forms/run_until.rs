@@ -19,7 +19,7 @@ pub fn run_until(page: &Page) -> Html {
     let open_slot =
         (next_slot..).find(|&slot| choices.chosen(slot).next().is_none()).unwrap_or(next_slot);
     let chosen = on_submit(page, move |fields| {
-        Ok(Message::RunUntil(Goal::SlotChosen(fields.number("slot").unwrap_or(open_slot))))
+        Ok(Message::RunUntil(Goal::SlotChosen(fields.number("slot")?.unwrap_or(open_slot))))
     });
     let sent = on_submit(page, |fields| {
         let text = Some(fields.text("envelope"))

@@ -10,14 +10,14 @@ use super::fields::{self, Fields, input, on_submit, ticks};
 use crate::model::Message;
 use crate::views::Page;
 
-/// An id that is unreadable is left out, so that the ticks still count.
+/// A number that is unreadable is left out, so that the ticks still count.
 fn read(fields: &Fields, current_mode: Mode) -> Reconfiguration {
     let voters = fields.ids("voters");
     Reconfiguration {
         learners: fields.ids("learners").into_iter().filter(|id| !voters.contains(id)).collect(),
-        configuration: fields.number("configuration"),
+        configuration: fields.number("configuration").unwrap_or_default(),
         mode: Some(fields.mode()).filter(|&mode| mode != current_mode),
-        quorums: fields.quorums(voters.len()),
+        quorums: fields.quorums(voters.len()).unwrap_or_default(),
         metadata: fields.text("metadata").into(),
         voters,
     }
@@ -40,9 +40,9 @@ pub fn StopSign(page: &Page) -> Html {
     };
     let onsubmit = on_submit(page, move |fields| {
         let next = read(fields, mode);
-        if next.configuration.is_none() && !fields.text("configuration").is_empty() {
-            return Err(format!("A configuration id is a whole number up to {}.", u32::MAX));
-        }
+        let (configuration, quorums) =
+            (fields.number("configuration")?, fields.quorums(next.voters.len())?);
+        let next = Reconfiguration { configuration, quorums, ..next };
         Ok(Message::Act(Action::Reconfigure { at: fields.id("at"), next: Rc::new(next) }))
     });
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use stopsign_sim::history::{History, Recorder};
 use stopsign_sim::link::View;
 use stopsign_sim::scenario::Problem;
-use stopsign_sim::session::{Branch, Goal, Session};
+use stopsign_sim::session::Goal;
 use stopsign_sim::time::{Millis, Step};
 
 use super::{Model, Work};
@@ -126,15 +126,6 @@ impl Model {
     fn adopt(&mut self, histories: Vec<History>, purpose: &Purpose) {
         match purpose {
             Purpose::Open(work) => {
-                let names = work.session.branches.iter().map(|branch| branch.name.as_str().into());
-                let branches = names
-                    .zip(histories)
-                    .map(|(name, history)| Branch { name, history: Rc::new(history) });
-                let session = Session::with_branches(
-                    branches.collect(),
-                    work.session.current,
-                    work.session.step,
-                );
                 *self = Self {
                     generation: self.generation + 1,
                     is_modified: work.is_modified,
@@ -143,7 +134,7 @@ impl Model {
                     is_presenting: self.is_presenting,
                     notice: self.notice.take(),
                     warning: self.warning,
-                    ..Self::new(session)
+                    ..Self::new(work.session.restore(histories))
                 };
                 self.select(work.selection.as_ref().and_then(|selection| selection.parse().ok()));
                 self.begin_study(work.lesson.as_ref());

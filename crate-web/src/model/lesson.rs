@@ -3,12 +3,11 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use stopsign_sim::history::History;
 use stopsign_sim::lesson::{Beat, BeatKind, Lesson};
 use stopsign_sim::time::Step;
 
-use super::{Model, Panel, Playing};
+use super::{Bookmark, Model, Panel, Playing};
 
 #[derive(Clone)]
 pub struct Study {
@@ -23,13 +22,6 @@ pub struct Study {
     pub hint: Option<usize>,
     /// The student has got to the end, and through the challenge if there is one.
     pub is_done: bool,
-}
-
-/// Where a student is. Browsers store this.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Bookmark {
-    pub slug: Option<String>,
-    pub beat: usize,
 }
 
 #[derive(Clone, Copy)]

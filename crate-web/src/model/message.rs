@@ -2,16 +2,15 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use stopsign_sim::action::{Action, Meddling};
 use stopsign_sim::envelope::EnvelopeId;
-use stopsign_sim::link::{Link, View};
+use stopsign_sim::link::View;
 use stopsign_sim::picture::SequenceFilter;
 use stopsign_sim::selection::Selection;
-use stopsign_sim::session::{Goal, SavedBranch, SavedSession};
+use stopsign_sim::session::Goal;
 use stopsign_sim::time::Step;
 
-use super::{Bookmark, Form, LessonMove, OpenTrace, Panel};
+use super::{Form, LessonMove, OpenTrace, Panel, Work};
 
 #[derive(Clone)]
 pub enum Message {
@@ -104,41 +103,6 @@ impl Message {
             Self::Edit(scenario) | Self::AddBranch { scenario, .. } => Some(scenario),
             Self::Open(work) => Some(&work.session.branches.get(work.session.current)?.scenario),
             _ => None,
-        }
-    }
-}
-
-/// A session and how it was being looked at. Browsers store this, so its form must stay readable.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Work {
-    pub session: SavedSession,
-    pub view: String,
-    pub selection: Option<String>,
-    pub draft: Option<String>,
-    pub is_modified: bool,
-    pub lesson: Option<Bookmark>,
-}
-
-impl Work {
-    pub fn lesson_slug(&self) -> Option<&str> {
-        self.lesson.as_ref()?.slug.as_deref()
-    }
-
-    pub fn of_link(link: &Link) -> Self {
-        let (view, selection) = (link.view.to_string(), link.selection.map(|it| it.to_string()));
-        Self { view, selection, ..Self::of_scenario(&link.scenario, link.step) }
-    }
-
-    pub fn of_scenario(scenario: &str, step: Step) -> Self {
-        let branches = vec![SavedBranch { name: "main".into(), scenario: scenario.into() }];
-        let session = SavedSession { branches, current: 0, step };
-        Self {
-            session,
-            view: View::Cluster.to_string(),
-            selection: None,
-            draft: None,
-            is_modified: false,
-            lesson: None,
         }
     }
 }

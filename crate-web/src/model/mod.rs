@@ -6,12 +6,13 @@ mod message;
 mod shown;
 mod trace;
 mod update;
+mod work;
 
 use std::rc::Rc;
 
 pub use job::{Job, Purpose};
-pub use lesson::{Bookmark, LessonMove, Study};
-pub use message::{Message, Work};
+pub use lesson::{LessonMove, Study};
+pub use message::Message;
 use stopsign_sim::history::History;
 use stopsign_sim::link::View;
 use stopsign_sim::picture::SequenceFilter;
@@ -20,6 +21,7 @@ use stopsign_sim::selection::Selection;
 use stopsign_sim::session::Session;
 use stopsign_sim::time::Step;
 pub use trace::{OpenTrace, open_trace};
+pub use work::{Bookmark, Work};
 
 pub const SPEEDS: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 

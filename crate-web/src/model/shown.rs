@@ -1,31 +1,24 @@
 //! What is on show: a step of the session, or of an opened trace.
 
-use std::ops::RangeInclusive;
-
-use stopsign_core::Slot;
 use stopsign_sim::link::Link;
-use stopsign_sim::narrate::{FactGroup, Sentence, describe_facts, describe_step};
-use stopsign_sim::picture::{ClusterScene, SequenceFilter, SlotsScene};
+use stopsign_sim::narrate::{FactGroup, Sentence, describe_facts};
+use stopsign_sim::picture::{ClusterScene, Drawable, SequenceFilter};
 use stopsign_sim::time::Step;
 use stopsign_sim::world::World;
 
-use super::{Model, OpenTrace};
+use super::Model;
 
 impl Model {
     pub fn world(&self) -> &World {
         self.session.world()
     }
 
-    fn either<T>(
-        &self,
-        of_world: impl FnOnce(&World) -> T,
-        of_trace: impl FnOnce(&dyn OpenTrace) -> T,
-    ) -> T {
-        self.trace.as_ref().map_or_else(|| of_world(self.world()), |trace| of_trace(&**trace))
+    pub fn shown(&self) -> &dyn Drawable {
+        self.trace.as_ref().map_or(self.world(), |trace| trace.shown())
     }
 
     pub fn step(&self) -> Step {
-        self.either(World::steps, |trace| trace.step())
+        self.shown().step()
     }
 
     pub fn last_step(&self) -> Step {
@@ -42,49 +35,33 @@ impl Model {
 
     /// Whether the step is background that the viewer has not asked to see.
     pub fn is_quiet(&self) -> bool {
-        self.either(|world| world.event().is_quiet() && !self.shows_quiet, |_| false)
+        self.trace.is_none() && self.world().event().is_quiet() && !self.shows_quiet
     }
 
     pub fn sentence(&self) -> Sentence {
-        self.either(|world| describe_step(world, self.shows_quiet), |trace| trace.sentence())
+        self.shown().sentence(self.shows_quiet)
     }
 
     pub fn facts(&self) -> Vec<(FactGroup, String)> {
-        self.either(|world| describe_facts(world).collect(), |trace| trace.facts())
+        self.trace
+            .as_ref()
+            .map_or_else(|| describe_facts(self.world()).collect(), |trace| trace.facts())
     }
 
     pub fn cluster_scene(&self) -> ClusterScene {
-        let selection = self.selection;
-        self.either(
-            |world| ClusterScene::of(world, selection, self.shows_quiet),
-            |trace| trace.cluster_scene(selection),
-        )
+        self.shown().cluster_scene(self.selection, self.shows_quiet)
     }
 
-    pub fn slots_scene(&self, slots: RangeInclusive<Slot>) -> SlotsScene {
-        let selection = self.selection;
-        self.either(
-            |world| SlotsScene::of(world, slots.clone(), selection),
-            |trace| trace.slots_scene(slots.clone(), selection),
-        )
-    }
-
-    pub fn last_slot(&self) -> Slot {
-        self.either(SlotsScene::last_slot, |trace| trace.last_slot())
-    }
-
-    pub fn slot_in_action(&self) -> Option<Slot> {
-        self.either(SlotsScene::slot_in_action, |trace| trace.slot_in_action())
+    pub fn link(&self) -> Link {
+        // An attempt ends before its challenge, so a link to an empty one would lose that.
+        let branch = if self.is_challenge_untried() { 0 } else { self.session.current_branch() };
+        let scenario = self.session.branches()[branch].history.text();
+        Link { scenario, step: self.step(), view: self.view, selection: self.selection }
     }
 
     pub fn sequence_filter(&self) -> SequenceFilter {
         let past_of = self.filter.past_of.filter(|&step| step <= self.last_step());
         SequenceFilter { quiet: self.shows_quiet, past_of, ..self.filter.clone() }
-    }
-
-    pub fn link(&self) -> Link {
-        let scenario = self.session.history().text();
-        Link { scenario, step: self.step(), view: self.view, selection: self.selection }
     }
 
     /// The last step that `branch` shares with the one on show, unless their set-ups differ.

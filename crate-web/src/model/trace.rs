@@ -1,12 +1,10 @@
 //! An opened trace. It is a trait so that the lean player, which opens none, is built without them.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 use std::rc::Rc;
 
-use stopsign_core::Slot;
-use stopsign_sim::narrate::{FactGroup, Sentence};
-use stopsign_sim::picture::{ClusterScene, SequenceFilter, SequenceScene, SlotsScene};
-use stopsign_sim::selection::Selection;
+use stopsign_sim::narrate::FactGroup;
+use stopsign_sim::picture::{Drawable, SequenceFilter, SequenceScene};
 use stopsign_sim::time::Step;
 use stopsign_sim::trace::{TraceError, TraceHistory, TraceView};
 
@@ -14,14 +12,9 @@ use stopsign_sim::trace::{TraceError, TraceHistory, TraceView};
 pub trait OpenTrace {
     fn history(&self) -> &Rc<TraceHistory>;
     fn at(&self, step: Step) -> Rc<dyn OpenTrace>;
-    fn step(&self) -> Step;
+    fn shown(&self) -> &dyn Drawable;
     fn title(&self) -> String;
-    fn sentence(&self) -> Sentence;
     fn facts(&self) -> Vec<(FactGroup, String)>;
-    fn cluster_scene(&self, selection: Option<Selection>) -> ClusterScene;
-    fn slots_scene(&self, slots: RangeInclusive<Slot>, selection: Option<Selection>) -> SlotsScene;
-    fn last_slot(&self) -> Slot;
-    fn slot_in_action(&self) -> Option<Slot>;
     fn sequence_steps(&self, filter: &SequenceFilter) -> Vec<Step>;
     fn sequence_scene(&self, steps: &[Step], window: Range<usize>) -> SequenceScene;
 }
@@ -47,36 +40,16 @@ impl OpenTrace for Opened {
         Rc::new(Self { history: self.history.clone(), view: self.history.at(step) })
     }
 
-    fn step(&self) -> Step {
-        self.view.step()
+    fn shown(&self) -> &dyn Drawable {
+        &self.view
     }
 
     fn title(&self) -> String {
         self.history.title()
     }
 
-    fn sentence(&self) -> Sentence {
-        self.view.sentence()
-    }
-
     fn facts(&self) -> Vec<(FactGroup, String)> {
         self.view.facts()
-    }
-
-    fn cluster_scene(&self, selection: Option<Selection>) -> ClusterScene {
-        self.view.cluster_scene(selection)
-    }
-
-    fn slots_scene(&self, slots: RangeInclusive<Slot>, selection: Option<Selection>) -> SlotsScene {
-        self.view.slots_scene(slots, selection)
-    }
-
-    fn last_slot(&self) -> Slot {
-        self.view.last_slot()
-    }
-
-    fn slot_in_action(&self) -> Option<Slot> {
-        self.view.slot_in_action()
     }
 
     fn sequence_steps(&self, filter: &SequenceFilter) -> Vec<Step> {
@@ -84,6 +57,6 @@ impl OpenTrace for Opened {
     }
 
     fn sequence_scene(&self, steps: &[Step], window: Range<usize>) -> SequenceScene {
-        self.history.sequence_scene(self.step(), steps, window)
+        self.history.sequence_scene(self.view.step(), steps, window)
     }
 }

@@ -10,7 +10,7 @@ use stopsign_sim::text::{counted, harmless};
 use stopsign_sim::time::{Millis, Step};
 use stopsign_sim::world::{ActionError, World};
 
-use super::{Bookmark, Draft, Job, LessonMove, Message, Model, Panel, Playing, Purpose, Work};
+use super::{Draft, Job, LessonMove, Message, Model, Panel, Playing, Purpose, Work};
 
 /// How much virtual time a step may pass over in search of something to show.
 const PATIENCE_OF_A_PRESS: Millis = 1000;
@@ -27,17 +27,20 @@ impl Model {
             }
             other => other,
         };
-        let step = self.step();
+        let (step, branches) = (self.step(), self.session.branches().len());
+        let may_renumber =
+            matches!(message, Message::DeleteBranch(_) | Message::Undo | Message::Redo);
         self.prepare_for(&message);
         self.dispatch(message);
         if self.step() != step {
             self.has_moved_on &= self.step() > step;
         }
-        if self.compared_branch.is_some_and(|other| {
-            other >= self.session.branches().len() || other == self.session.current_branch()
-        }) {
-            self.compared_branch = None;
-        }
+        let now = self.session.branches().len();
+        self.compared_branch.take_if(|&mut other| {
+            (may_renumber && now != branches)
+                || other >= now
+                || other == self.session.current_branch()
+        });
         if self.trace.is_none() && self.asked_at.is_none() {
             self.selection.take_if(|selection| !selection.exists_in(self.session.world()));
         }
@@ -280,20 +283,5 @@ impl Model {
             work.session.branches.iter().map(|branch| branch.scenario.replace("\r\n", "\n").into());
         self.record(texts.collect(), Purpose::Open(work));
         self.continue_job();
-    }
-
-    /// What is needed to come back to this.
-    pub fn work(&self) -> Work {
-        Work {
-            session: self.session.saved(),
-            view: self.view.to_string(),
-            selection: self.selection.map(|selection| selection.to_string()),
-            draft: self.draft.as_ref().map(|draft| draft.text.to_string()),
-            is_modified: self.is_modified,
-            lesson: self
-                .study
-                .as_ref()
-                .map(|study| Bookmark { slug: study.slug.clone(), beat: study.beat }),
-        }
     }
 }

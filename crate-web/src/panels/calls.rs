@@ -52,7 +52,7 @@ fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
 }
 
 fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
-    let route = match open.route.filter(|_| !open.awaits_route) {
+    let route = match open.live_route() {
         None => "no route yet".into(),
         Some(route) if route.to == call.gateway => {
             format!("route: its own core, in C{}", route.configuration)

@@ -8,8 +8,8 @@ use stopsign_sim::selection::Selection;
 use stopsign_sim::time::{Millis, Span};
 use yew::prelude::*;
 
-use crate::forms::fields::{select, value_of};
 use crate::model::Message;
+use crate::views::widgets::{select, value_of};
 use crate::views::{Page, widgets};
 
 const MOST_ROWS: usize = 30;

@@ -8,7 +8,6 @@ mod node;
 mod why;
 
 use stopsign_sim::event::Cause;
-use stopsign_sim::narrate::call_refusal;
 use strum::VariantArray;
 use yew::prelude::*;
 
@@ -64,7 +63,7 @@ fn tabs(page: &Page) -> Html {
 /// This step's refusal, with what to do about it.
 fn refusal(page: &Page) -> Option<Html> {
     let event = page.model.world().event();
-    let refusal = event.refusal.or(call_refusal(event))?;
+    let refusal = event.any_refusal()?;
     let is_removal = matches!(event.cause, Cause::Handover { .. }) && event.loaded().is_some();
     let advice = match is_removal {
         true => "The stop sign does not name this machine. Keep it running until it is safe to switch off.".into(),

@@ -7,8 +7,8 @@ use stopsign_sim::selection::Selection;
 use strum::VariantArray;
 use yew::prelude::*;
 
+use super::widgets::{select, value_of};
 use super::{Page, Sequence};
-use crate::forms::fields::{select, value_of};
 use crate::model::Message;
 
 pub fn filtered_sequence(page: &Page) -> Html {

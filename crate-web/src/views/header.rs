@@ -11,9 +11,7 @@ use crate::model::{Form, Message, Panel};
 
 pub fn header(page: &Page) -> Html {
     let model = &page.model;
-    let form = |label, form| {
-        page.toggle("", label, model.form == Some(form), Message::ShowForm(Some(form)))
-    };
+    let form = |label, form| page.form_toggle("", label, form);
     let number = model.study().and_then(|study| place_of_lesson(study.slug.as_deref()?));
     let title =
         number.map(|place| format!("Lesson {} · ", place + 1)).unwrap_or_default() + &model.title();

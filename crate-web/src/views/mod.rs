@@ -21,7 +21,7 @@ use stopsign_sim::link::View;
 use yew::prelude::*;
 
 use crate::browser::files;
-use crate::model::{Message, Model};
+use crate::model::{Form, Message, Model};
 use crate::panels;
 pub use cluster::Cluster;
 pub use sequence::Sequence;
@@ -48,6 +48,10 @@ impl Page {
 
     pub fn button(&self, class: &'static str, label: &str, message: Message) -> Html {
         html! { <button type="button" {class} onclick={self.on(message)}>{label.to_owned()}</button> }
+    }
+
+    pub fn form_toggle(&self, class: &'static str, label: &str, form: Form) -> Html {
+        self.toggle(class, label, self.model.form == Some(form), Message::ShowForm(Some(form)))
     }
 
     /// A button that is one of a set of choices.

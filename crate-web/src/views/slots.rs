@@ -19,7 +19,7 @@ pub fn Slots(page: &Page) -> Html {
     let (model, scroller, ruler) = (&page.model, use_node_ref(), use_node_ref());
     let size = use_size(&scroller);
     let layout = SlotsLayout::new(size.map_or(0.0, |size| size.width));
-    let (last_slot, columns) = (model.last_slot(), layout.columns);
+    let (last_slot, columns) = (model.shown().last_slot(), layout.columns);
     let picked = match model.selection {
         Some(Selection::Slot(slot, _)) => Some(slot.min(last_slot + MOST_VACANT_SLOTS)),
         _ => None,
@@ -33,7 +33,8 @@ pub fn Slots(page: &Page) -> Html {
     let cue = (model.step(), picked, columns, model.generation);
     let (first, onscroll) =
         use_scroll(&scroller, Axis::Across, layout.column_width, cue, |first| {
-            let wanted = newly_picked.or(model.slot_in_action()).map(|slot| slot as usize - 1);
+            let wanted =
+                newly_picked.or(model.shown().slot_in_action()).map(|slot| slot as usize - 1);
             let out_of_sight = wanted.filter(|wanted| !(first..first + columns).contains(wanted));
             let leapt = !model.has_moved_on && wanted.is_none() && picked.is_none();
             out_of_sight
@@ -44,7 +45,7 @@ pub fn Slots(page: &Page) -> Html {
         });
 
     let first = first.min(hidden) as Slot + 1;
-    let scene = model.slots_scene(first..=first + columns as Slot - 1);
+    let scene = model.shown().slots_scene(first..=first + columns as Slot - 1, model.selection);
     let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine).collect();
     let height = use_size(&ruler).map_or(0.0, |size| size.height);
     let svg = use_memo((scene, layout, height), |(scene, layout, height)| {

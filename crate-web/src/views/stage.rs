@@ -24,15 +24,12 @@ fn is_side_by_side(model: &Model) -> bool {
 }
 
 pub fn actions(page: &Page) -> Html {
-    let form = |class, label, form| {
-        page.toggle(class, label, page.model.form == Some(form), Message::ShowForm(Some(form)))
-    };
     html! {
         <div class="buttons">
-            { form("small", "Propose a command", Form::Propose) }
-            { form("small danger", "Propose a stop sign", Form::StopSign) }
-            { form("small", "Client call", Form::Call) }
-            { form("small", "Network", Form::Network) }
+            { page.form_toggle("small", "Propose a command", Form::Propose) }
+            { page.form_toggle("small danger", "Propose a stop sign", Form::StopSign) }
+            { page.form_toggle("small", "Client call", Form::Call) }
+            { page.form_toggle("small", "Network", Form::Network) }
         </div>
     }
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::Page;
 use super::timeline::Timeline;
-use crate::forms::fields::{select, value_of};
+use super::widgets::{select, value_of};
 use crate::model::{Form, Message, SPEEDS};
 
 /// Not `disabled`, which would lose the focus, and with it the keys, at either end of the run.
@@ -35,9 +35,7 @@ pub fn back_play_step(page: &Page, can_step: bool) -> Html {
 pub fn transport(page: &Page) -> Html {
     let model = &page.model;
     let (session, is_trace) = (&model.session, model.trace.is_some());
-    let form = |label: &str, form| {
-        page.toggle("small", label, model.form == Some(form), Message::ShowForm(Some(form)))
-    };
+    let form = |label: &str, form| page.form_toggle("small", label, form);
     let speeds = SPEEDS.iter().map(|speed| (speed.to_string(), format!("{speed}×")));
     let set_speed =
         page.send.reform(|event: Event| Message::SetSpeed(value_of(&event).parse().unwrap_or(1.0)));

@@ -69,3 +69,24 @@ impl<T> PartialEq for Same<T> {
 pub fn hint(text: &str) -> Html {
     html! { <p class="hint">{text.to_owned()}</p> }
 }
+
+/// The value of the input or select that `event` came from.
+pub fn value_of(event: &Event) -> String {
+    let value =
+        event.target().and_then(|target| js_sys::Reflect::get(&target, &"value".into()).ok());
+    value.and_then(|value| value.as_string()).unwrap_or_default()
+}
+
+pub fn options(choices: impl Iterator<Item = (String, String)>, chosen: &str) -> Html {
+    choices.map(|(value, label)| html! { <option selected={value == chosen} value={value.clone()}>{label}</option> }).collect()
+}
+
+/// Outside a form, with no visible label. Each choice is a value and its text.
+pub fn select(
+    label: &'static str,
+    choices: impl Iterator<Item = (String, String)>,
+    chosen: Option<String>,
+    onchange: Callback<Event>,
+) -> Html {
+    html! { <select aria-label={label} {onchange}>{ options(choices, &chosen.unwrap_or_default()) }</select> }
+}

@@ -7,7 +7,8 @@ use std::ops::Range;
 use strum::VariantArray;
 
 use super::Problem;
-use super::spelling::{LINE_BREAKS, is_blank, spells, suggestion};
+use super::spelling::{is_blank, spells, suggestion};
+use crate::text::LINE_BREAKS;
 use crate::text::{harmless, shortened};
 
 pub(super) type Parsed<T> = Result<T, Problem>;

@@ -1,5 +1,6 @@
 //! A trace is refused with its place, or it can be checked and viewed, with the same verdict.
 
+use stopsign_sim::picture::Drawable;
 use stopsign_sim::picture::SequenceFilter;
 use stopsign_sim::time::Step;
 use stopsign_sim::trace::{Conformance, Reader, Replayer, TraceHistory, conform};
@@ -36,13 +37,13 @@ fn replay_past_differences(bytes: &[u8]) -> Option<()> {
 fn view(history: &TraceHistory, step: Step) {
     let view = history.at(step);
     assert_harmless(history.title());
-    assert_harmless(view.sentence());
+    assert_harmless(view.sentence(false));
     view.facts().into_iter().for_each(|(_, fact)| assert_harmless(fact));
     let slot = view.slot_in_action().unwrap_or(view.last_slot()).max(1);
     let filter = SequenceFilter { past_of: Some(step), ..SequenceFilter::default() };
     let steps = history.sequence_steps(&filter);
     draw(
-        &view.cluster_scene(None),
+        &view.cluster_scene(None, false),
         &view.slots_scene(slot..=slot.saturating_add(3), None),
         &history.sequence_scene(step, &steps, steps.len().saturating_sub(4)..steps.len()),
     );

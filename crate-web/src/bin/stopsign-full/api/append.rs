@@ -4,9 +4,12 @@ use stopsign_sim::history::History;
 use stopsign_sim::scenario::{Problem, Statement, parse_action};
 
 /// `history` followed by `text`, if the whole still passes. A problem has its place in `text`.
-pub fn append(history: &History, text: &str, is_lesson: bool) -> Result<History, Problem> {
-    let quickly = with_one_action(history, text.trim()).filter(|_| !is_lesson);
-    quickly.map_or_else(|| rerun(history, text), Ok)
+/// `was_lesson` is kept up to date, since finding it out takes a pass over the run.
+pub fn append(history: &History, text: &str, was_lesson: &mut bool) -> Result<History, Problem> {
+    match with_one_action(history, text.trim()).filter(|_| !*was_lesson) {
+        Some(longer) => Ok(longer),
+        None => rerun(history, text).inspect(|longer| *was_lesson = is_lesson(longer)),
+    }
 }
 
 /// Whether the end of the run has a lesson's cues to answer to.

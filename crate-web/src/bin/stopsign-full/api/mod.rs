@@ -97,7 +97,7 @@ impl Run {
 
     pub fn apply(&mut self, bytes: &[u8]) -> Result<(), JsValue> {
         let text = text_of(bytes)?;
-        self.history = append::append(&self.history.cut_at(self.step()), text, self.is_lesson)
+        self.history = append::append(&self.history.cut_at(self.step()), text, &mut self.is_lesson)
             .map_err(|problem| located(&problem, text))?;
         self.playhead = self.history.at(Step::MAX);
         Ok(())

@@ -6,9 +6,7 @@ use stopsign_sim::catalog::{self, CallState, Catalog, Entry, Operation};
 use stopsign_sim::envelope;
 use stopsign_sim::history::History;
 use stopsign_sim::host::Machine;
-use stopsign_sim::narrate::{
-    call_refusal, describe_event, describe_violation, entry_label, envelope_label,
-};
+use stopsign_sim::narrate::{describe_event, describe_violation, entry_label, envelope_label};
 use stopsign_sim::observer::Epoch;
 use stopsign_sim::time::{Millis, Step};
 use stopsign_sim::world::World;
@@ -57,7 +55,7 @@ impl<'a> State<'a> {
             digest: world.digest_text(),
             sentence: describe_event(world).to_string(),
             narration: history.narration(world.steps()),
-            refusal: event.refusal.or(call_refusal(event)).map(|it| it.name().to_string()),
+            refusal: event.any_refusal().map(|it| it.name().to_string()),
             nodes: world.machines().map(|it| Node::of(it, catalog)).collect(),
             envelopes: world.network().envelopes().map(|it| Envelope::of(it, catalog)).collect(),
             configurations: epochs
