@@ -1,7 +1,9 @@
+use core::borrow::Borrow;
+
 use crate::{ConfigurationId, NodeId};
 
-/// What a slot holds. [`Entry`] is the ready-made choice; implement this to pack entries tighter,
-/// or to keep large stop signs outside the window.
+/// What a slot holds. [`Entry`] and [`SlimEntry`] are ready-made; implement this to pack entries
+/// tighter still.
 pub trait LogEntry: Clone + Eq {
     /// What clients propose.
     type Command;
@@ -28,18 +30,51 @@ pub struct StopSign<const MEMBERS: usize = 7, const METADATA: usize = 256> {
 }
 
 /// A no-op, a command of type `C` or a stop sign.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Entry<C, const MEMBERS: usize = 7, const METADATA: usize = 256> {
+///
+/// It has room for a whole stop sign, and every record and envelope copies that room.
+/// [`SlimEntry`] does not, and is faster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entry<
+    C,
+    const MEMBERS: usize = 7,
+    const METADATA: usize = 256,
+    S = StopSign<MEMBERS, METADATA>,
+> {
     /// Fills a slot and does nothing.
     Noop,
     /// For the application.
     Command(C),
     /// Ends the configuration.
-    Stop(StopSign<MEMBERS, METADATA>),
+    Stop(S),
 }
 
-impl<C: Clone + Eq, const MEMBERS: usize, const METADATA: usize> LogEntry
-    for Entry<C, MEMBERS, METADATA>
+/// An [`Entry`] whose stop sign is behind the pointer `P`.
+///
+/// With `Arc<StopSign>` it is used just as an `Entry` is. A `&StopSign` is faster still, since it
+/// has nothing to drop; propose one with [`Node::reconfigure_with`](crate::Node::reconfigure_with).
+///
+/// ```
+/// use std::sync::Arc;
+/// use stopsign_core::*;
+///
+/// let (id, mut effects) = (NodeId(1), Effects::<_>::new());
+/// let settings = Settings::voter(id, ConfigurationId(1), Membership::new(&[id])?)?;
+/// let mut node: Node<SlimEntry<u64, Arc<StopSign>>> = Node::new(settings);
+/// let mut inbox = node.campaign(&mut effects).confirm_durable().messages.to_vec();
+/// while !inbox.is_empty() {
+///     let batch = node.step(&inbox.remove(0), &mut effects);
+///     inbox.extend_from_slice(batch.confirm_durable().messages);
+/// }
+/// node.reconfigure(ConfigurationId(2), &[id], b"", &mut effects).confirm_durable().outcome?;
+/// assert_eq!(node.seal(), Seal::Decided);
+/// # Ok::<(), Error>(())
+/// ```
+pub type SlimEntry<C, P> = Entry<C, 7, 256, P>;
+
+impl<C: Clone + Eq, const MEMBERS: usize, const METADATA: usize, S> LogEntry
+    for Entry<C, MEMBERS, METADATA, S>
+where
+    S: Borrow<StopSign<MEMBERS, METADATA>> + Clone + Eq,
 {
     type Command = C;
     const METADATA_BYTES: usize = METADATA;
@@ -54,7 +89,7 @@ impl<C: Clone + Eq, const MEMBERS: usize, const METADATA: usize> LogEntry
 
     fn next_configuration(&self) -> Option<ConfigurationId> {
         match self {
-            Self::Stop(stop) => Some(stop.configuration),
+            Self::Stop(stop) => Some(stop.borrow().configuration),
             Self::Noop | Self::Command(_) => None,
         }
     }

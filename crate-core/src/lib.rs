@@ -91,7 +91,7 @@ mod settings;
 mod window;
 
 pub use effects::{Batch, Effects, Output, Released, ServeRange, effects_capacity};
-pub use entry::{Entry, LogEntry, StopSign};
+pub use entry::{Entry, LogEntry, SlimEntry, StopSign};
 pub use error::Error;
 pub use ids::{Anchor, Ballot, ConfigurationId, NodeId, Slot};
 pub use learner::{Learned, Learner};

@@ -1,11 +1,13 @@
 //! A settled leader decides 8-byte commands among nodes in one process. Every node stores its
 //! records in memory, and adds up the commands that it is given.
 
-use stopsign_core::Entry;
+use std::sync::Arc;
+
+use stopsign_core::{Entry, SlimEntry, StopSign};
 use stopsign_sim::random::Random;
 
 use super::Case;
-use super::own::{Hosts, Small};
+use super::own::{Borrowed, Hosts};
 use super::peer::OmniPaxosCluster;
 
 const VALUES: u64 = 64_000;
@@ -57,7 +59,13 @@ pub(super) fn beside_the_peer() -> Vec<Case> {
         let name = |who| format!("{nodes} nodes, {in_flight} in flight, {who}");
         let peer = case::<OmniPaxosCluster>(name("omnipaxos"), nodes, in_flight, VALUES);
         let own = [
-            case::<Hosts<Small, 256>>(name("small entry"), nodes, in_flight, VALUES),
+            case::<Hosts<Borrowed, 256>>(name("borrowed entry"), nodes, in_flight, VALUES),
+            case::<Hosts<SlimEntry<u64, Arc<StopSign>>, 256>>(
+                name("shared entry"),
+                nodes,
+                in_flight,
+                VALUES,
+            ),
             case::<Hosts<Entry<u64>, 256>>(name("default entry"), nodes, in_flight, VALUES),
         ];
         let own = own.map(|it| it.against(&peer, "omnipaxos"));
@@ -68,11 +76,11 @@ pub(super) fn beside_the_peer() -> Vec<Case> {
 }
 
 pub(super) fn at_other_sizes() -> Vec<Case> {
-    let first = case::<Hosts<Small, 128>>("window 128, 1 in flight".into(), 3, 1, VALUES);
+    let first = case::<Hosts<Borrowed, 128>>("window 128, 1 in flight".into(), 3, 1, VALUES);
     let others = [
-        case::<Hosts<Small, 128>>("window 128, 128 in flight".into(), 3, 128, VALUES),
-        case::<Hosts<Small, 4096>>("window 4,096, 1 in flight".into(), 3, 1, VALUES),
-        case::<Hosts<Small, 128>>("window 128, ten times the log".into(), 3, 1, 10 * VALUES),
+        case::<Hosts<Borrowed, 128>>("window 128, 128 in flight".into(), 3, 128, VALUES),
+        case::<Hosts<Borrowed, 4096>>("window 4,096, 1 in flight".into(), 3, 1, VALUES),
+        case::<Hosts<Borrowed, 128>>("window 128, ten times the log".into(), 3, 1, 10 * VALUES),
     ];
     let others = others.map(|it| it.against(&first, "the first"));
     [first].into_iter().chain(others).collect()

@@ -1,8 +1,11 @@
 //! Stopsign's side of the consensus cases.
 
+use std::borrow::Borrow;
+use std::sync::Arc;
+
 use stopsign_core::{
-    Batch, ConfigurationId, Effects, Entry, Envelope, LogEntry, Membership, Node, NodeId, Record,
-    Settings, effects_capacity,
+    Batch, ConfigurationId, Effects, Envelope, LogEntry, Membership, Node, NodeId, Record,
+    Settings, SlimEntry, StopSign, effects_capacity,
 };
 
 use super::consensus::Cluster;
@@ -11,33 +14,11 @@ const MEMBERS: usize = 7;
 const CHUNK: usize = 64;
 const CAPACITY: usize = effects_capacity(MEMBERS, 4096, CHUNK);
 
-/// Its stop signs name a configuration, and leave the members and metadata to the host.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Small {
-    Noop,
-    Command(u64),
-    Stop(ConfigurationId),
-}
-
-impl LogEntry for Small {
-    type Command = u64;
-
-    fn noop() -> Self {
-        Self::Noop
-    }
-
-    fn command(command: u64) -> Self {
-        Self::Command(command)
-    }
-
-    fn next_configuration(&self) -> Option<ConfigurationId> {
-        if let Self::Stop(next) = *self { Some(next) } else { None }
-    }
-}
+pub(super) type Borrowed = SlimEntry<u64, &'static StopSign>;
 
 trait Line: LogEntry<Command = u64> {
     fn amount(&self) -> u64;
-    fn stop_sign(next: ConfigurationId, members: &[NodeId]) -> Self;
+    fn stop_sign(sign: StopSign) -> Self;
 
     fn copy_record(record: &Record<Self>) -> Record<Self> {
         record.clone()
@@ -48,13 +29,13 @@ trait Line: LogEntry<Command = u64> {
     }
 }
 
-impl Line for Small {
+impl Line for Borrowed {
     fn amount(&self) -> u64 {
-        if let Self::Command(amount) = *self { amount } else { 0 }
+        amount_of(self)
     }
 
-    fn stop_sign(next: ConfigurationId, _: &[NodeId]) -> Self {
-        Self::Stop(next)
+    fn stop_sign(sign: StopSign) -> Self {
+        Self::Stop(Box::leak(sign.into()))
     }
 
     fn copy_record(record: &Record<Self>) -> Record<Self> {
@@ -66,15 +47,23 @@ impl Line for Small {
     }
 }
 
-impl Line for Entry<u64> {
+/// The ways to own a stop sign.
+trait Owner: Borrow<StopSign> + From<StopSign> + Clone + Eq {}
+impl Owner for StopSign {}
+impl Owner for Arc<StopSign> {}
+
+impl<P: Owner> Line for SlimEntry<u64, P> {
     fn amount(&self) -> u64 {
-        if let Self::Command(amount) = *self { amount } else { 0 }
+        amount_of(self)
     }
 
-    fn stop_sign(configuration: ConfigurationId, members: &[NodeId]) -> Self {
-        let (members, metadata) = (members.try_into().unwrap(), Default::default());
-        Self::Stop(stopsign_core::StopSign { configuration, members, metadata })
+    fn stop_sign(sign: StopSign) -> Self {
+        Self::Stop(sign.into())
     }
+}
+
+fn amount_of<P>(entry: &SlimEntry<u64, P>) -> u64 {
+    if let SlimEntry::Command(amount) = *entry { amount } else { 0 }
 }
 
 struct Host<E, const WINDOW: usize> {
@@ -144,7 +133,12 @@ impl<E: Line, const WINDOW: usize> Cluster for Hosts<E, WINDOW> {
     fn seal(&mut self) -> bool {
         let (leader, next) = (&mut self.hosts[0], ConfigurationId(2));
         let members = leader.node.membership().ids().to_vec();
-        let stop_sign = || Ok(E::stop_sign(next, &members));
+        let sign = StopSign {
+            configuration: next,
+            members: members[..].try_into().unwrap(),
+            metadata: Default::default(),
+        };
+        let stop_sign = || Ok(E::stop_sign(sign));
         let batch = leader.node.reconfigure_with(next, &members, b"", stop_sign, &mut self.effects);
         leader.finish(batch, &mut self.sent);
         self.settle();

@@ -1,5 +1,7 @@
 //! Stop signs: proposing one, and the seal that it puts on the log.
 
+use core::borrow::Borrow;
+
 use super::Node;
 use crate::rules::Rule;
 use crate::{
@@ -124,11 +126,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
 impl<
     C: Clone + Eq,
+    S: Borrow<StopSign<MEMBERS, METADATA>> + From<StopSign<MEMBERS, METADATA>> + Clone + Eq,
     const MEMBERS: usize,
     const METADATA: usize,
     const WINDOW: usize,
     const CHUNK: usize,
-> Node<Entry<C, MEMBERS, METADATA>, MEMBERS, WINDOW, CHUNK>
+> Node<Entry<C, MEMBERS, METADATA, S>, MEMBERS, WINDOW, CHUNK>
 {
     /// Proposes a stop sign that names the next configuration, and returns its slot.
     pub fn reconfigure<'a, const CAPACITY: usize>(
@@ -136,14 +139,17 @@ impl<
         next: ConfigurationId,
         members: &[NodeId],
         metadata: &[u8],
-        effects: &'a mut Effects<Entry<C, MEMBERS, METADATA>, CAPACITY>,
-    ) -> Batch<'a, Entry<C, MEMBERS, METADATA>, Slot> {
+        effects: &'a mut Effects<Entry<C, MEMBERS, METADATA, S>, CAPACITY>,
+    ) -> Batch<'a, Entry<C, MEMBERS, METADATA, S>, Slot> {
         let build = || {
-            Ok(Entry::Stop(StopSign {
-                configuration: next,
-                members: members.try_into().map_err(|_| Error::TooManyMembers)?,
-                metadata: metadata.try_into().map_err(|_| Error::MetadataTooLarge)?,
-            }))
+            Ok(Entry::Stop(
+                StopSign {
+                    configuration: next,
+                    members: members.try_into().map_err(|_| Error::TooManyMembers)?,
+                    metadata: metadata.try_into().map_err(|_| Error::MetadataTooLarge)?,
+                }
+                .into(),
+            ))
         };
         self.reconfigure_with(next, members, metadata, build, effects)
     }
