@@ -1,10 +1,11 @@
-// Times the built site. Usage: node bench/browser.js [api | start | seek | play | players]
+// Times the built site. Usage: node bench/browser.js [api | start | seek | play | players | search]
 import { benchApi } from "./api.js";
 import { benchPlaying, benchSeeking, benchStart } from "./page.js";
 import { HOSTS, benchPlayers } from "./players.js";
 import { launch, serve } from "./probe.js";
+import { benchSearch } from "./search.js";
 
-const PARTS = { api: benchApi, start: benchStart, seek: benchSeeking, play: benchPlaying, players: benchPlayers };
+const PARTS = { api: benchApi, start: benchStart, seek: benchSeeking, play: benchPlaying, players: benchPlayers, search: benchSearch };
 
 const seed = Number(process.env.SEED ?? Math.floor(Math.random() * 1e6));
 const [site, browser] = await Promise.all([serve("dist", HOSTS), launch()]);

@@ -62,6 +62,14 @@ pub(super) fn cases() -> Vec<Case> {
         case("run --trace, 60 s of chaos", "run {file} --trace", minute, events),
         case("link to the tour", "link {file}", tour, ("time", |it| once(it, 0, "#run"))),
         case("link to 10,000 calls", "link {file}", calls, ("time", |it| once(it, 0, "#run"))),
+        case("render the tour", "render {file}", tour, ("time", |it| once(it, 0, "</svg>"))),
+        case(
+            "render after a million events",
+            "render {file}",
+            million,
+            ("time", |it| once(it, 0, "</svg>")),
+        )
+        .uncounted(),
         case("conform", "conform {file}", |_| TRACE.into(), ("calls", |it| reported(it, " calls")))
             .uncounted(),
         case(

@@ -55,7 +55,7 @@ impl Svg {
         match pick {
             Some((selection, title)) => {
                 self.raw(format_args!(
-                    r#"<g class="{class}" data-pick="{selection}"><title>{}</title>"#,
+                    r#"<g class="{class} pickable" data-pick="{selection}"><title>{}</title>"#,
                     encode_text(title)
                 ));
             }

@@ -12,8 +12,8 @@ use strum::VariantArray;
 use super::finding::Gravity;
 use super::mix::{Mix, Stimulus, draw_quorums};
 use super::names::{KEY, Names, Sort};
-use super::schedule::{Played, all, play, play_on, release_all};
-use super::{Schedule, Symptom};
+use super::schedule::{Played, all, deliver, play, play_on, release_all};
+use super::{Origin, Schedule, Symptom};
 use crate::action::{
     Action, CrashPlan, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request,
 };
@@ -26,10 +26,17 @@ use crate::world::{Gremlin, World};
 
 const MOST_DELIVERIES_IN_AN_EPISODE: u32 = 64;
 
+/// Nearly all runs are thrown away, so a delivery is put into words only when its run is kept.
+#[derive(Clone)]
+pub(super) enum Jotting {
+    Act(Action),
+    Deliver(EnvelopeId),
+}
+
 #[derive(Clone)]
 pub(super) struct Trial {
     pub world: World,
-    pub actions: SharedVec<Action>,
+    pub actions: SharedVec<Jotting>,
     first_step: u32,
     random: Random,
     mix: Mix,
@@ -60,11 +67,22 @@ impl Trial {
         self.world.steps() - self.first_step
     }
 
-    pub fn schedule(&self) -> Schedule {
-        Schedule {
-            setup: self.world.setup().clone(),
-            actions: self.actions.iter().cloned().collect(),
-        }
+    /// It takes a replay.
+    pub fn schedule(&self, origin: &Origin) -> Option<Schedule> {
+        let setup = self.world.setup().clone();
+        let mut world = origin.world(&setup)?;
+        let spelt_out = |jotting: &Jotting| {
+            let action = match jotting {
+                Jotting::Act(action) => action.clone(),
+                Jotting::Deliver(id) => deliver(&world, world.network().find(*id)?),
+            };
+            play(&mut world, &action);
+            Some(action)
+        };
+        Some(Schedule {
+            actions: self.actions.iter().map(spelt_out).collect::<Option<_>>()?,
+            setup,
+        })
     }
 
     pub fn is_over(&self) -> bool {
@@ -75,14 +93,14 @@ impl Trial {
     pub fn act(&mut self, action: Action) {
         if !self.is_over() {
             let played = play(&mut self.world, &action);
-            self.note(action, played);
+            self.note(Jotting::Act(action), played);
         }
     }
 
-    fn note(&mut self, action: Action, played: Played) {
+    fn note(&mut self, jotting: Jotting, played: Played) {
         self.ran_away = played == Played::Runaway;
         if played == Played::Done {
-            self.actions.push(action);
+            self.actions.push(jotting);
         }
     }
 
@@ -246,9 +264,9 @@ impl Trial {
             let place = if self.mix.reorders { self.random.below(ready.len()) } else { 0 };
             let network = self.world.network();
             let Some(envelope) = ready.remove(place).and_then(|id| network.find(id)) else { break };
-            let (id, selector) = (envelope.id, network.selector_for(envelope));
+            let id = envelope.id;
             if self.mix.duplicated[envelope.kind() as usize].hit(&mut self.random) {
-                self.act(Action::Meddle(Meddling::Duplicate, selector.clone()));
+                self.act(Action::Meddle(Meddling::Duplicate, network.selector_for(envelope)));
                 if self.random.one_in(2) {
                     judged = self.latest_envelope();
                 }
@@ -256,7 +274,7 @@ impl Trial {
             if !self.is_over() {
                 let begun = self.world.begin_delivery(id);
                 let played = play_on(&mut self.world, begun);
-                self.note(Action::Deliver(selector), played);
+                self.note(Jotting::Deliver(id), played);
             }
         }
         self.thin_out();

@@ -171,8 +171,8 @@ impl Swarm {
         let symptom = Symptom::gravest_violation(world).or_else(|| {
             let is_whole = probes && world.machines().all(|machine| machine.is_up);
             coverage.stall_probes += u64::from(is_whole);
-            (is_whole && trial.schedule().stalls(world, origin)).then_some(Symptom::Stall)
+            (is_whole && trial.schedule(origin)?.stalls(world, origin)).then_some(Symptom::Stall)
         })?;
-        Some(Hit { schedule: trial.schedule(), symptom })
+        Some(Hit { schedule: trial.schedule(origin)?, symptom })
     }
 }

@@ -40,14 +40,20 @@ pub fn Envelopes(page: &Page) -> Html {
             </div>
             <div class="card-body">
                 if count == 0 { { widgets::hint("Envelopes wait here for you to deliver, drop, delay or hold them.") } }
-                <ul class="rows">{ for rows.iter().map(|envelope| row(page, envelope, open == Some(envelope.id), &delay)) }</ul>
+                <ul class="rows">{ for rows.iter().enumerate().map(|(place, envelope)| row(page, place, envelope, open == Some(envelope.id), &delay)) }</ul>
                 if count > rows.len() { { widgets::hint(&format!("and {} more", count - rows.len())) } }
             </div>
         </section>
     }
 }
 
-fn row(page: &Page, envelope: &Envelope, is_open: bool, delay: &UseStateHandle<Millis>) -> Html {
+fn row(
+    page: &Page,
+    place: usize,
+    envelope: &Envelope,
+    is_open: bool,
+    delay: &UseStateHandle<Millis>,
+) -> Html {
     let (world, id) = (page.model.world(), envelope.id);
     let when = match envelope.hold {
         Some(Hold::UntilHandover) => "held for the handover".into(),
@@ -62,8 +68,11 @@ fn row(page: &Page, envelope: &Envelope, is_open: bool, delay: &UseStateHandle<M
         set_delay.set(value_of(&event).parse().unwrap_or(DELAYS[1]))
     });
     let delays = DELAYS.iter().map(|&time| (time.to_string(), format!("by {}", Span(time))));
+    // Reusing a row is quicker, but while playing, a click must not land on the next envelope.
+    let key =
+        if page.model.playing.is_some() { format!("envelope {}", id.0) } else { place.to_string() };
     html! {
-        <li key={id.0} class={is_open.then_some("open")}>
+        <li {key} class={is_open.then_some("open")}>
             <button type="button" class="row" aria-expanded={is_open.to_string()} onclick={page.on(Message::Select(Some(Selection::Envelope(id))))}>
                 <strong>{format!("{} → {}", envelope.from, envelope.to)}</strong>{" "}
                 <code class={Hue::of_id(envelope.configuration, world).class()}>{stamped_label(envelope, world)}</code>{" "}
