@@ -100,6 +100,12 @@ test.describe("on a phone", () => {
   });
 });
 
+test("the page fits a 320 px screen", async ({ app, page }) => {
+  await page.setViewportSize({ width: 320, height: 700 });
+  await app.press("Step");
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+});
+
 test("the keys still work after a box is ticked", async ({ app, page }) => {
   await page.getByLabel("Show heartbeats").check();
   await page.keyboard.press("ArrowRight");

@@ -136,3 +136,15 @@ test("a value past the limit is refused and stays in the form", async ({ app }) 
   await expect(app.notice).toContainText("the limit is 256 bytes");
   await expect(app.field("Command")).toHaveValue("x".repeat(257));
 });
+
+test("after acting on a later row, the same button is still under the pointer", async ({ app, page }) => {
+  await app.load(`nodes 1 2 3 4 5\n${ELECTED}propose 1 x`);
+  await app.envelope("n1 → n3").getByRole("button").first().click();
+  await app.drawn();
+  const { x, y } = await app.button("Drop", app.inFlight).boundingBox();
+  for (const left of [3, 2]) {
+    await page.mouse.click(x + 9, y + 9);
+    await expect(app.inFlight).toContainText(`In flight · ${left}`);
+  }
+  expect(await app.text()).toMatch(/drop accept from 1 to 3 slot 1\ndrop accept from 1 to 4 slot 1/);
+});

@@ -1,5 +1,5 @@
 import { globSync, readFileSync } from "node:fs";
-import { ELECTED, expect, test } from "./app.js";
+import { App, ELECTED, expect, test } from "./app.js";
 
 const LESSON = `title A small lesson
 ${ELECTED}
@@ -129,9 +129,9 @@ test("a link made at a challenge keeps the challenge", async ({ app, page }) => 
   await openSmallLesson(app);
   while (!(await app.sentence.innerText()).includes("Take n3 down")) await page.keyboard.press("ArrowRight").then(() => app.drawn());
   await app.press("Share");
-  await page.goto(await app.field("Link").inputValue());
-  await app.press("Next");
-  await expect(app.sentence).toHaveText("Take n3 down.");
+  const other = new App(await page.context().newPage());
+  await other.open(await app.field("Link").inputValue());
+  await expect(other.sentence).toHaveText("Take n3 down.");
 });
 
 test("the address leaves a lesson with the work, however long that takes to open", async ({ app, page }) => {

@@ -238,3 +238,14 @@ test("it has a width in a dialog and a flex row, and Escape still closes the dia
   await page.keyboard.press("Escape");
   await expect(page.locator("dialog")).toBeHidden();
 });
+
+test("a comparison comes into sight, and the keys outlast a button that removes itself", async ({ host, page }) => {
+  await page.setViewportSize({ width: 375, height: 700 });
+  await host.open(inline(STORY, 'controls="full" step="1"'));
+  for (const name of ["Drop", "Branches · 2", "Compare"]) await host.press(name);
+  await expect(page.getByRole("button", { name: "Stop comparing" })).toBeInViewport();
+  await page.getByRole("button", { name: "Delete" }).last().click();
+  await expect(page.getByRole("button", { name: "Branches · 1" })).toBeVisible();
+  await page.keyboard.press("u");
+  await expect(page.getByRole("button", { name: "Branches · 2" })).toBeVisible();
+});

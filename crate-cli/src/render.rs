@@ -32,7 +32,7 @@ pub struct Arguments {
     /// The colours
     #[arg(long, default_value_t, value_parser = variant::<Theme>(), ignore_case = true)]
     theme: Theme,
-    /// The height follows from the contents
+    /// From 360 to 4000. The height follows from the contents
     #[arg(long, value_name = "PIXELS", default_value_t = Options::default().width, value_parser = parse_width)]
     width: u32,
     /// Leave out the title, the step and its sentence
@@ -47,7 +47,7 @@ pub struct Arguments {
     /// The file to write [default: standard output]
     #[arg(long, short, value_name = "FILE", alias = "out")]
     output: Option<PathBuf>,
-    /// [default: mermaid if the output ends in .mmd or .mermaid, otherwise svg]
+    /// What to write [default: mermaid if the output ends in .mmd or .mermaid, otherwise svg]
     #[arg(long)]
     format: Option<Format>,
     /// Write one SVG for each beat of a lesson, or else for each step, into this folder
@@ -118,7 +118,8 @@ impl Arguments {
             Some("png" | "jpg" | "jpeg" | "gif" | "webp" | "pdf") => {
                 return Err(
                     "This command writes SVG or Mermaid text. Export a PNG from the page, \
-                    or write an SVG and convert it: `resvg picture.svg picture.png`.",
+                    or write an SVG and convert it: `resvg picture.svg picture.png`, or \
+                    `rsvg-convert --format pdf --output picture.pdf picture.svg`.",
                 );
             }
             Some("mmd" | "mermaid") => self.format.unwrap_or(Format::Mermaid),
@@ -128,6 +129,22 @@ impl Arguments {
             return Err("Only the sequence has a Mermaid form. Leave out `--view`.");
         }
         Ok(format)
+    }
+
+    /// An option that names what the run does not have would give a picture that hides the slip.
+    fn check_against(&self, history: &History) -> Result<(), String> {
+        self.rows
+            .past_of
+            .map(|step| StepChoice::Number(step).up_to(history.steps()))
+            .transpose()?;
+        let selected = match self.select {
+            Some(Selection::Node(id) | Selection::Slot(_, Some(id))) => Some(id),
+            _ => None,
+        };
+        let mut named = self.rows.node.map(NodeId).into_iter().chain(selected);
+        named
+            .find(|&id| history.end().machine(id).is_none())
+            .map_or(Ok(()), |id| Err(format!("The run has no machine {id}.")))
     }
 
     fn is_trace(&self) -> bool {
@@ -153,6 +170,9 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
     // A failed run is still drawn as far as it got, since that is how to see what went wrong.
     if let Some(problem) = history.failure() {
         console.report(problem, &text, &name)?;
+    }
+    if let Err(why) = arguments.check_against(&history) {
+        return console.refuse(format_args!("{name}: {why}"));
     }
     let options = arguments.options();
     if let Some(folder) = &arguments.frames {

@@ -37,7 +37,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Also save the counterexample here
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE", alias = "output")]
     out: Option<PathBuf>,
 }
 

@@ -84,3 +84,20 @@ fn a_trace_is_drawn_too() {
     assert!(drawn.status == 0 && drawn.stdout.contains(">Step 20<"), "{}", drawn.stderr);
     assert!(drawn.stdout.contains("Trace of"));
 }
+
+#[test]
+fn an_option_that_names_what_the_run_lacks_is_refused() {
+    for (option, complaint) in [
+        (["--past-of", "9"], "no step 9"),
+        (["--node", "9"], "no machine n9"),
+        (["--select", "slot-1-9"], "no machine n9"),
+    ] {
+        let refused = stopsign(&[&["render", "-"], &option[..]].concat(), "campaign 1");
+        assert_eq!(
+            (refused.status, refused.stderr.contains(complaint)),
+            (2, true),
+            "{}",
+            refused.stderr
+        );
+    }
+}

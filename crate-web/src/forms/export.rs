@@ -38,6 +38,9 @@ pub fn Export(page: &Page) -> Html {
         let page = page.clone();
         let onclick = move |event: MouseEvent| {
             let (page, Some(fields)) = (page.clone(), Fields::of(&event)) else { return };
+            if matches!(product, Product::Frames) {
+                page.send.emit(Message::Notify(Some("Drawing the frames…".into())));
+            }
             yew::platform::spawn_local(async move {
                 page.send.emit(Message::Notify(save(&page.model, &fields, product).await.err()));
             });

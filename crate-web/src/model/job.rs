@@ -138,12 +138,8 @@ impl Model {
                 };
                 self.select(work.selection.as_ref().and_then(|selection| selection.parse().ok()));
                 self.begin_study(work.lesson.as_ref());
-                if let Some(study) = self
-                    .study
-                    .as_ref()
-                    .filter(|_| work.session.step == 0 && work.session.branches.len() == 1)
-                {
-                    self.go_to_beat(study.beat, false);
+                if work.session.branches.len() == 1 {
+                    self.find_beat(work.lesson.is_some());
                 }
                 if let Some(draft) = &work.draft {
                     self.edit(draft);

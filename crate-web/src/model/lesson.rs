@@ -103,6 +103,22 @@ impl Model {
         });
     }
 
+    /// A step can be both the end of one beat and the start of a challenge. Unless a bookmark says
+    /// which is meant, it is the challenge if nothing is pointed at.
+    pub(super) fn find_beat(&mut self, is_bookmarked: bool) {
+        let Some(study) = &self.study else { return };
+        let starts_here = |beat: &Beat| {
+            matches!(beat.kind, BeatKind::Challenge(_)) && beat.first_step == self.step()
+        };
+        match study.lesson.beats.iter().position(starts_here) {
+            _ if self.step() == 0 => self.go_to_beat(study.beat, false),
+            Some(challenge) if !is_bookmarked && self.selection.is_none() => {
+                self.go_to_beat(challenge, false)
+            }
+            _ => {}
+        }
+    }
+
     pub(super) fn move_in_lesson(&mut self, step: LessonMove) {
         let (was_playing, is_on_lesson) = (self.playing.take(), self.is_on_lesson());
         let Some(study) = &mut self.study else { return };

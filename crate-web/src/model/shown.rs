@@ -54,9 +54,12 @@ impl Model {
 
     pub fn link(&self) -> Link {
         // An attempt ends before its challenge, so a link to an empty one would lose that.
-        let branch = if self.is_challenge_untried() { 0 } else { self.session.current_branch() };
+        let (branch, selection) = match self.is_challenge_untried() {
+            true => (0, None),
+            false => (self.session.current_branch(), self.selection),
+        };
         let scenario = self.session.branches()[branch].history.text();
-        Link { scenario, step: self.step(), view: self.view, selection: self.selection }
+        Link { scenario, step: self.step(), view: self.view, selection }
     }
 
     pub fn sequence_filter(&self) -> SequenceFilter {

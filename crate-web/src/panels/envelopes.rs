@@ -5,7 +5,7 @@ use stopsign_sim::envelope::{Envelope, Hold};
 use stopsign_sim::narrate::stamped_label;
 use stopsign_sim::picture::Hue;
 use stopsign_sim::selection::Selection;
-use stopsign_sim::time::{Millis, Span};
+use stopsign_sim::time::{Millis, Span, Step};
 use yew::prelude::*;
 
 use crate::model::Message;
@@ -15,10 +15,17 @@ use crate::views::{Page, widgets};
 const MOST_ROWS: usize = 30;
 const DELAYS: [Millis; 5] = [20, 100, 500, 2000, 10_000];
 
+#[derive(Default)]
+struct OpenRow {
+    place: usize,
+    step: Step,
+    revision: u32,
+}
+
 #[function_component]
 pub fn Envelopes(page: &Page) -> Html {
     let (model, network) = (&page.model, page.model.world().network());
-    let delay = use_state(|| DELAYS[1]);
+    let (delay, last) = (use_state(|| DELAYS[1]), use_mut_ref(OpenRow::default));
     let picked = match model.selection {
         Some(Selection::Envelope(id)) => network.find(id),
         _ => None,
@@ -31,7 +38,12 @@ pub fn Envelopes(page: &Page) -> Html {
     let count = shown.clone().count();
     let mut rows: Vec<_> = shown.take(MOST_ROWS).collect();
     rows.extend(picked.filter(|picked| rows.iter().all(|row| row.id != picked.id)));
-    let open = picked_id.or(rows.first().map(|envelope| envelope.id));
+    // After an action the open row stays where it is, so that the same button is under the pointer.
+    let mut last = last.borrow_mut();
+    let stays = model.revision != last.revision || model.step() == last.step;
+    let usual = if stays { last.place.min(rows.len().saturating_sub(1)) } else { 0 };
+    let open = rows.iter().position(|row| Some(row.id) == picked_id).unwrap_or(usual);
+    *last = OpenRow { place: open, step: model.step(), revision: model.revision };
     html! {
         <section class="card in-flight" aria-label="In flight">
             <div class="card-head">
@@ -40,7 +52,7 @@ pub fn Envelopes(page: &Page) -> Html {
             </div>
             <div class="card-body">
                 if count == 0 { { widgets::hint("Envelopes wait here for you to deliver, drop, delay or hold them.") } }
-                <ul class="rows">{ for rows.iter().enumerate().map(|(place, envelope)| row(page, place, envelope, open == Some(envelope.id), &delay)) }</ul>
+                <ul class="rows">{ for rows.iter().enumerate().map(|(place, envelope)| row(page, place, envelope, open == place, &delay)) }</ul>
                 if count > rows.len() { { widgets::hint(&format!("and {} more", count - rows.len())) } }
             </div>
         </section>

@@ -74,6 +74,7 @@ struct Player {
     /// The step, the last step and the digest that the host has last heard of, and how many violations.
     announced: Option<(Step, Step, u64, usize)>,
     has_news_of_phase: bool,
+    had_focus: bool,
     _keys: Vec<EventListener>,
 }
 
@@ -93,12 +94,14 @@ impl Component for Player {
             next: None,
             announced: None,
             has_news_of_phase: false,
+            had_focus: false,
             _keys: keys::confine(root, send.clone()),
             send,
         }
     }
 
     fn update(&mut self, context: &Context<Self>, signal: Signal) -> bool {
+        self.had_focus = keys::has_focus(&context.props().root);
         match signal {
             Signal::Model(message) => self.take(message),
             Signal::Open(Ok(work), step) => {
@@ -141,6 +144,9 @@ impl Component for Player {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        if std::mem::take(&mut self.had_focus) {
+            keys::regain_focus(&context.props().root);
+        }
         self.announce(&context.props().host);
     }
 }

@@ -6,6 +6,7 @@ use stopsign_sim::link::View;
 use stopsign_sim::observer::Check;
 use stopsign_sim::picture::CROWD;
 use stopsign_sim::text::harmless;
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::cluster::Cluster;
@@ -98,12 +99,22 @@ fn comparison(page: &Page, other: usize) -> Html {
     };
     html! {
         <div class="stage comparison">
-            <p class="parting">
+            <Parting>
                 <span>{parting}</span>
                 { page.button("small", "Stop comparing", Message::Compare(None)) }
-            </p>
+            </Parting>
             { half(page.clone()) }
             { half(Page { model: Rc::new(page.model.showing_branch(other)), send: page.send.clone() }) }
         </div>
     }
+}
+
+/// On a phone or in a player, a comparison can begin a screen away from the button that opens it.
+#[function_component]
+fn Parting(props: &yew::html::ChildrenProps) -> Html {
+    let bar = use_node_ref();
+    use_effect_with(bar.clone(), |bar| {
+        bar.cast::<Element>().iter().for_each(Element::scroll_into_view)
+    });
+    html! { <p class="parting" ref={bar}>{props.children.clone()}</p> }
 }
