@@ -90,6 +90,7 @@ test("each refusal is shown by name where it happens, with what to do", async ({
   const refused = async (name, advice) => {
     await expect(app.bubble).toContainText(name);
     await expect(app.details.locator(".callout")).toContainText(advice);
+    await expect(app.details.locator(".callout .help")).toHaveCSS("display", "block");
   };
   await app.load(`handover manual\n${ELECTED}`);
   await app.onNode(2, "Propose");
