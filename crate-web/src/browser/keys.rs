@@ -1,10 +1,9 @@
 //! Keyboard shortcuts. Those with Ctrl, Cmd or Alt stay the browser's.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use gloo::utils::document;
 use stopsign_sim::time::Step;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, EventTarget, FocusOptions, HtmlElement, KeyboardEvent};
+use web_sys::{Element, EventTarget, KeyboardEvent};
 use yew::Callback;
 
 use super::measure::prefers_stillness;
@@ -45,21 +44,6 @@ pub fn confine(root: &Element, send: Callback<Message>) -> Vec<EventListener> {
         })
     };
     ["keydown", "keypress", "keyup"].map(stop).into_iter().chain([listen(root, send)]).collect()
-}
-
-pub fn has_focus(root: &Element) -> bool {
-    root.matches(":focus-within") == Ok(true)
-}
-
-/// A button that removes itself takes the focus along, and with it a player's keys.
-pub fn regain_focus(root: &Element) {
-    let is_lost =
-        !has_focus(root) && document().active_element() == document().body().map(Into::into);
-    if let Some(player) = root.first_element_child().filter(|_| is_lost) {
-        let options = FocusOptions::new();
-        options.set_prevent_scroll(true);
-        player.unchecked_into::<HtmlElement>().focus_with_options(&options).ok();
-    }
 }
 
 fn is_browsers(event: &KeyboardEvent) -> bool {

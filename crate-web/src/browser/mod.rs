@@ -2,6 +2,7 @@
 
 pub(crate) mod address;
 pub(crate) mod files;
+pub(crate) mod focus;
 pub(crate) mod keys;
 pub(crate) mod measure;
 pub(crate) mod patch;

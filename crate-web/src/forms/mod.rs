@@ -15,9 +15,10 @@ mod share;
 mod stop_sign;
 
 use wasm_bindgen::JsCast;
-use web_sys::{FocusOptions, HtmlElement, Node};
+use web_sys::{HtmlElement, Node};
 use yew::prelude::*;
 
+use crate::browser::focus;
 use crate::model::{Form, Message};
 use crate::views::Page;
 
@@ -66,9 +67,7 @@ fn Dock(props: &DockProps) -> Html {
             let is_elsewhere =
                 focused.is_some_and(|it| !it.matches("body, .details *").unwrap_or(true));
             if let Some(opener) = opener.filter(|_| !is_elsewhere) {
-                let options = FocusOptions::new();
-                options.set_prevent_scroll(true);
-                opener.focus_with_options(&options).ok();
+                focus::give_without_scrolling(&opener);
             }
         }
     });

@@ -18,7 +18,7 @@ use web_sys::Element;
 use yew::AppHandle;
 use yew::prelude::*;
 
-use crate::browser::{keys, rescue::Lifeline, timer};
+use crate::browser::{focus, keys, rescue::Lifeline, timer};
 use crate::model::{Draft, Message, Model, Work};
 use crate::views::Page;
 pub use handle::{Host, Mounted};
@@ -75,6 +75,8 @@ struct Player {
     announced: Option<(Step, Step, u64, usize)>,
     has_news_of_phase: bool,
     had_focus: bool,
+    /// Finding this out reads the whole scenario, so it is not left to each step.
+    is_narrated: bool,
     _keys: Vec<EventListener>,
 }
 
@@ -95,13 +97,14 @@ impl Component for Player {
             announced: None,
             has_news_of_phase: false,
             had_focus: false,
+            is_narrated: false,
             _keys: keys::confine(root, send.clone()),
             send,
         }
     }
 
     fn update(&mut self, context: &Context<Self>, signal: Signal) -> bool {
-        self.had_focus = keys::has_focus(&context.props().root);
+        self.had_focus = focus::is_within(&context.props().root);
         match signal {
             Signal::Model(message) => self.take(message),
             Signal::Open(Ok(work), step) => {
@@ -140,12 +143,18 @@ impl Component for Player {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let page = Page { model: self.lifeline.model(), send: self.send.clone() };
-        view::player(&page, &self.phase, &self.settings, context.props().workbench)
+        view::player(
+            &page,
+            &self.phase,
+            &self.settings,
+            self.is_narrated,
+            context.props().workbench,
+        )
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
         if std::mem::take(&mut self.had_focus) {
-            keys::regain_focus(&context.props().root);
+            focus::regain(&context.props().root);
         }
         self.announce(&context.props().host);
     }
@@ -204,6 +213,7 @@ impl Player {
             self.apply(Message::Seek(step));
         }
         let model = self.lifeline.model();
+        self.is_narrated = model.session.history().narration(model.last_step()).is_some();
         if self.settings.autoplay && model.step() < model.last_step() {
             self.apply(Message::PlayAfterABeat);
         }

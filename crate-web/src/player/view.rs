@@ -15,6 +15,7 @@ pub(super) fn player(
     page: &Page,
     phase: &Phase,
     settings: &Settings,
+    is_narrated: bool,
     workbench: Option<Workbench>,
 ) -> Html {
     let fault =
@@ -28,10 +29,9 @@ pub(super) fn player(
     };
     let is_still = settings.controls == Controls::None;
     let theme: &str = settings.theme.into();
-    let history = page.model.session.history();
     let kind = match page.model.study() {
         Some(_) => Some("narrated in-lesson"),
-        None => history.narration(history.steps()).map(|_| "narrated"),
+        None => is_narrated.then_some("narrated"),
     };
     let title = Some(page.model.title()).filter(|title| !title.is_empty());
     html! {
