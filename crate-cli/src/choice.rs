@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use stopsign_sim::time::Step;
+use stopsign_world::time::Step;
 use strum::VariantArray;
 
 /// Reads a variant by its name. Help and errors then list the names.

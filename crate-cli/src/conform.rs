@@ -2,8 +2,8 @@
 
 use std::io;
 
-use stopsign_sim::text::counted;
-use stopsign_sim::trace::{Conformance, conform};
+use stopsign_trace::{Conformance, conform};
+use stopsign_world::text::counted;
 
 use crate::console::Console;
 use crate::source::Source;

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use stopsign_sim::scenario::{Problem, ProblemKind};
-use stopsign_sim::text::harmless;
+use stopsign_world::scenario::{Problem, ProblemKind};
+use stopsign_world::text::harmless;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use stopsign_sim::history::History;
-use stopsign_sim::link::{Link, View};
+use stopsign_app::link::{Link, View};
+use stopsign_world::history::History;
 
 use crate::choice::{StepChoice, variant};
 use crate::console::Console;

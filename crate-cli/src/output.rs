@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use stopsign_sim::text::harmless;
+use stopsign_world::text::harmless;
 use tempfile::NamedTempFile;
 
 /// Where `path` leads, and a file beside that to be renamed once it is whole.

@@ -4,14 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use stopsign_core::{NodeId, Slot};
-use stopsign_sim::envelope::Kind;
-use stopsign_sim::export::{self, Options, Picture, Theme};
-use stopsign_sim::history::History;
-use stopsign_sim::picture::SequenceFilter;
-use stopsign_sim::selection::Selection;
-use stopsign_sim::text::counted;
-use stopsign_sim::time::Step;
-use stopsign_sim::trace::{MAX_TRACE_BYTES, TraceHistory};
+use stopsign_pictures::export::{self, Options, Picture, Theme};
+use stopsign_pictures::picture::SequenceFilter;
+use stopsign_pictures::trace::{MAX_TRACE_BYTES, TraceHistory};
+use stopsign_world::envelope::Kind;
+use stopsign_world::history::History;
+use stopsign_world::selection::Selection;
+use stopsign_world::text::counted;
+use stopsign_world::time::Step;
 
 use crate::choice::{StepChoice, variant};
 use crate::console::Console;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use stopsign_sim::rule::Rule;
+use stopsign_world::rule::Rule;
 use strum::VariantArray;
 
 use crate::console::Console;

@@ -4,11 +4,11 @@ use std::io;
 use std::ops::RangeInclusive;
 
 use serde_json::json;
-use stopsign_sim::narrate::{describe_event, describe_violation};
-use stopsign_sim::scenario::{Problem, ProblemKind, Run};
-use stopsign_sim::text::counted;
-use stopsign_sim::time::clock;
-use stopsign_sim::world::World;
+use stopsign_words::narrate::{describe_event, describe_violation};
+use stopsign_world::scenario::{Problem, ProblemKind, Run};
+use stopsign_world::text::counted;
+use stopsign_world::time::clock;
+use stopsign_world::world::World;
 
 use crate::console::Console;
 use crate::seeds::parse_seeds;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use stopsign_sim::rule::{Guards, Rule, Rules};
+use stopsign_world::rule::{Guards, Rule, Rules};
 
 use crate::choice::variant;
 use crate::console::Console;

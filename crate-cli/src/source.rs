@@ -6,10 +6,10 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 
-use stopsign_sim::limits::MAX_SCENARIO_BYTES;
-use stopsign_sim::rule::Rules;
-use stopsign_sim::scenario::{Scenario, decode_file, parse_under};
-use stopsign_sim::text::harmless;
+use stopsign_world::limits::MAX_SCENARIO_BYTES;
+use stopsign_world::rule::Rules;
+use stopsign_world::scenario::{Scenario, decode_file, parse_under};
+use stopsign_world::text::harmless;
 
 use crate::console::Console;
 

@@ -1,7 +1,6 @@
-//! A cluster of [`stopsign_core`] nodes with their hosts, disks, network and clients.
+//! Stopsign as a library: run a [`scenario`], [`search`] for a counterexample, [`export`] a picture.
 //!
-//! Data takes one way: action → world → events → view. The same set-up and actions give the same
-//! run on every platform.
+//! The same set-up and actions give the same run on every platform.
 //!
 //! ```
 //! use stopsign_sim::scenario::{Run, parse};
@@ -12,32 +11,11 @@
 //! assert!(run.world().observer().violations().is_empty());
 //! ```
 
-pub mod action;
-mod advice;
-pub mod catalog;
-pub mod envelope;
-pub mod event;
-pub mod explain;
-pub mod export;
-pub mod history;
-pub mod host;
-pub mod inspect;
-pub mod lesson;
-pub mod limits;
-pub mod link;
-pub mod narrate;
-pub mod network;
-pub mod observer;
-pub mod picture;
-pub mod random;
-pub mod rule;
-pub mod scenario;
-pub mod search;
-pub mod selection;
-pub mod session;
-pub mod setup;
-pub mod shared_vec;
-pub mod text;
-pub mod time;
-pub mod trace;
-pub mod world;
+pub use stopsign_pictures::export;
+pub use stopsign_search as search;
+pub use stopsign_world::scenario;
+
+// What those three take and give.
+pub use stopsign_pictures::{picture, trace};
+pub use stopsign_words::narrate;
+pub use stopsign_world::{action, history, rule, selection, setup, world};

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use stopsign_sim::history::History;
-use stopsign_sim::lesson::{BeatKind, Glossary, Lesson};
 use stopsign_sim::scenario::{Cue, ProblemKind, Statement, parse};
-use stopsign_sim::selection::Selection;
+use stopsign_words::lesson::{BeatKind, Glossary, Lesson};
+use stopsign_world::history::History;
+use stopsign_world::selection::Selection;
 
 const GLOSSARY: &str = include_str!("../../www/glossary.txt");
 const LONGEST_SENTENCE: usize = 170;

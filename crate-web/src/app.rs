@@ -6,9 +6,9 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use stopsign_sim::history::History;
-use stopsign_sim::selection::Selection;
-use stopsign_sim::session::Session;
+use stopsign_app::session::Session;
+use stopsign_world::history::History;
+use stopsign_world::selection::Selection;
 use web_sys::Element;
 use yew::prelude::*;
 

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use stopsign_core::{Entry, SlimEntry, StopSign};
-use stopsign_sim::random::Random;
+use stopsign_world::random::Random;
 
 use super::Case;
 use super::own::{Borrowed, Hosts};

@@ -2,19 +2,19 @@
 
 use std::hint::black_box;
 
+use stopsign_app::session::Session;
 use stopsign_core::Slot;
-use stopsign_sim::explain::explain;
-use stopsign_sim::history::History;
-use stopsign_sim::inspect::{changes, journal, memory_and_disk};
-use stopsign_sim::picture::{
+use stopsign_pictures::picture::{
     ClusterScene, SequenceFilter, SequenceScene, Size, SlotsLayout, SlotsScene, draw_cluster,
     draw_sequence, draw_slots, sequence_steps,
 };
-use stopsign_sim::random::Random;
-use stopsign_sim::selection::Selection;
-use stopsign_sim::session::Session;
-use stopsign_sim::time::Step;
-use stopsign_sim::world::World;
+use stopsign_words::explain::explain;
+use stopsign_words::inspect::{changes, journal, memory_and_disk};
+use stopsign_world::history::History;
+use stopsign_world::random::Random;
+use stopsign_world::selection::Selection;
+use stopsign_world::time::Step;
+use stopsign_world::world::World;
 
 use super::Case;
 use super::scenarios::{EVENTS, SLOTS, Text, minute_of_chaos, record, some_steps, standstill};

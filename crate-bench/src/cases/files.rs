@@ -1,9 +1,9 @@
 //! Scenario text, links and recorded traces.
 
-use stopsign_sim::link::{Link, View};
-use stopsign_sim::picture::Drawable;
-use stopsign_sim::scenario::parse;
-use stopsign_sim::trace::{Conformance, TraceHistory, conform};
+use stopsign_app::link::{Link, View};
+use stopsign_pictures::picture::Drawable;
+use stopsign_pictures::trace::{Conformance, TraceHistory, conform};
+use stopsign_world::scenario::parse;
 
 use super::Case;
 use super::scenarios::{CALLS, TOUR, Text, some_steps};

@@ -1,9 +1,9 @@
 //! The inputs of the simulator.
 
-use stopsign_sim::history::History;
-use stopsign_sim::random::Random;
-use stopsign_sim::time::Step;
-use stopsign_sim::world::World;
+use stopsign_world::history::History;
+use stopsign_world::random::Random;
+use stopsign_world::time::Step;
+use stopsign_world::world::World;
 
 /// Makes a scenario from a seed.
 pub(super) type Text = fn(u64) -> String;

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use stopsign_sim::rule::{Rule, Rules};
-use stopsign_sim::search::{Exhaustive, Quotas, Reductions, Search};
-use stopsign_sim::world::World;
+use stopsign_search::{Exhaustive, Quotas, Reductions, Search};
+use stopsign_world::rule::{Rule, Rules};
+use stopsign_world::world::World;
 
 use super::Case;
 

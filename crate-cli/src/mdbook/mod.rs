@@ -7,9 +7,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use stopsign_sim::export::snippet;
-use stopsign_sim::history::History;
-use stopsign_sim::scenario::Problem;
+use stopsign_pictures::export::snippet;
+use stopsign_world::history::History;
+use stopsign_world::scenario::Problem;
 
 use crate::console::Console;
 use crate::source::Source;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use stopsign_sim::export::{Options, Picture, Theme};
+use stopsign_pictures::export::{Options, Picture, Theme};
 use strum::VariantArray;
 
 use crate::choice::{StepChoice, one_of};

@@ -1,7 +1,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 
 use serde_json::{Value, json};
-use stopsign_sim::trace::{self, Input, MAX_LINE_BYTES, Reader, Replayer, Unplayable};
+use stopsign_trace::{Input, MAX_LINE_BYTES, Reader, Replayer, Unplayable};
 
 use crate::{Finished, ROOT, stopsign};
 
@@ -18,7 +18,7 @@ fn gzipped() -> Vec<u8> {
 /// The header and the first calls of the three-node trace.
 fn opening(lines: usize) -> Vec<Value> {
     let bytes = gzipped();
-    let text = trace::decompressed(&bytes[..]).unwrap().lines().take(lines);
+    let text = stopsign_trace::decompressed(&bytes[..]).unwrap().lines().take(lines);
     text.map(|line| line.unwrap().parse().unwrap()).collect()
 }
 
@@ -117,7 +117,7 @@ fn a_trace_that_contradicts_itself_is_refused() {
 #[test]
 fn an_overlong_line_is_refused_without_reading_it_all() {
     let mut line = io::repeat(b' ').take(4 * MAX_LINE_BYTES as u64);
-    let error = trace::conform(BufReader::new(&mut line)).unwrap_err();
+    let error = stopsign_trace::conform(BufReader::new(&mut line)).unwrap_err();
     assert!(error.message.contains("longer than 4 MB"), "{error}");
     assert!(line.limit() > 2 * MAX_LINE_BYTES as u64);
 }
@@ -125,14 +125,15 @@ fn an_overlong_line_is_refused_without_reading_it_all() {
 #[test]
 fn endless_blank_lines_are_refused() {
     let lines = io::repeat(b'\n').take(4 * MAX_LINE_BYTES as u64);
-    let error = trace::conform(BufReader::new(lines)).unwrap_err();
+    let error = stopsign_trace::conform(BufReader::new(lines)).unwrap_err();
     assert!(error.message.contains("4 MB of blank lines"), "{error}");
 }
 
 #[test]
 fn journals_cannot_grow_without_end() {
     let bytes = gzipped();
-    let (header, mut reader) = Reader::open(trace::decompressed(&bytes[..]).unwrap()).unwrap();
+    let (header, mut reader) =
+        Reader::open(stopsign_trace::decompressed(&bytes[..]).unwrap()).unwrap();
     let mut call = reader.next_call().unwrap().unwrap();
     let promise = serde_json::from_value(json!({"type": "promise", "ballot": 777})).unwrap();
     call.input = Input::Restore { keep: 0, append: vec![promise; 2_000_001], floor: 0 };

@@ -1,5 +1,5 @@
-use stopsign_sim::history::History;
-use stopsign_sim::link::{Link, View};
+use stopsign_app::link::{Link, View};
+use stopsign_world::history::History;
 
 use crate::stopsign;
 

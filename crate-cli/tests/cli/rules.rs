@@ -1,4 +1,4 @@
-use stopsign_sim::rule::Rule;
+use stopsign_world::rule::Rule;
 use strum::VariantArray;
 
 use crate::stopsign;

@@ -5,7 +5,7 @@ use std::os::unix::fs::symlink;
 use std::os::unix::net::UnixListener;
 use std::process::Command;
 
-use stopsign_sim::text::harmless;
+use stopsign_world::text::harmless;
 
 use crate::{Finished, ROOT, STOPSIGN, stopsign};
 

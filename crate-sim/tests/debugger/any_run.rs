@@ -1,11 +1,11 @@
 //! What holds for every explanation, whatever the run.
 
-use stopsign_sim::explain::explain;
-use stopsign_sim::history::History;
-use stopsign_sim::rule::Rule;
-use stopsign_sim::selection::Selection;
-use stopsign_sim::time::Step;
-use stopsign_sim::world::World;
+use stopsign_words::explain::explain;
+use stopsign_world::history::History;
+use stopsign_world::rule::Rule;
+use stopsign_world::selection::Selection;
+use stopsign_world::time::Step;
+use stopsign_world::world::World;
 use strum::VariantArray;
 
 use crate::record;

@@ -1,5 +1,5 @@
 use stopsign_core::NodeId;
-use stopsign_sim::inspect::{changes, journal, memory_and_disk};
+use stopsign_words::inspect::{changes, journal, memory_and_disk};
 
 use crate::{ELECTED, record, replay};
 

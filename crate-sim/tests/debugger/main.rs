@@ -5,9 +5,9 @@ mod inspector;
 mod sequence;
 mod why;
 
-use stopsign_sim::history::History;
-use stopsign_sim::time::Step;
-use stopsign_sim::world::World;
+use stopsign_world::history::History;
+use stopsign_world::time::Step;
+use stopsign_world::world::World;
 
 /// Leaves n1 leading n2 and n3.
 const ELECTED: &str = "campaign 1\nsettle\n";

@@ -1,13 +1,13 @@
 use std::collections::BTreeSet;
 
 use stopsign_core::NodeId;
-use stopsign_sim::envelope::Kind;
-use stopsign_sim::event::Event;
-use stopsign_sim::history::History;
-use stopsign_sim::picture::{
+use stopsign_pictures::picture::{
     LaneLook, RowSymbol, SequenceFilter, SequenceScene, Size, draw_sequence, sequence_steps,
 };
-use stopsign_sim::time::Step;
+use stopsign_world::envelope::Kind;
+use stopsign_world::event::Event;
+use stopsign_world::history::History;
+use stopsign_world::time::Step;
 
 use crate::{ELECTED, record, replay, steps_where};
 

@@ -1,7 +1,7 @@
 //! What the explanations say of runs whose story is known.
 
-use stopsign_sim::explain::{Explanation, explain};
-use stopsign_sim::narrate::Style;
+use stopsign_words::explain::{Explanation, explain};
+use stopsign_words::narrate::Style;
 
 use crate::{ELECTED, record};
 

@@ -1,5 +1,5 @@
 use stopsign_sim::export::{MAX_FRAMES, Options, Picture, frames};
-use stopsign_sim::lesson::Lesson;
+use stopsign_words::lesson::Lesson;
 use strum::VariantArray;
 
 use crate::{VIOLATION, long_run, record, says, size};

@@ -6,7 +6,7 @@ mod snippet;
 mod svg;
 
 use roxmltree::Document;
-use stopsign_sim::history::History;
+use stopsign_world::history::History;
 
 const TOUR: &str = include_str!("../../../www/stories/tour.scenario");
 const VIOLATION: &str = include_str!("../../../scenarios/checks/agreement.scenario");

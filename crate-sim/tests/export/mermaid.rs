@@ -1,5 +1,5 @@
+use stopsign_pictures::picture::SequenceFilter;
 use stopsign_sim::export::mermaid;
-use stopsign_sim::picture::SequenceFilter;
 
 use crate::{TOUR, VIOLATION, long_run, record};
 

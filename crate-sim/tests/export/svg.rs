@@ -1,9 +1,9 @@
 use roxmltree::Document;
 use stopsign_core::NodeId;
+use stopsign_pictures::picture::SequenceFilter;
 use stopsign_sim::export::{Options, Picture, Theme, WIDTHS, svg};
-use stopsign_sim::narrate::describe_event;
-use stopsign_sim::picture::SequenceFilter;
-use stopsign_sim::selection::Selection;
+use stopsign_words::narrate::describe_event;
+use stopsign_world::selection::Selection;
 use strum::VariantArray;
 
 use crate::{TOUR, VIOLATION, long_run, record, says, size, texts};
@@ -53,9 +53,9 @@ fn a_picture_needs_nothing_from_outside_and_styles_nothing_outside() {
 #[test]
 fn the_style_sheets_keep_each_rule_on_one_line_as_the_export_expects() {
     let sheets = [
-        include_str!("../../src/picture/picture.css"),
-        include_str!("../../src/picture/sequence.css"),
-        include_str!("../../src/export/sheet.css"),
+        include_str!("../../../crate-pictures/src/picture/picture.css"),
+        include_str!("../../../crate-pictures/src/picture/sequence.css"),
+        include_str!("../../../crate-pictures/src/export/sheet.css"),
     ];
     for line in sheets.into_iter().flat_map(str::lines).filter(|line| !line.is_empty()) {
         let is_rule = line.starts_with('.') && line.ends_with("; }");

@@ -1,7 +1,7 @@
 use stopsign_core::Error;
-use stopsign_sim::observer::Check;
-use stopsign_sim::rule::{Guards, Rule, Rules};
 use stopsign_sim::search::{Finding, Replay, Search, Symptom, replay_with_rules_on};
+use stopsign_world::observer::Check;
+use stopsign_world::rule::{Guards, Rule, Rules};
 use strum::VariantArray;
 
 use crate::{finish, mended, run, without};

@@ -6,10 +6,10 @@ mod prefix;
 mod replay;
 mod turns;
 
-use stopsign_sim::rule::{Rule, Rules};
 use stopsign_sim::scenario::{Problem, Run, Scenario, parse};
 use stopsign_sim::search::{Finding, Mended, Replay, Search, replay_with_rules_on};
-use stopsign_sim::world::World;
+use stopsign_world::rule::{Rule, Rules};
+use stopsign_world::world::World;
 
 /// Far more than any search here needs.
 const MOST_SLICES: usize = 3000;

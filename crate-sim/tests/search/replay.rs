@@ -1,7 +1,7 @@
 use stopsign_core::{Error, NodeId, Reaction};
-use stopsign_sim::event::{Event, Refusal};
 use stopsign_sim::scenario::{Run, Scenario, parse};
 use stopsign_sim::search::{Replay, replay_with_rules_on};
+use stopsign_world::event::{Event, Refusal};
 
 use crate::{mended, run};
 

@@ -1,7 +1,7 @@
 use std::num::NonZeroUsize;
 
-use stopsign_sim::rule::{Rule, Rules};
 use stopsign_sim::search::{Coverage, Search};
+use stopsign_world::rule::{Rule, Rules};
 
 use crate::{finish, without};
 

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::action::{Action, Meddling, Pattern};
-use stopsign_sim::envelope::Kind;
-use stopsign_sim::history::{History, Moment};
-use stopsign_sim::random::Random;
+use stopsign_app::session::{Goal, Session};
 use stopsign_sim::scenario::parse_action;
-use stopsign_sim::session::{Goal, Session};
-use stopsign_sim::world::World;
+use stopsign_world::action::{Action, Meddling, Pattern};
+use stopsign_world::envelope::Kind;
+use stopsign_world::history::{History, Moment};
+use stopsign_world::random::Random;
+use stopsign_world::world::World;
 use strum::VariantArray;
 
 pub const TEXTS: [&str; 9] = [

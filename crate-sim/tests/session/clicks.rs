@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use stopsign_sim::history::{History, Moment};
-use stopsign_sim::random::Random;
+use stopsign_app::session::Session;
 use stopsign_sim::scenario::{Run, parse};
-use stopsign_sim::session::Session;
-use stopsign_sim::time::{Millis, Step};
+use stopsign_world::history::{History, Moment};
+use stopsign_world::random::Random;
+use stopsign_world::time::{Millis, Step};
 
 use crate::clicker::{Click, Clicker, TEXTS};
 use crate::replay::{assert_text_replays, state};

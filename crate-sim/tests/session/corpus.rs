@@ -7,10 +7,10 @@
 
 use std::fs;
 
-use stopsign_sim::history::History;
-use stopsign_sim::link::Link;
-use stopsign_sim::session::SavedSession;
-use stopsign_sim::world::World;
+use stopsign_app::link::Link;
+use stopsign_app::session::SavedSession;
+use stopsign_world::history::History;
+use stopsign_world::world::World;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/session/corpus");
 const WARNING: &str =

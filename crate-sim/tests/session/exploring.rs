@@ -1,10 +1,10 @@
 //! Particular things that somebody does, and the text that they leave.
 
-use stopsign_sim::history::{History, Moment};
-use stopsign_sim::random::Random;
+use stopsign_app::session::{Goal, Session};
 use stopsign_sim::scenario::{Statement, parse_action, parse_pattern};
-use stopsign_sim::session::{Goal, Session};
-use stopsign_sim::time::Step;
+use stopsign_world::history::{History, Moment};
+use stopsign_world::random::Random;
+use stopsign_world::time::Step;
 
 use crate::clicker::TEXTS;
 use crate::clicks::assert_seeking_equals_playing;

@@ -1,8 +1,8 @@
 //! The fuzz targets, on ordinary input and on what fuzzing has found.
 
-use stopsign_sim::history::History;
 use stopsign_sim::scenario::{Statement, parse_action};
-use stopsign_sim::world::ActionError;
+use stopsign_world::history::History;
+use stopsign_world::world::ActionError;
 
 use crate::clicker::TEXTS;
 use crate::fuzzed::{link, scenario, session, trace};

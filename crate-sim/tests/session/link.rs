@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use stopsign_sim::limits::MAX_SCENARIO_BYTES;
-use stopsign_sim::link::{Link, LinkError, View};
+use stopsign_app::link::{Link, LinkError, View};
+use stopsign_world::limits::MAX_SCENARIO_BYTES;
 
 fn link_with(scenario: &str) -> Link {
     let selection = "slot-3-2".parse().ok();

@@ -10,8 +10,8 @@ mod link;
 mod replay;
 mod trace;
 
-use stopsign_sim::history::History;
-use stopsign_sim::session::{SavedSession, Session};
+use stopsign_app::session::{SavedSession, Session};
+use stopsign_world::history::History;
 
 fn restored(saved: &SavedSession) -> Session {
     let histories = saved.branches.iter().map(|it| History::of(&it.scenario).unwrap());

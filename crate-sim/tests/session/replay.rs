@@ -1,8 +1,8 @@
 //! Whatever was done by hand, its text gives the same run.
 
-use stopsign_sim::history::History;
-use stopsign_sim::time::{Millis, Step};
-use stopsign_sim::world::World;
+use stopsign_world::history::History;
+use stopsign_world::time::{Millis, Step};
+use stopsign_world::world::World;
 
 pub fn state(world: &World) -> (Step, Millis, u64, usize) {
     (world.steps(), world.now(), world.digest(), world.network().in_flight())

@@ -4,10 +4,11 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 use stopsign_core::NodeId;
-use stopsign_sim::envelope::Kind;
-use stopsign_sim::narrate::FactGroup;
-use stopsign_sim::picture::{CellLook, Drawable, Fate, NodeLook, SequenceFilter};
-use stopsign_sim::trace::{MAX_TRACE_BYTES, TraceHistory, decompressed, looks_like_trace};
+use stopsign_pictures::picture::{CellLook, Drawable, Fate, NodeLook, SequenceFilter};
+use stopsign_pictures::trace::{MAX_TRACE_BYTES, TraceHistory, decompressed};
+use stopsign_words::narrate::FactGroup;
+use stopsign_world::envelope::Kind;
+use stopsign_world::scenario::looks_like_trace;
 
 use crate::clicker::TEXTS;
 

@@ -6,15 +6,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Quorums};
-use stopsign_sim::action::{Action, Request};
-use stopsign_sim::catalog::CallState;
-use stopsign_sim::observer::{Check, Violation};
-use stopsign_sim::random::Random;
-use stopsign_sim::rule::Rule;
 use stopsign_sim::scenario::{Expectation, Run, Scenario, Statement};
-use stopsign_sim::setup::{Mode, Setup};
-use stopsign_sim::time::Millis;
-use stopsign_sim::world::World;
+use stopsign_world::action::{Action, Request};
+use stopsign_world::catalog::CallState;
+use stopsign_world::observer::{Check, Violation};
+use stopsign_world::random::Random;
+use stopsign_world::rule::Rule;
+use stopsign_world::setup::{Mode, Setup};
+use stopsign_world::time::Millis;
+use stopsign_world::world::World;
 use strum::VariantArray;
 
 use crate::rarities::{Rarity, Spotter};

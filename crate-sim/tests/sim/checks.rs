@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::event::Fact;
-use stopsign_sim::observer::Check;
-use stopsign_sim::rule::Rules;
 use stopsign_sim::scenario::{Run, Scenario, Statement, parse};
-use stopsign_sim::setup::Setup;
+use stopsign_world::event::Fact;
+use stopsign_world::observer::Check;
+use stopsign_world::rule::Rules;
+use stopsign_world::setup::Setup;
 use strum::VariantArray;
 
 use crate::scenarios::FOLDER;

@@ -1,9 +1,9 @@
 //! A crash at every point from proposing a stop sign to the next configuration's first message.
 
 use stopsign_core::NodeId;
-use stopsign_sim::catalog::{CallState, Datum, Entry};
-use stopsign_sim::envelope::Payload;
-use stopsign_sim::world::World;
+use stopsign_world::catalog::{CallState, Datum, Entry};
+use stopsign_world::envelope::Payload;
+use stopsign_world::world::World;
 
 use crate::chaos::has_converged;
 use crate::{act, play};

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Seal};
-use stopsign_sim::action::Action;
-use stopsign_sim::envelope::{Kind, Payload};
-use stopsign_sim::event::{Fact, Refusal};
-use stopsign_sim::host::Machine;
-use stopsign_sim::limits::{CHECKPOINT_EVERY_SLOTS, CHUNK, WINDOW};
-use stopsign_sim::world::World;
+use stopsign_world::action::Action;
+use stopsign_world::envelope::{Kind, Payload};
+use stopsign_world::event::{Fact, Refusal};
+use stopsign_world::host::Machine;
+use stopsign_world::limits::{CHECKPOINT_EVERY_SLOTS, CHUNK, WINDOW};
+use stopsign_world::world::World;
 
 use crate::chaos::setup_for;
 use crate::{act, play};

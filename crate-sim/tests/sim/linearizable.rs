@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use stateright::semantics::{ConsistencyTester, LinearizabilityTester, SequentialSpec};
 use stopsign_core::NodeId;
-use stopsign_sim::action::{Action, Request};
-use stopsign_sim::catalog::{CallId, CallState, Datum, Operation};
-use stopsign_sim::event::{CallMoment, Cause, Fact};
-use stopsign_sim::observer::{Check, Observation, is_linearizable};
-use stopsign_sim::random::Random;
-use stopsign_sim::rule::Rule;
-use stopsign_sim::setup::{Mode, Setup};
-use stopsign_sim::world::{Gremlin, World};
+use stopsign_world::action::{Action, Request};
+use stopsign_world::catalog::{CallId, CallState, Datum, Operation};
+use stopsign_world::event::{CallMoment, Cause, Fact};
+use stopsign_world::observer::{Check, Observation, is_linearizable};
+use stopsign_world::random::Random;
+use stopsign_world::rule::Rule;
+use stopsign_world::setup::{Mode, Setup};
+use stopsign_world::world::{Gremlin, World};
 use strum::VariantArray;
 
 #[derive(Clone, Default)]

@@ -12,7 +12,7 @@ mod rarities;
 mod scenarios;
 
 use stopsign_sim::scenario::{Run, parse, parse_action};
-use stopsign_sim::world::World;
+use stopsign_world::world::World;
 
 /// The world at the end of a scenario that passes.
 #[track_caller]

@@ -5,9 +5,11 @@ use std::rc::Rc;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stopsign_core::NodeId;
-use stopsign_sim::action::{Action, Meddling, Pattern, Reconfiguration, Request, Selector, Which};
 use stopsign_sim::scenario::{CallClaim, Content, Expectation, Run, Scenario, Statement, parse};
-use stopsign_sim::world::{Gremlin, World};
+use stopsign_world::action::{
+    Action, Meddling, Pattern, Reconfiguration, Request, Selector, Which,
+};
+use stopsign_world::world::{Gremlin, World};
 
 use crate::chaos::setup_for;
 use crate::play;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use stopsign_core::{Seal, Slot};
-use stopsign_sim::catalog::{ConfigurationKey, Entry};
-use stopsign_sim::event::{Cause, Fact, Refusal, Source};
-use stopsign_sim::host::Effect;
-use stopsign_sim::limits::WINDOW;
-use stopsign_sim::world::World;
+use stopsign_world::catalog::{ConfigurationKey, Entry};
+use stopsign_world::event::{Cause, Fact, Refusal, Source};
+use stopsign_world::host::Effect;
+use stopsign_world::limits::WINDOW;
+use stopsign_world::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Rarity {

@@ -1,7 +1,7 @@
 //! The address bar: a shared link, a lesson, or neither.
 
 use gloo::utils::{history, window};
-use stopsign_sim::link::{Link, LinkError};
+use stopsign_app::link::{Link, LinkError};
 use wasm_bindgen::JsValue;
 
 const LESSON: &str = "lesson=";

@@ -1,7 +1,7 @@
 //! Keyboard shortcuts. Those with Ctrl, Cmd or Alt stay the browser's.
 
 use gloo::events::{EventListener, EventListenerOptions};
-use stopsign_sim::time::Step;
+use stopsign_world::time::Step;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, EventTarget, KeyboardEvent};
 use yew::Callback;

@@ -1,7 +1,7 @@
 //! Sizes and scroll positions. Pictures are laid out in real pixels, and draw only what is in sight.
 
 use gloo::utils::window;
-use stopsign_sim::picture::Size;
+use stopsign_pictures::picture::Size;
 use wasm_bindgen::prelude::{Closure, JsCast};
 use web_sys::{Element, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition};
 use yew::prelude::*;

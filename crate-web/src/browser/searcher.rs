@@ -2,8 +2,8 @@
 
 use js_sys::{Date, Function};
 use serde::{Deserialize, Serialize};
-use stopsign_sim::scenario::parse;
-use stopsign_sim::search::{Coverage, Search};
+use stopsign_search::{Coverage, Search};
+use stopsign_world::scenario::parse;
 use wasm_bindgen::prelude::{Closure, JsCast, JsError, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 

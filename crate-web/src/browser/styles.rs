@@ -6,9 +6,9 @@ use wasm_bindgen::JsValue;
 use web_sys::{CssStyleSheet, Node};
 
 const COMMON: &str = concat!(
-    include_str!("../../../crate-sim/src/picture/palette.css"),
-    include_str!("../../../crate-sim/src/picture/picture.css"),
-    include_str!("../../../crate-sim/src/picture/sequence.css"),
+    include_str!("../../../crate-pictures/src/picture/palette.css"),
+    include_str!("../../../crate-pictures/src/picture/picture.css"),
+    include_str!("../../../crate-pictures/src/picture/sequence.css"),
     include_str!("../../../www/styles/text.css"),
     include_str!("../../../www/styles/controls.css"),
     include_str!("../../../www/styles/cards.css"),

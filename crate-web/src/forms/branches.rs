@@ -1,6 +1,6 @@
 //! Naming, switching, comparing and deleting branches.
 
-use stopsign_sim::session::Branch;
+use stopsign_app::session::Branch;
 use yew::prelude::*;
 
 use crate::model::Message;

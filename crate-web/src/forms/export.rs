@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use stopsign_sim::export::{self, Options, Picture, Theme};
-use stopsign_sim::link::View;
+use stopsign_app::link::View;
+use stopsign_pictures::export::{self, Options, Picture, Theme};
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Inputs, and reading them. The browser keeps what is typed; a form is read when it is sent.
 
 use stopsign_core::{NodeId, Quorums};
-use stopsign_sim::selection::Selection;
-use stopsign_sim::setup::Mode;
+use stopsign_world::selection::Selection;
+use stopsign_world::setup::Mode;
 use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
 
@@ -109,7 +109,10 @@ pub fn machine(page: &Page, label: &'static str, name: &'static str, otherwise: 
         _ => otherwise,
     };
     let choices = world.machines().map(|it| {
-        (it.id.0.to_string(), format!("{} · {}", it.id, stopsign_sim::narrate::standing_label(it)))
+        (
+            it.id.0.to_string(),
+            format!("{} · {}", it.id, stopsign_words::narrate::standing_label(it)),
+        )
     });
     html! { <Suggestion {label} {name} choices={choices.collect::<Vec<_>>()} suggested={chosen.0.to_string()} /> }
 }

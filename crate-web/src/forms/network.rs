@@ -1,8 +1,8 @@
 //! Cutting and healing the network.
 
 use stopsign_core::NodeId;
-use stopsign_sim::action::{Action, Cut, Pattern};
-use stopsign_sim::text::harmless;
+use stopsign_world::action::{Action, Cut, Pattern};
+use stopsign_world::text::harmless;
 use yew::prelude::*;
 
 use super::fields::{Fields, choice, on_submit, ticks};

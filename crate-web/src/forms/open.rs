@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::text::{counted, harmless};
+use stopsign_world::text::{counted, harmless};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -1,9 +1,9 @@
 //! Proposing a command, and making a client call.
 
-use stopsign_sim::action::{Action, Request};
-use stopsign_sim::catalog::CallState;
-use stopsign_sim::picture::SlotsScene;
-use stopsign_sim::scenario::Statement;
+use stopsign_pictures::picture::SlotsScene;
+use stopsign_world::action::{Action, Request};
+use stopsign_world::catalog::CallState;
+use stopsign_world::scenario::Statement;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, choice, input, on_submit};

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::event::Refusal;
-use stopsign_sim::history::History;
-use stopsign_sim::rule::{Rule, Rules};
-use stopsign_sim::scenario::{Scenario, Statement, parse};
-use stopsign_sim::search::{Replay, replay_with_rules_on};
-use stopsign_sim::setup::Setup;
-use stopsign_sim::text::{counted, listed};
-use stopsign_sim::time::Step;
+use stopsign_search::{Replay, replay_with_rules_on};
+use stopsign_world::event::Refusal;
+use stopsign_world::history::History;
+use stopsign_world::rule::{Rule, Rules};
+use stopsign_world::scenario::{Scenario, Statement, parse};
+use stopsign_world::setup::Setup;
+use stopsign_world::text::{counted, listed};
+use stopsign_world::time::Step;
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Running on to a moment, a slot or an envelope.
 
-use stopsign_sim::history::Moment;
-use stopsign_sim::scenario::parse_pattern;
-use stopsign_sim::session::Goal;
+use stopsign_app::session::Goal;
+use stopsign_world::history::Moment;
+use stopsign_world::scenario::parse_pattern;
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -1,10 +1,10 @@
 //! The step on show as a link, and as markup for another page.
 
 use gloo::utils::window;
-use stopsign_sim::export::snippet;
-use stopsign_sim::link::View;
-use stopsign_sim::picture::CROWD;
-use stopsign_sim::text::listed;
+use stopsign_app::link::View;
+use stopsign_pictures::export::snippet;
+use stopsign_pictures::picture::CROWD;
+use stopsign_world::text::listed;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::action::{Action, Reconfiguration};
-use stopsign_sim::setup::Mode;
+use stopsign_world::action::{Action, Reconfiguration};
+use stopsign_world::setup::Mode;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, input, on_submit, ticks};

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stopsign_sim::history::{History, Recorder};
-use stopsign_sim::link::View;
-use stopsign_sim::scenario::Problem;
-use stopsign_sim::session::Goal;
-use stopsign_sim::time::{Millis, Step};
+use stopsign_app::link::View;
+use stopsign_app::session::Goal;
+use stopsign_world::history::{History, Recorder};
+use stopsign_world::scenario::Problem;
+use stopsign_world::time::{Millis, Step};
 
 use super::{Model, Work};
 

@@ -3,9 +3,9 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::history::History;
-use stopsign_sim::lesson::{Beat, BeatKind, Lesson};
-use stopsign_sim::time::Step;
+use stopsign_words::lesson::{Beat, BeatKind, Lesson};
+use stopsign_world::history::History;
+use stopsign_world::time::Step;
 
 use super::{Bookmark, Model, Panel, Playing};
 

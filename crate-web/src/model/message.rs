@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::action::{Action, Meddling};
-use stopsign_sim::envelope::EnvelopeId;
-use stopsign_sim::link::View;
-use stopsign_sim::picture::SequenceFilter;
-use stopsign_sim::selection::Selection;
-use stopsign_sim::session::Goal;
-use stopsign_sim::time::Step;
+use stopsign_app::link::View;
+use stopsign_app::session::Goal;
+use stopsign_pictures::picture::SequenceFilter;
+use stopsign_world::action::{Action, Meddling};
+use stopsign_world::envelope::EnvelopeId;
+use stopsign_world::selection::Selection;
+use stopsign_world::time::Step;
 
 use super::{Form, LessonMove, OpenTrace, Panel, Work};
 

@@ -1,10 +1,10 @@
 //! What is on show: a step of the session, or of an opened trace.
 
-use stopsign_sim::link::Link;
-use stopsign_sim::narrate::{FactGroup, Sentence, describe_facts};
-use stopsign_sim::picture::{ClusterScene, Drawable, SequenceFilter};
-use stopsign_sim::time::Step;
-use stopsign_sim::world::World;
+use stopsign_app::link::Link;
+use stopsign_pictures::picture::{ClusterScene, Drawable, SequenceFilter};
+use stopsign_words::narrate::{FactGroup, Sentence, describe_facts};
+use stopsign_world::time::Step;
+use stopsign_world::world::World;
 
 use super::Model;
 
@@ -30,7 +30,7 @@ impl Model {
             .trace
             .as_ref()
             .map_or_else(|| self.world().setup().title.clone(), |trace| trace.title());
-        stopsign_sim::text::harmless(&title)
+        stopsign_world::text::harmless(&title)
     }
 
     /// Whether the step is background that the viewer has not asked to see.

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use stopsign_sim::narrate::FactGroup;
-use stopsign_sim::picture::{Drawable, SequenceFilter, SequenceScene};
-use stopsign_sim::time::Step;
-use stopsign_sim::trace::{TraceError, TraceHistory, TraceView};
+use stopsign_pictures::picture::{Drawable, SequenceFilter, SequenceScene};
+use stopsign_pictures::trace::{TraceError, TraceHistory, TraceView};
+use stopsign_words::narrate::FactGroup;
+use stopsign_world::time::Step;
 
 /// A trace at one of its steps.
 pub trait OpenTrace {

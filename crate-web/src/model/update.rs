@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::action::Action;
-use stopsign_sim::link::View;
-use stopsign_sim::scenario::{Problem, parse_action};
-use stopsign_sim::selection::Selection;
-use stopsign_sim::text::{counted, harmless};
-use stopsign_sim::time::{Millis, Step};
-use stopsign_sim::world::{ActionError, World};
+use stopsign_app::link::View;
+use stopsign_world::action::Action;
+use stopsign_world::scenario::{Problem, parse_action};
+use stopsign_world::selection::Selection;
+use stopsign_world::text::{counted, harmless};
+use stopsign_world::time::{Millis, Step};
+use stopsign_world::world::{ActionError, World};
 
 use super::{Draft, Job, LessonMove, Message, Model, Panel, Playing, Purpose, Work};
 

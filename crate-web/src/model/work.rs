@@ -1,9 +1,9 @@
 //! What browsers store. Its form must stay readable.
 
 use serde::{Deserialize, Serialize};
-use stopsign_sim::link::{Link, View};
-use stopsign_sim::session::{SavedBranch, SavedSession};
-use stopsign_sim::time::Step;
+use stopsign_app::link::{Link, View};
+use stopsign_app::session::{SavedBranch, SavedSession};
+use stopsign_world::time::Step;
 
 use super::Model;
 

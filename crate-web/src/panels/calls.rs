@@ -1,11 +1,11 @@
 //! Client calls: gateway, route, the grace and the deadline counting down, and the result.
 
-use stopsign_sim::catalog::{Call, CallId, CallState};
-use stopsign_sim::host::OpenCall;
-use stopsign_sim::narrate::{call_label, call_result};
-use stopsign_sim::selection::Selection;
-use stopsign_sim::time::{Millis, Span};
-use stopsign_sim::world::World;
+use stopsign_words::narrate::{call_label, call_result};
+use stopsign_world::catalog::{Call, CallId, CallState};
+use stopsign_world::host::OpenCall;
+use stopsign_world::selection::Selection;
+use stopsign_world::time::{Millis, Span};
+use stopsign_world::world::World;
 use yew::prelude::*;
 
 use crate::model::Message;
@@ -60,7 +60,7 @@ fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
         Some(route) => format!("route: {} in C{}", route.to, route.configuration),
     };
     let refusal = open.refusal.map(|error| {
-        format!(" · refused with {}", stopsign_sim::event::Refusal::Core(error).name())
+        format!(" · refused with {}", stopsign_world::event::Refusal::Core(error).name())
     });
     let countdown = |label: String, ends: Millis, whole: Millis| {
         let left = ends.saturating_sub(world.now());

@@ -1,7 +1,7 @@
 //! The inspector: what this step wrote, sent and released, and before beside after.
 
-use stopsign_sim::inspect::{Change, changes as changes_between};
-use stopsign_sim::narrate::FactGroup;
+use stopsign_words::inspect::{Change, changes as changes_between};
+use stopsign_words::narrate::FactGroup;
 use strum::VariantArray;
 use yew::prelude::*;
 

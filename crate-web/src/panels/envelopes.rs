@@ -1,11 +1,11 @@
 //! The envelopes in flight, and what can be done to each.
 
-use stopsign_sim::action::Meddling;
-use stopsign_sim::envelope::{Envelope, Hold};
-use stopsign_sim::narrate::stamped_label;
-use stopsign_sim::picture::Hue;
-use stopsign_sim::selection::Selection;
-use stopsign_sim::time::{Millis, Span, Step};
+use stopsign_pictures::picture::Hue;
+use stopsign_words::narrate::stamped_label;
+use stopsign_world::action::Meddling;
+use stopsign_world::envelope::{Envelope, Hold};
+use stopsign_world::selection::Selection;
+use stopsign_world::time::{Millis, Span, Step};
 use yew::prelude::*;
 
 use crate::model::Message;

@@ -7,7 +7,7 @@ mod envelopes;
 mod node;
 mod why;
 
-use stopsign_sim::event::Cause;
+use stopsign_world::event::Cause;
 use strum::VariantArray;
 use yew::prelude::*;
 

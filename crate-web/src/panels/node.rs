@@ -1,10 +1,10 @@
 //! One machine: what can be done to it, and its memory beside its disk.
 
-use stopsign_sim::action::{Action, CrashPlan, CrashPoint, Cut};
-use stopsign_sim::host::Machine;
-use stopsign_sim::inspect::{Holding, journal, memory_and_disk};
-use stopsign_sim::narrate::standing_label;
-use stopsign_sim::selection::Selection;
+use stopsign_words::inspect::{Holding, journal, memory_and_disk};
+use stopsign_words::narrate::standing_label;
+use stopsign_world::action::{Action, CrashPlan, CrashPoint, Cut};
+use stopsign_world::host::Machine;
+use stopsign_world::selection::Selection;
 use yew::prelude::*;
 
 use crate::model::{Form, Message, Panel};

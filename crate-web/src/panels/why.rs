@@ -1,6 +1,6 @@
 //! Causal explanations, whose lines lead to their steps.
 
-use stopsign_sim::explain::{Explanation, Reason, explain};
+use stopsign_words::explain::{Explanation, Reason, explain};
 use yew::prelude::*;
 
 use crate::model::Message;

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::link::Link;
-use stopsign_sim::scenario::decode_file;
-use stopsign_sim::time::Step;
+use stopsign_app::link::Link;
+use stopsign_world::scenario::decode_file;
+use stopsign_world::time::Step;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{CssStyleSheet, Element};
 use yew::AppHandle;

@@ -9,11 +9,11 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use stopsign_sim::history::History;
-use stopsign_sim::narrate::describe_violation;
-use stopsign_sim::scenario::Problem;
-use stopsign_sim::session::Session;
-use stopsign_sim::time::Step;
+use stopsign_app::session::Session;
+use stopsign_words::narrate::describe_violation;
+use stopsign_world::history::History;
+use stopsign_world::scenario::Problem;
+use stopsign_world::time::Step;
 use web_sys::Element;
 use yew::AppHandle;
 use yew::prelude::*;

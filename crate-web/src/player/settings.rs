@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use stopsign_sim::export::Picture;
-use stopsign_sim::text::{harmless, shortened};
-use stopsign_sim::time::Step;
+use stopsign_pictures::export::Picture;
+use stopsign_world::text::{harmless, shortened};
+use stopsign_world::time::Step;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]

@@ -1,7 +1,7 @@
 //! What a player looks like.
 
-use stopsign_sim::export::Picture;
-use stopsign_sim::text::listed;
+use stopsign_pictures::export::Picture;
+use stopsign_world::text::listed;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -46,7 +46,7 @@ pub(super) fn player(
 fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
     let (model, history) = (&page.model, page.model.session.history());
     let usual = match model.view {
-        stopsign_sim::link::View::Sequence => &[Picture::Sequence][..],
+        stopsign_app::link::View::Sequence => &[Picture::Sequence][..],
         _ => &[Picture::Cluster, Picture::Slots],
     };
     let views = if settings.views.is_empty() { usual } else { &settings.views };
@@ -59,7 +59,7 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
     // Room for all who will join, so that the page below does not jump.
     let machines = history.end().machines().len();
     let class =
-        classes!("pictures", (machines > stopsign_sim::picture::CROWD).then_some("crowded"));
+        classes!("pictures", (machines > stopsign_pictures::picture::CROWD).then_some("crowded"));
     let lesson = || lesson::lesson(page, None);
     let has_controls = settings.controls != Controls::None;
     html! {

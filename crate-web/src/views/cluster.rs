@@ -1,7 +1,7 @@
 //! The picture of the cluster.
 
-use stopsign_sim::picture::{ClusterScene, Motion, Positions, Size, draw_cluster};
-use stopsign_sim::time::Step;
+use stopsign_pictures::picture::{ClusterScene, Motion, Positions, Size, draw_cluster};
+use stopsign_world::time::Step;
 use yew::prelude::*;
 
 use super::{Page, widgets};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use stopsign_sim::history::Listing;
+use stopsign_world::history::Listing;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 

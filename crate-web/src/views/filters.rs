@@ -1,9 +1,9 @@
 //! The sequence view under its filters.
 
 use stopsign_core::NodeId;
-use stopsign_sim::envelope::Kind;
-use stopsign_sim::picture::SequenceFilter;
-use stopsign_sim::selection::Selection;
+use stopsign_pictures::picture::SequenceFilter;
+use stopsign_world::envelope::Kind;
+use stopsign_world::selection::Selection;
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The top of the page: the main menu and the state of the checks.
 
-use stopsign_sim::observer::Check;
-use stopsign_sim::text::listed;
+use stopsign_world::observer::Check;
+use stopsign_world::text::listed;
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -1,7 +1,7 @@
 //! The sentence for the step, under the narration or a notice.
 
-use stopsign_sim::lesson::Term;
-use stopsign_sim::text::harmless;
+use stopsign_words::lesson::Term;
+use stopsign_world::text::harmless;
 use yew::prelude::*;
 
 use super::{Page, widgets};

@@ -1,7 +1,7 @@
 //! The lesson's card: where the student is, the answers to a question, and a challenge's goals.
 
-use stopsign_sim::lesson::{Answer, BeatKind, Challenge};
-use stopsign_sim::text::harmless;
+use stopsign_words::lesson::{Answer, BeatKind, Challenge};
+use stopsign_world::text::harmless;
 use yew::prelude::*;
 
 use super::{Page, widgets};

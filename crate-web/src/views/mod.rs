@@ -16,8 +16,8 @@ pub mod widgets;
 
 use std::rc::Rc;
 
-use stopsign_sim::lesson::BeatKind;
-use stopsign_sim::link::View;
+use stopsign_app::link::View;
+use stopsign_words::lesson::BeatKind;
 use yew::prelude::*;
 
 use crate::browser::files;

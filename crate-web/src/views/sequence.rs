@@ -1,12 +1,12 @@
 //! The space-time diagram.
 
-use stopsign_sim::history::History;
-use stopsign_sim::picture::{
+use stopsign_pictures::picture::{
     SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceFilter, SequenceScene, draw_sequence,
     update_sequence_steps,
 };
-use stopsign_sim::time::Step;
-use stopsign_sim::trace::TraceHistory;
+use stopsign_pictures::trace::TraceHistory;
+use stopsign_world::history::History;
+use stopsign_world::time::Step;
 use yew::prelude::*;
 
 use super::Page;

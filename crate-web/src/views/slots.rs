@@ -3,8 +3,8 @@
 use std::cell::Cell;
 
 use stopsign_core::{NodeId, Slot};
-use stopsign_sim::picture::{SlotsLayout, draw_slots};
-use stopsign_sim::selection::Selection;
+use stopsign_pictures::picture::{SlotsLayout, draw_slots};
+use stopsign_world::selection::Selection;
 use yew::prelude::*;
 
 use super::{Page, widgets};

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::link::View;
-use stopsign_sim::observer::Check;
-use stopsign_sim::picture::CROWD;
-use stopsign_sim::text::harmless;
+use stopsign_app::link::View;
+use stopsign_pictures::picture::CROWD;
+use stopsign_world::observer::Check;
+use stopsign_world::text::harmless;
 use web_sys::Element;
 use yew::prelude::*;
 

@@ -1,8 +1,8 @@
 //! The scrubber, with the marked moments and the places where branches part.
 
-use stopsign_sim::history::{History, Moment};
-use stopsign_sim::text::harmless;
-use stopsign_sim::time::Step;
+use stopsign_world::history::{History, Moment};
+use stopsign_world::text::harmless;
+use stopsign_world::time::Step;
 use yew::prelude::*;
 
 use super::Page;

@@ -1,6 +1,6 @@
 //! The controls of time.
 
-use stopsign_sim::time::clock;
+use stopsign_world::time::clock;
 use yew::prelude::*;
 
 use super::Page;

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use stopsign_sim::narrate::{Sentence, Style};
-use stopsign_sim::scenario::Problem;
-use stopsign_sim::time::Step;
+use stopsign_words::narrate::{Sentence, Style};
+use stopsign_world::scenario::Problem;
+use stopsign_world::time::Step;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 

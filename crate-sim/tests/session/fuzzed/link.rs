@@ -6,8 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::bufread::DeflateEncoder;
 use flate2::{Compression, Crc};
-use stopsign_sim::limits::MAX_SCENARIO_BYTES;
-use stopsign_sim::link::Link;
+use stopsign_app::link::Link;
+use stopsign_world::limits::MAX_SCENARIO_BYTES;
 
 /// No fuzzer guesses a checksum, so the bytes also stand for each layer inside one.
 pub fn check(bytes: &[u8]) {

@@ -7,14 +7,14 @@ pub mod trace;
 
 use std::fmt::Display;
 
-use stopsign_sim::history::{History, Recorder};
-use stopsign_sim::picture::{
+use stopsign_pictures::picture::{
     ClusterScene, SequenceScene, Size, SlotsLayout, SlotsScene, draw_cluster, draw_sequence,
     draw_slots,
 };
 use stopsign_sim::scenario::Problem;
-use stopsign_sim::text::harmless;
-use stopsign_sim::time::Step;
+use stopsign_world::history::{History, Recorder};
+use stopsign_world::text::harmless;
+use stopsign_world::time::Step;
 
 /// Longer runs would slow the fuzzer down, and reach little more.
 const MOST_STEPS: Step = 2500;

@@ -1,8 +1,8 @@
 //! A file is refused with its place, or it runs, prints and reads back.
 
-use stopsign_sim::lesson::Lesson;
-use stopsign_sim::narrate::describe_event;
 use stopsign_sim::scenario::{Problem, decode, parse};
+use stopsign_words::lesson::Lesson;
+use stopsign_words::narrate::describe_event;
 
 use super::{assert_harmless, record};
 

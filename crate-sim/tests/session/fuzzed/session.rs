@@ -1,17 +1,17 @@
 //! Whatever is done to a session, it can be shown, and its text replays to the same run.
 
-use stopsign_sim::action::Action;
-use stopsign_sim::explain::explain;
-use stopsign_sim::inspect::{changes, journal, memory_and_disk};
-use stopsign_sim::narrate::{describe_event, describe_facts};
-use stopsign_sim::picture::{
+use stopsign_app::session::Session;
+use stopsign_pictures::picture::{
     ClusterScene, SequenceFilter, SequenceScene, SlotsScene, sequence_steps,
 };
-use stopsign_sim::random::{Random, fingerprint};
 use stopsign_sim::scenario::parse_action;
-use stopsign_sim::selection::Selection;
-use stopsign_sim::session::Session;
-use stopsign_sim::world::World;
+use stopsign_words::explain::explain;
+use stopsign_words::inspect::{changes, journal, memory_and_disk};
+use stopsign_words::narrate::{describe_event, describe_facts};
+use stopsign_world::action::Action;
+use stopsign_world::random::{Random, fingerprint};
+use stopsign_world::selection::Selection;
+use stopsign_world::world::World;
 
 use super::{MOST_STEPS, assert_harmless, draw, record};
 use crate::clicker::Clicker;

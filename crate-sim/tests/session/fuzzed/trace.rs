@@ -1,9 +1,9 @@
 //! A trace is refused with its place, or it can be checked and viewed, with the same verdict.
 
-use stopsign_sim::picture::Drawable;
-use stopsign_sim::picture::SequenceFilter;
-use stopsign_sim::time::Step;
-use stopsign_sim::trace::{Conformance, Reader, Replayer, TraceHistory, conform};
+use stopsign_pictures::picture::Drawable;
+use stopsign_pictures::picture::SequenceFilter;
+use stopsign_pictures::trace::{Conformance, Reader, Replayer, TraceHistory, conform};
+use stopsign_world::time::Step;
 
 use super::{assert_harmless, draw};
 

@@ -1,7 +1,7 @@
 //! Going on from the end of a run with more scenario text.
 
-use stopsign_sim::history::History;
-use stopsign_sim::scenario::{Problem, Statement, parse_action};
+use stopsign_world::history::History;
+use stopsign_world::scenario::{Problem, Statement, parse_action};
 
 /// `history` followed by `text`, if the whole still passes. A problem has its place in `text`.
 /// `was_lesson` is kept up to date, since finding it out takes a pass over the run.

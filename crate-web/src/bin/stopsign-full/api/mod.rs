@@ -6,10 +6,10 @@ mod state;
 
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
-use stopsign_sim::export;
-use stopsign_sim::history::{History, Recorder};
-use stopsign_sim::scenario::{Playhead, Problem, ProblemKind, decode};
-use stopsign_sim::time::Step;
+use stopsign_pictures::export;
+use stopsign_world::history::{History, Recorder};
+use stopsign_world::scenario::{Playhead, Problem, ProblemKind, decode};
+use stopsign_world::time::Step;
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 
 use pictures::options_from;

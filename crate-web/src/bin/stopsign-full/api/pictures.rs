@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use serde::Deserialize;
-use stopsign_sim::export::{Options, checked_width};
-use stopsign_sim::text::listed;
+use stopsign_pictures::export::{Options, checked_width};
+use stopsign_world::text::listed;
 use strum::VariantArray;
 use wasm_bindgen::{JsError, JsValue};
 

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 use stopsign_core::{Ballot, NodeId, Seal, Slot};
-use stopsign_sim::catalog::{self, CallState, Catalog, Entry, Operation};
-use stopsign_sim::envelope;
-use stopsign_sim::history::History;
-use stopsign_sim::host::Machine;
-use stopsign_sim::narrate::{describe_event, describe_violation, entry_label, envelope_label};
-use stopsign_sim::observer::Epoch;
-use stopsign_sim::time::{Millis, Step};
-use stopsign_sim::world::World;
+use stopsign_words::narrate::{describe_event, describe_violation, entry_label, envelope_label};
+use stopsign_world::catalog::{self, CallState, Catalog, Entry, Operation};
+use stopsign_world::envelope;
+use stopsign_world::history::History;
+use stopsign_world::host::Machine;
+use stopsign_world::observer::Epoch;
+use stopsign_world::time::{Millis, Step};
+use stopsign_world::world::World;
 
 #[derive(Serialize)]
 pub struct State<'a> {

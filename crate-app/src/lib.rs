@@ -1,0 +1,4 @@
+//! All that the page knows and does, with no browser in it.
+
+pub mod link;
+pub mod session;

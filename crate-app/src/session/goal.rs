@@ -1,0 +1,31 @@
+//! What "run until" waits for.
+
+use stopsign_core::Slot;
+
+use stopsign_world::action::Pattern;
+use stopsign_world::event::Fact;
+use stopsign_world::history::Moment;
+use stopsign_world::world::World;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Moment(Moment),
+    SlotChosen(Slot),
+    /// An envelope that matches is sent, so that it can still be acted on.
+    Envelope(Pattern),
+}
+
+impl Goal {
+    /// By the world's latest event.
+    pub fn is_met(&self, world: &World) -> bool {
+        let event = world.event();
+        match self {
+            Self::Moment(wanted) => Moment::all_in(world).any(|moment| moment == *wanted),
+            Self::SlotChosen(wanted) => event
+                .facts
+                .iter()
+                .any(|fact| matches!(fact, Fact::Chosen { slot, .. } if slot == wanted)),
+            Self::Envelope(pattern) => event.sent().any(|envelope| envelope.matches(pattern)),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Wrapped text. SVG does not wrap, and the reader's font is unknown, so widths are estimates that
+//! suit a wide one.
+
+use html_escape::encode_text;
+use unicode_width::UnicodeWidthChar;
+
+use crate::picture::geometry::Point;
+use crate::picture::svg::{Svg, px};
+use stopsign_words::narrate::{Sentence, Style};
+
+const MOST_LINES: usize = 24;
+
+type Letter = (Style, char);
+
+pub(super) struct Paragraph {
+    lines: Vec<Vec<Letter>>,
+    font_size: f32,
+}
+
+/// In ems.
+fn advance(&(style, letter): &Letter) -> f32 {
+    let regular = match letter {
+        _ if style == Style::Code && letter.is_ascii() => 0.58,
+        ' ' | 'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ';' | '\'' | '’' => 0.3,
+        'f' | 'r' | 't' | '-' | '(' | ')' => 0.39,
+        'm' | 'w' | 'M' | 'W' | '@' | '%' | '…' | '—' => 0.96,
+        'a'..='z' | '0'..='9' => 0.61,
+        _ => [0.0, 0.78, 1.2][letter.width().unwrap_or(0).min(2)],
+    };
+    regular * if matches!(style, Style::Strong | Style::Alarm) { 1.13 } else { 1.0 }
+}
+
+/// How many of `letters` go on the next line: whole words, unless the first is too long.
+fn line_length(letters: &[Letter], ems: f32) -> usize {
+    let mut used = 0.0;
+    let overflow = letters.iter().position(|letter| {
+        used += advance(letter);
+        used > ems
+    });
+    overflow.map_or(letters.len(), |overflow| {
+        let space = letters[..=overflow].iter().rposition(|&(_, letter)| letter == ' ');
+        space.map_or(overflow.max(1), |space| space + 1)
+    })
+}
+
+impl Paragraph {
+    pub fn new(sentence: &Sentence, font_size: f32, width: f32) -> Self {
+        let mut letters = Vec::new();
+        for (style, text) in sentence.pieces() {
+            letters.extend(text.chars().map(|letter| (style, letter)));
+        }
+        let (mut lines, mut rest) = (Vec::new(), &letters[..]);
+        while !rest.is_empty() {
+            if lines.len() == MOST_LINES {
+                lines.push(vec![(Style::Plain, '…')]);
+                break;
+            }
+            let line;
+            (line, rest) = rest.split_at(line_length(rest, width / font_size));
+            lines.push(line.to_vec());
+        }
+        Self { lines, font_size }
+    }
+
+    fn line_height(&self) -> f32 {
+        (self.font_size * 1.42).round()
+    }
+
+    pub fn height(&self) -> f32 {
+        self.lines.len() as f32 * self.line_height()
+    }
+
+    pub fn draw(&self, svg: &mut Svg, class: &str, top_left: Point) {
+        for (index, line) in self.lines.iter().enumerate() {
+            let (x, size) = (px(top_left.x), px(self.font_size));
+            let y = px(top_left.y + (index as f32 + 0.75) * self.line_height());
+            svg.raw(format_args!(r#"<text class="{class}" x="{x}" y="{y}" font-size="{size}">"#));
+            for run in line.chunk_by(|one, next| one.0 == next.0) {
+                let text: String = run.iter().map(|&(_, letter)| letter).collect();
+                let text = encode_text(&text);
+                let class = match run[0].0 {
+                    Style::Plain => {
+                        svg.raw(format_args!("{text}"));
+                        continue;
+                    }
+                    Style::Strong => "stressed",
+                    Style::Code => "quoted",
+                    Style::Alarm => "alarming",
+                };
+                svg.raw(format_args!(r#"<tspan class="{class}">{text}</tspan>"#));
+            }
+            svg.raw(format_args!("</text>"));
+        }
+    }
+}

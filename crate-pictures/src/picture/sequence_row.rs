@@ -1,0 +1,151 @@
+//! The few words and the symbol that stand for an event in the sequence view.
+
+use stopsign_core::{Reaction, Seal};
+
+use super::{Hue, RowSymbol, SequenceRow};
+use stopsign_words::narrate::{
+    call_label, call_result, describe_event, envelope_label, short_entry_label,
+};
+use stopsign_world::action::{CrashPoint, Meddling};
+use stopsign_world::catalog::{CallState, Entry};
+use stopsign_world::event::{CallMoment, Cause, Event, Fact, Loss, Source};
+use stopsign_world::host::Machine;
+use stopsign_world::text::{counted, shortened};
+use stopsign_world::world::World;
+
+/// For the world's latest event, but for its place in the picture.
+pub(super) fn row_of(world: &World) -> SequenceRow {
+    let event = world.event();
+    let machine = event.machine.and_then(|id| world.machine(id));
+    let configuration = match event.envelope().or(event.touched().next()) {
+        Some(envelope) => envelope.configuration,
+        None => machine.map_or(0, Machine::configuration_id),
+    };
+    let title = describe_event(world).to_string();
+    SequenceRow {
+        step: event.step,
+        time: Some(event.time),
+        symbol: symbol(event),
+        label: label(world).unwrap_or_else(|| title.trim_end_matches('.').into()),
+        hue: Hue::of_id(configuration, world),
+        note: outcome(world, machine).unwrap_or_else(|| reaction(event).into()),
+        alarm: alarm(event).unwrap_or_default(),
+        title,
+        ..SequenceRow::default()
+    }
+}
+
+fn symbol(event: &Event) -> RowSymbol {
+    let has = |test: fn(&Fact) -> bool| event.facts.iter().any(test);
+    match event.cause {
+        Cause::Lost(..) | Cause::Meddled(Meddling::Drop) => RowSymbol::Lost,
+        Cause::Meddled(_) => RowSymbol::Meddled,
+        _ if has(|it| matches!(it, Fact::Violated(_))) => RowSymbol::Violation,
+        _ if has(|it| matches!(it, Fact::Crashed(_))) => RowSymbol::Crash,
+        _ if has(|it| matches!(it, Fact::Loaded(..))) => RowSymbol::Start,
+        _ if has(|it| matches!(it, Fact::SealChanged(Seal::Decided))) => RowSymbol::Seal,
+        _ if has(|it| matches!(it, Fact::SealChanged(Seal::Pending))) => RowSymbol::PendingSeal,
+        _ if event.refusal.is_some() => RowSymbol::Refusal,
+        _ if has(|it| matches!(it, Fact::Wrote(..) | Fact::Checkpointed(_))) => {
+            RowSymbol::DiskWrite
+        }
+        _ => RowSymbol::Dot,
+    }
+}
+
+/// `None` for what concerns the whole cluster, which has room for its sentence.
+fn label(world: &World) -> Option<String> {
+    let (event, catalog) = (world.event(), world.catalog());
+    let short = |entry| short_entry_label(entry, catalog, 12);
+    Some(match event.cause {
+        Cause::Arrived(ref it) | Cause::Lost(ref it, _) => envelope_label(&it.payload, catalog),
+        Cause::Meddled(_) => match event.touched().count() {
+            1 => envelope_label(&event.touched().next()?.payload, catalog),
+            count => counted(count, "envelope"),
+        },
+        Cause::Propose(entry) => format!("propose {}", short(entry)),
+        Cause::Call(id, CallMoment::Opened) => shortened(&call_label(id, catalog), 24),
+        Cause::Call(id, CallMoment::Deadline) => format!("deadline {}", short(Entry::Call(id))),
+        Cause::Call(id, CallMoment::RouteFound) => format!("offer {}", short(Entry::Call(id))),
+        Cause::Call(id, _) => format!("retry {}", short(Entry::Call(id))),
+        Cause::Reconfigure(_) => "stop sign".into(),
+        Cause::Campaign | Cause::StuckLeader => "campaign".into(),
+        Cause::Handover { .. } => "handover".into(),
+        Cause::StatusTimer => "status timer".into(),
+        Cause::Crash => "crash".into(),
+        Cause::ArmCrash(_) => "crash armed".into(),
+        Cause::Restart => "restart".into(),
+        Cause::Wipe => "wipe".into(),
+        Cause::Trim => "trim".into(),
+        _ => event.machine.map(|_| "tick")?.into(),
+    })
+}
+
+fn alarm(event: &Event) -> Option<String> {
+    let in_facts = event.facts.iter().rev().find_map(|fact| match *fact {
+        Fact::Violated(check) => Some(format!("{check} violated")),
+        _ => None,
+    });
+    in_facts
+        .or(event.own_call_refusal().or(event.refusal).map(|refusal| refusal.name().to_string()))
+}
+
+/// The most telling of the event's facts.
+fn outcome(world: &World, machine: Option<&Machine>) -> Option<String> {
+    let is_member = machine.is_some_and(|it| it.node().is_some());
+    let ranked = world.event().facts.iter().filter_map(|fact| {
+        Some(match *fact {
+            Fact::Crashed(Some(CrashPoint::BeforeSync)) => (9, "crashes before sync".into()),
+            Fact::Crashed(Some(CrashPoint::BeforeSend)) => (9, "crashes before send".into()),
+            Fact::Loaded(ref state, Source::CaughtUp { .. }) => {
+                (8, format!("catches up to {}", state.applied))
+            }
+            Fact::Loaded(..) if !is_member => (8, "removed".into()),
+            Fact::Loaded(ref state, Source::Disk) => (8, format!("in C{}", state.configuration.id)),
+            Fact::Loaded(ref state, _) => (8, format!("enters C{}", state.configuration.id)),
+            Fact::Elected(_) => (7, "leads".into()),
+            Fact::SealChanged(Seal::Decided) => (6, "sealed".into()),
+            Fact::SealChanged(Seal::Pending) => (6, "seal pending".into()),
+            Fact::SealChanged(Seal::Open) => (6, "seal clears".into()),
+            Fact::CallEnded(_, state @ CallState::Ok(_)) => {
+                (5, format!("returns {}", shortened(&call_result(state, world.catalog()), 12)))
+            }
+            Fact::CallEnded(_, state) => (5, call_result(state, world.catalog())),
+            Fact::Applied { slot, .. } => (4, format!("applies {slot}")),
+            Fact::Proposed { slot, .. } => (3, format!("slot {slot}")),
+            Fact::Chosen { .. } if world.event().reaction == Reaction::Voted => {
+                (2, "votes: chosen".into())
+            }
+            Fact::Offered(_, route) => (1, format!("to {}", route.to)),
+            _ => return None,
+        })
+    });
+    ranked.max_by_key(|(rank, _): &(u8, String)| *rank).map(|(_, words)| words)
+}
+
+fn reaction(event: &Event) -> &'static str {
+    match (&event.cause, event.reaction) {
+        (Cause::Lost(_, Loss::Cut), _) => "link cut",
+        (Cause::Lost(..), _) => "lost",
+        (Cause::Meddled(Meddling::Drop), _) => "dropped",
+        (Cause::Meddled(Meddling::Duplicate), _) => "duplicated",
+        (Cause::Meddled(Meddling::Delay(_)), _) => "delayed",
+        (Cause::Meddled(Meddling::Hold { .. }), _) => "held",
+        (Cause::Meddled(Meddling::Release), _) => "released",
+        (Cause::Tick, Reaction::Campaigned) => "campaigns",
+        (_, Reaction::BeganRevoking) => "revokes",
+        (_, Reaction::Revoked) => "takes over",
+        (_, Reaction::Promised) => "promises",
+        (_, Reaction::KeptPromise) => "nacks",
+        (_, Reaction::Outbid) => "steps down",
+        (_, Reaction::Voted) => "votes",
+        (_, Reaction::Learned | Reaction::ReachedQuorum) => "decides",
+        (_, Reaction::IgnoredStale | Reaction::OutsideWindow | Reaction::NotOwner) => "ignored",
+        (_, Reaction::Asked) => "asks",
+        (_, Reaction::SentHeartbeats) => "heartbeats",
+        (_, Reaction::Resent) => "resends",
+        (_, Reaction::Resubmitted) => "resubmits",
+        (_, Reaction::Skipped) => "skips",
+        _ => "",
+    }
+}

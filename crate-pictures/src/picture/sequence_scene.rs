@@ -1,0 +1,290 @@
+//! What the sequence view shows: a lane for each machine, and a row for each event on screen.
+
+use std::ops::Range;
+
+use stopsign_core::NodeId;
+
+use super::Hue;
+use super::cluster_scene::served_by;
+use super::sequence_row::row_of;
+use stopsign_words::narrate::{envelope_label, standing_label};
+use stopsign_world::action::Meddling;
+use stopsign_world::envelope::{Envelope, EnvelopeId};
+use stopsign_world::event::{Cause, Loss};
+use stopsign_world::history::{History, Mark};
+use stopsign_world::host::{Machine, Standing};
+use stopsign_world::selection::Selection;
+use stopsign_world::time::{Millis, Step};
+use stopsign_world::world::World;
+
+/// How far above the screen an arrow may start. From further up it would run along its receiver's
+/// lane, and not show where it comes from.
+const ROWS_ABOVE: f32 = 6.0;
+/// How far below the screen the arrival of an envelope is looked for.
+pub(crate) const ROWS_BELOW: usize = 60;
+const MOST_IN_FLIGHT: usize = 40;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SequenceScene {
+    pub lanes: Vec<Lane>,
+    pub rows: Vec<SequenceRow>,
+    pub arrows: Vec<Arrow>,
+    /// Drawn below the last row, as far as there is room.
+    pub in_flight: Vec<Underway>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lane {
+    pub machine: NodeId,
+    /// What it is at the last row.
+    pub note: &'static str,
+    /// Above the first row.
+    pub state: LaneState,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LaneState {
+    pub look: LaneLook,
+    pub hue: Hue,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum LaneLook {
+    /// The machine has not appeared yet.
+    #[default]
+    Absent,
+    /// Joining or removed.
+    Outside,
+    Member,
+    Leader,
+    Down,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SequenceRow {
+    pub step: Step,
+    /// `None` in a trace, which has no clock.
+    pub time: Option<Millis>,
+    /// Counted in lanes, and between two for what befalls an envelope on its way. `None` for what
+    /// concerns the whole cluster.
+    pub lane: Option<f32>,
+    pub symbol: RowSymbol,
+    /// What set it off.
+    pub label: String,
+    pub hue: Hue,
+    /// What came of it.
+    pub note: String,
+    /// The name of a refusal or of a violated check.
+    pub alarm: String,
+    /// The tooltip.
+    pub title: String,
+    pub is_current: bool,
+    pub is_lit: bool,
+    /// One for each lane, after the event.
+    pub states: Vec<LaneState>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowSymbol {
+    #[default]
+    Dot,
+    DiskWrite,
+    /// It enters a configuration, or boots.
+    Start,
+    PendingSeal,
+    Seal,
+    Crash,
+    Refusal,
+    Violation,
+    Lost,
+    /// An envelope is held, delayed, copied or released.
+    Meddled,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Arrow {
+    pub from_lane: usize,
+    pub to_lane: f32,
+    /// Counted from the first row on screen, and between two if its own is filtered out.
+    pub from_row: f32,
+    /// Beyond the last if it ends below the screen.
+    pub to_row: usize,
+    pub hue: Hue,
+    pub is_lost: bool,
+}
+
+impl Arrow {
+    /// Its `from_row`, if it is sent in step `sent_in` and the screen shows `steps` from `first` on.
+    pub(crate) fn row_of(sent_in: Step, steps: &[Step], first: usize) -> f32 {
+        let (index, offset) =
+            steps.binary_search(&sent_in).map_or_else(|next| (next, -0.5), |own| (own, 0.0));
+        ((index as isize - first as isize) as f32 + offset).max(-ROWS_ABOVE)
+    }
+}
+
+/// An envelope that is in flight at the step on show.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Underway {
+    pub id: EnvelopeId,
+    pub label: String,
+    pub is_held: bool,
+    pub is_lit: bool,
+    pub arrow: Arrow,
+}
+
+impl SequenceScene {
+    /// `steps` are the rows up to the world's step, of which those in `window` are on screen.
+    pub fn of(
+        history: &History,
+        world: &World,
+        steps: &[Step],
+        window: Range<usize>,
+        lit: &[Step],
+    ) -> Self {
+        let steps = &steps[..steps.partition_point(|&step| step <= world.steps())];
+        let end = window.end.min(steps.len());
+        let first = window.start.min(end);
+        let plotter = Plotter { history, world, steps, first };
+        let mut playhead =
+            history.at(steps.get(first).map_or(world.steps(), |it| it.saturating_sub(1)));
+        let above = plotter.states(&playhead.world);
+        let mut scene = Self::default();
+        let mut sent = Vec::new();
+        for (index, &step) in steps[first..end].iter().enumerate() {
+            history.seek(&mut playhead, step);
+            let then = &playhead.world;
+            let event = then.event();
+            let dropped = matches!(event.cause, Cause::Meddled(Meddling::Drop));
+            let ended = event.envelope().into_iter().chain(event.touched().filter(|_| dropped));
+            let arrows = ended.take(MOST_IN_FLIGHT).filter_map(|it| plotter.arrow(it, index));
+            scene.arrows.extend(arrows.map(|arrow| match event.cause {
+                Cause::Arrived(_) => arrow,
+                Cause::Lost(_, Loss::ReceiverDown) => Arrow { is_lost: true, ..arrow },
+                _ => arrow.cut_short(),
+            }));
+            let own = scene.arrows.iter().find(|arrow| arrow.to_row == index);
+            let meddled = event.touched().find_map(|it| plotter.arrow(it, index));
+            let on_the_way = own.copied().or(meddled.map(Arrow::cut_short));
+            let place = event.machine.and_then(|id| world.place_of(id));
+            scene.rows.push(SequenceRow {
+                lane: place.map(|place| place as f32).or(on_the_way.map(|arrow| arrow.to_lane)),
+                is_current: step == world.steps(),
+                is_lit: lit.contains(&step),
+                states: plotter.states(then),
+                ..row_of(then)
+            });
+            sent.extend(event.sent().cloned());
+        }
+        scene.arrows.extend(plotter.leaving_the_screen(&sent, end));
+        if end == steps.len() {
+            scene.in_flight = plotter.in_flight();
+        }
+        let lane = |(machine, state): (&Machine, _)| Lane {
+            machine: machine.id,
+            note: playhead.world.machine(machine.id).map_or("", standing_label),
+            state,
+        };
+        scene.lanes = world.machines().zip(above).map(lane).collect();
+        scene
+    }
+
+    /// Lights up what concerns `selection`. Without the `run`, only steps and nodes can be told.
+    pub fn light(&mut self, selection: Selection, run: Option<(&History, &World)>) {
+        let flying = |id| run.and_then(|(_, world)| world.network().find(id));
+        for row in &mut self.rows {
+            let summary = run.map(|(history, _)| history.summary(row.step));
+            row.is_lit |= match selection {
+                Selection::Step(step) => step == row.step,
+                Selection::Node(id) => {
+                    let lane = self.lanes.iter().position(|lane| lane.machine == id);
+                    lane.is_some_and(|lane| row.lane == Some(lane as f32))
+                }
+                Selection::Slot(slot, _) => summary.is_some_and(|it| it.concerns(slot)),
+                Selection::Call(id) => summary.is_some_and(|it| it.call() == Some(id)),
+                Selection::Envelope(id) => flying(id).is_some_and(|it| it.sent_in == row.step),
+            };
+        }
+        for underway in &mut self.in_flight {
+            underway.is_lit = match selection {
+                Selection::Slot(slot, _) => {
+                    flying(underway.id).is_some_and(|it| it.payload.slot() == Some(slot))
+                }
+                _ => selection == Selection::Envelope(underway.id),
+            };
+        }
+    }
+}
+
+impl Arrow {
+    fn cut_short(self) -> Self {
+        let short_by = 0.4_f32.copysign(self.to_lane - self.from_lane as f32);
+        Self { to_lane: self.to_lane - short_by, is_lost: true, ..self }
+    }
+}
+
+struct Plotter<'a> {
+    history: &'a History,
+    world: &'a World,
+    steps: &'a [Step],
+    /// The index of the first row on screen.
+    first: usize,
+}
+
+impl Plotter<'_> {
+    fn states(&self, then: &World) -> Vec<LaneState> {
+        let state = |machine: &Machine| LaneState {
+            look: match machine.standing() {
+                Standing::Leader => LaneLook::Leader,
+                Standing::Voter | Standing::Learner => LaneLook::Member,
+                Standing::Joining | Standing::Removed => LaneLook::Outside,
+                Standing::Down => LaneLook::Down,
+            },
+            hue: served_by(machine, then).map(|it| Hue::of(it, then)).unwrap_or_default(),
+        };
+        let mut states: Vec<_> = then.machines().map(state).collect();
+        states.resize(self.world.machines().len(), LaneState::default());
+        states
+    }
+
+    fn arrow(&self, envelope: &Envelope, to_row: usize) -> Option<Arrow> {
+        Some(Arrow {
+            from_lane: self.world.place_of(envelope.from)?,
+            to_lane: self.world.place_of(envelope.to)? as f32,
+            from_row: Arrow::row_of(envelope.sent_in, self.steps, self.first),
+            to_row,
+            hue: Hue::of_id(envelope.configuration, self.world),
+            is_lost: false,
+        })
+    }
+
+    /// Arrows for those of `sent` that end in a row from `end` on.
+    fn leaving_the_screen(&self, sent: &[Envelope], end: usize) -> Vec<Arrow> {
+        let arrow = |index: usize| {
+            let summary = self.history.summary(self.steps[index]);
+            let (id, _) = summary.envelope().filter(|_| !summary.has(Mark::Meddled))?;
+            self.arrow(sent.iter().find(|it| it.id == id)?, index - self.first)
+        };
+        (end..self.steps.len()).take(ROWS_BELOW).filter_map(arrow).collect()
+    }
+
+    /// Those that were sent by one of the rows, on screen or not.
+    fn in_flight(&self) -> Vec<Underway> {
+        let is_shown = |envelope: &&Envelope| {
+            self.steps.binary_search(&envelope.sent_in).is_ok()
+                && (!envelope.kind().is_quiet()
+                    || self.history.summary(envelope.sent_in).is_quiet())
+        };
+        let shown = self.world.network().envelopes().filter(is_shown).take(MOST_IN_FLIGHT);
+        let underway = |(envelope, row): (&Envelope, usize)| {
+            Some(Underway {
+                id: envelope.id,
+                label: envelope_label(&envelope.payload, self.world.catalog()),
+                is_held: envelope.hold.is_some(),
+                is_lit: false,
+                arrow: self.arrow(envelope, row)?,
+            })
+        };
+        shown.zip(self.steps.len() - self.first..).filter_map(underway).collect()
+    }
+}

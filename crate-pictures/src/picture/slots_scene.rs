@@ -1,0 +1,331 @@
+//! What the slot grid shows: the truth, and each machine's belief, for a range of slots.
+
+use std::ops::RangeInclusive;
+
+use stopsign_core::{NodeId, Slot, SlotState};
+
+use super::Hue;
+use stopsign_words::narrate::{
+    configuration_label, entry_label, short_entry_label, standing_label,
+};
+use stopsign_world::catalog::{ConfigurationKey, Entry};
+use stopsign_world::event::{Fact, Record};
+use stopsign_world::host::Machine;
+use stopsign_world::observer::{Breach, Tally};
+use stopsign_world::selection::Selection;
+use stopsign_world::setup::Mode;
+use stopsign_world::world::World;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SlotsScene {
+    pub slots: RangeInclusive<Slot>,
+    pub bands: Vec<Band>,
+    /// For each slot, its owner under rotating ownership.
+    pub owners: Vec<Option<NodeId>>,
+    /// The rows of truth, then one for each machine.
+    pub rows: Vec<Row>,
+    pub selection: Option<Selection>,
+}
+
+/// The slots of one configuration.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Band {
+    pub stretch: Stretch,
+    /// It ends in a seal.
+    pub is_sealed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stretch {
+    pub slots: RangeInclusive<Slot>,
+    pub label: String,
+    pub hue: Hue,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Row {
+    pub machine: Option<NodeId>,
+    pub name: String,
+    pub note: &'static str,
+    /// One for each slot.
+    pub cells: Vec<Option<Cell>>,
+    /// Slots that came in a checkpoint, which it never applied itself.
+    pub installs: Vec<Stretch>,
+    /// The slot of the checkpoint on its disk.
+    pub checkpoint: Slot,
+    /// It is down, and the row shows its disk.
+    pub is_faded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum CellLook {
+    Voted,
+    Chosen,
+    Applied,
+    Abandoned,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    pub look: CellLook,
+    pub hue: Hue,
+    pub label: String,
+    pub full_label: String,
+    pub is_stop_sign: bool,
+    /// It is part of a violation.
+    pub is_wrong: bool,
+    /// Which of two conflicting quorums its machine is in: `A`, `B` or both.
+    pub quorums: &'static str,
+}
+
+impl SlotsScene {
+    /// The highest slot with anything to show.
+    pub fn last_slot(world: &World) -> Slot {
+        let in_memory =
+            world.machines().filter_map(Machine::node).map(|node| node.highest_used_slot());
+        in_memory.fold(world.observer().choices.highest_slot(), Slot::max)
+    }
+
+    /// The slot that the latest event concerns, if it concerns one.
+    pub fn slot_in_action(world: &World) -> Option<Slot> {
+        let event = world.event();
+        let violation = world.observer().violations().iter().find(|it| it.step == event.step);
+        let in_facts = event.facts.iter().rev().find_map(|fact| match fact {
+            Fact::Wrote(_, record) | Fact::Buffered(record) => record.slot(),
+            Fact::Applied { slot, .. } => Some(*slot),
+            Fact::Loaded(state, _) => Some(state.applied),
+            _ => None,
+        });
+        violation
+            .and_then(|it| it.breach.slot())
+            .or(in_facts)
+            .or(event.envelope().and_then(|it| it.payload.slot()))
+            .filter(|&slot| slot > 0)
+    }
+
+    pub fn of(world: &World, slots: RangeInclusive<Slot>, selection: Option<Selection>) -> Self {
+        let painter = Painter { world, slots: slots.clone() };
+        let log = &world.observer().log;
+        let owner = |slot| {
+            let configuration =
+                world.catalog().configuration(log.epoch_of_slot(slot).configuration);
+            (configuration.mode == Mode::Rotating).then(|| configuration.membership.owner_of(slot))
+        };
+        let asides = [
+            painter.row("Conflict", |slot| painter.rival(slot)),
+            painter.row("Abandoned", |slot| painter.abandoned(slot)),
+        ];
+        let mut rows = vec![painter.row("The log", |slot| painter.truth(slot))];
+        rows.extend(asides.into_iter().filter(|row| row.cells.iter().any(Option::is_some)));
+        rows.extend(
+            world
+                .machines()
+                .enumerate()
+                .map(|(place, machine)| painter.machine_row(place, machine)),
+        );
+        Self {
+            bands: painter.bands(),
+            owners: slots.clone().map(owner).collect(),
+            slots,
+            rows,
+            selection,
+        }
+    }
+}
+
+struct Painter<'a> {
+    world: &'a World,
+    slots: RangeInclusive<Slot>,
+}
+
+impl Painter<'_> {
+    fn bands(&self) -> Vec<Band> {
+        let mut bands = Vec::new();
+        let mut end = Slot::MAX;
+        for epoch in self.world.observer().log.epochs().iter().rev() {
+            let last = epoch.stop.map_or(end, |(stop, _)| stop.min(end));
+            if epoch.start < *self.slots.end() && epoch.start < last && last >= *self.slots.start()
+            {
+                let sealed = if epoch.stop.is_some() { " · sealed" } else { "" };
+                let label =
+                    configuration_label(self.world.catalog().configuration(epoch.configuration))
+                        + sealed;
+                let stretch = Stretch {
+                    slots: epoch.start + 1..=last,
+                    label,
+                    hue: Hue::of(epoch.configuration, self.world),
+                };
+                bands.push(Band { stretch, is_sealed: last != Slot::MAX });
+            }
+            end = end.min(epoch.start);
+            if end < *self.slots.start() {
+                break;
+            }
+        }
+        bands
+    }
+
+    fn row(&self, name: &str, cell: impl Fn(Slot) -> Option<Cell>) -> Row {
+        Row { name: name.into(), cells: self.slots.clone().map(cell).collect(), ..Row::default() }
+    }
+
+    fn cell(&self, look: CellLook, configuration: ConfigurationKey, entry: Entry) -> Cell {
+        let catalog = self.world.catalog();
+        let (label, is_stop_sign) = match entry {
+            Entry::Stop(next) => (format!("C{}", next.id), true),
+            _ => (short_entry_label(entry, catalog, 8), false),
+        };
+        let (hue, full_label) = (Hue::of(configuration, self.world), entry_label(entry, catalog));
+        Cell { look, hue, label, full_label, is_stop_sign, is_wrong: false, quorums: "" }
+    }
+
+    fn tally_cell(&self, tally: &Tally, look: CellLook) -> Cell {
+        self.cell(look, tally.configuration, tally.entry)
+    }
+
+    fn is_abandoned(&self, tally: &Tally, slot: Slot) -> bool {
+        self.world.observer().log.is_abandoned(tally.configuration, slot)
+    }
+
+    fn truth(&self, slot: Slot) -> Option<Cell> {
+        let observer = self.world.observer();
+        let live = observer.choices.tallies(slot).filter(|tally| !self.is_abandoned(tally, slot));
+        let chosen = live
+            .clone()
+            .filter(|tally| tally.chosen_in.is_some())
+            .min_by_key(|tally| tally.chosen_in);
+        let of = |tally: &Tally, look| (look, tally.configuration, tally.entry);
+        let (look, configuration, entry) = match (observer.log.get(slot), chosen) {
+            (Some(applied), _) => (CellLook::Applied, applied.configuration, applied.entry),
+            (_, Some(tally)) => of(tally, CellLook::Chosen),
+            _ => of(live.max_by_key(|tally| tally.ballot)?, CellLook::Voted),
+        };
+        let is_wrong =
+            observer.violations().iter().any(|violation| violation.breach.slot() == Some(slot));
+        let quorums = self.quorums_of(slot, |tally| tally.entry == entry);
+        Some(Cell { is_wrong, quorums, ..self.cell(look, configuration, entry) })
+    }
+
+    /// The other value of a slot that has two.
+    fn rival(&self, slot: Slot) -> Option<Cell> {
+        let cell = self.world.observer().violations().iter().find_map(|violation| match violation
+            .breach
+        {
+            Breach::Agreement { slot: at, first, second } if at == slot => {
+                let in_log =
+                    self.world.observer().log.get(slot).is_some_and(|it| it.entry == second.entry);
+                let (tally, quorums) = if in_log { (first, "A") } else { (second, "B") };
+                Some(Cell { quorums, ..self.tally_cell(&tally, CellLook::Chosen) })
+            }
+            Breach::OneLog { slot: at, second, .. } if at == slot => {
+                Some(self.cell(CellLook::Applied, second.configuration, second.entry))
+            }
+            _ => None,
+        });
+        Some(Cell { is_wrong: true, ..cell? })
+    }
+
+    /// The letters of those of two conflicting choices in `slot` that `includes`.
+    fn quorums_of(&self, slot: Slot, includes: impl Fn(&Tally) -> bool) -> &'static str {
+        let letters = self.world.observer().violations().iter().find_map(|violation| {
+            match &violation.breach {
+                Breach::Agreement { slot: at, first, second } if *at == slot => Some(
+                    ["", "A", "B", "AB"]
+                        [usize::from(includes(first)) + 2 * usize::from(includes(second))],
+                ),
+                _ => None,
+            }
+        });
+        letters.unwrap_or_default()
+    }
+
+    fn abandoned(&self, slot: Slot) -> Option<Cell> {
+        let tally = self
+            .world
+            .observer()
+            .choices
+            .chosen(slot)
+            .find(|tally| self.is_abandoned(tally, slot))?;
+        Some(self.tally_cell(tally, CellLook::Abandoned))
+    }
+
+    fn machine_row(&self, place: usize, machine: &Machine) -> Row {
+        let log = &self.world.observer().log;
+        let checkpoint = machine.disk.checkpoint.as_ref().map_or(0, |state| state.applied);
+        let applied = machine.applied_or_saved();
+        let mut installs: Vec<Stretch> = Vec::new();
+        for install in log.installs(place).take_while(|install| install.last >= *self.slots.start())
+        {
+            let last =
+                installs.last().map_or(applied, |later| later.slots.start() - 1).min(install.last);
+            if install.first <= last.min(*self.slots.end()) {
+                let hue = Hue::of(log.epoch_of_slot(last).configuration, self.world);
+                installs.push(Stretch {
+                    slots: install.first..=last,
+                    label: format!("checkpoint from {}", install.from),
+                    hue,
+                });
+            }
+        }
+        let cell = |slot| {
+            let cell = if slot > applied {
+                self.belief(place, machine, slot)?
+            } else {
+                let own = log
+                    .as_applied_by(machine.id, slot)
+                    .filter(|_| !installs.iter().any(|it| it.slots.contains(&slot)))?;
+                let is_wrong = log.get(slot).is_some_and(|first| first.entry != own.entry);
+                Cell { is_wrong, ..self.cell(CellLook::Applied, own.configuration, own.entry) }
+            };
+            Some(Cell {
+                quorums: self.quorums_of(slot, |tally| tally.quorum.contains(place)),
+                ..cell
+            })
+        };
+        let row = self.row(&machine.id.to_string(), cell);
+        Row {
+            machine: Some(machine.id),
+            note: standing_label(machine),
+            installs,
+            checkpoint,
+            is_faded: !machine.is_up,
+            ..row
+        }
+    }
+
+    /// What a machine holds for a slot that it has not applied.
+    fn belief(&self, place: usize, machine: &Machine, slot: Slot) -> Option<Cell> {
+        let in_memory = machine.node().zip(machine.state()).and_then(|(node, state)| {
+            let tenant = node.tenant(slot).filter(|tenant| tenant.state != SlotState::Empty)?;
+            Some((state.configuration, tenant.value, tenant.state == SlotState::Chosen))
+        });
+        let on_disk = || {
+            let held = machine.disk.journal.iter().filter(|_| !machine.is_up).filter_map(
+                |&(tag, record)| match record {
+                    Record::Vote { slot: at, value, .. } if at == slot => Some((tag, value, false)),
+                    Record::Chosen { slot: at, value } if at == slot => Some((tag, value, true)),
+                    _ => None,
+                },
+            );
+            held.max_by_key(|&(.., chosen)| chosen)
+        };
+        let Some((configuration, entry, chosen)) = in_memory.or_else(on_disk) else {
+            let mut own_votes = self
+                .world
+                .observer()
+                .choices
+                .tallies(slot)
+                .filter(|it| it.voters.contains(place) && !machine.is_wiped);
+            return own_votes
+                .find(|it| self.is_abandoned(it, slot))
+                .map(|it| self.tally_cell(it, CellLook::Abandoned));
+        };
+        let look = match machine.memory.applied_stop {
+            Some((stop, _)) if slot > stop => CellLook::Abandoned,
+            _ if chosen => CellLook::Chosen,
+            _ => CellLook::Voted,
+        };
+        Some(self.cell(look, configuration, entry))
+    }
+}

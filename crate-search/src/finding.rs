@@ -1,0 +1,72 @@
+//! What a search hands back.
+
+use stopsign_world::observer::Check;
+use stopsign_world::rule::Rules;
+use stopsign_world::scenario::{Expectation, Scenario};
+use stopsign_world::text::listed;
+use stopsign_world::world::World;
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// It ends by expecting the symptom.
+    pub scenario: Scenario,
+    pub symptom: Symptom,
+    /// A search with this seed alone has the same finding.
+    pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symptom {
+    Violation(Check),
+    /// No write succeeds, though one does after the same schedule with all rules on.
+    Stall,
+}
+
+/// How much a symptom teaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gravity {
+    Stall,
+    /// A machine has gone wrong, and nothing has come of it yet.
+    Warning,
+    /// The log has forked, or a client was wronged.
+    Harm,
+}
+
+impl Symptom {
+    /// The first among equals.
+    pub(super) fn gravest_violation(world: &World) -> Option<Self> {
+        let violations = world.observer().violations().iter().rev();
+        violations.map(|it| Self::Violation(it.check())).max_by_key(|it| it.gravity())
+    }
+
+    pub(super) fn gravity(self) -> Gravity {
+        use Check::*;
+        match self {
+            Self::Stall => Gravity::Stall,
+            Self::Violation(Learned | Seal | Successor | State) => Gravity::Warning,
+            Self::Violation(Agreement | OneLog | Once | Linearizable) => Gravity::Harm,
+        }
+    }
+
+    pub(super) fn expectation(self) -> Expectation {
+        match self {
+            Self::Violation(check) => Expectation::Violation(Some(check)),
+            Self::Stall => Expectation::Progress(false),
+        }
+    }
+
+    /// What goes wrong, as a clause.
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Violation(check) => check.when_violated(),
+            Self::Stall => "the cluster stalls for good",
+        }
+    }
+
+    pub(super) fn title(self, rules: Rules) -> String {
+        match rules.all_on() {
+            true => format!("With all rules on, {}", self.in_words()),
+            false => format!("Without {}, {}", listed(rules.disabled()), self.in_words()),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The same actions with a plainer set-up, or with the machines' ids changed.
+
+use std::rc::Rc;
+
+use stopsign_core::NodeId;
+
+use super::Schedule;
+use stopsign_world::action::{Action, Cut, Pattern};
+use stopsign_world::setup::Setup;
+
+pub(super) fn recast(schedule: &Schedule) -> Vec<Schedule> {
+    let (own, plain) = (|| Setup::clone(&schedule.setup), Setup::default());
+    let mut setups = vec![
+        Setup { seed: plain.seed, ..own() },
+        Setup { latency: plain.latency, ..own() },
+        Setup { voters: plain.voters.clone(), ..own() },
+        Setup { learners: Vec::new(), ..own() },
+        Setup { quorums: None, ..own() },
+        Setup { mode: plain.mode, ..own() },
+    ];
+    setups.extend(schedule.setup.rules.disabled().map(|rule| {
+        let mut setup = own();
+        setup.rules.set(rule, true);
+        setup
+    }));
+    let with = |setup| Schedule { setup: Rc::new(setup), actions: schedule.actions.clone() };
+    let mut schedules: Vec<_> = setups.into_iter().map(with).collect();
+    let voters = schedule.setup.voters.len() as u16;
+    for gone in (1..=voters).rev().filter(|_| usize::from(voters) > plain.voters.len()) {
+        // The others close ranks, and it takes the first id that is left.
+        let mut fewer = renumbered(schedule, |id| match id {
+            _ if id == gone => voters,
+            _ if id > gone && id <= voters => id - 1,
+            _ => id,
+        });
+        Rc::make_mut(&mut fewer.setup).voters.pop();
+        schedules.push(fewer);
+    }
+    let pairs = (1..=voters + 3).flat_map(|one| (1..one).map(move |other| (one, other)));
+    // Voters trade ids with voters, and newcomers with newcomers.
+    for (one, other) in pairs.filter(|&(one, other)| (one > voters) == (other > voters)) {
+        let swap = |id| {
+            if id == one {
+                other
+            } else if id == other {
+                one
+            } else {
+                id
+            }
+        };
+        schedules.push(renumbered(schedule, swap));
+    }
+    schedules
+}
+
+fn renumbered(schedule: &Schedule, new_id: impl Fn(u16) -> u16) -> Schedule {
+    let mut schedule = schedule.clone();
+    for action in &mut schedule.actions {
+        each_id(action, |id| id.0 = new_id(id.0));
+    }
+    schedule
+}
+
+fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
+    let ends = |it: &mut Pattern| it.from.iter_mut().chain(&mut it.to).for_each(renumber);
+    match action {
+        Action::Campaign(at)
+        | Action::Propose { at, .. }
+        | Action::Call { at, .. }
+        | Action::Cut(Cut::Isolate(at))
+        | Action::Crash(at)
+        | Action::ArmCrash(at, _)
+        | Action::Restart(at)
+        | Action::Wipe(at)
+        | Action::Trim(at)
+        | Action::Tick { at, .. } => renumber(at),
+        Action::Handover { at, from } => from.iter_mut().chain([at]).for_each(renumber),
+        Action::Reconfigure { at, next } => {
+            let next = Rc::make_mut(next);
+            next.voters.iter_mut().chain(&mut next.learners).chain([at]).for_each(renumber);
+            next.voters.sort_unstable();
+        }
+        Action::Deliver(selector) | Action::Meddle(_, selector) => ends(&mut selector.pattern),
+        Action::Cut(Cut::Block(pattern)) => ends(pattern),
+        Action::Cut(Cut::Partition(groups)) => {
+            Rc::make_mut(groups).iter_mut().flatten().for_each(renumber)
+        }
+        Action::Part { of, .. } => each_id(Rc::make_mut(of), renumber),
+        Action::Heal | Action::Settle | Action::Run(_) | Action::Chaos(_) | Action::Step(_) => {}
+    }
+}

@@ -1,0 +1,190 @@
+//! Making a hit short and plain, by trying rewrites until none helps.
+
+use super::rewrites::Rewrite;
+use super::schedule::{Played, STALL_STEPS, play, selector_of};
+use super::{Hit, Origin, Schedule, Symptom};
+use stopsign_world::action::{Action, Meddling, Which};
+use stopsign_world::world::World;
+
+/// Setting a world up or copying it, in events.
+const REPLAY_STEPS: u64 = 10;
+
+/// Less is better, in this order.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cost {
+    pub statements: usize,
+    /// Actions that make no sense with all rules on, so that the two runs are harder to compare.
+    misfits: usize,
+    clutter: usize,
+    /// Settles ties towards small ids.
+    text: String,
+}
+
+impl Cost {
+    pub fn of(schedule: &Schedule, origin: &Origin) -> Self {
+        let mut text = schedule.setup.to_string();
+        let (statements, setup_words) = (statements(schedule), text.split_whitespace().count());
+        text.extend(schedule.actions.iter().map(|action| format!("{action}\n")));
+        Self {
+            statements,
+            misfits: schedule.with_rules_on(origin).map_or(0, |(_, skipped)| skipped),
+            clutter: 4 * setup_words + schedule.actions.iter().map(clutter).sum::<usize>(),
+            text,
+        }
+    }
+}
+
+fn statements(schedule: &Schedule) -> usize {
+    schedule.setup.to_string().lines().count() + schedule.actions.len()
+}
+
+/// How much an action asks of a reader.
+fn clutter(action: &Action) -> usize {
+    let counts = selector_of(action).is_some_and(|it| matches!(it.which, Which::Nth(2..)));
+    let is_vague = selector_of(action)
+        .is_some_and(|it| it.pattern.kind.is_none() && it.pattern.name.is_none());
+    let extra = match *action {
+        Action::Settle => return 0,
+        Action::Tick { count: amount, .. } | Action::Run(amount) => 4 + amount.max(1).ilog2(),
+        _ if counts => 8,
+        Action::Meddle(Meddling::Drop, _) => 0,
+        _ if is_vague => 4,
+        _ => 0,
+    };
+    2 + action.to_string().split(' ').count() + extra as usize
+}
+
+pub(super) struct Shrinker {
+    pub best: Hit,
+    /// Unknown until it is needed: most rewrites win by length alone.
+    cost: Option<Cost>,
+    rewrites: &'static [Rewrite],
+    /// Which of them is being tried, and before which action.
+    rewrite: usize,
+    place: usize,
+    /// Candidates for that place, the next last, and the world that they share.
+    candidates: Vec<Schedule>,
+    shared: Option<World>,
+    /// Whether anything has helped since the first rewrite was begun.
+    improved: bool,
+}
+
+impl Shrinker {
+    pub fn new(best: Hit, rewrites: &'static [Rewrite]) -> Self {
+        let (candidates, shared) = (Vec::new(), None);
+        Self {
+            best,
+            cost: None,
+            rewrites,
+            rewrite: 0,
+            place: 0,
+            candidates,
+            shared,
+            improved: false,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.rewrite == self.rewrites.len()
+    }
+
+    /// Tries one candidate, and returns about how many events that took.
+    pub fn advance(&mut self, origin: &Origin) -> u64 {
+        let mut steps = REPLAY_STEPS;
+        match (self.candidates.pop(), self.shared.is_some()) {
+            (Some(candidate), _) => self.attempt(candidate, origin, &mut steps),
+            (None, true) => self.move_on(),
+            (None, false) => self.list_candidates(origin, &mut steps),
+        }
+        steps
+    }
+
+    fn list_candidates(&mut self, origin: &Origin, steps: &mut u64) {
+        let schedule = &self.best.schedule;
+        let start = origin.world(&schedule.setup).filter(|_| self.place < schedule.actions.len());
+        let Some(mut world) = start else { return self.next_rewrite() };
+        for action in &schedule.actions[..self.place] {
+            play(&mut world, action);
+        }
+        *steps += self.place as u64;
+        self.candidates =
+            self.rewrites[self.rewrite].candidates(schedule, self.place, &world, origin);
+        if self.best.symptom == Symptom::Stall {
+            // A stall is most telling when nothing is cut off any more.
+            let cuts =
+                |it: &Schedule| it.actions.iter().filter(|it| matches!(it, Action::Cut(_))).count();
+            self.candidates.retain(|candidate| cuts(candidate) <= cuts(schedule));
+        }
+        self.candidates.reverse();
+        self.shared = Some(world);
+    }
+
+    fn move_on(&mut self) {
+        self.shared = None;
+        self.place += self.rewrites[self.rewrite].stride(self.best.schedule.actions.len());
+    }
+
+    fn next_rewrite(&mut self) {
+        (self.rewrite, self.place) = (self.rewrite + 1, 0);
+        if self.is_done() && std::mem::take(&mut self.improved) {
+            self.rewrite = 0;
+        }
+    }
+
+    fn attempt(&mut self, candidate: Schedule, origin: &Origin, steps: &mut u64) {
+        let Some(hit) = self.replay(candidate, origin, steps) else { return };
+        let graver = hit.symptom.gravity() > self.best.symptom.gravity();
+        let (own, best) = (statements(&hit.schedule), statements(&self.best.schedule));
+        let mut cost = None;
+        if !graver && own >= best {
+            if own > best {
+                return;
+            }
+            *steps += 4 * own as u64;
+            let best = self.cost.get_or_insert_with(|| Cost::of(&self.best.schedule, origin));
+            if *cost.insert(Cost::of(&hit.schedule, origin)) >= *best {
+                return;
+            }
+        }
+        (self.best, self.cost, self.improved) = (hit, cost, true);
+        self.candidates.clear();
+        self.shared = None;
+    }
+
+    /// What comes of a candidate, if it is as grave as the best. Actions that make no sense are
+    /// left out, and so are those after the violation.
+    fn replay(&self, mut candidate: Schedule, origin: &Origin, steps: &mut u64) -> Option<Hit> {
+        let (best, wanted) = (&self.best.schedule, self.best.symptom.gravity());
+        let shares = candidate.setup == best.setup
+            && candidate.actions.get(..self.place) == best.actions.get(..self.place);
+        let (mut world, played) = match shares {
+            true => (self.shared.clone()?, self.place),
+            false => (origin.world(&candidate.setup)?, 0),
+        };
+        let violation =
+            |world: &World| Symptom::gravest_violation(world).filter(|it| it.gravity() >= wanted);
+        for action in candidate.actions.split_off(played) {
+            if violation(&world).is_some() {
+                break;
+            }
+            let before = world.steps();
+            let outcome = play(&mut world, &action);
+            *steps += u64::from(world.steps() - before);
+            match outcome {
+                Played::Done => candidate.actions.push(action),
+                Played::Skipped => {}
+                Played::Runaway => return None,
+            }
+        }
+        let symptom = violation(&world).or_else(|| {
+            let wants_stall = self.best.symptom == Symptom::Stall;
+            *steps += u64::from(wants_stall) * STALL_STEPS;
+            (wants_stall && candidate.stalls(&world, origin)).then_some(Symptom::Stall)
+        })?;
+        // The world lets a cut or a pattern name a machine that it never has, but no text may.
+        let mut mentioned = candidate.actions.iter().flat_map(Action::machines_mentioned);
+        mentioned
+            .all(|id| world.machine(id).is_some())
+            .then_some(Hit { schedule: candidate, symptom })
+    }
+}

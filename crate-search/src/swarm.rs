@@ -1,0 +1,178 @@
+//! Random runs that build on each other.
+//!
+//! A run that gets into a situation not met before leaves a copy of itself there, and later runs go
+//! on from the copies. So trouble that needs three rare things in a row costs about their sum, and
+//! not their product.
+
+use std::rc::Rc;
+
+use super::episodes::Trial;
+use super::mix::draw_setup;
+use super::situations::situations;
+use super::{Coverage, Hit, Origin, Schedule, Symptom};
+use stopsign_world::random::Random;
+
+const RUNS_TO_A_FRESH_START: usize = 8;
+const RUNS_TO_A_STORM: usize = 128;
+const RUNS_TO_A_STALL_PROBE: usize = 128;
+const EPISODES_IN_A_SEQUEL: u32 = 3;
+const EPISODES_AFTER_AN_OPENING: u32 = 6;
+const SEQUELS_TO_WEAR_OUT: u32 = 8;
+/// A longer run would be slow to copy and to shrink.
+const MOST_ACTIONS_TO_A_LANDMARK: usize = 250;
+
+/// What a run may do besides its episodes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Extras {
+    pub storms: bool,
+    pub stall_probes: bool,
+}
+
+/// How long a run goes on.
+struct Length {
+    episodes: u32,
+    is_sequel: bool,
+}
+
+pub(super) struct Swarm {
+    random: Random,
+    extras: Extras,
+    landmarks: Vec<Landmark>,
+}
+
+/// A run as it stood on getting into a situation.
+struct Landmark {
+    situation: u64,
+    trial: Trial,
+    sequels: u32,
+    /// How many runs have got into the situation. The rarer it is, the more sequels it gets.
+    arrivals: u32,
+    /// The run may be a dead end, so after this many sequels the next to get here takes its place.
+    worn_at: u32,
+}
+
+impl Landmark {
+    fn attention(&self) -> u32 {
+        (self.sequels + 1) * (self.arrivals.isqrt() + 2)
+    }
+}
+
+impl Swarm {
+    pub fn new(random: Random, extras: Extras) -> Self {
+        Self { random, extras, landmarks: Vec::new() }
+    }
+
+    /// One run, from the origin or from a landmark.
+    pub fn run(&mut self, origin: &Origin, coverage: &mut Coverage) -> Option<Hit> {
+        if self.landmarks.is_empty() || self.random.one_in(RUNS_TO_A_FRESH_START) {
+            return self.run_afresh(origin, coverage);
+        }
+        let places = [(); 4].map(|()| self.random.below(self.landmarks.len()));
+        let place = places.into_iter().min_by_key(|&place| self.landmarks[place].attention())?;
+        let landmark = &mut self.landmarks[place];
+        landmark.sequels += 1;
+        let trial = landmark.trial.sequel(&mut self.random);
+        self.finish(
+            trial,
+            Length { episodes: EPISODES_IN_A_SEQUEL, is_sequel: true },
+            origin,
+            coverage,
+        )
+    }
+
+    fn run_afresh(&mut self, origin: &Origin, coverage: &mut Coverage) -> Option<Hit> {
+        let stormy = self.extras.storms && self.random.one_in(RUNS_TO_A_STORM);
+        let world = match origin {
+            Origin::Own(rules) => {
+                origin.world(&Rc::new(draw_setup(*rules, stormy, &mut self.random)))?
+            }
+            Origin::Given(prefix) => prefix.world.clone(),
+        };
+        let mut trial = Trial::new(world, origin.names(), &mut self.random);
+        if stormy {
+            trial.storm();
+        }
+        let episodes = 6 << self.random.below(2);
+        self.finish(trial, Length { episodes, is_sequel: false }, origin, coverage)
+    }
+
+    /// One run that begins with `opening`.
+    pub fn run_after(
+        &mut self,
+        opening: Schedule,
+        origin: &Origin,
+        coverage: &mut Coverage,
+    ) -> Option<Hit> {
+        let names = origin.names().also_avoiding(&opening.actions);
+        let mut trial = Trial::new(origin.world(&opening.setup)?, names, &mut self.random);
+        opening.actions.into_iter().for_each(|action| trial.act(action));
+        self.finish(
+            trial,
+            Length { episodes: EPISODES_AFTER_AN_OPENING, is_sequel: false },
+            origin,
+            coverage,
+        )
+    }
+
+    fn note(&mut self, situation: u64, trial: &Trial) {
+        if trial.actions.len() > MOST_ACTIONS_TO_A_LANDMARK {
+            return;
+        }
+        let Some(known) = self.landmarks.iter_mut().find(|it| it.situation == situation) else {
+            let (trial, worn_at) = (trial.clone(), SEQUELS_TO_WEAR_OUT);
+            return self.landmarks.push(Landmark {
+                situation,
+                trial,
+                sequels: 0,
+                arrivals: 1,
+                worn_at,
+            });
+        };
+        known.arrivals += 1;
+        if known.sequels >= known.worn_at {
+            (known.trial, known.worn_at) = (trial.clone(), known.sequels + SEQUELS_TO_WEAR_OUT);
+        }
+    }
+
+    fn finish(
+        &mut self,
+        mut trial: Trial,
+        Length { episodes, is_sequel }: Length,
+        origin: &Origin,
+        coverage: &mut Coverage,
+    ) -> Option<Hit> {
+        let mut before = situations(&trial.world);
+        for _ in 0..episodes {
+            trial.episode();
+            if trial.is_over() {
+                break;
+            }
+            let after = situations(&trial.world);
+            for &situation in after.iter().filter(|it| !before.contains(it)) {
+                self.note(situation, &trial);
+            }
+            // A sequel that has left its situation for none is no better than a fresh run.
+            if after.is_empty() && is_sequel {
+                break;
+            }
+            before = after;
+        }
+        // With all rules on there is no other run to hold a stall against.
+        let probes = self.extras.stall_probes
+            && !trial.world.setup().rules.all_on()
+            && self.random.one_in(RUNS_TO_A_STALL_PROBE);
+        if probes {
+            trial.heal();
+        }
+        coverage.runs += 1;
+        // Even a run in which nothing can happen must use up some of its slice.
+        coverage.steps += u64::from(trial.steps()).max(1);
+        let world = (!trial.ran_away).then_some(&trial.world)?;
+        let symptom = Symptom::gravest_violation(world).or_else(|| {
+            let is_whole = probes && world.machines().all(|machine| machine.is_up);
+            coverage.stall_probes += u64::from(is_whole);
+            (is_whole && trial.schedule(origin)?.stalls(world, origin)).then_some(Symptom::Stall)
+        })?;
+        Some(Hit { schedule: trial.schedule(origin)?, symptom })
+    }
+}

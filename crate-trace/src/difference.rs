@@ -1,0 +1,99 @@
+//! Where the core's answer departs from the recorded one.
+
+use std::fmt;
+
+use serde_json::json;
+use stopsign_core::NodeId;
+
+use super::{Input, Outputs};
+use stopsign_world::text::{harmless, shortened};
+
+/// Of one input or output, when shown.
+const MOST_CHARACTERS: usize = 1000;
+
+/// A call that the core answers differently.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    /// Which call, counted from 1.
+    pub call: usize,
+    pub node: NodeId,
+    pub input: Input,
+    /// What the trace records.
+    pub expected: Outputs,
+    /// What the core answered.
+    pub actual: Outputs,
+}
+
+/// One output that differs. A side is `None` where its list has ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    /// Such as `status`, `messages[2]` or `state.frontier`.
+    pub path: String,
+    /// As JSON.
+    pub expected: Option<String>,
+    /// As JSON.
+    pub actual: Option<String>,
+}
+
+impl Difference {
+    /// The status if it differs, the first item that differs in each list, and every field of the
+    /// state that does.
+    pub fn mismatches(&self) -> Vec<Mismatch> {
+        let (expected, actual) = (&self.expected, &self.actual);
+        let lists = [
+            Mismatch::between("status".into(), Some(&expected.status), Some(&actual.status)),
+            Mismatch::first_in("slots", &expected.slots, &actual.slots),
+            Mismatch::first_in("writes", &expected.writes, &actual.writes),
+            Mismatch::first_in("messages", &expected.messages, &actual.messages),
+            Mismatch::first_in("released", &expected.released, &actual.released),
+            Mismatch::first_in("requests", &expected.requests, &actual.requests),
+        ];
+        let (expected, actual) = (json!(expected.state), json!(actual.state));
+        let state = expected.as_object().into_iter().flatten().map(|(name, value)| {
+            Mismatch::between(format!("state.{name}"), Some(value), actual.get(name))
+        });
+        lists.into_iter().chain(state).flatten().collect()
+    }
+}
+
+impl Mismatch {
+    fn between<T: PartialEq + serde::Serialize>(
+        path: String,
+        expected: Option<&T>,
+        actual: Option<&T>,
+    ) -> Option<Self> {
+        (expected != actual).then(|| Self {
+            path,
+            expected: expected.map(to_json),
+            actual: actual.map(to_json),
+        })
+    }
+
+    fn first_in<T: PartialEq + serde::Serialize>(
+        list: &str,
+        expected: &[T],
+        actual: &[T],
+    ) -> Option<Self> {
+        let index = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
+        Self::between(format!("{list}[{index}]"), expected.get(index), actual.get(index))
+    }
+}
+
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("trace types have only strings for keys")
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let input = shortened(&to_json(&self.input), MOST_CHARACTERS);
+        write!(f, "Call {} differs, on {}: {input}", self.call, self.node)?;
+        for Mismatch { path, expected, actual } in self.mismatches() {
+            write!(f, "\n  {path}")?;
+            for (side, value) in [("expected", expected), ("actual", actual)] {
+                let value = shortened(value.as_deref().unwrap_or("nothing"), MOST_CHARACTERS);
+                write!(f, "\n    {side:8}  {}", harmless(&value))?;
+            }
+        }
+        Ok(())
+    }
+}

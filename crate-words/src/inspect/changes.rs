@@ -1,0 +1,194 @@
+//! Before beside after.
+
+use stopsign_core::{Seal, Slot};
+
+use super::{MOST_CHARACTERS, MOST_OF_A_KIND, NONE, SlotHolding};
+use super::{ballot_text, datum_text, key_text, or_none};
+use crate::narrate::{
+    call_label, call_result, configuration_label, envelope_label, standing_label,
+};
+use stopsign_world::action::CrashPoint;
+use stopsign_world::catalog::{Datum, Key};
+use stopsign_world::envelope::Envelope;
+use stopsign_world::event::{Cause, Event, Fact};
+use stopsign_world::host::{Effect, Machine, Node, State};
+use stopsign_world::selection::Selection;
+use stopsign_world::text::{counted, harmless, shortened};
+use stopsign_world::world::World;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Change {
+    pub what: String,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Default)]
+struct Changes(Vec<Change>);
+
+impl Changes {
+    fn compare(&mut self, what: impl ToString, [before, after]: [String; 2]) {
+        if before != after {
+            self.0.push(Change { what: what.to_string(), before, after });
+        }
+    }
+
+    /// Adds what `fill` finds, and only counts it beyond the first few.
+    fn some(&mut self, noun: &str, fill: impl FnOnce(&mut Self)) {
+        let most = self.0.len() + MOST_OF_A_KIND;
+        fill(self);
+        if self.0.len() > most {
+            let more = self.0.drain(most..).count();
+            self.compare(format!("other {noun}"), [String::new(), format!("{more} changed")]);
+        }
+    }
+}
+
+/// What the latest event of `after` changed, on its machine and in the network.
+pub fn changes(before: &World, after: &World) -> Vec<Change> {
+    let mut changes = Changes::default();
+    let id = after.event().machine;
+    if let Some((old, new)) = id.and_then(|id| before.machine(id).zip(after.machine(id))) {
+        of_machine(&mut changes, [old, new], after);
+    }
+    changes.some("calls", |changes| of_calls(changes, before, after));
+    for machine in after.machines().skip(before.machines().len()) {
+        changes.compare(machine.id, [NONE.into(), standing_label(machine).into()]);
+    }
+    of_network(&mut changes, [before, after]);
+    changes.0
+}
+
+/// What memory alone knows of a machine's seal.
+pub(super) fn seal_text(machine: &Machine) -> String {
+    match (machine.seal(), machine.node().map(Node::stop_sign)) {
+        (Seal::Pending, Some(Some((slot, _)))) => format!("pending in slot {slot}"),
+        (Seal::Decided, Some(Some((slot, _)))) => format!("decided in slot {slot}"),
+        (_, node) => or_none(node.map(|_| "open")),
+    }
+}
+
+fn of_machine(changes: &mut Changes, pair: [&Machine; 2], after: &World) {
+    let catalog = after.catalog();
+    let (nodes, states) = (pair.map(Machine::node), pair.map(Machine::state));
+    let of_node = |text: fn(&Node) -> String| nodes.map(|node| or_none(node.map(text)));
+    changes.compare("role", pair.map(|it| standing_label(it).into()));
+    let configurations =
+        states.map(|state| state.map(|it| catalog.configuration(it.configuration)));
+    changes.compare(
+        "configuration",
+        configurations.map(|it| or_none(it.map(|it| configuration_label(it)))),
+    );
+    changes.compare("ballot", of_node(|node| ballot_text(node.ballot())));
+    changes.compare("promise", of_node(|node| ballot_text(node.promised())));
+    changes.compare("takes for leader", of_node(|node| or_none(node.leader_hint())));
+    changes.compare("seal", pair.map(seal_text));
+    changes.compare("applied slot", states.map(|state| or_none(state.map(|it| it.applied))));
+
+    let tenants = nodes.into_iter().flatten().flat_map(Node::tenants);
+    let mut slots: Vec<Slot> = tenants.map(|tenant| tenant.slot).collect();
+    slots.sort_unstable();
+    slots.dedup();
+    // A slot that a checkpoint covers gives up its place in the window, which is no news.
+    let floor = nodes.into_iter().flatten().map(Node::memory_floor).min().unwrap_or(0);
+    changes.some("slots", |changes| {
+        for slot in slots.into_iter().filter(|&slot| slot > floor) {
+            let held = nodes.map(|node| SlotHolding::of(node.and_then(|it| it.tenant(slot))));
+            changes.compare(format!("slot {slot}"), held.map(|it| it.text(catalog)));
+        }
+    });
+
+    changes.some("keys", |changes| {
+        for key in keys_to_compare(states, after.event()) {
+            let data = states.map(|state| state.map_or(Datum::Nothing, |it| it.get(key)));
+            if data[0] != data[1] {
+                changes.compare(key_text(key, catalog), data.map(|it| datum_text(it, catalog)));
+            }
+        }
+    });
+
+    let checkpoint = |machine: &Machine| {
+        let saved = machine.disk.checkpoint.as_ref();
+        or_none(saved.map(|it| format!("C{} at slot {}", it.configuration.id, it.applied)))
+    };
+    changes.compare("checkpoint", pair.map(checkpoint));
+    changes.compare("journal", pair.map(|it| counted(it.disk.journal.len(), "record")));
+    changes.compare("not on disk yet", pair.map(|it| counted(it.memory.unsynced.len(), "record")));
+    let is_safe = pair.map(|it| it.is_safe_to_switch_off(catalog));
+    changes.compare("safe to switch off", is_safe.map(|it| if it { "yes" } else { "no" }.into()));
+    let plan = |machine: &Machine| {
+        or_none(machine.crash_plan.map(|plan| match plan.point {
+            CrashPoint::BeforeSync => "before sync",
+            CrashPoint::BeforeSend => "before send",
+        }))
+    };
+    changes.compare("armed crash", pair.map(plan));
+}
+
+/// Those that the event wrote, or all if it replaced or lost the whole store.
+fn keys_to_compare(states: [Option<&State>; 2], event: &Event) -> impl Iterator<Item = Key> {
+    let written = |fact: &Fact| match *fact {
+        Fact::Applied { effect: Effect::Wrote { key, .. }, .. } => Some(key.0),
+        _ => None,
+    };
+    let mut keys: Vec<_> = event.facts.iter().filter_map(written).collect();
+    if event.loaded().is_some() || states[1].is_none() {
+        keys.extend(states.into_iter().flatten().flat_map(State::values).map(|(key, _)| key.0));
+    }
+    keys.sort_unstable();
+    keys.dedup();
+    keys.into_iter().map(Key)
+}
+
+fn of_calls(changes: &mut Changes, before: &World, after: &World) {
+    let event = after.event();
+    let in_facts = event.facts.iter().filter_map(|fact| match *fact {
+        Fact::CallEnded(id, _)
+        | Fact::CallRefused(id, _)
+        | Fact::GraceStarted(id, _)
+        | Fact::GraceCancelled(id) => Some(id),
+        _ => None,
+    });
+    let own = if let Cause::Call(id, _) = event.cause { Some(id) } else { None };
+    for id in own.into_iter().chain(in_facts.filter(|&id| Some(id) != own)) {
+        let text = |world: &World| {
+            let call = Selection::Call(id).exists_in(world).then(|| world.catalog().call(id))?;
+            let open = world.machine(call.gateway)?.memory.calls.iter().find(|it| it.id == id);
+            Some(match open.map(|it| (it.live_route(), it)) {
+                None => shortened(&call_result(call.state, world.catalog()), MOST_CHARACTERS),
+                Some((None, _)) => "no route".into(),
+                Some((Some(route), open)) => match (open.grace, open.refusal) {
+                    (Some((next, _)), _) => format!("at {}, in grace for {}", route.to, next.to),
+                    (_, Some(_)) => format!("refused by {}", route.to),
+                    _ => format!("offered to {}", route.to),
+                },
+            })
+        };
+        let what = shortened(&call_label(id, after.catalog()), MOST_CHARACTERS);
+        changes.compare(what, [before, after].map(|world| or_none(text(world))));
+    }
+}
+
+fn of_network(changes: &mut Changes, pair: [&World; 2]) {
+    let [before, after] = pair;
+    changes.some("cuts", |changes| {
+        for cut in before.network().cuts().iter().chain(after.network().cuts()) {
+            let what = harmless(&cut.to_string());
+            let holds = pair.map(|world| world.network().cuts().contains(cut));
+            let texts = holds.map(|holds| or_none(holds.then_some("in force")));
+            changes.compare(shortened(&what, 2 * MOST_CHARACTERS), texts);
+        }
+    });
+    changes.some("envelopes", |changes| {
+        for Envelope { id, from, to, payload, .. } in after.event().touched() {
+            let place = |world: &World| match world.network().find(*id) {
+                None => "dropped".into(),
+                Some(it) if it.hold.is_some() => "held".into(),
+                Some(it) => format!("due in {} ms", it.arrives_at.saturating_sub(world.now())),
+            };
+            let what = format!("{} ({from} → {to})", envelope_label(payload, after.catalog()));
+            changes.compare(what, pair.map(place));
+        }
+    });
+    changes.compare("in flight", pair.map(|it| counted(it.network().in_flight(), "envelope")));
+}

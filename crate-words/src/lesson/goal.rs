@@ -1,0 +1,86 @@
+//! A challenge's goals in plain words.
+
+use stopsign_core::{NodeId, Seal};
+
+use stopsign_world::host::Standing;
+use stopsign_world::scenario::{CallClaim, Content, Expectation, NodeClaim};
+use stopsign_world::text::listed;
+use stopsign_world::world::World;
+
+pub(super) fn in_words(goal: &Expectation, world: &World) -> String {
+    match goal {
+        Expectation::Outcome(None) => "The last action is not refused".into(),
+        Expectation::Outcome(Some(refusal)) => {
+            format!("The last action is refused with {}", refusal.name())
+        }
+        Expectation::Node(ids, claim) => of_nodes(ids, claim),
+        Expectation::Voters(ids) => {
+            format!("The newest configuration’s voters are {}", listed(ids))
+        }
+        Expectation::Log(slot, content) => {
+            format!("Slot {slot} of the log holds {}", noun(content))
+        }
+        Expectation::Chosen { slot, content, configuration } => {
+            // With none named it is the first, which needs saying once there is a second.
+            let first = world.setup().configuration;
+            let implied = (world.current_configuration().id != first).then_some(first);
+            let chooser = configuration
+                .or(implied)
+                .map_or("A quorum".into(), |id| format!("Configuration {id}"));
+            format!("{chooser} has chosen {} in slot {slot}", noun(content))
+        }
+        Expectation::Abandoned(slot) => format!("What was chosen in slot {slot} is abandoned"),
+        Expectation::Traffic { .. } => goal.to_string(),
+        Expectation::Call(client, claim) => format!("The call of {client} {}", of_call(claim)),
+        Expectation::Answered => "Every call is answered: none is open or lost".into(),
+        Expectation::Progress(true) => "A new write can succeed".into(),
+        Expectation::Progress(false) => "No new write can succeed".into(),
+        Expectation::Safe => "Every check holds".into(),
+        Expectation::Violation(None) => "Some check is violated".into(),
+        Expectation::Violation(Some(check)) => {
+            format!("{}, which violates {check}", capitalised(check.when_violated()))
+        }
+    }
+}
+
+fn noun(content: &Content) -> &str {
+    match content {
+        Content::Nothing => "nothing",
+        Content::Noop => "a no-op",
+        Content::Stop => "a stop sign",
+        Content::Value(text) => text,
+    }
+}
+
+fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
+    let (is, has) = if ids.len() == 1 { ("is", "has") } else { ("are", "have") };
+    let predicate = match claim {
+        NodeClaim::Standing(Standing::Leader) => format!("{is} the leader"),
+        NodeClaim::Standing(it @ (Standing::Voter | Standing::Learner)) if ids.len() > 1 => {
+            format!("are {it}s")
+        }
+        NodeClaim::Standing(it @ (Standing::Voter | Standing::Learner)) => format!("{is} a {it}"),
+        NodeClaim::Standing(standing) => format!("{is} {standing}"),
+        NodeClaim::Seal(Seal::Open) => format!("{has} no seal"),
+        NodeClaim::Seal(Seal::Pending) => format!("{has} a pending seal"),
+        NodeClaim::Seal(Seal::Decided) => format!("{has} a decided seal"),
+        NodeClaim::Configuration(id) => format!("{is} in configuration {id}"),
+        NodeClaim::Applied(slot) => format!("{has} applied exactly up to slot {slot}"),
+        NodeClaim::Key(key, content) => format!("{has} {} under the key {key}", noun(content)),
+    };
+    format!("{} {predicate}", listed(ids))
+}
+
+fn of_call(claim: &CallClaim) -> String {
+    match claim {
+        CallClaim::Ok(None) => "is answered".into(),
+        CallClaim::Ok(Some(result)) => format!("is answered with {}", noun(result)),
+        CallClaim::Pending => "is still open".into(),
+        CallClaim::Unknown => "ends with OutcomeUnknown".into(),
+        CallClaim::Unavailable => "ends as Unavailable".into(),
+    }
+}
+
+fn capitalised(clause: &str) -> String {
+    clause[..1].to_uppercase() + &clause[1..]
+}

@@ -1,0 +1,6 @@
+//! What a run is in words: sentences, explanations, changes and lessons. All are made on demand.
+
+pub mod explain;
+pub mod inspect;
+pub mod lesson;
+pub mod narrate;

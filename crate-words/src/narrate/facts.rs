@@ -1,0 +1,90 @@
+//! A step's facts, one line each.
+
+use stopsign_core::Seal;
+
+use super::{call_label, call_result, entry_label, envelope_label, record_label};
+use stopsign_world::catalog::CallState;
+use stopsign_world::envelope::Payload;
+use stopsign_world::event::{Fact, Refusal};
+use stopsign_world::host::Effect;
+use stopsign_world::world::World;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+pub enum FactGroup {
+    Writes,
+    Messages,
+    Released,
+    Calls,
+    Also,
+}
+
+pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)> {
+    use FactGroup::{Also, Calls, Messages, Released, Writes};
+    let catalog = world.catalog();
+    let call = |id| call_label(id, catalog);
+    world.event().facts.iter().filter_map(move |fact| {
+        Some(match *fact {
+            Fact::Wrote(_, ref record) => (Writes, record_label(record, catalog)),
+            Fact::Buffered(ref record) => {
+                (Writes, format!("{} (not on disk yet)", record_label(record, catalog)))
+            }
+            Fact::LostWrite(ref record) => {
+                (Writes, format!("{} (lost)", record_label(record, catalog)))
+            }
+            Fact::Checkpointed(slot) => (Writes, format!("checkpoint at slot {slot}")),
+            Fact::Sent(ref sent) => {
+                (Messages, format!("to {}: {}", sent.to, envelope_label(&sent.payload, catalog)))
+            }
+            Fact::Looped(message) => (
+                Messages,
+                format!("to itself: {}", envelope_label(&Payload::Core(message), catalog)),
+            ),
+            Fact::Applied { slot, entry, effect, .. } => {
+                let effect = match effect {
+                    Effect::None => String::new(),
+                    Effect::Read(result) | Effect::Wrote { after: result, .. } => {
+                        format!(" → {}", call_result(CallState::Ok(result), catalog))
+                    }
+                    Effect::Repeated(_) | Effect::Outdated => {
+                        " (a duplicate, not run again)".into()
+                    }
+                };
+                (Released, format!("slot {slot}: {}{effect}", entry_label(entry, catalog)))
+            }
+            Fact::Offered(id, route) => {
+                (Calls, format!("{} offered to {} in C{}", call(id), route.to, route.configuration))
+            }
+            Fact::CallRefused(id, error) => {
+                (Calls, format!("{} refused with {}", call(id), Refusal::Core(error).name()))
+            }
+            Fact::GraceStarted(id, route) => {
+                (Calls, format!("{}: grace before going to {}", call(id), route.to))
+            }
+            Fact::GraceCancelled(id) => (Calls, format!("{}: grace cancelled", call(id))),
+            Fact::RouteRetired(id, route) => {
+                (Calls, format!("{}: route to {} retired", call(id), route.to))
+            }
+            Fact::CallEnded(id, state) => {
+                (Calls, format!("{} → {}", call(id), call_result(state, catalog)))
+            }
+            Fact::Chosen { slot, ballot, entry, .. } => (
+                Also,
+                format!("slot {slot} chosen in ballot {ballot}: {}", entry_label(entry, catalog)),
+            ),
+            Fact::Elected(ballot) => (Also, format!("leads with ballot {ballot}")),
+            Fact::SealChanged(Seal::Open) => (Also, "seal cleared".into()),
+            Fact::SealChanged(Seal::Pending) => (Also, "seal pending".into()),
+            Fact::SealChanged(Seal::Decided) => (Also, "seal decided".into()),
+            Fact::Loaded(ref state, _) => (
+                Also,
+                format!("state loaded: C{} at slot {}", state.configuration.id, state.applied),
+            ),
+            Fact::Appeared(id) => (Also, format!("{id} appears, joining")),
+            Fact::Unparked(ref held) => {
+                (Also, format!("held {} released", envelope_label(&held.payload, catalog)))
+            }
+            Fact::Violated(check) => (Also, format!("{check} violated")),
+            Fact::Touched(_) | Fact::Proposed { .. } | Fact::Crashed(_) => return None,
+        })
+    })
+}

@@ -1,0 +1,108 @@
+//! Short names for things, the same in every view.
+
+use stopsign_core::{Role, Scope, SlotState};
+
+use stopsign_world::catalog::{CallState, Catalog, Configuration, Entry};
+use stopsign_world::envelope::{Envelope, Message, Payload};
+use stopsign_world::event::{Record, Refusal};
+use stopsign_world::host::{Machine, Standing};
+use stopsign_world::notation::{call_result, entry_label};
+use stopsign_world::setup::Mode;
+use stopsign_world::text::{harmless, shortened};
+use stopsign_world::world::World;
+
+/// At most `most` characters. A call goes by its request id, `ann#1`, so that a retry shows as one.
+pub fn short_entry_label(entry: Entry, catalog: &Catalog, most: usize) -> String {
+    let Entry::Call(id) = entry else { return shortened(&entry_label(entry, catalog), most) };
+    let call = catalog.call(id);
+    let number = format!("#{}", call.number);
+    let client = harmless(catalog.client_name(call.client));
+    shortened(&client, most.saturating_sub(number.len()).max(2)) + &number
+}
+
+/// `C2 · n2 n3 n4`, and whatever differs from the usual.
+pub fn configuration_label(configuration: &Configuration) -> String {
+    let names = |ids: &[_]| ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
+    let mut label = format!("C{} · {}", configuration.id, names(configuration.voters()));
+    if !configuration.learners.is_empty() {
+        label += &format!(" · learners {}", names(&configuration.learners));
+    }
+    if configuration.mode == Mode::Rotating {
+        label += " · rotating";
+    }
+    let quorums = configuration.membership.quorums();
+    if quorums != stopsign_core::Quorums::majorities(configuration.voters().len()) {
+        label += &format!(" · read {} write {}", quorums.read, quorums.write);
+    }
+    label
+}
+
+/// `accept 5 · x`.
+pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
+    let short = |entry| short_entry_label(entry, catalog, 9);
+    let kind = payload.kind();
+    match *payload {
+        Payload::Core(message) => match message {
+            Message::Prepare { ballot, scope: Scope::Global, .. }
+            | Message::PromiseRange { ballot, .. } => {
+                format!("{kind} {ballot}")
+            }
+            Message::Prepare { first, last, .. } if first == last => format!("{kind} slot {first}"),
+            Message::Prepare { first, last, .. } => format!("{kind} slots {first}–{last}"),
+            Message::Promise { slot, state: SlotState::Empty, .. }
+            | Message::Accepted { slot, .. } => {
+                format!("{kind} {slot}")
+            }
+            Message::Promise { slot, value, .. }
+            | Message::Accept { slot, value, .. }
+            | Message::Commit { slot, value } => format!("{kind} {slot} · {}", short(value)),
+            Message::Learn { from_slot, .. } => format!("{kind} from {from_slot}"),
+            Message::Nack { promised, .. } => format!("{kind} · {promised}"),
+            Message::Heartbeat { .. } => kind.to_string(),
+        },
+        Payload::Status { applied, .. } => format!("{kind} at {applied}"),
+        Payload::Checkpoint(ref state) => format!("{kind} at {}", state.applied),
+        Payload::Forward(call) => format!("{kind} {}", short(Entry::Call(call))),
+        Payload::Reply(_, Ok(result)) => {
+            format!("{kind} · {}", shortened(&call_result(CallState::Ok(result), catalog), 9))
+        }
+        Payload::Reply(_, Err(error)) => format!("{kind} · {}", Refusal::Core(error).name()),
+    }
+}
+
+/// `C1 · accept 5 · x`: with its configuration, if its receiver is in another.
+pub fn stamped_label(envelope: &Envelope, world: &World) -> String {
+    let label = envelope_label(&envelope.payload, world.catalog());
+    match (envelope.configuration, world.machine(envelope.to).map_or(0, Machine::configuration_id))
+    {
+        (stamp @ 1.., own @ 1..) if stamp != own => format!("C{stamp} · {label}"),
+        _ => label,
+    }
+}
+
+pub fn record_label(record: &Record, catalog: &Catalog) -> String {
+    let label = |entry| shortened(&entry_label(entry, catalog), 32);
+    match *record {
+        Record::Promise { ballot } => format!("promise {ballot}"),
+        Record::PromiseAt { ballot, slot } => format!("promise {ballot} for slot {slot}"),
+        Record::Vote { ballot, slot, value } => {
+            format!("vote {ballot} for slot {slot}: {}", label(value))
+        }
+        Record::Chosen { slot, value } => format!("chosen in slot {slot}: {}", label(value)),
+        Record::Trim { trim_slot, .. } => format!("trim through slot {trim_slot}"),
+    }
+}
+
+/// What a machine is, in one word.
+pub fn standing_label(machine: &Machine) -> &'static str {
+    match (machine.standing(), machine.node()) {
+        _ if machine.is_wiped => "wiped",
+        (Standing::Voter, Some(node)) => match (node.options().rotating_ownership, node.role()) {
+            (true, Role::Preparing) => "revoking",
+            (true, _) => "owner",
+            (false, Role::Preparing) => "candidate",
+            (false, _) => "follower",
+        },
+        (standing, _) => standing.into(),
+    }
+}

@@ -1,0 +1,282 @@
+//! Log entries are small handles, so that nodes and envelopes copy cheaply. The catalog says what
+//! they stand for.
+
+use std::borrow::Borrow;
+use std::rc::Rc;
+
+use stopsign_core::{ConfigurationId, LogEntry, Membership, NodeId};
+
+use crate::action::Request;
+use crate::limits::MAX_VOTERS;
+use crate::setup::Mode;
+use crate::shared_vec::SharedVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Entry {
+    Noop,
+    /// Proposed with no client; it leaves the store alone.
+    Value(Word),
+    Call(CallId),
+    Stop(ConfigurationKey),
+}
+
+impl LogEntry for Entry {
+    type Command = Self;
+
+    fn noop() -> Self {
+        Self::Noop
+    }
+
+    fn command(command: Self) -> Self {
+        command
+    }
+
+    fn next_configuration(&self) -> Option<ConfigurationId> {
+        match self {
+            Self::Stop(next) => Some(next.core_id()),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Word(u32);
+
+/// A key of the store. Keys are numbered from 0 in order of first use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Key(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Client(pub u32);
+
+/// A request id. It never changes on a retry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CallId(pub u32);
+
+/// One proposed configuration. Rival stop signs can name the same id, and get different keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ConfigurationKey {
+    pub id: u32,
+    pub(crate) index: u32,
+}
+
+impl ConfigurationKey {
+    pub fn core_id(self) -> ConfigurationId {
+        ConfigurationId(self.id.into())
+    }
+}
+
+/// All that a stop sign fixes, so that members cannot disagree on any of it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Configuration {
+    pub id: u32,
+    pub membership: Membership<MAX_VOTERS>,
+    pub learners: Vec<NodeId>,
+    pub mode: Mode,
+    pub metadata: Rc<str>,
+}
+
+impl Configuration {
+    pub fn voters(&self) -> &[NodeId] {
+        self.membership.ids()
+    }
+
+    /// Voters, then learners.
+    pub fn members(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.voters().iter().chain(&self.learners).copied()
+    }
+
+    pub fn names(&self, id: NodeId) -> bool {
+        self.members().any(|member| member == id)
+    }
+}
+
+/// What a key holds and a call returns.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Datum {
+    #[default]
+    Nothing,
+    Number(i64),
+    /// Any other text, with the number that `add` reads in it: 7 for `007`, 0 for `blue`.
+    Text(Word, i64),
+}
+
+impl Datum {
+    pub fn number(self) -> i64 {
+        match self {
+            Self::Nothing => 0,
+            Self::Number(number) | Self::Text(_, number) => number,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    Put(Datum),
+    Get,
+    Add(i64),
+}
+
+impl Operation {
+    pub fn writes(self) -> bool {
+        self != Self::Get
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CallState {
+    Pending,
+    Ok(Datum),
+    /// A write that may or may not take effect, now or later.
+    Unknown,
+    /// It took no effect, and never will.
+    Unavailable,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Call {
+    pub client: Client,
+    /// Counts this client's calls from 1.
+    pub number: u32,
+    pub key: Key,
+    pub operation: Operation,
+    pub gateway: NodeId,
+    pub state: CallState,
+}
+
+#[derive(Debug)]
+struct Interner<T: ?Sized + Ord> {
+    items: SharedVec<Rc<T>>,
+    indexes: rpds::RedBlackTreeMap<Rc<T>, u32>,
+}
+
+impl<T: ?Sized + Ord> Default for Interner<T> {
+    fn default() -> Self {
+        Self { items: SharedVec::default(), indexes: rpds::RedBlackTreeMap::new() }
+    }
+}
+
+impl<T: ?Sized + Ord> Clone for Interner<T> {
+    fn clone(&self) -> Self {
+        Self { items: self.items.clone(), indexes: self.indexes.clone() }
+    }
+}
+
+impl<T: ?Sized + Ord> Interner<T> {
+    fn find(&self, item: &T) -> Option<u32>
+    where
+        Rc<T>: Borrow<T>,
+    {
+        self.indexes.get(item).copied()
+    }
+
+    fn intern(&mut self, item: &Rc<T>) -> u32 {
+        self.find(item).unwrap_or_else(|| {
+            let index = self.items.push(item.clone()) as u32;
+            self.indexes.insert_mut(item.clone(), index);
+            index
+        })
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalog {
+    words: Interner<str>,
+    keys: Interner<str>,
+    clients: Interner<str>,
+    configurations: Interner<Configuration>,
+    calls: SharedVec<Call>,
+    latest_calls: SharedVec<Option<CallId>>,
+    answered_calls: usize,
+}
+
+impl Catalog {
+    pub fn word(&self, word: Word) -> &str {
+        &self.words.items[word.0 as usize]
+    }
+
+    pub fn key_name(&self, key: Key) -> &str {
+        &self.keys.items[key.0 as usize]
+    }
+
+    pub fn client_name(&self, client: Client) -> &str {
+        &self.clients.items[client.0 as usize]
+    }
+
+    pub fn configuration(&self, key: ConfigurationKey) -> &Rc<Configuration> {
+        &self.configurations.items[key.index as usize]
+    }
+
+    pub fn call(&self, id: CallId) -> &Call {
+        &self.calls[id.0 as usize]
+    }
+
+    /// Every call so far, oldest first.
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = (CallId, &Call)> + ExactSizeIterator {
+        (0..self.calls.len()).map(|index| (CallId(index as u32), &self.calls[index]))
+    }
+
+    /// How many calls are open, or ended without a result.
+    pub fn unanswered_calls(&self) -> usize {
+        self.calls.len() - self.answered_calls
+    }
+
+    pub fn find_key(&self, name: &str) -> Option<Key> {
+        self.keys.find(name).map(Key)
+    }
+
+    pub fn latest_call_of(&self, client: &str) -> Option<CallId> {
+        *self.latest_calls.get(self.clients.find(client)? as usize)?
+    }
+
+    pub(crate) fn has_open_call(&self, client: &str) -> bool {
+        self.latest_call_of(client).is_some_and(|id| self.call(id).state == CallState::Pending)
+    }
+
+    /// `None` for a key that is unset.
+    pub fn text_of(&self, datum: Datum) -> Option<String> {
+        match datum {
+            Datum::Nothing => None,
+            Datum::Number(number) => Some(number.to_string()),
+            Datum::Text(word, _) => Some(self.word(word).into()),
+        }
+    }
+
+    pub fn add_word(&mut self, text: &Rc<str>) -> Word {
+        Word(self.words.intern(text))
+    }
+
+    pub(crate) fn add_configuration(&mut self, configuration: Configuration) -> ConfigurationKey {
+        let id = configuration.id;
+        ConfigurationKey { id, index: self.configurations.intern(&Rc::new(configuration)) }
+    }
+
+    pub(crate) fn add_call(
+        &mut self,
+        client: &Rc<str>,
+        gateway: NodeId,
+        key: &Rc<str>,
+        request: &Request,
+    ) -> CallId {
+        let operation = match request {
+            Request::Get => Operation::Get,
+            Request::Add(amount) => Operation::Add(*amount),
+            Request::Put(text) => Operation::Put(match text.parse::<i64>() {
+                Ok(number) if *number.to_string() == **text => Datum::Number(number),
+                number => Datum::Text(self.add_word(text), number.unwrap_or(0)),
+            }),
+        };
+        let (client, key) = (Client(self.clients.intern(client)), Key(self.keys.intern(key)));
+        let id = CallId(self.calls.len() as u32);
+        let previous = self.latest_calls.reach(client.0 as usize).replace(id);
+        let number = previous.map_or(1, |previous| self.call(previous).number + 1);
+        let state = CallState::Pending;
+        self.calls.push(Call { client, number, key, operation, gateway, state });
+        id
+    }
+
+    pub(crate) fn end_call(&mut self, id: CallId, state: CallState) {
+        self.calls[id.0 as usize].state = state;
+        self.answered_calls += usize::from(matches!(state, CallState::Ok(_)));
+    }
+}

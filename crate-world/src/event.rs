@@ -1,0 +1,261 @@
+//! What happened, as data. Checks, sentences and pictures are all made from these.
+
+use std::fmt;
+use std::rc::Rc;
+
+use stopsign_core::{Ballot, Error, NodeId, Reaction, Seal, Slot};
+use strum::VariantArray;
+
+use crate::action::{CrashPlan, CrashPoint, Cut, Meddling, Reconfiguration};
+use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
+use crate::envelope::{Envelope, Message, Payload};
+use crate::host::{Effect, Route, State};
+use crate::observer::Check;
+use crate::time::{Millis, Step};
+
+pub type Record = stopsign_core::Record<Entry>;
+
+/// One indivisible step of a run, on at most one machine.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Event {
+    pub step: Step,
+    pub time: Millis,
+    pub machine: Option<NodeId>,
+    pub cause: Cause,
+    /// The rule of the core that dealt with the cause.
+    pub reaction: Reaction,
+    pub refusal: Option<Refusal>,
+    /// What followed, in order.
+    pub facts: Vec<Fact>,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
+pub enum Cause {
+    #[default]
+    Start,
+    /// Every machine has been ticked. Only ticks that did something have events of their own.
+    Clock,
+    Tick,
+    /// The host tells a leader whose log stands still to campaign again.
+    StuckLeader,
+    StatusTimer,
+    Arrived(Envelope),
+    Lost(Envelope, Loss),
+    /// Each envelope concerned is a [`Fact::Touched`].
+    Meddled(Meddling),
+    Cut(Cut),
+    Healed,
+    Campaign,
+    Propose(Entry),
+    Reconfigure(Rc<Reconfiguration>),
+    Handover {
+        from: Option<NodeId>,
+    },
+    Call(CallId, CallMoment),
+    Crash,
+    ArmCrash(CrashPlan),
+    Restart,
+    Wipe,
+    Trim,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Loss {
+    Cut,
+    ReceiverDown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CallMoment {
+    Opened,
+    RouteFound,
+    Retry,
+    /// The voter that a learner or removed gateway tried has not answered.
+    Silence,
+    GraceEnded,
+    Deadline,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub enum Fact {
+    /// The record is on disk.
+    Wrote(ConfigurationKey, Record),
+    /// A rule is off, and the record waits in memory for the next tick.
+    Buffered(Record),
+    /// The machine crashed before the record was on disk.
+    LostWrite(Record),
+    Sent(Envelope),
+    /// A message to itself, which never touches the network.
+    Looped(Message),
+    Touched(Envelope),
+    /// It was held until this handover.
+    Unparked(Envelope),
+    Proposed {
+        slot: Slot,
+        entry: Entry,
+    },
+    Elected(Ballot),
+    SealChanged(Seal),
+    Applied {
+        configuration: ConfigurationKey,
+        slot: Slot,
+        entry: Entry,
+        effect: Effect,
+    },
+    Checkpointed(Slot),
+    /// The machine's state was replaced as a whole.
+    Loaded(Rc<State>, Source),
+    /// At once, or at the point that was armed.
+    Crashed(Option<CrashPoint>),
+    Appeared(NodeId),
+    Offered(CallId, Route),
+    CallRefused(CallId, Error),
+    GraceStarted(CallId, Route),
+    GraceCancelled(CallId),
+    RouteRetired(CallId, Route),
+    CallEnded(CallId, CallState),
+    /// Seen by the observer; no node need know it yet.
+    Chosen {
+        configuration: ConfigurationKey,
+        slot: Slot,
+        ballot: Ballot,
+        entry: Entry,
+    },
+    Violated(Check),
+}
+
+/// Where a loaded state came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Disk,
+    /// Its own, carried into the next configuration.
+    Handover,
+    /// A peer's checkpoint, which takes the machine out of configuration `left`.
+    Entered {
+        from: NodeId,
+        left: u32,
+    },
+    /// A peer's checkpoint of the same configuration.
+    CaughtUp {
+        from: NodeId,
+    },
+}
+
+impl Source {
+    /// Whether an empty ledger began.
+    pub fn enters_configuration(self) -> bool {
+        matches!(self, Self::Handover | Self::Entered { .. })
+    }
+}
+
+/// An ordinary "no" from the protocol or the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Core(#[from] Error),
+    #[error("No stop sign has been applied there yet. Let it be decided and applied first.")]
+    NotDecided,
+    #[error("Its disk was wiped, and its id went with it. Add a machine under a new id instead.")]
+    UnknownNode,
+}
+
+impl Refusal {
+    pub const MISMATCH: Self = Self::Core(Error::ConfigurationMismatch);
+
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Error::VARIANTS.iter().copied().map(Self::Core).chain([Self::NotDecided, Self::UnknownNode])
+    }
+
+    /// Such as `Log_Sealed`.
+    pub fn name(self) -> RefusalName {
+        RefusalName(match self {
+            Self::Core(error) => error.name(),
+            Self::NotDecided => "not_decided",
+            Self::UnknownNode => "unknown_node",
+        })
+    }
+}
+
+pub struct RefusalName(&'static str);
+
+impl fmt::Display for RefusalName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0
+            .split_inclusive('_')
+            .try_for_each(|word| write!(f, "{}{}", word[..1].to_ascii_uppercase(), &word[1..]))
+    }
+}
+
+impl Event {
+    /// The envelope that arrived or was lost.
+    pub fn envelope(&self) -> Option<&Envelope> {
+        match &self.cause {
+            Cause::Arrived(envelope) | Cause::Lost(envelope, _) => Some(envelope),
+            _ => None,
+        }
+    }
+
+    /// What a client's call was refused with, wherever that was.
+    pub fn call_refusal(&self) -> Option<Refusal> {
+        self.facts.iter().find_map(|fact| match *fact {
+            Fact::CallRefused(_, error) => Some(Refusal::Core(error)),
+            _ => None,
+        })
+    }
+
+    /// The same, unless an envelope brought the call or the news.
+    pub fn own_call_refusal(&self) -> Option<Refusal> {
+        self.call_refusal().filter(|_| self.envelope().is_none())
+    }
+
+    pub fn any_refusal(&self) -> Option<Refusal> {
+        self.refusal.or(self.call_refusal())
+    }
+
+    /// The ballot that a `nack` of this event gives as its reason.
+    pub fn nacked_for(&self) -> Option<Ballot> {
+        self.sent().find_map(|sent| match sent.payload {
+            Payload::Core(Message::Nack { promised, .. }) => Some(promised),
+            _ => None,
+        })
+    }
+
+    pub fn sent(&self) -> impl Iterator<Item = &Envelope> + Clone {
+        self.facts.iter().filter_map(|fact| match fact {
+            Fact::Sent(envelope) => Some(envelope),
+            _ => None,
+        })
+    }
+
+    /// Those that the machine made, whether or not they are on disk yet.
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        self.facts.iter().filter_map(|fact| match *fact {
+            Fact::Wrote(_, record) | Fact::Buffered(record) => Some(record),
+            _ => None,
+        })
+    }
+
+    pub fn touched(&self) -> impl Iterator<Item = &Envelope> + Clone {
+        self.facts.iter().filter_map(|fact| match fact {
+            Fact::Touched(envelope) => Some(envelope),
+            _ => None,
+        })
+    }
+
+    pub fn loaded(&self) -> Option<(&State, Source)> {
+        self.facts.iter().find_map(|fact| match fact {
+            Fact::Loaded(state, source) => Some((&**state, *source)),
+            _ => None,
+        })
+    }
+
+    /// Background: the clock, heartbeats and `status`, with nothing else coming of them.
+    pub fn is_quiet(&self) -> bool {
+        let background = match &self.cause {
+            Cause::Clock | Cause::Tick | Cause::StatusTimer => true,
+            _ => self.envelope().is_some_and(|envelope| envelope.kind().is_quiet()),
+        };
+        let is_quiet = |fact: &Fact| matches!(fact, Fact::Sent(sent) if sent.kind().is_quiet());
+        background && self.refusal.is_none() && self.facts.iter().all(is_quiet)
+    }
+}

@@ -1,0 +1,24 @@
+//! A cluster of [`stopsign_core`] nodes with their hosts, disks, network and clients.
+//!
+//! The same set-up and actions give the same run on every platform.
+
+pub mod action;
+mod advice;
+pub mod catalog;
+pub mod envelope;
+pub mod event;
+pub mod history;
+pub mod host;
+pub mod limits;
+pub mod network;
+pub mod notation;
+pub mod observer;
+pub mod random;
+pub mod rule;
+pub mod scenario;
+pub mod selection;
+pub mod setup;
+pub mod shared_vec;
+pub mod text;
+pub mod time;
+pub mod world;

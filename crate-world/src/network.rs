@@ -1,0 +1,192 @@
+//! The envelopes in flight, and the cuts that swallow them.
+
+use std::collections::VecDeque;
+
+use stopsign_core::NodeId;
+
+use crate::action::{Action, Cut, Meddling, Pattern, Selector, Which};
+use crate::envelope::{Envelope, EnvelopeId};
+use crate::time::Millis;
+
+#[derive(Clone, Debug, Default)]
+pub struct Network {
+    /// By arrival time, then sending order.
+    moving: VecDeque<Envelope>,
+    held: Vec<Envelope>,
+    pub(crate) cuts: Vec<Cut>,
+    sent: u32,
+}
+
+impl Cut {
+    pub fn swallows(&self, envelope: &Envelope) -> bool {
+        match self {
+            Self::Block(pattern) => envelope.matches(pattern),
+            _ => self.severs(envelope.from, envelope.to),
+        }
+    }
+
+    /// Whether nothing at all gets from one machine to the other.
+    pub fn severs(&self, from: NodeId, to: NodeId) -> bool {
+        match self {
+            Self::Block(pattern) => {
+                let ends = Pattern { from: pattern.from, to: pattern.to, ..Pattern::default() };
+                *pattern == ends && ends.from.unwrap_or(from) == from && ends.to.unwrap_or(to) == to
+            }
+            Self::Isolate(id) => *id == from || *id == to,
+            Self::Partition(groups) => {
+                let group_of = |id| groups.iter().position(|group| group.contains(&id));
+                group_of(from).zip(group_of(to)).is_some_and(|(one, other)| one != other)
+            }
+        }
+    }
+}
+
+impl Network {
+    /// The envelopes that are not held, next to arrive first.
+    pub fn moving(&self) -> &VecDeque<Envelope> {
+        &self.moving
+    }
+
+    pub fn held(&self) -> &[Envelope] {
+        &self.held
+    }
+
+    pub fn envelopes(&self) -> impl Iterator<Item = &Envelope> + Clone {
+        self.moving.iter().chain(&self.held)
+    }
+
+    pub fn in_flight(&self) -> usize {
+        self.moving.len() + self.held.len()
+    }
+
+    pub fn find(&self, id: EnvelopeId) -> Option<&Envelope> {
+        let held = || self.held.iter().find(|envelope| envelope.id == id);
+        self.place_among_moving(id).map(|place| &self.moving[place]).or_else(held)
+    }
+
+    /// Whoever wants one by its id mostly wants the next to arrive, or one that was just sent.
+    fn place_among_moving(&self, id: EnvelopeId) -> Option<usize> {
+        if self.moving.front()?.id == id {
+            return Some(0);
+        }
+        self.moving.iter().rposition(|envelope| envelope.id == id)
+    }
+
+    /// Those that were sent after `id`. They are mostly at the back, so they are counted off there.
+    pub fn moving_since(&self, id: Option<EnvelopeId>) -> impl Iterator<Item = &Envelope> {
+        let last_old = id.map_or(0, |id| id.0);
+        let (mut start, mut missing) = (self.moving.len(), self.sent - last_old);
+        while missing > 0 && start > 0 {
+            start -= 1;
+            missing -= u32::from(self.moving[start].id.0 > last_old);
+        }
+        self.moving.range(start..).filter(move |envelope| envelope.id.0 > last_old)
+    }
+
+    pub fn cuts(&self) -> &[Cut] {
+        &self.cuts
+    }
+
+    /// The envelopes that `selector` picks, in sending order. A name finds held and moving alike.
+    pub fn select(&self, selector: &Selector, held: bool) -> Vec<EnvelopeId> {
+        let named = selector.pattern.name.is_some();
+        let held = held || matches!(selector.which, Which::NthHeld(_) | Which::AllHeld);
+        let candidates = self.envelopes().filter(|it| named || it.hold.is_some() == held);
+        let mut ids = Vec::new();
+        // `collect` would ask the ring and the list behind it for one envelope at a time.
+        candidates.filter(|it| it.matches(&selector.pattern)).for_each(|it| ids.push(it.id));
+        ids.sort_unstable();
+        if let (Which::Nth(nth) | Which::NthHeld(nth), false) = (selector.which, named) {
+            ids.truncate(nth as usize);
+            ids.drain(..ids.len().min(nth as usize - 1));
+        }
+        ids
+    }
+
+    /// The plainest selector that picks `envelope` and no other.
+    pub fn selector_for(&self, envelope: &Envelope) -> Selector {
+        let first = |pattern| Selector { pattern, which: Which::Nth(1) };
+        let full = envelope.pattern();
+        if full.name.is_some() && self.envelopes().filter(|it| it.name == full.name).count() == 1 {
+            return first(Pattern { name: full.name, ..Pattern::default() });
+        }
+        let earlier = |pattern: &Pattern| {
+            let (front, back) = self.moving.as_slices();
+            let mut count = 0;
+            for list in if envelope.hold.is_some() { [&self.held[..], &[]] } else { [front, back] }
+            {
+                for other in list {
+                    let is_near = (other.from, other.to) == (envelope.from, envelope.to);
+                    count += u32::from(is_near && other.id < envelope.id && other.matches(pattern));
+                }
+            }
+            count
+        };
+        let slot = full.slot.filter(|&slot| slot != 0);
+        let plain = Pattern { name: None, slot, configuration: None, ..full };
+        let stamped = || Pattern { configuration: full.configuration, ..plain.clone() };
+        match earlier(&plain) {
+            0 => first(plain),
+            _ if earlier(&stamped()) == 0 => first(stamped()),
+            count => Selector { pattern: plain, which: Which::Nth(count + 1) },
+        }
+    }
+
+    /// The action that meddles with envelope `id`, or else delivers it, held or not.
+    pub fn action_on(&self, id: EnvelopeId, meddling: Option<Meddling>) -> Option<Action> {
+        let envelope = self.find(id)?;
+        let mut selector = self.selector_for(envelope);
+        let finds_held = selector.pattern.name.is_some() || meddling == Some(Meddling::Release);
+        if let (Which::Nth(nth), Some(_), false) = (selector.which, envelope.hold, finds_held) {
+            selector.which = Which::NthHeld(nth);
+        }
+        Some(match meddling {
+            Some(meddling) => Action::Meddle(meddling, selector),
+            None => Action::Deliver(selector),
+        })
+    }
+
+    pub(crate) fn next_id(&mut self) -> EnvelopeId {
+        self.sent += 1;
+        EnvelopeId(self.sent)
+    }
+
+    #[inline]
+    pub(crate) fn insert(&mut self, envelope: Envelope) {
+        let order = |envelope: &Envelope| (envelope.arrives_at, envelope.id);
+        if envelope.hold.is_some() {
+            self.held.push(envelope);
+        } else if self.moving.back().is_none_or(|last| order(last) < order(&envelope)) {
+            self.moving.push_back(envelope);
+        } else {
+            let place = self.moving.partition_point(|other| order(other) < order(&envelope));
+            self.moving.insert(place, envelope);
+        }
+    }
+
+    pub(crate) fn take(&mut self, id: EnvelopeId) -> Option<Envelope> {
+        if let Some(place) = self.place_among_moving(id) {
+            return self.moving.remove(place);
+        }
+        let place = self.held.iter().position(|envelope| envelope.id == id)?;
+        Some(self.held.remove(place))
+    }
+
+    #[inline]
+    pub(crate) fn take_due(&mut self, by: Millis) -> Option<Envelope> {
+        self.moving.pop_front_if(|envelope| envelope.arrives_at <= by)
+    }
+
+    /// The next envelope for `settle`, which waits for none but the delayed.
+    pub(crate) fn take_undelayed(&mut self, now: Millis) -> Option<Envelope> {
+        let place = self.moving.iter().position(|it| !it.delayed || it.arrives_at <= now)?;
+        self.moving.remove(place)
+    }
+
+    /// A name follows its latest use.
+    pub(crate) fn forget_name(&mut self, name: &str) {
+        for envelope in self.moving.iter_mut().chain(&mut self.held) {
+            envelope.name.take_if(|own| **own == *name);
+        }
+    }
+}

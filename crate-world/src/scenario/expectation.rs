@@ -1,0 +1,222 @@
+//! What a scenario can claim about the world, and whether it is so.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use stopsign_core::{NodeId, Seal, Slot};
+
+use super::traffic::Traffic;
+use crate::action::Pattern;
+use crate::catalog::{CallState, Datum, Entry};
+use crate::event::Refusal;
+use crate::host::{Machine, Standing};
+use crate::notation::entry_label;
+use crate::observer::Check;
+use crate::text::listed;
+use crate::world::World;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expectation {
+    Outcome(Option<Refusal>),
+    Node(Vec<NodeId>, NodeClaim),
+    /// Those of the newest configuration that has started, and no others.
+    Voters(Vec<NodeId>),
+    Log(Slot, Content),
+    Chosen {
+        slot: Slot,
+        content: Content,
+        configuration: Option<u32>,
+    },
+    Abandoned(Slot),
+    /// A count of `None` means at least one.
+    Traffic {
+        rejected: bool,
+        count: Option<u64>,
+        pattern: Pattern,
+    },
+    Call(Rc<str>, CallClaim),
+    /// A call was made, and every call so far has its result.
+    Answered,
+    Progress(bool),
+    /// No check has been violated.
+    Safe,
+    Violation(Option<Check>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NodeClaim {
+    Standing(Standing),
+    Seal(Seal),
+    Configuration(u32),
+    Applied(Slot),
+    Key(Rc<str>, Content),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CallClaim {
+    Ok(Option<Content>),
+    Pending,
+    Unknown,
+    Unavailable,
+}
+
+/// What a slot or a key holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Content {
+    Nothing,
+    Noop,
+    Stop,
+    /// In a slot, a call goes by its label, such as `ann: add visits 1`.
+    Value(Rc<str>),
+}
+
+impl Content {
+    pub fn of_entry(entry: Option<Entry>, world: &World) -> Self {
+        match entry {
+            None => Self::Nothing,
+            Some(Entry::Noop) => Self::Noop,
+            Some(Entry::Stop(_)) => Self::Stop,
+            Some(Entry::Value(word)) => Self::Value(world.catalog().word(word).into()),
+            Some(call) => Self::Value(entry_label(call, world.catalog()).into()),
+        }
+    }
+
+    pub fn of_datum(datum: Datum, world: &World) -> Self {
+        world.catalog().text_of(datum).map_or(Self::Nothing, |text| Self::Value(text.into()))
+    }
+}
+
+impl CallClaim {
+    pub fn of(state: CallState, world: &World) -> Self {
+        match state {
+            CallState::Ok(result) => Self::Ok(Some(Content::of_datum(result, world))),
+            CallState::Pending => Self::Pending,
+            CallState::Unknown => Self::Unknown,
+            CallState::Unavailable => Self::Unavailable,
+        }
+    }
+}
+
+impl NodeClaim {
+    /// The claim of the same sort that is true of `machine`.
+    pub fn as_true_of(&self, machine: &Machine, world: &World) -> Self {
+        match self {
+            _ if !machine.is_up => Self::Standing(Standing::Down),
+            Self::Standing(Standing::Voter) if machine.standing() == Standing::Leader => {
+                self.clone()
+            }
+            Self::Standing(_) => Self::Standing(machine.standing()),
+            Self::Seal(_) => Self::Seal(machine.seal()),
+            Self::Configuration(_) => Self::Configuration(machine.configuration_id()),
+            Self::Applied(_) => Self::Applied(machine.applied()),
+            Self::Key(name, _) => {
+                let held = world.catalog().find_key(name).zip(machine.state());
+                let datum = held.map_or(Datum::Nothing, |(key, state)| state.get(key));
+                Self::Key(name.clone(), Content::of_datum(datum, world))
+            }
+        }
+    }
+}
+
+impl Expectation {
+    /// As [`Self::contradiction`], for a goal, which counts no envelopes.
+    pub fn unmet_in(&self, world: &World) -> Option<String> {
+        self.contradiction(world, &Traffic::default())
+    }
+
+    /// What is the case instead, if it does not hold.
+    pub(super) fn contradiction(&self, world: &World, traffic: &Traffic) -> Option<String> {
+        let observer = world.observer();
+        let unless = |holds: bool, instead: String| (!holds).then_some(instead);
+        match self {
+            Self::Outcome(expected) => unless(
+                world.refusal() == *expected,
+                world.refusal().map_or("the last action was not refused".into(), |refusal| {
+                    format!("the last action was refused with {}", refusal.name())
+                }),
+            ),
+            Self::Node(ids, claim) => ids.iter().find_map(|&id| {
+                let Some(machine) = world.machine(id) else {
+                    return Some(format!("there is no machine {id}"));
+                };
+                let actual = claim.as_true_of(machine, world);
+                unless(actual == *claim, format!("{id} has `{actual}`"))
+            }),
+            Self::Voters(expected) => {
+                let actual = world.current_configuration().voters();
+                unless(
+                    BTreeSet::from_iter(actual) == BTreeSet::from_iter(expected),
+                    format!("the voters are {}", listed(actual)),
+                )
+            }
+            Self::Log(slot, expected) => {
+                let actual = Content::of_entry(observer.log.get(*slot).map(|it| it.entry), world);
+                unless(actual == *expected, format!("the log has `{actual}` in slot {slot}"))
+            }
+            Self::Chosen { slot, content, configuration } => {
+                let id = configuration.unwrap_or(world.setup().configuration);
+                let own =
+                    observer.choices.chosen(*slot).filter(|tally| tally.configuration.id == id);
+                let mut chosen = own.map(|tally| Content::of_entry(Some(tally.entry), world));
+                let latest = chosen.next().unwrap_or(Content::Nothing);
+                let holds = latest == *content || chosen.any(|earlier| earlier == *content);
+                unless(holds, format!("configuration {id} has chosen `{latest}` in slot {slot}"))
+            }
+            Self::Abandoned(slot) => unless(
+                observer
+                    .choices
+                    .chosen(*slot)
+                    .any(|it| observer.log.is_abandoned(it.configuration, *slot)),
+                format!("nothing chosen in slot {slot} lies above an applied stop sign"),
+            ),
+            Self::Traffic { rejected, count, pattern } => {
+                let actual = traffic.count(*rejected, pattern);
+                let verb = if *rejected { "rejected" } else { "sent" };
+                unless(
+                    count.map_or(actual > 0, |count| count == actual),
+                    format!("the number {verb} is {actual}"),
+                )
+            }
+            Self::Call(client, claim) => {
+                let Some(id) = world.catalog().latest_call_of(client) else {
+                    return Some(format!("{client} has made no call"));
+                };
+                let actual = CallClaim::of(world.catalog().call(id).state, world);
+                let any_result =
+                    matches!((claim, &actual), (CallClaim::Ok(None), CallClaim::Ok(_)));
+                unless(any_result || actual == *claim, format!("{client}'s call is `{actual}`"))
+            }
+            Self::Answered => {
+                let catalog = world.catalog();
+                let mut calls = catalog.calls().map(|(_, call)| call).peekable();
+                if calls.peek().is_none() {
+                    return Some("no call has been made".into());
+                } else if catalog.unanswered_calls() == 0 {
+                    return None;
+                }
+                calls.find(|call| !matches!(call.state, CallState::Ok(_))).map(|call| {
+                    let state = CallClaim::of(call.state, world);
+                    format!("a call of {} is `{state}`", catalog.client_name(call.client))
+                })
+            }
+            Self::Safe => {
+                observer.violations().first().map(|it| format!("`{}` is violated", it.check()))
+            }
+            Self::Progress(expected) => unless(
+                world.makes_progress() == *expected,
+                format!("{} fresh write succeeds within 30 s", if *expected { "no" } else { "a" }),
+            ),
+            Self::Violation(expected) => {
+                let violated: Vec<_> = observer.violations().iter().map(|it| it.check()).collect();
+                let names: Vec<_> = violated.iter().map(Check::to_string).collect();
+                unless(
+                    expected.map_or(!violated.is_empty(), |check| violated.contains(&check)),
+                    match names.is_empty() {
+                        true => "every check holds".into(),
+                        false => format!("only `{}` violated", names.join("`, `")),
+                    },
+                )
+            }
+        }
+    }
+}
