@@ -7,7 +7,6 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
 use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
-
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;

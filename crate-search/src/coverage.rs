@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::Quotas;
 use stopsign_world::text::counted;
+
+use super::Quotas;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Coverage {

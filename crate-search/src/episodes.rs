@@ -7,6 +7,14 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Seal};
+use stopsign_world::action::{Action, CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
+use stopsign_world::catalog::Request;
+use stopsign_world::configuration::Mode;
+use stopsign_world::envelope::{EnvelopeId, Pattern};
+use stopsign_world::host::{Machine, Standing};
+use stopsign_world::random::Random;
+use stopsign_world::shared_vec::SharedVec;
+use stopsign_world::world::{FaultGenerator, World};
 use strum::VariantArray;
 
 use super::finding::Gravity;
@@ -14,15 +22,6 @@ use super::mix::{Mix, Stimulus, draw_quorums};
 use super::names::{KEY, Names, Sort};
 use super::schedule::{Played, all, deliver, play, play_on, release_all};
 use super::{Origin, Schedule, Symptom};
-use stopsign_world::action::{
-    Action, CrashPlan, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request,
-};
-use stopsign_world::envelope::EnvelopeId;
-use stopsign_world::host::{Machine, Standing};
-use stopsign_world::random::Random;
-use stopsign_world::setup::Mode;
-use stopsign_world::shared_vec::SharedVec;
-use stopsign_world::world::{Gremlin, World};
 
 const MOST_DELIVERIES_IN_AN_EPISODE: u32 = 64;
 
@@ -108,12 +107,12 @@ impl Trial {
     pub fn storm(&mut self) {
         let pause = self.random.between(1, 1000);
         self.act(Action::Run(pause));
-        let mut gremlin = Gremlin::new(&self.world);
+        let mut faults = FaultGenerator::new(&self.world);
         for _ in 0..self.random.between(50, 400) {
-            if let Some(action) = gremlin.strike(&self.world) {
+            if let Some(action) = faults.strike(&self.world) {
                 self.act(action);
             }
-            self.act(Action::Run(gremlin.pause()));
+            self.act(Action::Run(faults.pause()));
         }
     }
 
@@ -129,7 +128,7 @@ impl Trial {
     /// What was in flight is lost, and from here on nothing is.
     pub fn heal(&mut self) {
         self.lift_cuts_and_holds();
-        self.act(Action::Meddle(Meddling::Drop, all(Pattern::default())));
+        self.act(Action::Intervene(Intervention::Drop, all(Pattern::default())));
         for id in self.ids(|machine| !machine.is_up) {
             self.act(Action::Restart(id));
         }
@@ -266,7 +265,10 @@ impl Trial {
             let Some(envelope) = ready.remove(place).and_then(|id| network.find(id)) else { break };
             let id = envelope.id;
             if self.mix.duplicated[envelope.kind() as usize].hit(&mut self.random) {
-                self.act(Action::Meddle(Meddling::Duplicate, network.selector_for(envelope)));
+                self.act(Action::Intervene(
+                    Intervention::Duplicate,
+                    network.selector_for(envelope),
+                ));
                 if self.random.one_in(2) {
                     judged = self.latest_envelope();
                 }
@@ -285,7 +287,10 @@ impl Trial {
         while self.world.network().moving().len() > self.mix.most_in_flight && !self.is_over() {
             let moving = self.world.network().moving();
             let kind = Some(moving[self.random.below(moving.len())].kind());
-            self.act(Action::Meddle(Meddling::Drop, all(Pattern { kind, ..Pattern::default() })));
+            self.act(Action::Intervene(
+                Intervention::Drop,
+                all(Pattern { kind, ..Pattern::default() }),
+            ));
         }
     }
 

@@ -6,11 +6,12 @@
 
 use std::collections::HashMap;
 
+use stopsign_world::action::Action;
+use stopsign_world::world::World;
+
 use super::Quotas;
 use super::moves::{Move, Position};
 use super::names::Names;
-use stopsign_world::action::Action;
-use stopsign_world::world::World;
 
 /// Bounds the table of states, at about 50 MB.
 const MOST_STATES: usize = 1_800_000;

@@ -1,6 +1,6 @@
 //! What a search hands back.
 
-use stopsign_world::observer::Check;
+use stopsign_world::check::Check;
 use stopsign_world::rule::Rules;
 use stopsign_world::scenario::{Expectation, Scenario};
 use stopsign_world::text::listed;

@@ -2,12 +2,12 @@
 //! others come often enough to meet.
 
 use stopsign_core::{NodeId, Quorums};
-use strum::{EnumCount, VariantArray};
-
+use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::Kind;
 use stopsign_world::random::Random;
 use stopsign_world::rule::Rules;
-use stopsign_world::setup::{Mode, Setup};
+use stopsign_world::setup::Setup;
+use strum::{EnumCount, VariantArray};
 
 /// What begins an episode.
 #[derive(Clone, Copy, Debug, EnumCount, VariantArray)]

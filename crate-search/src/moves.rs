@@ -4,17 +4,19 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
+use stopsign_world::action::{Action, Intervention, Reconfiguration};
+use stopsign_world::catalog::Request;
+use stopsign_world::envelope::{Envelope, Payload};
+use stopsign_world::event::{Fact, Record};
+use stopsign_world::host::Machine;
+use stopsign_world::limits::MAX_MACHINES;
+use stopsign_world::random::{Digest, fingerprint};
+use stopsign_world::store::State;
+use stopsign_world::world::World;
 
 use super::Quotas;
 use super::names::{KEY, Names, Sort};
 use super::schedule::deliver;
-use stopsign_world::action::{Action, Meddling, Reconfiguration, Request};
-use stopsign_world::envelope::{Envelope, Payload};
-use stopsign_world::event::{Fact, Record};
-use stopsign_world::host::{Machine, State};
-use stopsign_world::limits::MAX_MACHINES;
-use stopsign_world::random::{Digest, fingerprint};
-use stopsign_world::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Deed {
@@ -113,7 +115,10 @@ impl Position {
             Deed::Deliver(hash) => (deliver(&self.world, find(hash)?), None),
             Deed::Duplicate(hash) => {
                 let selector = self.world.network().selector_for(find(hash)?);
-                (Action::Meddle(Meddling::Duplicate, selector), Some(&mut self.left.duplicates))
+                (
+                    Action::Intervene(Intervention::Duplicate, selector),
+                    Some(&mut self.left.duplicates),
+                )
             }
             Deed::Campaign => (Action::Campaign(at), Some(&mut self.left.campaigns)),
             Deed::Propose => {
@@ -145,7 +150,7 @@ impl Position {
                 .apply_watching(action, |it| *past = past.wrapping_add(remembered(it)))
                 .ok()?;
         }
-        if let Some((place, machine)) = self.world.place_of(at).zip(self.world.machine(at)) {
+        if let Some((place, machine)) = self.world.index_of(at).zip(self.world.machine(at)) {
             self.machines[place] = machine_hash(machine);
         }
         Some(())

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use stopsign_world::action::{Action, Meddling, Request};
+use stopsign_world::action::{Action, Intervention};
+use stopsign_world::catalog::Request;
 
 const VALUES: &[&str] = &["x", "y", "z", "u", "v", "w"];
 const CLIENTS: &[&str] = &["ann", "bob", "cy", "dee", "eve", "fay"];
@@ -76,8 +77,10 @@ fn visit(action: &mut Action, mut visit: impl FnMut(Sort, &mut Rc<str>)) {
                 visit(Sort::Value, value);
             }
         }
-        Action::Meddle(Meddling::Hold { name: Some(name), .. }, _) => visit(Sort::Envelope, name),
-        Action::Deliver(selector) | Action::Meddle(_, selector) => {
+        Action::Intervene(Intervention::Hold { name: Some(name), .. }, _) => {
+            visit(Sort::Envelope, name)
+        }
+        Action::Deliver(selector) | Action::Intervene(_, selector) => {
             selector.pattern.name.iter_mut().for_each(|name| visit(Sort::Envelope, name));
         }
         _ => {}

@@ -3,16 +3,17 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use stopsign_world::configuration::Mode;
+use stopsign_world::rule::Rules;
+use stopsign_world::scenario::{Problem, ProblemKind, Scenario, Statement};
+use stopsign_world::setup::Setup;
+use stopsign_world::world::World;
 use strum::VariantArray;
 
 use super::names::Names;
 use super::replay::with_rules_on;
 use super::salvage::salvage;
 use super::{Finding, Hit};
-use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{Problem, ProblemKind, Scenario, Statement};
-use stopsign_world::setup::{Mode, Setup};
-use stopsign_world::world::World;
 
 pub(super) enum Origin {
     /// The search picks the set-ups.

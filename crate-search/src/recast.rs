@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
+use stopsign_world::action::{Action, Cut};
+use stopsign_world::envelope::Pattern;
+use stopsign_world::setup::Setup;
 
 use super::Schedule;
-use stopsign_world::action::{Action, Cut, Pattern};
-use stopsign_world::setup::Setup;
 
 pub(super) fn recast(schedule: &Schedule) -> Vec<Schedule> {
     let (own, plain) = (|| Setup::clone(&schedule.setup), Setup::default());
@@ -80,7 +81,7 @@ fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
             next.voters.iter_mut().chain(&mut next.learners).chain([at]).for_each(renumber);
             next.voters.sort_unstable();
         }
-        Action::Deliver(selector) | Action::Meddle(_, selector) => ends(&mut selector.pattern),
+        Action::Deliver(selector) | Action::Intervene(_, selector) => ends(&mut selector.pattern),
         Action::Cut(Cut::Block(pattern)) => ends(pattern),
         Action::Cut(Cut::Partition(groups)) => {
             Rc::make_mut(groups).iter_mut().flatten().for_each(renumber)

@@ -2,15 +2,17 @@
 
 use std::cmp::Ordering;
 
+use stopsign_world::action::Action;
+use stopsign_world::check::Check;
+use stopsign_world::configuration::Mode;
+use stopsign_world::random::Random;
+use stopsign_world::setup::Setup;
+
 use super::finding::Gravity;
 use super::rewrites::Rewrite;
 use super::shrink::Shrinker;
 use super::swarm::{Extras, Swarm};
 use super::{Coverage, Finding, Hit, Origin, SLICE_STEPS, Schedule, Symptom};
-use stopsign_world::action::Action;
-use stopsign_world::observer::Check;
-use stopsign_world::random::Random;
-use stopsign_world::setup::{Mode, Setup};
 
 /// How many events are spent on looking for harm, and then for a plainer way to it.
 const STEPS_FOR_HARM: u64 = 600_000;

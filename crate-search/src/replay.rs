@@ -4,9 +4,6 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use stopsign_core::Error;
-
-use super::moves::hash_contents;
-use super::salvage::salvage;
 use stopsign_world::event::{Cause, Fact, Record};
 use stopsign_world::random::Digest;
 use stopsign_world::rule::Rules;
@@ -14,6 +11,9 @@ use stopsign_world::scenario::{Expectation, Scenario, Statement};
 use stopsign_world::setup::Setup;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
+
+use super::moves::hash_contents;
+use super::salvage::salvage;
 
 #[derive(Clone, Debug)]
 pub enum Replay {

@@ -2,17 +2,16 @@
 
 use std::rc::Rc;
 
+use stopsign_world::action::{Action, Cut, Intervention, Reconfiguration, Selector, Which};
+use stopsign_world::catalog::Request;
+use stopsign_world::envelope::{Kind, Pattern};
+use stopsign_world::world::World;
 use strum::VariantArray;
 
 use super::names::{KEY, Sort};
 use super::recast::recast;
 use super::schedule::{all, selector_of};
 use super::{Origin, Schedule};
-use stopsign_world::action::{
-    Action, Cut, Meddling, Pattern, Reconfiguration, Request, Selector, Which,
-};
-use stopsign_world::envelope::Kind;
-use stopsign_world::world::World;
 
 /// Rewrites that look at pairs of actions look no further apart than this.
 const REACH: usize = 24;
@@ -122,11 +121,11 @@ fn settled(tail: &[Action], world: &World, name: &Rc<str>) -> Vec<Vec<Action>> {
     for (late, action) in tail.iter().enumerate().take(REACH).skip(1) {
         let Action::Deliver(selector) = action else { continue };
         if is_delivery(action) && !world.network().select(selector, false).is_empty() {
-            let hold = Meddling::Hold { name: Some(name.clone()), until_handover: false };
+            let hold = Intervention::Hold { name: Some(name.clone()), until_handover: false };
             let pattern = Pattern { name: Some(name.clone()), ..Pattern::default() };
             let mut held = tail.to_vec();
             held[late] = Action::Deliver(Selector { pattern, which: Which::Nth(1) });
-            held.insert(0, Action::Meddle(hold, selector.clone()));
+            held.insert(0, Action::Intervene(hold, selector.clone()));
             tails.extend([usize::MAX, 2, 1].map(|rows| settle_rows(&held, rows)));
         }
     }
@@ -153,13 +152,13 @@ fn faults(world: &World) -> Vec<Action> {
         .iter()
         .filter(|kind| !kind.is_quiet())
         .map(|&kind| Action::Cut(Cut::Block(Pattern { kind: Some(kind), ..any() })));
-    let drops = patterns.into_iter().map(|it| Action::Meddle(Meddling::Drop, all(it)));
+    let drops = patterns.into_iter().map(|it| Action::Intervene(Intervention::Drop, all(it)));
     isolations.chain(drops).chain(blocks).collect()
 }
 
 fn with_selector(action: &Action, selector: Selector) -> Action {
     match action {
-        Action::Meddle(meddling, _) => Action::Meddle(meddling.clone(), selector),
+        Action::Intervene(intervention, _) => Action::Intervene(intervention.clone(), selector),
         _ => Action::Deliver(selector),
     }
 }
@@ -207,7 +206,7 @@ fn postponed(tail: &[Action]) -> Vec<Vec<Action>> {
 
 fn simpler(action: &Action, world: &World, spare_value: impl Fn() -> Rc<str>) -> Vec<Action> {
     match *action {
-        Action::Deliver(ref selector) | Action::Meddle(_, ref selector) => {
+        Action::Deliver(ref selector) | Action::Intervene(_, ref selector) => {
             plainer(selector).into_iter().map(|it| with_selector(action, it)).collect()
         }
         Action::Tick { at, count } => [1, 3, 10]

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::{Origin, Symptom};
-use stopsign_world::action::{Action, Meddling, Pattern, Selector, Which};
-use stopsign_world::envelope::Envelope;
+use stopsign_world::action::{Action, Intervention, Selector, Which};
+use stopsign_world::envelope::{Envelope, Pattern};
 use stopsign_world::setup::Setup;
 use stopsign_world::world::{ActionError, World};
+
+use super::{Origin, Symptom};
 
 /// With a rule off, machines can answer each other without end.
 const MOST_STEPS_IN_AN_ACTION: u32 = 20_000;
@@ -77,7 +78,7 @@ impl Schedule {
 
 pub(super) fn selector_of(action: &Action) -> Option<&Selector> {
     match action {
-        Action::Deliver(selector) | Action::Meddle(_, selector) => Some(selector),
+        Action::Deliver(selector) | Action::Intervene(_, selector) => Some(selector),
         _ => None,
     }
 }
@@ -87,7 +88,7 @@ pub(super) fn all(pattern: Pattern) -> Selector {
 }
 
 pub(super) fn release_all() -> Action {
-    Action::Meddle(Meddling::Release, all(Pattern::default()))
+    Action::Intervene(Intervention::Release, all(Pattern::default()))
 }
 
 pub(super) fn deliver(world: &World, envelope: &Envelope) -> Action {

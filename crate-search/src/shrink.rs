@@ -1,10 +1,11 @@
 //! Making a hit short and plain, by trying rewrites until none helps.
 
+use stopsign_world::action::{Action, Intervention, Which};
+use stopsign_world::world::World;
+
 use super::rewrites::Rewrite;
 use super::schedule::{Played, STALL_STEPS, play, selector_of};
 use super::{Hit, Origin, Schedule, Symptom};
-use stopsign_world::action::{Action, Meddling, Which};
-use stopsign_world::world::World;
 
 /// Setting a world up or copying it, in events.
 const REPLAY_STEPS: u64 = 10;
@@ -47,7 +48,7 @@ fn clutter(action: &Action) -> usize {
         Action::Settle => return 0,
         Action::Tick { count: amount, .. } | Action::Run(amount) => 4 + amount.max(1).ilog2(),
         _ if counts => 8,
-        Action::Meddle(Meddling::Drop, _) => 0,
+        Action::Intervene(Intervention::Drop, _) => 0,
         _ if is_vague => 4,
         _ => 0,
     };

@@ -2,7 +2,6 @@
 //! None is held to be better or worse than another.
 
 use stopsign_core::{Role, Slot, SlotState};
-
 use stopsign_world::catalog::{CallId, ConfigurationKey};
 use stopsign_world::envelope::{Message, Payload};
 use stopsign_world::host::{Machine, Node, Standing};

@@ -6,11 +6,12 @@
 
 use std::rc::Rc;
 
+use stopsign_world::random::Random;
+
 use super::episodes::Trial;
 use super::mix::draw_setup;
 use super::situations::situations;
 use super::{Coverage, Hit, Origin, Schedule, Symptom};
-use stopsign_world::random::Random;
 
 const RUNS_TO_A_FRESH_START: usize = 8;
 const RUNS_TO_A_STORM: usize = 128;

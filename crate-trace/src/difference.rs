@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde_json::json;
 use stopsign_core::NodeId;
+use stopsign_world::text::{harmless, shortened};
 
 use super::{Input, Outputs};
-use stopsign_world::text::{harmless, shortened};
 
 /// Of one input or output, when shown.
 const MOST_CHARACTERS: usize = 1000;

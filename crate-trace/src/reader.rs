@@ -6,9 +6,9 @@ use std::io::{BufRead, BufReader, Read};
 use flate2::bufread::MultiGzDecoder;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use stopsign_world::text::{harmless, shortened};
 
 use super::{Call, Header};
-use stopsign_world::text::{harmless, shortened};
 
 /// The longest line that is read. A real one stays below a tenth of this.
 pub const MAX_LINE_BYTES: usize = 4 << 20;

@@ -3,10 +3,11 @@
 
 use std::rc::Rc;
 
-use stopsign_core::{NodeId, Quorums, Slot};
+use stopsign_core::{NodeId, Quorums};
 
-use crate::envelope::Kind;
-use crate::setup::Mode;
+use crate::catalog::Request;
+use crate::configuration::Mode;
+use crate::envelope::Pattern;
 use crate::time::Millis;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +32,7 @@ pub enum Action {
         request: Request,
     },
     Deliver(Selector),
-    Meddle(Meddling, Selector),
+    Intervene(Intervention, Selector),
     Cut(Cut),
     Heal,
     Crash(NodeId),
@@ -68,7 +69,7 @@ impl Action {
     /// The envelopes that it is about, if it is about any.
     pub fn pattern(&self) -> Option<&Pattern> {
         match self.whole() {
-            Self::Deliver(selector) | Self::Meddle(_, selector) => Some(&selector.pattern),
+            Self::Deliver(selector) | Self::Intervene(_, selector) => Some(&selector.pattern),
             Self::Cut(Cut::Block(pattern)) => Some(pattern),
             _ => None,
         }
@@ -86,7 +87,7 @@ impl Action {
     /// The name that it gives to envelopes.
     pub fn given_name(&self) -> Option<&str> {
         match self {
-            Self::Meddle(Meddling::Hold { name, .. }, _) => name.as_deref(),
+            Self::Intervene(Intervention::Hold { name, .. }, _) => name.as_deref(),
             _ => None,
         }
     }
@@ -103,16 +104,9 @@ pub struct Reconfiguration {
     pub metadata: Rc<str>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Request {
-    Put(Rc<str>),
-    Get,
-    Add(i64),
-}
-
 /// Something done to envelopes short of delivering them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Meddling {
+pub enum Intervention {
     Drop,
     Duplicate,
     Delay(Millis),
@@ -144,23 +138,6 @@ pub struct CrashPlan {
     pub point: CrashPoint,
     /// Waits for a step that enters a configuration.
     pub in_handover: bool,
-}
-
-/// Describes envelopes. A part that is `None` matches anything.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Pattern {
-    pub name: Option<Rc<str>>,
-    pub kind: Option<Kind>,
-    pub from: Option<NodeId>,
-    pub to: Option<NodeId>,
-    pub slot: Option<Slot>,
-    pub configuration: Option<u32>,
-}
-
-impl Pattern {
-    pub fn machines(&self) -> Vec<NodeId> {
-        self.from.into_iter().chain(self.to).collect()
-    }
 }
 
 /// Picks among the envelopes that match, in sending order.

@@ -3,7 +3,7 @@
 use stopsign_core::{NodeId, Quorums};
 
 use crate::action::Reconfiguration;
-use crate::catalog::Configuration;
+use crate::configuration::Configuration;
 use crate::host::{Machine, Standing};
 use crate::limits::MAX_MACHINES;
 use crate::text::listed;

@@ -4,11 +4,9 @@
 use std::borrow::Borrow;
 use std::rc::Rc;
 
-use stopsign_core::{ConfigurationId, LogEntry, Membership, NodeId};
+use stopsign_core::{ConfigurationId, LogEntry, NodeId};
 
-use crate::action::Request;
-use crate::limits::MAX_VOTERS;
-use crate::setup::Mode;
+use crate::configuration::Configuration;
 use crate::shared_vec::SharedVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,31 +64,6 @@ impl ConfigurationKey {
     }
 }
 
-/// All that a stop sign fixes, so that members cannot disagree on any of it.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Configuration {
-    pub id: u32,
-    pub membership: Membership<MAX_VOTERS>,
-    pub learners: Vec<NodeId>,
-    pub mode: Mode,
-    pub metadata: Rc<str>,
-}
-
-impl Configuration {
-    pub fn voters(&self) -> &[NodeId] {
-        self.membership.ids()
-    }
-
-    /// Voters, then learners.
-    pub fn members(&self) -> impl Iterator<Item = NodeId> + Clone {
-        self.voters().iter().chain(&self.learners).copied()
-    }
-
-    pub fn names(&self, id: NodeId) -> bool {
-        self.members().any(|member| member == id)
-    }
-}
-
 /// What a key holds and a call returns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Datum {
@@ -108,6 +81,14 @@ impl Datum {
             Self::Number(number) | Self::Text(_, number) => number,
         }
     }
+}
+
+/// An operation as it is written, before its text is in the catalog.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Request {
+    Put(Rc<str>),
+    Get,
+    Add(i64),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

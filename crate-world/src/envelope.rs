@@ -4,9 +4,8 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Slot};
 
-use crate::action::Pattern;
 use crate::catalog::{CallId, Datum, Entry};
-use crate::host::State;
+use crate::store::State;
 use crate::time::{Millis, Step};
 
 pub type Message = stopsign_core::Message<Entry>;
@@ -149,5 +148,22 @@ impl Envelope {
             && pattern.slot.is_none_or(|slot| Some(slot) == self.payload.slot())
             && pattern.configuration.is_none_or(|id| id == self.configuration)
             && (pattern.name.is_none() || pattern.name == self.name)
+    }
+}
+
+/// Describes envelopes. A part that is `None` matches anything.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pattern {
+    pub name: Option<Rc<str>>,
+    pub kind: Option<Kind>,
+    pub from: Option<NodeId>,
+    pub to: Option<NodeId>,
+    pub slot: Option<Slot>,
+    pub configuration: Option<u32>,
+}
+
+impl Pattern {
+    pub fn machines(&self) -> Vec<NodeId> {
+        self.from.into_iter().chain(self.to).collect()
     }
 }

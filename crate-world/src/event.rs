@@ -6,11 +6,11 @@ use std::rc::Rc;
 use stopsign_core::{Ballot, Error, NodeId, Reaction, Seal, Slot};
 use strum::VariantArray;
 
-use crate::action::{CrashPlan, CrashPoint, Cut, Meddling, Reconfiguration};
+use crate::action::{CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
+use crate::check::Check;
 use crate::envelope::{Envelope, Message, Payload};
-use crate::host::{Effect, Route, State};
-use crate::observer::Check;
+use crate::store::{Effect, State};
 use crate::time::{Millis, Step};
 
 pub type Record = stopsign_core::Record<Entry>;
@@ -42,7 +42,7 @@ pub enum Cause {
     Arrived(Envelope),
     Lost(Envelope, Loss),
     /// Each envelope concerned is a [`Fact::Touched`].
-    Meddled(Meddling),
+    Intervened(Intervention),
     Cut(Cut),
     Healed,
     Campaign,
@@ -122,6 +122,13 @@ pub enum Fact {
         entry: Entry,
     },
     Violated(Check),
+}
+
+/// Where a gateway offers a call. Along a route to itself nothing is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Route {
+    pub configuration: u32,
+    pub to: NodeId,
 }
 
 /// Where a loaded state came from.

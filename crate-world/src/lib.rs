@@ -5,6 +5,8 @@
 pub mod action;
 mod advice;
 pub mod catalog;
+pub mod check;
+pub mod configuration;
 pub mod envelope;
 pub mod event;
 pub mod history;
@@ -19,6 +21,7 @@ pub mod scenario;
 pub mod selection;
 pub mod setup;
 pub mod shared_vec;
+pub mod store;
 pub mod text;
 pub mod time;
 pub mod world;

@@ -18,7 +18,7 @@ pub const MAX_CALLS_AT_A_GATEWAY: usize = 256;
 pub const MAX_TICKS_BY_HAND: u32 = MAX_TIME / TICK;
 pub const MAX_PROGRESS_CHECKS: u32 = 64;
 /// How many envelopes and keys a scenario's run may look through in all.
-pub const MAX_LOOKS: u64 = 100_000_000;
+pub const MAX_SCANNED: u64 = 100_000_000;
 
 pub const WINDOW: usize = 64;
 pub const CHUNK: usize = 16;

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use stopsign_core::NodeId;
 
-use crate::action::{Action, Cut, Meddling, Pattern, Selector, Which};
-use crate::envelope::{Envelope, EnvelopeId};
+use crate::action::{Action, Cut, Intervention, Selector, Which};
+use crate::envelope::{Envelope, EnvelopeId, Pattern};
 use crate::time::Millis;
 
 #[derive(Clone, Debug, Default)]
@@ -132,16 +132,17 @@ impl Network {
         }
     }
 
-    /// The action that meddles with envelope `id`, or else delivers it, held or not.
-    pub fn action_on(&self, id: EnvelopeId, meddling: Option<Meddling>) -> Option<Action> {
+    /// The action that acts on envelope `id`, or else delivers it, held or not.
+    pub fn action_on(&self, id: EnvelopeId, intervention: Option<Intervention>) -> Option<Action> {
         let envelope = self.find(id)?;
         let mut selector = self.selector_for(envelope);
-        let finds_held = selector.pattern.name.is_some() || meddling == Some(Meddling::Release);
+        let finds_held =
+            selector.pattern.name.is_some() || intervention == Some(Intervention::Release);
         if let (Which::Nth(nth), Some(_), false) = (selector.which, envelope.hold, finds_held) {
             selector.which = Which::NthHeld(nth);
         }
-        Some(match meddling {
-            Some(meddling) => Action::Meddle(meddling, selector),
+        Some(match intervention {
+            Some(intervention) => Action::Intervene(intervention, selector),
             None => Action::Deliver(selector),
         })
     }

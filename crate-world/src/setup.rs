@@ -4,30 +4,9 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, Membership, NodeId, Quorums};
 
-use crate::catalog::Configuration;
+use crate::configuration::{Configuration, Mode};
 use crate::rule::Rules;
 use crate::time::Millis;
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    strum::Display,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum Mode {
-    #[default]
-    Leader,
-    Rotating,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {

@@ -1,7 +1,6 @@
 //! Turning a state into expectations, so that what was explored becomes a regression test.
 
 use stopsign_core::{NodeId, Seal};
-
 use stopsign_world::catalog::Entry;
 use stopsign_world::host::Standing;
 use stopsign_world::scenario::{CallClaim, Content, Expectation, NodeClaim};

@@ -1,8 +1,7 @@
 //! What "run until" waits for.
 
 use stopsign_core::Slot;
-
-use stopsign_world::action::Pattern;
+use stopsign_world::envelope::Pattern;
 use stopsign_world::event::Fact;
 use stopsign_world::history::Moment;
 use stopsign_world::world::World;

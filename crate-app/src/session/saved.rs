@@ -1,10 +1,10 @@
 //! A session as it is stored: only text and numbers, from which every run is replayed.
 
 use serde::{Deserialize, Serialize};
-
-use super::{Branch, Session};
 use stopsign_world::history::History;
 use stopsign_world::time::Step;
+
+use super::{Branch, Session};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SavedSession {

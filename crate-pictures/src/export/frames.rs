@@ -1,15 +1,16 @@
 //! A whole run as slides.
 
-use super::Options;
-use super::sheet::Sheet;
-use super::subject::Subject;
-use crate::picture::sequence_steps;
 use stopsign_words::lesson::{Beat, BeatKind, Lesson};
 use stopsign_words::narrate::Sentence;
 use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
+
+use super::Options;
+use super::sheet::Sheet;
+use super::subject::Subject;
+use crate::picture::sequence_steps;
 
 pub const MAX_FRAMES: usize = 500;
 /// As many rows of the sequence as suit a slide.

@@ -1,9 +1,10 @@
 //! The sequence view as Mermaid text. Mermaid's arrows are level, so each stands where it ends.
 
-use super::subject::{Subject, rows_left_out};
-use crate::picture::{Arrow, RowSymbol, SequenceFilter, SequenceRow, SequenceScene};
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::Step;
+
+use super::subject::{Subject, rows_left_out};
+use crate::picture::{Arrow, RowSymbol, SequenceFilter, SequenceRow, SequenceScene};
 
 const MOST_ROWS: usize = 200;
 /// By default Mermaid refuses a longer text.

@@ -1,6 +1,9 @@
 //! One view on a sheet: which part of it shows, how tall it is, and what it leaves out.
 
 use stopsign_core::Slot;
+use stopsign_world::selection::Selection;
+use stopsign_world::text::listed;
+use stopsign_world::time::Step;
 
 use super::subject::{Subject, rows_left_out};
 use super::{Options, Picture};
@@ -10,9 +13,6 @@ use crate::picture::{
     CROWD, CellLook, ClusterScene, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, Size,
     SlotsLayout, SlotsScene, draw_cluster, draw_sequence, draw_slots,
 };
-use stopsign_world::selection::Selection;
-use stopsign_world::text::listed;
-use stopsign_world::time::Step;
 
 const SLOT_ROW_HEIGHT: f32 = 34.0;
 const LEGEND_LINE_HEIGHT: f32 = 22.0;

@@ -2,11 +2,11 @@
 //! suit a wide one.
 
 use html_escape::encode_text;
+use stopsign_words::narrate::{Sentence, Style};
 use unicode_width::UnicodeWidthChar;
 
 use crate::picture::geometry::Point;
 use crate::picture::svg::{Svg, px};
-use stopsign_words::narrate::{Sentence, Style};
 
 const MOST_LINES: usize = 24;
 

@@ -1,6 +1,9 @@
 //! A whole exported picture, as blocks from top to bottom.
 
 use html_escape::encode_text;
+use stopsign_words::narrate::Sentence;
+use stopsign_world::text::{harmless, shortened};
+use stopsign_world::time::Step;
 
 use super::panel::Panel;
 use super::paragraph::Paragraph;
@@ -8,9 +11,6 @@ use super::subject::Subject;
 use super::{Options, Theme, WIDTHS, style};
 use crate::picture::geometry::{Area, Point, Size, point};
 use crate::picture::svg::{Svg, fitted, text_width};
-use stopsign_words::narrate::Sentence;
-use stopsign_world::text::{harmless, shortened};
-use stopsign_world::time::Step;
 
 const MARGIN: f32 = 24.0;
 const GAP: f32 = 12.0;

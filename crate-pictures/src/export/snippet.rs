@@ -4,10 +4,10 @@
 //! the caller's own markup, and are not escaped.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-
-use super::Options;
 use stopsign_world::history::History;
 use stopsign_world::time::Step;
+
+use super::Options;
 
 /// An `<img>` that holds the picture itself, to serve as a player's fallback.
 pub fn image(history: &History, step: Step, options: &Options) -> String {

@@ -1,15 +1,15 @@
 //! What is exported: a step of a run, or of an opened trace.
 
 use stopsign_core::Slot;
-
-use crate::picture::{Drawable, SequenceFilter, SequenceScene};
-use crate::trace::{TraceHistory, TraceView};
 use stopsign_words::narrate::{Sentence, alarm, describe_violation};
 use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::{counted, harmless, listed};
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
+
+use crate::picture::{Drawable, SequenceFilter, SequenceScene};
+use crate::trace::{TraceHistory, TraceView};
 
 #[derive(Clone, Copy)]
 pub(super) enum Subject<'a> {

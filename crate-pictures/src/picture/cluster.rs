@@ -3,12 +3,12 @@
 use std::f32::consts::{PI, TAU};
 
 use stopsign_core::Seal;
+use stopsign_world::selection::Selection;
 
 use super::flights::{Positions, appear, draw_flights};
 use super::geometry::{Area, Point, Room, Size, Within, point};
 use super::svg::{Svg, px, text_width};
 use super::{ClusterScene, Fate, Link, NodeFigure, NodeLook};
-use stopsign_world::selection::Selection;
 
 /// Asks for the step to be animated, starting from where the envelopes were.
 pub struct Motion<'a> {

@@ -1,16 +1,16 @@
 //! What the picture of the cluster shows.
 
 use stopsign_core::{Ballot, NodeId, Role, Seal};
-
-use super::Hue;
 use stopsign_words::narrate::{short_entry_label, stamped_label, standing_label};
-use stopsign_world::action::{CrashPoint, Meddling};
+use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::envelope::{Envelope, EnvelopeId};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
+
+use super::Hue;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ClusterScene {
@@ -203,7 +203,7 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
         Cause::Arrived(envelope) if event.refusal.is_some() => vec![(envelope, Fate::Refused)],
         Cause::Arrived(envelope) => vec![(envelope, Fate::Arrived)],
         Cause::Lost(envelope, _) => vec![(envelope, Fate::Lost)],
-        Cause::Meddled(Meddling::Drop) => {
+        Cause::Intervened(Intervention::Drop) => {
             event.touched().map(|envelope| (envelope, Fate::Lost)).collect()
         }
         _ => Vec::new(),

@@ -3,12 +3,12 @@
 use std::ops::RangeInclusive;
 
 use stopsign_core::Slot;
-
-use super::{ClusterScene, SlotsScene};
 use stopsign_words::narrate::{Sentence, describe_step};
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
+
+use super::{ClusterScene, SlotsScene};
 
 /// One step of a run or of a trace.
 pub trait Drawable {

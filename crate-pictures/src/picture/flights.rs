@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use stopsign_world::envelope::EnvelopeId;
+use stopsign_world::selection::Selection;
+
 use super::cluster::{CROWD, Motion, Ring};
 use super::geometry::{Area, Point, Room, Size, Within, point};
 use super::svg::{Svg, text_width};
 use super::{ClusterScene, Fate, Flight};
-use stopsign_world::envelope::EnvelopeId;
-use stopsign_world::selection::Selection;
 
 const PILL_HEIGHT: f32 = 22.0;
 const ARROW_WIDTH: f32 = 12.0;

@@ -1,9 +1,10 @@
 //! Drawing the sequence view. Each row has at most one caption, so captions cannot collide.
 
+use stopsign_world::selection::Selection;
+
 use super::geometry::{Area, Point, Size, point};
 use super::svg::{Svg, fitted, text_width};
 use super::{Arrow, LaneLook, LaneState, RowSymbol, SequenceRow, SequenceScene};
-use stopsign_world::selection::Selection;
 
 pub const SEQUENCE_ROW_HEIGHT: f32 = 28.0;
 pub const SEQUENCE_HEAD_HEIGHT: f32 = 44.0;
@@ -192,7 +193,8 @@ impl<'a> Sheet<'a> {
             let Some(lane) = row.lane else { return self.draw_banner(svg, y, &row.label) };
             let at = self.at(lane, index as f32);
             let arrow = self.scene.arrows.iter().find(|arrow| arrow.to_row == index);
-            let state = row.states.get(lane as usize).filter(|_| row.symbol != RowSymbol::Meddled);
+            let state =
+                row.states.get(lane as usize).filter(|_| row.symbol != RowSymbol::Intervened);
             let hue = state.map_or(row.hue, |state| state.hue);
             svg.group(hue.class(), None, |svg| draw_symbol(svg, row.symbol, at));
             self.draw_caption(svg, at, arrow, [&row.label, &row.note, &row.alarm]);
@@ -299,7 +301,7 @@ fn draw_symbol(svg: &mut Svg, symbol: RowSymbol, at: Point) {
             svg.path("stop decided", format_args!("M{at}m0 -9l9 16h-18Z"));
             svg.path("engraved bold", format_args!("M{at}m0 -3v4m0 4v0.1"));
         }
-        RowSymbol::Meddled => svg.circle("ring", at, 4.0),
+        RowSymbol::Intervened => svg.circle("ring", at, 4.0),
         // Its arrow ends in a cross.
         RowSymbol::Lost => {}
     }

@@ -1,7 +1,6 @@
 //! Which steps the sequence view has rows for.
 
 use stopsign_core::{NodeId, Slot};
-
 use stopsign_world::envelope::Kind;
 use stopsign_world::history::{History, Mark, Summary};
 use stopsign_world::limits::MAX_MACHINES;
@@ -12,7 +11,7 @@ pub struct SequenceFilter {
     /// Keeps what happens on this machine, and what becomes of envelopes from it or to it.
     pub node: Option<NodeId>,
     pub slot: Option<Slot>,
-    /// Keeps the steps in which such an envelope arrives, is lost or is meddled with.
+    /// Keeps the steps in which such an envelope arrives, is lost or is acted on.
     pub kind: Option<Kind>,
     /// Keeps this event and those that could have influenced it.
     pub past_of: Option<Step>,
@@ -37,7 +36,7 @@ pub fn update_sequence_steps(
 ) {
     let first_stale = if filter.past_of.is_some() { 0 } else { first_stale };
     steps.truncate(steps.partition_point(|&step| step < first_stale));
-    let place = filter.node.map(|id| history.end().place_of(id));
+    let place = filter.node.map(|id| history.end().index_of(id));
     let keeps_quiet = filter.quiet || filter.kind.is_some_and(Kind::is_quiet);
     let passes = |step: Step, summary: &Summary| {
         (keeps_quiet || !summary.is_quiet() || filter.past_of == Some(step))

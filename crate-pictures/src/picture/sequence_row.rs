@@ -1,17 +1,17 @@
 //! The few words and the symbol that stand for an event in the sequence view.
 
 use stopsign_core::{Reaction, Seal};
-
-use super::{Hue, RowSymbol, SequenceRow};
 use stopsign_words::narrate::{
     call_label, call_result, describe_event, envelope_label, short_entry_label,
 };
-use stopsign_world::action::{CrashPoint, Meddling};
+use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{CallState, Entry};
 use stopsign_world::event::{CallMoment, Cause, Event, Fact, Loss, Source};
 use stopsign_world::host::Machine;
 use stopsign_world::text::{counted, shortened};
 use stopsign_world::world::World;
+
+use super::{Hue, RowSymbol, SequenceRow};
 
 /// For the world's latest event, but for its place in the picture.
 pub(super) fn row_of(world: &World) -> SequenceRow {
@@ -38,8 +38,8 @@ pub(super) fn row_of(world: &World) -> SequenceRow {
 fn symbol(event: &Event) -> RowSymbol {
     let has = |test: fn(&Fact) -> bool| event.facts.iter().any(test);
     match event.cause {
-        Cause::Lost(..) | Cause::Meddled(Meddling::Drop) => RowSymbol::Lost,
-        Cause::Meddled(_) => RowSymbol::Meddled,
+        Cause::Lost(..) | Cause::Intervened(Intervention::Drop) => RowSymbol::Lost,
+        Cause::Intervened(_) => RowSymbol::Intervened,
         _ if has(|it| matches!(it, Fact::Violated(_))) => RowSymbol::Violation,
         _ if has(|it| matches!(it, Fact::Crashed(_))) => RowSymbol::Crash,
         _ if has(|it| matches!(it, Fact::Loaded(..))) => RowSymbol::Start,
@@ -59,7 +59,7 @@ fn label(world: &World) -> Option<String> {
     let short = |entry| short_entry_label(entry, catalog, 12);
     Some(match event.cause {
         Cause::Arrived(ref it) | Cause::Lost(ref it, _) => envelope_label(&it.payload, catalog),
-        Cause::Meddled(_) => match event.touched().count() {
+        Cause::Intervened(_) => match event.touched().count() {
             1 => envelope_label(&event.touched().next()?.payload, catalog),
             count => counted(count, "envelope"),
         },
@@ -127,11 +127,11 @@ fn reaction(event: &Event) -> &'static str {
     match (&event.cause, event.reaction) {
         (Cause::Lost(_, Loss::Cut), _) => "link cut",
         (Cause::Lost(..), _) => "lost",
-        (Cause::Meddled(Meddling::Drop), _) => "dropped",
-        (Cause::Meddled(Meddling::Duplicate), _) => "duplicated",
-        (Cause::Meddled(Meddling::Delay(_)), _) => "delayed",
-        (Cause::Meddled(Meddling::Hold { .. }), _) => "held",
-        (Cause::Meddled(Meddling::Release), _) => "released",
+        (Cause::Intervened(Intervention::Drop), _) => "dropped",
+        (Cause::Intervened(Intervention::Duplicate), _) => "duplicated",
+        (Cause::Intervened(Intervention::Delay(_)), _) => "delayed",
+        (Cause::Intervened(Intervention::Hold { .. }), _) => "held",
+        (Cause::Intervened(Intervention::Release), _) => "released",
         (Cause::Tick, Reaction::Campaigned) => "campaigns",
         (_, Reaction::BeganRevoking) => "revokes",
         (_, Reaction::Revoked) => "takes over",

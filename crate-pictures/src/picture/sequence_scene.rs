@@ -3,12 +3,8 @@
 use std::ops::Range;
 
 use stopsign_core::NodeId;
-
-use super::Hue;
-use super::cluster_scene::served_by;
-use super::sequence_row::row_of;
 use stopsign_words::narrate::{envelope_label, standing_label};
-use stopsign_world::action::Meddling;
+use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, EnvelopeId};
 use stopsign_world::event::{Cause, Loss};
 use stopsign_world::history::{History, Mark};
@@ -16,6 +12,10 @@ use stopsign_world::host::{Machine, Standing};
 use stopsign_world::selection::Selection;
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::World;
+
+use super::Hue;
+use super::cluster_scene::served_by;
+use super::sequence_row::row_of;
 
 /// How far above the screen an arrow may start. From further up it would run along its receiver's
 /// lane, and not show where it comes from.
@@ -99,7 +99,7 @@ pub enum RowSymbol {
     Violation,
     Lost,
     /// An envelope is held, delayed, copied or released.
-    Meddled,
+    Intervened,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -155,7 +155,7 @@ impl SequenceScene {
             history.seek(&mut playhead, step);
             let then = &playhead.world;
             let event = then.event();
-            let dropped = matches!(event.cause, Cause::Meddled(Meddling::Drop));
+            let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
             let ended = event.envelope().into_iter().chain(event.touched().filter(|_| dropped));
             let arrows = ended.take(MOST_IN_FLIGHT).filter_map(|it| plotter.arrow(it, index));
             scene.arrows.extend(arrows.map(|arrow| match event.cause {
@@ -166,7 +166,7 @@ impl SequenceScene {
             let own = scene.arrows.iter().find(|arrow| arrow.to_row == index);
             let meddled = event.touched().find_map(|it| plotter.arrow(it, index));
             let on_the_way = own.copied().or(meddled.map(Arrow::cut_short));
-            let place = event.machine.and_then(|id| world.place_of(id));
+            let place = event.machine.and_then(|id| world.index_of(id));
             scene.rows.push(SequenceRow {
                 lane: place.map(|place| place as f32).or(on_the_way.map(|arrow| arrow.to_lane)),
                 is_current: step == world.steps(),
@@ -249,8 +249,8 @@ impl Plotter<'_> {
 
     fn arrow(&self, envelope: &Envelope, to_row: usize) -> Option<Arrow> {
         Some(Arrow {
-            from_lane: self.world.place_of(envelope.from)?,
-            to_lane: self.world.place_of(envelope.to)? as f32,
+            from_lane: self.world.index_of(envelope.from)?,
+            to_lane: self.world.index_of(envelope.to)? as f32,
             from_row: Arrow::row_of(envelope.sent_in, self.steps, self.first),
             to_row,
             hue: Hue::of_id(envelope.configuration, self.world),
@@ -262,7 +262,7 @@ impl Plotter<'_> {
     fn leaving_the_screen(&self, sent: &[Envelope], end: usize) -> Vec<Arrow> {
         let arrow = |index: usize| {
             let summary = self.history.summary(self.steps[index]);
-            let (id, _) = summary.envelope().filter(|_| !summary.has(Mark::Meddled))?;
+            let (id, _) = summary.envelope().filter(|_| !summary.has(Mark::Intervened))?;
             self.arrow(sent.iter().find(|it| it.id == id)?, index - self.first)
         };
         (end..self.steps.len()).take(ROWS_BELOW).filter_map(arrow).collect()

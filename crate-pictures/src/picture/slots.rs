@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use stopsign_core::Slot;
+use stopsign_world::selection::Selection;
 
 use super::geometry::{Area, Size, Within, point};
 use super::svg::{Svg, fitted, text_width};
 use super::{Cell, CellLook, Row, SlotsScene, Stretch};
-use stopsign_world::selection::Selection;
 
 const HEAD: f32 = 46.0;
 /// Between the truth and the beliefs.

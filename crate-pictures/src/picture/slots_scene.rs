@@ -3,18 +3,18 @@
 use std::ops::RangeInclusive;
 
 use stopsign_core::{NodeId, Slot, SlotState};
-
-use super::Hue;
 use stopsign_words::narrate::{
     configuration_label, entry_label, short_entry_label, standing_label,
 };
 use stopsign_world::catalog::{ConfigurationKey, Entry};
+use stopsign_world::configuration::Mode;
 use stopsign_world::event::{Fact, Record};
 use stopsign_world::host::Machine;
 use stopsign_world::observer::{Breach, Tally};
 use stopsign_world::selection::Selection;
-use stopsign_world::setup::Mode;
 use stopsign_world::world::World;
+
+use super::Hue;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SlotsScene {

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
+use stopsign_world::selection::Selection;
 use unicode_width::UnicodeWidthStr;
 
 use super::geometry::{Area, Point, Size, point};
-use stopsign_world::selection::Selection;
 
 /// The width of `text` in a monospaced font of `size` pixels; an upper bound in a proportional one.
 pub(crate) fn text_width(text: &str, size: f32) -> f32 {

@@ -5,15 +5,15 @@ use std::io::Read;
 use std::rc::Rc;
 
 use stopsign_core::{Ballot, Envelope, NodeId, Record, Role, Slot};
+use stopsign_world::envelope::EnvelopeId;
+use stopsign_world::random::fingerprint;
+use stopsign_world::text::{harmless, shortened};
+use stopsign_world::time::Step;
 
 use super::{
     Call, Difference, Header, Input, Reader, Replayer, TraceError, TraceView, Value, decompressed,
 };
 use crate::picture::CellLook;
-use stopsign_world::envelope::EnvelopeId;
-use stopsign_world::random::fingerprint;
-use stopsign_world::text::{harmless, shortened};
-use stopsign_world::time::Step;
 
 /// The most text that is opened for viewing, where every call stays in memory: some 60,000 calls.
 pub const MAX_TRACE_BYTES: usize = 32 << 20;
@@ -120,7 +120,7 @@ impl Recording {
         self.calls.get((step as usize).checked_sub(1)?)
     }
 
-    pub fn place_of(&self, id: NodeId) -> Option<usize> {
+    pub fn index_of(&self, id: NodeId) -> Option<usize> {
         self.members.binary_search(&id).ok()
     }
 
@@ -131,7 +131,7 @@ impl Recording {
     /// `sendings` has the latest of each envelope, by its fingerprint.
     fn push(&mut self, call: Call, sendings: &mut BTreeMap<u64, (Step, EnvelopeId)>) {
         let (step, earlier) = (self.calls.len() as Step + 1, self.calls.last());
-        let place = self.place_of(call.node).expect("the replayer knows the node");
+        let place = self.index_of(call.node).expect("the replayer knows the node");
         let others = earlier.map_or(0, |it| it.leaders) & !(1 << place);
         let mut placed = PlacedCall {
             place,

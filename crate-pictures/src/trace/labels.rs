@@ -1,14 +1,14 @@
 //! A trace's values, messages and records as the simulator's, so that they get the same labels.
 
 use stopsign_core::{Envelope, Error, Message, Record, Role, Slot};
-use strum::VariantArray;
-
-use super::Value;
 use stopsign_words::narrate::{entry_label, envelope_label, record_label};
 use stopsign_world::catalog::{Catalog, Entry};
 use stopsign_world::envelope::{Kind, Payload};
 use stopsign_world::event::Refusal;
 use stopsign_world::text::{harmless, shortened};
+use strum::VariantArray;
+
+use super::Value;
 
 fn entry(value: Value, catalog: &mut Catalog) -> Entry {
     match value {

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use stopsign_world::envelope::Kind;
+use stopsign_world::time::Step;
+
 use super::history::{PlacedCall, Recording};
 use super::view::HUE;
 use super::words::InWords;
@@ -10,8 +13,6 @@ use crate::picture::{
     Arrow, Lane, LaneLook, LaneState, ROWS_BELOW, RowSymbol, SequenceFilter, SequenceRow,
     SequenceScene,
 };
-use stopsign_world::envelope::Kind;
-use stopsign_world::time::Step;
 
 impl TraceHistory {
     /// The steps of the whole trace that pass `filter`, in order. A differing call is never quiet.

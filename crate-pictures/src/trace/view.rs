@@ -5,6 +5,11 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use stopsign_core::{Ballot, Envelope, NodeId, Role, Seal, Slot, SlotState};
+use stopsign_words::narrate::{FactGroup, Sentence, configuration_label};
+use stopsign_world::configuration::{Configuration, Mode};
+use stopsign_world::selection::Selection;
+use stopsign_world::text::shortened;
+use stopsign_world::time::Step;
 
 use super::history::{PlacedCall, Recording, Sighting};
 use super::{Replayer, TraceNode, Value, labels};
@@ -12,12 +17,6 @@ use crate::picture::{
     Band, Cell, CellLook, ClusterScene, Drawable, Fate, Flight, Hue, Link, NodeFigure, NodeLook,
     Row, SlotsScene, Stretch,
 };
-use stopsign_words::narrate::{FactGroup, Sentence, configuration_label};
-use stopsign_world::catalog::Configuration;
-use stopsign_world::selection::Selection;
-use stopsign_world::setup::Mode;
-use stopsign_world::text::shortened;
-use stopsign_world::time::Step;
 
 /// A trace has one configuration.
 pub(super) const HUE: Hue = Hue(Some(0));

@@ -1,12 +1,12 @@
 //! What a recorded call did, in words.
 
 use stopsign_core::{Record, Role};
-
-use super::history::Recording;
-use super::{Call, Input, Mismatch, Outputs, labels};
 use stopsign_words::narrate::{FactGroup, Sentence, alarm, code, strong};
 use stopsign_world::text::{counted, harmless, listed, shortened};
 use stopsign_world::time::Step;
+
+use super::history::Recording;
+use super::{Call, Input, Mismatch, Outputs, labels};
 
 pub(super) trait InWords {
     fn label(&self) -> String;

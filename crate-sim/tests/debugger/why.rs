@@ -61,7 +61,7 @@ fn a_gap_is_filled_with_a_no_op() {
 
 #[test]
 fn a_missing_vote_is_traced_to_the_fate_of_its_accept() {
-    for (meddling, fate) in [
+    for (intervention, fate) in [
         ("drop accept to 2", "n1 to n2 was dropped"),
         ("hold accept to 2", "n1 to n2 is being held"),
         ("crash 2\ndeliver accept to 2", "the receiver was down"),
@@ -70,7 +70,7 @@ fn a_missing_vote_is_traced_to_the_fate_of_its_accept() {
     ] {
         let expected =
             ["Why is slot 1 not chosen?", "1 of the 2 votes", fate, "n3 is still in flight"];
-        says(&format!("{ELECTED}propose 1 x\n{meddling}"), "slot-1", &expected);
+        says(&format!("{ELECTED}propose 1 x\n{intervention}"), "slot-1", &expected);
     }
 }
 

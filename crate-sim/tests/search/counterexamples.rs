@@ -1,6 +1,6 @@
 use stopsign_core::Error;
 use stopsign_sim::search::{Finding, Replay, Search, Symptom, replay_with_rules_on};
-use stopsign_world::observer::Check;
+use stopsign_world::check::Check;
 use stopsign_world::rule::{Guards, Rule, Rules};
 use strum::VariantArray;
 

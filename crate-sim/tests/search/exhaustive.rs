@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use stopsign_sim::search::{Exhaustive, Quotas, Reductions};
-use stopsign_world::observer::Check;
+use stopsign_world::check::Check;
 
 use crate::run;
 

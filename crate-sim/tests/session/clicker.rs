@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use stopsign_app::session::{Goal, Session};
 use stopsign_sim::scenario::parse_action;
-use stopsign_world::action::{Action, Meddling, Pattern};
-use stopsign_world::envelope::Kind;
+use stopsign_world::action::{Action, Intervention};
+use stopsign_world::envelope::{Kind, Pattern};
 use stopsign_world::history::{History, Moment};
 use stopsign_world::random::Random;
 use stopsign_world::world::World;
@@ -126,12 +126,13 @@ impl Clicker {
         let envelope = self.0.pick(world.network().envelopes())?;
         let selector = world.network().selector_for(envelope);
         let name = self.pick(&[None, Some("late"), Some("accept")]).map(Rc::from);
-        let hold = Meddling::Hold { name, until_handover: self.0.one_in(3) };
-        let meddlings = [Meddling::Drop, Meddling::Duplicate, Meddling::Delay(75), hold];
+        let hold = Intervention::Hold { name, until_handover: self.0.one_in(3) };
+        let meddlings =
+            [Intervention::Drop, Intervention::Duplicate, Intervention::Delay(75), hold];
         let action = match envelope.hold {
-            Some(_) => Action::Meddle(Meddling::Release, selector.clone()),
+            Some(_) => Action::Intervene(Intervention::Release, selector.clone()),
             None if self.0.one_in(3) => Action::Deliver(selector.clone()),
-            None => Action::Meddle(self.pick(&meddlings), selector.clone()),
+            None => Action::Intervene(self.pick(&meddlings), selector.clone()),
         };
         assert_eq!(world.network().select(&selector, envelope.hold.is_some()), [envelope.id]);
         Some(action)

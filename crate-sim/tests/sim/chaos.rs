@@ -7,12 +7,14 @@ use std::rc::Rc;
 
 use stopsign_core::{NodeId, Quorums};
 use stopsign_sim::scenario::{Expectation, Run, Scenario, Statement};
-use stopsign_world::action::{Action, Request};
-use stopsign_world::catalog::CallState;
-use stopsign_world::observer::{Check, Violation};
+use stopsign_world::action::Action;
+use stopsign_world::catalog::{CallState, Request};
+use stopsign_world::check::Check;
+use stopsign_world::configuration::Mode;
+use stopsign_world::observer::Violation;
 use stopsign_world::random::Random;
 use stopsign_world::rule::Rule;
-use stopsign_world::setup::{Mode, Setup};
+use stopsign_world::setup::Setup;
 use stopsign_world::time::Millis;
 use stopsign_world::world::World;
 use strum::VariantArray;

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use stopsign_sim::scenario::{Run, Scenario, Statement, parse};
+use stopsign_world::check::Check;
 use stopsign_world::event::Fact;
-use stopsign_world::observer::Check;
 use stopsign_world::rule::Rules;
 use stopsign_world::setup::Setup;
 use strum::VariantArray;

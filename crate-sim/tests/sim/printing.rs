@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stopsign_core::NodeId;
 use stopsign_sim::scenario::{CallClaim, Content, Expectation, Run, Scenario, Statement, parse};
-use stopsign_world::action::{
-    Action, Meddling, Pattern, Reconfiguration, Request, Selector, Which,
-};
-use stopsign_world::world::{Gremlin, World};
+use stopsign_world::action::{Action, Intervention, Reconfiguration, Selector, Which};
+use stopsign_world::catalog::Request;
+use stopsign_world::envelope::Pattern;
+use stopsign_world::world::{FaultGenerator, World};
 
 use crate::chaos::setup_for;
 use crate::play;
@@ -36,10 +36,10 @@ fn random_actions_written_down_give_the_same_run() {
     for seed in 1..=100 {
         let mut scenario = Scenario::new(Rc::new(setup_for(seed)), []);
         let mut world = World::new(scenario.setup.clone()).unwrap();
-        let mut gremlin = Gremlin::new(&world);
+        let mut faults = FaultGenerator::new(&world);
         for _ in 0..150 {
-            let pause = Action::Run(gremlin.pause());
-            for action in gremlin.strike(&world).into_iter().chain([pause]) {
+            let pause = Action::Run(faults.pause());
+            for action in faults.strike(&world).into_iter().chain([pause]) {
                 world.apply(&action).unwrap();
                 scenario.push(Statement::Act(action));
             }
@@ -75,8 +75,8 @@ proptest! {
             Action::Propose { at, value: text.clone() },
             Action::Call { client: text.clone(), at, key: text.clone(), request },
             Action::Reconfigure { at, next: Rc::new(next) },
-            Action::Meddle(Meddling::Hold { name, until_handover: true }, all),
-            Action::Meddle(Meddling::Delay(1500), named),
+            Action::Intervene(Intervention::Hold { name, until_handover: true }, all),
+            Action::Intervene(Intervention::Delay(1500), named),
         ];
         let value = Content::Value(text.clone());
         let claims =

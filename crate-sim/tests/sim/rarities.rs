@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use stopsign_core::{Seal, Slot};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::event::{Cause, Fact, Refusal, Source};
-use stopsign_world::host::Effect;
 use stopsign_world::limits::WINDOW;
+use stopsign_world::store::Effect;
 use stopsign_world::world::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]

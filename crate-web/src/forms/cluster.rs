@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
+use stopsign_world::configuration::Mode;
 use stopsign_world::limits::{MAX_MACHINES, MAX_VOTERS};
 use stopsign_world::scenario::parse;
-use stopsign_world::setup::{Mode, Setup};
+use stopsign_world::setup::Setup;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, choice, input, on_submit};

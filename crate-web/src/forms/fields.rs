@@ -1,8 +1,8 @@
 //! Inputs, and reading them. The browser keeps what is typed; a form is read when it is sent.
 
 use stopsign_core::{NodeId, Quorums};
+use stopsign_world::configuration::Mode;
 use stopsign_world::selection::Selection;
-use stopsign_world::setup::Mode;
 use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
 

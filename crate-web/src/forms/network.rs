@@ -1,7 +1,8 @@
 //! Cutting and healing the network.
 
 use stopsign_core::NodeId;
-use stopsign_world::action::{Action, Cut, Pattern};
+use stopsign_world::action::{Action, Cut};
+use stopsign_world::envelope::Pattern;
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Proposing a command, and making a client call.
 
 use stopsign_pictures::picture::SlotsScene;
-use stopsign_world::action::{Action, Request};
-use stopsign_world::catalog::CallState;
+use stopsign_world::action::Action;
+use stopsign_world::catalog::{CallState, Request};
 use stopsign_world::scenario::Statement;
 use yew::prelude::*;
 

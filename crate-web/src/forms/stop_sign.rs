@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use stopsign_world::action::{Action, Reconfiguration};
-use stopsign_world::setup::Mode;
+use stopsign_world::configuration::Mode;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, input, on_submit, ticks};

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stopsign_app::link::View;
 use stopsign_app::session::Goal;
 use stopsign_pictures::picture::SequenceFilter;
-use stopsign_world::action::{Action, Meddling};
+use stopsign_world::action::{Action, Intervention};
 use stopsign_world::envelope::EnvelopeId;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
@@ -34,8 +34,8 @@ pub enum Message {
     Visit(Step, Rc<[Step]>),
 
     Act(Action),
-    /// Meddles with an envelope, or else delivers it.
-    ActOn(EnvelopeId, Option<Meddling>),
+    /// Acts on an envelope, or else delivers it.
+    ActOn(EnvelopeId, Option<Intervention>),
     ExpectThisState,
     Undo,
     Redo,

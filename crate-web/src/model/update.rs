@@ -113,8 +113,8 @@ impl Model {
             }
 
             Message::Act(action) => self.act_checked(action),
-            Message::ActOn(id, meddling) => {
-                self.act(|world| world.network().action_on(id, meddling))
+            Message::ActOn(id, intervention) => {
+                self.act(|world| world.network().action_on(id, intervention))
             }
             Message::ExpectThisState => match self.session.expect_this_state() {
                 Ok(count) => {

@@ -1,7 +1,7 @@
 //! The state of the checks.
 
 use stopsign_words::narrate::describe_violation;
-use stopsign_world::observer::Check;
+use stopsign_world::check::Check;
 use strum::VariantArray;
 use yew::prelude::*;
 

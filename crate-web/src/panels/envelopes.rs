@@ -2,7 +2,7 @@
 
 use stopsign_pictures::picture::Hue;
 use stopsign_words::narrate::stamped_label;
-use stopsign_world::action::Meddling;
+use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, Hold};
 use stopsign_world::selection::Selection;
 use stopsign_world::time::{Millis, Span, Step};
@@ -73,8 +73,8 @@ fn row(
         None if envelope.arrives_at <= world.now() => "due".into(),
         None => format!("in {}", Span(envelope.arrives_at - world.now())),
     };
-    let act = |label, meddling| page.button("small", label, Message::ActOn(id, meddling));
-    let hold = |until_handover| Some(Meddling::Hold { name: None, until_handover });
+    let act = |label, intervention| page.button("small", label, Message::ActOn(id, intervention));
+    let hold = |until_handover| Some(Intervention::Hold { name: None, until_handover });
     let set_delay = delay.setter();
     let set_delay = Callback::from(move |event: Event| {
         set_delay.set(value_of(&event).parse().unwrap_or(DELAYS[1]))
@@ -93,12 +93,12 @@ fn row(
             if is_open {
                 <div class="buttons">
                     { act("Deliver", None) }
-                    { act("Drop", Some(Meddling::Drop)) }
-                    { act("Duplicate", Some(Meddling::Duplicate)) }
+                    { act("Drop", Some(Intervention::Drop)) }
+                    { act("Duplicate", Some(Intervention::Duplicate)) }
                     if envelope.hold.is_some() {
-                        { act("Release", Some(Meddling::Release)) }
+                        { act("Release", Some(Intervention::Release)) }
                     } else {
-                        <span class="joined">{ act("Delay", Some(Meddling::Delay(**delay))) }{ select("Length of the delay", delays, Some(delay.to_string()), set_delay) }</span>
+                        <span class="joined">{ act("Delay", Some(Intervention::Delay(**delay))) }{ select("Length of the delay", delays, Some(delay.to_string()), set_delay) }</span>
                         { act("Hold", hold(false)) }
                         { act("Hold until after the handover", hold(true)) }
                     }

@@ -1,6 +1,6 @@
 //! The top of the page: the main menu and the state of the checks.
 
-use stopsign_world::observer::Check;
+use stopsign_world::check::Check;
 use stopsign_world::text::listed;
 use strum::VariantArray;
 use yew::prelude::*;

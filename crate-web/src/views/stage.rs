@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stopsign_app::link::View;
 use stopsign_pictures::picture::CROWD;
-use stopsign_world::observer::Check;
+use stopsign_world::check::Check;
 use stopsign_world::text::harmless;
 use web_sys::Element;
 use yew::prelude::*;

@@ -1,18 +1,18 @@
 //! Why a call has its result, or still waits.
 
 use stopsign_core::Slot;
-
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::{alarm, call_label, call_result, code, strong};
 use stopsign_world::catalog::{CallId, CallState, Datum, Entry, Operation};
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{CallMoment, Cause, Fact, Refusal};
 use stopsign_world::history::Summary;
-use stopsign_world::host::Effect;
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
+use stopsign_world::store::Effect;
 use stopsign_world::time::Span;
+
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::{alarm, call_label, call_result, code, strong};
 
 /// How many slots are searched for the copies of a call, and for the write before it.
 const MOST_SLOTS: usize = 4096;

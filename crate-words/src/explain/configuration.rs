@@ -1,9 +1,6 @@
 //! Seals, handovers, joining and leaving.
 
 use stopsign_core::{NodeId, Seal};
-
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::{code, strong};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::Source;
@@ -13,6 +10,9 @@ use stopsign_world::limits::WINDOW;
 use stopsign_world::rule::Rule;
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;
+
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::{code, strong};
 
 const BY_HAND: &str = "In this run, machines hand over only when they are told to.";
 
@@ -238,7 +238,7 @@ impl Inquiry<'_> {
             voters.iter().partition(|&&it| machine.has_heard(it));
         let since = self.last_marked(id, self.so_far(), Mark::Loaded).unwrap_or(0);
         let report = |&voter: &NodeId| {
-            let place = self.world.place_of(voter)?;
+            let place = self.world.index_of(voter)?;
             let from_voter = |it: &Summary| it.carries(Kind::Status) && it.involves(place);
             let mut statuses = self
                 .steps_on(Some(id), since..=self.now(), &from_voter)

@@ -3,15 +3,15 @@
 use std::ops::RangeInclusive;
 
 use stopsign_core::{NodeId, Reaction, Slot};
-
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::{alarm, code, envelope_label, strong};
-use stopsign_world::action::Meddling;
+use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, EnvelopeId, Hold, Kind};
 use stopsign_world::event::{Cause, Fact, Loss};
 use stopsign_world::history::{Clue, Mark, Summary};
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;
+
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::{alarm, code, envelope_label, strong};
 
 /// What became of an envelope.
 pub(super) struct Fate {
@@ -69,18 +69,18 @@ impl Inquiry<'_> {
         then.event().sent().find(|it| it.kind() == kind && it.to == envelope.from).cloned()
     }
 
-    /// The latest step that meddled with `envelope` in a way that passes `test`.
-    fn meddling(&self, envelope: &Envelope, test: fn(&Meddling) -> bool) -> Option<Step> {
+    /// The latest step that acted on `envelope` in a way that passes `test`.
+    fn intervention(&self, envelope: &Envelope, test: fn(&Intervention) -> bool) -> Option<Step> {
         let may_touch = |it: &Summary| may_touch(it, envelope);
         let then = self.latest(None, envelope.sent_in..=self.now(), &may_touch, &|then| {
-            matches!(&then.event().cause, Cause::Meddled(meddling) if test(meddling))
+            matches!(&then.event().cause, Cause::Intervened(intervention) if test(intervention))
                 && then.event().touched().any(|it| it.id == envelope.id)
         });
         then.map(|then| then.steps())
     }
 
     pub(super) fn held_in(&self, envelope: &Envelope) -> Option<Step> {
-        self.meddling(envelope, |it| matches!(it, Meddling::Hold { .. }))
+        self.intervention(envelope, |it| matches!(it, Intervention::Hold { .. }))
     }
 
     pub(super) fn fate(&self, envelope: &Envelope) -> Option<Fate> {
@@ -99,14 +99,14 @@ impl Inquiry<'_> {
         let candidates = self.steps_on(None, envelope.sent_in + 1..=self.now(), &may_end);
         let then = candidates.map_while(|step| self.at(step)).find(|then| {
             let event = then.event();
-            let dropped = matches!(event.cause, Cause::Meddled(Meddling::Drop));
+            let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
             event.envelope().is_some()
                 || (dropped && event.touched().any(|it| it.id == envelope.id))
         })?;
         let event = then.event();
         let nacked = event.nacked_for();
         let words = match (&event.cause, event.refusal, nacked, event.reaction) {
-            (Cause::Meddled(_), ..) => "was dropped",
+            (Cause::Intervened(_), ..) => "was dropped",
             (Cause::Lost(_, Loss::Cut), ..) => "was lost on a cut link",
             (Cause::Lost(..), ..) => "was lost: the receiver was down",
             _ if then.has(|it| matches!(it, Fact::Crashed(_))) => {
@@ -154,7 +154,7 @@ impl Inquiry<'_> {
 fn may_touch(summary: &Summary, envelope: &Envelope) -> bool {
     let is_early_enough =
         |(first, _)| first == envelope.id || (first < envelope.id && summary.touches_several());
-    summary.has(Mark::Meddled)
+    summary.has(Mark::Intervened)
         && summary.carries(envelope.kind())
         && summary.envelope().is_some_and(is_early_enough)
 }

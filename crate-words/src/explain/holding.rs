@@ -1,20 +1,21 @@
 //! How one machine came to hold a slot, or why it has not applied it.
 
 use stopsign_core::{NodeId, Slot, SlotState};
+use stopsign_world::envelope::Kind;
+use stopsign_world::event::{Cause, Fact, Record};
+use stopsign_world::history::Mark;
+use stopsign_world::host::{Machine, Standing};
+use stopsign_world::observer::Tally;
+use stopsign_world::rule::Rule;
+use stopsign_world::store::Effect;
 
 use super::inquiry::Past;
 use super::{Explanation, Inquiry, Reason, answer, remark};
 use crate::narrate::strong;
-use stopsign_world::envelope::Kind;
-use stopsign_world::event::{Cause, Fact, Record};
-use stopsign_world::history::Mark;
-use stopsign_world::host::{Effect, Machine, Standing};
-use stopsign_world::observer::Tally;
-use stopsign_world::rule::Rule;
 
 impl Inquiry<'_> {
     pub(super) fn about_cell(&self, slot: Slot, id: NodeId) -> Vec<Explanation> {
-        let (Some(machine), Some(place)) = (self.world.machine(id), self.world.place_of(id)) else {
+        let (Some(machine), Some(place)) = (self.world.machine(id), self.world.index_of(id)) else {
             return Vec::new();
         };
         if slot <= machine.applied_or_saved() {
@@ -181,7 +182,7 @@ impl Inquiry<'_> {
             .is_some_and(|it| it.state == SlotState::Chosen);
         let choice = self.world.observer().choices.first_choice(own, next);
         let told_below = choice.or(self.leading_tally(next)).filter(|_| next == slot);
-        let is_vote_told = told_below.zip(self.world.place_of(id)).is_some_and(|(tally, place)| {
+        let is_vote_told = told_below.zip(self.world.index_of(id)).is_some_and(|(tally, place)| {
             if tally.chosen_in.is_some() { tally.quorum } else { tally.voters }.contains(place)
         });
         let mut reasons = Vec::from_iter(match knows {

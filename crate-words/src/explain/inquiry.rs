@@ -5,9 +5,6 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use stopsign_core::{Membership, NodeId};
-
-use super::{Reason, remark};
-use crate::narrate::{code, describe_event, entry_label};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::event::Fact;
 use stopsign_world::history::{Clue, History, Mark, Summary};
@@ -16,6 +13,9 @@ use stopsign_world::rule::Rule;
 use stopsign_world::scenario::Playhead;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
+
+use super::{Reason, remark};
+use crate::narrate::{code, describe_event, entry_label};
 
 /// For one selection. Counting replays, not the steps in them, keeps the answers independent of
 /// where snapshots lie.
@@ -99,7 +99,7 @@ impl<'a> Inquiry<'a> {
         steps: RangeInclusive<Step>,
         test: &'b dyn Fn(&Summary) -> bool,
     ) -> impl DoubleEndedIterator<Item = Step> + use<'a, 'b> {
-        let (history, place) = (self.history, id.map(|id| self.world.place_of(id)));
+        let (history, place) = (self.history, id.map(|id| self.world.index_of(id)));
         let summaries = history.summaries(*steps.start()..self.now().min(*steps.end()) + 1);
         let is_there = move |summary: &Summary| place.is_none_or(|place| place == summary.place());
         summaries.filter(move |(_, it)| is_there(it) && test(it)).map(|(step, _)| step)
@@ -112,7 +112,7 @@ impl<'a> Inquiry<'a> {
         steps: RangeInclusive<Step>,
         clue: Clue,
     ) -> impl Iterator<Item = Step> {
-        let place = id.map(|id| self.world.place_of(id));
+        let place = id.map(|id| self.world.index_of(id));
         let mut steps = *steps.start()..self.now().min(*steps.end()) + 1;
         std::iter::from_fn(move || {
             let is_there = |it: &Summary| place.is_none_or(|place| place == it.place());

@@ -1,18 +1,18 @@
 //! Who put an entry forward, and which reported vote forced its hand.
 
 use stopsign_core::{Ballot, NodeId, Reaction, Slot, SlotState};
-
-use super::inquiry::Past;
-use super::{Inquiry, Reason};
-use crate::narrate::code;
 use stopsign_world::catalog::Entry;
+use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::{Kind, Message, Payload};
 use stopsign_world::event::{Cause, Fact, Record};
 use stopsign_world::history::{Mark, Summary};
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
-use stopsign_world::setup::Mode;
 use stopsign_world::time::Step;
+
+use super::inquiry::Past;
+use super::{Inquiry, Reason};
+use crate::narrate::code;
 
 /// What a voter told a candidate about one slot.
 struct Report {

@@ -1,14 +1,14 @@
 //! Why the latest event was met with a "no".
 
 use stopsign_core::Error;
-
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::alarm;
 use stopsign_world::envelope::{Envelope, Message, Payload};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::limits::WINDOW;
 use stopsign_world::text::listed;
+
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::alarm;
 
 impl Inquiry<'_> {
     pub(super) fn why_refused(&self, machine: &Machine) -> Option<Explanation> {

@@ -1,16 +1,16 @@
 //! Why a machine has its role, its ballot and its promise.
 
 use stopsign_core::{Ballot, NodeId, Reaction, Role, Seal};
-
-use super::inquiry::Past;
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::strong;
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::{Cause, Record, Source};
 use stopsign_world::history::{Mark, Summary};
 use stopsign_world::host::{Machine, Node, Standing};
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
+
+use super::inquiry::Past;
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::strong;
 
 impl Inquiry<'_> {
     pub(super) fn about_machine(&self, id: NodeId) -> Vec<Explanation> {

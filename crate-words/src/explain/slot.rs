@@ -1,16 +1,16 @@
 //! Why a slot holds what it does, or nothing yet.
 
 use stopsign_core::{Role, Slot};
-
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::code;
+use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::Fact;
 use stopsign_world::history::{Mark, Summary};
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
-use stopsign_world::setup::Mode;
 use stopsign_world::time::Step;
+
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::code;
 
 impl Inquiry<'_> {
     pub(super) fn about_slot(&self, slot: Slot) -> Vec<Explanation> {
@@ -81,7 +81,7 @@ impl Inquiry<'_> {
             |it: &Summary| it.has(Mark::Voted) && it.carries(Kind::Accept) && it.concerns(slot);
         let is_asked_by_proposer = |step: &Step| {
             self.world
-                .place_of(ballot.node())
+                .index_of(ballot.node())
                 .is_some_and(|it| self.history.summary(*step).involves(it))
         };
         let machines =
@@ -120,7 +120,7 @@ impl Inquiry<'_> {
 
     pub(super) fn missing_votes(&self, slot: Slot, tally: &Tally) -> Vec<Reason> {
         let who = tally.ballot.node();
-        let has_voted = |id| self.world.place_of(id).is_some_and(|it| tally.voters.contains(it));
+        let has_voted = |id| self.world.index_of(id).is_some_and(|it| tally.voters.contains(it));
         let missing =
             self.membership(tally.configuration).ids().iter().filter(|&&id| !has_voted(id));
         let proposal = self.proposal(slot, tally);

@@ -1,16 +1,15 @@
 //! The questions that the latest event raises.
 
 use stopsign_core::{Reaction, Seal, Slot};
-
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::{code, strong};
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{Cause, Fact, Loss, Record, Source};
 use stopsign_world::history::Summary;
-use stopsign_world::host::Machine;
-use stopsign_world::host::STATUS_INTERVAL;
+use stopsign_world::host::{Machine, STATUS_INTERVAL};
 use stopsign_world::limits::TICK;
 use stopsign_world::time::Span;
+
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::{code, strong};
 
 impl Inquiry<'_> {
     pub(super) fn about_step(&self) -> Vec<Explanation> {

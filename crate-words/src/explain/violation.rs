@@ -1,13 +1,13 @@
 //! How a check came to be violated.
 
 use stopsign_core::Slot;
-
-use super::{Explanation, Inquiry, Reason, answer, remark};
-use crate::narrate::{code, describe_violation};
 use stopsign_world::history::Mark;
 use stopsign_world::observer::{Applied, Breach, Tally, Violation};
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;
+
+use super::{Explanation, Inquiry, Reason, answer, remark};
+use crate::narrate::{code, describe_violation};
 
 impl Inquiry<'_> {
     pub(super) fn why_violated(&self, violation: &Violation) -> Explanation {

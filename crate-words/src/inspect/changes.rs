@@ -1,20 +1,22 @@
 //! Before beside after.
 
 use stopsign_core::{Seal, Slot};
-
-use super::{MOST_CHARACTERS, MOST_OF_A_KIND, NONE, SlotHolding};
-use super::{ballot_text, datum_text, key_text, or_none};
-use crate::narrate::{
-    call_label, call_result, configuration_label, envelope_label, standing_label,
-};
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::{Datum, Key};
 use stopsign_world::envelope::Envelope;
 use stopsign_world::event::{Cause, Event, Fact};
-use stopsign_world::host::{Effect, Machine, Node, State};
+use stopsign_world::host::{Machine, Node};
 use stopsign_world::selection::Selection;
+use stopsign_world::store::{Effect, State};
 use stopsign_world::text::{counted, harmless, shortened};
 use stopsign_world::world::World;
+
+use super::{
+    MOST_CHARACTERS, MOST_OF_A_KIND, NONE, SlotHolding, ballot_text, datum_text, key_text, or_none,
+};
+use crate::narrate::{
+    call_label, call_result, configuration_label, envelope_label, standing_label,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {

@@ -1,15 +1,16 @@
 //! Memory beside disk.
 
 use stopsign_core::{Ballot, NodeId, Seal, Slot, SlotState};
+use stopsign_world::catalog::{Catalog, Datum, Entry};
+use stopsign_world::event::Record;
+use stopsign_world::host::{Machine, Node};
+use stopsign_world::store::State;
+use stopsign_world::text::counted;
+use stopsign_world::world::World;
 
 use super::changes::seal_text;
 use super::{MOST_OF_A_KIND, NONE, SlotHolding, ballot_text, datum_text, key_text, or_none};
 use crate::narrate::{configuration_label, record_label, standing_label};
-use stopsign_world::catalog::{Catalog, Datum, Entry};
-use stopsign_world::event::Record;
-use stopsign_world::host::{Machine, Node, State};
-use stopsign_world::text::counted;
-use stopsign_world::world::World;
 
 const MOST_RECORDS: usize = 60;
 /// What a restart gets back by applying the decisions in the journal.

@@ -1,7 +1,6 @@
 //! A challenge's goals in plain words.
 
 use stopsign_core::{NodeId, Seal};
-
 use stopsign_world::host::Standing;
 use stopsign_world::scenario::{CallClaim, Content, Expectation, NodeClaim};
 use stopsign_world::text::listed;

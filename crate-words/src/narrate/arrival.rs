@@ -1,15 +1,15 @@
 //! Sentences for an envelope that reaches a machine.
 
 use stopsign_core::{Ballot, Reaction, Scope, Seal, SlotState};
-
-use super::teller::Teller;
-use super::{alarm, strong};
 use stopsign_world::catalog::Entry;
 use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
 use stopsign_world::event::{Fact, Refusal};
 use stopsign_world::host::RETRY_AFTER;
 use stopsign_world::text::counted;
 use stopsign_world::time::Span;
+
+use super::teller::Teller;
+use super::{alarm, strong};
 
 /// `An accept`, `A commit`.
 fn a_kind(kind: Kind) -> String {

@@ -1,13 +1,13 @@
 //! Sentences for what happens to a client's call.
 
 use stopsign_core::Slot;
-
-use super::teller::Teller;
-use super::{alarm, call_result, code, strong};
 use stopsign_world::catalog::{CallId, CallState};
 use stopsign_world::event::{CallMoment, Fact};
 use stopsign_world::host::ROUTE_PATIENCE;
 use stopsign_world::time::Span;
+
+use super::teller::Teller;
+use super::{alarm, call_result, code, strong};
 
 impl Teller<'_> {
     pub fn call_moment(&self, id: CallId, moment: CallMoment, slot: Option<Slot>) -> String {

@@ -1,18 +1,18 @@
 //! One sentence for each step.
 
 use stopsign_core::NodeId;
-
-use super::teller::Teller;
-use super::{Sentence, alarm, code, envelope_label, strong};
-use stopsign_world::action::{Cut, Meddling};
+use stopsign_world::action::{Cut, Intervention};
+use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::Envelope;
 use stopsign_world::event::{Cause, Loss};
 use stopsign_world::observer::Violation;
 use stopsign_world::scenario::evidence;
-use stopsign_world::setup::Mode;
 use stopsign_world::text::listed;
 use stopsign_world::time::Span;
 use stopsign_world::world::World;
+
+use super::teller::Teller;
+use super::{Sentence, alarm, code, envelope_label, strong};
 
 /// As [`describe_event`], but background traffic goes untold unless it is on show.
 pub fn describe_step(world: &World, shows_quiet: bool) -> Sentence {
@@ -51,21 +51,21 @@ fn tell_surroundings(world: &World) -> String {
         Cause::Lost(envelope, Loss::ReceiverDown) => {
             format!("{} is lost: {} is down.", the_envelope(envelope, world), envelope.to)
         }
-        Cause::Meddled(meddling) => {
+        Cause::Intervened(intervention) => {
             let (subject, verb) = match (event.touched().next(), event.touched().count()) {
                 (Some(envelope), 1) => (the_envelope(envelope, world), "is"),
                 (None, _) => ("No envelope".into(), "is"),
                 (_, count) => (format!("{count} envelopes"), "are"),
             };
-            let fate = match meddling {
-                Meddling::Drop => "dropped".into(),
-                Meddling::Duplicate => "duplicated".into(),
-                Meddling::Delay(time) => format!("delayed by {}", Span(*time)),
-                Meddling::Hold { until_handover: true, .. } => {
+            let fate = match intervention {
+                Intervention::Drop => "dropped".into(),
+                Intervention::Duplicate => "duplicated".into(),
+                Intervention::Delay(time) => format!("delayed by {}", Span(*time)),
+                Intervention::Hold { until_handover: true, .. } => {
                     "held until after the handover".into()
                 }
-                Meddling::Hold { .. } => "held back".into(),
-                Meddling::Release => "released".into(),
+                Intervention::Hold { .. } => "held back".into(),
+                Intervention::Release => "released".into(),
             };
             format!("{subject} {verb} {fate}.")
         }

@@ -1,13 +1,13 @@
 //! A step's facts, one line each.
 
 use stopsign_core::Seal;
-
-use super::{call_label, call_result, entry_label, envelope_label, record_label};
 use stopsign_world::catalog::CallState;
 use stopsign_world::envelope::Payload;
 use stopsign_world::event::{Fact, Refusal};
-use stopsign_world::host::Effect;
+use stopsign_world::store::Effect;
 use stopsign_world::world::World;
+
+use super::{call_label, call_result, entry_label, envelope_label, record_label};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 pub enum FactGroup {

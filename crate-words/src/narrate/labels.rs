@@ -1,13 +1,12 @@
 //! Short names for things, the same in every view.
 
 use stopsign_core::{Role, Scope, SlotState};
-
-use stopsign_world::catalog::{CallState, Catalog, Configuration, Entry};
+use stopsign_world::catalog::{CallState, Catalog, Entry};
+use stopsign_world::configuration::{Configuration, Mode};
 use stopsign_world::envelope::{Envelope, Message, Payload};
 use stopsign_world::event::{Record, Refusal};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::notation::{call_result, entry_label};
-use stopsign_world::setup::Mode;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::world::World;
 

@@ -1,17 +1,16 @@
 //! Sentences for what a machine does when it is asked to, or when its clock ticks.
 
 use stopsign_core::Reaction;
-
-use super::teller::Teller;
-use super::{alarm, strong};
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::Entry;
 use stopsign_world::envelope::{Envelope, Message, Payload};
 use stopsign_world::event::{Cause, Fact, Refusal};
-use stopsign_world::host::STUCK_LEADER_PATIENCE;
-use stopsign_world::host::Standing;
+use stopsign_world::host::{STUCK_LEADER_PATIENCE, Standing};
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Span;
+
+use super::teller::Teller;
+use super::{alarm, strong};
 
 impl Teller<'_> {
     pub fn refusal(&self, cause: &Cause, refusal: Refusal) -> String {

@@ -1,13 +1,14 @@
 //! The sentence for an event on one machine, and the phrases that several causes share.
 
 use stopsign_core::{NodeId, Seal, Slot};
-
-use super::{call_label, code, entry_label, strong};
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::{CallId, Entry};
 use stopsign_world::event::{Cause, Event, Fact, Record, Source};
-use stopsign_world::host::{Effect, Machine, Standing};
+use stopsign_world::host::{Machine, Standing};
+use stopsign_world::store::Effect;
 use stopsign_world::world::World;
+
+use super::{call_label, code, entry_label, strong};
 
 pub(super) struct Teller<'a> {
     pub world: &'a World,

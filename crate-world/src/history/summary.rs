@@ -21,7 +21,7 @@ pub struct Summary {
     digest: u16,
     /// A bit for each place: that machine, and the ends of the envelopes concerned.
     involved: u16,
-    /// A bit for each kind of envelope that arrived, was lost or was meddled with.
+    /// A bit for each kind of envelope that arrived, was lost or was acted on.
     kinds: u16,
     marks: u16,
     /// The first such envelope, and when it was sent. Both count from 1.
@@ -55,7 +55,7 @@ pub enum Mark {
     Loaded,
     Crashed,
     Wiped,
-    Meddled,
+    Intervened,
     SentPrepare,
     SentAccept,
     SentCommit,
@@ -140,7 +140,7 @@ impl Summary {
         self.kinds & SEVERAL != 0
     }
 
-    /// The envelope that arrived or was lost, or the first that was meddled with; and the step that
+    /// The envelope that arrived or was lost, or the first that was acted on; and the step that
     /// sent it.
     pub fn envelope(&self) -> Option<(EnvelopeId, Step)> {
         (self.envelope != 0).then_some((EnvelopeId(self.envelope), self.sent_in))
@@ -170,7 +170,7 @@ impl Summary {
 impl Draft<'_> {
     fn note_event(&mut self) {
         let event = self.world.event();
-        if let Some(place) = event.machine.and_then(|id| self.world.place_of(id)) {
+        if let Some(place) = event.machine.and_then(|id| self.world.index_of(id)) {
             self.summary.time_and_place |= (place as u32 + 1) << LOW_BITS;
             self.summary.involved = 1 << place;
         }
@@ -204,7 +204,7 @@ impl Draft<'_> {
     }
 
     fn involve(&mut self, id: NodeId) {
-        self.summary.involved |= self.world.place_of(id).map_or(0, |place| 1 << place);
+        self.summary.involved |= self.world.index_of(id).map_or(0, |place| 1 << place);
     }
 
     #[inline]
@@ -241,7 +241,7 @@ impl Draft<'_> {
             }
             Fact::Looped(Message::Promise { slot, .. }) => self.note_slot(slot),
             Fact::Touched(ref envelope) => {
-                self.mark(Mark::Meddled);
+                self.mark(Mark::Intervened);
                 self.note_envelope(envelope);
             }
             Fact::Applied { slot, entry, .. } => {

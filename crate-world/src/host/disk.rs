@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use super::State;
 use crate::catalog::ConfigurationKey;
 use crate::event::Record;
 use crate::limits::WINDOW;
+use crate::store::State;
 
 /// Elections with no decision in between lengthen a journal that no checkpoint shortens.
 const COMPACT_AT_RECORDS: usize = 8 * WINDOW;

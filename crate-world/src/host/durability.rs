@@ -83,7 +83,7 @@ impl Turn<'_> {
         slot
     }
 
-    pub(super) fn save(&mut self, mut checkpoint: super::State) {
+    pub(super) fn save(&mut self, mut checkpoint: crate::store::State) {
         if !self.enforces(Rule::ClientsInCheckpoint) {
             checkpoint.forget_clients();
         }

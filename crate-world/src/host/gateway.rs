@@ -6,20 +6,13 @@ use super::turn::{FollowUp, Halt, Outcome, Turn};
 use super::{Standing, Timer};
 use crate::catalog::{CallId, CallState, Datum, Entry};
 use crate::envelope::Payload;
-use crate::event::{CallMoment, Cause, Fact, Refusal};
+use crate::event::{CallMoment, Cause, Fact, Refusal, Route};
 use crate::rule::Rule;
 use crate::time::Millis;
 
 pub const RETRY_AFTER: Millis = 50;
 /// How long a gateway that hears no heartbeats gives one voter.
 pub const ROUTE_PATIENCE: Millis = 500;
-
-/// Where a gateway offers a call. Along a route to itself nothing is sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Route {
-    pub configuration: u32,
-    pub to: NodeId,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OpenCall {
@@ -77,7 +70,7 @@ impl Turn<'_> {
     }
 
     pub fn offer_waiting_call(&mut self, id: CallId) -> Outcome {
-        self.place_of(id).map_or(Ok(()), |place| self.attend_call(place, CallMoment::RouteFound))
+        self.index_of(id).map_or(Ok(()), |place| self.attend_call(place, CallMoment::RouteFound))
     }
 
     pub(super) fn attend_call(&mut self, place: usize, moment: CallMoment) -> Outcome {
@@ -191,7 +184,7 @@ impl Turn<'_> {
     }
 
     pub(super) fn on_reply(&mut self, from: NodeId, id: CallId, result: Result<Datum, Error>) {
-        let Some(place) = self.place_of(id) else { return };
+        let Some(place) = self.index_of(id) else { return };
         let call = &self.machine.memory.calls[place];
         let on_route = call.live_route().is_some_and(|route| route.to == from);
         match result {
@@ -209,7 +202,7 @@ impl Turn<'_> {
             let (_, gateway) = owed.remove(place);
             self.send(gateway, Payload::Reply(id, Ok(result)));
         }
-        if let Some(place) = self.place_of(id) {
+        if let Some(place) = self.index_of(id) {
             self.end(place, CallState::Ok(result));
         }
     }
@@ -227,7 +220,7 @@ impl Turn<'_> {
         self.end(place, if unknown { CallState::Unknown } else { CallState::Unavailable });
     }
 
-    fn place_of(&self, id: CallId) -> Option<usize> {
+    fn index_of(&self, id: CallId) -> Option<usize> {
         self.machine.memory.calls.iter().position(|call| call.id == id)
     }
 

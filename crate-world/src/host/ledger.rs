@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use stopsign_core::{Anchor, Batch, ConfigurationId, Error, Reaction, Released};
 
+use super::Node;
 use super::turn::{Effects, Outcome, Stage, Turn};
-use super::{Effect, Node};
 use crate::action::Reconfiguration;
 use crate::catalog::Entry;
 use crate::envelope::{Message, Payload};
 use crate::event::Fact;
 use crate::limits::CHECKPOINT_EVERY_SLOTS;
 use crate::rule::Rule;
+use crate::store::Effect;
 
 type CoreEnvelope = stopsign_core::Envelope<Entry>;
 

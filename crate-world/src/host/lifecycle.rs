@@ -5,15 +5,16 @@ use std::rc::Rc;
 use stopsign_core::{Anchor, Error, NodeId, Options, Settings, Slot, SlotState};
 
 use super::turn::{Halt, Outcome, Turn};
-use super::{Disk, Memory, Node, PastHandover, State};
+use super::{Disk, Memory, Node};
 use crate::action::CrashPoint;
 use crate::catalog::{ConfigurationKey, Entry};
+use crate::configuration::Mode;
 use crate::envelope::Hold;
 use crate::event::{Fact, Record, Refusal, Source};
 use crate::limits::MAX_VOTERS;
 use crate::random::Random;
 use crate::rule::Rule;
-use crate::setup::Mode;
+use crate::store::{PastHandover, State};
 
 const ELECTION_TIMEOUTS_TICKS: [u32; 10] = [10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
 

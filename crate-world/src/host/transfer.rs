@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use stopsign_core::{NodeId, Slot};
 
+use super::Standing;
 use super::turn::{Outcome, Turn};
-use super::{Standing, State};
 use crate::envelope::{Kind, Payload};
 use crate::rule::Rule;
+use crate::store::State;
 use crate::time::Millis;
 
 pub const STATUS_INTERVAL: Millis = 500;

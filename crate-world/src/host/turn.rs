@@ -7,7 +7,8 @@ use std::rc::Rc;
 use stopsign_core::{Error, NodeId, Role, effects_capacity};
 
 use super::{Machine, Timer};
-use crate::catalog::{CallId, Catalog, Configuration, Entry};
+use crate::catalog::{CallId, Catalog, Entry};
+use crate::configuration::Configuration;
 use crate::envelope::{Envelope, Payload};
 use crate::event::{CallMoment, Cause, Event, Fact, Refusal};
 use crate::limits::{CHUNK, MAX_VOTERS, WINDOW};

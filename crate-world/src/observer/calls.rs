@@ -8,8 +8,8 @@ use stopsign_core::Slot;
 use super::linearizable::{Observation, search};
 use super::{Breach, Witness};
 use crate::catalog::{CallId, CallState, Catalog, Datum, Entry};
-use crate::host::Effect;
 use crate::shared_vec::SharedVec;
+use crate::store::Effect;
 use crate::time::Step;
 
 /// The search is exponential at worst. Past this much work in a run it stops, and reports nothing.

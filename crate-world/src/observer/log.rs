@@ -5,9 +5,9 @@ use stopsign_core::{NodeId, Slot};
 use super::{Breach, Choices, Witness};
 use crate::catalog::{ConfigurationKey, Entry};
 use crate::event::Source;
-use crate::host::State;
 use crate::limits::MAX_MACHINES;
 use crate::shared_vec::SharedVec;
+use crate::store::State;
 use crate::time::Step;
 
 #[derive(Clone, Copy, Debug)]

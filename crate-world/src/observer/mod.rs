@@ -17,7 +17,7 @@ pub use calls::{CallBook, Calls};
 pub use choices::{Choices, MachineSet, Tally};
 pub use linearizable::{Observation, is_linearizable};
 pub use log::{Applied, Epoch, Install, Log};
-pub use violation::{Breach, Check, Violation};
+pub use violation::{Breach, Violation};
 
 #[derive(Clone, Debug)]
 pub struct Observer {

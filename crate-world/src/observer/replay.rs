@@ -5,10 +5,10 @@ use stopsign_core::Slot;
 use super::linearizable::outcome;
 use super::{Breach, Calls, Log, Witness};
 use crate::catalog::{Catalog, Datum, Entry, Key};
-use crate::host::{Effect, State};
 use crate::limits::MAX_MACHINES;
 use crate::random::fingerprint;
 use crate::shared_vec::SharedVec;
+use crate::store::{Effect, State};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Replay {

@@ -6,7 +6,7 @@ use super::cursor::Parsed;
 use super::{Cue, Expectation, Line, Problem, Statement};
 use crate::action::Action;
 use crate::event::Event;
-use crate::limits::{MAX_LOOKS, MAX_PROGRESS_CHECKS, MAX_TICKS_BY_HAND, MAX_TIME};
+use crate::limits::{MAX_PROGRESS_CHECKS, MAX_SCANNED, MAX_TICKS_BY_HAND, MAX_TIME};
 use crate::world::{ActionError, World};
 
 /// Refuses beforehand what would otherwise run for long, only to be refused.
@@ -40,18 +40,20 @@ pub(super) fn check_totals<'a>(lines: impl Iterator<Item = &'a Line>) -> Parsed<
 /// Counts the work that grows with the world and not with the run. Each piece is quick, but a long
 /// file of them, in a flood or with a huge store, would take hours.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Looks(u64);
+pub(super) struct ScanBudget(u64);
 
-impl Looks {
+impl ScanBudget {
     /// An action on envelopes looks through all that are in flight.
     pub fn count_action(&mut self, action: &Action, world: &World) {
         let in_flight = world.network().in_flight() as u64;
         self.0 += match action.whole() {
             // Each match is looked up again, at a small part of the cost of matching.
-            Action::Deliver(selector) | Action::Meddle(_, selector) if selector.which.is_all() => {
+            Action::Deliver(selector) | Action::Intervene(_, selector)
+                if selector.which.is_all() =>
+            {
                 in_flight * (1 + in_flight / 8)
             }
-            Action::Deliver(_) | Action::Meddle(..) | Action::Settle => in_flight,
+            Action::Deliver(_) | Action::Intervene(..) | Action::Settle => in_flight,
             _ => 0,
         };
     }
@@ -65,14 +67,14 @@ impl Looks {
     }
 
     pub fn are_too_many(&self) -> bool {
-        self.0 > MAX_LOOKS
+        self.0 > MAX_SCANNED
     }
 
     #[cold]
     pub fn problem(span: Range<usize>) -> Problem {
         Problem::unusable(
             span,
-            format!("a run can look through {MAX_LOOKS} envelopes and keys at most"),
+            format!("a run can look through {MAX_SCANNED} envelopes and keys at most"),
             "act less on a flood of envelopes, or restart less with a huge store",
         )
     }

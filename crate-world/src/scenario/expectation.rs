@@ -6,12 +6,12 @@ use std::rc::Rc;
 use stopsign_core::{NodeId, Seal, Slot};
 
 use super::traffic::Traffic;
-use crate::action::Pattern;
 use crate::catalog::{CallState, Datum, Entry};
+use crate::check::Check;
+use crate::envelope::Pattern;
 use crate::event::Refusal;
 use crate::host::{Machine, Standing};
 use crate::notation::entry_label;
-use crate::observer::Check;
 use crate::text::listed;
 use crate::world::World;
 

@@ -12,7 +12,8 @@ use super::parse_setup::{SETUP, SetupReader};
 use super::spelling::suggestion;
 use super::strays::{check_machines, check_names};
 use super::{Line, Problem, Scenario, Statement};
-use crate::action::{Action, Pattern};
+use crate::action::Action;
+use crate::envelope::Pattern;
 use crate::rule::Rules;
 use crate::shared_vec::SharedVec;
 

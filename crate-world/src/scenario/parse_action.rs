@@ -8,10 +8,10 @@ use strum::VariantArray;
 use super::cursor::{Cursor, Parsed};
 use super::parse_setup::quorums;
 use crate::action::{
-    Action, CrashPlan, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request, Selector,
-    Which,
+    Action, CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which,
 };
-use crate::envelope::Kind;
+use crate::catalog::Request;
+use crate::envelope::{Kind, Pattern};
 use crate::limits::{MAX_MACHINES, MAX_STEPS, MAX_TICKS_BY_HAND};
 
 /// An example of each.
@@ -63,13 +63,13 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
         }
         "call" => call(cursor)?,
         "deliver" => Action::Deliver(selector(cursor, &["for"])?),
-        "drop" => Action::Meddle(Meddling::Drop, selector(cursor, &[])?),
-        "duplicate" => Action::Meddle(Meddling::Duplicate, selector(cursor, &[])?),
-        "release" => Action::Meddle(Meddling::Release, selector(cursor, &[])?),
+        "drop" => Action::Intervene(Intervention::Drop, selector(cursor, &[])?),
+        "duplicate" => Action::Intervene(Intervention::Duplicate, selector(cursor, &[])?),
+        "release" => Action::Intervene(Intervention::Release, selector(cursor, &[])?),
         "delay" => {
             let selector = selector(cursor, &["by"])?;
             cursor.require("by")?;
-            Action::Meddle(Meddling::Delay(cursor.time()?), selector)
+            Action::Intervene(Intervention::Delay(cursor.time()?), selector)
         }
         "hold" => {
             let selector = selector(cursor, &["as", "until"])?;
@@ -78,7 +78,7 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
             if until_handover {
                 cursor.require("handover")?;
             }
-            Action::Meddle(Meddling::Hold { name, until_handover }, selector)
+            Action::Intervene(Intervention::Hold { name, until_handover }, selector)
         }
         "block" => {
             cursor.accept("all");

@@ -7,9 +7,9 @@ use stopsign_core::{NodeId, Quorums, Seal};
 use super::parse_action::selector_keywords;
 use super::spelling::{QUOTES, is_blank, spells};
 use super::{Answer, CallClaim, Content, Cue, Expectation, NodeClaim, Scenario, Statement, Target};
-use crate::action::{
-    Action, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request, Selector, Which,
-};
+use crate::action::{Action, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which};
+use crate::catalog::Request;
+use crate::envelope::Pattern;
 use crate::setup::Setup;
 use crate::time::Span;
 
@@ -183,14 +183,14 @@ impl Display for Action {
                 write!(f, "call {} at {} {verb} {}{argument}", Value(client), at.0, Value(key))
             }
             Self::Deliver(selector) => write!(f, "deliver{}", selector.words()),
-            Self::Meddle(meddling, selector) => {
+            Self::Intervene(intervention, selector) => {
                 let words = selector.words();
-                match meddling {
-                    Meddling::Drop => write!(f, "drop{words}"),
-                    Meddling::Duplicate => write!(f, "duplicate{words}"),
-                    Meddling::Release => write!(f, "release{words}"),
-                    Meddling::Delay(time) => write!(f, "delay{words} by {}", Span(*time)),
-                    Meddling::Hold { name, until_handover } => {
+                match intervention {
+                    Intervention::Drop => write!(f, "drop{words}"),
+                    Intervention::Duplicate => write!(f, "duplicate{words}"),
+                    Intervention::Release => write!(f, "release{words}"),
+                    Intervention::Delay(time) => write!(f, "delay{words} by {}", Span(*time)),
+                    Intervention::Hold { name, until_handover } => {
                         let until = part("until", until_handover.then_some("handover"));
                         write!(f, "hold{words}{}{until}", part("as", name.as_deref().map(Value)))
                     }

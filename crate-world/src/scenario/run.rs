@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::budget::Looks;
+use super::budget::ScanBudget;
 use super::rehearsal::Rehearsal;
 use super::traffic::Traffic;
 use super::{Cue, Expectation, Line, Playhead, Problem, Scenario, Statement};
@@ -16,7 +16,7 @@ pub struct Run {
     playhead: Playhead,
     traffic: Traffic,
     rehearsal: Rehearsal,
-    looks: Looks,
+    looks: ScanBudget,
     expects_violation: bool,
     unexpected_violation: Option<Problem>,
 }
@@ -37,7 +37,7 @@ impl Run {
             playhead,
             traffic,
             rehearsal: Rehearsal::default(),
-            looks: Looks::default(),
+            looks: ScanBudget::default(),
             expects_violation,
             unexpected_violation: None,
         })
@@ -57,7 +57,7 @@ impl Run {
         let judge = |line: &Line, world: &World| match &line.statement {
             Statement::Act(action) => {
                 self.looks.count_action(action, world);
-                self.looks.are_too_many().then(|| Looks::problem(line.span.clone()))
+                self.looks.are_too_many().then(|| ScanBudget::problem(line.span.clone()))
             }
             Statement::Expect(expectation) => {
                 let instead = expectation.contradiction(world, &self.traffic)?;
@@ -79,7 +79,7 @@ impl Run {
         self.traffic.watch(world.event());
         self.looks.count_event(world.event());
         if self.looks.are_too_many() {
-            return Err(Looks::problem(self.span()));
+            return Err(ScanBudget::problem(self.span()));
         }
         if let Some(violation) = world.observer().violations().first()
             && !self.expects_violation

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Expectation, Scenario, Statement};
-use crate::action::{Meddling, Pattern};
-use crate::envelope::Envelope;
+use crate::action::Intervention;
+use crate::envelope::{Envelope, Pattern};
 use crate::event::{Cause, Event, Refusal};
 
 #[derive(Clone, Debug, Default)]
@@ -60,7 +60,7 @@ impl Traffic {
                 self.add(true, envelope)
             }
             // An envelope has no name yet when it is sent.
-            Cause::Meddled(Meddling::Hold { name: name @ Some(_), .. }) => {
+            Cause::Intervened(Intervention::Hold { name: name @ Some(_), .. }) => {
                 let named = Pattern { name: name.clone(), ..Pattern::default() };
                 self.counts
                     .entry((false, named))

@@ -8,8 +8,8 @@ use stopsign_core::NodeId;
 use super::chaos::Storm;
 use super::task::Task;
 use super::{ActionError, World};
-use crate::action::{Action, Reconfiguration, Request};
-use crate::catalog::Entry;
+use crate::action::{Action, Reconfiguration};
+use crate::catalog::{Entry, Request};
 use crate::event::{CallMoment, Cause, Fact};
 use crate::host::Machine;
 use crate::limits::{
@@ -48,7 +48,9 @@ impl World {
                 ids.reverse();
                 return Ok(Some(Task::Deliver(ids)));
             }
-            Action::Meddle(ref meddling, ref selector) => self.meddle(meddling, selector)?,
+            Action::Intervene(ref intervention, ref selector) => {
+                self.intervene(intervention, selector)?
+            }
             Action::Cut(ref cut) => {
                 let cuts = &mut self.stage.network.cuts;
                 match cuts.contains(cut) {
@@ -101,7 +103,7 @@ impl World {
     }
 
     fn known(&self, id: NodeId) -> Result<usize, ActionError> {
-        self.place_of(id).ok_or(ActionError::NoSuchMachine(id))
+        self.index_of(id).ok_or(ActionError::NoSuchMachine(id))
     }
 
     fn running(&self, id: NodeId) -> Result<usize, ActionError> {
@@ -125,7 +127,7 @@ impl World {
         let id = next.configuration.or(current.checked_add(1));
         let id = id.ok_or(ActionError::OutOfConfigurationIds)?;
         let named = next.voters.iter().chain(&next.learners).copied();
-        let mut newcomers: Vec<_> = named.filter(|&id| self.place_of(id).is_none()).collect();
+        let mut newcomers: Vec<_> = named.filter(|&id| self.index_of(id).is_none()).collect();
         newcomers.sort_unstable();
         newcomers.dedup();
         // Too many voters is the core's to refuse.

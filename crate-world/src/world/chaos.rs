@@ -1,18 +1,18 @@
-//! The `chaos` action: time passes while a gremlin strikes, and then its damage is undone.
+//! The `chaos` action: time passes while faults strike, and then its damage is undone.
 
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
 
 use super::task::Task;
-use super::{Gremlin, World};
+use super::{FaultGenerator, World};
 use crate::action::Action;
 use crate::time::Millis;
 
 /// A `chaos` action in progress.
 #[derive(Clone, Debug)]
 pub(super) struct Storm {
-    gremlin: Gremlin,
+    faults: FaultGenerator,
     next_strike: Millis,
     until: Millis,
     /// The cuts that were there before, which it leaves.
@@ -22,8 +22,8 @@ pub(super) struct Storm {
 
 impl Storm {
     pub fn new(world: &World, until: Millis) -> Self {
-        let (gremlin, kept_cuts) = (Gremlin::new(world), world.network().cuts().len());
-        Self { gremlin, next_strike: world.now(), until, kept_cuts, last_restarted: None }
+        let (faults, kept_cuts) = (FaultGenerator::new(world), world.network().cuts().len());
+        Self { faults, next_strike: world.now(), until, kept_cuts, last_restarted: None }
     }
 }
 
@@ -42,8 +42,8 @@ impl World {
             if storm.next_strike >= storm.until {
                 return false;
             }
-            storm.next_strike += storm.gremlin.pause();
-            match storm.gremlin.strike(self) {
+            storm.next_strike += storm.faults.pause();
+            match storm.faults.strike(self) {
                 Some(Action::Heal) => self.heal(storm.kept_cuts),
                 Some(action) if self.start(&action).is_ok() => {}
                 _ => continue,
@@ -55,7 +55,7 @@ impl World {
 
     fn clear_up(&mut self, storm: &mut Storm) -> bool {
         for machine in &mut self.machines {
-            if machine.crash_plan.is_some() && !storm.gremlin.spares(machine.id) {
+            if machine.crash_plan.is_some() && !storm.faults.spares(machine.id) {
                 Rc::make_mut(machine).crash_plan = None;
             }
         }
@@ -63,7 +63,7 @@ impl World {
             self.heal(storm.kept_cuts);
             return true;
         }
-        let Some(casualty) = storm.gremlin.next_casualty(self, storm.last_restarted) else {
+        let Some(casualty) = storm.faults.next_casualty(self, storm.last_restarted) else {
             return false;
         };
         storm.last_restarted = Some(casualty);

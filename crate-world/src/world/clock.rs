@@ -77,7 +77,7 @@ impl World {
         if self.network().cuts().iter().any(|cut| cut.swallows(&envelope)) {
             return self.happen(Cause::Lost(envelope, Loss::Cut));
         }
-        let Some(place) = self.place_of(envelope.to).filter(|&place| self.machines[place].is_up)
+        let Some(place) = self.index_of(envelope.to).filter(|&place| self.machines[place].is_up)
         else {
             return self.happen(Cause::Lost(envelope, Loss::ReceiverDown));
         };

@@ -4,8 +4,8 @@ mod actions;
 mod chaos;
 mod clock;
 mod error;
-mod gremlin;
-mod meddling;
+mod faults;
+mod interventions;
 mod progress;
 mod task;
 
@@ -26,7 +26,7 @@ use crate::random::{Digest, Random};
 use crate::setup::Setup;
 use crate::time::{Millis, Step};
 pub use error::ActionError;
-pub use gremlin::Gremlin;
+pub use faults::FaultGenerator;
 use task::Task;
 
 /// Cloning one is cheap: the copies share what neither changes.
@@ -148,7 +148,7 @@ impl World {
     }
 
     #[inline]
-    pub fn place_of(&self, id: NodeId) -> Option<usize> {
+    pub fn index_of(&self, id: NodeId) -> Option<usize> {
         // Most runs number their machines from 1.
         let likely = usize::from(id.0).wrapping_sub(1);
         if self.machines.get(likely).is_some_and(|machine| machine.id == id) {
@@ -158,7 +158,7 @@ impl World {
     }
 
     pub fn machine(&self, id: NodeId) -> Option<&Machine> {
-        Some(&self.machines[self.place_of(id)?])
+        Some(&self.machines[self.index_of(id)?])
     }
 
     pub fn network(&self) -> &Network {

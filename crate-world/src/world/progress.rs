@@ -1,8 +1,8 @@
 //! Whether the cluster can still take a write. This is checked apart from safety.
 
 use super::World;
-use crate::action::{Action, Request};
-use crate::catalog::CallState;
+use crate::action::Action;
+use crate::catalog::{CallState, Request};
 use crate::event::Fact;
 use crate::time::Millis;
 

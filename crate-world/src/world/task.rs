@@ -103,11 +103,11 @@ impl World {
         let Some(follow_up) = self.stage.follow_ups.pop_front() else { return false };
         match follow_up {
             FollowUp::Handover(id) => {
-                let Some(place) = self.place_of(id) else { return false };
+                let Some(place) = self.index_of(id) else { return false };
                 self.happen_at(place, Cause::Handover { from: None }, |turn| turn.hand_over(false));
             }
             FollowUp::Offer(call) => {
-                let Some(place) = self.place_of(self.catalog().call(call).gateway) else {
+                let Some(place) = self.index_of(self.catalog().call(call).gateway) else {
                     return false;
                 };
                 let cause = Cause::Call(call, CallMoment::RouteFound);

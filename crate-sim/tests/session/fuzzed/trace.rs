@@ -1,7 +1,6 @@
 //! A trace is refused with its place, or it can be checked and viewed, with the same verdict.
 
-use stopsign_pictures::picture::Drawable;
-use stopsign_pictures::picture::SequenceFilter;
+use stopsign_pictures::picture::{Drawable, SequenceFilter};
 use stopsign_pictures::trace::{Conformance, Reader, Replayer, TraceHistory, conform};
 use stopsign_world::time::Step;
 

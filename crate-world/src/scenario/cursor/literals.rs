@@ -15,8 +15,7 @@ use winnow::token::{none_of, one_of, take_while};
 use super::{Cursor, Parsed};
 use crate::limits::{MAX_MACHINES, MAX_TIME, MAX_VALUE_BYTES};
 use crate::scenario::spelling::{COMMAS, QUOTES, is_blank, spells};
-use crate::text::LINE_BREAKS;
-use crate::text::shortened;
+use crate::text::{LINE_BREAKS, shortened};
 use crate::time::Millis;
 use crate::world::ActionError;
 

@@ -8,8 +8,7 @@ use strum::VariantArray;
 
 use super::Problem;
 use super::spelling::{is_blank, spells, suggestion};
-use crate::text::LINE_BREAKS;
-use crate::text::{harmless, shortened};
+use crate::text::{LINE_BREAKS, harmless, shortened};
 
 pub(super) type Parsed<T> = Result<T, Problem>;
 

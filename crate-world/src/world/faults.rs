@@ -7,14 +7,13 @@ use stopsign_core::{NodeId, Quorums};
 use strum::{EnumCount, VariantArray};
 
 use super::World;
-use crate::action::{
-    Action, CrashPlan, CrashPoint, Cut, Meddling, Pattern, Reconfiguration, Request,
-};
-use crate::envelope::Kind;
+use crate::action::{Action, CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
+use crate::catalog::Request;
+use crate::configuration::Mode;
+use crate::envelope::{Kind, Pattern};
 use crate::host::{Machine, Standing};
 use crate::limits::{MAX_MACHINES, MAX_VOTERS};
 use crate::random::Random;
-use crate::setup::Mode;
 use crate::time::Millis;
 
 #[derive(Clone, Copy, Debug, EnumCount, VariantArray)]
@@ -52,7 +51,7 @@ impl Trouble {
 
 /// Thinks up actions.
 #[derive(Clone, Debug)]
-pub struct Gremlin {
+pub struct FaultGenerator {
     random: Random,
     /// Running totals of the weights of [`Trouble`].
     thresholds: [u32; Trouble::COUNT],
@@ -66,7 +65,7 @@ pub struct Gremlin {
     varies_protocol: bool,
 }
 
-impl Gremlin {
+impl FaultGenerator {
     pub fn new(world: &World) -> Self {
         let mut random = Random::new(world.setup().seed, ("chaos", world.now()));
         // Nobody would finish the handover, or the new voters might be cut off for good.
@@ -107,11 +106,11 @@ impl Gremlin {
         let trouble = Trouble::VARIANTS[self.random.weighted(&self.thresholds)];
         let is_voter = |it: &Machine| matches!(it.standing(), Standing::Leader | Standing::Voter);
         Some(match trouble {
-            Trouble::Drop => self.meddle(world, Meddling::Drop)?,
-            Trouble::Duplicate => self.meddle(world, Meddling::Duplicate)?,
+            Trouble::Drop => self.intervene(world, Intervention::Drop)?,
+            Trouble::Duplicate => self.intervene(world, Intervention::Duplicate)?,
             Trouble::Delay => {
                 let time = self.random.between(1, self.longest_delay);
-                self.meddle(world, Meddling::Delay(time))?
+                self.intervene(world, Intervention::Delay(time))?
             }
             Trouble::OneWayCut => {
                 let to = self.pick(world, |_| true)?;
@@ -167,10 +166,10 @@ impl Gremlin {
         self.random.pick(candidates).map(|machine| machine.id)
     }
 
-    fn meddle(&mut self, world: &World, meddling: Meddling) -> Option<Action> {
+    fn intervene(&mut self, world: &World, intervention: Intervention) -> Option<Action> {
         let moving = world.network().moving();
         let envelope = moving.get(self.random.below(moving.len()))?;
-        Some(Action::Meddle(meddling, world.network().selector_for(envelope)))
+        Some(Action::Intervene(intervention, world.network().selector_for(envelope)))
     }
 
     fn call(&mut self, world: &World) -> Option<Action> {
@@ -193,7 +192,7 @@ impl Gremlin {
         let current = world.catalog().configuration(world.machine(at)?.state()?.configuration);
         let known =
             world.machines().map(|machine| machine.id).filter(|id| !self.spared.contains(id));
-        let unused = (1..).map(NodeId).filter(|&id| world.place_of(id).is_none());
+        let unused = (1..).map(NodeId).filter(|&id| world.index_of(id).is_none());
         let room = self.most_machines.saturating_sub(world.machines.len());
         let mut pool: Vec<_> = known.chain(unused.take(room)).collect();
         self.random.shuffle(&mut pool);

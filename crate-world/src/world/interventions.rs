@@ -1,7 +1,7 @@
 //! Actions on envelopes in flight.
 
 use super::{ActionError, World};
-use crate::action::{Meddling, Selector};
+use crate::action::{Intervention, Selector};
 use crate::envelope::{Envelope, EnvelopeId, Hold};
 use crate::event::{Cause, Fact};
 use crate::limits::{MAX_IN_FLIGHT, MAX_TIME};
@@ -36,34 +36,34 @@ impl World {
         }
     }
 
-    pub(super) fn meddle(
+    pub(super) fn intervene(
         &mut self,
-        meddling: &Meddling,
+        intervention: &Intervention,
         selector: &Selector,
     ) -> Result<(), ActionError> {
-        let ids = self.select(selector, *meddling == Meddling::Release)?;
-        match meddling {
-            Meddling::Duplicate if self.network().in_flight() + ids.len() > MAX_IN_FLIGHT => {
+        let ids = self.select(selector, *intervention == Intervention::Release)?;
+        match intervention {
+            Intervention::Duplicate if self.network().in_flight() + ids.len() > MAX_IN_FLIGHT => {
                 return Err(ActionError::Flood);
             }
-            Meddling::Hold { name: Some(name), .. } => self.stage.network.forget_name(name),
+            Intervention::Hold { name: Some(name), .. } => self.stage.network.forget_name(name),
             _ => {}
         }
-        self.open_event(None, Cause::Meddled(meddling.clone()));
+        self.open_event(None, Cause::Intervened(intervention.clone()));
         let (network, now) = (&mut self.stage.network, self.stage.now);
         for id in ids {
             let Some(mut envelope) = network.take(id) else { continue };
-            match meddling {
-                Meddling::Drop => {}
-                Meddling::Duplicate => {
+            match intervention {
+                Intervention::Drop => {}
+                Intervention::Duplicate => {
                     let id = network.next_id();
                     network.insert(Envelope { id, hold: None, name: None, ..envelope.clone() });
                 }
-                Meddling::Delay(time) => {
+                Intervention::Delay(time) => {
                     let later = envelope.arrives_at.max(now).saturating_add(*time);
                     (envelope.arrives_at, envelope.delayed) = (later.min(2 * MAX_TIME), true);
                 }
-                Meddling::Hold { name, until_handover } => {
+                Intervention::Hold { name, until_handover } => {
                     envelope.name = name.clone().or(envelope.name);
                     envelope.hold = Some(if *until_handover {
                         Hold::UntilHandover
@@ -71,10 +71,10 @@ impl World {
                         Hold::UntilReleased
                     });
                 }
-                Meddling::Release => envelope.hold = None,
+                Intervention::Release => envelope.hold = None,
             }
             self.stage.event.facts.push(Fact::Touched(envelope.clone()));
-            if *meddling != Meddling::Drop {
+            if *intervention != Intervention::Drop {
                 network.insert(envelope);
             }
         }

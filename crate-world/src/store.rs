@@ -92,11 +92,11 @@ impl State {
         self.values.bytes_not_in(&other.values) + self.clients.bytes_not_in(&other.clients)
     }
 
-    pub(super) fn is_ahead_of(&self, other: &Self) -> bool {
+    pub(crate) fn is_ahead_of(&self, other: &Self) -> bool {
         (self.configuration.id, self.applied) > (other.configuration.id, other.applied)
     }
 
-    pub(super) fn execute(&mut self, call: &Call, deduplicate: bool) -> Effect {
+    pub(crate) fn execute(&mut self, call: &Call, deduplicate: bool) -> Effect {
         let before = self.get(call.key);
         let (last_number, last_result) = self.clients.reach(call.client.0 as usize);
         if deduplicate && call.number <= *last_number {
@@ -116,11 +116,11 @@ impl State {
         Effect::Wrote { key: call.key, before, after }
     }
 
-    pub(super) fn forget_values(&mut self) {
+    pub(crate) fn forget_values(&mut self) {
         self.values = SharedVec::default();
     }
 
-    pub(super) fn forget_clients(&mut self) {
+    pub(crate) fn forget_clients(&mut self) {
         self.clients = SharedVec::default();
     }
 }

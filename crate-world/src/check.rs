@@ -1,0 +1,57 @@
+//! The properties that every run is held to.
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Check {
+    Agreement,
+    Learned,
+    OneLog,
+    Seal,
+    Successor,
+    State,
+    Once,
+    Linearizable,
+}
+
+impl Check {
+    /// What has then gone wrong, as a clause.
+    pub fn when_violated(self) -> &'static str {
+        match self {
+            Self::Agreement => "two values are chosen for one slot",
+            Self::Learned => "a node learns a value that was not chosen",
+            Self::OneLog => "the log forks",
+            Self::Seal => "an entry above the stop sign is applied",
+            Self::Successor => "a configuration starts out of turn",
+            Self::State => "a store departs from the log",
+            Self::Once => "a write takes effect twice",
+            Self::Linearizable => "clients get answers that fit no order",
+        }
+    }
+
+    pub fn holds_when(self) -> &'static str {
+        match self {
+            Self::Agreement => "No configuration chooses two values for one slot.",
+            Self::Learned => "A node takes as decided only what was chosen.",
+            Self::OneLog => "Every machine applies the same entry in a slot.",
+            Self::Seal => "A configuration applies nothing above its first stop sign.",
+            Self::Successor => {
+                "A configuration starts only if its predecessor’s first stop sign names it."
+            }
+            Self::State => "A machine’s store equals a replay of the log up to its slot.",
+            Self::Once => "A write takes effect in one slot at most.",
+            Self::Linearizable => "The calls’ results fit one order that respects real time.",
+        }
+    }
+}
