@@ -59,10 +59,10 @@ impl Diagram<'_> {
     }
 
     fn row(&mut self, index: usize, row: &SequenceRow) {
-        let outcomes = [&row.note, &row.alarm].into_iter().filter(|it| !it.is_empty());
+        let outcomes = [&row.note, &row.alarm].into_iter().filter(|outcome| !outcome.is_empty());
         // With the step first, no value can pass for Mermaid's `wrap:`.
-        let words =
-            outcomes.fold(format!("{}. {}", row.step, row.label), |words, it| words + " → " + it);
+        let words = outcomes
+            .fold(format!("{}. {}", row.step, row.label), |words, outcome| words + " → " + outcome);
         let scene = self.scene;
         let mut arrows = scene.arrows.iter().filter(|arrow| arrow.to_row == index).peekable();
         match (arrows.peek(), row.lane) {

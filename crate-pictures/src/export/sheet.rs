@@ -68,7 +68,7 @@ impl Sheet {
             let footnote = Paragraph::new(&Sentence::new(notes.join(" ")), 12.0, width);
             blocks.extend([Block::Panel(panel), Block::Footnote(footnote)]);
         }
-        let warning = |it| Paragraph::new(it, 13.0, width - 2.0 * WARNING_PADDING.x);
+        let warning = |warning| Paragraph::new(warning, 13.0, width - 2.0 * WARNING_PADDING.x);
         blocks.push(Block::Warnings(warnings.iter().map(warning).collect()));
         Self { width, description, blocks }
     }

@@ -59,7 +59,7 @@ fn attribute_value(text: &str) -> String {
 /// A script has no escapes. `<` can end it, Markdown ends it at a blank line or a fence, templates
 /// expand braces, and HTML changes carriage returns.
 fn suits_a_script(scenario: &str) -> bool {
-    let is_risky = |it: char| matches!(it, '<' | '{' | '`' | '~') || it.is_control();
+    let is_risky = |letter: char| matches!(letter, '<' | '{' | '`' | '~') || letter.is_control();
     scenario.split_terminator('\n').all(|line| !line.trim().is_empty() && !line.contains(is_risky))
 }
 

@@ -49,7 +49,13 @@ impl<'a> Subject<'a> {
         match self {
             Self::Run(_, world) => world
                 .slot_in_action()
-                .or_else(|| world.observer().violations().iter().find_map(|it| it.breach.slot()))
+                .or_else(|| {
+                    world
+                        .observer()
+                        .violations()
+                        .iter()
+                        .find_map(|violation| violation.breach.slot())
+                })
                 .unwrap_or(world.observer().log.highest_slot()),
             Self::Trace(_, view) => view.slot_in_action().unwrap_or(view.last_slot()),
         }
@@ -88,7 +94,11 @@ fn violations(world: &World, caption: Option<&Sentence>) -> Option<String> {
     let violations = world.observer().violations();
     let story = describe_violation(violations.first()?, world).0;
     let is_told = caption.is_some_and(|caption| caption.0.contains(&story));
-    let checks = listed(violations.iter().map(|it| format!("{} at step {}", it.check(), it.step)));
+    let checks = listed(
+        violations
+            .iter()
+            .map(|violation| format!("{} at step {}", violation.check(), violation.step)),
+    );
     Some(format!("{} {checks}. {}", alarm("Violated:"), if is_told { "" } else { &story }))
 }
 

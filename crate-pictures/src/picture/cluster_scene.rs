@@ -106,7 +106,7 @@ pub(super) fn served_by(machine: &Machine, world: &World) -> Option<Configuratio
     let state = machine.state()?;
     let is_outside = matches!(machine.standing(), Standing::Joining | Standing::Removed);
     let mut past = state.handovers.iter().take_while(|_| is_outside).map(|past| past.from);
-    let served = past.find(|&it| world.catalog().configuration(it).names(machine.id));
+    let served = past.find(|&key| world.catalog().configuration(key).names(machine.id));
     served.or(Some(state.configuration))
 }
 
@@ -124,14 +124,14 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
     };
     let configuration = served_by(machine, world);
     let word = standing_label(machine);
-    let stamp = configuration.map(|it| format!(" · C{}", it.id)).unwrap_or_default();
+    let stamp = configuration.map(|key| format!(" · C{}", key.id)).unwrap_or_default();
     let timer = node.and_then(|node| {
         Some(node.timeout_progress_ticks()? as f32 / node.options().election_timeout_ticks as f32)
     });
     NodeFigure {
         id: machine.id,
         look,
-        hue: configuration.map(|it| Hue::of(it, world)).unwrap_or_default(),
+        hue: configuration.map(|key| Hue::of(key, world)).unwrap_or_default(),
         heading: format!("{}{}{stamp}", word[..1].to_ascii_uppercase(), &word[1..]),
         notes: notes(machine, world),
         seal: machine.seal(),
@@ -209,10 +209,9 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
         _ => Vec::new(),
     };
     ended.retain(|_| label_quiet || !event.is_quiet());
-    let flying = world
-        .network()
-        .envelopes()
-        .map(|it| (it, if it.hold.is_some() { Fate::Held } else { Fate::Moving }));
+    let flying = world.network().envelopes().map(|envelope| {
+        (envelope, if envelope.hold.is_some() { Fate::Held } else { Fate::Moving })
+    });
 
     let mut flights: Vec<Flight> = Vec::new();
     let mut crowds = std::collections::BTreeMap::new();

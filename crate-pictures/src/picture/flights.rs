@@ -87,7 +87,7 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
     let texts = flight.label.iter().flat_map(|label| {
         let kind = label
             .split(' ')
-            .find(|word| word.starts_with(|it: char| it.is_ascii_lowercase()))
+            .find(|word| word.starts_with(|letter: char| letter.is_ascii_lowercase()))
             .unwrap_or(label);
         let count = (others > 0).then(|| flight.ids.len().to_string());
         [Some(format!("{held}{label}{more}")), Some(format!("{kind}{more}")), count]

@@ -52,7 +52,10 @@ pub fn draw_sequence(scene: &SequenceScene, size: Size) -> String {
         let stands_out = row.is_some_and(|row| row.is_current || row.is_lit);
         sheet.draw_arrow(&mut svg, arrow, if stands_out { "strong" } else { "" });
     }
-    scene.in_flight.iter().for_each(|it| sheet.draw_arrow(&mut svg, &it.arrow, "underway"));
+    scene
+        .in_flight
+        .iter()
+        .for_each(|underway| sheet.draw_arrow(&mut svg, &underway.arrow, "underway"));
     scene.rows.iter().enumerate().for_each(|(index, row)| sheet.draw_row(&mut svg, index, row));
     sheet.draw_in_flight(&mut svg);
     sheet.draw_head(&mut svg);
@@ -103,7 +106,8 @@ impl<'a> Sheet<'a> {
             }
         }
         let room = if self.scene.lanes.len() > 1 { self.lane_gap } else { width };
-        let widest = self.scene.lanes.iter().map(|it| text_width(&it.machine.to_string(), 13.0));
+        let widest =
+            self.scene.lanes.iter().map(|lane| text_width(&lane.machine.to_string(), 13.0));
         let is_crowded = widest.fold(0.0, f32::max) + 12.0 > room;
         for (index, lane) in self.scene.lanes.iter().enumerate() {
             let last = self.scene.rows.last().and_then(|row| row.states.get(index));

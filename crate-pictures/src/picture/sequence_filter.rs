@@ -74,7 +74,9 @@ fn causal_past(history: &History, event: Step) -> impl Iterator<Item = (Step, &S
             history.summary(sent_in).place().into_iter().for_each(|place| reach(place, sent_in));
         } else if summary.has(Mark::Loaded) {
             // A handover by hand takes a peer's checkpoint without an envelope.
-            (0..MAX_MACHINES).filter(|&it| summary.involves(it)).for_each(|it| reach(it, step));
+            (0..MAX_MACHINES)
+                .filter(|&index| summary.involves(index))
+                .for_each(|index| reach(index, step));
         }
         true
     })

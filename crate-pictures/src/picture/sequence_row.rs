@@ -40,13 +40,13 @@ fn symbol(event: &Event) -> RowSymbol {
     match event.cause {
         Cause::Lost(..) | Cause::Intervened(Intervention::Drop) => RowSymbol::Lost,
         Cause::Intervened(_) => RowSymbol::Intervened,
-        _ if has(|it| matches!(it, Fact::Violated(_))) => RowSymbol::Violation,
-        _ if has(|it| matches!(it, Fact::Crashed(_))) => RowSymbol::Crash,
-        _ if has(|it| matches!(it, Fact::Loaded(..))) => RowSymbol::Start,
-        _ if has(|it| matches!(it, Fact::SealChanged(Seal::Decided))) => RowSymbol::Seal,
-        _ if has(|it| matches!(it, Fact::SealChanged(Seal::Pending))) => RowSymbol::PendingSeal,
+        _ if has(|fact| matches!(fact, Fact::Violated(_))) => RowSymbol::Violation,
+        _ if has(|fact| matches!(fact, Fact::Crashed(_))) => RowSymbol::Crash,
+        _ if has(|fact| matches!(fact, Fact::Loaded(..))) => RowSymbol::Start,
+        _ if has(|fact| matches!(fact, Fact::SealChanged(Seal::Decided))) => RowSymbol::Seal,
+        _ if has(|fact| matches!(fact, Fact::SealChanged(Seal::Pending))) => RowSymbol::PendingSeal,
         _ if event.refusal.is_some() => RowSymbol::Refusal,
-        _ if has(|it| matches!(it, Fact::Wrote(..) | Fact::Checkpointed(_))) => {
+        _ if has(|fact| matches!(fact, Fact::Wrote(..) | Fact::Checkpointed(_))) => {
             RowSymbol::DiskWrite
         }
         _ => RowSymbol::Dot,
@@ -58,7 +58,9 @@ fn label(world: &World) -> Option<String> {
     let (event, catalog) = (world.event(), world.catalog());
     let short = |entry| short_entry_label(entry, catalog, 12);
     Some(match event.cause {
-        Cause::Arrived(ref it) | Cause::Lost(ref it, _) => envelope_label(&it.payload, catalog),
+        Cause::Arrived(ref envelope) | Cause::Lost(ref envelope, _) => {
+            envelope_label(&envelope.payload, catalog)
+        }
         Cause::Intervened(_) => match event.touched().count() {
             1 => envelope_label(&event.touched().next()?.payload, catalog),
             count => counted(count, "envelope"),
@@ -92,7 +94,7 @@ fn alarm(event: &Event) -> Option<String> {
 
 /// The most telling of the event's facts.
 fn outcome(world: &World, machine: Option<&Machine>) -> Option<String> {
-    let is_member = machine.is_some_and(|it| it.node().is_some());
+    let is_member = machine.is_some_and(|machine| machine.node().is_some());
     let ranked = world.event().facts.iter().filter_map(|fact| {
         Some(match *fact {
             Fact::Crashed(Some(CrashPoint::BeforeSync)) => (9, "crashes before sync".into()),

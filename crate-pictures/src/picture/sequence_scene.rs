@@ -147,7 +147,7 @@ impl SequenceScene {
         let first = window.start.min(end);
         let plotter = Plotter { history, world, steps, first };
         let mut playhead =
-            history.at(steps.get(first).map_or(world.steps(), |it| it.saturating_sub(1)));
+            history.at(steps.get(first).map_or(world.steps(), |step| step.saturating_sub(1)));
         let above = plotter.states(&playhead.world);
         let mut scene = Self::default();
         let mut sent = Vec::new();
@@ -157,14 +157,15 @@ impl SequenceScene {
             let event = then.event();
             let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
             let ended = event.envelope().into_iter().chain(event.touched().filter(|_| dropped));
-            let arrows = ended.take(MOST_IN_FLIGHT).filter_map(|it| plotter.arrow(it, index));
+            let arrows =
+                ended.take(MOST_IN_FLIGHT).filter_map(|envelope| plotter.arrow(envelope, index));
             scene.arrows.extend(arrows.map(|arrow| match event.cause {
                 Cause::Arrived(_) => arrow,
                 Cause::Lost(_, Loss::ReceiverDown) => Arrow { is_lost: true, ..arrow },
                 _ => arrow.cut_short(),
             }));
             let own = scene.arrows.iter().find(|arrow| arrow.to_row == index);
-            let meddled = event.touched().find_map(|it| plotter.arrow(it, index));
+            let meddled = event.touched().find_map(|envelope| plotter.arrow(envelope, index));
             let on_the_way = own.copied().or(meddled.map(Arrow::cut_short));
             let place = event.machine.and_then(|id| world.index_of(id));
             scene.rows.push(SequenceRow {
@@ -200,16 +201,17 @@ impl SequenceScene {
                     let lane = self.lanes.iter().position(|lane| lane.machine == id);
                     lane.is_some_and(|lane| row.lane == Some(lane as f32))
                 }
-                Selection::Slot(slot, _) => summary.is_some_and(|it| it.concerns(slot)),
-                Selection::Call(id) => summary.is_some_and(|it| it.call() == Some(id)),
-                Selection::Envelope(id) => flying(id).is_some_and(|it| it.sent_in == row.step),
+                Selection::Slot(slot, _) => summary.is_some_and(|summary| summary.concerns(slot)),
+                Selection::Call(id) => summary.is_some_and(|summary| summary.call() == Some(id)),
+                Selection::Envelope(id) => {
+                    flying(id).is_some_and(|envelope| envelope.sent_in == row.step)
+                }
             };
         }
         for underway in &mut self.in_flight {
             underway.is_lit = match selection {
-                Selection::Slot(slot, _) => {
-                    flying(underway.id).is_some_and(|it| it.payload.slot() == Some(slot))
-                }
+                Selection::Slot(slot, _) => flying(underway.id)
+                    .is_some_and(|envelope| envelope.payload.slot() == Some(slot)),
                 _ => selection == Selection::Envelope(underway.id),
             };
         }
@@ -240,7 +242,7 @@ impl Plotter<'_> {
                 Standing::Joining | Standing::Removed => LaneLook::Outside,
                 Standing::Down => LaneLook::Down,
             },
-            hue: served_by(machine, then).map(|it| Hue::of(it, then)).unwrap_or_default(),
+            hue: served_by(machine, then).map(|key| Hue::of(key, then)).unwrap_or_default(),
         };
         let mut states: Vec<_> = then.machines().map(state).collect();
         states.resize(self.world.machines().len(), LaneState::default());
@@ -263,7 +265,7 @@ impl Plotter<'_> {
         let arrow = |index: usize| {
             let summary = self.history.summary(self.steps[index]);
             let (id, _) = summary.envelope().filter(|_| !summary.has(Mark::Intervened))?;
-            self.arrow(sent.iter().find(|it| it.id == id)?, index - self.first)
+            self.arrow(sent.iter().find(|envelope| envelope.id == id)?, index - self.first)
         };
         (end..self.steps.len()).take(ROWS_BELOW).filter_map(arrow).collect()
     }

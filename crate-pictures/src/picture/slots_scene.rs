@@ -90,7 +90,8 @@ impl SlotsScene {
     /// The slot that the latest event concerns, if it concerns one.
     pub fn slot_in_action(world: &World) -> Option<Slot> {
         let event = world.event();
-        let violation = world.observer().violations().iter().find(|it| it.step == event.step);
+        let violation =
+            world.observer().violations().iter().find(|violation| violation.step == event.step);
         let in_facts = event.facts.iter().rev().find_map(|fact| match fact {
             Fact::Wrote(_, record) | Fact::Buffered(record) => record.slot(),
             Fact::Applied { slot, .. } => Some(*slot),
@@ -98,9 +99,9 @@ impl SlotsScene {
             _ => None,
         });
         violation
-            .and_then(|it| it.breach.slot())
+            .and_then(|violation| violation.breach.slot())
             .or(in_facts)
-            .or(event.envelope().and_then(|it| it.payload.slot()))
+            .or(event.envelope().and_then(|envelope| envelope.payload.slot()))
             .filter(|&slot| slot > 0)
     }
 
@@ -213,8 +214,12 @@ impl Painter<'_> {
             .breach
         {
             Breach::Agreement { slot: at, first, second } if at == slot => {
-                let in_log =
-                    self.world.observer().log.get(slot).is_some_and(|it| it.entry == second.entry);
+                let in_log = self
+                    .world
+                    .observer()
+                    .log
+                    .get(slot)
+                    .is_some_and(|applied| applied.entry == second.entry);
                 let (tally, quorums) = if in_log { (first, "A") } else { (second, "B") };
                 Some(Cell { quorums, ..self.tally_cell(&tally, CellLook::Chosen) })
             }
@@ -274,7 +279,7 @@ impl Painter<'_> {
             } else {
                 let own = log
                     .as_applied_by(machine.id, slot)
-                    .filter(|_| !installs.iter().any(|it| it.slots.contains(&slot)))?;
+                    .filter(|_| !installs.iter().any(|install| install.slots.contains(&slot)))?;
                 let is_wrong = log.get(slot).is_some_and(|first| first.entry != own.entry);
                 Cell { is_wrong, ..self.cell(CellLook::Applied, own.configuration, own.entry) }
             };
@@ -316,10 +321,10 @@ impl Painter<'_> {
                 .observer()
                 .choices
                 .tallies(slot)
-                .filter(|it| it.voters.contains(place) && !machine.is_wiped);
+                .filter(|tally| tally.voters.contains(place) && !machine.is_wiped);
             return own_votes
-                .find(|it| self.is_abandoned(it, slot))
-                .map(|it| self.tally_cell(it, CellLook::Abandoned));
+                .find(|tally| self.is_abandoned(tally, slot))
+                .map(|tally| self.tally_cell(tally, CellLook::Abandoned));
         };
         let look = match machine.memory.applied_stop {
             Some((stop, _)) if slot > stop => CellLook::Abandoned,

@@ -11,287 +11,290 @@ use stopsign_world::selection::Selection;
 use stopsign_world::store::Effect;
 use stopsign_world::time::Span;
 
-use super::{Explanation, Inquiry, Reason, answer, remark};
+use super::answer::{Explanation, Reason, answer, remark};
+use super::envelope::fates_of;
+use super::holding::unapplied_anywhere;
+use super::inquiry::Inquiry;
+use super::slot::{choice_in, ending, is_abandoned, missing_votes, who_voted};
 use crate::narrate::{alarm, call_label, call_result, code, strong};
 
 /// How many slots are searched for the copies of a call, and for the write before it.
 const MOST_SLOTS: usize = 4096;
 
-impl Inquiry<'_> {
-    pub(super) fn about_call(&self, id: CallId) -> Vec<Explanation> {
-        let catalog = self.world.catalog();
-        if !Selection::Call(id).exists_in(self.world) {
-            return Vec::new();
+pub(super) fn about_call(inquiry: Inquiry<'_>, id: CallId) -> Vec<Explanation> {
+    let catalog = inquiry.world.catalog();
+    if !Selection::Call(id).exists_in(inquiry.world) {
+        return Vec::new();
+    }
+    let (call, label) = (catalog.call(id), code(call_label(id, catalog)));
+    let result = code(call_result(call.state, catalog));
+    let opened_in = inquiry.world.observer().calls.get(id).opened_in;
+    let mut reasons =
+        vec![inquiry.line(opened_in, format!("The call opened at {}.", call.gateway))];
+    let question = match call.state {
+        CallState::Pending => {
+            reasons.extend(whereabouts(inquiry, id));
+            reasons.extend(gateway_plan(inquiry, id));
+            format!("Why does {label} still wait?")
         }
-        let (call, label) = (catalog.call(id), code(call_label(id, catalog)));
-        let result = code(call_result(call.state, catalog));
-        let opened_in = self.world.observer().calls.get(id).opened_in;
-        let mut reasons =
-            vec![self.line(opened_in, format!("The call opened at {}.", call.gateway))];
-        let question = match call.state {
-            CallState::Pending => {
-                reasons.extend(self.whereabouts(id));
-                reasons.extend(self.gateway_plan(id));
-                format!("Why does {label} still wait?")
-            }
-            CallState::Ok(_) => {
-                reasons.extend(self.success(id));
-                format!("Why did {label} return {result}?")
-            }
-            CallState::Unknown | CallState::Unavailable => {
-                reasons.extend(self.failure(id));
-                format!("Why did {label} end with {result}?")
-            }
+        CallState::Ok(_) => {
+            reasons.extend(success(inquiry, id));
+            format!("Why did {label} return {result}?")
+        }
+        CallState::Unknown | CallState::Unavailable => {
+            reasons.extend(failure(inquiry, id));
+            format!("Why did {label} end with {result}?")
+        }
+    };
+    vec![answer(question, reasons)]
+}
+
+/// The slots in which the call has votes, lowest first, each with its most telling ballot.
+fn copies_of(inquiry: Inquiry<'_>, id: CallId) -> Vec<(Slot, &Tally)> {
+    let observer = inquiry.world.observer();
+    let Some(opened) = inquiry.at(observer.calls.get(id).opened_in - 1) else { return Vec::new() };
+    let slots = opened.observer().log.highest_slot() + 1..=observer.choices.highest_slot();
+    let copy = |slot| {
+        let own = observer.choices.tallies(slot).filter(|tally| tally.entry == Entry::Call(id));
+        let rank = |tally: &&Tally| {
+            (tally.configuration.id, tally.chosen_in.map(std::cmp::Reverse), tally.ballot)
         };
-        vec![answer(question, reasons)]
-    }
+        Some((slot, own.max_by_key(rank)?))
+    };
+    slots.take(MOST_SLOTS).filter_map(copy).collect()
+}
 
-    /// The slots in which the call has votes, lowest first, each with its most telling ballot.
-    fn copies(&self, id: CallId) -> Vec<(Slot, &Tally)> {
-        let observer = self.world.observer();
-        let Some(opened) = self.at(observer.calls.get(id).opened_in - 1) else { return Vec::new() };
-        let slots = opened.observer().log.highest_slot() + 1..=observer.choices.highest_slot();
-        let copy = |slot| {
-            let own = observer.choices.tallies(slot).filter(|it| it.entry == Entry::Call(id));
-            let rank =
-                |it: &&Tally| (it.configuration.id, it.chosen_in.map(std::cmp::Reverse), it.ballot);
-            Some((slot, own.max_by_key(rank)?))
-        };
-        slots.take(MOST_SLOTS).filter_map(copy).collect()
-    }
+fn is_applied_in(inquiry: Inquiry<'_>, slot: Slot, id: CallId) -> bool {
+    inquiry.world.observer().log.get(slot).is_some_and(|applied| applied.entry == Entry::Call(id))
+}
 
-    fn is_applied_in(&self, slot: Slot, id: CallId) -> bool {
-        self.world.observer().log.get(slot).is_some_and(|it| it.entry == Entry::Call(id))
-    }
+fn datum_name(inquiry: Inquiry<'_>, datum: Datum) -> String {
+    code(call_result(CallState::Ok(datum), inquiry.world.catalog()))
+}
 
-    fn datum(&self, datum: Datum) -> String {
-        code(call_result(CallState::Ok(datum), self.world.catalog()))
-    }
+/// What the first machine to apply `slot` did with the call in it.
+pub(super) fn execution(inquiry: Inquiry<'_>, slot: Slot, id: CallId) -> Option<Reason> {
+    let by = inquiry.world.observer().log.get(slot)?.by;
+    let effect = inquiry.at(by.step)?.event().facts.iter().find_map(|fact| match *fact {
+        Fact::Applied { slot: at, effect, .. } if at == slot => Some(effect),
+        _ => None,
+    })?;
+    let key = code(inquiry.world.catalog().key_name(inquiry.world.catalog().call(id).key));
+    let what = match effect {
+        Effect::Read(value) => format!("{key} held {}", datum_name(inquiry, value)),
+        Effect::Wrote { before, after, .. } => {
+            format!(
+                "{key} went from {} to {}",
+                datum_name(inquiry, before),
+                datum_name(inquiry, after)
+            )
+        }
+        Effect::Repeated(_) => "it was a duplicate, and got the saved result".into(),
+        _ => "the client had made a later call, so it did not run".into(),
+    };
+    Some(inquiry.line(by.step, format!("{} applied the call in slot {slot}: {what}.", by.machine)))
+}
 
-    /// What the first machine to apply `slot` did with the call in it.
-    pub(super) fn execution(&self, slot: Slot, id: CallId) -> Option<Reason> {
-        let by = self.world.observer().log.get(slot)?.by;
-        let effect = self.at(by.step)?.event().facts.iter().find_map(|fact| match *fact {
-            Fact::Applied { slot: at, effect, .. } if at == slot => Some(effect),
-            _ => None,
-        })?;
-        let key = code(self.world.catalog().key_name(self.world.catalog().call(id).key));
-        let what = match effect {
-            Effect::Read(value) => format!("{key} held {}", self.datum(value)),
-            Effect::Wrote { before, after, .. } => {
-                format!("{key} went from {} to {}", self.datum(before), self.datum(after))
-            }
-            Effect::Repeated(_) => "it was a duplicate, and got the saved result".into(),
-            _ => "the client had made a later call, so it did not run".into(),
-        };
-        Some(self.line(by.step, format!("{} applied the call in slot {slot}: {what}.", by.machine)))
-    }
-
-    /// The last write to the call's key in the log up to slot `through`.
-    fn previous_write(&self, id: CallId, through: Slot) -> Option<Reason> {
-        let (observer, catalog) = (self.world.observer(), self.world.catalog());
-        (1..=through).rev().take(MOST_SLOTS).find_map(|slot| {
-            let Entry::Call(other) = observer.log.get(slot)?.entry else { return None };
-            let (at, step) = observer.calls.get(other).took_effect?;
-            (at == slot && catalog.call(other).key == catalog.call(id).key).then(|| {
-                let label = code(call_label(other, catalog));
-                self.line(
-                    step,
-                    format!("An earlier write to that key was {label}, in slot {slot}."),
-                )
-            })
+/// The last write to the call's key in the log up to slot `through`.
+fn previous_write(inquiry: Inquiry<'_>, id: CallId, through: Slot) -> Option<Reason> {
+    let (observer, catalog) = (inquiry.world.observer(), inquiry.world.catalog());
+    (1..=through).rev().take(MOST_SLOTS).find_map(|slot| {
+        let Entry::Call(other) = observer.log.get(slot)?.entry else { return None };
+        let (at, step) = observer.calls.get(other).took_effect?;
+        (at == slot && catalog.call(other).key == catalog.call(id).key).then(|| {
+            let label = code(call_label(other, catalog));
+            inquiry.line(step, format!("An earlier write to that key was {label}, in slot {slot}."))
         })
-    }
+    })
+}
 
-    fn success(&self, id: CallId) -> Vec<Reason> {
-        let (call, book) = (self.world.catalog().call(id), self.world.observer().calls.get(id));
-        let (gateway, Some(ended)) = (call.gateway, book.ended_in.and_then(|it| self.at(it)))
-        else {
-            return Vec::new();
-        };
-        if !call.operation.writes()
-            && self.is_off(Rule::ReadsThroughLog)
-            && ended.steps() == book.opened_in
-        {
-            let (own, log) = (
-                ended.machine(gateway).map_or(0, |it| it.applied()),
-                ended.observer().log.highest_slot(),
-            );
-            let text = format!(
-                "With {} off, {gateway} answered from its own store, at slot {own}.",
-                code(Rule::ReadsThroughLog)
-            );
-            let mut reasons = vec![self.line(ended.steps(), text)];
-            reasons.extend(
-                (own < log).then(|| remark(format!("The log had reached slot {log} by then."))),
-            );
-            reasons.extend(self.previous_write(id, log));
-            return reasons;
+fn success(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
+    let (call, book) = (inquiry.world.catalog().call(id), inquiry.world.observer().calls.get(id));
+    let (gateway, Some(ended)) = (call.gateway, book.ended_in.and_then(|step| inquiry.at(step)))
+    else {
+        return Vec::new();
+    };
+    if !call.operation.writes()
+        && inquiry.is_off(Rule::ReadsThroughLog)
+        && ended.steps() == book.opened_in
+    {
+        let (own, log) = (
+            ended.machine(gateway).map_or(0, |machine| machine.applied()),
+            ended.observer().log.highest_slot(),
+        );
+        let text = format!(
+            "With {} off, {gateway} answered from its own store, at slot {own}.",
+            code(Rule::ReadsThroughLog)
+        );
+        let mut reasons = vec![inquiry.line(ended.steps(), text)];
+        reasons.extend(
+            (own < log).then(|| remark(format!("The log had reached slot {log} by then."))),
+        );
+        reasons.extend(previous_write(inquiry, id, log));
+        return reasons;
+    }
+    let mut reasons = Vec::new();
+    let copies = copies_of(inquiry, id);
+    let mut applied = copies.iter().filter(|(slot, _)| is_applied_in(inquiry, *slot, id));
+    if let Some(&(slot, tally)) = applied.next() {
+        let is_put = matches!(call.operation, Operation::Put(_));
+        reasons.push(who_voted(inquiry, slot, tally));
+        reasons.extend(previous_write(inquiry, id, slot - 1).filter(|_| !is_put));
+        reasons.extend(execution(inquiry, slot, id));
+    }
+    reasons.extend(applied.next().and_then(|&(slot, _)| execution(inquiry, slot, id)));
+    reasons.push(inquiry.line(
+        ended.steps(),
+        match ended.event().envelope().filter(|envelope| envelope.kind() == Kind::Reply) {
+            Some(reply) => {
+                format!("{}’s {} brought the result to {gateway}.", reply.from, strong(Kind::Reply))
+            }
+            None => format!("{gateway} answered the client as it applied the call."),
+        },
+    ));
+    reasons
+}
+
+fn failure(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
+    let (call, book) = (inquiry.world.catalog().call(id), inquiry.world.observer().calls.get(id));
+    let (gateway, Some(ended)) = (call.gateway, book.ended_in.and_then(|step| inquiry.at(step)))
+    else {
+        return Vec::new();
+    };
+    let end = match ended.event().cause {
+        Cause::Call(_, CallMoment::Deadline) => {
+            format!("The deadline of {} passed", Span(inquiry.world.setup().deadline))
         }
-        let mut reasons = Vec::new();
-        let copies = self.copies(id);
-        let mut applied = copies.iter().filter(|(slot, _)| self.is_applied_in(*slot, id));
-        if let Some(&(slot, tally)) = applied.next() {
-            let is_put = matches!(call.operation, Operation::Put(_));
-            reasons.push(self.votes(slot, tally));
-            reasons.extend(self.previous_write(id, slot - 1).filter(|_| !is_put));
-            reasons.extend(self.execution(slot, id));
+        _ if ended.has(|fact| matches!(fact, Fact::Crashed(_))) => format!("{gateway} crashed"),
+        _ => {
+            return vec![
+                inquiry.line(ended.steps(), format!("{gateway} was down, so nothing was sent.")),
+            ];
         }
-        reasons.extend(applied.next().and_then(|&(slot, _)| self.execution(slot, id)));
-        reasons.push(self.line(
-            ended.steps(),
-            match ended.event().envelope().filter(|it| it.kind() == Kind::Reply) {
-                Some(reply) => format!(
-                    "{}’s {} brought the result to {gateway}.",
-                    reply.from,
-                    strong(Kind::Reply)
-                ),
-                None => format!("{gateway} answered the client as it applied the call."),
-            },
-        ));
-        reasons
-    }
+    };
+    let verdict = match call.state {
+        CallState::Unknown => {
+            "A copy of the write had gone out, so it may take effect all the same.".into()
+        }
+        _ if !call.operation.writes() => {
+            "A read changes nothing, so it can fail for certain.".into()
+        }
+        _ if inquiry.is_off(Rule::UnknownOutcome) => {
+            format!(
+                "With {} off, the write is reported as failed whatever became of it.",
+                code(Rule::UnknownOutcome)
+            )
+        }
+        _ => "No copy of the write had gone out, so it failed for certain.".into(),
+    };
+    let mut reasons = whereabouts(inquiry, id);
+    reasons.push(inquiry.line(ended.steps(), format!("{end}. {verdict}")));
+    // What became of the write after the call had ended comes last.
+    reasons.sort_by_key(|reason| reason.step > book.ended_in);
+    reasons
+}
 
-    fn failure(&self, id: CallId) -> Vec<Reason> {
-        let (call, book) = (self.world.catalog().call(id), self.world.observer().calls.get(id));
-        let (gateway, Some(ended)) = (call.gateway, book.ended_in.and_then(|it| self.at(it)))
-        else {
-            return Vec::new();
-        };
-        let end = match ended.event().cause {
-            Cause::Call(_, CallMoment::Deadline) => {
-                format!("The deadline of {} passed", Span(self.world.setup().deadline))
-            }
-            _ if ended.has(|it| matches!(it, Fact::Crashed(_))) => format!("{gateway} crashed"),
-            _ => {
-                return vec![
-                    self.line(ended.steps(), format!("{gateway} was down, so nothing was sent.")),
-                ];
-            }
-        };
-        let verdict = match call.state {
-            CallState::Unknown => {
-                "A copy of the write had gone out, so it may take effect all the same.".into()
-            }
-            _ if !call.operation.writes() => {
-                "A read changes nothing, so it can fail for certain.".into()
-            }
-            _ if self.is_off(Rule::UnknownOutcome) => {
-                format!(
-                    "With {} off, the write is reported as failed whatever became of it.",
-                    code(Rule::UnknownOutcome)
-                )
-            }
-            _ => "No copy of the write had gone out, so it failed for certain.".into(),
-        };
-        let mut reasons = self.whereabouts(id);
-        reasons.push(self.line(ended.steps(), format!("{end}. {verdict}")));
-        // What became of the write after the call had ended comes last.
-        reasons.sort_by_key(|it| it.step > book.ended_in);
-        reasons
-    }
-
-    /// The last attempt, and what became of the last copy that reached a slot.
-    fn whereabouts(&self, id: CallId) -> Vec<Reason> {
-        let (call, book) = (self.world.catalog().call(id), self.world.observer().calls.get(id));
-        let gateway = call.gateway;
-        let (steps, concerns_it) =
-            (book.opened_in..=book.ended_in.unwrap_or(self.now()), |it: &Summary| {
-                it.call() == Some(id)
-            });
-        let by_gateway = |it: &Summary| concerns_it(it) && it.envelope().is_none();
-        let attempt = self.latest(Some(gateway), steps, &by_gateway, &|it| {
-            it.has(|it| matches!(it, Fact::Offered(..)))
+/// The last attempt, and what became of the last copy that reached a slot.
+fn whereabouts(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
+    let (call, book) = (inquiry.world.catalog().call(id), inquiry.world.observer().calls.get(id));
+    let gateway = call.gateway;
+    let (steps, concerns_it) =
+        (book.opened_in..=book.ended_in.unwrap_or(inquiry.now()), |summary: &Summary| {
+            summary.call() == Some(id)
         });
-        let mut reasons = Vec::new();
-        if let Some(attempt) = &attempt {
-            let forward = attempt.event().sent().find(|it| it.kind() == Kind::Forward);
-            reasons.extend(self.fates(&Vec::from_iter(forward.cloned())));
-            reasons.extend(attempt.event().facts.iter().find_map(|fact| match *fact {
-                Fact::CallRefused(_, error) => {
-                    let name = alarm(Refusal::Core(error).name());
-                    Some(self.line(
+    let by_gateway = |summary: &Summary| concerns_it(summary) && summary.envelope().is_none();
+    let attempt = inquiry.latest(Some(gateway), steps, &by_gateway, &|then| {
+        then.has(|fact| matches!(fact, Fact::Offered(..)))
+    });
+    let mut reasons = Vec::new();
+    if let Some(attempt) = &attempt {
+        let forward = attempt.event().sent().find(|sent| sent.kind() == Kind::Forward);
+        reasons.extend(fates_of(inquiry, &Vec::from_iter(forward.cloned())));
+        reasons.extend(attempt.event().facts.iter().find_map(|fact| match *fact {
+            Fact::CallRefused(_, error) => {
+                let name = alarm(Refusal::Core(error).name());
+                Some(
+                    inquiry.line(
                         attempt.steps(),
                         format!("{gateway}’s own core refused it with {name}."),
-                    ))
-                }
-                _ => None,
-            }));
-        } else if call.state != CallState::Pending && self.is_thorough() {
-            reasons.push(remark(format!("{gateway} knew of nobody to send it to.")));
-        }
-        let copies = self.copies(id);
-        let applied = copies.iter().find(|(slot, _)| self.is_applied_in(*slot, id));
-        let Some(&(slot, tally)) = applied.or(copies.last()) else { return reasons };
-        match self.choice(slot) {
-            _ if applied.is_some() => {
-                reasons.extend(self.execution(slot, id));
-                let step = self.world.observer().log.get(slot).map_or(0, |it| it.by.step);
-                let is_reply =
-                    |it: &&Envelope| matches!(it.payload, Payload::Reply(other, _) if other == id);
-                let reply = self.at(step).and_then(|it| it.event().sent().find(is_reply).cloned());
-                reasons.extend(self.fates(&Vec::from_iter(reply)));
+                    ),
+                )
             }
-            _ if self.is_abandoned(slot, tally) => {
-                reasons.push(self.line(
-                    tally.first_vote_in,
-                    format!("A copy went into slot {slot}, and is abandoned."),
-                ));
-                reasons.extend(self.ending(tally.configuration));
-            }
-            Some(other) if other.entry != tally.entry => {
-                let text = format!(
-                    "A copy went into slot {slot}, but {} was chosen there.",
-                    self.name(other.entry)
-                );
-                reasons.push(self.line(other.chosen_in, text));
-            }
-            Some(chosen) => {
-                reasons.push(self.votes(slot, chosen));
-                reasons.extend(self.unapplied_anywhere(slot, chosen));
-            }
-            None => reasons.extend(self.missing_votes(slot, tally)),
-        }
-        reasons
+            _ => None,
+        }));
+    } else if call.state != CallState::Pending && inquiry.is_thorough() {
+        reasons.push(remark(format!("{gateway} knew of nobody to send it to.")));
     }
+    let copies = copies_of(inquiry, id);
+    let applied = copies.iter().find(|(slot, _)| is_applied_in(inquiry, *slot, id));
+    let Some(&(slot, tally)) = applied.or(copies.last()) else { return reasons };
+    match choice_in(inquiry, slot) {
+        _ if applied.is_some() => {
+            reasons.extend(execution(inquiry, slot, id));
+            let step = inquiry.world.observer().log.get(slot).map_or(0, |applied| applied.by.step);
+            let is_reply =
+                |sent: &&Envelope| matches!(sent.payload, Payload::Reply(other, _) if other == id);
+            let reply =
+                inquiry.at(step).and_then(|then| then.event().sent().find(is_reply).cloned());
+            reasons.extend(fates_of(inquiry, &Vec::from_iter(reply)));
+        }
+        _ if is_abandoned(inquiry, slot, tally) => {
+            reasons.push(inquiry.line(
+                tally.first_vote_in,
+                format!("A copy went into slot {slot}, and is abandoned."),
+            ));
+            reasons.extend(ending(inquiry, tally.configuration));
+        }
+        Some(other) if other.entry != tally.entry => {
+            let text = format!(
+                "A copy went into slot {slot}, but {} was chosen there.",
+                inquiry.name(other.entry)
+            );
+            reasons.push(inquiry.line(other.chosen_in, text));
+        }
+        Some(chosen) => {
+            reasons.push(who_voted(inquiry, slot, chosen));
+            reasons.extend(unapplied_anywhere(inquiry, slot, chosen));
+        }
+        None => reasons.extend(missing_votes(inquiry, slot, tally)),
+    }
+    reasons
+}
 
-    /// What the gateway of an open call will do next.
-    fn gateway_plan(&self, id: CallId) -> Option<Reason> {
-        let machine = self.world.machine(self.world.catalog().call(id).gateway)?;
-        let open = machine.memory.calls.iter().find(|it| it.id == id)?;
-        let (who, left) = (machine.id, |due: u32| Span(due.saturating_sub(self.world.now())));
-        let deadline = left(open.deadline);
-        let needs_a_leader =
-            machine.can_campaign() && machine.node().is_some_and(|it| it.leader_hint().is_none());
-        Some(remark(match (open.grace, open.resend_at) {
-            _ if open.awaits_route && machine.state().is_some() && !needs_a_leader => {
-                format!("{who} has just found a route, and offers it next.")
-            }
-            _ if open.awaits_route && machine.state().is_none() => {
-                format!("{who} has not joined, so it has no route. It gives up in {deadline}.")
-            }
-            _ if open.awaits_route => format!(
-                "{who} waits to know of a leader to send it to, and gives up in {deadline}."
-            ),
-            (_, Some(due))
-                if open.grace.is_none_or(|(_, ends)| due < ends) && due < open.deadline =>
-            {
-                format!("{who} tries again in {}.", left(due))
-            }
-            (Some((route, ends)), _) if ends < open.deadline => {
-                format!(
-                    "{who} has seen a new route, to {}, and takes it when the grace ends in {}.",
-                    route.to,
-                    left(ends)
-                )
-            }
-            _ if self.is_off(Rule::RouteRetirement) => {
-                format!(
-                    "With {} off, {who} keeps to its route until it gives up in {deadline}.",
-                    code(Rule::RouteRetirement)
-                )
-            }
-            _ => format!("{who} waits for the result, and gives up in {deadline}."),
-        }))
-    }
+/// What the gateway of an open call will do next.
+fn gateway_plan(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
+    let machine = inquiry.world.machine(inquiry.world.catalog().call(id).gateway)?;
+    let open = machine.memory.calls.iter().find(|open| open.id == id)?;
+    let (who, left) = (machine.id, |due: u32| Span(due.saturating_sub(inquiry.world.now())));
+    let deadline = left(open.deadline);
+    let needs_a_leader =
+        machine.can_campaign() && machine.node().is_some_and(|node| node.leader_hint().is_none());
+    Some(remark(match (open.grace, open.resend_at) {
+        _ if open.awaits_route && machine.state().is_some() && !needs_a_leader => {
+            format!("{who} has just found a route, and offers it next.")
+        }
+        _ if open.awaits_route && machine.state().is_none() => {
+            format!("{who} has not joined, so it has no route. It gives up in {deadline}.")
+        }
+        _ if open.awaits_route => {
+            format!("{who} waits to know of a leader to send it to, and gives up in {deadline}.")
+        }
+        (_, Some(due)) if open.grace.is_none_or(|(_, ends)| due < ends) && due < open.deadline => {
+            format!("{who} tries again in {}.", left(due))
+        }
+        (Some((route, ends)), _) if ends < open.deadline => {
+            format!(
+                "{who} has seen a new route, to {}, and takes it when the grace ends in {}.",
+                route.to,
+                left(ends)
+            )
+        }
+        _ if inquiry.is_off(Rule::RouteRetirement) => {
+            format!(
+                "With {} off, {who} keeps to its route until it gives up in {deadline}.",
+                code(Rule::RouteRetirement)
+            )
+        }
+        _ => format!("{who} waits for the result, and gives up in {deadline}."),
+    }))
 }

@@ -10,7 +10,8 @@ use stopsign_world::history::{Clue, Mark, Summary};
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;
 
-use super::{Explanation, Inquiry, Reason, answer, remark};
+use super::answer::{Explanation, Reason, answer, remark};
+use super::inquiry::Inquiry;
 use crate::narrate::{alarm, code, envelope_label, strong};
 
 /// What became of an envelope.
@@ -22,132 +23,137 @@ pub(super) struct Fate {
     pub was_taken: bool,
 }
 
-impl Inquiry<'_> {
-    pub(super) fn about_envelope(&self, id: EnvelopeId) -> Vec<Explanation> {
-        let ended = || {
-            let carried = |it: &Summary| it.envelope().is_some_and(|(other, _)| other == id);
-            let then = self.at(self.steps_on(None, self.so_far(), &carried).next_back()?)?;
-            then.event().envelope().or(then.event().touched().next()).cloned()
-        };
-        let touched = self.world.event().touched().find(|it| it.id == id);
-        let Some(envelope) = self.world.network().find(id).or(touched).cloned().or_else(ended)
-        else {
-            return Vec::new();
-        };
-        let mut reasons = self.lead_up(envelope.sent_in);
-        reasons.push(remark(purpose(&envelope)));
-        reasons.extend(self.fates(std::slice::from_ref(&envelope)));
-        let label = code(envelope_label(&envelope.payload, self.world.catalog()));
-        vec![answer(format!("Why did {} send {label}?", envelope.from), reasons)]
-    }
+pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explanation> {
+    let ended = || {
+        let carried = |summary: &Summary| summary.envelope().is_some_and(|(other, _)| other == id);
+        let then = inquiry.at(inquiry.steps_on(None, inquiry.so_far(), &carried).next_back()?)?;
+        then.event().envelope().or(then.event().touched().next()).cloned()
+    };
+    let touched = inquiry.world.event().touched().find(|touched| touched.id == id);
+    let Some(envelope) = inquiry.world.network().find(id).or(touched).cloned().or_else(ended)
+    else {
+        return Vec::new();
+    };
+    let mut reasons = lead_up(inquiry, envelope.sent_in);
+    reasons.push(remark(purpose(&envelope)));
+    reasons.extend(fates_of(inquiry, std::slice::from_ref(&envelope)));
+    let label = code(envelope_label(&envelope.payload, inquiry.world.catalog()));
+    vec![answer(format!("Why did {} send {label}?", envelope.from), reasons)]
+}
 
-    /// The chain of envelopes that ends in `step`, as far back as is worth reading.
-    pub(super) fn lead_up(&self, step: Step) -> Vec<Reason> {
-        let sender = |&step: &Step| Some(self.history.summary(step).envelope()?.1);
-        let chain: Vec<_> = std::iter::successors(Some(step), sender).take(3).collect();
-        chain.into_iter().rev().filter_map(|step| self.retold(step)).collect()
-    }
+/// The chain of envelopes that ends in `step`, as far back as is worth reading.
+pub(super) fn lead_up(inquiry: Inquiry<'_>, step: Step) -> Vec<Reason> {
+    let sender = |&step: &Step| Some(inquiry.history.summary(step).envelope()?.1);
+    let chain: Vec<_> = std::iter::successors(Some(step), sender).take(3).collect();
+    chain.into_iter().rev().filter_map(|step| inquiry.retold(step)).collect()
+}
 
-    /// The latest envelope of `kind` to `to`, from `from` or from anybody.
-    pub(super) fn last_sent(
-        &self,
-        kind: Kind,
-        (from, to): (Option<NodeId>, NodeId),
-        slot: Option<Slot>,
-        steps: RangeInclusive<Step>,
-    ) -> Option<Envelope> {
-        let clue = Clue { mark: Mark::for_sending(kind)?, slot };
-        let is_it = |it: &&Envelope| (it.kind(), it.to, it.payload.slot()) == (kind, to, slot);
-        let then =
-            self.latest_marked(from, steps, clue, &|it| it.event().sent().any(|it| is_it(&it)))?;
-        then.event().sent().find(is_it).cloned()
-    }
+/// The latest envelope of `kind` to `to`, from `from` or from anybody.
+pub(super) fn last_sent(
+    inquiry: Inquiry<'_>,
+    kind: Kind,
+    (from, to): (Option<NodeId>, NodeId),
+    slot: Option<Slot>,
+    steps: RangeInclusive<Step>,
+) -> Option<Envelope> {
+    let clue = Clue { mark: Mark::for_sending(kind)?, slot };
+    let is_it = |sent: &&Envelope| (sent.kind(), sent.to, sent.payload.slot()) == (kind, to, slot);
+    let then = inquiry
+        .latest_marked(from, steps, clue, &|then| then.event().sent().any(|sent| is_it(&sent)))?;
+    then.event().sent().find(is_it).cloned()
+}
 
-    /// What the receiver of `envelope` sent back, if it is of `kind`.
-    pub(super) fn answer_to(&self, envelope: &Envelope, kind: Kind) -> Option<Envelope> {
-        let then = self.at(self.fate(envelope).filter(|it| it.was_taken)?.step)?;
-        then.event().sent().find(|it| it.kind() == kind && it.to == envelope.from).cloned()
-    }
+/// What the receiver of `envelope` sent back, if it is of `kind`.
+pub(super) fn answer_to(inquiry: Inquiry<'_>, envelope: &Envelope, kind: Kind) -> Option<Envelope> {
+    let then = inquiry.at(fate_of(inquiry, envelope).filter(|fate| fate.was_taken)?.step)?;
+    then.event().sent().find(|sent| sent.kind() == kind && sent.to == envelope.from).cloned()
+}
 
-    /// The latest step that acted on `envelope` in a way that passes `test`.
-    fn intervention(&self, envelope: &Envelope, test: fn(&Intervention) -> bool) -> Option<Step> {
-        let may_touch = |it: &Summary| may_touch(it, envelope);
-        let then = self.latest(None, envelope.sent_in..=self.now(), &may_touch, &|then| {
-            matches!(&then.event().cause, Cause::Intervened(intervention) if test(intervention))
-                && then.event().touched().any(|it| it.id == envelope.id)
+/// The latest step that acted on `envelope` in a way that passes `test`.
+fn last_intervention(
+    inquiry: Inquiry<'_>,
+    envelope: &Envelope,
+    test: fn(&Intervention) -> bool,
+) -> Option<Step> {
+    let may_touch = |summary: &Summary| may_touch(summary, envelope);
+    let then = inquiry.latest(None, envelope.sent_in..=inquiry.now(), &may_touch, &|then| {
+        matches!(&then.event().cause, Cause::Intervened(intervention) if test(intervention))
+            && then.event().touched().any(|touched| touched.id == envelope.id)
+    });
+    then.map(|then| then.steps())
+}
+
+pub(super) fn hold_step(inquiry: Inquiry<'_>, envelope: &Envelope) -> Option<Step> {
+    last_intervention(inquiry, envelope, |intervention| {
+        matches!(intervention, Intervention::Hold { .. })
+    })
+}
+
+pub(super) fn fate_of(inquiry: Inquiry<'_>, envelope: &Envelope) -> Option<Fate> {
+    let fate = |step, words: &str| Fate { words: words.into(), step, was_taken: false };
+    if let Some(flying) = inquiry.world.network().find(envelope.id) {
+        let held_in = || hold_step(inquiry, envelope).unwrap_or(envelope.sent_in);
+        return Some(match flying.hold {
+            Some(Hold::UntilHandover) => fate(held_in(), "is held until the handover"),
+            Some(Hold::UntilReleased) => fate(held_in(), "is being held"),
+            None if flying.delayed => fate(envelope.sent_in, "is delayed, and still in flight"),
+            None => fate(envelope.sent_in, "is still in flight"),
         });
-        then.map(|then| then.steps())
     }
-
-    pub(super) fn held_in(&self, envelope: &Envelope) -> Option<Step> {
-        self.intervention(envelope, |it| matches!(it, Intervention::Hold { .. }))
-    }
-
-    pub(super) fn fate(&self, envelope: &Envelope) -> Option<Fate> {
-        let fate = |step, words: &str| Fate { words: words.into(), step, was_taken: false };
-        if let Some(flying) = self.world.network().find(envelope.id) {
-            let held_in = || self.held_in(envelope).unwrap_or(envelope.sent_in);
-            return Some(match flying.hold {
-                Some(Hold::UntilHandover) => fate(held_in(), "is held until the handover"),
-                Some(Hold::UntilReleased) => fate(held_in(), "is being held"),
-                None if flying.delayed => fate(envelope.sent_in, "is delayed, and still in flight"),
-                None => fate(envelope.sent_in, "is still in flight"),
-            });
-        }
-        let is_own = |it: &Summary| it.envelope().is_some_and(|(id, _)| id == envelope.id);
-        let may_end = |it: &Summary| is_own(it) || may_touch(it, envelope);
-        let candidates = self.steps_on(None, envelope.sent_in + 1..=self.now(), &may_end);
-        let then = candidates.map_while(|step| self.at(step)).find(|then| {
-            let event = then.event();
-            let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
-            event.envelope().is_some()
-                || (dropped && event.touched().any(|it| it.id == envelope.id))
-        })?;
+    let is_own = |summary: &Summary| summary.envelope().is_some_and(|(id, _)| id == envelope.id);
+    let may_end = |summary: &Summary| is_own(summary) || may_touch(summary, envelope);
+    let candidates = inquiry.steps_on(None, envelope.sent_in + 1..=inquiry.now(), &may_end);
+    let then = candidates.map_while(|step| inquiry.at(step)).find(|then| {
         let event = then.event();
-        let nacked = event.nacked_for();
-        let words = match (&event.cause, event.refusal, nacked, event.reaction) {
-            (Cause::Intervened(_), ..) => "was dropped",
-            (Cause::Lost(_, Loss::Cut), ..) => "was lost on a cut link",
-            (Cause::Lost(..), ..) => "was lost: the receiver was down",
-            _ if then.has(|it| matches!(it, Fact::Crashed(_))) => {
-                "arrived, but the receiver crashed"
-            }
-            (_, Some(refusal), ..) => &format!("was refused with {}", alarm(refusal.name())),
-            (_, _, Some(promised), _) => {
-                &format!("was nacked: ballot {promised} had been promised")
-            }
-            (.., Reaction::OutsideWindow) => "was ignored: the slot lay outside the window there",
-            (.., Reaction::WithheldPromise) => "got no answer: not all its slots could be promised",
-            (.., Reaction::IgnoredStale) => "came when it was no longer wanted",
-            (.., Reaction::AlreadyDecided) => "came when the slot was already decided there",
-            _ => return Some(Fate { was_taken: true, ..fate(event.step, "arrived") }),
-        };
-        Some(fate(event.step, words))
-    }
-
-    /// One line for each group of envelopes that fared alike.
-    pub(super) fn fates(&self, envelopes: &[Envelope]) -> Vec<Reason> {
-        let mut fates: Vec<_> =
-            envelopes.iter().filter_map(|it| Some((it, self.fate(it)?))).collect();
-        let mut reasons = Vec::new();
-        while let Some((first, fate)) = fates.first() {
-            let (kind, words, step) = (first.kind(), fate.words.clone(), fate.step);
-            let alike: Vec<_> = fates
-                .extract_if(.., |(it, fate)| it.kind() == kind && fate.words == words)
-                .collect();
-            let names = |end: fn(&Envelope) -> NodeId| {
-                let mut ids: Vec<_> = alike.iter().map(|(it, _)| end(it)).collect();
-                ids.dedup();
-                listed(ids)
-            };
-            let (from, to) = (names(|it| it.from), names(|it| it.to));
-            let ended = alike.iter().filter(|(it, _)| self.world.network().find(it.id).is_none());
-            let line =
-                self.line(step, format!("The {} from {from} to {to} {words}.", strong(kind)));
-            reasons.push(line.lighting(ended.map(|(_, fate)| fate.step)));
+        let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
+        event.envelope().is_some()
+            || (dropped && event.touched().any(|touched| touched.id == envelope.id))
+    })?;
+    let event = then.event();
+    let nacked = event.nacked_for();
+    let words = match (&event.cause, event.refusal, nacked, event.reaction) {
+        (Cause::Intervened(_), ..) => "was dropped",
+        (Cause::Lost(_, Loss::Cut), ..) => "was lost on a cut link",
+        (Cause::Lost(..), ..) => "was lost: the receiver was down",
+        _ if then.has(|fact| matches!(fact, Fact::Crashed(_))) => {
+            "arrived, but the receiver crashed"
         }
-        reasons
+        (_, Some(refusal), ..) => &format!("was refused with {}", alarm(refusal.name())),
+        (_, _, Some(promised), _) => &format!("was nacked: ballot {promised} had been promised"),
+        (.., Reaction::OutsideWindow) => "was ignored: the slot lay outside the window there",
+        (.., Reaction::WithheldPromise) => "got no answer: not all its slots could be promised",
+        (.., Reaction::IgnoredStale) => "came when it was no longer wanted",
+        (.., Reaction::AlreadyDecided) => "came when the slot was already decided there",
+        _ => return Some(Fate { was_taken: true, ..fate(event.step, "arrived") }),
+    };
+    Some(fate(event.step, words))
+}
+
+/// One line for each group of envelopes that fared alike.
+pub(super) fn fates_of(inquiry: Inquiry<'_>, envelopes: &[Envelope]) -> Vec<Reason> {
+    let mut fates: Vec<_> = envelopes
+        .iter()
+        .filter_map(|envelope| Some((envelope, fate_of(inquiry, envelope)?)))
+        .collect();
+    let mut reasons = Vec::new();
+    while let Some((first, fate)) = fates.first() {
+        let (kind, words, step) = (first.kind(), fate.words.clone(), fate.step);
+        let alike: Vec<_> = fates
+            .extract_if(.., |(envelope, fate)| envelope.kind() == kind && fate.words == words)
+            .collect();
+        let names = |end: fn(&Envelope) -> NodeId| {
+            let mut ids: Vec<_> = alike.iter().map(|(envelope, _)| end(envelope)).collect();
+            ids.dedup();
+            listed(ids)
+        };
+        let (from, to) = (names(|envelope| envelope.from), names(|envelope| envelope.to));
+        let ended = alike
+            .iter()
+            .filter(|(envelope, _)| inquiry.world.network().find(envelope.id).is_none());
+        let line = inquiry.line(step, format!("The {} from {from} to {to} {words}.", strong(kind)));
+        reasons.push(line.lighting(ended.map(|(_, fate)| fate.step)));
     }
+    reasons
 }
 
 /// A meddling touches its envelopes in sending order, and its summary names the first.

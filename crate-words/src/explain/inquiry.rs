@@ -14,7 +14,7 @@ use stopsign_world::scenario::Playhead;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
-use super::{Reason, remark};
+use super::answer::{Reason, remark};
 use crate::narrate::{code, describe_event, entry_label};
 
 /// For one selection. Counting replays, not the steps in them, keeps the answers independent of
@@ -23,14 +23,16 @@ const MOST_REPLAYS: usize = 48;
 /// For one search, so that a fruitless one leaves some for the others.
 const MOST_CANDIDATES: usize = 10;
 
+/// The steps replayed so far for one selection.
 #[derive(Default)]
-pub(super) struct Replays(RefCell<Vec<Rc<Playhead>>>);
+pub(super) struct PastSteps(RefCell<Vec<Rc<Playhead>>>);
 
+/// The step that is asked about, and the way into its past.
 #[derive(Clone, Copy)]
 pub(super) struct Inquiry<'a> {
     pub history: &'a History,
     pub world: &'a World,
-    pub replays: &'a Replays,
+    pub past: &'a PastSteps,
 }
 
 /// A past step, replayed.
@@ -61,9 +63,9 @@ impl<'a> Inquiry<'a> {
 
     /// `None` for the future, and once the replays are used up.
     pub fn at(&self, step: Step) -> Option<Past> {
-        let mut known = self.replays.0.borrow_mut();
-        let earlier = known.iter().filter(|it| it.world.steps() <= step);
-        let nearest = earlier.max_by_key(|it| it.world.steps());
+        let mut known = self.past.0.borrow_mut();
+        let earlier = known.iter().filter(|playhead| playhead.world.steps() <= step);
+        let nearest = earlier.max_by_key(|playhead| playhead.world.steps());
         let playhead = match nearest {
             _ if step > self.now() => return None,
             Some(exact) if exact.world.steps() == step => return Some(Past(exact.clone())),
@@ -81,7 +83,7 @@ impl<'a> Inquiry<'a> {
 
     /// Whether every search so far has been able to run its course.
     pub fn is_thorough(&self) -> bool {
-        self.replays.0.borrow().len() < MOST_REPLAYS
+        self.past.0.borrow().len() < MOST_REPLAYS
     }
 
     /// Asks as if `step` were on show.
@@ -99,10 +101,12 @@ impl<'a> Inquiry<'a> {
         steps: RangeInclusive<Step>,
         test: &'b dyn Fn(&Summary) -> bool,
     ) -> impl DoubleEndedIterator<Item = Step> + use<'a, 'b> {
-        let (history, place) = (self.history, id.map(|id| self.world.index_of(id)));
+        let (history, index) = (self.history, id.map(|id| self.world.index_of(id)));
         let summaries = history.summaries(*steps.start()..self.now().min(*steps.end()) + 1);
-        let is_there = move |summary: &Summary| place.is_none_or(|place| place == summary.place());
-        summaries.filter(move |(_, it)| is_there(it) && test(it)).map(|(step, _)| step)
+        let is_there = move |summary: &Summary| index.is_none_or(|index| index == summary.place());
+        summaries
+            .filter(move |(_, summary)| is_there(summary) && test(summary))
+            .map(|(step, _)| step)
     }
 
     /// The steps on machine `id`, or on any, that fit `clue`, latest first.
@@ -112,10 +116,10 @@ impl<'a> Inquiry<'a> {
         steps: RangeInclusive<Step>,
         clue: Clue,
     ) -> impl Iterator<Item = Step> {
-        let place = id.map(|id| self.world.index_of(id));
+        let index = id.map(|id| self.world.index_of(id));
         let mut steps = *steps.start()..self.now().min(*steps.end()) + 1;
         std::iter::from_fn(move || {
-            let is_there = |it: &Summary| place.is_none_or(|place| place == it.place());
+            let is_there = |summary: &Summary| index.is_none_or(|index| index == summary.place());
             steps.end = self.history.last_with(clue, steps.clone(), &is_there)?;
             Some(steps.end)
         })
@@ -157,7 +161,8 @@ impl<'a> Inquiry<'a> {
 
     /// From the start of `configuration` until now.
     pub fn lifetime(&self, configuration: ConfigurationKey) -> RangeInclusive<Step> {
-        self.world.observer().log.epoch(configuration).map_or(0, |it| it.started_in)..=self.now()
+        self.world.observer().log.epoch(configuration).map_or(0, |epoch| epoch.started_in)
+            ..=self.now()
     }
 
     /// A line that jumps to `step`, and lights the envelope that arrived in it.
@@ -190,9 +195,9 @@ impl<'a> Inquiry<'a> {
         !self.world.setup().rules.on(rule)
     }
 
-    /// If it is down.
+    /// When `id` went down, if it is down.
     pub fn downfall(&self, id: NodeId) -> Option<Reason> {
-        let is_wiped = self.world.machine(id).filter(|it| !it.is_up)?.is_wiped;
+        let is_wiped = self.world.machine(id).filter(|machine| !machine.is_up)?.is_wiped;
         let (mark, words) = match is_wiped {
             true => (Mark::Wiped, "had its disk wiped"),
             false => (Mark::Crashed, "crashed"),

@@ -24,7 +24,7 @@ impl Glossary {
         let term = |line: &'static str| {
             let (forms, definition) = line.split_once(':')?;
             let forms: Vec<_> =
-                forms.split(',').map(str::trim).filter(|it| !it.is_empty()).collect();
+                forms.split(',').map(str::trim).filter(|form| !form.is_empty()).collect();
             Some(Term { name: forms.first()?, definition: definition.trim(), forms })
         };
         Self {
@@ -63,7 +63,8 @@ impl Glossary {
                 start.eq_ignore_ascii_case(form) && !rest.starts_with(is_in_word)
             })
         };
-        let forms = self.terms.iter().flat_map(|term| term.forms.iter().map(move |it| (*it, term)));
+        let forms =
+            self.terms.iter().flat_map(|term| term.forms.iter().map(move |form| (*form, term)));
         let found = forms.filter(|(form, _)| starts(form));
         found.map(|(form, term)| (form.len(), term)).max_by_key(|(length, _)| *length)
     }

@@ -55,10 +55,12 @@ fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
     let (is, has) = if ids.len() == 1 { ("is", "has") } else { ("are", "have") };
     let predicate = match claim {
         NodeClaim::Standing(Standing::Leader) => format!("{is} the leader"),
-        NodeClaim::Standing(it @ (Standing::Voter | Standing::Learner)) if ids.len() > 1 => {
-            format!("are {it}s")
+        NodeClaim::Standing(standing @ (Standing::Voter | Standing::Learner)) if ids.len() > 1 => {
+            format!("are {standing}s")
         }
-        NodeClaim::Standing(it @ (Standing::Voter | Standing::Learner)) => format!("{is} a {it}"),
+        NodeClaim::Standing(standing @ (Standing::Voter | Standing::Learner)) => {
+            format!("{is} a {standing}")
+        }
         NodeClaim::Standing(standing) => format!("{is} {standing}"),
         NodeClaim::Seal(Seal::Open) => format!("{has} no seal"),
         NodeClaim::Seal(Seal::Pending) => format!("{has} a pending seal"),

@@ -50,8 +50,9 @@ pub struct Challenge {
 impl Challenge {
     /// Each goal in plain words, and whether it is met. The challenge is solved when all are at once.
     pub fn judge(&self, world: &World) -> Vec<(String, bool)> {
-        let verdict =
-            |it: &Expectation| (harmless(&goal::in_words(it, world)), it.unmet_in(world).is_none());
+        let verdict = |goal: &Expectation| {
+            (harmless(&goal::in_words(goal, world)), goal.unmet_in(world).is_none())
+        };
         self.goals.iter().map(verdict).collect()
     }
 }
@@ -91,8 +92,8 @@ impl Beat {
             (Cue::Ask(_), kind) => *kind = BeatKind::Ask(Vec::new()),
             (Cue::Challenge(_), kind) => *kind = BeatKind::Challenge(Challenge::default()),
             (Cue::Answer(answer), BeatKind::Ask(answers)) => answers.push(answer.clone()),
-            (Cue::Hint(hint), BeatKind::Challenge(it)) => it.hints.push(hint.clone()),
-            (Cue::Goal(goal), BeatKind::Challenge(it)) => it.goals.push(goal.clone()),
+            (Cue::Hint(hint), BeatKind::Challenge(challenge)) => challenge.hints.push(hint.clone()),
+            (Cue::Goal(goal), BeatKind::Challenge(challenge)) => challenge.goals.push(goal.clone()),
             // The parser lets none of these through.
             (Cue::Answer(_) | Cue::Hint(_) | Cue::Goal(_), _) => {}
         }

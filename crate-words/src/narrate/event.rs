@@ -11,6 +11,7 @@ use stopsign_world::text::listed;
 use stopsign_world::time::Span;
 use stopsign_world::world::World;
 
+use super::machine::tell;
 use super::teller::Teller;
 use super::{Sentence, alarm, code, envelope_label, strong};
 
@@ -25,13 +26,15 @@ pub fn describe_step(world: &World, shows_quiet: bool) -> Sentence {
 /// What the world's latest event did.
 pub fn describe_event(world: &World) -> Sentence {
     let event = world.event();
-    if let Some(violation) = world.observer().violations().iter().find(|it| it.step == event.step) {
+    if let Some(violation) =
+        world.observer().violations().iter().find(|violation| violation.step == event.step)
+    {
         let story = describe_violation(violation, world).0;
         return Sentence(format!("{} is violated. {story}", alarm(violation.check())));
     }
     let machine = event.machine.and_then(|id| world.machine(id));
     Sentence(match machine {
-        Some(machine) => Teller { world, event, machine, who: machine.id }.tell(),
+        Some(machine) => tell(&Teller { world, event, machine, who: machine.id }),
         None => tell_surroundings(world),
     })
 }

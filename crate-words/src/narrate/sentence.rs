@@ -50,7 +50,8 @@ impl Sentence {
 
     pub fn pieces(&self) -> impl Iterator<Item = (Style, &str)> {
         let marks = MARKS.map(|(mark, _)| mark);
-        let styles = self.0.chars().filter_map(|it| MARKS.iter().find(|(mark, _)| *mark == it));
+        let styles =
+            self.0.chars().filter_map(|letter| MARKS.iter().find(|(mark, _)| *mark == letter));
         let styles = [Style::Plain].into_iter().chain(styles.map(|(_, style)| *style));
         styles.zip(self.0.split(marks)).filter(|(_, text)| !text.is_empty())
     }

@@ -1,0 +1,88 @@
+//! Why a machine has not applied a slot, or has not handed over. Either can be the cause of the other.
+
+use stopsign_core::{Slot, SlotState};
+use stopsign_world::history::Mark;
+use stopsign_world::host::{Machine, Standing};
+
+use super::answer::{Reason, remark};
+use super::configuration::BY_HAND;
+use super::configuration::{entrance, not_joined, rescue};
+use super::holding::{how_decided, own_vote, unheard};
+use super::inquiry::Inquiry;
+use super::role::why_down;
+use super::slot::{leading_tally, unchosen};
+
+/// What keeps `machine` from applying `slot`.
+pub(super) fn unapplied(inquiry: Inquiry<'_>, slot: Slot, machine: &Machine) -> Vec<Reason> {
+    let id = machine.id;
+    let own = match (machine.standing(), machine.state()) {
+        (Standing::Down, _) => return why_down(inquiry, machine).reasons,
+        (Standing::Removed, _) => return entrance(inquiry, machine),
+        (_, None) => return not_joined(inquiry, id),
+        (_, Some(state)) => state.configuration,
+    };
+    if inquiry.world.observer().log.is_abandoned(own, slot) {
+        let mut reasons =
+            vec![remark(format!("{id} is still in C{}, which ends below slot {slot}.", own.id))];
+        reasons.extend(not_handed_over(inquiry, machine));
+        return reasons;
+    }
+    let next = machine.applied() + 1;
+    let knows = machine
+        .node()
+        .and_then(|node| node.tenant(slot))
+        .is_some_and(|tenant| tenant.state == SlotState::Chosen);
+    let choice = inquiry.world.observer().choices.first_choice(own, next);
+    let told_below = choice.or(leading_tally(inquiry, next)).filter(|_| next == slot);
+    let is_vote_told = told_below.zip(inquiry.world.index_of(id)).is_some_and(|(tally, index)| {
+        if tally.chosen_in.is_some() { tally.quorum } else { tally.voters }.contains(index)
+    });
+    let mut reasons = Vec::from_iter(match knows {
+        true => how_decided(inquiry, slot, id),
+        false if is_vote_told => None,
+        false => own_vote(inquiry, slot, id),
+    });
+    if next < slot {
+        reasons
+            .push(remark(format!("Slots are applied in order, and {id} still lacks slot {next}.")));
+    }
+    reasons.extend(match choice {
+        Some(tally) => unheard(inquiry, next, tally, id),
+        None => unchosen(inquiry, next),
+    });
+    reasons
+}
+
+pub(super) fn not_handed_over(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
+    let (id, Some(state)) = (machine.id, machine.state()) else {
+        return not_joined(inquiry, machine.id);
+    };
+    let is_manual = inquiry.world.setup().manual_handover;
+    let mut reasons = Vec::new();
+    if let Some((slot, _)) = machine.memory.applied_stop {
+        let step = inquiry.last_marked(id, inquiry.so_far(), Mark::Applied);
+        reasons.push(inquiry.line(step, format!("{id} has applied the stop sign in slot {slot}.")));
+        reasons.push(remark(if is_manual {
+            BY_HAND
+        } else {
+            "The handover is a step of its own, and comes next."
+        }));
+        return reasons;
+    }
+    let ended =
+        inquiry.world.observer().log.epoch(state.configuration).and_then(|epoch| epoch.stop);
+    let held = machine.node().and_then(|node| node.stop_sign()).map(|(slot, _)| slot);
+    let Some(slot) = ended.map(|(slot, _)| slot).or(held) else {
+        let text = format!(
+            "{id} holds no stop sign, and nobody has applied one in C{}.",
+            state.configuration.id
+        );
+        return vec![remark(text), remark("A machine hands over only on applying a stop sign.")];
+    };
+    reasons.push(remark(format!(
+        "To hand over, {id} must apply the stop sign in slot {slot}, and it has not."
+    )));
+    reasons.extend(unapplied(inquiry, slot, machine));
+    reasons.extend(ended.map(|(_, since)| rescue(inquiry, id, since)).unwrap_or_default());
+    reasons
+}
