@@ -8,9 +8,9 @@ use stopsign_world::action::{Action, Intervention, Reconfiguration};
 use stopsign_world::catalog::Request;
 use stopsign_world::envelope::{Envelope, Payload};
 use stopsign_world::event::{Fact, Record};
+use stopsign_world::fingerprint::{Fingerprint, fingerprint};
 use stopsign_world::host::Machine;
 use stopsign_world::limits::MAX_MACHINES;
-use stopsign_world::random::{Digest, fingerprint};
 use stopsign_world::store::State;
 use stopsign_world::world::World;
 
@@ -173,7 +173,7 @@ fn remembered(world: &World) -> u64 {
 }
 
 fn machine_hash(machine: &Machine) -> u64 {
-    let mut digest = Digest::default();
+    let mut digest = Fingerprint::default();
     machine.hash(&mut digest);
     for state in machine.state().into_iter().chain(&machine.disk.checkpoint) {
         hash_contents(state, &mut digest);
@@ -182,7 +182,7 @@ fn machine_hash(machine: &Machine) -> u64 {
 }
 
 fn envelope_hash(envelope: &Envelope) -> u64 {
-    let mut digest = Digest::default();
+    let mut digest = Fingerprint::default();
     (envelope.from, envelope.to, envelope.configuration, &envelope.payload).hash(&mut digest);
     if let Payload::Checkpoint(state) = &envelope.payload {
         hash_contents(state, &mut digest);
@@ -191,7 +191,7 @@ fn envelope_hash(envelope: &Envelope) -> u64 {
 }
 
 /// A state's own hash takes its store on trust, which a rule that is off can betray.
-pub(super) fn hash_contents(state: &State, digest: &mut Digest) {
+pub(super) fn hash_contents(state: &State, digest: &mut Fingerprint) {
     state.hash(digest);
     state.values().for_each(|value| value.hash(digest));
     state.last_calls().for_each(|call| call.hash(digest));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use stopsign_core::Error;
 use stopsign_world::event::{Cause, Fact, Record};
-use stopsign_world::random::Digest;
+use stopsign_world::fingerprint::Fingerprint;
 use stopsign_world::rule::Rules;
 use stopsign_world::scenario::{Expectation, Scenario, Statement};
 use stopsign_world::setup::Setup;
@@ -73,7 +73,7 @@ pub(super) fn with_rules_on(setup: &Setup) -> Rc<Setup> {
 /// that, nor why a message had no effect: those matter only once something comes of them.
 fn conduct(world: &World) -> Option<(Step, u64)> {
     let event = world.event();
-    let mut digest = Digest::default();
+    let mut digest = Fingerprint::default();
     let mut acted = !matches!(event.cause, Cause::Clock | Cause::Tick);
     for fact in &event.facts {
         match fact {

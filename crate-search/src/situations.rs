@@ -4,8 +4,8 @@
 use stopsign_core::{Role, Slot, SlotState};
 use stopsign_world::catalog::{CallId, ConfigurationKey};
 use stopsign_world::envelope::{Message, Payload};
+use stopsign_world::fingerprint::fingerprint;
 use stopsign_world::host::{Machine, Node, Standing};
-use stopsign_world::random::fingerprint;
 use stopsign_world::world::World;
 
 /// Only the latest slots and calls are described.

@@ -38,7 +38,7 @@ impl LogEntry for Entry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Word(u32);
+pub struct Word(pub(crate) u32);
 
 /// A key of the store. Keys are numbered from 0 in order of first use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -116,7 +116,7 @@ pub struct Envelope {
     pub name: Option<Rc<str>>,
 }
 
-/// The digest takes an envelope's contents once, when it is sent; afterwards its id says it all.
+/// Within one run, its id says it all.
 impl std::hash::Hash for Envelope {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         self.id.hash(state);

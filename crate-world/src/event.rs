@@ -16,7 +16,7 @@ use crate::time::{Millis, Step};
 pub type Record = stopsign_core::Record<Entry>;
 
 /// One indivisible step of a run, on at most one machine.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub struct Event {
     pub step: Step,
     pub time: Millis,
@@ -29,7 +29,7 @@ pub struct Event {
     pub facts: Vec<Fact>,
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub enum Cause {
     #[default]
     Start,

@@ -1,7 +1,6 @@
-//! Random numbers and hashes whose streams are part of the scenario format: changing either would
-//! change every saved run.
+//! Random numbers. The streams are part of the scenario format: changing one changes stored runs.
 
-use std::hash::{Hash, Hasher};
+use crate::digest::{Digest, Digestible, GOLDEN_RATIO, scramble};
 
 /// SplitMix64.
 #[derive(Clone, Debug)]
@@ -9,12 +8,14 @@ pub struct Random(u64);
 
 impl Random {
     /// Each `purpose` gets a stream of its own, so that one use does not shift another.
-    pub fn new(seed: u64, purpose: impl Hash) -> Self {
-        Self(fingerprint((seed, purpose)))
+    pub fn new(seed: u64, purpose: impl Digestible) -> Self {
+        let mut digest = Digest::default();
+        (seed, purpose).add_to(&mut digest);
+        Self(digest.finish())
     }
 
     pub fn next_u64(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(GOLDEN);
+        self.0 = self.0.wrapping_add(GOLDEN_RATIO);
         scramble(self.0)
     }
 
@@ -50,44 +51,15 @@ impl Random {
     }
 }
 
-const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn scramble(mut bits: u64) -> u64 {
-    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    bits ^ (bits >> 31)
-}
-
-/// A quick hash that takes every integer as 64 bits, so that native code and wasm agree.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Digest(u64);
-
-macro_rules! widen {
-    ($($method:ident: $integer:ty),*) => {
-        $(#[inline] fn $method(&mut self, value: $integer) { self.write_u64(value as u64) })*
-    };
-}
-
-impl Hasher for Digest {
-    #[inline]
-    fn write_u64(&mut self, value: u64) {
-        self.0 = (self.0.rotate_left(26) ^ value).wrapping_mul(GOLDEN).wrapping_add(1);
+    #[test]
+    fn the_streams_of_stored_runs_are_pinned() {
+        let first = |mut stream: Random| stream.next_u64();
+        assert_eq!(first(Random::new(1, "latencies")), 0x2847_7c4d_0d18_01cb);
+        assert_eq!(first(Random::new(7, ("chaos", 250u32))), 0x83fa_8c31_58df_bc93);
+        assert_eq!(first(Random::new(u64::MAX, ("timeouts", 2u32))), 0x0c60_7bc6_c5c9_e474);
     }
-
-    widen!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize, write_isize: isize);
-    widen!(write_i64: i64);
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u8(byte));
-    }
-
-    fn finish(&self) -> u64 {
-        scramble(self.0)
-    }
-}
-
-pub fn fingerprint(value: impl Hash) -> u64 {
-    let mut digest = Digest::default();
-    value.hash(&mut digest);
-    digest.finish()
 }

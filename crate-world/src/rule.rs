@@ -3,6 +3,7 @@
 use stopsign_core::{Rule as CoreRule, Rules as CoreRules};
 use strum::VariantArray;
 
+/// Its number is its bit in [`Rules`], and so goes into the digest of stored runs.
 #[derive(
     Clone,
     Copy,
@@ -19,31 +20,31 @@ use strum::VariantArray;
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rule {
-    AdoptVotes,
-    AdoptHighestVote,
-    KeepPromises,
-    VoteRaisesPromise,
-    FreshPromises,
-    CountVotersOnce,
-    SyncPromises,
-    SyncVotes,
-    IntersectingQuorums,
-    RevokeWithPhaseOne,
-    NewIdAfterWipe,
-    DecidedBeforeHandover,
-    PrefixBeforeHandover,
-    AbandonAboveSeal,
-    ConfigurationCheck,
-    StartOnce,
-    CheckpointBeforeErase,
-    StateTransfer,
-    Deduplicate,
-    ClientsInCheckpoint,
-    UnknownOutcome,
-    ReadsThroughLog,
-    RefuseWhenSealed,
-    HelpStragglers,
-    RouteRetirement,
+    AdoptVotes = 0,
+    AdoptHighestVote = 1,
+    KeepPromises = 2,
+    VoteRaisesPromise = 3,
+    FreshPromises = 4,
+    CountVotersOnce = 5,
+    SyncPromises = 6,
+    SyncVotes = 7,
+    IntersectingQuorums = 8,
+    RevokeWithPhaseOne = 9,
+    NewIdAfterWipe = 10,
+    DecidedBeforeHandover = 11,
+    PrefixBeforeHandover = 12,
+    AbandonAboveSeal = 13,
+    ConfigurationCheck = 14,
+    StartOnce = 15,
+    CheckpointBeforeErase = 16,
+    StateTransfer = 17,
+    Deduplicate = 18,
+    ClientsInCheckpoint = 19,
+    UnknownOutcome = 20,
+    ReadsThroughLog = 21,
+    RefuseWhenSealed = 22,
+    HelpStragglers = 23,
+    RouteRetirement = 24,
 }
 
 /// What is lost with a rule off.
@@ -226,7 +227,7 @@ impl Rule {
 /// Which rules are on; by default, all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rules {
-    off: u32,
+    pub(crate) off: u32,
 }
 
 impl Rules {

@@ -53,7 +53,7 @@ impl Effect {
     }
 }
 
-/// The digest has seen every step that made the contents.
+/// The contents are left out, since a store can be huge.
 impl Hash for State {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.configuration, self.applied).hash(hasher);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use stopsign_core::{Ballot, Envelope, NodeId, Record, Role, Slot};
 use stopsign_world::envelope::EnvelopeId;
-use stopsign_world::random::fingerprint;
+use stopsign_world::fingerprint::fingerprint;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::Step;
 

@@ -1,7 +1,6 @@
 //! One machine's part in one event, and the way into it for envelopes and timers.
 
 use std::collections::VecDeque;
-use std::hash::Hash;
 use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Role, effects_capacity};
@@ -9,11 +8,12 @@ use stopsign_core::{Error, NodeId, Role, effects_capacity};
 use super::{Machine, Timer};
 use crate::catalog::{CallId, Catalog, Entry};
 use crate::configuration::Configuration;
+use crate::digest::{Digest, Digestible};
 use crate::envelope::{Envelope, Payload};
 use crate::event::{CallMoment, Cause, Event, Fact, Refusal};
 use crate::limits::{CHUNK, MAX_VOTERS, WINDOW};
 use crate::network::Network;
-use crate::random::{Digest, Random};
+use crate::random::Random;
 use crate::rule::Rule;
 use crate::setup::Setup;
 use crate::time::Millis;
@@ -190,7 +190,7 @@ impl Turn<'_> {
         let stage = &mut *self.stage;
         let (least, most) = stage.setup.latency;
         let latency = if least == most { least } else { stage.latencies.between(least, most) };
-        (to, &payload).hash(&mut stage.digest);
+        (to, &payload).add_to(&mut stage.digest);
         let envelope = Envelope {
             id: stage.network.next_id(),
             from: self.machine.id,

@@ -5,8 +5,8 @@ use stopsign_core::Slot;
 use super::linearizable::outcome;
 use super::{Breach, Calls, Log, Witness};
 use crate::catalog::{Catalog, Datum, Entry, Key};
+use crate::fingerprint::fingerprint;
 use crate::limits::MAX_MACHINES;
-use crate::random::fingerprint;
 use crate::shared_vec::SharedVec;
 use crate::store::{Effect, State};
 

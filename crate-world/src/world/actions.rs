@@ -1,6 +1,5 @@
 //! Checking an action and setting it going.
 
-use std::hash::Hash;
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
@@ -10,6 +9,7 @@ use super::task::Task;
 use super::{ActionError, World};
 use crate::action::{Action, Reconfiguration};
 use crate::catalog::{Entry, Request};
+use crate::digest::Digestible;
 use crate::event::{CallMoment, Cause, Fact};
 use crate::host::Machine;
 use crate::limits::{
@@ -26,7 +26,7 @@ impl World {
             }
             Action::Propose { at, ref value } => {
                 let place = self.running(at)?;
-                value.hash(&mut self.stage.digest);
+                value.add_to(&mut self.stage.digest);
                 let entry = Entry::Value(self.stage.catalog.add_word(value));
                 self.happen_at(place, Cause::Propose(entry), |turn| turn.propose(entry));
             }
@@ -160,7 +160,7 @@ impl World {
         if self.machines[place].memory.calls.len() >= MAX_CALLS_AT_A_GATEWAY {
             return Err(ActionError::TooManyCalls(at));
         }
-        (client, key, request).hash(&mut self.stage.digest);
+        (client, (key, request)).add_to(&mut self.stage.digest);
         let id = catalog.add_call(client, at, key, request);
         self.happen_at(place, Cause::Call(id, CallMoment::Opened), |turn| turn.open_call(id));
         Ok(())

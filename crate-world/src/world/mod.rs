@@ -10,19 +10,19 @@ mod progress;
 mod task;
 
 use std::collections::VecDeque;
-use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Reaction};
 
 use crate::catalog::Catalog;
+use crate::digest::{Digest, Digestible};
 use crate::envelope::Envelope;
 use crate::event::{Cause, Event, Refusal};
 use crate::host::{Machine, Outcome, Stage, Turn};
 use crate::limits::{MAX_MACHINES, TICK};
 use crate::network::Network;
 use crate::observer::Observer;
-use crate::random::{Digest, Random};
+use crate::random::Random;
 use crate::setup::Setup;
 use crate::time::{Millis, Step};
 pub use error::ActionError;
@@ -59,7 +59,7 @@ impl World {
         }
         members.sort_unstable();
         let mut digest = Digest::default();
-        (&configuration, setup.rules).hash(&mut digest);
+        (&configuration, setup.rules).add_to(&mut digest);
         let first = catalog.add_configuration(configuration);
         let mut stage = Stage {
             latencies: Random::new(setup.seed, "latencies"),
@@ -201,7 +201,7 @@ impl World {
     fn close_event(&mut self, place: usize) {
         self.steps += 1;
         self.observer.observe(&mut self.stage.event, place, &self.stage.catalog);
-        self.stage.event.hash(&mut self.stage.digest);
+        self.stage.event.add_to(&mut self.stage.digest);
     }
 
     /// An event on one machine.

@@ -9,7 +9,8 @@ use stopsign_words::explain::explain;
 use stopsign_words::inspect::{changes, journal, memory_and_disk};
 use stopsign_words::narrate::{describe_event, describe_facts};
 use stopsign_world::action::Action;
-use stopsign_world::random::{Random, fingerprint};
+use stopsign_world::fingerprint::fingerprint;
+use stopsign_world::random::Random;
 use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
 

@@ -1,0 +1,158 @@
+//! How events go into the digest: each variant's tag, and each type's fields in order.
+//!
+//! Changing a line here changes the digest of stored runs. Give a new variant a new tag.
+
+use stopsign_core::{Ballot, Error, NodeId, Quorums, Reaction, Scope, Seal, SlotState};
+
+use super::mixer::{Digest, Digestible};
+use crate::action::{CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
+use crate::catalog::{CallId, CallState, ConfigurationKey, Datum, Entry, Key, Request, Word};
+use crate::check::Check;
+use crate::configuration::{Configuration, Mode};
+use crate::envelope::{Envelope, EnvelopeId, Kind, Message, Pattern, Payload};
+use crate::event::{CallMoment, Cause, Event, Fact, Loss, Record, Refusal, Route, Source};
+use crate::rule::Rules;
+use crate::store::{Effect, State};
+
+macro_rules! variants {
+    ($($name:ty {
+        $($tag:literal: $variant:ident $(($($item:ident),*))? $({ $($field:ident),* })?),* $(,)?
+    })*) => {$(
+        impl Digestible for $name {
+            #[inline]
+            fn add_to(&self, digest: &mut Digest) {
+                match self {$(
+                    Self::$variant $(($($item),*))? $({ $($field),* })? => {
+                        digest.add_word($tag);
+                        $($($item.add_to(digest);)*)?
+                        $($($field.add_to(digest);)*)?
+                    }
+                )*}
+            }
+        }
+    )*};
+}
+
+macro_rules! fields {
+    ($($name:ty { $($field:tt),* })*) => {$(
+        impl Digestible for $name {
+            #[inline]
+            fn add_to(&self, digest: &mut Digest) {
+                $(self.$field.add_to(digest);)*
+            }
+        }
+    )*};
+}
+
+fields! {
+    Event { step, time, machine, cause, reaction, refusal, facts }
+    // Its contents go in once, when it is sent.
+    Envelope { id }
+    // The digest has seen every step that made the contents.
+    State { configuration, applied }
+    Reconfiguration { voters, learners, configuration, mode, quorums, metadata }
+    Pattern { name, kind, from, to, slot, configuration }
+    ConfigurationKey { id, index }
+    CrashPlan { point, in_handover }
+    Route { configuration, to }
+    Quorums { read, write }
+    Rules { off }
+    Ballot { 0 }
+    CallId { 0 }
+    EnvelopeId { 0 }
+    Key { 0 }
+    NodeId { 0 }
+    Word { 0 }
+}
+
+impl Digestible for Configuration {
+    fn add_to(&self, digest: &mut Digest) {
+        (self.id, (self.voters(), self.membership.quorums())).add_to(digest);
+        (&self.learners, (self.mode, &self.metadata)).add_to(digest);
+    }
+}
+
+variants! {
+    Cause {
+        0: Start, 1: Clock, 2: Tick, 3: StuckLeader, 4: StatusTimer, 5: Arrived(envelope),
+        6: Lost(envelope, loss), 7: Intervened(intervention), 8: Cut(cut), 9: Healed, 10: Campaign,
+        11: Propose(entry), 12: Reconfigure(next), 13: Handover { from }, 14: Call(call, moment),
+        15: Crash, 16: ArmCrash(plan), 17: Restart, 18: Wipe, 19: Trim,
+    }
+    Fact {
+        0: Wrote(configuration, record), 1: Buffered(record), 2: LostWrite(record),
+        3: Sent(envelope), 4: Looped(message), 5: Touched(envelope), 6: Unparked(envelope),
+        7: Proposed { slot, entry }, 8: Elected(ballot), 9: SealChanged(seal),
+        10: Applied { configuration, slot, entry, effect }, 11: Checkpointed(slot),
+        12: Loaded(state, source), 13: Crashed(point), 14: Appeared(id), 15: Offered(call, route),
+        16: CallRefused(call, error), 17: GraceStarted(call, route), 18: GraceCancelled(call),
+        19: RouteRetired(call, route), 20: CallEnded(call, state),
+        21: Chosen { configuration, slot, ballot, entry }, 22: Violated(check),
+    }
+    Loss { 0: Cut, 1: ReceiverDown }
+    CallMoment { 0: Opened, 1: RouteFound, 2: Retry, 3: Silence, 4: GraceEnded, 5: Deadline }
+    Source { 0: Disk, 1: Handover, 2: Entered { from, left }, 3: CaughtUp { from } }
+    Refusal { 0: Core(error), 1: NotDecided, 2: UnknownNode }
+    Payload {
+        0: Core(message), 1: Status { applied, wants_reply }, 2: Checkpoint(state),
+        3: Forward(call), 4: Reply(call, result),
+    }
+    Kind {
+        0: Prepare, 1: Promise, 2: PromiseRange, 3: Accept, 4: Accepted, 5: Commit, 6: Learn,
+        7: Nack, 8: Heartbeat, 9: Status, 10: Checkpoint, 11: Forward, 12: Reply,
+    }
+    Entry { 0: Noop, 1: Value(word), 2: Call(call), 3: Stop(configuration) }
+    Datum { 0: Nothing, 1: Number(number), 2: Text(word, number) }
+    Request { 0: Put(text), 1: Get, 2: Add(number) }
+    CallState { 0: Pending, 1: Ok(datum), 2: Unknown, 3: Unavailable }
+    Intervention {
+        0: Drop, 1: Duplicate, 2: Delay(time), 3: Hold { name, until_handover }, 4: Release,
+    }
+    Cut { 0: Block(pattern), 1: Partition(groups), 2: Isolate(id) }
+    CrashPoint { 0: BeforeSync, 1: BeforeSend }
+    Effect {
+        0: None, 1: Read(datum), 2: Wrote { key, before, after }, 3: Repeated(datum), 4: Outdated,
+    }
+    Mode { 0: Leader, 1: Rotating }
+    Check {
+        0: Agreement, 1: Learned, 2: OneLog, 3: Seal, 4: Successor, 5: State, 6: Once,
+        7: Linearizable,
+    }
+}
+
+variants! {
+    Message {
+        0: Prepare { ballot, first, last, scope }, 1: Promise { ballot, slot, vote, state, value },
+        2: PromiseRange { ballot, first, last, reported, more, decided_through, trim_id, trim_slot },
+        3: Accept { ballot, slot, value }, 4: Accepted { ballot, slot, decided_through },
+        5: Commit { slot, value }, 6: Learn { from_slot, count },
+        7: Nack { rejected, promised, slot, decided_through },
+        8: Heartbeat { ballot, decided_through },
+    }
+    Record {
+        0: Promise { ballot }, 1: PromiseAt { ballot, slot }, 2: Vote { ballot, slot, value },
+        3: Chosen { slot, value }, 4: Trim { trim_id, trim_slot },
+    }
+    Scope { 0: Global, 1: Bounded }
+    SlotState { 0: Empty, 1: Voted, 2: Chosen }
+    Seal { 0: Open, 1: Pending, 2: Decided }
+    Reaction {
+        0: Idle, 1: Campaigned, 2: BeganRevoking, 3: Promised, 4: WithheldPromise, 5: KeptPromise,
+        6: Gathered, 7: IgnoredStale, 8: NextChunk, 9: AwaitsWindow, 10: Elected, 11: Revoked,
+        12: Outbid, 13: Proposed, 14: Voted, 15: RepeatedVote, 16: AlreadyDecided,
+        17: OutsideWindow, 18: NotOwner, 19: Counted { votes }, 20: ReachedQuorum, 21: Learned,
+        22: Served, 23: Followed, 24: Asked, 25: SentHeartbeats, 26: Resent, 27: Resubmitted,
+        28: Skipped,
+    }
+    Error {
+        0: EmptyMembership, 1: TooManyMembers, 2: InvalidNodeId, 3: DuplicateNodeId,
+        4: InvalidReadQuorum, 5: InvalidWriteQuorum, 6: NonIntersectingQuorums, 7: NotMember,
+        8: WrongRecipient, 9: InvalidPeer, 10: InvalidSlot, 11: NotVoter, 12: NotLearner,
+        13: LearnerIsVoter, 14: LearnerMessageForbidden, 15: ConfigurationMismatch, 16: NotLeader,
+        17: LeaderCatchingUp, 18: WindowFull, 19: WindowOverrun, 20: Trimmed, 21: EmptyBatch,
+        22: BatchTooLarge, 23: CampaignDisabled, 24: InvalidPromise, 25: MissingProposedValue,
+        26: ConflictingValue, 27: ConflictingCommit, 28: ConflictingChosenValue, 29: TrimRegression,
+        30: InvalidConfigurationId, 31: ConfigurationIdRegression, 32: MetadataTooLarge,
+        33: LogSealed, 34: GlobalSlotExhausted, 35: BallotExhausted,
+    }
+}
