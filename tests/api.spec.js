@@ -1,5 +1,5 @@
 // The JavaScript API, in Node and in the browser.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { globSync, readFileSync } from "node:fs";
 import { ELECTED, STOPSIGN, expect, test } from "./app.js";
 
@@ -80,6 +80,57 @@ test("acting after a violation needs the violation to be expected", async () => 
   expect(() => sim.apply("run 1ms")).toThrow(/earlier in the run.*expect violation/);
   sim.apply("run 1ms\nexpect violation agreement");
   expect(JSON.parse(cli(sim.scenario(), "run", "--json"))).toMatchObject({ passed: true, digest: sim.digest() });
+});
+
+test("a seed takes the place of the scenario's, as on the command line", async () => {
+  for (const seed of [5, 2n ** 64n - 1n]) {
+    const sim = await simulate("seed 2\nchaos 2s", { seed });
+    expect(sim.digest()).toBe(JSON.parse(cli("seed 2\nchaos 2s", "run", "--json", "--seed", String(seed))).digest);
+    expect(sim.scenario()).toBe(`format 1\nseed ${seed}\nchaos 2s`);
+  }
+});
+
+test("every call refuses an option that it would ignore", async () => {
+  for (const options of [5, null, [], { sead: 5 }, { seed: "5" }, { seed: -1 }, { seed: 0.5 }, { seed: 2 ** 53 }, { seed: 2n ** 64n }, { signal: true }, { onProgress: 1 }]) {
+    expect(await thrownBy(() => simulate(ELECTED, options))).toBeInstanceOf(TypeError);
+  }
+  const sim = await simulate(ELECTED, { seed: undefined });
+  const misuses = [
+    [() => sim.state({ last: 1 }), "`state` has no option `last`: it has latest"],
+    [() => sim.state({ latest: "1" }), "`latest` is a whole number"],
+    [() => sim.state(1), "are an object"],
+    [() => sim.svg("slots", "dark"), "are an object"],
+    [() => sim.svg("slots", { caption: "no" }), "true or false"],
+    [() => sim.frames("slots", { width: "700" }), "pixels"],
+    [() => sim.mermaid({ theme: "dark" }), "no option `theme`"],
+    [() => sim.apply("crash 1", { at: 3 }), "takes no options"],
+    [() => sim.seek(1, {}), "takes no options"],
+    [() => sim.digest({ step: 1 }), "takes no options"],
+    [() => sim.scenario({ seed: 1 }), "takes no options"],
+  ];
+  for (const [misuse, message] of misuses) expect(await thrownBy(misuse)).toMatchObject({ name: "TypeError", message: expect.stringContaining(message) });
+});
+
+test("simulate throws wherever the command line fails", async () => {
+  for (const text of ["", "# soon", "block to 9", readFileSync("scenarios/checks/agreement.scenario", "utf8").replace(/^expect violation.*$/gm, "")]) {
+    expect(spawnSync(STOPSIGN, ["run", "-"], { input: text }).status).toBeGreaterThan(0);
+    expect(await thrownBy(() => simulate(text))).toBeInstanceOf(ScenarioError);
+  }
+});
+
+test("7,000 simulations that are never freed take little memory, and all stay usable", async () => {
+  const { memory } = await (await (await import("../dist/builds.js")).fullBuild()).default();
+  const first = await simulate(STORY);
+  first.apply("crash 2");
+  first.seek(20);
+  const [before, all] = [[first.state(), first.digest(), first.scenario()], []];
+  const bytes = memory.buffer.byteLength;
+  for (let seed = 0; seed < 7000; seed++) all.push(await simulate("campaign 1", { seed }));
+  expect(memory.buffer.byteLength - bytes).toBeLessThan(100e6);
+  expect([first.state(), first.digest(), first.scenario()]).toEqual(before);
+  expect(all[17].scenario()).toContain("seed 17\n");
+  all[18].free();
+  expect(() => all[18].state()).toThrow("freed");
 });
 
 test("a long run reports progress and can be cancelled", async () => {

@@ -39,7 +39,8 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   /** @type {string | undefined} */
   #inlineText;
   #isInSight = false;
-  #step = 0;
+  /** Undefined until a run is on show. @type {number | undefined} */
+  #step;
   #steps = 0;
   /** The step to keep if the run has to move to the full build. @type {number | undefined} */
   #resumeAt;
@@ -66,7 +67,8 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   }
 
   get step() {
-    return this.#step;
+    const asked = this.#askedStep();
+    return this.#step ?? (Number.isFinite(asked) ? asked : 0);
   }
 
   /** @param {number | "last"} step */
@@ -108,6 +110,8 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
    */
   attributeChangedCallback(name, before, after) {
     if (!this.#loading) return;
+    // The component moves a moment later, and `step` may be read before that.
+    if (name === "step" && this.#step !== undefined) this.#step = Math.min(this.#askedStep(), this.#steps);
     if (SOURCES.includes(name) && before !== after) this.#load();
     else if (wantsFullBuild(this) && !this.#hasFullBuild) this.#load(this.#resumeAt);
     else this.#mounted?.attributeChanged(name);
@@ -170,7 +174,7 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
     const report = (kind, detail) => {
       // A component that is on its way out can still speak.
       if (root !== this.#root) return;
-      if (detail.steps !== undefined) [this.#resumeAt, this.#step, this.#steps] = [detail.step, detail.step ?? 0, detail.steps];
+      if (detail.steps !== undefined) [this.#resumeAt, this.#step, this.#steps] = [detail.step, detail.step, detail.steps];
       if (kind === "ready") {
         root.classList.add("shown");
         this.#noteFallback();
@@ -190,7 +194,7 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
 
   #unmount() {
     this.#mounted?.destroy();
-    [this.#mounted, this.#step, this.#steps] = [undefined, 0, 0];
+    [this.#mounted, this.#step, this.#steps] = [undefined, undefined, 0];
     // Yew leaves its listeners on the root, and they belong to one build.
     const fresh = Object.assign(document.createElement("div"), { className: "root" });
     this.#root.replaceWith(fresh);
@@ -202,6 +206,13 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
     const [src, lesson] = [this.getAttribute("src"), this.getAttribute("lesson")];
     if (src !== null) return download(src, signal);
     return lesson === null ? undefined : downloadLesson(lesson.trim(), signal);
+  }
+
+  /** What the `step` attribute says. The component explains a value that it cannot read, and goes to 0. */
+  #askedStep() {
+    const word = this.getAttribute("step")?.trim().toLowerCase() ?? "";
+    if (word === "last") return Infinity;
+    return /^\+?\d+$/.test(word) && Number(word) < 2 ** 32 ? Number(word) : 0;
   }
 
   #readInline() {

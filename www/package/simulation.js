@@ -1,5 +1,7 @@
 // The JavaScript API. stopsign.d.ts documents it.
 import { fullBuild } from "./builds.js";
+import { HeldRun } from "./held-run.js";
+import { checkOptions } from "./options.js";
 
 /** @typedef {import("./stopsign.d.ts").Simulation} Api */
 /** @typedef {import("./stopsign-full.js").Run} Run */
@@ -7,7 +9,7 @@ import { fullBuild } from "./builds.js";
 
 /** How long a long run may keep the thread at a time. */
 const SLICE_MILLIS = 40;
-const PICTURE_OPTIONS = ["theme", "width", "caption", "heartbeats"];
+const TRAPPED = "Stopsign has stopped: it is out of memory, or has met a bug of its own. Run fewer long scenarios at once, and `free` each when done";
 
 export class ScenarioError extends Error {
   name = "ScenarioError";
@@ -27,7 +29,7 @@ export class ScenarioError extends Error {
 }
 
 /**
- * The wasm throws a problem as plain data.
+ * The wasm throws a problem as plain data, and a trap as a bare `unreachable`.
  * @template T
  * @param {() => T} call
  */
@@ -35,6 +37,7 @@ function checked(call) {
   try {
     return call();
   } catch (thrown) {
+    if (thrown instanceof WebAssembly.RuntimeError) throw new Error(TRAPPED, { cause: thrown });
     throw thrown instanceof Error ? thrown : new ScenarioError(/** @type {Problem} */ (thrown));
   }
 }
@@ -47,23 +50,25 @@ function bytesOf(text) {
 }
 
 /**
+ * @param {string} call
  * @param {unknown} views
- * @param {object} options
+ * @param {object} [options]
  */
-function pictureOptions(views, options) {
+function pictureOptions(call, views, options) {
   const names = [views ?? []].flat();
-  if (names.some((name) => typeof name !== "string")) throw new TypeError('the views come first, as in svg("slots", { theme: "dark" })');
-  const stray = Object.keys(options).find((name) => !PICTURE_OPTIONS.includes(name));
-  if (stray) throw new TypeError(`there is no option \`${stray}\`: there are ${PICTURE_OPTIONS.join(", ")}`);
+  if (names.some((name) => typeof name !== "string")) throw new TypeError(`the views come first, as in ${call}("slots", { theme: "dark" })`);
+  checkOptions(call, options, ["theme", "width", "caption", "heartbeats"]);
   return { ...options, views: names.join(" ").match(/[^\s,]+/g) };
 }
 
 /** @type {typeof import("./stopsign.d.ts").simulate} */
-export async function simulate(text, { signal, onProgress } = {}) {
+export async function simulate(text, options) {
   const bytes = bytesOf(text);
-  const { Recording } = await fullBuild();
+  checkOptions("simulate", options, ["seed", "signal", "onProgress"]);
+  const { seed, signal, onProgress } = options ?? {};
+  const { Recording, Run } = await fullBuild();
   signal?.throwIfAborted();
-  const recording = checked(() => new Recording(bytes));
+  const recording = checked(() => new Recording(bytes, seed === undefined ? undefined : BigInt(seed)));
   try {
     let began = performance.now();
     while (!checked(() => recording.work())) {
@@ -74,83 +79,99 @@ export async function simulate(text, { signal, onProgress } = {}) {
       began = performance.now();
     }
   } catch (error) {
-    recording.free();
+    // A call that the wasm broke off leaves the recording borrowed, and `free` would throw.
+    if (!(Object(error).cause instanceof WebAssembly.RuntimeError)) recording.free();
     throw error;
   }
-  const run = recording.finish();
-  const [simulation, failure] = [new Simulation(run), run.failure()];
+  const [run, failure] = checked(() => recording.finish());
+  const simulation = new Simulation(new HeldRun(run, Run.resume));
   if (failure) throw new ScenarioError(failure, simulation);
   return simulation;
 }
 
 /** @implements {Api} */
 class Simulation {
-  /** @type {Run | undefined} */
   #held;
 
-  /** @param {Run} run */
-  constructor(run) {
-    this.#held = run;
+  /** @param {HeldRun} held */
+  constructor(held) {
+    this.#held = held;
   }
 
-  get #run() {
-    if (!this.#held) throw new Error("this simulation has been freed");
-    return this.#held;
+  /**
+   * @template T
+   * @param {(run: Run) => T} call
+   */
+  #use(call) {
+    return checked(() => this.#held.use(call));
   }
 
   get steps() {
-    return this.#run.steps();
+    return this.#use((run) => run.steps());
   }
 
   get step() {
-    return this.#run.step();
+    return this.#use((run) => run.step());
   }
 
-  /** @type {Api["seek"]} */
-  seek(step) {
+  /**
+   * @param {number | "last"} step
+   * @param {never} [options]
+   */
+  seek(step, options) {
+    checkOptions("seek", options);
     const wanted = step === "last" ? this.steps : step;
     if (typeof wanted !== "number") throw new TypeError('a step is a number or "last"');
     if (!Number.isInteger(wanted) || wanted < 0 || wanted > this.steps) {
       throw new RangeError(`there is no step ${step}: the run has steps 0 to ${this.steps}`);
     }
-    this.#run.seek(wanted);
+    this.#use((run) => run.seek(wanted));
   }
 
-  /** @type {Api["apply"]} */
-  apply(statements) {
-    checked(() => this.#run.apply(bytesOf(statements)));
+  /**
+   * @param {string} statements
+   * @param {never} [options]
+   */
+  apply(statements, options) {
+    checkOptions("apply", options);
+    this.#use((run) => run.apply(bytesOf(statements)));
   }
 
   /** @type {Api["state"]} */
-  state({ latest = Infinity } = {}) {
-    return this.#run.state(latest);
+  state(options) {
+    checkOptions("state", options, ["latest"]);
+    return this.#use((run) => run.state(options?.latest ?? Infinity));
   }
 
-  digest() {
-    return this.#run.digest();
+  /** @param {never} [options] */
+  digest(options) {
+    checkOptions("digest", options);
+    return this.#use((run) => run.digest());
   }
 
-  scenario() {
-    return this.#run.scenario();
+  /** @param {never} [options] */
+  scenario(options) {
+    checkOptions("scenario", options);
+    return this.#use((run) => run.scenario());
   }
 
   /** @type {Api["svg"]} */
-  svg(views, options = {}) {
-    return this.#run.svg(pictureOptions(views, options));
+  svg(views, options) {
+    return this.#use((run) => run.svg(pictureOptions("svg", views, options)));
   }
 
   /** @type {Api["frames"]} */
-  frames(views, options = {}) {
-    return this.#run.frames(pictureOptions(views, options));
+  frames(views, options) {
+    return this.#use((run) => run.frames(pictureOptions("frames", views, options)));
   }
 
   /** @type {Api["mermaid"]} */
-  mermaid(options = {}) {
-    return this.#run.mermaid(pictureOptions(undefined, options));
+  mermaid(options) {
+    checkOptions("mermaid", options, ["heartbeats"]);
+    return this.#use((run) => run.mermaid({ ...options }));
   }
 
   free() {
-    this.#held?.free();
-    this.#held = undefined;
+    this.#held.free();
   }
 }

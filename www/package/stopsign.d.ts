@@ -1,10 +1,13 @@
 /**
  * Runs a scenario to its end, with every check on.
  * @throws {ScenarioError} if the text cannot be run, or one of its expectations fails.
+ * @throws {TypeError} for an option that is unknown or of the wrong type, as every call here does.
  */
 export function simulate(scenario: string | Uint8Array, options?: SimulateOptions): Promise<Simulation>;
 
 export interface SimulateOptions {
+  /** In place of the scenario's own, also in `scenario()`. */
+  seed?: number | bigint;
   /** Cancels a long run. */
   signal?: AbortSignal;
   /** Called between the slices of a long run, with a share from 0 to 1. */
@@ -21,6 +24,7 @@ export interface Simulation {
   seek(step: number | "last"): void;
   /**
    * Runs statements from the current step, in place of whatever followed it, and goes to their end.
+   * In a lesson, the beat that this takes over keeps only its sentence.
    * @throws {ScenarioError} with a place in `statements`. Nothing has changed then.
    */
   apply(statements: string): void;
@@ -28,7 +32,7 @@ export interface Simulation {
   state(options?: { latest?: number }): State;
   /** Of the whole run, as `stopsign run --json` gives it for `scenario()`. */
   digest(): string;
-  /** Text that replays to the whole run. */
+  /** Text that replays to the whole run, with a `format` line. */
   scenario(): string;
   /** A self-contained picture, as `stopsign render` draws it. By default the cluster and the slots. */
   svg(views?: View | View[], options?: PictureOptions): string;
@@ -36,7 +40,7 @@ export interface Simulation {
   frames(views?: View | View[], options?: PictureOptions): string[];
   /** The sequence view as Mermaid text. */
   mermaid(options?: Pick<PictureOptions, "heartbeats">): string;
-  /** Releases the memory at once, where it would wait for the garbage collector. */
+  /** Releases the memory at once. Nothing needs it: memory is bounded without. */
   free(): void;
 }
 
@@ -162,7 +166,7 @@ export interface Violation {
 
 /** `<stopsign-player>`. Importing this module defines it. */
 export class StopsignPlayer extends HTMLElement {
-  /** The step on show. Setting it sets the attribute. */
+  /** The step on show. Setting it sets the attribute, and reads back at once. */
   get step(): number;
   set step(step: number | "last");
   readonly steps: number;

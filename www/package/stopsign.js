@@ -1,7 +1,9 @@
 // The entry point, for a script tag, a bundler or Node.
-// Naming these two here spares a round trip before the wasm is asked for.
+// Naming these here spares a round trip before the wasm is asked for.
 import "./builds.js";
 import "./download.js";
+import "./held-run.js";
+import "./options.js";
 import { StopsignPlayer } from "./player.js";
 
 export { ScenarioError, simulate } from "./simulation.js";

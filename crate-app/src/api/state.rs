@@ -5,7 +5,6 @@ use stopsign_core::{Ballot, NodeId, Seal, Slot};
 use stopsign_words::narrate::{describe_event, describe_violation, entry_label, envelope_label};
 use stopsign_world::catalog::{self, CallState, Catalog, Entry, Operation};
 use stopsign_world::envelope;
-use stopsign_world::history::History;
 use stopsign_world::host::Machine;
 use stopsign_world::observer::Epoch;
 use stopsign_world::time::{Millis, Step};
@@ -36,30 +35,33 @@ struct Violation {
 }
 
 impl<'a> State<'a> {
-    /// Of what grows with the run, only the `latest`.
-    pub fn of(history: &'a History, world: &'a World, latest: usize) -> Self {
+    pub(super) fn of(world: &'a World, narration: Option<&'a str>, latest: usize) -> Self {
         let (catalog, log, event) = (world.catalog(), &world.observer().log, world.event());
         let epochs = log.epochs().len().saturating_sub(latest)..log.epochs().len();
         let slots = log.highest_slot().saturating_sub(latest as Slot) + 1..=log.highest_slot();
         let mut calls: Vec<_> =
-            catalog.calls().rev().take(latest).map(|(_, it)| Call::of(it, catalog)).collect();
+            catalog.calls().rev().take(latest).map(|(_, call)| Call::of(call, catalog)).collect();
         calls.reverse();
-        let violations = world.observer().violations().iter().map(|it| Violation {
-            check: it.check().to_string(),
-            step: it.step,
-            message: describe_violation(it, world).to_string(),
+        let violations = world.observer().violations().iter().map(|violation| Violation {
+            check: violation.check().to_string(),
+            step: violation.step,
+            message: describe_violation(violation, world).to_string(),
         });
         Self {
             step: world.steps(),
             time: world.now(),
             digest: world.digest_text(),
             sentence: describe_event(world).to_string(),
-            narration: history.narration(world.steps()),
-            refusal: event.any_refusal().map(|it| it.name().to_string()),
-            nodes: world.machines().map(|it| Node::of(it, catalog)).collect(),
-            envelopes: world.network().envelopes().map(|it| Envelope::of(it, catalog)).collect(),
+            narration,
+            refusal: event.any_refusal().map(|refusal| refusal.name().to_string()),
+            nodes: world.machines().map(|machine| Node::of(machine, catalog)).collect(),
+            envelopes: world
+                .network()
+                .envelopes()
+                .map(|envelope| Envelope::of(envelope, catalog))
+                .collect(),
             configurations: epochs
-                .map(|it| Configuration::of(&log.epochs()[it], catalog))
+                .map(|index| Configuration::of(&log.epochs()[index], catalog))
                 .collect(),
             log: slots.filter_map(|slot| LogEntry::of(slot, world)).collect(),
             calls,
@@ -89,7 +91,8 @@ struct Stored<'a> {
 
 impl<'a> Node<'a> {
     fn of(machine: &Machine, catalog: &'a Catalog) -> Self {
-        let promised = machine.node().map(|node| node.promised()).filter(|&it| it != Ballot::NONE);
+        let promised =
+            machine.node().map(|node| node.promised()).filter(|&ballot| ballot != Ballot::NONE);
         let values = machine.state().into_iter().flat_map(|state| state.values());
         Self {
             id: machine.id,
@@ -104,7 +107,10 @@ impl<'a> Node<'a> {
                 Seal::Decided => "decided",
             },
             store: values
-                .map(|(key, it)| Stored { key: catalog.key_name(key), value: catalog.text_of(it) })
+                .map(|(key, value)| Stored {
+                    key: catalog.key_name(key),
+                    value: catalog.text_of(value),
+                })
                 .collect(),
         }
     }

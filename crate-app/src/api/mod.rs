@@ -1,0 +1,18 @@
+//! The JavaScript API, as far as it needs no JavaScript. `stopsign.d.ts` describes what it promises.
+
+mod error;
+mod headroom;
+mod last_beat;
+mod picture_options;
+mod preamble;
+mod recording;
+mod simulation;
+mod state;
+#[cfg(test)]
+mod tests;
+
+pub use error::ScenarioError;
+pub use picture_options::PictureOptions;
+pub use recording::Recording;
+pub use simulation::{Parked, Simulation};
+pub use state::State;

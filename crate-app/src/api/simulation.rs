@@ -1,0 +1,157 @@
+//! A recorded run and a step in it. It is always the run that its own text gives.
+
+use serde::{Deserialize, Serialize};
+use stopsign_world::history::History;
+use stopsign_world::scenario::{Playhead, Problem, Statement, decode, parse, parse_action};
+use stopsign_world::time::Step;
+
+use super::error::ScenarioError;
+use super::headroom::Headroom;
+use super::last_beat;
+use super::state::State;
+
+/// From the figures in `docs/limits.md`, rounded up.
+const BYTES_A_STEP: usize = 70;
+const BYTES_A_LINE: usize = 250;
+
+pub struct Simulation {
+    history: History,
+    playhead: Playhead,
+    /// How many steps came from text that was run as a whole. The rest were added one action at a time.
+    written_steps: Step,
+    cues: Cues,
+    headroom: Headroom,
+}
+
+/// Whose cues the last beat has.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+enum Cues {
+    None,
+    /// The lesson's, which speak of its own actions. `apply` drops them.
+    Lesson,
+    /// The caller's, from `apply`. They go on being judged.
+    Applied,
+}
+
+/// All that is needed to bring a simulation back, in a small part of its memory.
+#[derive(Serialize, Deserialize)]
+pub struct Parked {
+    text: String,
+    step: Step,
+    cues: Cues,
+}
+
+impl Simulation {
+    pub(super) fn new(history: History) -> Self {
+        Self::at_end_of(history, Cues::Lesson)
+    }
+
+    fn at_end_of(history: History, cues: Cues) -> Self {
+        Self {
+            playhead: history.at(Step::MAX),
+            written_steps: history.steps(),
+            cues: if last_beat::has_cues(&history) { cues } else { Cues::None },
+            headroom: Headroom::of(&history),
+            history,
+        }
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn step(&self) -> Step {
+        self.playhead.world.steps()
+    }
+
+    pub fn seek(&mut self, step: Step) {
+        self.history.seek(&mut self.playhead, step);
+    }
+
+    /// Of what grows with the run, only the `latest`.
+    pub fn state(&self, latest: usize) -> State<'_> {
+        State::of(&self.playhead.world, self.narration(), latest)
+    }
+
+    /// Unlike a history's, it does not fall silent over added actions: their text would not.
+    fn narration(&self) -> Option<&str> {
+        let (history, step) = (&self.history, self.step());
+        let lines = &history.scenario().lines;
+        let is_over = step == history.steps() && step > 0 && history.failure().is_none();
+        let begun = if is_over { lines.len() } else { history.line_of(step).unwrap_or(0) + 1 };
+        let mut latest_first = (0..begun.min(lines.len())).rev().map(|index| &lines[index]);
+        latest_first.find_map(|line| line.statement.beat_text()).map(|text| &**text)
+    }
+
+    /// Runs `statements` from the current step, in place of what followed. An error changes nothing.
+    pub fn apply(&mut self, statements: &[u8]) -> Result<(), ScenarioError> {
+        let statements =
+            decode(statements).map_err(|problem| ScenarioError::in_bytes(&problem, statements))?;
+        let kept = self.history.cut_at(self.step());
+        let is_cut = kept.steps() < self.written_steps || self.history.failure().is_some();
+        let is_open = match is_cut {
+            // What is left may name a machine that only the dropped part brings in.
+            true => !last_beat::has_cues(&kept) && parse(&kept.text()).is_ok(),
+            false => self.cues == Cues::None,
+        };
+        if is_open && let Some(longer) = self.with_action(&kept, statements.trim()) {
+            *self = longer;
+            return Ok(());
+        }
+        let earlier = match self.cues {
+            Cues::Applied if !is_cut => kept.text(),
+            _ => last_beat::text_without_cues(&kept),
+        };
+        let history = run_after(earlier, statements)
+            .map_err(|problem| ScenarioError::new(&problem, statements))?;
+        *self = Self::at_end_of(history, Cues::Applied);
+        Ok(())
+    }
+
+    /// The usual case, at a cost that does not grow with the run. It gives up wherever it would take
+    /// the whole text to say whether that passes.
+    fn with_action(&self, kept: &History, line: &str) -> Option<Self> {
+        let action = parse_action(line).ok().filter(|_| !line.contains(['\n', '\r']))?;
+        let headroom = self.headroom.after(&action, kept.end())?;
+        let mut history = kept.clone();
+        history.push(Statement::Act(action)).ok()?;
+        history.end().observer().violations().is_empty().then(|| Self {
+            playhead: history.at(Step::MAX),
+            written_steps: self.written_steps.min(kept.steps()),
+            cues: Cues::None,
+            headroom,
+            history,
+        })
+    }
+
+    /// Roughly how much of its memory depends on the length of the run.
+    pub fn bytes(&self) -> usize {
+        self.history.steps() as usize * BYTES_A_STEP
+            + self.history.scenario().lines.len() * BYTES_A_LINE
+    }
+
+    pub fn park(&self) -> Parked {
+        Parked { text: self.history.text(), step: self.step(), cues: self.cues }
+    }
+
+    pub fn resume(Parked { text, step, cues }: &Parked) -> Result<Self, ScenarioError> {
+        let history = History::of(text).map_err(|problem| ScenarioError::new(&problem, text))?;
+        let mut simulation = Self::at_end_of(history, *cues);
+        simulation.seek(*step);
+        Ok(simulation)
+    }
+}
+
+/// Runs both as one file, since an expectation can speak of the whole run. A problem has its span in
+/// `statements`.
+fn run_after(mut earlier: String, statements: &str) -> Result<History, Problem> {
+    if !earlier.ends_with('\n') {
+        earlier.push('\n');
+    }
+    let start = earlier.len();
+    History::of(&(earlier + statements)).and_then(History::passed).map_err(|problem| {
+        let span = problem.span.start.saturating_sub(start)..problem.span.end.saturating_sub(start);
+        let prefix = if problem.span.start < start { "earlier in the run, " } else { "" };
+        Problem { span, message: format!("{prefix}{}", problem.message), ..problem }
+    })
+}

@@ -1,0 +1,199 @@
+use stopsign_world::random::Random;
+use stopsign_world::scenario::{Run, decode_file, parse};
+use stopsign_world::time::Step;
+
+use super::{Recording, ScenarioError, Simulation};
+
+const ELECTED: &str = "campaign 1\nsettle\n";
+const LESSON: &str = "say Elect.\ncampaign 1\npoint node 1\nsettle\n\
+    say Propose.\npropose 1 x\nstep 2\npoint envelope accepted # on its way\n\
+    ask Chosen?\nright Yes | Two votes.\nwrong No | Count them.\nsettle\n\
+    challenge Take n3 down.\nhint Crash it.\ngoal node 3 down\nrun 100ms\ncrash 3\n";
+
+fn simulate(text: &str, seed: Option<u64>) -> Result<Simulation, ScenarioError> {
+    let mut recording = Recording::new(text.as_bytes(), seed)?;
+    while !recording.work()? {}
+    let (simulation, failure) = recording.finish();
+    failure.map_or(Ok(simulation), Err)
+}
+
+fn apply(simulation: &mut Simulation, statements: &str) -> Result<(), ScenarioError> {
+    simulation.apply(statements.as_bytes())
+}
+
+/// Runs its text as `stopsign run` does.
+#[track_caller]
+fn assert_replays(simulation: &Simulation) {
+    let (history, text) = (simulation.history(), simulation.history().text());
+    let replay = || {
+        let mut run = Run::new(parse(decode_file(text.as_bytes())?)?)?;
+        run.finish(|_| {}).map(|()| (run.world().steps(), run.world().digest()))
+    };
+    assert_eq!(replay(), Ok((history.steps(), history.end().digest())), "{text}");
+    assert!(text.starts_with("format 1"), "{text}");
+}
+
+fn state(simulation: &Simulation) -> serde_json::Value {
+    serde_json::to_value(simulation.state(usize::MAX)).unwrap()
+}
+
+#[test]
+fn a_seed_replaces_the_files_in_the_run_and_in_its_text() {
+    let cases = [
+        ("chaos 1s", "format 1\nseed 5\nchaos 1s"),
+        ("\u{feff}say seed 2\n  SEED 1 # old\nchaos 1s", "format 1\nsay seed 2\nseed 5\nchaos 1s"),
+        ("format 1\r\nchaos 1s", "format 1\r\nseed 5\r\nchaos 1s"),
+        ("format 1\nseed 9\nchaos 1s", "format 1\nseed 5\nchaos 1s"),
+    ];
+    let digest = |text, seed| simulate(text, seed).unwrap().history().end().digest();
+    for (given, written) in cases {
+        assert_eq!(simulate(given, Some(5)).unwrap().history().text(), written);
+        assert_eq!(digest(given, Some(5)), digest("seed 5\nchaos 1s", None));
+        assert_ne!(digest(given, Some(5)), digest(given, None));
+    }
+}
+
+#[test]
+fn an_error_has_its_line_in_the_callers_text() {
+    for first_line in ["# nothing", "format 1", "seed 2"] {
+        for last_line in ["crsh 2", "restart 2", "expect node 2 down", "block to 9"] {
+            for seed in [None, Some(5)] {
+                let error = simulate(&format!("{first_line}\n {last_line}"), seed).err().unwrap();
+                assert_eq!((error.line, error.column), (2, 2), "{first_line}, {last_line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_with_no_statements_is_refused() {
+    assert_eq!(simulate("# soon", None).err().unwrap().message, "the file has no statements");
+}
+
+#[test]
+fn a_lesson_can_be_taken_over_at_every_step() {
+    for text in [LESSON.to_owned(), LESSON.replace('\n', "\r\n")] {
+        for step in 0..=simulate(&text, None).unwrap().step() {
+            for statements in ["run 1s", "settle\nwipe 2"] {
+                let mut simulation = simulate(&text, None).unwrap();
+                simulation.seek(step);
+                assert_eq!(apply(&mut simulation, statements), Ok(()), "at step {step}");
+                assert_replays(&simulation);
+            }
+        }
+    }
+    let mut solved = simulate(LESSON, None).unwrap();
+    apply(&mut solved, "restart 3").unwrap();
+    let ending = "settle\nsay Take n3 down.\nrun 100ms\ncrash 3\nrestart 3";
+    assert!(solved.history().text().ends_with(ending), "{}", solved.history().text());
+}
+
+#[test]
+fn an_applied_challenge_is_still_judged_after_parking() {
+    let mut simulation = simulate(ELECTED, None).unwrap();
+    apply(&mut simulation, "challenge Take n3 down.\ngoal node 3 down\ncrash 3").unwrap();
+    let mut resumed = Simulation::resume(&simulation.park()).unwrap();
+    assert!(apply(&mut resumed, "restart 3").unwrap_err().message.contains("goal"));
+}
+
+#[test]
+fn a_cut_may_not_leave_a_machine_that_never_comes() {
+    let mut simulation =
+        simulate(&format!("block to 4\n{ELECTED}reconfigure 1 to 2 3 4"), None).unwrap();
+    simulation.seek(3);
+    let error = apply(&mut simulation, "crash 2").unwrap_err();
+    assert!(error.message.starts_with("earlier in the run"), "{error:?}");
+}
+
+#[test]
+fn single_actions_stay_within_the_size_of_a_text() {
+    let padding = format!("#{}\n", "-".repeat((4 << 20) - 60));
+    let mut long = simulate(&format!("{ELECTED}{padding}"), None).unwrap();
+    let refusal = (0..10).find_map(|_| apply(&mut long, "propose 1 x").err());
+    assert_eq!(refusal.unwrap().message, "earlier in the run, the scenario is larger than 4 MB");
+    assert_replays(&long);
+}
+
+const STARTS: [&str; 7] = [
+    ELECTED,
+    LESSON,
+    "nodes 1 2 3 4 5\nlatency 1ms..40ms\nchaos 500ms # no line break",
+    "mode rotating\r\nsay One.\r\npropose 1 x\r\nrun 200ms\r\nsay Two.\r\n",
+    "block to 4\ncampaign 1\nsettle\npropose 1 x\nhold accept as late\nreconfigure 1 to 2 3 4\nrun 300ms",
+    "expect sent 0 to 4\ncampaign 1\nsettle\nreconfigure 1 to 1 4\nsettle\nexpect node 4 voter",
+    "disable adopt-votes\ncampaign 1\nsettle\npropose 1 x\ndrop accept to 3\ndeliver accept\ndrop all\n\
+     isolate 1\ncampaign 3\nsettle\npropose 3 y\nsettle\nrun 50ms\nexpect violation",
+];
+
+/// `N` stands for any node.
+const STATEMENTS: [&str; 36] = [
+    "step",
+    "step 3",
+    "run 0ms",
+    "run 10ms",
+    "run 170ms",
+    "run 50ms for 2 steps",
+    "chaos 200ms",
+    "chaos 1s for 9 steps",
+    "settle",
+    "settle for 1 step",
+    "tick N 7",
+    "campaign N",
+    "propose N «a \"b\" #\\\\»",
+    "propose N 'stop' # quoted",
+    "call ann at N put k \"\"",
+    "call bob at N add k -2",
+    "reconfigure N to N 4 metadata «x y»",
+    "handover N",
+    "crash N",
+    "crash N before sync",
+    "restart N",
+    "wipe N",
+    "trim N",
+    "deliver all to N",
+    "drop all from N",
+    "duplicate number 2",
+    "hold all as late",
+    "release late",
+    "block to N",
+    "heal",
+    "say More.",
+    "say Look.\npoint node N\nstep",
+    "challenge Down.\ngoal node 2 down\ncrash 2",
+    "expect safe",
+    "seed 7",
+    "",
+];
+
+#[test]
+fn whatever_is_done_the_text_gives_the_same_run() {
+    let (mut accepted, mut refused) = (0, 0);
+    for seed in 0..350 {
+        let mut random = Random::new(seed, "api");
+        let start = STARTS[seed as usize % STARTS.len()];
+        let mut simulation = simulate(start, Some(seed).filter(|_| random.one_in(2))).unwrap();
+        for _ in 0..12 {
+            if random.one_in(3) {
+                simulation.seek(random.between(0, simulation.history().steps()));
+            }
+            let node = random.between(1, 4).to_string();
+            let statements = STATEMENTS[random.below(STATEMENTS.len())].replace('N', &node);
+            let before = (simulation.history().text(), simulation.step());
+            if apply(&mut simulation, &statements).is_err() {
+                assert_eq!((simulation.history().text(), simulation.step()), before);
+                refused += 1;
+                continue;
+            }
+            accepted += 1;
+            assert_replays(&simulation);
+            let step = random.between(0, simulation.step());
+            for step in [step, Step::MAX] {
+                simulation.seek(step);
+                let resumed = Simulation::resume(&simulation.park()).unwrap();
+                let text = simulation.history().text();
+                assert_eq!(state(&resumed), state(&simulation), "seed {seed}:\n{text}");
+            }
+        }
+    }
+    assert!(accepted > 2000 && refused > 200, "{accepted} accepted, {refused} refused");
+}

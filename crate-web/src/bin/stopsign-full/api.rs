@@ -1,0 +1,99 @@
+//! The bindings that `www/package/simulation.js` builds the JavaScript API on.
+
+use serde::Serialize;
+use serde_wasm_bindgen::{Serializer, from_value};
+use stopsign_app::api::{self, PictureOptions, Simulation};
+use stopsign_pictures::export;
+use stopsign_world::time::Step;
+use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+
+fn to_js(value: impl Serialize) -> JsValue {
+    value.serialize(&Serializer::json_compatible()).expect("no number here is above 2^53")
+}
+
+fn picture_options(given: JsValue) -> Result<export::Options, JsError> {
+    from_value::<PictureOptions>(given)?.checked().map_err(|cause| JsError::new(&cause))
+}
+
+#[wasm_bindgen]
+pub struct Recording(api::Recording);
+
+#[wasm_bindgen]
+impl Recording {
+    #[wasm_bindgen(constructor)]
+    pub fn new(file: &[u8], seed: Option<u64>) -> Result<Self, JsValue> {
+        api::Recording::new(file, seed).map(Self).map_err(to_js)
+    }
+
+    pub fn work(&mut self) -> Result<bool, JsValue> {
+        self.0.work().map_err(to_js)
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.0.progress()
+    }
+
+    /// The `Run`, and its failure or `null`.
+    pub fn finish(self) -> Vec<JsValue> {
+        let (simulation, failure) = self.0.finish();
+        vec![Run(simulation).into(), to_js(failure)]
+    }
+}
+
+#[wasm_bindgen]
+pub struct Run(Simulation);
+
+#[wasm_bindgen]
+impl Run {
+    pub fn steps(&self) -> Step {
+        self.0.history().steps()
+    }
+
+    pub fn step(&self) -> Step {
+        self.0.step()
+    }
+
+    pub fn seek(&mut self, step: Step) {
+        self.0.seek(step);
+    }
+
+    pub fn apply(&mut self, statements: &[u8]) -> Result<(), JsValue> {
+        self.0.apply(statements).map_err(to_js)
+    }
+
+    pub fn state(&self, latest: f64) -> JsValue {
+        to_js(self.0.state(latest as usize))
+    }
+
+    pub fn digest(&self) -> String {
+        self.0.history().end().digest_text()
+    }
+
+    pub fn scenario(&self) -> String {
+        self.0.history().text()
+    }
+
+    pub fn svg(&self, options: JsValue) -> Result<String, JsError> {
+        Ok(export::svg(self.0.history(), self.step(), &picture_options(options)?))
+    }
+
+    pub fn frames(&self, options: JsValue) -> Result<Vec<String>, JsError> {
+        Ok(export::frames(self.0.history(), &picture_options(options)?)?.collect())
+    }
+
+    pub fn mermaid(&self, options: JsValue) -> Result<String, JsError> {
+        Ok(export::mermaid(self.0.history(), self.step(), &picture_options(options)?.filter))
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+
+    pub fn park(&self) -> JsValue {
+        to_js(self.0.park())
+    }
+
+    pub fn resume(parked: JsValue) -> Result<Self, JsValue> {
+        Simulation::resume(&from_value(parked)?).map(Self).map_err(to_js)
+    }
+}

@@ -1,0 +1,40 @@
+// Checking the options of the API's calls. One that would be ignored is refused.
+
+/** What an option must be: in words, and as a test. @typedef {[string, (value: unknown) => boolean]} Kind */
+
+/** @param {unknown} value */
+const isCount = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
+
+/** @type {Kind} */
+const FLAG = ["true or false", (value) => typeof value === "boolean"];
+
+/** @satisfies {Record<string, Kind>} */
+const KINDS = {
+  seed: ["a whole number from 0, as a bigint if it is 2^53 or more, and below 2^64", (value) => (typeof value === "bigint" ? BigInt.asUintN(64, value) === value : isCount(value))],
+  // Not `instanceof`: a signal may come from another frame.
+  signal: ["an AbortSignal", (value) => typeof Object(value).throwIfAborted === "function"],
+  onProgress: ["a function", (value) => typeof value === "function"],
+  latest: ["a whole number from 0", (value) => isCount(value) || value === Infinity],
+  theme: ['"light" or "dark"', (value) => typeof value === "string"],
+  width: ["a whole number of pixels", (value) => isCount(value) && Number(value) < 2 ** 32],
+  caption: FLAG,
+  heartbeats: FLAG,
+};
+
+/**
+ * Throws unless `options` has only those in `names`, each of its kind or undefined.
+ * @param {string} call
+ * @param {unknown} options
+ * @param {(keyof typeof KINDS)[]} names
+ */
+export function checkOptions(call, options, names = []) {
+  if (options === undefined) return;
+  if (names.length === 0) throw new TypeError(`\`${call}\` takes no options`);
+  if (Object.prototype.toString.call(options) !== "[object Object]") throw new TypeError(`the options of \`${call}\` are an object, with any of ${names.join(", ")}`);
+  for (const [given, value] of Object.entries(/** @type {object} */ (options))) {
+    const name = names.find((known) => known === given);
+    if (!name) throw new TypeError(`\`${call}\` has no option \`${given}\`: it has ${names.join(", ")}`);
+    const [description, fits] = KINDS[name];
+    if (value !== undefined && !fits(value)) throw new TypeError(`the option \`${name}\` is ${description}`);
+  }
+}
