@@ -45,7 +45,7 @@ pub enum Error {
     #[error("A learner takes only commits. Send other messages to voters.")]
     LearnerMessageForbidden,
     #[error(
-        "The envelope is from another configuration. Discard it, and bring whichever side is behind up to date."
+        "The envelope is from another configuration. Discard it, and bring whichever side is behind up to date. Old traffic is never relabelled."
     )]
     ConfigurationMismatch,
     #[error("This node does not lead. Propose at the leader, or campaign first.")]

@@ -1,9 +1,7 @@
-//! The views that explain a run: the sequence view, the answers to "why", and the inspector.
+//! The sequence view and the inspector.
 
-mod any_run;
 mod inspector;
 mod sequence;
-mod why;
 
 use stopsign_world::history::History;
 use stopsign_world::time::Step;

@@ -15,8 +15,8 @@ use super::answer::{Explanation, Reason, answer, remark};
 use super::envelope::fates_of;
 use super::holding::unapplied_anywhere;
 use super::inquiry::Inquiry;
-use super::slot::{choice_in, ending, is_abandoned, missing_votes, who_voted};
-use crate::narrate::{alarm, call_label, call_result, code, strong};
+use super::slot::{choice_in, ending, missing_votes, who_voted};
+use crate::narrate::{alarm, call_label, call_result, code, is_abandoned, strong, with_off};
 
 /// How many slots are searched for the copies of a call, and for the write before it.
 const MOST_SLOTS: usize = 4096;
@@ -123,8 +123,8 @@ fn success(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
             ended.observer().log.highest_slot(),
         );
         let text = format!(
-            "With {} off, {gateway} answered from its own store, at slot {own}.",
-            code(Rule::ReadsThroughLog)
+            "{}, {gateway} answered from its own store, at slot {own}.",
+            with_off(Rule::ReadsThroughLog)
         );
         let mut reasons = vec![inquiry.line(ended.steps(), text)];
         reasons.extend(
@@ -181,8 +181,8 @@ fn failure(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
         }
         _ if inquiry.is_off(Rule::UnknownOutcome) => {
             format!(
-                "With {} off, the write is reported as failed whatever became of it.",
-                code(Rule::UnknownOutcome)
+                "{}, the write is reported as failed whatever became of it.",
+                with_off(Rule::UnknownOutcome)
             )
         }
         _ => "No copy of the write had gone out, so it failed for certain.".into(),
@@ -198,11 +198,11 @@ fn failure(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
 fn whereabouts(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
     let (call, book) = (inquiry.world.catalog().call(id), inquiry.world.observer().calls.get(id));
     let gateway = call.gateway;
-    let (steps, concerns_it) =
+    let (steps, concerns_call) =
         (book.opened_in..=book.ended_in.unwrap_or(inquiry.now()), |summary: &Summary| {
             summary.call() == Some(id)
         });
-    let by_gateway = |summary: &Summary| concerns_it(summary) && summary.envelope().is_none();
+    let by_gateway = |summary: &Summary| concerns_call(summary) && summary.envelope().is_none();
     let attempt = inquiry.latest(Some(gateway), steps, &by_gateway, &|then| {
         then.has(|fact| matches!(fact, Fact::Offered(..)))
     });
@@ -238,7 +238,7 @@ fn whereabouts(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
                 inquiry.at(step).and_then(|then| then.event().sent().find(is_reply).cloned());
             reasons.extend(fates_of(inquiry, &Vec::from_iter(reply)));
         }
-        _ if is_abandoned(inquiry, slot, tally) => {
+        _ if is_abandoned(inquiry.world, slot, tally) => {
             reasons.push(inquiry.line(
                 tally.first_vote_in,
                 format!("A copy went into slot {slot}, and is abandoned."),
@@ -291,8 +291,8 @@ fn gateway_plan(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
         }
         _ if inquiry.is_off(Rule::RouteRetirement) => {
             format!(
-                "With {} off, {who} keeps to its route until it gives up in {deadline}.",
-                code(Rule::RouteRetirement)
+                "{}, {who} keeps to its route until it gives up in {deadline}.",
+                with_off(Rule::RouteRetirement)
             )
         }
         _ => format!("{who} waits for the result, and gives up in {deadline}."),

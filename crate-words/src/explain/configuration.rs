@@ -1,7 +1,7 @@
 //! Seals, handovers, joining and leaving.
 
-use stopsign_core::{NodeId, Seal};
-use stopsign_world::catalog::Entry;
+use stopsign_core::{NodeId, Seal, Slot};
+use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::Source;
 use stopsign_world::history::{Mark, Summary};
@@ -16,10 +16,26 @@ use super::envelope::{fates_of, last_sent};
 use super::holding::{how_decided, own_vote, unapplied_anywhere};
 use super::inquiry::Inquiry;
 use super::origin::origin_of;
-use super::slot::{choice_in, ending, is_abandoned, unchosen, who_voted};
-use crate::narrate::{code, strong};
+use super::slot::{choice_in, ending, unchosen, who_voted};
+use crate::narrate::{code, is_abandoned, strong, with_off};
 
 pub(super) const BY_HAND: &str = "In this run, machines hand over only when they are told to.";
+
+/// What the stop sign in `slot` says. `aside` follows its voters.
+pub(super) fn naming(
+    inquiry: Inquiry<'_>,
+    slot: Slot,
+    next: ConfigurationKey,
+    aside: &str,
+) -> String {
+    let next = inquiry.world.catalog().configuration(next);
+    let voters = listed(next.voters());
+    let metadata = match &*next.metadata {
+        "" => String::new(),
+        metadata => format!(" Its metadata is {}.", code(metadata)),
+    };
+    format!("The stop sign in slot {slot} names {voters} to vote in C{}{aside}.{metadata}", next.id)
+}
 
 pub(super) fn why_sealed(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
     answer(format!("Why is {} sealed?", machine.id), seal_reasons(inquiry, machine))
@@ -40,20 +56,40 @@ pub(super) fn seal_reasons(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reaso
         .min_by_key(|tally| tally.ballot)
         .filter(|tally| tally.ballot.node() != id || machine.seal() == Seal::Decided);
     let mut reasons = first.map(|tally| origin_of(inquiry, slot, tally)).unwrap_or_default();
+    let abandons = !inquiry.is_off(Rule::AbandonAboveSeal);
     if machine.seal() == Seal::Decided {
         let chosen =
             tallies.filter(|tally| tally.chosen_in.is_some()).min_by_key(|tally| tally.chosen_in);
         reasons.extend(chosen.map(|tally| who_voted(inquiry, slot, tally)));
         reasons.extend(how_decided(inquiry, slot, id));
-        reasons.push(remark(format!(
-            "So the seal is decided: C{} has no use for slots above {slot}.",
-            state.configuration.id
-        )));
+        reasons.push(remark(match abandons {
+            true => format!(
+                "So the seal is decided: C{} has no use for slots above {slot}.",
+                state.configuration.id
+            ),
+            false => format!(
+                "So the seal is decided. {}, slots above {slot} are applied all the same.",
+                with_off(Rule::AbandonAboveSeal)
+            ),
+        }));
     } else {
         reasons.extend(how_decided(inquiry, slot, id).or_else(|| own_vote(inquiry, slot, id)));
-        reasons.push(remark("The seal is pending: that stop sign may yet end the configuration, and what came after it would be abandoned."));
+        reasons.push(remark(format!(
+            "The seal is pending: that stop sign may yet end the configuration{}.",
+            if abandons { ", and what came after it would be abandoned" } else { "" }
+        )));
+    }
+    if let Entry::Stop(next) = entry {
+        reasons.insert(0, remark(naming(inquiry, slot, next, "")));
     }
     reasons
+}
+
+/// Whether the configuration before the latest names `id`.
+fn is_old_member(inquiry: Inquiry<'_>, id: NodeId) -> bool {
+    let previous = inquiry.world.observer().log.epochs().iter().rev().nth(1);
+    previous
+        .is_some_and(|epoch| inquiry.world.catalog().configuration(epoch.configuration).names(id))
 }
 
 /// What became of the last checkpoint sent to `id` after step `since`.
@@ -61,10 +97,10 @@ pub(super) fn rescue(inquiry: Inquiry<'_>, id: NodeId, since: Step) -> Vec<Reaso
     match last_sent(inquiry, Kind::Checkpoint, (None, id), None, since..=inquiry.now()) {
         Some(checkpoint) => fates_of(inquiry, &[checkpoint]),
         None if inquiry.world.setup().manual_handover => vec![remark(BY_HAND)],
-        None if inquiry.is_off(Rule::HelpStragglers) => {
+        None if inquiry.is_off(Rule::HelpStragglers) && is_old_member(inquiry, id) => {
             vec![remark(format!(
-                "With {} off, hosts send no checkpoint to the old members.",
-                code(Rule::HelpStragglers)
+                "{}, hosts send no checkpoint to the old members.",
+                with_off(Rule::HelpStragglers)
             ))]
         }
         None => vec![remark(format!(
@@ -75,12 +111,12 @@ pub(super) fn rescue(inquiry: Inquiry<'_>, id: NodeId, since: Step) -> Vec<Reaso
 
 pub(super) fn not_joined(inquiry: Inquiry<'_>, id: NodeId) -> Vec<Reason> {
     let (observer, catalog) = (inquiry.world.observer(), inquiry.world.catalog());
-    let names_it = |key| catalog.configuration(key).names(id);
+    let names_machine = |key| catalog.configuration(key).names(id);
     let mut reasons = vec![remark(format!(
         "{id} has no state, and takes no part until it installs a checkpoint."
     ))];
     if let Some(epoch) =
-        observer.log.epochs().iter().rev().find(|epoch| names_it(epoch.configuration))
+        observer.log.epochs().iter().rev().find(|epoch| names_machine(epoch.configuration))
     {
         let text = format!("C{} names {id}, and has started.", epoch.configuration.id);
         reasons.push(inquiry.line(epoch.started_in, text));
@@ -91,7 +127,7 @@ pub(super) fn not_joined(inquiry: Inquiry<'_>, id: NodeId) -> Vec<Reason> {
     let mut tallies =
         slots.flat_map(|slot| observer.choices.tallies(slot).map(move |tally| (slot, tally)));
     let Some((slot, tally)) =
-        tallies.find(|(_, tally)| matches!(tally.entry, Entry::Stop(next) if names_it(next)))
+        tallies.find(|(_, tally)| matches!(tally.entry, Entry::Stop(next) if names_machine(next)))
     else {
         reasons.push(remark(format!("No configuration that names {id} has started.")));
         return reasons;
@@ -101,7 +137,7 @@ pub(super) fn not_joined(inquiry: Inquiry<'_>, id: NodeId) -> Vec<Reason> {
         format!("A stop sign in slot {slot} names {id}, but its configuration has not started."),
     ));
     match (observer.log.get(slot), choice_in(inquiry, slot)) {
-        _ if is_abandoned(inquiry, slot, tally) => {
+        _ if is_abandoned(inquiry.world, slot, tally) => {
             reasons.extend(ending(inquiry, tally.configuration))
         }
         (_, Some(other)) if other.entry != tally.entry => {
@@ -151,10 +187,7 @@ pub(super) fn entrance(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
         Standing::Learner => format!(", and {id} to learn"),
         _ => String::new(),
     };
-    let voters = listed(configuration.voters());
-    reasons.push(remark(format!(
-        "The stop sign in slot {slot} names {voters} to vote in C{own}{part}."
-    )));
+    reasons.push(remark(naming(inquiry, slot, state.configuration, &part)));
     let entered = inquiry.latest_marked(
         Some(id),
         inquiry.lifetime(state.configuration),
@@ -176,6 +209,9 @@ pub(super) fn entrance(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
                     loaded.applied
                 )
             }
+            (_, Some(_)) if inquiry.is_off(Rule::CheckpointBeforeErase) => format!(
+                "{id} applied it, and handed over to C{own} before its checkpoint was on disk."
+            ),
             (_, Some(_)) => {
                 format!("{id} applied it, and handed over by saving a checkpoint for C{own}.")
             }
@@ -219,6 +255,12 @@ pub(super) fn why_safe_or_not(inquiry: Inquiry<'_>, machine: &Machine) -> Explan
         }
     });
     if machine.is_safe_to_switch_off(inquiry.world.catalog()) {
+        reasons.extend(inquiry.is_off(Rule::StateTransfer).then(|| {
+            remark(format!(
+                "{}, a joiner says so without having the store.",
+                with_off(Rule::StateTransfer)
+            ))
+        }));
         return answer(format!("Why is {id} safe to switch off?"), reasons);
     }
     let is_behind = |voter: &&NodeId| {
@@ -235,5 +277,11 @@ pub(super) fn why_safe_or_not(inquiry: Inquiry<'_>, machine: &Machine) -> Explan
     reasons.extend(
         inquiry.world.setup().manual_handover.then(|| remark("In this run, hosts send no status.")),
     );
+    reasons.extend(inquiry.is_off(Rule::HelpStragglers).then(|| {
+        remark(format!(
+            "{}, hosts send no status to the old members.",
+            with_off(Rule::HelpStragglers)
+        ))
+    }));
     answer(format!("Why is {id} not safe to switch off?"), reasons)
 }

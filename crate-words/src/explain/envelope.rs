@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use stopsign_core::{NodeId, Reaction, Slot};
+use stopsign_core::{Ballot, NodeId, Reaction, Slot};
 use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, EnvelopeId, Hold, Kind};
-use stopsign_world::event::{Cause, Fact, Loss};
+use stopsign_world::event::{Cause, Fact, Loss, Refusal};
 use stopsign_world::history::{Clue, Mark, Summary};
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;
@@ -14,13 +14,59 @@ use super::answer::{Explanation, Reason, answer, remark};
 use super::inquiry::Inquiry;
 use crate::narrate::{alarm, code, envelope_label, strong};
 
-/// What became of an envelope.
+/// What became of an envelope, and the step that shows it.
 pub(super) struct Fate {
-    /// `was dropped`.
-    words: String,
+    outcome: Outcome,
     step: Step,
+}
+
+impl Fate {
     /// It reached its receiver, which made no objection.
-    pub was_taken: bool,
+    pub fn was_taken(&self) -> bool {
+        self.outcome == Outcome::Taken
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    Held(Hold),
+    Delayed,
+    InFlight,
+    Dropped,
+    Lost(Loss),
+    ReceiverCrashed,
+    Refused(Refusal),
+    Nacked(Ballot),
+    OutsideWindow,
+    Unanswered,
+    Stale,
+    AlreadyDecided,
+    Taken,
+}
+
+impl Outcome {
+    fn in_words(self) -> String {
+        match self {
+            Self::Held(Hold::UntilHandover) => "is held until the handover",
+            Self::Held(Hold::UntilReleased) => "is being held",
+            Self::Delayed => "is delayed, and still in flight",
+            Self::InFlight => "is still in flight",
+            Self::Dropped => "was dropped",
+            Self::Lost(Loss::Cut) => "was lost on a cut link",
+            Self::Lost(Loss::ReceiverDown) => "was lost: the receiver was down",
+            Self::ReceiverCrashed => "arrived, but the receiver crashed",
+            Self::Refused(refusal) => return format!("was refused with {}", alarm(refusal.name())),
+            Self::Nacked(promised) => {
+                return format!("was nacked: ballot {promised} had been promised");
+            }
+            Self::OutsideWindow => "was ignored: the slot lay outside the window there",
+            Self::Unanswered => "got no answer: not all its slots could be promised",
+            Self::Stale => "came when it was no longer wanted",
+            Self::AlreadyDecided => "came when the slot was already decided there",
+            Self::Taken => "arrived",
+        }
+        .into()
+    }
 }
 
 pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explanation> {
@@ -57,15 +103,17 @@ pub(super) fn last_sent(
     steps: RangeInclusive<Step>,
 ) -> Option<Envelope> {
     let clue = Clue { mark: Mark::for_sending(kind)?, slot };
-    let is_it = |sent: &&Envelope| (sent.kind(), sent.to, sent.payload.slot()) == (kind, to, slot);
-    let then = inquiry
-        .latest_marked(from, steps, clue, &|then| then.event().sent().any(|sent| is_it(&sent)))?;
-    then.event().sent().find(is_it).cloned()
+    let is_wanted =
+        |sent: &&Envelope| (sent.kind(), sent.to, sent.payload.slot()) == (kind, to, slot);
+    let then = inquiry.latest_marked(from, steps, clue, &|then| {
+        then.event().sent().any(|sent| is_wanted(&sent))
+    })?;
+    then.event().sent().find(is_wanted).cloned()
 }
 
 /// What the receiver of `envelope` sent back, if it is of `kind`.
 pub(super) fn answer_to(inquiry: Inquiry<'_>, envelope: &Envelope, kind: Kind) -> Option<Envelope> {
-    let then = inquiry.at(fate_of(inquiry, envelope).filter(|fate| fate.was_taken)?.step)?;
+    let then = inquiry.at(fate_of(inquiry, envelope).filter(Fate::was_taken)?.step)?;
     then.event().sent().find(|sent| sent.kind() == kind && sent.to == envelope.from).cloned()
 }
 
@@ -90,15 +138,13 @@ pub(super) fn hold_step(inquiry: Inquiry<'_>, envelope: &Envelope) -> Option<Ste
 }
 
 pub(super) fn fate_of(inquiry: Inquiry<'_>, envelope: &Envelope) -> Option<Fate> {
-    let fate = |step, words: &str| Fate { words: words.into(), step, was_taken: false };
     if let Some(flying) = inquiry.world.network().find(envelope.id) {
-        let held_in = || hold_step(inquiry, envelope).unwrap_or(envelope.sent_in);
-        return Some(match flying.hold {
-            Some(Hold::UntilHandover) => fate(held_in(), "is held until the handover"),
-            Some(Hold::UntilReleased) => fate(held_in(), "is being held"),
-            None if flying.delayed => fate(envelope.sent_in, "is delayed, and still in flight"),
-            None => fate(envelope.sent_in, "is still in flight"),
-        });
+        let (outcome, held_in) = match flying.hold {
+            Some(hold) => (Outcome::Held(hold), hold_step(inquiry, envelope)),
+            None if flying.delayed => (Outcome::Delayed, None),
+            None => (Outcome::InFlight, None),
+        };
+        return Some(Fate { outcome, step: held_in.unwrap_or(envelope.sent_in) });
     }
     let is_own = |summary: &Summary| summary.envelope().is_some_and(|(id, _)| id == envelope.id);
     let may_end = |summary: &Summary| is_own(summary) || may_touch(summary, envelope);
@@ -110,23 +156,19 @@ pub(super) fn fate_of(inquiry: Inquiry<'_>, envelope: &Envelope) -> Option<Fate>
             || (dropped && event.touched().any(|touched| touched.id == envelope.id))
     })?;
     let event = then.event();
-    let nacked = event.nacked_for();
-    let words = match (&event.cause, event.refusal, nacked, event.reaction) {
-        (Cause::Intervened(_), ..) => "was dropped",
-        (Cause::Lost(_, Loss::Cut), ..) => "was lost on a cut link",
-        (Cause::Lost(..), ..) => "was lost: the receiver was down",
-        _ if then.has(|fact| matches!(fact, Fact::Crashed(_))) => {
-            "arrived, but the receiver crashed"
-        }
-        (_, Some(refusal), ..) => &format!("was refused with {}", alarm(refusal.name())),
-        (_, _, Some(promised), _) => &format!("was nacked: ballot {promised} had been promised"),
-        (.., Reaction::OutsideWindow) => "was ignored: the slot lay outside the window there",
-        (.., Reaction::WithheldPromise) => "got no answer: not all its slots could be promised",
-        (.., Reaction::IgnoredStale) => "came when it was no longer wanted",
-        (.., Reaction::AlreadyDecided) => "came when the slot was already decided there",
-        _ => return Some(Fate { was_taken: true, ..fate(event.step, "arrived") }),
+    let outcome = match (&event.cause, event.refusal, event.nacked_for(), event.reaction) {
+        (Cause::Intervened(_), ..) => Outcome::Dropped,
+        (Cause::Lost(_, loss), ..) => Outcome::Lost(*loss),
+        _ if then.has(|fact| matches!(fact, Fact::Crashed(_))) => Outcome::ReceiverCrashed,
+        (_, Some(refusal), ..) => Outcome::Refused(refusal),
+        (_, _, Some(promised), _) => Outcome::Nacked(promised),
+        (.., Reaction::OutsideWindow) => Outcome::OutsideWindow,
+        (.., Reaction::WithheldPromise) => Outcome::Unanswered,
+        (.., Reaction::IgnoredStale) => Outcome::Stale,
+        (.., Reaction::AlreadyDecided) => Outcome::AlreadyDecided,
+        _ => Outcome::Taken,
     };
-    Some(fate(event.step, words))
+    Some(Fate { outcome, step: event.step })
 }
 
 /// One line for each group of envelopes that fared alike.
@@ -137,9 +179,10 @@ pub(super) fn fates_of(inquiry: Inquiry<'_>, envelopes: &[Envelope]) -> Vec<Reas
         .collect();
     let mut reasons = Vec::new();
     while let Some((first, fate)) = fates.first() {
-        let (kind, words, step) = (first.kind(), fate.words.clone(), fate.step);
+        let (kind, outcome, step) = (first.kind(), fate.outcome, fate.step);
+        let words = outcome.in_words();
         let alike: Vec<_> = fates
-            .extract_if(.., |(envelope, fate)| envelope.kind() == kind && fate.words == words)
+            .extract_if(.., |(envelope, fate)| envelope.kind() == kind && fate.outcome == outcome)
             .collect();
         let names = |end: fn(&Envelope) -> NodeId| {
             let mut ids: Vec<_> = alike.iter().map(|(envelope, _)| end(envelope)).collect();
@@ -156,7 +199,7 @@ pub(super) fn fates_of(inquiry: Inquiry<'_>, envelopes: &[Envelope]) -> Vec<Reas
     reasons
 }
 
-/// A meddling touches its envelopes in sending order, and its summary names the first.
+/// An intervention touches its envelopes in sending order, and its summary names the first.
 fn may_touch(summary: &Summary, envelope: &Envelope) -> bool {
     let is_early_enough =
         |(first, _)| first == envelope.id || (first < envelope.id && summary.touches_several());

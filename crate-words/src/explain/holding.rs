@@ -2,7 +2,7 @@
 
 use stopsign_core::{NodeId, Slot};
 use stopsign_world::envelope::Kind;
-use stopsign_world::event::{Cause, Fact, Record};
+use stopsign_world::event::{Cause, Fact, Record, Source};
 use stopsign_world::history::Mark;
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
@@ -12,7 +12,7 @@ use super::answer::{Reason, remark};
 use super::envelope::{fate_of, fates_of, last_sent};
 use super::inquiry::{Inquiry, Past};
 use super::slot::{choice_in, unchosen, who_voted};
-use crate::narrate::strong;
+use crate::narrate::{strong, with_off};
 
 pub(super) fn acquisition(
     inquiry: Inquiry<'_>,
@@ -42,9 +42,20 @@ pub(super) fn acquisition(
                 install.last,
                 install.from
             );
-            let gloss = format!(
-                "That state has slot {slot} folded in, so {id} did not need the entry itself."
-            );
+            let joined = |then: Past| {
+                matches!(then.event().loaded(), Some((_, Source::Entered { left: 0, .. })))
+            };
+            let gloss = match inquiry.is_off(Rule::StateTransfer)
+                && inquiry.at(install.step).is_some_and(joined)
+            {
+                true => format!(
+                    "{}, it kept none of that store, so it never got slot {slot}.",
+                    with_off(Rule::StateTransfer)
+                ),
+                false => format!(
+                    "That state has slot {slot} folded in, so {id} did not need the entry itself."
+                ),
+            };
             vec![inquiry.line(install.step, text), remark(gloss)]
         });
     };
@@ -172,7 +183,7 @@ fn uncounted(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> Vec<Reason> {
             None => reasons.extend(inquiry.retold(then.steps())),
         }
     }
-    confirmations.retain(|sent| fate_of(inquiry, sent).is_some_and(|fate| !fate.was_taken));
+    confirmations.retain(|sent| fate_of(inquiry, sent).is_some_and(|fate| !fate.was_taken()));
     reasons.extend(fates_of(inquiry, &confirmations));
     let crash = inquiry.last_marked(who, tally.first_vote_in..=inquiry.now(), Mark::Crashed);
     reasons.extend(crash.map(|step| {

@@ -13,7 +13,7 @@ use stopsign_world::time::Step;
 use super::answer::Reason;
 use super::inquiry::{Inquiry, Past};
 use super::role::why_phase_one;
-use crate::narrate::code;
+use crate::narrate::{code, with_off};
 
 /// What a voter told a candidate about one slot.
 struct Report {
@@ -89,7 +89,8 @@ fn recovery(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally, step: Step) -> Vec<
     }));
     reasons.extend(why_phase_one(inquiry, who, step));
     let overruled = overruled_vote(inquiry, &reports, tally);
-    let is_forced = overruled.is_none() && is_complete;
+    let is_overruled = overruled.is_some();
+    let is_forced = !is_overruled && is_complete;
     reasons.extend(overruled);
     let text = match adopted {
         Some(report) => {
@@ -101,14 +102,19 @@ fn recovery(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally, step: Step) -> Vec<
             let rank = if is_forced { ", and no higher vote was heard" } else { "" };
             let text = format!("{from} a vote for {name} in ballot {}{rank}.", report.vote);
             reasons.push(inquiry.line(report.step, text));
-            format!("That value might have been chosen, so {who} had to propose it again.")
+            match is_overruled {
+                true => format!("{who} took that lower vote, and proposed it again."),
+                false => {
+                    format!("That value might have been chosen, so {who} had to propose it again.")
+                }
+            }
         }
         None if tally.entry != Entry::Noop => {
             format!("{who} recovered {name}, and proposed it again.")
         }
         None if is_rotating(inquiry, tally) && inquiry.is_off(Rule::RevokeWithPhaseOne) => format!(
-            "With {} off, {who} proposed a no-op without asking for votes.",
-            code(Rule::RevokeWithPhaseOne)
+            "{}, {who} proposed a no-op without asking for votes.",
+            with_off(Rule::RevokeWithPhaseOne)
         ),
         None if reports.is_empty() && is_complete => {
             format!(

@@ -5,10 +5,9 @@ use stopsign_world::envelope::{Envelope, Message, Payload};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::limits::WINDOW;
-use stopsign_world::text::listed;
 
 use super::answer::{Explanation, Reason, answer, remark};
-use super::configuration::{entrance, not_joined, seal_reasons};
+use super::configuration::{entrance, naming, not_joined, seal_reasons};
 use super::envelope::hold_step;
 use super::holding::own_vote;
 use super::inquiry::Inquiry;
@@ -55,11 +54,7 @@ pub(super) fn why_refused(inquiry: Inquiry<'_>, machine: &Machine) -> Option<Exp
         (Refusal::UnknownNode, ..) => Vec::from_iter(inquiry.downfall(id)),
         (Refusal::Core(Error::NotMember), None, _) => {
             let named = machine.memory.applied_stop.map(|(slot, next)| {
-                let voters = listed(inquiry.membership(next).ids());
-                remark(format!(
-                    "The stop sign in slot {slot} names {voters} to vote in C{}, and not {id}.",
-                    next.id
-                ))
+                remark(naming(inquiry, slot, next, &format!(", and not {id}")))
             });
             inquiry.retold(inquiry.now()).into_iter().chain(named).collect()
         }
@@ -103,8 +98,12 @@ fn mismatch(inquiry: Inquiry<'_>, envelope: &Envelope, machine: &Machine) -> Vec
             ),
         });
         reasons.extend(slot.and_then(|slot| new_owner(inquiry, slot, theirs)));
+        reasons.push(remark(match machine.standing() {
+            Standing::Removed => format!("C{own} does not name {id}, so {id} has no core left to take it."),
+            _ => format!("Ballots start afresh in C{own}, so a ballot of C{theirs} could pass for one of C{own}."),
+        }));
         reasons.push(remark(format!(
-            "Ballots start afresh in C{own}, so a ballot of C{theirs} could pass for one of C{own}."
+            "Old traffic is never relabelled: it is discarded, and what still matters is proposed anew in C{own}."
         )));
     }
     reasons

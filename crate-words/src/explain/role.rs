@@ -1,17 +1,19 @@
 //! Why a machine has its role, its ballot and its promise.
 
 use stopsign_core::{Ballot, NodeId, Reaction, Role};
-use stopsign_world::envelope::Kind;
+use stopsign_world::configuration::Mode;
+use stopsign_world::envelope::{Kind, Message, Payload};
 use stopsign_world::event::{Cause, Record, Source};
 use stopsign_world::history::{Mark, Summary};
 use stopsign_world::host::{Machine, Node};
+use stopsign_world::rule::Rule;
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
 
 use super::answer::{Explanation, Reason, answer, remark};
 use super::envelope::{answer_to, fates_of, last_sent};
 use super::inquiry::{Inquiry, Past};
-use crate::narrate::strong;
+use crate::narrate::{strong, with_off};
 
 pub(super) fn why_down(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
     let mut reasons = Vec::from_iter(inquiry.downfall(machine.id));
@@ -41,6 +43,11 @@ pub(super) fn why_role(inquiry: Inquiry<'_>, node: &Node) -> Explanation {
         Role::Leader => {
             answer(format!("Why does {id} lead with ballot {ballot}?"), election(inquiry, node))
         }
+        Role::Preparing if skips_phase_one(inquiry, id) => {
+            let mut reasons = Vec::from_iter(why_phase_one(inquiry, id, inquiry.now()));
+            reasons.push(remark(unasked()));
+            answer(format!("Why is {id} revoking?"), reasons)
+        }
         Role::Preparing => {
             answer(format!("Why is {id} still in phase one?"), candidacy(inquiry, node))
         }
@@ -57,6 +64,21 @@ pub(super) fn why_role(inquiry: Inquiry<'_>, node: &Node) -> Explanation {
     }
 }
 
+/// Whether `id` is an owner that revokes without asking for votes.
+pub(super) fn skips_phase_one(inquiry: Inquiry<'_>, id: NodeId) -> bool {
+    let state = inquiry.world.machine(id).and_then(Machine::state);
+    let configuration =
+        state.map(|state| inquiry.world.catalog().configuration(state.configuration));
+    inquiry.is_off(Rule::RevokeWithPhaseOne)
+        && configuration.is_some_and(|configuration| configuration.mode == Mode::Rotating)
+}
+
+/// What an owner does in place of phase one.
+pub(super) fn unasked() -> String {
+    let rule = with_off(Rule::RevokeWithPhaseOne);
+    format!("{rule}, it asks nobody for votes, and proposes no-ops at its next tick.")
+}
+
 /// What set off the last phase one of `id` up to step `until`.
 pub(super) fn why_phase_one(inquiry: Inquiry<'_>, id: NodeId, until: Step) -> Option<Reason> {
     let then = inquiry.at(inquiry.last_marked(id, 0..=until, Mark::Campaigned)?)?;
@@ -71,9 +93,10 @@ pub(super) fn why_phase_one(inquiry: Inquiry<'_>, id: NodeId, until: Step) -> Op
         (Cause::StuckLeader, _) => format!("{id} led, but its log stood still"),
         _ => format!("{id}’s election timer ran out"),
     };
-    Some(
-        inquiry.line(then.steps(), format!("{cause}, so it began phase one with ballot {ballot}.")),
-    )
+    let is_unasked = then.event().reaction == Reaction::BeganRevoking
+        && inquiry.is_off(Rule::RevokeWithPhaseOne);
+    let deed = if is_unasked { "to revoke" } else { "phase one" };
+    Some(inquiry.line(then.steps(), format!("{cause}, so it began {deed} with ballot {ballot}.")))
 }
 
 /// Those whose promises `node` has taken note of in its latest phase one, with the steps.
@@ -98,6 +121,24 @@ fn promisers_of(inquiry: Inquiry<'_>, node: &Node, until: Step) -> (Vec<NodeId>,
     (promisers, steps)
 }
 
+/// If one of the promises that arrived in `steps` was for a ballot below `own`.
+fn stale_promise(inquiry: Inquiry<'_>, own: Ballot, steps: &[Step]) -> Option<Reason> {
+    steps.iter().find_map(|&step| {
+        let then = inquiry.at(step)?;
+        let envelope = then.event().envelope()?;
+        let Payload::Core(Message::PromiseRange { ballot, .. }) = envelope.payload else {
+            return None;
+        };
+        (ballot < own).then(|| {
+            let (rule, from) = (with_off(Rule::FreshPromises), envelope.from);
+            inquiry.line(
+                step,
+                format!("{rule}, {from}’s promise counted although it was for ballot {ballot}."),
+            )
+        })
+    })
+}
+
 fn quorum_words(node: &Node) -> String {
     format!(
         "a read quorum is {} of {}",
@@ -113,9 +154,19 @@ fn election(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
     };
     let mut reasons = Vec::from_iter(why_phase_one(inquiry, id, won));
     let (promisers, lit) = promisers_of(inquiry, node, won);
-    let text =
-        format!("{} promised to refuse lower ballots; {}.", listed(promisers), quorum_words(node));
+    let stale = stale_promise(inquiry, node.ballot(), &lit);
+    let text = match stale {
+        Some(_) => {
+            format!("It counted the promises of {}; {}.", listed(promisers), quorum_words(node))
+        }
+        None => format!(
+            "{} promised to refuse lower ballots; {}.",
+            listed(promisers),
+            quorum_words(node)
+        ),
+    };
     reasons.extend(inquiry.is_thorough().then(|| inquiry.line(won, text).lighting(lit)));
+    reasons.extend(stale);
     let recovered = inquiry.at(won).map_or(Vec::new(), |then| {
         let votes = then.event().records().filter_map(|record| match record {
             Record::Vote { ballot, slot, value } if ballot == node.ballot() => Some((slot, value)),
@@ -193,6 +244,9 @@ pub(super) fn why_promised(inquiry: Inquiry<'_>, id: NodeId, ballot: Ballot) -> 
     let then = inquiry.latest_marked(Some(id), steps, Mark::Promised.anywhere(), &makes)?;
     let occasion = match then.event().envelope() {
         Some(envelope) => format!(" on {}’s {}", envelope.from, strong(envelope.kind())),
+        None if ballot.node() == id && skips_phase_one(inquiry, id) => {
+            " when it began to revoke".into()
+        }
         None if ballot.node() == id => " when it began phase one itself".into(),
         None => String::new(),
     };
@@ -223,7 +277,7 @@ fn following(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
         reasons.push(inquiry.line(outbid, text));
     }
     reasons.extend(match node.promised() {
-        Ballot::NONE => Some(remark(format!("It has promised no ballot in {own}."))),
+        Ballot::NONE => Some(remark(format!("It holds no promise in {own}."))),
         promised => why_promised(inquiry, id, promised),
     });
     reasons.push(remark(match node.leader_hint().filter(|&hint| hint != id) {

@@ -10,10 +10,9 @@ use super::holding::{acquisition, unapplied_anywhere};
 use super::inquiry::Inquiry;
 use super::lag::{not_handed_over, unapplied};
 use super::role::{why_down, why_role};
-use super::slot::{
-    choice_in, is_abandoned, leading_tally, why_abandoned, why_chosen, why_not_chosen,
-};
+use super::slot::{choice_in, leading_tally, why_abandoned, why_chosen, why_not_chosen};
 use super::violation::why_violated;
+use crate::narrate::is_abandoned;
 
 pub(super) fn about_slot(inquiry: Inquiry<'_>, slot: Slot) -> Vec<Explanation> {
     let observer = inquiry.world.observer();
@@ -31,7 +30,7 @@ pub(super) fn about_slot(inquiry: Inquiry<'_>, slot: Slot) -> Vec<Explanation> {
         None => all.push(why_not_chosen(inquiry, slot)),
     }
     let abandoned =
-        observer.choices.tallies(slot).filter(|tally| is_abandoned(inquiry, slot, tally));
+        observer.choices.tallies(slot).filter(|tally| is_abandoned(inquiry.world, slot, tally));
     let abandoned = abandoned.max_by_key(|tally| tally.chosen_in.is_some());
     if let Some(tally) = abandoned {
         let is_all_there_is = leading_tally(inquiry, slot).is_none();
@@ -54,7 +53,7 @@ pub(super) fn about_cell(inquiry: Inquiry<'_>, slot: Slot, id: NodeId) -> Vec<Ex
         return [own].into_iter().chain(about_slot(inquiry, slot)).collect();
     }
     let is_own =
-        |tally: &&Tally| tally.voters.contains(index) && is_abandoned(inquiry, slot, tally);
+        |tally: &&Tally| tally.voters.contains(index) && is_abandoned(inquiry.world, slot, tally);
     let tenant = machine
         .node()
         .and_then(|node| node.tenant(slot))

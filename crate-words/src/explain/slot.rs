@@ -14,11 +14,7 @@ use super::answer::{Explanation, Reason, answer, remark};
 use super::envelope::{fates_of, last_sent};
 use super::inquiry::Inquiry;
 use super::origin::{is_rotating, origin_of, proposal_step};
-use crate::narrate::code;
-
-pub(super) fn is_abandoned(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> bool {
-    inquiry.world.observer().log.is_abandoned(tally.configuration, slot)
-}
+use crate::narrate::{is_abandoned, with_off};
 
 /// The ballot that first chose what the log holds in `slot`, or is going to.
 pub(super) fn choice_in(inquiry: Inquiry<'_>, slot: Slot) -> Option<&Tally> {
@@ -27,7 +23,7 @@ pub(super) fn choice_in(inquiry: Inquiry<'_>, slot: Slot) -> Option<&Tally> {
         Some(applied) => {
             (applied.configuration, applied.entry) == (tally.configuration, tally.entry)
         }
-        None => !is_abandoned(inquiry, slot, tally),
+        None => !is_abandoned(inquiry.world, slot, tally),
     };
     observer.choices.chosen(slot).filter(counts).min_by_key(|tally| tally.chosen_in)
 }
@@ -89,7 +85,7 @@ pub(super) fn leading_tally(inquiry: Inquiry<'_>, slot: Slot) -> Option<&Tally> 
         .observer()
         .choices
         .tallies(slot)
-        .filter(|tally| !is_abandoned(inquiry, slot, tally));
+        .filter(|tally| !is_abandoned(inquiry.world, slot, tally));
     live.max_by_key(|tally| (tally.configuration.id, tally.ballot))
 }
 
@@ -119,8 +115,8 @@ pub(super) fn missing_votes(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> 
     reasons.extend(fates_of(inquiry, &accepts));
     if inquiry.is_off(Rule::SyncVotes) {
         reasons.push(remark(format!(
-            "With {} off, a vote counts here only once it is on disk.",
-            code(Rule::SyncVotes)
+            "{}, a vote counts here only once it is on disk.",
+            with_off(Rule::SyncVotes)
         )));
     }
     let node = inquiry.world.machine(who).and_then(|machine| machine.node());
@@ -166,10 +162,10 @@ fn unproposed(inquiry: Inquiry<'_>, slot: Slot) -> Vec<Reason> {
             Some(leader) => {
                 let (who, next) = (leader.id(), leader.frontier());
                 let text = match leader.stop_sign() {
-                    Some((stop, _)) => {
+                    Some((stop, _)) if !inquiry.is_off(Rule::RefuseWhenSealed) => {
                         format!("{who} leads, but holds a stop sign in slot {stop}.")
                     }
-                    None => {
+                    _ => {
                         format!("{who} leads, and will put its next proposal in slot {next}.")
                     }
                 };
@@ -185,9 +181,13 @@ pub(super) fn why_abandoned(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> 
     let id = tally.configuration.id;
     let mut reasons = vec![who_voted(inquiry, slot, tally)];
     reasons.extend(ending(inquiry, tally.configuration));
-    reasons.push(remark(format!(
-        "Nothing that C{id} put above its stop sign belongs to the log, chosen or not."
-    )));
+    reasons.push(remark(match inquiry.is_off(Rule::AbandonAboveSeal) {
+        true => format!(
+            "{}, a machine that decides it before handing over applies it, but the log does not hold it.",
+            with_off(Rule::AbandonAboveSeal)
+        ),
+        false => format!("Nothing that C{id} put above its stop sign belongs to the log, chosen or not."),
+    }));
     reasons.extend(new_owner(inquiry, slot, id));
     answer(format!("Why is {} abandoned in slot {slot}?", inquiry.name(tally.entry)), reasons)
 }

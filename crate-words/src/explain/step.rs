@@ -16,10 +16,10 @@ use super::inquiry::Inquiry;
 use super::lag::unapplied;
 use super::origin::origin_of;
 use super::refusal::{why_nacked, why_refused};
-use super::role::{why_phase_one, why_role};
-use super::slot::{is_abandoned, why_abandoned, why_chosen};
+use super::role::{skips_phase_one, unasked, why_phase_one, why_role};
+use super::slot::{why_abandoned, why_chosen};
 use super::violation::why_violated;
-use crate::narrate::{code, strong};
+use crate::narrate::{code, is_abandoned, strong};
 
 pub(super) fn about_step(inquiry: Inquiry<'_>) -> Vec<Explanation> {
     let event = inquiry.world.event();
@@ -119,7 +119,7 @@ fn about_fact(inquiry: Inquiry<'_>, fact: &Fact, machine: &Machine) -> Vec<Expla
             });
             let tally = own.min_by_key(|tally| tally.chosen_in);
             let mut all =
-                Vec::from_iter(tally.map(|tally| match is_abandoned(inquiry, slot, tally) {
+                Vec::from_iter(tally.map(|tally| match is_abandoned(inquiry.world, slot, tally) {
                     true => why_abandoned(inquiry, slot, tally),
                     false => why_chosen(inquiry, slot, tally),
                 }));
@@ -163,6 +163,10 @@ fn why_campaigned(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
         reasons.extend(leader.and_then(|leader| inquiry.downfall(leader)));
     }
     reasons.extend(why_phase_one(inquiry, id, inquiry.now()));
+    if skips_phase_one(inquiry, id) {
+        reasons.push(remark(unasked()));
+        return answer(format!("Why did {id} begin to revoke?"), reasons);
+    }
     reasons.push(remark(
         "Before it may propose in that ballot, a read quorum must promise it and report its votes.",
     ));

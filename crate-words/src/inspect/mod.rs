@@ -5,7 +5,7 @@ mod holdings;
 
 use stopsign_core::{Ballot, SlotState, Tenant};
 
-use crate::narrate::{call_result, entry_label};
+use crate::narrate::{call_result, held_entry_label};
 pub use changes::{Change, changes};
 pub use holdings::{Holding, journal, memory_and_disk};
 use stopsign_world::catalog::{CallState, Catalog, Datum, Entry, Key};
@@ -62,7 +62,7 @@ impl SlotHolding {
 
     fn text(self, catalog: &Catalog) -> String {
         let Self { promise, vote, state, value } = self;
-        let value = shortened(&entry_label(value, catalog), MOST_CHARACTERS);
+        let value = held_entry_label(value, catalog);
         match state {
             SlotState::Chosen => format!("chosen: {value}"),
             SlotState::Voted if promise > vote => {

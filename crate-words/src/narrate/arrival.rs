@@ -1,16 +1,17 @@
 //! Sentences for an envelope that reaches a machine.
 
-use stopsign_core::{Ballot, Reaction, Scope, Seal, SlotState};
+use stopsign_core::{Ballot, Reaction, Scope, Seal, Slot, SlotState};
 use stopsign_world::catalog::Entry;
 use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
 use stopsign_world::event::{Fact, Refusal};
-use stopsign_world::host::RETRY_AFTER;
+use stopsign_world::host::{RETRY_AFTER, Standing};
+use stopsign_world::rule::Rule;
 use stopsign_world::text::counted;
 use stopsign_world::time::Span;
 
 use super::handover::entering;
 use super::teller::Teller;
-use super::{alarm, strong};
+use super::{alarm, strong, with_off};
 
 /// `An accept`, `A commit`.
 fn a_kind(kind: Kind) -> String {
@@ -24,8 +25,11 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
         (_, Some(Refusal::MISMATCH)) => {
             let state = match teller.machine.configuration_id() {
                 0 => "has not joined yet",
-                own if own > envelope.configuration => "has moved on",
-                _ => "is not there yet",
+                own if own < envelope.configuration => "is not there yet",
+                _ if teller.machine.standing() == Standing::Removed => {
+                    "is removed and knows that this configuration is over"
+                }
+                _ => "has moved on",
             };
             format!(
                 "{} from configuration {} reaches {who}, which {state}. {who} refuses it with {} and writes nothing.",
@@ -41,7 +45,11 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
                 alarm(refusal.name())
             )
         }
-        (Payload::Core(message), _) => core_message(teller, envelope, *message),
+        (Payload::Core(message), _) => {
+            let sentence = core_message(teller, envelope, *message);
+            let breach = broken_rule(teller, envelope, *message);
+            breach.into_iter().fold(sentence, |told, breach| told + " " + &breach)
+        }
         (Payload::Status { .. }, _) => status_arrival(teller, envelope),
         (Payload::Checkpoint(_), _) if teller.event.loaded().is_some() => entering(teller),
         (Payload::Checkpoint(_), _) => {
@@ -87,8 +95,9 @@ fn status_arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
             envelope.configuration
         )
     } else if teller.machine.is_safe_to_switch_off(teller.world.catalog()) {
+        let claim = if teller.is_off(Rule::StateTransfer) { "say that they have" } else { "have" };
         format!(
-            "{who} has {from}’s {status}. A majority of the new voters have the state, so {who} is safe to switch off."
+            "{who} has {from}’s {status}. A majority of the new voters {claim} the state, so {who} is safe to switch off."
         )
     } else {
         format!("{who} takes note of {from}’s {status}.")
@@ -161,31 +170,7 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
             "{who} learns that its ballot {own_ballot} is outbid, and {}.",
             strong("steps down")
         ),
-        (Reaction::Voted, Message::Accept { slot, value, .. }) => {
-            let chosen = teller.event.facts.iter().any(|fact| matches!(fact, Fact::Chosen { .. }));
-            let sealed = matches!(value, Entry::Stop(_)) && teller.machine.seal() == Seal::Pending;
-            let seal = if sealed { ", so its seal is pending" } else { "" };
-            let first_choice = teller
-                .world
-                .observer()
-                .choices
-                .chosen(slot)
-                .filter(|tally| tally.configuration.id == envelope.configuration)
-                .count()
-                == 1;
-            let news = match chosen && first_choice {
-                true => format!(
-                    " That makes a quorum: it is {}, though no node knows yet.",
-                    strong("chosen")
-                ),
-                false => String::new(),
-            };
-            format!(
-                "{who} {} for {} in slot {slot}{seal}.{news}",
-                strong("votes"),
-                teller.name(value)
-            )
-        }
+        (Reaction::Voted, Message::Accept { slot, value, .. }) => voting(teller, slot, value),
         (Reaction::RepeatedVote, Message::Accept { slot, .. }) => {
             format!("{who} has already cast this vote in slot {slot}, and confirms it again.")
         }
@@ -197,8 +182,9 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
         }
         (Reaction::Counted { votes }, Message::Accepted { slot, .. }) => {
             let needed = teller.machine.node().map_or(0, |node| node.membership().quorums().write);
+            let has = if teller.is_off(Rule::CountVotersOnce) { "has counted" } else { "has" };
             format!(
-                "{who} hears of {from}’s vote in slot {slot}: it has {votes} of the {needed} that it needs."
+                "{who} hears of {from}’s vote in slot {slot}: it {has} {votes} of the {needed} that it needs."
             )
         }
         (Reaction::ReachedQuorum, Message::Accepted { slot, .. }) => {
@@ -210,6 +196,14 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
             format!(
                 "{who} counts a quorum for {} in slot {slot}: it tells the others{}.{}",
                 teller.name(entry),
+                teller.applying(slot),
+                sealing(teller)
+            )
+        }
+        (Reaction::Learned, Message::Commit { slot, value }) if !is_chosen(teller, slot, value) => {
+            format!(
+                "{who} takes {from}’s word that {} is chosen in slot {slot}{}.{}",
+                teller.name(value),
                 teller.applying(slot),
                 sealing(teller)
             )
@@ -243,6 +237,68 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
         }
         _ => format!("{who} no longer needs {from}’s {kind}, and ignores it."),
     }
+}
+
+/// Whether a write quorum of the machine's configuration has saved its votes for `entry`.
+fn is_chosen(teller: &Teller<'_>, slot: Slot, entry: Entry) -> bool {
+    let own = teller.machine.configuration_id();
+    let mut chosen = teller.world.observer().choices.chosen(slot);
+    chosen.any(|tally| (tally.configuration.id, tally.entry) == (own, entry))
+}
+
+fn voting(teller: &Teller<'_>, slot: Slot, value: Entry) -> String {
+    let (world, own) = (teller.world, teller.machine.configuration_id());
+    let is_sealed = matches!(value, Entry::Stop(_)) && teller.machine.seal() == Seal::Pending;
+    let seal = if is_sealed { ", so its seal is pending" } else { "" };
+    let choices = world.observer().choices.chosen(slot);
+    let is_first_choice = teller.has(|fact| matches!(fact, Fact::Chosen { .. }))
+        && choices.filter(|tally| tally.configuration.id == own).count() == 1;
+    // With a rule off, a node can take a slot as decided before it is.
+    let is_known = || {
+        let peers = world.machines().filter(|peer| peer.configuration_id() == own);
+        let mut tenants = peers.filter_map(|peer| peer.node()?.tenant(slot));
+        let applied = world.observer().log.get(slot);
+        applied.is_some_and(|applied| applied.configuration.id == own)
+            || tenants.any(|tenant| tenant.state == SlotState::Chosen)
+    };
+    let news = match is_first_choice {
+        true => format!(
+            " That makes a quorum: it is {}{}.",
+            strong("chosen"),
+            if is_known() { "" } else { ", though no node knows yet" }
+        ),
+        false => String::new(),
+    };
+    format!(
+        "{} {} for {} in slot {slot}{seal}.{news}",
+        teller.who,
+        strong("votes"),
+        teller.name(value)
+    )
+}
+
+/// What the machine would not have done with this envelope, were all rules on.
+fn broken_rule(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> Option<String> {
+    let (node, own) = (teller.machine.node()?, teller.machine.configuration_id());
+    let (rule, deed) = match (teller.event.reaction, message) {
+        _ if envelope.configuration != own => (
+            Rule::ConfigurationCheck,
+            format!("an envelope of C{} passes for one of C{own}", envelope.configuration),
+        ),
+        (Reaction::IgnoredStale, _) => return None,
+        (_, Message::Promise { ballot, .. } | Message::PromiseRange { ballot, .. })
+            if ballot < node.ballot() =>
+        {
+            (Rule::FreshPromises, format!("an answer to its earlier ballot {ballot} counts"))
+        }
+        (Reaction::Voted, Message::Accept { ballot, slot, .. }) => {
+            let promised = node.promised().max(node.tenant(slot)?.promise);
+            let promised = Some(promised).filter(|&promised| promised > ballot)?;
+            (Rule::KeepPromises, format!("it breaks its promise of ballot {promised}"))
+        }
+        _ => return None,
+    };
+    Some(format!("{}, {deed}.", with_off(rule)))
 }
 
 fn sealing(teller: &Teller<'_>) -> String {

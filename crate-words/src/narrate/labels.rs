@@ -10,6 +10,8 @@ use stopsign_world::notation::{call_result, entry_label};
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::world::World;
 
+const MOST_CHARACTERS: usize = 32;
+
 /// At most `most` characters. A call goes by its request id, `ann#1`, so that a retry shows as one.
 pub fn short_entry_label(entry: Entry, catalog: &Catalog, most: usize) -> String {
     let Entry::Call(id) = entry else { return shortened(&entry_label(entry, catalog), most) };
@@ -21,19 +23,37 @@ pub fn short_entry_label(entry: Entry, catalog: &Catalog, most: usize) -> String
 
 /// `C2 · n2 n3 n4`, and whatever differs from the usual.
 pub fn configuration_label(configuration: &Configuration) -> String {
+    configuration_parts(configuration).join(" · ")
+}
+
+/// The parts of [`configuration_label`], the most telling first.
+pub fn configuration_parts(configuration: &Configuration) -> Vec<String> {
     let names = |ids: &[_]| ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
-    let mut label = format!("C{} · {}", configuration.id, names(configuration.voters()));
+    let mut parts = vec![format!("C{}", configuration.id), names(configuration.voters())];
     if !configuration.learners.is_empty() {
-        label += &format!(" · learners {}", names(&configuration.learners));
+        parts.push(format!("learners {}", names(&configuration.learners)));
     }
     if configuration.mode == Mode::Rotating {
-        label += " · rotating";
+        parts.push("rotating".into());
     }
     let quorums = configuration.membership.quorums();
     if quorums != stopsign_core::Quorums::majorities(configuration.voters().len()) {
-        label += &format!(" · read {} write {}", quorums.read, quorums.write);
+        parts.push(format!("read {} write {}", quorums.read, quorums.write));
     }
-    label
+    if !configuration.metadata.is_empty() {
+        parts.push(format!("metadata “{}”", harmless(&configuration.metadata)));
+    }
+    parts
+}
+
+/// An entry in a slot or a journal: a stop sign comes with its metadata.
+pub(crate) fn held_entry_label(entry: Entry, catalog: &Catalog) -> String {
+    let label = shortened(&entry_label(entry, catalog), MOST_CHARACTERS);
+    let Entry::Stop(next) = entry else { return label };
+    match &*catalog.configuration(next).metadata {
+        "" => label,
+        metadata => format!("{label} “{}”", shortened(&harmless(metadata), MOST_CHARACTERS)),
+    }
 }
 
 /// `accept 5 · x`.
@@ -80,7 +100,7 @@ pub fn stamped_label(envelope: &Envelope, world: &World) -> String {
 }
 
 pub fn record_label(record: &Record, catalog: &Catalog) -> String {
-    let label = |entry| shortened(&entry_label(entry, catalog), 32);
+    let label = |entry| held_entry_label(entry, catalog);
     match *record {
         Record::Promise { ballot } => format!("promise {ballot}"),
         Record::PromiseAt { ballot, slot } => format!("promise {ballot} for slot {slot}"),

@@ -4,6 +4,7 @@ use stopsign_core::Seal;
 use stopsign_world::action::CrashPoint;
 use stopsign_world::event::{Cause, Fact};
 
+use super::abandoned::abandonment;
 use super::arrival::arrival;
 use super::calls::call_news;
 use super::handover::entering;
@@ -12,29 +13,37 @@ use super::strong;
 use super::teller::Teller;
 
 pub(super) fn tell(teller: &Teller<'_>) -> String {
-    let who = teller.who;
-    if let Some(point) =
-        teller.find(|fact| if let Fact::Crashed(point) = fact { *point } else { None })
-    {
-        return match point {
-            CrashPoint::BeforeSync => format!(
-                "{who} crashes {}: what it was writing is lost, and nothing leaves.",
-                strong("before sync")
-            ),
-            CrashPoint::BeforeSend => format!(
-                "{who} crashes {}: its write is on disk, but nobody hears of it.",
-                strong("before send")
-            ),
-        };
-    }
-    let main = match (&teller.event.cause, teller.event.refusal) {
-        (Cause::Arrived(envelope), _) => arrival(teller, envelope),
-        (Cause::Handover { .. }, _) if teller.event.loaded().is_some() => entering(teller),
-        (cause, Some(refusal)) => refusing(teller, cause, refusal),
-        (cause, None) => own_move(teller, cause),
+    let crash = teller.find(|fact| if let Fact::Crashed(point) = fact { *point } else { None });
+    let main = match (crash, &teller.event.cause, teller.event.refusal) {
+        (Some(point), ..) => crashing(teller, point),
+        (_, Cause::Arrived(envelope), _) => arrival(teller, envelope),
+        (_, Cause::Handover { .. }, _) if teller.event.loaded().is_some() => entering(teller),
+        (_, cause, Some(refusal)) => refusing(teller, cause, refusal),
+        (_, cause, None) => own_move(teller, cause),
     };
-    let clears = teller.find(|fact| {
-        matches!(fact, Fact::SealChanged(Seal::Open)).then(|| "Its pending seal clears.".into())
-    });
-    clears.into_iter().chain(call_news(teller)).fold(main, |told, news: String| told + " " + &news)
+    let clears = teller.has(|fact| matches!(fact, Fact::SealChanged(Seal::Open)));
+    let news = [
+        clears.then(|| "Its pending seal clears.".into()),
+        abandonment(teller),
+        call_news(teller).filter(|_| crash.is_none()),
+    ];
+    news.into_iter().flatten().fold(main, |told, news| told + " " + &news)
+}
+
+/// For a crash that was armed.
+fn crashing(teller: &Teller<'_>, point: CrashPoint) -> String {
+    let (when, outcome) = match point {
+        CrashPoint::BeforeSync => {
+            ("before sync", "what it was writing is lost, and nothing leaves")
+        }
+        _ if teller.has(|fact| matches!(fact, Fact::Buffered(_))) => {
+            ("before send", "what was waiting for the disk is lost, and nothing leaves")
+        }
+        _ if teller.has(|fact| matches!(fact, Fact::Wrote(..) | Fact::Checkpointed(_))) => {
+            ("before send", "its write is on disk, but nobody hears of it")
+        }
+        // Only with `checkpoint-before-erase` off.
+        _ => ("before send", "its journal is erased, and the new checkpoint is lost"),
+    };
+    format!("{} crashes {}: {outcome}.", teller.who, strong(when))
 }

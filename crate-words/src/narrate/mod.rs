@@ -1,5 +1,6 @@
 //! Words for people, made from events on demand.
 
+mod abandoned;
 mod arrival;
 mod calls;
 mod event;
@@ -11,11 +12,14 @@ mod own_move;
 mod sentence;
 mod teller;
 
+pub use abandoned::is_abandoned;
 pub use event::{describe_event, describe_step, describe_violation};
 pub use facts::{FactGroup, describe_facts};
+pub(crate) use labels::held_entry_label;
 pub use labels::{
-    configuration_label, envelope_label, record_label, short_entry_label, stamped_label,
-    standing_label,
+    configuration_label, configuration_parts, envelope_label, record_label, short_entry_label,
+    stamped_label, standing_label,
 };
+pub(crate) use sentence::with_off;
 pub use sentence::{Sentence, Style, alarm, code, strong};
 pub use stopsign_world::notation::{call_label, call_result, entry_label};

@@ -4,12 +4,14 @@ use stopsign_core::Reaction;
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::Entry;
 use stopsign_world::envelope::{Envelope, Message, Payload};
-use stopsign_world::event::{Cause, Fact, Refusal};
+use stopsign_world::event::{Cause, Fact, Record, Refusal};
 use stopsign_world::host::{STUCK_LEADER_PATIENCE, Standing};
+use stopsign_world::rule::Rule;
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Span;
 
 use super::calls::call_moment;
+use super::handover::proposing_stop_sign;
 use super::teller::Teller;
 use super::{alarm, strong};
 
@@ -35,12 +37,11 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
         (&Cause::Call(id, moment), _) => {
             call_moment(teller, id, moment, proposed.map(|(slot, _)| slot))
         }
-        (_, Some((slot, Entry::Stop(next)))) => format!(
-            "{who} proposes a {} in slot {slot}, naming {} for configuration {}. {who} is sealed now, and takes no more proposals.",
-            strong("stop sign"),
-            listed(teller.world.catalog().configuration(next).voters()),
-            next.id
+        (_, Some((slot, entry))) if teller.votes().is_empty() => format!(
+            "{who} proposes {} in slot {slot}, which it knows to be decided, so nothing comes of it.",
+            teller.name(entry)
         ),
+        (_, Some((slot, Entry::Stop(next)))) => proposing_stop_sign(teller, slot, next),
         (_, Some((slot, entry))) if teller.machine.applied() >= slot => {
             format!(
                 "{who} proposes {} in slot {slot}; its own vote is a quorum, so it applies it at once.",
@@ -120,24 +121,37 @@ fn campaigning(teller: &Teller<'_>) -> String {
     format!("{} with ballot {ballot}{next}.", strong("campaigns"))
 }
 
+/// A revoker first promises its own ballot in each slot that it is after.
+fn revoking(teller: &Teller<'_>) -> String {
+    let own = teller.machine.node().map(|node| node.ballot());
+    let mut promised = teller.event.records().filter_map(|record| match record {
+        Record::PromiseAt { ballot, slot } if Some(ballot) == own => Some(slot),
+        _ => None,
+    });
+    let first = promised.next().unwrap_or(teller.machine.applied() + 1);
+    let slots = promised.last().map_or("it".into(), |last| format!("slots {first} to {last}"));
+    let (who, revoke) = (teller.who, strong("revoke"));
+    match teller.is_off(Rule::RevokeWithPhaseOne) {
+        true => format!(
+            "{who} has waited too long for slot {first}, and sets out to {revoke} {slots} without asking for votes."
+        ),
+        false => format!(
+            "{who} has waited too long for slot {first}, and starts phase one to {revoke} {slots}."
+        ),
+    }
+}
+
 fn tick(teller: &Teller<'_>) -> String {
     let who = teller.who;
     let slots = || listed(teller.votes().iter().map(|(slot, _)| slot));
+    let saved_vote = |fact: &Fact| match *fact {
+        Fact::Wrote(_, Record::Vote { slot, .. }) => Some(slot),
+        _ => None,
+    };
+    let saved_votes: Vec<_> = teller.event.facts.iter().filter_map(saved_vote).collect();
     match teller.event.reaction {
         Reaction::Campaigned => format!("{who}’s timer runs out, so it {}", campaigning(teller)),
-        Reaction::BeganRevoking => {
-            let chunk = teller.find(|fact| match *fact {
-                Fact::Looped(Message::Prepare { first, last, .. }) => Some((first, last)),
-                _ => None,
-            });
-            let (first, last) = chunk.unwrap_or_default();
-            let slots =
-                if first == last { "it".into() } else { format!("slots {first} to {last}") };
-            format!(
-                "{who} has waited too long for slot {first}, and starts phase one to {} {slots}.",
-                strong("revoke")
-            )
-        }
+        Reaction::BeganRevoking => revoking(teller),
         Reaction::Revoked => format!(
             "{who} {} the slots that it was waiting for{}.",
             strong("revokes"),
@@ -174,7 +188,10 @@ fn tick(teller: &Teller<'_>) -> String {
         Reaction::SentHeartbeats => {
             format!("{who} sends {} to keep the others from campaigning.", strong("heartbeats"))
         }
-        _ if !teller.votes().is_empty() => format!("{who} saves its vote in slot {}.", slots()),
+        _ if !teller.votes().is_empty() => format!("{who} casts its vote in slot {}.", slots()),
+        _ if !saved_votes.is_empty() => {
+            format!("{who} saves its vote in slot {}.", listed(saved_votes))
+        }
         _ if !teller.event.facts.is_empty() => {
             format!("{who}’s clock ticks, and it finishes what was waiting.")
         }

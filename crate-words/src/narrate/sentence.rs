@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use stopsign_world::rule::Rule;
 use stopsign_world::text::{harmless, shortened};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +41,11 @@ pub fn code(text: impl Display) -> String {
 
 pub fn alarm(text: impl Display) -> String {
     styled(Style::Alarm, &text.to_string())
+}
+
+/// ``With `sync-votes` off``, to begin a sentence.
+pub(crate) fn with_off(rule: Rule) -> String {
+    format!("With {} off", code(rule))
 }
 
 impl Sentence {

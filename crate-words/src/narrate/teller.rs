@@ -1,9 +1,10 @@
-//! The sentence for an event on one machine, and the phrases that several causes share.
+//! An event on one machine, and the phrases that several of its sentences share.
 
 use stopsign_core::{NodeId, Slot};
 use stopsign_world::catalog::{CallId, Entry};
 use stopsign_world::event::{Event, Fact, Record};
 use stopsign_world::host::Machine;
+use stopsign_world::rule::Rule;
 use stopsign_world::store::Effect;
 use stopsign_world::world::World;
 
@@ -34,11 +35,22 @@ impl Teller<'_> {
         code(call_label(id, self.world.catalog()))
     }
 
-    /// The votes that this step cast, saved or not.
+    pub fn is_off(&self, rule: Rule) -> bool {
+        !self.world.setup().rules.on(rule)
+    }
+
+    pub fn has(&self, test: impl FnMut(&Fact) -> bool) -> bool {
+        self.event.facts.iter().any(test)
+    }
+
+    /// The votes that this step cast. With `sync-votes` off, those that it saves are older ones.
     pub fn votes(&self) -> Vec<(Slot, Entry)> {
+        let saves_at_once = !self.is_off(Rule::SyncVotes);
         let vote = |fact: &Fact| match *fact {
-            Fact::Wrote(_, Record::Vote { slot, value, .. })
-            | Fact::Buffered(Record::Vote { slot, value, .. }) => Some((slot, value)),
+            Fact::Wrote(_, Record::Vote { slot, value, .. }) if saves_at_once => {
+                Some((slot, value))
+            }
+            Fact::Buffered(Record::Vote { slot, value, .. }) => Some((slot, value)),
             _ => None,
         };
         self.event.facts.iter().filter_map(vote).collect()
@@ -50,9 +62,10 @@ impl Teller<'_> {
             Fact::Applied { slot, effect, .. } => Some((slot, effect)),
             _ => None,
         });
+        let is_above_seal = self.machine.memory.applied_stop.is_some_and(|(stop, _)| slot > stop);
         match *applied.collect::<Vec<_>>() {
-            [] if self.machine.memory.applied_stop.is_some_and(|(stop, _)| slot > stop) => {
-                format!("; it lies above the seal, so it is {}", strong("abandoned"))
+            [] if is_above_seal && !self.is_off(Rule::AbandonAboveSeal) => {
+                "; it lies above the seal, so it is never applied".into()
             }
             [] if slot > self.machine.applied() => {
                 format!("; it cannot apply it before slot {}", self.machine.applied() + 1)
@@ -67,11 +80,17 @@ impl Teller<'_> {
 
     /// What a won phase one proposes again.
     pub fn recovery(&self) -> String {
-        match *self.votes() {
+        let votes = self.votes();
+        match *votes {
             [] => String::new(),
             [(slot, Entry::Noop)] => format!(", filling slot {slot} with a no-op"),
             [(slot, entry)] => {
-                format!(", and must propose {} again in slot {slot}", self.name(entry))
+                let verb =
+                    if self.is_off(Rule::AdoptHighestVote) { "proposes" } else { "must propose" };
+                format!(", and {verb} {} again in slot {slot}", self.name(entry))
+            }
+            [(first, _), .., (last, _)] if votes.iter().all(|(_, entry)| *entry == Entry::Noop) => {
+                format!(", filling the open slots from {first} to {last} with no-ops")
             }
             [(first, _), .., (last, _)] => {
                 format!(", and proposes what it found for slots {first} to {last}")

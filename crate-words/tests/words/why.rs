@@ -15,7 +15,7 @@ fn first(scenario: &str, selection: &str) -> Explanation {
 #[track_caller]
 fn says(scenario: &str, selection: &str, expected: &[&str]) {
     let Explanation { question, reasons } = first(scenario, selection);
-    let lines: Vec<_> = reasons.iter().map(|it| it.sentence.to_string()).collect();
+    let lines: Vec<_> = reasons.iter().map(|reason| reason.sentence.to_string()).collect();
     assert_eq!(question, expected[0], "{lines:#?}");
     let mut rest = lines.iter();
     for wanted in &expected[1..] {
@@ -173,5 +173,5 @@ fn a_violation_names_the_vote_that_was_passed_over() {
 #[test]
 fn markup_in_a_value_stays_one_piece_of_code() {
     let reasons = first(&format!("{ELECTED}propose 1 \"<b>\u{202e}\""), "slot-1").reasons;
-    assert!(reasons[0].sentence.pieces().any(|it| it == (Style::Code, "<b>\u{fffd}")));
+    assert!(reasons[0].sentence.pieces().any(|piece| piece == (Style::Code, "<b>\u{fffd}")));
 }

@@ -21,7 +21,9 @@ fn selections(world: &World) -> Vec<Selection> {
         all.extend([Selection::Node(machine.id), Selection::Slot(slot, Some(machine.id))]);
     }
     all.extend(world.catalog().calls().rev().take(4).map(|(id, _)| Selection::Call(id)));
-    all.extend(world.network().envelopes().take(2).map(|it| Selection::Envelope(it.id)));
+    all.extend(
+        world.network().envelopes().take(2).map(|envelope| Selection::Envelope(envelope.id)),
+    );
     all
 }
 
@@ -35,7 +37,10 @@ fn check(history: &History, step: Step) {
         for explanation in &explanations {
             assert!((1..=6).contains(&explanation.reasons.len()), "{context}");
             for reason in &explanation.reasons {
-                assert!(reason.step.iter().chain(&reason.lit).all(|&it| it <= step), "{context}");
+                assert!(
+                    reason.step.iter().chain(&reason.lit).all(|&cited| cited <= step),
+                    "{context}"
+                );
             }
         }
     }
@@ -44,7 +49,7 @@ fn check(history: &History, step: Step) {
 fn sweep(text: &str, samples: Step) {
     let history = record(text);
     let spaced = (0..=samples).map(|index| history.steps() * index / samples);
-    let violations = history.end().observer().violations().iter().map(|it| it.step);
+    let violations = history.end().observer().violations().iter().map(|violation| violation.step);
     spaced.chain(violations).for_each(|step| check(&history, step));
 }
 
