@@ -249,3 +249,17 @@ test("a comparison comes into sight, and the keys outlast a button that removes 
   await page.keyboard.press("u");
   await expect(page.getByRole("button", { name: "Branches · 2" })).toBeVisible();
 });
+
+test("the step reads back as soon as it is set", async ({ host }) => {
+  await host.open('<stopsign-player src="story.scenario"></stopsign-player>');
+  await host.step().toBe(0);
+  const [steps, read] = await host.player.evaluate((player) => {
+    const read = ["last", 1e6, 3].map((step) => ((player.step = step), player.step));
+    player.step++;
+    player.step++;
+    return [player.steps, [...read, player.step]];
+  });
+  expect(read).toEqual([steps, steps, 3, 5]);
+  await expect(host.player.locator(".count")).toHaveText(`5 of ${steps}`);
+  expect(await host.page.evaluate(() => Object.assign(document.createElement("stopsign-player"), { step: 4 }).step)).toBe(4);
+});

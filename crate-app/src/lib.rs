@@ -1,5 +1,7 @@
 //! All that the page knows and does, with no browser in it.
 
+pub mod advice;
 pub mod api;
+pub mod ended_calls;
 pub mod link;
 pub mod session;

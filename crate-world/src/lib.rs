@@ -3,7 +3,6 @@
 //! The same set-up and actions give the same run on every platform.
 
 pub mod action;
-mod advice;
 pub mod catalog;
 pub mod check;
 pub mod configuration;

@@ -47,13 +47,29 @@ pub enum Axis {
 }
 
 impl Axis {
-    fn item_at(self, element: &Element, unit: f32) -> usize {
-        let offset = match self {
+    fn offset(self, element: &Element) -> i32 {
+        match self {
             Self::Across => element.scroll_left(),
             Self::Down => element.scroll_top(),
-        };
-        (offset as f32 / unit).round() as usize
+        }
     }
+
+    fn scroll(self, element: &Element, offset: i32) {
+        match self {
+            Self::Across => element.set_scroll_left(offset),
+            Self::Down => element.set_scroll_top(offset),
+        }
+    }
+}
+
+/// Where a scroller is meant to be. Scroll events come late, also for our own scrolling, so only one
+/// that finds the scroller away from where we left it is the user's.
+#[derive(Default)]
+struct Scroll {
+    first: usize,
+    unit: f32,
+    /// The scroller's offset, or `None` while it has yet to be moved to `first`.
+    offset: Option<i32>,
 }
 
 /// The first item in sight in a scroller whose items are `unit` pixels each, and its scroll handler.
@@ -66,31 +82,33 @@ pub fn use_scroll<Cue: PartialEq + 'static>(
     cue: Cue,
     follow: impl FnOnce(usize) -> usize,
 ) -> (usize, Callback<Event>) {
-    let state = use_mut_ref(|| (0, None));
-    let redraw = use_force_update();
-    let mut current = state.borrow_mut();
-    let is_cued = current.1.as_ref() != Some(&cue);
-    let first = if is_cued { follow(current.0) } else { current.0 };
-    let has_jumped = is_cued && (first != 0 || current.0 != 0);
-    *current = (first, Some(cue));
-    let element = node.clone();
+    let scroll = use_mut_ref(|| Scroll { offset: Some(0), ..Scroll::default() });
+    let (last_cue, redraw) = (use_mut_ref(|| None), use_force_update());
+    let is_cued = last_cue.borrow().as_ref() != Some(&cue);
+    last_cue.replace(Some(cue));
+    let Scroll { first, unit: last_unit, offset } = scroll.take();
+    let first = if is_cued { follow(first) } else { first };
+    let stays = (!is_cued && unit == last_unit) || (first == 0 && offset == Some(0));
+    scroll.replace(Scroll { first, unit, offset: offset.filter(|_| stays) });
+
+    let (node, wanted) = (node.clone(), scroll.clone());
     use_effect(move || {
-        if let Some(element) = element.cast::<Element>().filter(|_| has_jumped) {
-            let offset = (first as f32 * unit).round() as i32;
+        if let Some(element) = node.cast::<Element>().filter(|_| wanted.borrow().offset.is_none()) {
             // Scrolling lays the page out, so it waits until every view has been drawn.
             yew::platform::spawn_local(async move {
-                match axis {
-                    Axis::Across => element.set_scroll_left(offset),
-                    Axis::Down => element.set_scroll_top(offset),
-                }
+                let mut wanted = wanted.borrow_mut();
+                axis.scroll(&element, (wanted.first as f32 * wanted.unit).round() as i32);
+                wanted.offset = Some(axis.offset(&element));
             });
         }
     });
-    let state = state.clone();
     let on_scroll = Callback::from(move |event: Event| {
-        let item = axis.item_at(&event.target_unchecked_into(), unit);
-        if std::mem::replace(&mut state.borrow_mut().0, item) != item {
-            redraw.force_update();
+        let offset = axis.offset(&event.target_unchecked_into());
+        if scroll.borrow().offset.is_some_and(|left_at| left_at != offset) {
+            let first = (offset as f32 / unit).round() as usize;
+            if scroll.replace(Scroll { first, unit, offset: Some(offset) }).first != first {
+                redraw.force_update();
+            }
         }
     });
     (first, on_scroll)

@@ -1,8 +1,9 @@
 //! Inputs, and reading them. The browser keeps what is typed; a form is read when it is sent.
 
 use stopsign_core::{NodeId, Quorums};
+use stopsign_words::narrate::standing_label;
 use stopsign_world::configuration::Mode;
-use stopsign_world::selection::Selection;
+use stopsign_world::world::World;
 use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
 
@@ -101,20 +102,12 @@ pub fn input(
     }
 }
 
-/// The machine that is picked in the picture, or else `otherwise`.
-pub fn machine(page: &Page, label: &'static str, name: &'static str, otherwise: NodeId) -> Html {
-    let world = page.model.world();
-    let chosen = match page.model.selection {
-        Some(Selection::Node(id)) => id,
-        _ => otherwise,
-    };
-    let choices = world.machines().map(|it| {
-        (
-            it.id.0.to_string(),
-            format!("{} · {}", it.id, stopsign_words::narrate::standing_label(it)),
-        )
+/// A choice of machine that starts at `suggested`.
+pub fn machine(world: &World, label: &'static str, name: &'static str, suggested: NodeId) -> Html {
+    let choices = world.machines().map(|machine| {
+        (machine.id.0.to_string(), format!("{} · {}", machine.id, standing_label(machine)))
     });
-    html! { <Suggestion {label} {name} choices={choices.collect::<Vec<_>>()} suggested={chosen.0.to_string()} /> }
+    html! { <Suggestion {label} {name} choices={choices.collect::<Vec<_>>()} suggested={suggested.0.to_string()} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -129,7 +122,8 @@ struct SuggestionProps {
 #[function_component]
 fn Suggestion(props: &SuggestionProps) -> Html {
     let own = use_state(|| None);
-    let chosen = own.as_ref().unwrap_or(&props.suggested);
+    let is_on_offer = |own: &&String| props.choices.iter().any(|(value, _)| value == *own);
+    let chosen = own.as_ref().filter(is_on_offer).unwrap_or(&props.suggested);
     let set_own = own.setter();
     html! {
         <div oninput={move |event: InputEvent| set_own.set(Some(value_of(&event)))}>

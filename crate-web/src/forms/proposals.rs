@@ -1,8 +1,9 @@
 //! Proposing a command, and making a client call.
 
+use stopsign_app::advice;
 use stopsign_pictures::picture::SlotsScene;
 use stopsign_world::action::Action;
-use stopsign_world::catalog::{CallState, Request};
+use stopsign_world::catalog::Request;
 use stopsign_world::scenario::Statement;
 use yew::prelude::*;
 
@@ -37,7 +38,7 @@ pub fn command(page: &Page) -> Html {
     });
     html! {
         <form {onsubmit}>
-            { fields::machine(page, "At", "at", world.likely_proposer()) }
+            { fields::machine(world, "At", "at", advice::proposer(world, page.model.selection)) }
             { input("Command", "value", "text", &letter) }
             { widgets::hint("It goes straight to that node’s core, with no client and no retry.") }
             <button class="primary">{"Propose"}</button>
@@ -47,12 +48,9 @@ pub fn command(page: &Page) -> Html {
 
 #[function_component]
 pub fn ClientCall(page: &Page) -> Html {
-    let (world, catalog) = (page.model.world(), page.model.world().catalog());
+    let world = page.model.world();
     let operation = use_state(|| "add".to_owned());
-    let is_free = |name: &String| {
-        catalog.latest_call_of(name).is_none_or(|id| catalog.call(id).state != CallState::Pending)
-    };
-    let client = (1..).map(|number| format!("app{number}")).find(is_free).unwrap_or_default();
+    let client = advice::free_client(world);
     let default_client = client.clone();
     let onsubmit = on_submit(page, move |fields| {
         let value = text_or(fields, "value", "1");
@@ -70,10 +68,10 @@ pub fn ClientCall(page: &Page) -> Html {
     html! {
         <form {onsubmit}>
             { input("Client", "client", "text", &client) }
-            { fields::machine(page, "Gateway", "at", world.likely_proposer()) }
+            { fields::machine(world, "Gateway", "at", advice::gateway(world, page.model.selection)) }
             <div onchange={move |event: Event| set_operation.set(widgets::value_of(&event))}>{ choice("Operation", "operation", operations, &operation) }</div>
             { input("Key", "key", "text", "visits") }
-            if *operation != "get" { { input("Value", "value", "text", "1") } }
+            <div hidden={*operation == "get"}>{ input("Value", "value", "text", "1") }</div>
             <button class="primary">{"Call"}</button>
         </form>
     }

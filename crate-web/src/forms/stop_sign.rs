@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stopsign_app::advice::{self, EditedStopSign};
 use stopsign_world::action::{Action, Reconfiguration};
 use stopsign_world::configuration::Mode;
 use yew::prelude::*;
@@ -27,15 +28,12 @@ fn read(fields: &Fields, current_mode: Mode) -> Reconfiguration {
 pub fn StopSign(page: &Page) -> Html {
     let world = page.model.world();
     let current = world.current_configuration();
-    let next = use_state(|| Reconfiguration {
-        voters: current.voters().into(),
-        learners: current.learners.clone(),
-        ..Reconfiguration::default()
-    });
-    let (mode, set_next) = (current.mode, next.setter());
+    let edited = use_state(|| None);
+    let next = advice::stop_sign(world, edited.as_ref());
+    let (mode, model, set_edited) = (current.mode, page.model.clone(), edited.setter());
     let oninput = move |event: InputEvent| {
-        if let Some(next) = Fields::of(&event).map(|fields| read(&fields, mode)) {
-            set_next.set(next);
+        if let Some(fields) = Fields::of(&event) {
+            set_edited.set(Some(EditedStopSign::new(model.world(), read(&fields, mode))));
         }
     };
     let onsubmit = on_submit(page, move |fields| {
@@ -46,23 +44,17 @@ pub fn StopSign(page: &Page) -> Html {
         Ok(Message::Act(Action::Reconfigure { at: fields.id("at"), next: Rc::new(next) }))
     });
 
-    // One new machine is always on offer beyond those that are ticked.
-    let is_named = |id| next.voters.contains(&id) || next.learners.contains(&id);
-    let newcomers = world
-        .unused_ids()
-        .enumerate()
-        .filter(|&(_, id)| is_named(id))
-        .last()
-        .map_or(1, |(index, _)| index + 2);
+    let newcomers = advice::newcomers(world, &next);
     let machines = || {
-        let known = world.machines().map(|it| (it.id, if it.is_up { "" } else { "down" }));
-        known.chain(world.unused_ids().take(newcomers).map(|id| (id, "new")))
+        let known =
+            world.machines().map(|machine| (machine.id, if machine.is_up { "" } else { "down" }));
+        known.chain(newcomers.iter().map(|&id| (id, "new")))
     };
-    let warning = world.warning_about(&next);
+    let warning = advice::warning_about(world, &next);
     html! {
         <form {onsubmit} {oninput}>
             { ticks("Voters of the next configuration", "voters", machines(), &next.voters) }
-            { fields::machine(page, "Proposed at", "at", world.likely_proposer()) }
+            { fields::machine(world, "Proposed at", "at", advice::proposer(world, page.model.selection)) }
             { input("Configuration id", "configuration", "number", &(u64::from(current.id) + 1).to_string()) }
             { input("Metadata", "metadata", "text", "none") }
             <details>

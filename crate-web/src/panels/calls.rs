@@ -1,5 +1,6 @@
 //! Client calls: gateway, route, the grace and the deadline counting down, and the result.
 
+use stopsign_app::ended_calls::ended_last;
 use stopsign_words::narrate::{call_label, call_result};
 use stopsign_world::catalog::{Call, CallId, CallState};
 use stopsign_world::host::OpenCall;
@@ -18,8 +19,7 @@ pub fn calls(page: &Page) -> Option<Html> {
     let (world, catalog) = (page.model.world(), page.model.world().catalog());
     catalog.calls().next()?;
     let open: Vec<_> = world.machines().flat_map(|machine| &machine.memory.calls).collect();
-    let ended =
-        catalog.calls().rev().filter(|(_, call)| call.state != CallState::Pending).take(MOST_ENDED);
+    let ended = ended_last(page.model.session.history(), world, MOST_ENDED).into_iter();
     let open_rows = open
         .iter()
         .take(MOST_OPEN)
@@ -27,7 +27,7 @@ pub fn calls(page: &Page) -> Option<Html> {
     Some(html! {
         <section class="card calls" aria-label="Calls">
             <div class="card-head"><h2>{format!("Calls · {} open", open.len())}</h2></div>
-            <div class="card-body"><ul class="rows">{ for open_rows.chain(ended.map(|(id, call)| row(page, id, call, None))) }</ul></div>
+            <div class="card-body"><ul class="rows">{ for open_rows.chain(ended.map(|id| row(page, id, catalog.call(id), None))) }</ul></div>
         </section>
     })
 }

@@ -15,6 +15,7 @@ use std::rc::Rc;
 use stopsign_core::{Error, NodeId, Reaction};
 
 use crate::catalog::Catalog;
+use crate::configuration::Configuration;
 use crate::digest::{Digest, Digestible};
 use crate::envelope::Envelope;
 use crate::event::{Cause, Event, Refusal};
@@ -159,6 +160,11 @@ impl World {
 
     pub fn machine(&self, id: NodeId) -> Option<&Machine> {
         Some(&self.machines[self.index_of(id)?])
+    }
+
+    /// The latest configuration that has started.
+    pub fn current_configuration(&self) -> &Configuration {
+        self.catalog().configuration(self.observer.log.latest_epoch().configuration)
     }
 
     pub fn network(&self) -> &Network {
