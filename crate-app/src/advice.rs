@@ -31,7 +31,7 @@ fn likely_proposer(world: &World) -> NodeId {
     let fitness = |machine: &&Machine| {
         let leads = machine.standing() == Standing::Leader;
         let votes = leads || machine.standing() == Standing::Voter;
-        let ballot = machine.node().filter(|_| leads).map(|node| node.ballot());
+        let ballot = machine.node().filter(|_| leads).map(|node| node.ballot);
         (machine.is_up, votes, machine.configuration_id(), ballot)
     };
     world.machines().rev().max_by_key(fitness).map_or(NodeId(1), |machine| machine.id)

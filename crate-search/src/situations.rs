@@ -5,7 +5,8 @@ use stopsign_core::{Role, Slot, SlotState};
 use stopsign_world::catalog::{CallId, ConfigurationKey};
 use stopsign_world::envelope::{Message, Payload};
 use stopsign_world::fingerprint::fingerprint;
-use stopsign_world::host::{Machine, Node, Standing};
+use stopsign_world::host::{Machine, Standing};
+use stopsign_world::node::NodeView;
 use stopsign_world::world::World;
 
 /// Only the latest slots and calls are described.
@@ -23,17 +24,19 @@ pub(super) fn situations(world: &World) -> Vec<u64> {
 fn of_leaders(world: &World) -> Option<u64> {
     let latest = world.observer().log.latest_epoch().configuration;
     let nodes = nodes_in(world, latest);
-    let leaders = nodes.clone().filter(|node| node.role() == Role::Leader);
-    let newest =
-        leaders.clone().max_by_key(|node| node.ballot()).filter(|_| leaders.count() > 1)?;
-    let followers = nodes.filter(|node| node.promised() >= newest.ballot()).count();
+    let leaders = nodes.clone().filter(|node| node.role == Role::Leader);
+    let newest = leaders.clone().max_by_key(|node| node.ballot).filter(|_| leaders.count() > 1)?;
+    let followers = nodes.filter(|node| node.promised >= newest.ballot).count();
     let (voters, read) = (newest.membership().ids().len(), newest.membership().quorums().read);
     Some(fingerprint(("leaders", voters, followers.cmp(&read.into()))))
 }
 
-fn nodes_in(world: &World, configuration: ConfigurationKey) -> impl Iterator<Item = &Node> + Clone {
+fn nodes_in(
+    world: &World,
+    configuration: ConfigurationKey,
+) -> impl Iterator<Item = NodeView<'_>> + Clone {
     let nodes = world.machines().filter_map(Machine::node);
-    nodes.filter(move |node| node.configuration() == configuration.core_id())
+    nodes.filter(move |node| node.configuration == configuration.core_id())
 }
 
 /// For a slot whose decision no voter knows: whether a write quorum holds the chosen value, or
@@ -42,10 +45,10 @@ fn of_slot(world: &World, slot: Slot) -> Option<u64> {
     let choice = world.observer().choices.chosen(slot).next()?;
     let membership = &world.catalog().configuration(choice.configuration).membership;
     let (mut agreeing, mut differing) = (0u16, 0);
-    for tenant in nodes_in(world, choice.configuration).filter_map(|node| node.tenant(slot)) {
-        match tenant.state {
+    for held in nodes_in(world, choice.configuration).filter_map(|node| node.held(slot)) {
+        match held.state {
             SlotState::Chosen => return None,
-            SlotState::Voted if tenant.value == choice.entry => agreeing += 1,
+            SlotState::Voted if held.value == choice.entry => agreeing += 1,
             SlotState::Voted => differing += 1,
             SlotState::Empty => {}
         }

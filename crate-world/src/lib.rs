@@ -14,6 +14,7 @@ pub mod history;
 pub mod host;
 pub mod limits;
 pub mod network;
+pub mod node;
 pub mod notation;
 pub mod observer;
 pub mod random;

@@ -92,14 +92,14 @@ struct Stored<'a> {
 impl<'a> Node<'a> {
     fn of(machine: &Machine, catalog: &'a Catalog) -> Self {
         let promised =
-            machine.node().map(|node| node.promised()).filter(|&ballot| ballot != Ballot::NONE);
+            machine.node().map(|node| node.promised).filter(|&ballot| ballot != Ballot::NONE);
         let values = machine.state().into_iter().flat_map(|state| state.values());
         Self {
             id: machine.id,
             standing: machine.standing().into(),
             configuration: machine.state().map(|state| state.configuration.id),
             promised: promised.map(|ballot| ballot.to_string()),
-            leader: machine.node().and_then(|node| node.leader_hint()),
+            leader: machine.node().and_then(|node| node.leader_hint),
             applied: machine.applied(),
             seal: match machine.seal() {
                 Seal::Open => "open",

@@ -114,7 +114,7 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
     let node = machine.node();
     let look = match machine.standing() {
         Standing::Leader => NodeLook::Leader,
-        Standing::Voter if node.is_some_and(|node| node.role() == Role::Preparing) => {
+        Standing::Voter if node.is_some_and(|node| node.role == Role::Preparing) => {
             NodeLook::Candidate
         }
         Standing::Voter => NodeLook::Follower,
@@ -126,7 +126,7 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
     let word = standing_label(machine);
     let stamp = configuration.map(|key| format!(" · C{}", key.id)).unwrap_or_default();
     let timer = node.and_then(|node| {
-        Some(node.timeout_progress_ticks()? as f32 / node.options().election_timeout_ticks as f32)
+        Some(node.timeout_progress_ticks? as f32 / node.election_timeout_ticks as f32)
     });
     NodeFigure {
         id: machine.id,
@@ -149,11 +149,9 @@ fn notes(machine: &Machine, world: &World) -> Vec<String> {
             Some("safe to switch off".into())
         }
         (_, None) => Some("still needed".into()),
-        (_, Some(node)) if node.role() != Role::Follower => {
-            Some(format!("ballot {}", node.ballot()))
-        }
-        (_, Some(node)) if node.promised() != Ballot::NONE => {
-            Some(format!("promised {}", node.promised()))
+        (_, Some(node)) if node.role != Role::Follower => Some(format!("ballot {}", node.ballot)),
+        (_, Some(node)) if node.promised != Ballot::NONE => {
+            Some(format!("promised {}", node.promised))
         }
         _ if machine.applied() > 0 => Some(format!("at slot {}", machine.applied())),
         _ => None,
@@ -167,7 +165,7 @@ fn notes(machine: &Machine, world: &World) -> Vec<String> {
         Seal::Pending => Some("seal pending".into()),
         Seal::Decided => Some("seal decided".into()),
     };
-    let call = machine.memory.calls.first().map(|call| {
+    let call = machine.open_calls().first().map(|call| {
         let name = short_entry_label(Entry::Call(call.id), world.catalog(), 9);
         call.live_route().map_or(format!("{name} waits"), |route| format!("{name} → {}", route.to))
     });

@@ -83,7 +83,7 @@ impl SlotsScene {
     /// The highest slot with anything to show.
     pub fn last_slot(world: &World) -> Slot {
         let in_memory =
-            world.machines().filter_map(Machine::node).map(|node| node.highest_used_slot());
+            world.machines().filter_map(Machine::node).map(|node| node.highest_used_slot);
         in_memory.fold(world.observer().choices.highest_slot(), Slot::max)
     }
 
@@ -302,8 +302,8 @@ impl Painter<'_> {
     /// What a machine holds for a slot that it has not applied.
     fn belief(&self, place: usize, machine: &Machine, slot: Slot) -> Option<Cell> {
         let in_memory = machine.node().zip(machine.state()).and_then(|(node, state)| {
-            let tenant = node.tenant(slot).filter(|tenant| tenant.state != SlotState::Empty)?;
-            Some((state.configuration, tenant.value, tenant.state == SlotState::Chosen))
+            let held = node.held(slot).filter(|held| held.state != SlotState::Empty)?;
+            Some((state.configuration, held.value, held.state == SlotState::Chosen))
         });
         let on_disk = || {
             let held = machine.disk.journal.iter().filter(|_| !machine.is_up).filter_map(
@@ -326,7 +326,7 @@ impl Painter<'_> {
                 .find(|tally| self.is_abandoned(tally, slot))
                 .map(|tally| self.tally_cell(tally, CellLook::Abandoned));
         };
-        let look = match machine.memory.applied_stop {
+        let look = match machine.applied_stop() {
             Some((stop, _)) if slot > stop => CellLook::Abandoned,
             _ if chosen => CellLook::Chosen,
             _ => CellLook::Voted,

@@ -43,7 +43,7 @@ fn an_envelope_of_another_configuration_is_refused_and_changes_nothing() {
         });
         assert_eq!(event.refusal == Some(Refusal::MISMATCH), foreign);
         if foreign {
-            assert!(before.node() == after.node());
+            assert_eq!(before.node_fingerprint(), after.node_fingerprint());
             assert_eq!(before.disk.journal, after.disk.journal);
             assert_eq!(before.applied(), after.applied());
             let by_host = |fact: &Fact| matches!(fact, Fact::Sent(sent) if matches!(sent.kind(), Kind::Status | Kind::Checkpoint));
@@ -57,8 +57,8 @@ fn an_envelope_of_another_configuration_is_refused_and_changes_nothing() {
 fn a_voter_forwards_only_to_the_leader_that_it_now_believes_in() {
     throughout_chaos(|_, after, world| {
         let forward = world.event().sent().find(|sent| sent.kind() == Kind::Forward);
-        let case = forward.zip(after.node().filter(|node| node.is_voter()));
-        case.inspect(|(forward, node)| assert_eq!(Some(forward.to), node.leader_hint())).is_some()
+        let case = forward.zip(after.node().filter(|node| node.is_voter));
+        case.inspect(|(forward, node)| assert_eq!(Some(forward.to), node.leader_hint)).is_some()
     });
 }
 
@@ -67,10 +67,10 @@ fn the_floor_is_always_that_of_the_saved_checkpoint_and_never_far_behind() {
     throughout_chaos(|before, after, _| {
         let Some(node) = after.node() else { return false };
         let saved = after.disk.checkpoint.as_ref().unwrap();
-        assert_eq!(node.memory_floor(), saved.applied);
-        assert_eq!(node.configuration(), saved.configuration.core_id());
+        assert_eq!(node.memory_floor, saved.applied);
+        assert_eq!(node.configuration, saved.configuration.core_id());
         assert!(after.applied() <= saved.applied + CHECKPOINT_EVERY_SLOTS);
-        before.node().is_some_and(|earlier| earlier.memory_floor() < node.memory_floor())
+        before.node().is_some_and(|earlier| earlier.memory_floor < node.memory_floor)
     });
 }
 
@@ -80,15 +80,15 @@ fn a_restart_loses_nothing_that_was_applied_promised_or_voted() {
         let Some(node) = after.node().filter(|_| world.steps() % 16 == 0) else { return false };
         let mut copy = world.clone();
         let restart = [Action::Crash(after.id), Action::Restart(after.id)];
-        if after.memory.applied_stop.is_some() || restart.iter().any(|it| copy.apply(it).is_err()) {
+        if after.applied_stop().is_some() || restart.iter().any(|it| copy.apply(it).is_err()) {
             return false;
         }
         let again = copy.machine(after.id).unwrap();
         assert_eq!(again.applied(), after.applied());
         let restored = again.node().unwrap();
-        assert_eq!(restored.promised(), node.promised());
-        for tenant in node.tenants().filter(|it| it.slot > node.memory_floor()) {
-            let kept = restored.tenant(tenant.slot).unwrap();
+        assert_eq!(restored.promised, node.promised);
+        for tenant in node.held_slots().into_iter().filter(|it| it.slot > node.memory_floor) {
+            let kept = restored.held(tenant.slot).unwrap();
             assert_eq!((kept.state, kept.value), (tenant.state, tenant.value));
             assert!(kept.promise >= tenant.promise && kept.vote == tenant.vote);
         }
@@ -101,7 +101,7 @@ fn each_voter_has_an_election_timeout_of_its_own() {
     let timeouts = |seed| {
         let world = play(&format!("nodes 1 2 3 4 5 6 7 8 9\nseed {seed}"));
         let nodes = world.machines().map(|machine| machine.node().unwrap());
-        nodes.map(|node| node.options().election_timeout_ticks).collect::<Vec<_>>()
+        nodes.map(|node| node.election_timeout_ticks).collect::<Vec<_>>()
     };
     let drawn: BTreeSet<_> = (1..=16).map(timeouts).collect();
     assert_eq!(drawn.len(), 16);
@@ -173,7 +173,7 @@ fn decisions_beyond_the_window_do_not_spoil_a_restart() {
          expect abandoned {last}"
     ));
     let n2 = |world: &World| world.machine(NodeId(2)).unwrap().clone();
-    assert_eq!(n2(&world).node().unwrap().prefix(), last as u64);
+    assert_eq!(n2(&world).node().unwrap().prefix, last as u64);
     act(&mut world, "crash 2\nrestart 2");
     assert_eq!((n2(&world).applied(), n2(&world).seal()), (3, Seal::Decided));
 }

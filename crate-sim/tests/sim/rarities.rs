@@ -43,7 +43,7 @@ impl Spotter {
             && let Some(envelope) = event.envelope()
             && let Some(node) = world.machine(envelope.to).and_then(|machine| machine.node())
         {
-            self.seen.insert(if u64::from(envelope.configuration) < node.configuration().0 {
+            self.seen.insert(if u64::from(envelope.configuration) < node.configuration.0 {
                 Rarity::OlderEnvelopeRefused
             } else {
                 Rarity::NewerEnvelopeRefused

@@ -18,7 +18,7 @@ const MOST_ENDED: usize = 3;
 pub fn calls(page: &Page) -> Option<Html> {
     let (world, catalog) = (page.model.world(), page.model.world().catalog());
     catalog.calls().next()?;
-    let open: Vec<_> = world.machines().flat_map(|machine| &machine.memory.calls).collect();
+    let open: Vec<_> = world.machines().flat_map(|machine| machine.open_calls()).collect();
     let ended = ended_last(page.model.session.history(), world, MOST_ENDED).into_iter();
     let open_rows = open
         .iter()

@@ -264,11 +264,11 @@ fn whereabouts(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
 /// What the gateway of an open call will do next.
 fn gateway_plan(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
     let machine = inquiry.world.machine(inquiry.world.catalog().call(id).gateway)?;
-    let open = machine.memory.calls.iter().find(|open| open.id == id)?;
+    let open = machine.open_calls().iter().find(|open| open.id == id)?;
     let (who, left) = (machine.id, |due: u32| Span(due.saturating_sub(inquiry.world.now())));
     let deadline = left(open.deadline);
     let needs_a_leader =
-        machine.can_campaign() && machine.node().is_some_and(|node| node.leader_hint().is_none());
+        machine.can_campaign() && machine.node().is_some_and(|node| node.leader_hint.is_none());
     Some(remark(match (open.grace, open.resend_at) {
         _ if open.awaits_route && machine.state().is_some() && !needs_a_leader => {
             format!("{who} has just found a route, and offers it next.")

@@ -43,7 +43,7 @@ pub(super) fn why_sealed(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation
 
 pub(super) fn seal_reasons(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
     let id = machine.id;
-    let (Some((slot, &entry)), Some(state)) =
+    let (Some((slot, entry)), Some(state)) =
         (machine.node().and_then(|node| node.stop_sign()), machine.state())
     else {
         return Vec::new();
@@ -201,7 +201,7 @@ pub(super) fn entrance(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
     reasons.extend(entered.and_then(|then| {
         let (loaded, source) = then.event().loaded()?;
         let before = inquiry.at(then.steps() - 1)?;
-        let text = match (source, before.machine(id)?.memory.applied_stop) {
+        let text = match (source, before.machine(id)?.applied_stop()) {
             (Source::Entered { from, .. }, _) => {
                 format!(
                     "{id} installed {from}’s {} of C{own}, at slot {}.",

@@ -31,8 +31,8 @@ pub(super) fn unapplied(inquiry: Inquiry<'_>, slot: Slot, machine: &Machine) -> 
     let next = machine.applied() + 1;
     let knows = machine
         .node()
-        .and_then(|node| node.tenant(slot))
-        .is_some_and(|tenant| tenant.state == SlotState::Chosen);
+        .and_then(|node| node.held(slot))
+        .is_some_and(|held| held.state == SlotState::Chosen);
     let choice = inquiry.world.observer().choices.first_choice(own, next);
     let told_below = choice.or(leading_tally(inquiry, next)).filter(|_| next == slot);
     let is_vote_told = told_below.zip(inquiry.world.index_of(id)).is_some_and(|(tally, index)| {
@@ -63,7 +63,7 @@ pub(super) fn not_handed_over(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Re
         false => "The handover is a step of its own, and comes next.",
     };
     let mut reasons = Vec::new();
-    if let Some((slot, _)) = machine.memory.applied_stop {
+    if let Some((slot, _)) = machine.applied_stop() {
         let step = inquiry.last_marked(id, inquiry.so_far(), Mark::Applied);
         reasons.push(inquiry.line(step, format!("{id} has applied the stop sign in slot {slot}.")));
         reasons.push(remark(when));
@@ -102,7 +102,7 @@ pub(super) fn not_handed_over(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Re
 fn premature_stop_sign(inquiry: Inquiry<'_>, machine: &Machine) -> Option<(Slot, Rule)> {
     let node = machine.node()?;
     let (slot, _) = node.stop_sign()?;
-    let is_chosen = node.tenant(slot)?.state == SlotState::Chosen;
+    let is_chosen = node.held(slot)?.state == SlotState::Chosen;
     let rules = [(Rule::PrefixBeforeHandover, is_chosen), (Rule::DecidedBeforeHandover, true)];
     let (rule, _) = rules.into_iter().find(|&(rule, applies)| applies && inquiry.is_off(rule))?;
     Some((slot, rule))

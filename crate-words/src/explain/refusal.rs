@@ -33,7 +33,7 @@ pub(super) fn why_refused(inquiry: Inquiry<'_>, machine: &Machine) -> Option<Exp
             Some(node),
         ) => why_role(inquiry, node).reasons,
         (Refusal::Core(Error::WindowFull), _, Some(node)) => {
-            let floor = node.memory_floor();
+            let floor = node.memory_floor;
             let text = format!(
                 "{id} has room for {WINDOW} slots above its checkpoint, which is at slot {floor}."
             );
@@ -53,7 +53,7 @@ pub(super) fn why_refused(inquiry: Inquiry<'_>, machine: &Machine) -> Option<Exp
         },
         (Refusal::UnknownNode, ..) => Vec::from_iter(inquiry.downfall(id)),
         (Refusal::Core(Error::NotMember), None, _) => {
-            let named = machine.memory.applied_stop.map(|(slot, next)| {
+            let named = machine.applied_stop().map(|(slot, next)| {
                 remark(naming(inquiry, slot, next, &format!(", and not {id}")))
             });
             inquiry.retold(inquiry.now()).into_iter().chain(named).collect()

@@ -5,7 +5,8 @@ use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::{Kind, Message, Payload};
 use stopsign_world::event::{Cause, Record, Source};
 use stopsign_world::history::{Mark, Summary};
-use stopsign_world::host::{Machine, Node};
+use stopsign_world::host::Machine;
+use stopsign_world::node::NodeView;
 use stopsign_world::rule::Rule;
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
@@ -29,11 +30,11 @@ pub(super) fn why_down(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
     answer(format!("Why is {} down?", machine.id), reasons)
 }
 
-pub(super) fn why_role(inquiry: Inquiry<'_>, node: &Node) -> Explanation {
-    let (id, ballot, own) = (node.id(), node.ballot(), node.configuration());
+pub(super) fn why_role(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Explanation {
+    let (id, ballot, own) = (node.id, node.ballot, node.configuration);
     let voters = node.membership().ids();
-    match node.role() {
-        _ if !node.is_voter() => answer(
+    match node.role {
+        _ if !node.is_voter => answer(
             format!("Why is {id} a learner?"),
             vec![
                 remark(format!("{own} names {id} as a learner, and {} to vote.", listed(voters))),
@@ -51,7 +52,7 @@ pub(super) fn why_role(inquiry: Inquiry<'_>, node: &Node) -> Explanation {
         Role::Preparing => {
             answer(format!("Why is {id} still in phase one?"), candidacy(inquiry, node))
         }
-        Role::Follower if node.options().rotating_ownership => answer(
+        Role::Follower if node.rotates => answer(
             format!("Why does {id} need no leader?"),
             vec![
                 remark(format!("In {own}, the slots are owned in turn by {}.", listed(voters))),
@@ -84,10 +85,10 @@ pub(super) fn why_phase_one(inquiry: Inquiry<'_>, id: NodeId, until: Step) -> Op
     let then = inquiry.at(inquiry.last_marked(id, 0..=until, Mark::Campaigned)?)?;
     let promised = then.event().records().find_map(promised_in);
     let node = then.machine(id)?.node();
-    let ballot = node.map(Node::ballot).or(promised)?;
+    let ballot = node.map(|node| node.ballot).or(promised)?;
     let cause = match (&then.event().cause, then.event().reaction) {
         (_, Reaction::BeganRevoking) => {
-            format!("{id} had waited too long for slot {}", node?.prefix() + 1)
+            format!("{id} had waited too long for slot {}", node?.prefix + 1)
         }
         (Cause::Campaign, _) => format!("{id} was told to campaign"),
         (Cause::StuckLeader, _) => format!("{id} led, but its log stood still"),
@@ -100,8 +101,8 @@ pub(super) fn why_phase_one(inquiry: Inquiry<'_>, id: NodeId, until: Step) -> Op
 }
 
 /// Those whose promises `node` has taken note of in its latest phase one, with the steps.
-fn promisers_of(inquiry: Inquiry<'_>, node: &Node, until: Step) -> (Vec<NodeId>, Vec<Step>) {
-    let id = node.id();
+fn promisers_of(inquiry: Inquiry<'_>, node: NodeView<'_>, until: Step) -> (Vec<NodeId>, Vec<Step>) {
+    let id = node.id;
     let began = inquiry.last_marked(id, 0..=until, Mark::Campaigned).unwrap_or(until);
     let (mut promisers, mut steps) = (vec![id], Vec::new());
     let closes = |summary: &Summary| summary.carries(Kind::PromiseRange);
@@ -139,7 +140,7 @@ fn stale_promise(inquiry: Inquiry<'_>, own: Ballot, steps: &[Step]) -> Option<Re
     })
 }
 
-fn quorum_words(node: &Node) -> String {
+fn quorum_words(node: NodeView<'_>) -> String {
     format!(
         "a read quorum is {} of {}",
         node.membership().quorums().read,
@@ -147,14 +148,14 @@ fn quorum_words(node: &Node) -> String {
     )
 }
 
-fn election(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
-    let id = node.id();
+fn election(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
+    let id = node.id;
     let Some(won) = inquiry.last_marked(id, inquiry.so_far(), Mark::Elected) else {
         return Vec::new();
     };
     let mut reasons = Vec::from_iter(why_phase_one(inquiry, id, won));
     let (promisers, lit) = promisers_of(inquiry, node, won);
-    let stale = stale_promise(inquiry, node.ballot(), &lit);
+    let stale = stale_promise(inquiry, node.ballot, &lit);
     let text = match stale {
         Some(_) => {
             format!("It counted the promises of {}; {}.", listed(promisers), quorum_words(node))
@@ -169,7 +170,7 @@ fn election(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
     reasons.extend(stale);
     let recovered = inquiry.at(won).map_or(Vec::new(), |then| {
         let votes = then.event().records().filter_map(|record| match record {
-            Record::Vote { ballot, slot, value } if ballot == node.ballot() => Some((slot, value)),
+            Record::Vote { ballot, slot, value } if ballot == node.ballot => Some((slot, value)),
             _ => None,
         });
         votes.collect()
@@ -191,23 +192,22 @@ fn election(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
         .world
         .machines()
         .filter_map(Machine::node)
-        .filter(|peer| peer.configuration() == node.configuration());
+        .filter(|peer| peer.configuration == node.configuration);
     let rival = peers
-        .filter(|peer| peer.role() == Role::Leader && peer.ballot() > node.ballot())
-        .max_by_key(|peer| peer.ballot());
+        .filter(|peer| peer.role == Role::Leader && peer.ballot > node.ballot)
+        .max_by_key(|peer| peer.ballot);
     reasons.extend(rival.map(|rival| {
         let text = format!(
             "{} leads too, with the higher ballot {}, but {id} has not stepped down yet.",
-            rival.id(),
-            rival.ballot()
+            rival.id, rival.ballot
         );
-        inquiry.line(inquiry.last_marked(rival.id(), inquiry.so_far(), Mark::Elected), text)
+        inquiry.line(inquiry.last_marked(rival.id, inquiry.so_far(), Mark::Elected), text)
     }));
     reasons
 }
 
-fn candidacy(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
-    let id = node.id();
+fn candidacy(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
+    let id = node.id;
     let mut reasons = Vec::from_iter(why_phase_one(inquiry, id, inquiry.now()));
     let began = reasons.first().and_then(|reason| reason.step).unwrap_or(inquiry.now());
     let (promisers, lit) = promisers_of(inquiry, node, inquiry.now());
@@ -253,13 +253,13 @@ pub(super) fn why_promised(inquiry: Inquiry<'_>, id: NodeId, ballot: Ballot) -> 
     Some(inquiry.line(then.steps(), format!("{id} promised ballot {ballot}{occasion}.")))
 }
 
-fn following(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
-    let (id, own) = (node.id(), node.configuration());
+fn following(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
+    let (id, own) = (node.id, node.configuration);
     let began = inquiry.last_marked(id, inquiry.so_far(), Mark::Campaigned);
     let outbid =
         began.and_then(|began| inquiry.last_marked(id, began..=inquiry.now(), Mark::Outbid));
     let mut reasons = Vec::new();
-    if node.ballot() == Ballot::NONE {
+    if node.ballot == Ballot::NONE {
         let start =
             inquiry.latest_marked(Some(id), inquiry.so_far(), Mark::Loaded.anywhere(), &|then| {
                 then.event()
@@ -273,14 +273,14 @@ fn following(inquiry: Inquiry<'_>, node: &Node) -> Vec<Reason> {
         let text = format!("{id} {how} as a follower, and has not campaigned since.");
         reasons.push(inquiry.line(start.map(|then| then.steps()), text));
     } else {
-        let text = format!("{id} gave up its ballot {} on hearing of a higher one.", node.ballot());
+        let text = format!("{id} gave up its ballot {} on hearing of a higher one.", node.ballot);
         reasons.push(inquiry.line(outbid, text));
     }
-    reasons.extend(match node.promised() {
+    reasons.extend(match node.promised {
         Ballot::NONE => Some(remark(format!("It holds no promise in {own}."))),
         promised => why_promised(inquiry, id, promised),
     });
-    reasons.push(remark(match node.leader_hint().filter(|&hint| hint != id) {
+    reasons.push(remark(match node.leader_hint.filter(|&hint| hint != id) {
         Some(leader) => format!(
             "It takes {leader} for the leader, and campaigns only if its election timer runs out."
         ),

@@ -54,12 +54,12 @@ pub(super) fn about_cell(inquiry: Inquiry<'_>, slot: Slot, id: NodeId) -> Vec<Ex
     }
     let is_own =
         |tally: &&Tally| tally.voters.contains(index) && is_abandoned(inquiry.world, slot, tally);
-    let tenant = machine
+    let held = machine
         .node()
-        .and_then(|node| node.tenant(slot))
-        .filter(|tenant| tenant.state != SlotState::Empty);
+        .and_then(|node| node.held(slot))
+        .filter(|held| held.state != SlotState::Empty);
     let has_moved_on =
-        |tally: &&Tally| tenant.is_some() && machine.configuration_id() > tally.configuration.id;
+        |tally: &&Tally| held.is_some() && machine.configuration_id() > tally.configuration.id;
     let abandoned = inquiry
         .world
         .observer()

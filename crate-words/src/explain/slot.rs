@@ -122,8 +122,8 @@ pub(super) fn missing_votes(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> 
     let node = inquiry.world.machine(who).and_then(|machine| machine.node());
     let gave_up = !is_rotating(inquiry, tally)
         && node.is_none_or(|node| {
-            node.role() == Role::Follower
-                || (node.configuration(), node.ballot())
+            node.role == Role::Follower
+                || (node.configuration, node.ballot)
                     != (tally.configuration.core_id(), tally.ballot)
         });
     reasons.extend(inquiry.downfall(who).or(gave_up.then(|| {
@@ -158,9 +158,9 @@ fn unproposed(inquiry: Inquiry<'_>, slot: Slot) -> Vec<Reason> {
         .filter(|machine| machine.configuration_id() == id)
         .filter_map(|machine| machine.node());
     reasons.push(
-        match nodes.filter(|node| node.role() == Role::Leader).max_by_key(|node| node.ballot()) {
+        match nodes.filter(|node| node.role == Role::Leader).max_by_key(|node| node.ballot) {
             Some(leader) => {
-                let (who, next) = (leader.id(), leader.frontier());
+                let (who, next) = (leader.id, leader.frontier);
                 let text = match leader.stop_sign() {
                     Some((stop, _)) if !inquiry.is_off(Rule::RefuseWhenSealed) => {
                         format!("{who} leads, but holds a stop sign in slot {stop}.")

@@ -124,7 +124,7 @@ fn about_fact(inquiry: Inquiry<'_>, fact: &Fact, machine: &Machine) -> Vec<Expla
                     false => why_chosen(inquiry, slot, tally),
                 }));
             let waits =
-                machine.is_up && machine.applied() < slot && machine.memory.applied_stop.is_none();
+                machine.is_up && machine.applied() < slot && machine.applied_stop().is_none();
             let question = format!("Why can {} not apply slot {slot} yet?", machine.id);
             all.extend(waits.then(|| answer(question, unapplied(inquiry, slot, machine))));
             return all;

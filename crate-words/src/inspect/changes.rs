@@ -1,22 +1,20 @@
 //! Before beside after.
 
-use stopsign_core::{Seal, Slot};
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::{Datum, Key};
 use stopsign_world::envelope::Envelope;
 use stopsign_world::event::{Cause, Event, Fact};
-use stopsign_world::host::{Machine, Node};
+use stopsign_world::host::Machine;
 use stopsign_world::selection::Selection;
 use stopsign_world::store::{Effect, State};
 use stopsign_world::text::{counted, harmless, shortened};
 use stopsign_world::world::World;
 
-use super::{
-    MOST_CHARACTERS, MOST_OF_A_KIND, NONE, SlotHolding, ballot_text, datum_text, key_text, or_none,
+use super::text::{
+    MOST_CHARACTERS, MOST_OF_A_KIND, NONE, ballot_text, configuration_text, datum_text, key_text,
+    or_none, seal_text, slot_text, slots_in_play,
 };
-use crate::narrate::{
-    call_label, call_result, configuration_label, envelope_label, standing_label,
-};
+use crate::narrate::{call_label, call_result, envelope_label, standing_label};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
@@ -36,7 +34,7 @@ impl Changes {
     }
 
     /// Adds what `fill` finds, and only counts it beyond the first few.
-    fn some(&mut self, noun: &str, fill: impl FnOnce(&mut Self)) {
+    fn add_first_few(&mut self, noun: &str, fill: impl FnOnce(&mut Self)) {
         let most = self.0.len() + MOST_OF_A_KIND;
         fill(self);
         if self.0.len() > most {
@@ -53,7 +51,7 @@ pub fn changes(before: &World, after: &World) -> Vec<Change> {
     if let Some((old, new)) = id.and_then(|id| before.machine(id).zip(after.machine(id))) {
         of_machine(&mut changes, [old, new], after);
     }
-    changes.some("calls", |changes| of_calls(changes, before, after));
+    changes.add_first_few("calls", |changes| of_calls(changes, before, after));
     for machine in after.machines().skip(before.machines().len()) {
         changes.compare(machine.id, [NONE.into(), standing_label(machine).into()]);
     }
@@ -61,63 +59,50 @@ pub fn changes(before: &World, after: &World) -> Vec<Change> {
     changes.0
 }
 
-/// What memory alone knows of a machine's seal.
-pub(super) fn seal_text(machine: &Machine) -> String {
-    match (machine.seal(), machine.node().map(Node::stop_sign)) {
-        (Seal::Pending, Some(Some((slot, _)))) => format!("pending in slot {slot}"),
-        (Seal::Decided, Some(Some((slot, _)))) => format!("decided in slot {slot}"),
-        (_, node) => or_none(node.map(|_| "open")),
-    }
-}
-
 fn of_machine(changes: &mut Changes, pair: [&Machine; 2], after: &World) {
     let catalog = after.catalog();
     let (nodes, states) = (pair.map(Machine::node), pair.map(Machine::state));
-    let of_node = |text: fn(&Node) -> String| nodes.map(|node| or_none(node.map(text)));
-    changes.compare("role", pair.map(|it| standing_label(it).into()));
-    let configurations =
-        states.map(|state| state.map(|it| catalog.configuration(it.configuration)));
-    changes.compare(
-        "configuration",
-        configurations.map(|it| or_none(it.map(|it| configuration_label(it)))),
-    );
-    changes.compare("ballot", of_node(|node| ballot_text(node.ballot())));
-    changes.compare("promise", of_node(|node| ballot_text(node.promised())));
-    changes.compare("takes for leader", of_node(|node| or_none(node.leader_hint())));
-    changes.compare("seal", pair.map(seal_text));
-    changes.compare("applied slot", states.map(|state| or_none(state.map(|it| it.applied))));
+    changes.compare("role", pair.map(|machine| standing_label(machine).into()));
+    changes.compare("configuration", states.map(|state| configuration_text(state, catalog)));
+    changes.compare("ballot", nodes.map(|node| ballot_text(node.map(|node| node.ballot))));
+    changes.compare("promise", nodes.map(|node| ballot_text(node.map(|node| node.promised))));
+    let leaders = nodes.map(|node| node?.leader_hint);
+    changes.compare("takes for leader", leaders.map(or_none));
+    changes.compare("seal", nodes.map(seal_text));
+    changes.compare("applied slot", states.map(|state| or_none(state.map(|state| state.applied))));
 
-    let tenants = nodes.into_iter().flatten().flat_map(Node::tenants);
-    let mut slots: Vec<Slot> = tenants.map(|tenant| tenant.slot).collect();
-    slots.sort_unstable();
-    slots.dedup();
-    // A slot that a checkpoint covers gives up its place in the window, which is no news.
-    let floor = nodes.into_iter().flatten().map(Node::memory_floor).min().unwrap_or(0);
-    changes.some("slots", |changes| {
-        for slot in slots.into_iter().filter(|&slot| slot > floor) {
-            let held = nodes.map(|node| SlotHolding::of(node.and_then(|it| it.tenant(slot))));
-            changes.compare(format!("slot {slot}"), held.map(|it| it.text(catalog)));
+    changes.add_first_few("slots", |changes| {
+        for slot in slots_in_play(nodes) {
+            let texts = nodes.map(|node| slot_text(node, slot, catalog));
+            changes.compare(format!("slot {slot}"), texts);
         }
     });
 
-    changes.some("keys", |changes| {
+    changes.add_first_few("keys", |changes| {
         for key in keys_to_compare(states, after.event()) {
-            let data = states.map(|state| state.map_or(Datum::Nothing, |it| it.get(key)));
+            let data = states.map(|state| state.map_or(Datum::Nothing, |state| state.get(key)));
             if data[0] != data[1] {
-                changes.compare(key_text(key, catalog), data.map(|it| datum_text(it, catalog)));
+                changes
+                    .compare(key_text(key, catalog), data.map(|datum| datum_text(datum, catalog)));
             }
         }
     });
 
     let checkpoint = |machine: &Machine| {
         let saved = machine.disk.checkpoint.as_ref();
-        or_none(saved.map(|it| format!("C{} at slot {}", it.configuration.id, it.applied)))
+        or_none(saved.map(|state| format!("C{} at slot {}", state.configuration.id, state.applied)))
     };
     changes.compare("checkpoint", pair.map(checkpoint));
-    changes.compare("journal", pair.map(|it| counted(it.disk.journal.len(), "record")));
-    changes.compare("not on disk yet", pair.map(|it| counted(it.memory.unsynced.len(), "record")));
-    let is_safe = pair.map(|it| it.is_safe_to_switch_off(catalog));
-    changes.compare("safe to switch off", is_safe.map(|it| if it { "yes" } else { "no" }.into()));
+    changes.compare("journal", pair.map(|machine| counted(machine.disk.journal.len(), "record")));
+    changes.compare(
+        "not on disk yet",
+        pair.map(|machine| counted(machine.disk.unsynced_records(), "record")),
+    );
+    let is_safe = pair.map(|machine| machine.is_safe_to_switch_off(catalog));
+    changes.compare(
+        "safe to switch off",
+        is_safe.map(|is_safe| if is_safe { "yes" } else { "no" }.into()),
+    );
     let plan = |machine: &Machine| {
         or_none(machine.crash_plan.map(|plan| match plan.point {
             CrashPoint::BeforeSync => "before sync",
@@ -155,8 +140,8 @@ fn of_calls(changes: &mut Changes, before: &World, after: &World) {
     for id in own.into_iter().chain(in_facts.filter(|&id| Some(id) != own)) {
         let text = |world: &World| {
             let call = Selection::Call(id).exists_in(world).then(|| world.catalog().call(id))?;
-            let open = world.machine(call.gateway)?.memory.calls.iter().find(|it| it.id == id);
-            Some(match open.map(|it| (it.live_route(), it)) {
+            let open = world.machine(call.gateway)?.open_calls().iter().find(|open| open.id == id);
+            Some(match open.map(|open| (open.live_route(), open)) {
                 None => shortened(&call_result(call.state, world.catalog()), MOST_CHARACTERS),
                 Some((None, _)) => "no route".into(),
                 Some((Some(route), open)) => match (open.grace, open.refusal) {
@@ -173,7 +158,7 @@ fn of_calls(changes: &mut Changes, before: &World, after: &World) {
 
 fn of_network(changes: &mut Changes, pair: [&World; 2]) {
     let [before, after] = pair;
-    changes.some("cuts", |changes| {
+    changes.add_first_few("cuts", |changes| {
         for cut in before.network().cuts().iter().chain(after.network().cuts()) {
             let what = harmless(&cut.to_string());
             let holds = pair.map(|world| world.network().cuts().contains(cut));
@@ -181,16 +166,19 @@ fn of_network(changes: &mut Changes, pair: [&World; 2]) {
             changes.compare(shortened(&what, 2 * MOST_CHARACTERS), texts);
         }
     });
-    changes.some("envelopes", |changes| {
+    changes.add_first_few("envelopes", |changes| {
         for Envelope { id, from, to, payload, .. } in after.event().touched() {
-            let place = |world: &World| match world.network().find(*id) {
+            let fate = |world: &World| match world.network().find(*id) {
                 None => "dropped".into(),
-                Some(it) if it.hold.is_some() => "held".into(),
-                Some(it) => format!("due in {} ms", it.arrives_at.saturating_sub(world.now())),
+                Some(envelope) if envelope.hold.is_some() => "held".into(),
+                Some(envelope) => {
+                    format!("due in {} ms", envelope.arrives_at.saturating_sub(world.now()))
+                }
             };
             let what = format!("{} ({from} → {to})", envelope_label(payload, after.catalog()));
-            changes.compare(what, pair.map(place));
+            changes.compare(what, pair.map(fate));
         }
     });
-    changes.compare("in flight", pair.map(|it| counted(it.network().in_flight(), "envelope")));
+    changes
+        .compare("in flight", pair.map(|world| counted(world.network().in_flight(), "envelope")));
 }

@@ -1,16 +1,18 @@
 //! Memory beside disk.
 
-use stopsign_core::{Ballot, NodeId, Seal, Slot, SlotState};
-use stopsign_world::catalog::{Catalog, Datum, Entry};
-use stopsign_world::event::Record;
-use stopsign_world::host::{Machine, Node};
+use stopsign_core::{NodeId, Role, Seal, Slot, SlotState};
+use stopsign_world::catalog::{Catalog, Datum};
+use stopsign_world::host::Machine;
+use stopsign_world::node::NodeView;
 use stopsign_world::store::State;
 use stopsign_world::text::counted;
 use stopsign_world::world::World;
 
-use super::changes::seal_text;
-use super::{MOST_OF_A_KIND, NONE, SlotHolding, ballot_text, datum_text, key_text, or_none};
-use crate::narrate::{configuration_label, record_label, standing_label};
+use super::text::{
+    MOST_OF_A_KIND, NONE, ballot_text, configuration_text, datum_text, key_text, or_none,
+    seal_text, slot_text, slots_in_play,
+};
+use crate::narrate::{record_label, standing_label};
 
 const MOST_RECORDS: usize = 60;
 /// What a restart gets back by applying the decisions in the journal.
@@ -25,67 +27,25 @@ pub struct Holding {
     pub lost_in_crash: bool,
 }
 
-/// The journal as a restart would read it.
-struct Saved {
-    promise: Ballot,
-    /// Those above the checkpoint.
-    slots: Vec<(Slot, SlotHolding)>,
-    /// How far the decisions go on from the checkpoint without a gap.
-    decided_through: Slot,
-}
-
-impl Saved {
-    fn on(machine: &Machine) -> Self {
-        let checkpoint = machine.disk.checkpoint.as_ref();
-        let floor = checkpoint.map_or(0, |it| it.applied);
-        let mut saved = Self { promise: Ballot::NONE, slots: Vec::new(), decided_through: floor };
-        let own = checkpoint.into_iter().flat_map(|it| machine.disk.records_after(it));
-        for &record in own {
-            let mut held = record.slot().map_or(SlotHolding::EMPTY, |slot| saved.slot(slot));
-            match record {
-                Record::Promise { ballot } => saved.promise = saved.promise.max(ballot),
-                Record::PromiseAt { ballot, .. } => held.promise = held.promise.max(ballot),
-                Record::Vote { ballot, value, .. } if held.state != SlotState::Chosen => {
-                    (held.vote, held.value, held.state) = (ballot, value, SlotState::Voted);
-                }
-                Record::Chosen { value, .. } => {
-                    (held.value, held.state) = (value, SlotState::Chosen)
-                }
-                _ => {}
-            }
-            if let Some(slot) = record.slot() {
-                saved.slots.retain(|(other, _)| *other != slot);
-                saved.slots.push((slot, held));
-            }
-        }
-        while saved.slot(saved.decided_through + 1).state == SlotState::Chosen {
-            saved.decided_through += 1;
-        }
-        saved
-    }
-
-    fn slot(&self, slot: Slot) -> SlotHolding {
-        self.slots.iter().find(|(it, _)| *it == slot).map_or(SlotHolding::EMPTY, |(_, held)| *held)
-    }
-}
-
 struct Table<'a> {
     machine: &'a Machine,
     catalog: &'a Catalog,
-    saved: Saved,
+    /// The node that a restart would make of the disk.
+    saved: Option<NodeView<'a>>,
     rows: Vec<Holding>,
 }
 
 /// Empty for a machine that does not exist.
 pub fn memory_and_disk(world: &World, id: NodeId) -> Vec<Holding> {
     let Some(machine) = world.machine(id) else { return Vec::new() };
-    let saved = Saved::on(machine);
+    let restored = machine.restored_from_disk(world.setup(), world.catalog());
+    let saved = restored.as_ref().and_then(Machine::node);
     let mut table = Table { machine, catalog: world.catalog(), saved, rows: Vec::new() };
     table.add_standing();
     table.add_slots();
     table.add_store();
-    if !machine.memory.calls.is_empty() {
-        table.add_volatile("open calls", machine.memory.calls.len().to_string());
+    if !machine.open_calls().is_empty() {
+        table.add_volatile("open calls", machine.open_calls().len().to_string());
     }
     table.rows
 }
@@ -106,56 +66,60 @@ impl Table<'_> {
     }
 
     fn add_standing(&mut self) {
-        let (machine, catalog) = (self.machine, self.catalog);
-        let configuration = |state: Option<&State>| {
-            or_none(state.map(|it| configuration_label(catalog.configuration(it.configuration))))
-        };
-        let on_disk = configuration(machine.disk.checkpoint.as_ref());
-        self.add_durable("configuration", configuration(machine.state()), on_disk);
-        let node = machine.node();
-        let is_active = node.is_some_and(|it| it.role() != stopsign_core::Role::Follower);
+        let (machine, node) = (self.machine, self.machine.node());
+        let states = [machine.state(), machine.disk.checkpoint.as_ref()];
+        let [memory, disk] = states.map(|state| configuration_text(state, self.catalog));
+        self.add_durable("configuration", memory, disk);
+        let is_active = node.is_some_and(|node| node.role != Role::Follower);
         self.add("role", standing_label(machine).into(), NONE.into(), !is_active);
-        let ballot = |of: fn(&Node) -> Ballot| ballot_text(node.map_or(Ballot::NONE, of));
-        self.add_volatile("ballot", ballot(Node::ballot));
-        self.add_volatile("takes for leader", or_none(node.and_then(Node::leader_hint)));
-        self.add_durable("promise", ballot(Node::promised), ballot_text(self.saved.promise));
-        let signs = self.saved.slots.iter().filter(|(_, it)| matches!(it.value, Entry::Stop(_)));
-        let sign = signs.map(|(slot, _)| format!("stop sign in slot {slot}")).next();
+        self.add_volatile("ballot", ballot_text(node.map(|node| node.ballot)));
+        self.add_volatile("takes for leader", or_none(node.and_then(|node| node.leader_hint)));
+        let promises = [node, self.saved].map(|node| node.map(|node| node.promised));
+        let [memory, disk] = promises.map(ballot_text);
+        self.add_durable("promise", memory, disk);
+        let sign = self.saved.and_then(|saved| saved.stop_sign());
         let comes_back = sign.is_some() || machine.seal() == Seal::Open;
-        self.add("seal", seal_text(machine), or_none(sign), comes_back);
+        let disk = or_none(sign.map(|(slot, _)| format!("stop sign in slot {slot}")));
+        self.add("seal", seal_text(node), disk, comes_back);
     }
 
     fn add_slots(&mut self) {
-        let node = self.machine.node();
-        let floor = node.map_or(0, Node::memory_floor);
-        let in_memory = node.into_iter().flat_map(Node::tenants).map(|tenant| tenant.slot);
-        let on_disk = self.saved.slots.iter().map(|(slot, _)| *slot);
-        let mut slots: Vec<Slot> = in_memory.filter(|&slot| slot > floor).chain(on_disk).collect();
-        slots.sort_unstable();
-        slots.dedup();
+        let nodes = [self.machine.node(), self.saved];
+        let mut slots = slots_in_play(nodes);
         let earlier = slots.drain(..slots.len().saturating_sub(MOST_OF_A_KIND)).count();
         if earlier > 0 {
             self.add("earlier slots", format!("{earlier} more"), "see the journal".into(), true);
         }
         for slot in slots {
-            let memory = SlotHolding::of(node.and_then(|it| it.tenant(slot))).text(self.catalog);
-            let disk = self.saved.slot(slot).text(self.catalog);
+            let [memory, disk] = nodes.map(|node| slot_text(node, slot, self.catalog));
             self.add_durable(format!("slot {slot}"), memory, disk);
         }
     }
 
+    /// How far the decisions on disk go on from the checkpoint without a gap.
+    fn saved_through(&self) -> Slot {
+        let checkpoint = self.machine.disk.checkpoint.as_ref().map_or(0, |state| state.applied);
+        let is_chosen = |&slot: &Slot| {
+            let held = self.saved.and_then(|saved| saved.held(slot));
+            held.is_some_and(|held| held.state == SlotState::Chosen)
+        };
+        (checkpoint + 1..).take_while(is_chosen).last().unwrap_or(checkpoint)
+    }
+
     fn add_store(&mut self) {
         let (state, checkpoint) = (self.machine.state(), self.machine.disk.checkpoint.as_ref());
-        let comes_back = self.machine.applied() <= self.saved.decided_through;
-        let on_disk = checkpoint.map(|it| match it.applied < self.saved.decided_through {
-            true => format!("{}; {FROM_JOURNAL}", it.applied),
-            false => it.applied.to_string(),
+        let saved_through = self.saved_through();
+        let comes_back = self.machine.applied() <= saved_through;
+        let on_disk = checkpoint.map(|saved| match saved.applied < saved_through {
+            true => format!("{}; {FROM_JOURNAL}", saved.applied),
+            false => saved.applied.to_string(),
         });
-        self.add("applied slot", or_none(state.map(|it| it.applied)), or_none(on_disk), comes_back);
+        let in_memory = or_none(state.map(|state| state.applied));
+        self.add("applied slot", in_memory, or_none(on_disk), comes_back);
         let mut keys = state.or(checkpoint).into_iter().flat_map(State::values);
         for (key, _) in keys.by_ref().take(MOST_OF_A_KIND) {
             let [memory, disk] = [state, checkpoint].map(|state| {
-                datum_text(state.map_or(Datum::Nothing, |it| it.get(key)), self.catalog)
+                datum_text(state.map_or(Datum::Nothing, |state| state.get(key)), self.catalog)
             });
             let comes_back = comes_back || memory == disk;
             self.add(key_text(key, self.catalog), memory, disk, comes_back);
@@ -169,7 +133,7 @@ impl Table<'_> {
 /// The latest records, oldest first. Those of another configuration than the checkpoint's say so.
 pub fn journal(world: &World, id: NodeId) -> Vec<String> {
     let Some(disk) = world.machine(id).map(|machine| &machine.disk) else { return Vec::new() };
-    let own = disk.checkpoint.as_ref().map(|it| it.configuration);
+    let own = disk.checkpoint.as_ref().map(|checkpoint| checkpoint.configuration);
     let earlier = disk.journal.len().saturating_sub(MOST_RECORDS);
     let lines = disk.journal[earlier..].iter().map(|(tag, record)| {
         let label = record_label(record, world.catalog());

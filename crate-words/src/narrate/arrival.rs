@@ -107,7 +107,7 @@ fn status_arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
 fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> String {
     let (who, from) = (teller.who, envelope.from);
     let kind = strong(envelope.kind());
-    let own_ballot = teller.machine.node().map_or(Ballot::NONE, |node| node.ballot());
+    let own_ballot = teller.machine.node().map_or(Ballot::NONE, |node| node.ballot);
     match (teller.event.reaction, message) {
         (Reaction::KeptPromise, _) => {
             let promised = teller.event.nacked_for();
@@ -191,8 +191,8 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
             let entry = teller
                 .machine
                 .node()
-                .and_then(|node| node.tenant(slot))
-                .map_or(Entry::Noop, |tenant| tenant.value);
+                .and_then(|node| node.held(slot))
+                .map_or(Entry::Noop, |held| held.value);
             format!(
                 "{who} counts a quorum for {} in slot {slot}: it tells the others{}.{}",
                 teller.name(entry),
@@ -256,10 +256,10 @@ fn voting(teller: &Teller<'_>, slot: Slot, value: Entry) -> String {
     // With a rule off, a node can take a slot as decided before it is.
     let is_known = || {
         let peers = world.machines().filter(|peer| peer.configuration_id() == own);
-        let mut tenants = peers.filter_map(|peer| peer.node()?.tenant(slot));
+        let mut tenants = peers.filter_map(|peer| peer.node()?.held(slot));
         let applied = world.observer().log.get(slot);
         applied.is_some_and(|applied| applied.configuration.id == own)
-            || tenants.any(|tenant| tenant.state == SlotState::Chosen)
+            || tenants.any(|held| held.state == SlotState::Chosen)
     };
     let news = match is_first_choice {
         true => format!(
@@ -287,12 +287,12 @@ fn broken_rule(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> Op
         ),
         (Reaction::IgnoredStale, _) => return None,
         (_, Message::Promise { ballot, .. } | Message::PromiseRange { ballot, .. })
-            if ballot < node.ballot() =>
+            if ballot < node.ballot =>
         {
             (Rule::FreshPromises, format!("an answer to its earlier ballot {ballot} counts"))
         }
         (Reaction::Voted, Message::Accept { ballot, slot, .. }) => {
-            let promised = node.promised().max(node.tenant(slot)?.promise);
+            let promised = node.promised.max(node.held(slot)?.promise);
             let promised = Some(promised).filter(|&promised| promised > ballot)?;
             (Rule::KeepPromises, format!("it breaks its promise of ballot {promised}"))
         }

@@ -116,7 +116,7 @@ pub fn record_label(record: &Record, catalog: &Catalog) -> String {
 pub fn standing_label(machine: &Machine) -> &'static str {
     match (machine.standing(), machine.node()) {
         _ if machine.is_wiped => "wiped",
-        (Standing::Voter, Some(node)) => match (node.options().rotating_ownership, node.role()) {
+        (Standing::Voter, Some(node)) => match (node.rotates, node.role) {
             (true, Role::Preparing) => "revoking",
             (true, _) => "owner",
             (false, Role::Preparing) => "candidate",

@@ -95,7 +95,7 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
             ),
         },
         (Cause::Trim, _) => {
-            let slot = teller.machine.node().map_or(0, |node| node.anchor().slot);
+            let slot = teller.machine.node().map_or(0, |node| node.trimmed_through);
             format!(
                 "{who} saves a checkpoint and {} its journal through slot {slot}.",
                 strong("trims")
@@ -113,7 +113,7 @@ fn receivers(teller: &Teller<'_>) -> String {
 }
 
 fn campaigning(teller: &Teller<'_>) -> String {
-    let ballot = teller.machine.node().map(|node| node.ballot()).unwrap_or_default();
+    let ballot = teller.machine.node().map(|node| node.ballot).unwrap_or_default();
     let next = match teller.machine.standing() {
         Standing::Leader => "; its own promise is a quorum, so it leads",
         _ => ", asking the others to promise",
@@ -123,7 +123,7 @@ fn campaigning(teller: &Teller<'_>) -> String {
 
 /// A revoker first promises its own ballot in each slot that it is after.
 fn revoking(teller: &Teller<'_>) -> String {
-    let own = teller.machine.node().map(|node| node.ballot());
+    let own = teller.machine.node().map(|node| node.ballot);
     let mut promised = teller.event.records().filter_map(|record| match record {
         Record::PromiseAt { ballot, slot } if Some(ballot) == own => Some(slot),
         _ => None,
@@ -183,7 +183,7 @@ fn tick(teller: &Teller<'_>) -> String {
         }
         Reaction::Asked => format!(
             "{who} asks for the decisions from slot {} on.",
-            teller.machine.node().map_or(0, |node| node.prefix()) + 1
+            teller.machine.node().map_or(0, |node| node.prefix) + 1
         ),
         Reaction::SentHeartbeats => {
             format!("{who} sends {} to keep the others from campaigning.", strong("heartbeats"))

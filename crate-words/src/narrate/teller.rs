@@ -62,7 +62,7 @@ impl Teller<'_> {
             Fact::Applied { slot, effect, .. } => Some((slot, effect)),
             _ => None,
         });
-        let is_above_seal = self.machine.memory.applied_stop.is_some_and(|(stop, _)| slot > stop);
+        let is_above_seal = self.machine.applied_stop().is_some_and(|(stop, _)| slot > stop);
         match *applied.collect::<Vec<_>>() {
             [] if is_above_seal && !self.is_off(Rule::AbandonAboveSeal) => {
                 "; it lies above the seal, so it is never applied".into()

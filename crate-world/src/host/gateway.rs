@@ -2,11 +2,12 @@
 
 use stopsign_core::{Error, NodeId};
 
-use super::turn::{FollowUp, Halt, Outcome, Turn};
-use super::{Standing, Timer};
-use crate::catalog::{CallId, CallState, Datum, Entry};
+use super::environment::{Environment, FollowUp};
+use super::replica::Replica;
+use super::timer::Timer;
+use crate::catalog::{CallId, CallState, Datum};
 use crate::envelope::Payload;
-use crate::event::{CallMoment, Cause, Fact, Refusal, Route};
+use crate::event::{CallMoment, Cause, Fact, Route};
 use crate::rule::Rule;
 use crate::time::Millis;
 
@@ -35,121 +36,118 @@ impl OpenCall {
     pub fn live_route(&self) -> Option<Route> {
         self.route.filter(|_| !self.awaits_route)
     }
-}
 
-impl OpenCall {
-    pub(super) fn next_timer(&self, place: usize) -> (Millis, Timer) {
-        let grace = self.grace.map(|(_, ends)| (ends, Timer::Grace(place)));
-        let resend = self.resend_at.map(|due| (due, Timer::Resend(place)));
-        grace.into_iter().chain(resend).fold((self.deadline, Timer::Deadline(place)), Ord::min)
+    fn next_timer(&self, index: usize) -> (Millis, Timer) {
+        let grace = self.grace.map(|(_, ends)| (ends, Timer::Grace(index)));
+        let resend = self.resend_at.map(|due| (due, Timer::Resend(index)));
+        grace.into_iter().chain(resend).fold((self.deadline, Timer::Deadline(index)), Ord::min)
     }
-}
 
-impl Turn<'_> {
-    pub fn open_call(&mut self, id: CallId) -> Outcome {
-        let call = *self.stage.catalog.call(id);
-        let local = !call.operation.writes() && !self.enforces(Rule::ReadsThroughLog);
-        if !self.machine.is_up {
-            self.report(id, CallState::Unavailable);
-        } else if let Some(state) = self.machine.state().filter(|_| local) {
-            self.report(id, CallState::Ok(state.get(call.key)));
-        } else {
-            self.machine.memory.calls.push(OpenCall {
-                id,
-                deadline: self.stage.now + self.stage.setup.deadline,
-                route: None,
-                awaits_route: true,
-                grace: None,
-                refusal: None,
-                resend_at: None,
-                may_be_chosen: false,
-            });
-            return self.attend_call(self.machine.memory.calls.len() - 1, CallMoment::Opened);
+    fn retry_later(&mut self, error: Error, env: &mut Environment) {
+        if self.refusal.replace(error).is_none() {
+            self.resend_at = Some(env.now + RETRY_AFTER);
         }
-        Ok(())
+        env.note(Fact::CallRefused(self.id, error));
+    }
+}
+
+/// A call whose route leads to the machine's own node, which the host is now to propose it to.
+pub(super) struct OwnOffer {
+    pub id: CallId,
+    index: usize,
+    /// What [`OpenCall::may_be_chosen`] goes back to if the node refuses.
+    had_left: bool,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
+pub(super) struct Gateway {
+    calls: Vec<OpenCall>,
+    /// Forwarded calls that its node took, and the gateways that wait for them.
+    owed_replies: Vec<(CallId, NodeId)>,
+}
+
+impl Gateway {
+    pub fn calls(&self) -> &[OpenCall] {
+        &self.calls
     }
 
-    pub fn offer_waiting_call(&mut self, id: CallId) -> Outcome {
-        self.index_of(id).map_or(Ok(()), |place| self.attend_call(place, CallMoment::RouteFound))
+    pub fn index_of(&self, id: CallId) -> Option<usize> {
+        self.calls.iter().position(|call| call.id == id)
     }
 
-    pub(super) fn attend_call(&mut self, place: usize, moment: CallMoment) -> Outcome {
-        let call = &self.machine.memory.calls[place];
-        self.stage.event.cause = Cause::Call(call.id, moment);
+    pub fn timers(&self) -> impl Iterator<Item = (Millis, Timer)> {
+        self.calls.iter().enumerate().map(|(index, call)| call.next_timer(index))
+    }
+
+    /// Returns the index of the call, unless it is answered at once.
+    pub fn open(&mut self, id: CallId, replica: &Replica, env: &mut Environment) -> Option<usize> {
+        let call = *env.catalog.call(id);
+        let reads_locally = !call.operation.writes() && !env.enforces(Rule::ReadsThroughLog);
+        if let Some(state) = replica.state.as_ref().filter(|_| reads_locally) {
+            report(id, CallState::Ok(state.get(call.key)), env);
+            return None;
+        }
+        self.calls.push(OpenCall {
+            id,
+            deadline: env.now + env.setup.deadline,
+            route: None,
+            awaits_route: true,
+            grace: None,
+            refusal: None,
+            resend_at: None,
+            may_be_chosen: false,
+        });
+        Some(self.calls.len() - 1)
+    }
+
+    /// Gives a call up at its deadline, and at any other moment offers it along the route in view.
+    pub fn attend(
+        &mut self,
+        index: usize,
+        moment: CallMoment,
+        replica: &Replica,
+        env: &mut Environment,
+    ) -> Option<OwnOffer> {
+        let call = &mut self.calls[index];
+        let id = call.id;
+        env.event.cause = Cause::Call(id, moment);
         if moment == CallMoment::Deadline {
-            self.give_up(place);
-            return Ok(());
+            self.give_up(index, env);
+            return None;
         }
         let moves_on = matches!(moment, CallMoment::Retry | CallMoment::Silence);
-        let route = self.route_in_view(call.route, moves_on);
+        let route = route_in_view(call.route, moves_on, replica, env);
         if let (CallMoment::GraceEnded, Some(retired)) = (moment, call.route) {
-            self.note(Fact::RouteRetired(call.id, retired));
+            env.note(Fact::RouteRetired(id, retired));
         }
-        self.offer(place, route)
-    }
-
-    /// Where this machine would send now. One that hears no heartbeats keeps to the voter that it is
-    /// trying, until it `moves_on` to the next.
-    fn route_in_view(&self, in_use: Option<Route>, moves_on: bool) -> Option<Route> {
-        let configuration = self.machine.state()?.configuration.id;
-        let to = match self.machine.node().filter(|node| node.is_voter()) {
-            Some(node) if self.machine.is_proposer() => node.id(),
-            Some(node) => node.leader_hint()?,
-            None => {
-                let voters = &self.configuration()?.membership;
-                let trying = in_use.filter(|route| route.configuration == configuration);
-                let index = trying.and_then(|route| voters.index_of(route.to));
-                voters.ids()
-                    [index.map_or(0, |index| index + usize::from(moves_on)) % voters.ids().len()]
-            }
-        };
-        Some(Route { configuration, to })
-    }
-
-    fn offer(&mut self, place: usize, route: Option<Route>) -> Outcome {
-        let tries_in_turn =
-            matches!(self.machine.standing(), Standing::Learner | Standing::Removed);
-        let call = &mut self.machine.memory.calls[place];
         (call.grace, call.refusal, call.resend_at) = (None, None, None);
         call.awaits_route = route.is_none();
-        let Some(route) = route else { return Ok(()) };
+        let route = route?;
         call.route = Some(route);
-        call.resend_at = tries_in_turn.then_some(self.stage.now + ROUTE_PATIENCE);
-        let (id, had_left) = (call.id, std::mem::replace(&mut call.may_be_chosen, true));
-        self.note(Fact::Offered(id, route));
-        if route.to != self.machine.id {
-            self.send(route.to, Payload::Forward(id));
-            return Ok(());
+        call.resend_at = (!replica.is_voter()).then_some(env.now + ROUTE_PATIENCE);
+        let had_left = std::mem::replace(&mut call.may_be_chosen, true);
+        env.note(Fact::Offered(id, route));
+        if route.to == replica.id {
+            return Some(OwnOffer { id, index, had_left });
         }
-        match self.propose(Entry::Call(id)) {
-            Err(Halt::Refused(Refusal::Core(error))) => {
-                self.machine.memory.calls[place].may_be_chosen = had_left;
-                self.retry_later(place, error);
-                Ok(())
-            }
-            outcome => outcome,
-        }
+        replica.send(route.to, Payload::Forward(id), env);
+        None
     }
 
-    fn retry_later(&mut self, place: usize, error: Error) {
-        let call = &mut self.machine.memory.calls[place];
-        if call.refusal.replace(error).is_none() {
-            call.resend_at = Some(self.stage.now + RETRY_AFTER);
-        }
-        let id = call.id;
-        self.note(Fact::CallRefused(id, error));
+    pub fn on_own_refusal(&mut self, offer: OwnOffer, error: Error, env: &mut Environment) {
+        let call = &mut self.calls[offer.index];
+        call.may_be_chosen = offer.had_left;
+        call.retry_later(error, env);
     }
 
     /// Holds each open call's route against what the machine now believes.
-    pub(super) fn review_routes(&mut self) {
-        for place in 0..self.machine.memory.calls.len() {
-            let view = self.route_in_view(self.machine.memory.calls[place].route, false);
-            let retires = self.enforces(Rule::RouteRetirement);
-            let call = &mut self.machine.memory.calls[place];
-            let id = call.id;
+    pub fn review_routes(&mut self, replica: &Replica, env: &mut Environment) {
+        let retires = env.enforces(Rule::RouteRetirement);
+        for call in &mut self.calls {
+            let (id, view) = (call.id, route_in_view(call.route, false, replica, env));
             if call.awaits_route {
-                if view.is_some() && !self.stage.follow_ups.contains(&FollowUp::Offer(id)) {
-                    self.stage.follow_ups.push_back(FollowUp::Offer(id));
+                if view.is_some() && !env.follow_ups.contains(&FollowUp::Offer(id)) {
+                    env.follow_ups.push_back(FollowUp::Offer(id));
                 }
                 continue;
             }
@@ -157,81 +155,104 @@ impl Turn<'_> {
             // Seeing the same successor again must not restart the grace, or heartbeats would keep
             // it from ever ending.
             if successor != call.grace.map(|(successor, _)| successor) {
-                call.grace =
-                    successor.map(|route| (route, self.stage.now + self.stage.setup.grace));
-                self.note(
+                call.grace = successor.map(|route| (route, env.now + env.setup.grace));
+                env.note(
                     successor.map_or(Fact::GraceCancelled(id), |to| Fact::GraceStarted(id, to)),
                 );
             }
         }
     }
 
-    /// A forward is proposed or refused, never forwarded again.
-    pub(super) fn on_forward(&mut self, gateway: NodeId, id: CallId) -> Outcome {
-        let catalog = &self.stage.catalog;
-        let owed = &mut self.machine.memory.owed_replies;
-        let asked = catalog.call(id);
+    /// Notes that `gateway` waits for a call, in place of its client's earlier ones. Returns whether
+    /// a reply to that call was owed already.
+    pub fn owe_reply(&mut self, id: CallId, gateway: NodeId, env: &Environment) -> bool {
+        let (owed, client) = (&mut self.owed_replies, env.catalog.call(id).client);
         let was_owed = owed.iter().any(|&(other, _)| other == id);
-        owed.retain(|&(other, _)| catalog.call(other).client != asked.client || other.0 > id.0);
-        // Owed first, because a lone voter applies the call as it proposes it.
+        owed.retain(|&(other, _)| env.catalog.call(other).client != client || other.0 > id.0);
         owed.push((id, gateway));
-        let outcome = self.propose(Entry::Call(id));
-        if let Err(Halt::Refused(Refusal::Core(error))) = outcome {
-            self.machine.memory.owed_replies.retain(|&(other, _)| other != id || was_owed);
-            self.send(gateway, Payload::Reply(id, Err(error)));
-        }
-        outcome
+        was_owed
     }
 
-    pub(super) fn on_reply(&mut self, from: NodeId, id: CallId, result: Result<Datum, Error>) {
-        let Some(place) = self.index_of(id) else { return };
-        let call = &self.machine.memory.calls[place];
+    /// Returns the gateway that was waiting for the reply.
+    pub fn take_owed_reply(&mut self, id: CallId) -> Option<NodeId> {
+        let index = self.owed_replies.iter().position(|&(call, _)| call == id)?;
+        Some(self.owed_replies.remove(index).1)
+    }
+
+    pub fn on_reply(
+        &mut self,
+        from: NodeId,
+        id: CallId,
+        result: Result<Datum, Error>,
+        env: &mut Environment,
+    ) {
+        let Some(index) = self.index_of(id) else { return };
+        let call = &mut self.calls[index];
         let on_route = call.live_route().is_some_and(|route| route.to == from);
         match result {
-            Ok(result) => self.end(place, CallState::Ok(result)),
-            Err(error) if on_route => self.retry_later(place, error),
+            Ok(result) => self.end(index, CallState::Ok(result), env),
+            Err(error) if on_route => call.retry_later(error, env),
             Err(_) => {}
         }
     }
 
     /// Passes on the result of a call that this machine has just applied.
-    pub(super) fn answer(&mut self, id: CallId, result: Option<Datum>) {
-        let Some(result) = result else { return };
-        let owed = &mut self.machine.memory.owed_replies;
-        if let Some(place) = owed.iter().position(|&(call, _)| call == id) {
-            let (_, gateway) = owed.remove(place);
-            self.send(gateway, Payload::Reply(id, Ok(result)));
+    pub fn answer(&mut self, id: CallId, result: Datum, replica: &Replica, env: &mut Environment) {
+        if let Some(gateway) = self.take_owed_reply(id) {
+            replica.send(gateway, Payload::Reply(id, Ok(result)), env);
         }
-        if let Some(place) = self.index_of(id) {
-            self.end(place, CallState::Ok(result));
+        if let Some(index) = self.index_of(id) {
+            self.end(index, CallState::Ok(result), env);
         }
     }
 
-    pub(super) fn give_up_calls(&mut self) {
-        while !self.machine.memory.calls.is_empty() {
-            self.give_up(0);
+    /// Gives up every call, and forgets the replies that it owes.
+    pub fn close(&mut self, env: &mut Environment) {
+        while !self.calls.is_empty() {
+            self.give_up(0, env);
         }
+        self.owed_replies.clear();
     }
 
-    fn give_up(&mut self, place: usize) {
-        let call = &self.machine.memory.calls[place];
-        let in_doubt = call.may_be_chosen && self.stage.catalog.call(call.id).operation.writes();
-        let unknown = in_doubt && self.enforces(Rule::UnknownOutcome);
-        self.end(place, if unknown { CallState::Unknown } else { CallState::Unavailable });
+    fn give_up(&mut self, index: usize, env: &mut Environment) {
+        let call = &self.calls[index];
+        let in_doubt = call.may_be_chosen && env.catalog.call(call.id).operation.writes();
+        let unknown = in_doubt && env.enforces(Rule::UnknownOutcome);
+        self.end(index, if unknown { CallState::Unknown } else { CallState::Unavailable }, env);
     }
 
-    fn index_of(&self, id: CallId) -> Option<usize> {
-        self.machine.memory.calls.iter().position(|call| call.id == id)
+    fn end(&mut self, index: usize, state: CallState, env: &mut Environment) {
+        let id = self.calls.remove(index).id;
+        env.follow_ups.retain(|&follow_up| follow_up != FollowUp::Offer(id));
+        report(id, state, env);
     }
+}
 
-    fn end(&mut self, place: usize, state: CallState) {
-        let id = self.machine.memory.calls.remove(place).id;
-        self.stage.follow_ups.retain(|&follow_up| follow_up != FollowUp::Offer(id));
-        self.report(id, state);
-    }
+/// Tells the client how its call has ended.
+pub(super) fn report(id: CallId, state: CallState, env: &mut Environment) {
+    env.catalog.end_call(id, state);
+    env.note(Fact::CallEnded(id, state));
+}
 
-    fn report(&mut self, id: CallId, state: CallState) {
-        self.stage.catalog.end_call(id, state);
-        self.note(Fact::CallEnded(id, state));
-    }
+/// Where this machine would send now. One that hears no heartbeats keeps to the voter that it is
+/// trying, until it `moves_on` to the next.
+fn route_in_view(
+    in_use: Option<Route>,
+    moves_on: bool,
+    replica: &Replica,
+    env: &Environment,
+) -> Option<Route> {
+    let configuration = replica.configuration_id();
+    let to = match replica.status().filter(|node| node.is_voter) {
+        Some(_) if replica.is_proposer() => replica.id,
+        Some(node) => node.leader_hint?,
+        None => {
+            let voters = &replica.configuration(env)?.membership;
+            let trying = in_use.filter(|route| route.configuration == configuration);
+            let index = trying.and_then(|route| voters.index_of(route.to));
+            voters.ids()
+                [index.map_or(0, |index| index + usize::from(moves_on)) % voters.ids().len()]
+        }
+    };
+    Some(Route { configuration, to })
 }

@@ -1,68 +1,22 @@
-//! One machine's part in one event, and the way into it for envelopes and timers.
+//! One machine's part in one event: all that the world can have a machine do.
 
-use std::collections::VecDeque;
-use std::rc::Rc;
+use stopsign_core::{ConfigurationId, Error, NodeId};
 
-use stopsign_core::{Error, NodeId, Role, effects_capacity};
-
-use super::{Machine, Timer};
-use crate::catalog::{CallId, Catalog, Entry};
-use crate::configuration::Configuration;
-use crate::digest::{Digest, Digestible};
+use super::disk::Disk;
+use super::environment::{Environment, FollowUp, Halt, Outcome};
+use super::machine::Machine;
+use super::timer::Timer;
+use super::{contacts, driver, gateway, lifecycle};
+use crate::action::{CrashPoint, Reconfiguration};
+use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::envelope::{Envelope, Payload};
-use crate::event::{CallMoment, Cause, Event, Fact, Refusal};
-use crate::limits::{CHUNK, MAX_VOTERS, WINDOW};
-use crate::network::Network;
-use crate::random::Random;
-use crate::rule::Rule;
-use crate::setup::Setup;
-use crate::time::Millis;
+use crate::event::{CallMoment, Cause, Fact, Refusal};
+use crate::node::{Input, NodeEnvelope};
+use crate::store::State;
 
-/// A lost `accept` can leave a leader waiting for good, while its heartbeats hold off the election
-/// that would mend it.
-pub const STUCK_LEADER_PATIENCE: Millis = 2000;
-
-pub(super) type Effects =
-    stopsign_core::Effects<Entry, { effects_capacity(MAX_VOTERS, WINDOW, CHUNK) }>;
-
-/// What all machines share.
-#[derive(Clone, Debug)]
-pub struct Stage {
-    pub setup: Rc<Setup>,
-    pub now: Millis,
-    pub network: Network,
-    pub catalog: Catalog,
-    /// The event in progress, or else the latest.
-    pub event: Event,
-    pub follow_ups: VecDeque<FollowUp>,
-    pub digest: Digest,
-    pub latencies: Random,
-}
-
-/// An event that comes straight after the current one, before anything else can.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FollowUp {
-    Handover(NodeId),
-    Offer(CallId),
-}
-
-/// Why a machine's step ended early.
-pub(crate) enum Halt {
-    Refused(Refusal),
-    Crashed,
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Refused(error.into())
-    }
-}
-
-pub(crate) type Outcome<T = ()> = Result<T, Halt>;
-
-pub struct Turn<'a> {
+pub(crate) struct Turn<'a> {
     pub machine: &'a mut Machine,
-    pub stage: &'a mut Stage,
+    pub env: &'a mut Environment,
 }
 
 impl Turn<'_> {
@@ -70,141 +24,179 @@ impl Turn<'_> {
     #[inline]
     pub fn play(mut self, body: impl FnOnce(&mut Self) -> Outcome) {
         let (seal, configuration) = (self.machine.seal(), self.machine.configuration_id());
-        if let Err(Halt::Refused(refusal)) = body(&mut self) {
-            self.stage.event.refusal = Some(refusal);
+        let outcome = body(&mut self);
+        let Self { machine: Machine { is_up, replica, gateway, .. }, env } = self;
+        if let Err(Halt::Refused(refusal)) = outcome {
+            env.event.refusal = Some(refusal);
         }
-        if !self.machine.is_up {
+        if !*is_up {
             return;
         }
-        if self.machine.seal() != seal && self.machine.configuration_id() == configuration {
-            self.note(Fact::SealChanged(self.machine.seal()));
+        if replica.seal() != seal && replica.configuration_id() == configuration {
+            env.note(Fact::SealChanged(replica.seal()));
         }
-        self.watch_for_standstill();
-        if !self.stage.setup.manual_handover && self.stop_sign_to_act_on().is_some() {
-            self.stage.follow_ups.push_front(FollowUp::Handover(self.machine.id));
-        } else if !self.machine.memory.calls.is_empty() {
-            self.review_routes();
+        replica.watch_for_standstill(env.now);
+        if !env.setup.manual_handover && replica.stop_sign_to_act_on(env).is_some() {
+            env.follow_ups.push_front(FollowUp::Handover(replica.id));
+        } else if !gateway.calls().is_empty() {
+            gateway.review_routes(replica, env);
         }
     }
 
     #[inline]
     pub fn receive(&mut self, envelope: &Envelope) -> Outcome {
-        let Envelope { from, to, configuration, .. } = *envelope;
+        let Envelope { from, to, configuration: theirs, .. } = *envelope;
+        let own = self.machine.configuration_id();
         match envelope.payload {
             Payload::Core(message) => {
-                let foreign = configuration != self.machine.configuration_id();
-                if foreign {
-                    self.bridge_configurations(from, configuration);
+                if theirs != own {
+                    self.bridge(from, theirs);
+                    self.machine.replica.node.as_ref().ok_or(Error::ConfigurationMismatch)?;
                 }
-                if foreign && self.machine.node().is_none() {
-                    return Err(Error::ConfigurationMismatch.into());
-                }
-                let configuration_id = stopsign_core::ConfigurationId(configuration.into());
-                let envelope = stopsign_core::Envelope { configuration_id, from, to, message };
-                self.run_core(|node, effects, _| node.step(&envelope, effects))
+                let configuration_id = ConfigurationId(theirs.into());
+                let envelope = NodeEnvelope { configuration_id, from, to, message };
+                return driver::ask(self.machine, Input::Message(&envelope), self.env);
             }
+            Payload::Status { .. } if theirs != own => self.bridge(from, theirs),
             Payload::Status { applied, wants_reply } => {
-                self.on_status(from, configuration, applied, wants_reply);
-                Ok(())
+                let Machine { contacts, replica, .. } = self.machine;
+                contacts.on_status(from, applied, wants_reply, replica, self.env);
             }
-            Payload::Checkpoint(ref checkpoint) => self.on_checkpoint(from, checkpoint),
+            Payload::Checkpoint(ref checkpoint) => {
+                lifecycle::install(self.machine, from, State::clone(checkpoint), self.env)?;
+                contacts::send_status(&self.machine.replica, from, false, self.env);
+            }
             Payload::Forward(call) => {
-                if configuration < self.machine.configuration_id() {
-                    self.bridge_configurations(from, configuration);
+                if theirs < own {
+                    self.bridge(from, theirs);
                 }
-                self.on_forward(from, call)
+                return self.take_forward(from, call);
             }
             Payload::Reply(call, result) => {
-                self.on_reply(from, call, result);
-                Ok(())
+                self.machine.gateway.on_reply(from, call, result, self.env);
             }
         }
+        Ok(())
     }
 
     pub fn fire(&mut self, timer: Timer) -> Outcome {
         match timer {
             Timer::Status => {
-                self.stage.event.cause = Cause::StatusTimer;
-                self.on_status_timer();
+                self.env.event.cause = Cause::StatusTimer;
+                self.machine.contacts.on_status_timer(&self.machine.replica, self.env);
                 Ok(())
             }
-            Timer::Deadline(place) => self.attend_call(place, CallMoment::Deadline),
-            Timer::Grace(place) => self.attend_call(place, CallMoment::GraceEnded),
-            Timer::Resend(place) => {
-                let refused = self.machine.memory.calls[place].refusal.is_some();
-                self.attend_call(
-                    place,
-                    if refused { CallMoment::Retry } else { CallMoment::Silence },
-                )
+            Timer::Deadline(index) => self.attend_call(index, CallMoment::Deadline),
+            Timer::Grace(index) => self.attend_call(index, CallMoment::GraceEnded),
+            Timer::Resend(index) => {
+                let refused = self.machine.open_calls()[index].refusal.is_some();
+                let moment = if refused { CallMoment::Retry } else { CallMoment::Silence };
+                self.attend_call(index, moment)
             }
         }
     }
 
     pub fn tick(&mut self) -> Outcome {
-        self.sync_late_writes();
-        self.run_core(|node, effects, _| node.tick(effects))
+        self.machine.disk.sync(self.env);
+        driver::ask(self.machine, Input::Tick, self.env)
     }
 
     pub fn tick_by_clock(&mut self) -> Outcome {
-        let now = self.stage.now;
-        if self.machine.memory.stuck.is_some_and(|(_, since)| now - since >= STUCK_LEADER_PATIENCE)
-        {
-            self.stage.event.cause = Cause::StuckLeader;
-            self.machine.memory.stuck = None;
+        if self.machine.replica.runs_out_of_patience(self.env.now) {
+            self.env.event.cause = Cause::StuckLeader;
             return self.campaign();
         }
-        if self.machine.node().is_none() {
-            self.sync_late_writes();
+        if self.machine.replica.node.is_none() {
+            self.machine.disk.sync(self.env);
             return Ok(());
         }
         self.tick()
     }
 
-    #[inline]
-    fn watch_for_standstill(&mut self) {
-        let waiting_at = self.machine.node().and_then(|node| {
-            let waits = node.role() == Role::Leader && node.prefix() + 1 < node.frontier();
-            waits.then_some(node.prefix())
-        });
-        let stuck = &mut self.machine.memory.stuck;
-        if waiting_at != stuck.map(|(prefix, _)| prefix) {
-            *stuck = waiting_at.map(|prefix| (prefix, self.stage.now));
+    pub fn campaign(&mut self) -> Outcome {
+        driver::ask(self.machine, Input::Campaign, self.env)
+    }
+
+    pub fn propose(&mut self, entry: Entry) -> Outcome {
+        driver::propose(self.machine, entry, self.env)
+    }
+
+    pub fn reconfigure(&mut self, id: u32, next: &Reconfiguration) -> Outcome {
+        driver::propose_stop_sign(self.machine, id, next, self.env)
+    }
+
+    pub fn trim(&mut self) -> Outcome {
+        driver::trim(self.machine, self.env)
+    }
+
+    pub fn found(&mut self, first: ConfigurationKey) -> Outcome {
+        lifecycle::found(self.machine, first, self.env)
+    }
+
+    pub fn boot(&mut self) -> Outcome {
+        lifecycle::boot(self.machine, self.env)
+    }
+
+    pub fn hand_over(&mut self, by_hand: bool) -> Outcome {
+        lifecycle::hand_over(self.machine, by_hand, self.env)
+    }
+
+    pub fn hand_over_from(&mut self, peer: NodeId, checkpoint: Option<State>) -> Outcome {
+        lifecycle::hand_over_from(self.machine, peer, checkpoint, self.env)
+    }
+
+    pub fn crash(&mut self, point: Option<CrashPoint>) {
+        self.machine.crash(point, self.env);
+    }
+
+    pub fn wipe(&mut self) {
+        if self.machine.is_up {
+            self.crash(None);
+        }
+        (self.machine.disk, self.machine.is_wiped) = (Disk::default(), true);
+    }
+
+    pub fn open_call(&mut self, id: CallId) -> Outcome {
+        if !self.machine.is_up {
+            gateway::report(id, CallState::Unavailable, self.env);
+            return Ok(());
+        }
+        let index = self.machine.gateway.open(id, &self.machine.replica, self.env);
+        index.map_or(Ok(()), |index| self.attend_call(index, CallMoment::Opened))
+    }
+
+    pub fn offer_waiting_call(&mut self, id: CallId) -> Outcome {
+        let index = self.machine.gateway.index_of(id);
+        index.map_or(Ok(()), |index| self.attend_call(index, CallMoment::RouteFound))
+    }
+
+    fn attend_call(&mut self, index: usize, moment: CallMoment) -> Outcome {
+        let Machine { gateway, replica, .. } = self.machine;
+        let Some(offer) = gateway.attend(index, moment, replica, self.env) else { return Ok(()) };
+        match self.propose(Entry::Call(offer.id)) {
+            Err(Halt::Refused(Refusal::Core(error))) => {
+                self.machine.gateway.on_own_refusal(offer, error, self.env);
+                Ok(())
+            }
+            outcome => outcome,
         }
     }
 
-    #[inline]
-    pub(super) fn note(&mut self, fact: Fact) {
-        self.stage.event.facts.push(fact);
+    /// A forward is proposed or refused, never forwarded again.
+    fn take_forward(&mut self, from: NodeId, id: CallId) -> Outcome {
+        // Owed first, because a lone voter applies the call as it proposes it.
+        let was_owed = self.machine.gateway.owe_reply(id, from, self.env);
+        let outcome = self.propose(Entry::Call(id));
+        if let Err(Halt::Refused(Refusal::Core(error))) = outcome {
+            if !was_owed {
+                self.machine.gateway.take_owed_reply(id);
+            }
+            self.machine.replica.send(from, Payload::Reply(id, Err(error)), self.env);
+        }
+        outcome
     }
 
-    pub(super) fn enforces(&self, rule: Rule) -> bool {
-        self.stage.setup.rules.on(rule)
-    }
-
-    pub(super) fn configuration(&self) -> Option<&Rc<Configuration>> {
-        Some(self.stage.catalog.configuration(self.machine.state()?.configuration))
-    }
-
-    #[inline]
-    pub(super) fn send(&mut self, to: NodeId, payload: Payload) {
-        let stage = &mut *self.stage;
-        let (least, most) = stage.setup.latency;
-        let latency = if least == most { least } else { stage.latencies.between(least, most) };
-        (to, &payload).add_to(&mut stage.digest);
-        let envelope = Envelope {
-            id: stage.network.next_id(),
-            from: self.machine.id,
-            to,
-            configuration: self.machine.configuration_id(),
-            payload,
-            sent_in: stage.event.step,
-            sent_at: stage.now,
-            arrives_at: stage.now + latency,
-            delayed: false,
-            hold: None,
-            name: None,
-        };
-        stage.event.facts.push(Fact::Sent(envelope.clone()));
-        stage.network.insert(envelope);
+    fn bridge(&mut self, peer: NodeId, theirs: u32) {
+        self.machine.contacts.bridge(peer, theirs, &self.machine.replica, self.env);
     }
 }

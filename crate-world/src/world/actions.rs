@@ -26,8 +26,8 @@ impl World {
             }
             Action::Propose { at, ref value } => {
                 let place = self.running(at)?;
-                value.add_to(&mut self.stage.digest);
-                let entry = Entry::Value(self.stage.catalog.add_word(value));
+                value.add_to(&mut self.env.digest);
+                let entry = Entry::Value(self.env.catalog.add_word(value));
                 self.happen_at(place, Cause::Propose(entry), |turn| turn.propose(entry));
             }
             Action::Reconfigure { at, ref next } => self.reconfigure(at, next)?,
@@ -52,7 +52,7 @@ impl World {
                 self.intervene(intervention, selector)?
             }
             Action::Cut(ref cut) => {
-                let cuts = &mut self.stage.network.cuts;
+                let cuts = &mut self.env.network.cuts;
                 match cuts.contains(cut) {
                     false if cuts.len() >= MAX_CUTS => return Err(ActionError::TooManyCuts),
                     false => cuts.push(cut.clone()),
@@ -117,7 +117,7 @@ impl World {
 
     /// Lifts all cuts but the first `kept`.
     pub(super) fn heal(&mut self, kept: usize) {
-        self.stage.network.cuts.truncate(kept);
+        self.env.network.cuts.truncate(kept);
         self.happen(Cause::Healed);
     }
 
@@ -138,7 +138,7 @@ impl World {
         if self.event().refusal.is_none() {
             for newcomer in newcomers {
                 self.machines.push(Rc::new(Machine::joining(newcomer, current)));
-                self.stage.event.facts.push(Fact::Appeared(newcomer));
+                self.env.event.facts.push(Fact::Appeared(newcomer));
             }
         }
         self.close_event(place);
@@ -153,14 +153,14 @@ impl World {
         request: &Request,
     ) -> Result<(), ActionError> {
         let place = self.known(at)?;
-        let catalog = &mut self.stage.catalog;
+        let catalog = &mut self.env.catalog;
         if catalog.has_open_call(client) {
             return Err(ActionError::CallAlreadyOpen(client.to_string()));
         }
-        if self.machines[place].memory.calls.len() >= MAX_CALLS_AT_A_GATEWAY {
+        if self.machines[place].open_calls().len() >= MAX_CALLS_AT_A_GATEWAY {
             return Err(ActionError::TooManyCalls(at));
         }
-        (client, (key, request)).add_to(&mut self.stage.digest);
+        (client, (key, request)).add_to(&mut self.env.digest);
         let id = catalog.add_call(client, at, key, request);
         self.happen_at(place, Cause::Call(id, CallMoment::Opened), |turn| turn.open_call(id));
         Ok(())

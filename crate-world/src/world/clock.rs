@@ -12,7 +12,7 @@ impl World {
     pub fn is_between_instants(&self) -> bool {
         let arrival = self.network().moving().front().map(|envelope| envelope.arrives_at);
         let timer = self.next_timer().map(|(due, ..)| due);
-        self.stage.follow_ups.is_empty()
+        self.env.follow_ups.is_empty()
             && arrival.into_iter().chain(timer).chain([self.next_tick]).all(|due| due > self.now())
     }
 
@@ -41,12 +41,12 @@ impl World {
         let arrival = self.network().moving().front().map_or(until, |next| next.arrives_at);
         let timer = self.timer_due_by(self.next_tick.min(until).min(arrival));
         let due = timer.map_or(self.next_tick, |(due, ..)| due);
-        if let Some(envelope) = self.stage.network.take_due(due.min(until)) {
-            self.stage.now = self.now().max(envelope.arrives_at);
+        if let Some(envelope) = self.env.network.take_due(due.min(until)) {
+            self.env.now = self.now().max(envelope.arrives_at);
             self.arrive(envelope);
             return true;
         }
-        self.stage.now = due.min(until);
+        self.env.now = due.min(until);
         match timer {
             _ if due > until => return false,
             Some((_, timer, place)) => self.happen_at(place, Cause::Clock, |turn| turn.fire(timer)),
@@ -82,7 +82,7 @@ impl World {
             return self.happen(Cause::Lost(envelope, Loss::ReceiverDown));
         };
         self.play(place, Cause::Clock, |turn| turn.receive(&envelope));
-        self.stage.event.cause = Cause::Arrived(envelope);
+        self.env.event.cause = Cause::Arrived(envelope);
         self.close_event(place);
     }
 }

@@ -46,11 +46,11 @@ impl World {
             Intervention::Duplicate if self.network().in_flight() + ids.len() > MAX_IN_FLIGHT => {
                 return Err(ActionError::Flood);
             }
-            Intervention::Hold { name: Some(name), .. } => self.stage.network.forget_name(name),
+            Intervention::Hold { name: Some(name), .. } => self.env.network.forget_name(name),
             _ => {}
         }
         self.open_event(None, Cause::Intervened(intervention.clone()));
-        let (network, now) = (&mut self.stage.network, self.stage.now);
+        let (network, now) = (&mut self.env.network, self.env.now);
         for id in ids {
             let Some(mut envelope) = network.take(id) else { continue };
             match intervention {
@@ -73,7 +73,7 @@ impl World {
                 }
                 Intervention::Release => envelope.hold = None,
             }
-            self.stage.event.facts.push(Fact::Touched(envelope.clone()));
+            self.env.event.facts.push(Fact::Touched(envelope.clone()));
             if *intervention != Intervention::Drop {
                 network.insert(envelope);
             }

@@ -19,7 +19,7 @@ use crate::configuration::Configuration;
 use crate::digest::{Digest, Digestible};
 use crate::envelope::Envelope;
 use crate::event::{Cause, Event, Refusal};
-use crate::host::{Machine, Outcome, Stage, Turn};
+use crate::host::{Environment, Machine, Outcome, Turn};
 use crate::limits::{MAX_MACHINES, TICK};
 use crate::network::Network;
 use crate::observer::Observer;
@@ -35,7 +35,7 @@ use task::Task;
 pub struct World {
     /// In order of appearance.
     machines: Vec<Rc<Machine>>,
-    stage: Stage,
+    env: Environment,
     observer: Observer,
     steps: Step,
     task: Task,
@@ -62,7 +62,7 @@ impl World {
         let mut digest = Digest::default();
         (&configuration, setup.rules).add_to(&mut digest);
         let first = catalog.add_configuration(configuration);
-        let mut stage = Stage {
+        let mut env = Environment {
             latencies: Random::new(setup.seed, "latencies"),
             setup,
             now: 0,
@@ -74,12 +74,12 @@ impl World {
         };
         let found = |id| {
             let mut machine = Machine::joining(id, 0);
-            Turn { machine: &mut machine, stage: &mut stage }.play(|turn| turn.found(first));
+            Turn { machine: &mut machine, env: &mut env }.play(|turn| turn.found(first));
             Rc::new(machine)
         };
         Ok(Self {
             machines: members.into_iter().map(found).collect(),
-            stage,
+            env,
             observer: Observer::new(first),
             steps: 0,
             task: Task::Done,
@@ -105,20 +105,17 @@ impl World {
         let own = |machine: &Machine| {
             let then = earlier.machine(machine.id).and_then(Machine::state);
             let store = machine.state().zip(then).map_or(0, |(now, then)| now.bytes_not_in(then));
-            size_of_val(machine)
-                + size_of_val(&machine.disk.journal[..])
-                + machine.node().map_or(0, size_of_val)
-                + store
+            machine.bytes() + store
         };
         self.machines().map(own).sum::<usize>() + self.network().in_flight() * size_of::<Envelope>()
     }
 
     pub fn setup(&self) -> &Rc<Setup> {
-        &self.stage.setup
+        &self.env.setup
     }
 
     pub fn now(&self) -> Millis {
-        self.stage.now
+        self.env.now
     }
 
     /// How many events there have been.
@@ -128,12 +125,12 @@ impl World {
 
     /// The latest event.
     pub fn event(&self) -> &Event {
-        &self.stage.event
+        &self.env.event
     }
 
     /// Of the whole event stream.
     pub fn digest(&self) -> u64 {
-        self.stage.digest.finish()
+        self.env.digest.finish()
     }
 
     /// As the command line and the JavaScript API show it.
@@ -168,11 +165,11 @@ impl World {
     }
 
     pub fn network(&self) -> &Network {
-        &self.stage.network
+        &self.env.network
     }
 
     pub fn catalog(&self) -> &Catalog {
-        &self.stage.catalog
+        &self.env.catalog
     }
 
     pub fn observer(&self) -> &Observer {
@@ -186,8 +183,8 @@ impl World {
 
     #[inline]
     fn open_event(&mut self, machine: Option<NodeId>, cause: Cause) {
-        let event = &mut self.stage.event;
-        (event.step, event.time) = (self.steps + 1, self.stage.now);
+        let event = &mut self.env.event;
+        (event.step, event.time) = (self.steps + 1, self.env.now);
         (event.machine, event.cause) = (machine, cause);
         (event.reaction, event.refusal) = (Reaction::Idle, None);
         event.facts.clear();
@@ -197,7 +194,7 @@ impl World {
     fn play(&mut self, place: usize, cause: Cause, body: impl FnOnce(&mut Turn<'_>) -> Outcome) {
         self.open_event(Some(self.machines[place].id), cause);
         let machine = Rc::make_mut(&mut self.machines[place]);
-        Turn { machine, stage: &mut self.stage }.play(body);
+        Turn { machine, env: &mut self.env }.play(body);
         if let Some((due, _)) = machine.next_timer() {
             self.no_timer_before = self.no_timer_before.min(due);
         }
@@ -206,8 +203,8 @@ impl World {
     /// `place` is that of the event's machine, if it has one.
     fn close_event(&mut self, place: usize) {
         self.steps += 1;
-        self.observer.observe(&mut self.stage.event, place, &self.stage.catalog);
-        self.stage.event.add_to(&mut self.stage.digest);
+        self.observer.observe(&mut self.env.event, place, &self.env.catalog);
+        self.env.event.add_to(&mut self.env.digest);
     }
 
     /// An event on one machine.

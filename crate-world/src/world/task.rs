@@ -60,7 +60,7 @@ impl World {
 
     /// Begins what a `deliver` that selects envelope `id` would, and saves looking for it.
     pub fn begin_delivery(&mut self, id: EnvelopeId) -> Result<bool, ActionError> {
-        let Some(envelope) = self.stage.network.take(id) else { return Ok(false) };
+        let Some(envelope) = self.env.network.take(id) else { return Ok(false) };
         self.arrive(envelope);
         self.take_up(None, u32::MAX)
     }
@@ -78,7 +78,7 @@ impl World {
 
     /// Lets the next event of the latest action happen, and returns whether there was one.
     pub fn resume(&mut self) -> Result<bool, ActionError> {
-        if self.stage.network.in_flight() > MAX_IN_FLIGHT {
+        if self.env.network.in_flight() > MAX_IN_FLIGHT {
             return Err(ActionError::Flood);
         }
         if self.steps >= MAX_STEPS {
@@ -100,7 +100,7 @@ impl World {
 
     #[inline]
     pub(super) fn follow_up(&mut self) -> bool {
-        let Some(follow_up) = self.stage.follow_ups.pop_front() else { return false };
+        let Some(follow_up) = self.env.follow_ups.pop_front() else { return false };
         match follow_up {
             FollowUp::Handover(id) => {
                 let Some(place) = self.index_of(id) else { return false };
@@ -124,14 +124,14 @@ impl World {
             &mut Task::Run { until } => return self.pass_time(until),
             Task::Chaos(_) => return self.pursue_chaos(),
             Task::Settle => {
-                let Some(envelope) = self.stage.network.take_undelayed(self.stage.now) else {
+                let Some(envelope) = self.env.network.take_undelayed(self.env.now) else {
                     return false;
                 };
                 self.arrive(envelope);
                 return true;
             }
             Task::Deliver(ids) => {
-                let Some(envelope) = ids.pop().and_then(|id| self.stage.network.take(id)) else {
+                let Some(envelope) = ids.pop().and_then(|id| self.env.network.take(id)) else {
                     return false;
                 };
                 self.arrive(envelope);

@@ -1,0 +1,192 @@
+//! Driving the node: it gets an input, and the host saves, sends and applies what it answers.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use stopsign_core::{Error, Reaction, Released, Slot};
+
+use super::contacts::send_checkpoint;
+use super::environment::{Environment, Outcome};
+use super::machine::{Machine, Write};
+use super::replica::Replica;
+use crate::action::Reconfiguration;
+use crate::catalog::Entry;
+use crate::envelope::{Message, Payload};
+use crate::event::{Fact, Record};
+use crate::limits::CHECKPOINT_EVERY_SLOTS;
+use crate::node::{Answer, AnswerBuffer, Checkpoint, Input, Node, NodeEnvelope};
+
+thread_local! {
+    /// Large, and empty between inputs, so no part of a world.
+    static BUFFER: RefCell<AnswerBuffer> = const { RefCell::new(AnswerBuffer::new()) };
+}
+
+/// Gives the node one input, and then the envelopes that it sends to itself.
+#[inline(always)]
+pub(super) fn ask(machine: &mut Machine, input: Input<'_>, env: &mut Environment) -> Outcome {
+    exchange(machine, env, |node, _, buffer| node.handle(input, buffer)).map(drop)
+}
+
+pub(super) fn propose(machine: &mut Machine, entry: Entry, env: &mut Environment) -> Outcome {
+    let slot =
+        exchange(machine, env, |node, _, buffer| node.handle(Input::Propose(entry), buffer))?;
+    env.note(Fact::Proposed { slot, entry });
+    Ok(())
+}
+
+/// Proposes a stop sign that names configuration `id`.
+pub(super) fn propose_stop_sign(
+    machine: &mut Machine,
+    id: u32,
+    next: &Reconfiguration,
+    env: &mut Environment,
+) -> Outcome {
+    let Reconfiguration { voters, learners, metadata, .. } = next;
+    let current_mode = machine.replica.configuration(env).map(|current| current.mode);
+    let mode = next.mode.or(current_mode).unwrap_or_default();
+    let mut stop_sign = Entry::Noop;
+    let slot = exchange(machine, env, |node, env, buffer| {
+        let entry = &mut || {
+            let mut named = env.setup.configuration_of(id, voters, learners, mode, next.quorums)?;
+            named.metadata = Rc::clone(metadata);
+            stop_sign = Entry::Stop(env.catalog.add_configuration(named));
+            Ok(stop_sign)
+        };
+        node.handle(Input::ProposeStopSign { id, voters, metadata, entry }, buffer)
+    })?;
+    env.note(Fact::Proposed { slot, entry: stop_sign });
+    Ok(())
+}
+
+pub(super) fn trim(machine: &mut Machine, env: &mut Environment) -> Outcome {
+    machine.replica.node.as_ref().ok_or(Error::NotMember)?;
+    let slot = machine.write_durably(Write::Ordinary, env, save_checkpoint)?;
+    ask(machine, Input::Trim(slot), env)
+}
+
+/// [`ask`], for a caller that needs the environment to make the input, or the slot of a proposal.
+#[inline]
+fn exchange(
+    machine: &mut Machine,
+    env: &mut Environment,
+    handle: impl for<'a> FnOnce(&mut Node, &mut Environment, &'a mut AnswerBuffer) -> Answer<'a>,
+) -> Outcome<Slot> {
+    BUFFER.with_borrow_mut(|buffer| {
+        let node = machine.replica.node.as_mut().ok_or(Error::NotMember)?;
+        let mut looped = Vec::new();
+        let answer = handle(node, env, buffer);
+        carry_out(machine, &answer, &mut looped, env)?;
+        let outcome = answer.outcome;
+        if !looped.is_empty() {
+            loop_back(machine, looped, buffer, env)?;
+        }
+        Ok(outcome?)
+    })
+}
+
+fn loop_back(
+    machine: &mut Machine,
+    mut looped: Vec<NodeEnvelope>,
+    buffer: &mut AnswerBuffer,
+    env: &mut Environment,
+) -> Outcome {
+    let mut next = 0;
+    while let (Some(&envelope), Some(node)) = (looped.get(next), &mut machine.replica.node) {
+        let answer = node.handle(Input::Message(&envelope), buffer);
+        env.note(Fact::Looped(envelope.message));
+        carry_out(machine, &answer, &mut looped, env)?;
+        if let Err(error) = answer.outcome {
+            env.event.refusal = Some(error.into());
+        }
+        next += 1;
+    }
+    Ok(())
+}
+
+/// Envelopes to the node itself go to `looped`.
+#[inline]
+fn carry_out(
+    machine: &mut Machine,
+    answer: &Answer<'_>,
+    looped: &mut Vec<NodeEnvelope>,
+    env: &mut Environment,
+) -> Outcome {
+    if !answer.save.is_empty() {
+        save(machine, answer.save, env)?;
+    }
+    if env.event.reaction == Reaction::Idle {
+        env.event.reaction = answer.reaction;
+    }
+    if answer.reaction == Reaction::Elected
+        && let Some(node) = machine.replica.status()
+    {
+        env.note(Fact::Elected(node.ballot));
+    }
+    for envelope in answer.send {
+        if envelope.to == machine.id {
+            looped.push(*envelope);
+        } else {
+            machine.replica.send(envelope.to, Payload::Core(envelope.message), env);
+        }
+    }
+    if !answer.announce.is_empty() {
+        tell_learners(&machine.replica, answer.announce, env);
+    }
+    if !answer.apply.is_empty() {
+        apply(machine, answer.apply, env);
+    }
+    if let Some(peer) = answer.straggler {
+        send_checkpoint(&machine.replica, peer, env);
+    }
+    Ok(())
+}
+
+fn save(machine: &mut Machine, records: &[Record], env: &mut Environment) -> Outcome {
+    let Some(tag) = machine.state().map(|state| state.configuration) else { return Ok(()) };
+    let mut written = false;
+    let outcome = machine.write_durably(Write::Ordinary, env, |machine, env| {
+        records.iter().for_each(|&record| machine.disk.write(tag, record, env));
+        written = true;
+    });
+    if !written {
+        env.event.facts.extend(records.iter().copied().map(Fact::LostWrite));
+    }
+    outcome
+}
+
+fn tell_learners(replica: &Replica, decisions: &[Released<Entry>], env: &mut Environment) {
+    let Some(configuration) = replica.configuration(env).cloned() else { return };
+    for &learner in &configuration.learners {
+        for &Released { slot, value } in decisions {
+            replica.send(learner, Payload::Core(Message::Commit { slot, value }), env);
+        }
+    }
+}
+
+fn apply(machine: &mut Machine, decisions: &[Released<Entry>], env: &mut Environment) {
+    let Machine { replica, gateway, .. } = machine;
+    for &Released { slot, value: entry } in decisions {
+        if let Some(effect) = replica.apply(slot, entry, env)
+            && let (Entry::Call(call), Some(result)) = (entry, effect.result())
+        {
+            gateway.answer(call, result, replica, env);
+        }
+    }
+    let saved = replica.status().map_or(0, |node| node.memory_floor);
+    if replica.checkpoint_slot() >= saved + CHECKPOINT_EVERY_SLOTS {
+        save_checkpoint(machine, env);
+    }
+}
+
+/// Saves a checkpoint, tells the node, and returns its slot.
+fn save_checkpoint(machine: &mut Machine, env: &mut Environment) -> Slot {
+    let Some(checkpoint) = machine.fresh_checkpoint() else { return 0 };
+    let slot = checkpoint.applied;
+    machine.disk.save(checkpoint, env);
+    if let Some(node) = &mut machine.replica.node
+        && let Err(error) = node.note_checkpoint(Checkpoint::Saved(slot))
+    {
+        env.event.refusal = Some(error.into());
+    }
+    slot
+}

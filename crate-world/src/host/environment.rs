@@ -1,0 +1,99 @@
+//! What all machines share, and how a machine's part in an event can end.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use stopsign_core::{Error, NodeId};
+
+use crate::catalog::{CallId, Catalog};
+use crate::digest::{Digest, Digestible};
+use crate::envelope::{Envelope, Hold, Payload};
+use crate::event::{Event, Fact, Refusal};
+use crate::network::Network;
+use crate::random::Random;
+use crate::rule::Rule;
+use crate::setup::Setup;
+use crate::time::Millis;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Environment {
+    pub setup: Rc<Setup>,
+    pub now: Millis,
+    pub network: Network,
+    pub catalog: Catalog,
+    /// The event in progress, or else the latest.
+    pub event: Event,
+    pub follow_ups: VecDeque<FollowUp>,
+    pub digest: Digest,
+    pub latencies: Random,
+}
+
+/// An event that comes straight after the current one, before anything else can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FollowUp {
+    Handover(NodeId),
+    Offer(CallId),
+}
+
+/// Why a machine's step ended early.
+pub(crate) enum Halt {
+    Refused(Refusal),
+    Crashed,
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Refused(error.into())
+    }
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Halt>;
+
+impl Environment {
+    #[inline]
+    pub(super) fn note(&mut self, fact: Fact) {
+        self.event.facts.push(fact);
+    }
+
+    pub(super) fn enforces(&self, rule: Rule) -> bool {
+        self.setup.rules.on(rule)
+    }
+
+    #[inline]
+    pub(super) fn send(&mut self, from: NodeId, configuration: u32, to: NodeId, payload: Payload) {
+        let (least, most) = self.setup.latency;
+        let latency = if least == most { least } else { self.latencies.between(least, most) };
+        (to, &payload).add_to(&mut self.digest);
+        let envelope = Envelope {
+            id: self.network.next_id(),
+            from,
+            to,
+            configuration,
+            payload,
+            sent_in: self.event.step,
+            sent_at: self.now,
+            arrives_at: self.now + latency,
+            delayed: false,
+            hold: None,
+            name: None,
+        };
+        self.note(Fact::Sent(envelope.clone()));
+        self.network.insert(envelope);
+    }
+
+    /// Releases the envelopes that were held until `machine` had handed over.
+    pub(super) fn release_after_handover(&mut self, machine: NodeId, entered: u32) {
+        let parked = self.network.held().iter().filter(|envelope| {
+            envelope.hold == Some(Hold::UntilHandover)
+                && envelope.to == machine
+                && envelope.configuration < entered
+        });
+        for id in parked.map(|envelope| envelope.id).collect::<Vec<_>>() {
+            if let Some(mut envelope) = self.network.take(id) {
+                envelope.hold = None;
+                self.note(Fact::Unparked(envelope.clone()));
+                self.network.insert(envelope);
+            }
+        }
+    }
+}

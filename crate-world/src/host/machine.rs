@@ -1,0 +1,209 @@
+//! A machine's parts, what can be asked of it, and how it crashes.
+
+use stopsign_core::{NodeId, Role, Seal, Slot};
+
+use super::contacts::Contacts;
+use super::disk::Disk;
+use super::environment::{Environment, Halt, Outcome};
+use super::gateway::{Gateway, OpenCall};
+use super::replica::Replica;
+use super::timer::Timer;
+use crate::action::{CrashPlan, CrashPoint};
+use crate::catalog::{Catalog, ConfigurationKey};
+use crate::event::Fact;
+use crate::fingerprint::fingerprint;
+use crate::node::{Node, NodeView};
+use crate::setup::Setup;
+use crate::store::State;
+use crate::time::Millis;
+
+#[derive(Clone, Debug, Hash)]
+pub struct Machine {
+    pub id: NodeId,
+    pub disk: Disk,
+    pub is_up: bool,
+    pub is_wiped: bool,
+    pub crash_plan: Option<CrashPlan>,
+    /// The configuration in which a stop sign first named it; 0 for the first members.
+    pub(super) invited_from: u32,
+    // A crash loses these three.
+    pub(super) replica: Replica,
+    pub(super) gateway: Gateway,
+    pub(super) contacts: Contacts,
+}
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum Standing {
+    Leader,
+    Voter,
+    Learner,
+    Joining,
+    Removed,
+    Down,
+}
+
+/// What a write to the disk is for. A planned crash may wait for a handover's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Write {
+    Ordinary,
+    Handover,
+}
+
+impl Machine {
+    pub(crate) fn joining(id: NodeId, invited_from: u32) -> Self {
+        Self {
+            id,
+            disk: Disk::default(),
+            is_up: true,
+            is_wiped: false,
+            crash_plan: None,
+            invited_from,
+            replica: Replica::empty(id),
+            gateway: Gateway::default(),
+            contacts: Contacts::default(),
+        }
+    }
+
+    /// `None` unless it is up and a member of its configuration.
+    #[inline]
+    pub fn node(&self) -> Option<NodeView<'_>> {
+        self.replica.node.as_ref().map(Node::view)
+    }
+
+    /// Of all its node's state, including what the view leaves out.
+    pub fn node_fingerprint(&self) -> u64 {
+        fingerprint(&self.replica.node)
+    }
+
+    /// `None` while joining or down.
+    pub fn state(&self) -> Option<&State> {
+        self.replica.state.as_ref()
+    }
+
+    /// 0 while joining or down.
+    pub fn configuration_id(&self) -> u32 {
+        self.replica.configuration_id()
+    }
+
+    pub fn applied(&self) -> Slot {
+        self.replica.applied()
+    }
+
+    /// Of a machine that is down, as far as its checkpoint goes.
+    pub fn applied_or_saved(&self) -> Slot {
+        let state = if self.is_up { self.state() } else { self.disk.checkpoint.as_ref() };
+        state.map_or(0, |state| state.applied)
+    }
+
+    /// The stop sign that it has applied, while the handover is still to come.
+    pub fn applied_stop(&self) -> Option<(Slot, ConfigurationKey)> {
+        self.replica.applied_stop
+    }
+
+    /// The calls that are open at its gateway, oldest first.
+    pub fn open_calls(&self) -> &[OpenCall] {
+        self.gateway.calls()
+    }
+
+    pub fn seal(&self) -> Seal {
+        self.replica.seal()
+    }
+
+    pub fn standing(&self) -> Standing {
+        match self.replica.status() {
+            _ if !self.is_up => Standing::Down,
+            Some(node) if node.role == Role::Leader => Standing::Leader,
+            Some(node) if node.is_voter => Standing::Voter,
+            Some(_) => Standing::Learner,
+            None if self.state().is_some() => Standing::Removed,
+            None => Standing::Joining,
+        }
+    }
+
+    /// Whether it is a voter in a configuration that has a leader.
+    pub fn can_campaign(&self) -> bool {
+        self.replica.status().is_some_and(|node| node.is_voter && !node.rotates)
+    }
+
+    /// Whether it leads or owns slots.
+    pub fn is_proposer(&self) -> bool {
+        self.replica.is_proposer()
+    }
+
+    /// Whether `peer` has sent it a `status` of its configuration since it booted or entered that.
+    pub fn has_heard(&self, peer: NodeId) -> bool {
+        self.contacts.has_heard(peer)
+    }
+
+    /// Whether it is removed, and a majority of the new voters have told it that they have the state.
+    pub fn is_safe_to_switch_off(&self, catalog: &Catalog) -> bool {
+        self.state().filter(|_| self.standing() == Standing::Removed).is_some_and(|state| {
+            let voters = catalog.configuration(state.configuration).voters();
+            voters.iter().filter(|&&voter| self.has_heard(voter)).count() * 2 > voters.len()
+        })
+    }
+
+    /// The checkpoint that it would save or send now.
+    pub fn fresh_checkpoint(&self) -> Option<State> {
+        self.replica.fresh_checkpoint()
+    }
+
+    /// A copy that has only what a restart would read from its disk, before it applies any of that.
+    /// `None` if the disk is empty, or no node can start from it.
+    pub fn restored_from_disk(&self, setup: &Setup, catalog: &Catalog) -> Option<Self> {
+        let checkpoint = self.disk.checkpoint.clone()?;
+        let replica = Replica::start(self.id, checkpoint, &self.disk, setup, catalog).ok()?;
+        Some(Self { replica, ..Self::joining(self.id, self.invited_from) })
+    }
+
+    /// Roughly, the memory that a copy takes, leaving out the store.
+    pub(crate) fn bytes(&self) -> usize {
+        let node = self.replica.node.as_ref().map_or(0, Node::bytes);
+        size_of::<Self>() + size_of_val(&self.disk.journal[..]) + node
+    }
+
+    #[inline]
+    pub(crate) fn next_timer(&self) -> Option<(Millis, Timer)> {
+        let mut next = self.contacts.status_due().map(|due| (due, Timer::Status));
+        for timer in self.gateway.timers() {
+            next = Some(next.map_or(timer, |other| timer.min(other)));
+        }
+        next
+    }
+
+    pub(super) fn crash(&mut self, point: Option<CrashPoint>, env: &mut Environment) {
+        self.gateway.close(env);
+        self.disk.lose_unsynced(env);
+        (self.replica, self.contacts) = (Replica::empty(self.id), Contacts::default());
+        (self.is_up, self.crash_plan) = (false, None);
+        env.note(Fact::Crashed(point));
+    }
+
+    /// Runs `write`, unless a planned crash comes first; one can also come straight after it.
+    #[inline]
+    pub(super) fn write_durably<T>(
+        &mut self,
+        purpose: Write,
+        env: &mut Environment,
+        write: impl FnOnce(&mut Self, &mut Environment) -> T,
+    ) -> Outcome<T> {
+        let plan = self.crash_plan.filter(|plan| purpose == Write::Handover || !plan.in_handover);
+        let Some(plan) = plan else { return Ok(write(self, env)) };
+        if plan.point == CrashPoint::BeforeSend {
+            write(self, env);
+        }
+        self.crash(Some(plan.point), env);
+        Err(Halt::Crashed)
+    }
+}

@@ -1,0 +1,175 @@
+//! A machine's copy of the log and the store, in memory.
+
+use std::rc::Rc;
+
+use stopsign_core::{Error, NodeId, Role, Seal, Slot, SlotState};
+
+use super::disk::Disk;
+use super::environment::Environment;
+use crate::catalog::{Catalog, ConfigurationKey, Entry};
+use crate::configuration::Configuration;
+use crate::envelope::Payload;
+use crate::event::Fact;
+use crate::node::{Node, NodeStatus, Start};
+use crate::rule::Rule;
+use crate::setup::Setup;
+use crate::store::{Effect, State};
+use crate::time::Millis;
+
+/// A lost `accept` can leave a leader waiting for good, while its heartbeats hold off the election
+/// that would mend it.
+pub const STUCK_LEADER_PATIENCE: Millis = 2000;
+
+#[derive(Clone, Debug, Hash)]
+pub(super) struct Replica {
+    pub id: NodeId,
+    /// `None` while joining or down.
+    pub state: Option<State>,
+    /// `None` also where the configuration does not name the machine.
+    pub node: Option<Node>,
+    /// The stop sign that it has applied, while the handover is still to come.
+    pub applied_stop: Option<(Slot, ConfigurationKey)>,
+    /// A leader's prefix, and since when it has stood below a slot that it proposed.
+    stuck: Option<(Slot, Millis)>,
+}
+
+impl Replica {
+    pub fn empty(id: NodeId) -> Self {
+        Self { id, state: None, node: None, applied_stop: None, stuck: None }
+    }
+
+    /// The one way that a node comes to be: from a checkpoint and the records after it.
+    pub fn start(
+        id: NodeId,
+        checkpoint: State,
+        disk: &Disk,
+        setup: &Setup,
+        catalog: &Catalog,
+    ) -> Result<Self, Error> {
+        let configuration = catalog.configuration(checkpoint.configuration);
+        let start = || {
+            Node::start(Start {
+                id,
+                key: checkpoint.configuration,
+                configuration,
+                seed: setup.seed,
+                rules: setup.rules,
+                base: checkpoint.start(),
+                checkpoint: checkpoint.applied,
+                saved: &disk.records_after(&checkpoint).copied().collect::<Vec<_>>(),
+            })
+        };
+        let node = configuration.names(id).then(start).transpose()?;
+        Ok(Self { state: Some(checkpoint), node, ..Self::empty(id) })
+    }
+
+    #[inline(always)]
+    pub fn status(&self) -> Option<NodeStatus> {
+        Some(self.node.as_ref()?.status())
+    }
+
+    /// 0 while joining or down.
+    pub fn configuration_id(&self) -> u32 {
+        self.state.as_ref().map_or(0, |state| state.configuration.id)
+    }
+
+    pub fn configuration<'a>(&self, env: &'a Environment) -> Option<&'a Rc<Configuration>> {
+        Some(env.catalog.configuration(self.state.as_ref()?.configuration))
+    }
+
+    pub fn applied(&self) -> Slot {
+        self.state.as_ref().map_or(0, |state| state.applied)
+    }
+
+    #[inline]
+    pub fn seal(&self) -> Seal {
+        self.status().map_or(Seal::Open, |node| node.seal)
+    }
+
+    pub fn is_voter(&self) -> bool {
+        self.status().is_some_and(|node| node.is_voter)
+    }
+
+    pub fn is_learner(&self) -> bool {
+        self.status().is_some_and(|node| !node.is_voter)
+    }
+
+    /// Whether it leads or owns slots.
+    pub fn is_proposer(&self) -> bool {
+        self.status().is_some_and(|node| node.role == Role::Leader || node.is_voter && node.rotates)
+    }
+
+    /// The checkpoint that it would save or send now. It stops short of an applied stop sign, or a
+    /// restart from it would lose the seal.
+    pub fn fresh_checkpoint(&self) -> Option<State> {
+        let mut state = self.state.clone()?;
+        state.applied = self.checkpoint_slot();
+        Some(state)
+    }
+
+    /// The slot of [`Self::fresh_checkpoint`].
+    pub fn checkpoint_slot(&self) -> Slot {
+        self.applied_stop.map_or(self.applied(), |(stop_slot, _)| stop_slot - 1)
+    }
+
+    /// Sends an envelope that is stamped with its configuration.
+    #[inline]
+    pub fn send(&self, to: NodeId, payload: Payload, env: &mut Environment) {
+        env.send(self.id, self.configuration_id(), to, payload);
+    }
+
+    /// Applies a decided entry to the store, unless the store has it already.
+    #[inline]
+    pub fn apply(&mut self, slot: Slot, entry: Entry, env: &mut Environment) -> Option<Effect> {
+        let state = self.state.as_mut().filter(|state| slot > state.applied)?;
+        let configuration = state.configuration;
+        state.applied = slot;
+        let effect = match entry {
+            Entry::Call(id) => state.execute(env.catalog.call(id), env.enforces(Rule::Deduplicate)),
+            Entry::Stop(next) if next.id > configuration.id => {
+                self.applied_stop.get_or_insert((slot, next));
+                Effect::None
+            }
+            _ => Effect::None,
+        };
+        env.note(Fact::Applied { configuration, slot, entry, effect });
+        Some(effect)
+    }
+
+    /// A vote for a stop sign can be replaced, and one chosen beyond a gap can be preceded by
+    /// another. Only an applied one is known to end the configuration.
+    #[inline]
+    pub fn stop_sign_to_act_on(&self, env: &Environment) -> Option<(Slot, ConfigurationKey)> {
+        let on_vote = !env.enforces(Rule::DecidedBeforeHandover);
+        let beyond_gap = !env.enforces(Rule::PrefixBeforeHandover);
+        if self.applied_stop.is_some() || !(on_vote || beyond_gap) || self.seal() == Seal::Open {
+            return self.applied_stop;
+        }
+        self.lowest_stop_sign(on_vote)
+    }
+
+    #[cold]
+    fn lowest_stop_sign(&self, counts_votes: bool) -> Option<(Slot, ConfigurationKey)> {
+        let slots = self.node.as_ref()?.view().held_slots().into_iter();
+        let mut usable = slots.filter(|held| counts_votes || held.state == SlotState::Chosen);
+        usable.find_map(|held| match held.value {
+            Entry::Stop(next) if next.id > self.configuration_id() => Some((held.slot, next)),
+            _ => None,
+        })
+    }
+
+    #[inline]
+    pub fn watch_for_standstill(&mut self, now: Millis) {
+        let waiting_at = self.status().and_then(|node| {
+            (node.role == Role::Leader && node.prefix + 1 < node.frontier).then_some(node.prefix)
+        });
+        if waiting_at != self.stuck.map(|(prefix, _)| prefix) {
+            self.stuck = waiting_at.map(|prefix| (prefix, now));
+        }
+    }
+
+    /// Whether it leads and has stood still for too long. If so, the wait begins again.
+    pub fn runs_out_of_patience(&mut self, now: Millis) -> bool {
+        self.stuck.take_if(|(_, since)| now - *since >= STUCK_LEADER_PATIENCE).is_some()
+    }
+}

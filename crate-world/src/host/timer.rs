@@ -1,0 +1,8 @@
+/// A host timer, with the index of its open call. At one instant, they fire in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Timer {
+    Deadline(usize),
+    Grace(usize),
+    Resend(usize),
+    Status,
+}

@@ -1,0 +1,12 @@
+//! The node that a host runs: the seam through which the host drives it, and the view through which
+//! everything else reads it.
+
+mod paxos;
+mod protocol;
+mod seam;
+mod view;
+
+pub use paxos::report_of;
+pub(crate) use protocol::{Answer, Checkpoint, Input, NodeEnvelope, Start};
+pub(crate) use seam::{AnswerBuffer, Node};
+pub use view::{HeldSlot, NodeReport, NodeStatus, NodeView};

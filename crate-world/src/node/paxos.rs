@@ -1,0 +1,161 @@
+//! The adapter that puts [`stopsign_core::Node`] behind the seam.
+
+use stopsign_core::{
+    Anchor, Batch, ConfigurationId, Error, LogEntry, Membership, Node, Options, Settings, Slot,
+    Tenant, effects_capacity,
+};
+
+use super::protocol::{Answer, Checkpoint, Input, Start};
+use super::view::{Contents, HeldSlot, NodeReport, NodeStatus};
+use crate::catalog::Entry;
+use crate::configuration::Mode;
+use crate::event::Record;
+use crate::limits::{CHUNK, MAX_VOTERS, WINDOW};
+use crate::random::Random;
+
+const ELECTION_TIMEOUTS_TICKS: [u32; 10] = [10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
+
+pub(crate) type Effects =
+    stopsign_core::Effects<Entry, { effects_capacity(MAX_VOTERS, WINDOW, CHUNK) }>;
+
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct Paxos(Node<Entry, MAX_VOTERS, WINDOW, CHUNK>);
+
+impl Paxos {
+    pub fn start(start: Start<'_>) -> Result<Self, Error> {
+        let settings = settings_for(&start)?;
+        let anchor = Record::Trim { trim_id: start.base, trim_slot: start.base };
+        let records = [&anchor].into_iter().chain(start.saved);
+        Node::restore(settings, start.checkpoint, records).map(Self)
+    }
+
+    #[inline(always)]
+    pub fn handle<'a>(&mut self, input: Input<'_>, effects: &'a mut Effects) -> Answer<'a> {
+        let (node, no_slot) = (&mut self.0, |()| 0);
+        match input {
+            Input::Resume => answer(node.release_chosen(effects), no_slot),
+            Input::Tick => answer(node.tick(effects), no_slot),
+            Input::Campaign => answer(node.campaign(effects), no_slot),
+            Input::Propose(entry) => answer(node.propose(entry, effects), Slot::from),
+            Input::ProposeStopSign { id, voters, metadata, entry } => {
+                let (id, metadata) = (ConfigurationId(id.into()), metadata.as_bytes());
+                answer(node.reconfigure_with(id, voters, metadata, entry, effects), Slot::from)
+            }
+            Input::Message(envelope) => answer(node.step(envelope, effects), no_slot),
+            Input::Trim(slot) => {
+                answer(node.install_chosen_trim(Anchor::at(slot), effects), no_slot)
+            }
+        }
+    }
+
+    pub fn note_checkpoint(&mut self, checkpoint: Checkpoint) -> Result<(), Error> {
+        match checkpoint {
+            Checkpoint::Saved(slot) => self.0.advance_memory_floor(slot),
+            Checkpoint::Installed(slot) => self.0.begin_recovery(Anchor::at(slot)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn status(&self) -> NodeStatus {
+        status_of(&self.0)
+    }
+}
+
+impl Contents for Paxos {
+    fn membership(&self) -> &Membership<MAX_VOTERS> {
+        self.0.membership()
+    }
+
+    fn held(&self, slot: Slot) -> Option<HeldSlot> {
+        self.0.tenant(slot).map(|tenant| held_slot(tenant, tenant.value))
+    }
+
+    fn held_slots(&self) -> Vec<HeldSlot> {
+        report_of(&self.0, |&entry| entry).slots
+    }
+
+    fn stop_sign(&self) -> Option<(Slot, Entry)> {
+        self.0.stop_sign().map(|(slot, &entry)| (slot, entry))
+    }
+}
+
+fn settings_for(start: &Start<'_>) -> Result<Settings<MAX_VOTERS>, Error> {
+    let Start { id, key, configuration, seed, rules, .. } = *start;
+    let membership = configuration.membership.clone();
+    let index = membership.index_of(id);
+    let settings = match index {
+        Some(_) => Settings::voter(id, key.core_id(), membership)?,
+        None => Settings::learner(id, key.core_id(), membership)?,
+    };
+    // Voters that time out together can duel for ever.
+    let mut timeouts = ELECTION_TIMEOUTS_TICKS;
+    Random::new(seed, ("timeouts", key.id)).shuffle(&mut timeouts);
+    let options = Options {
+        election_timeout_ticks: timeouts[index.unwrap_or(0)],
+        rotating_ownership: configuration.mode == Mode::Rotating,
+        ..Options::default()
+    };
+    Ok(settings.with_options(options).with_rules(rules.for_core()))
+}
+
+/// The host keeps the order that a [`Batch`] asks for: see [`Answer::save`].
+#[inline(always)]
+fn answer<T>(batch: Batch<'_, Entry, T>, slot: impl FnOnce(T) -> Slot) -> Answer<'_> {
+    let save = batch.writes();
+    let output = batch.confirm_durable();
+    Answer {
+        save,
+        send: output.messages,
+        apply: output.released,
+        announce: output.announced,
+        straggler: output.request.map(|request| request.peer),
+        reaction: output.reaction,
+        outcome: output.outcome.map(slot),
+    }
+}
+
+/// The view of a core node of any size, whose values stand for the entries that `entry` gives.
+pub fn report_of<E: LogEntry, const WINDOW: usize, const CHUNK: usize>(
+    node: &Node<E, MAX_VOTERS, WINDOW, CHUNK>,
+    mut entry: impl FnMut(&E) -> Entry,
+) -> NodeReport {
+    let mut slots: Vec<_> =
+        node.tenants().map(|tenant| held_slot(tenant, entry(&tenant.value))).collect();
+    // The window is a ring, so its slots are mostly in order already.
+    slots.sort_by_key(|held| held.slot);
+    NodeReport {
+        status: status_of(node),
+        membership: node.membership().clone(),
+        slots,
+        stop_sign: node.stop_sign().map(|(slot, value)| (slot, entry(value))),
+    }
+}
+
+#[inline(always)]
+fn status_of<E: LogEntry, const WINDOW: usize, const CHUNK: usize>(
+    node: &Node<E, MAX_VOTERS, WINDOW, CHUNK>,
+) -> NodeStatus {
+    NodeStatus {
+        id: node.id(),
+        configuration: node.configuration(),
+        is_voter: node.is_voter(),
+        rotates: node.options().rotating_ownership,
+        role: node.role(),
+        ballot: node.ballot(),
+        promised: node.promised(),
+        leader_hint: node.leader_hint(),
+        seal: node.seal(),
+        prefix: node.prefix(),
+        frontier: node.frontier(),
+        highest_used_slot: node.highest_used_slot(),
+        memory_floor: node.memory_floor(),
+        trimmed_through: node.anchor().slot,
+        timeout_progress_ticks: node.timeout_progress_ticks(),
+        election_timeout_ticks: node.options().election_timeout_ticks,
+    }
+}
+
+fn held_slot<E>(tenant: &Tenant<E>, value: Entry) -> HeldSlot {
+    let Tenant { slot, promise, vote, state, .. } = *tenant;
+    HeldSlot { slot, promise, vote, state, value }
+}

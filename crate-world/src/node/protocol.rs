@@ -1,0 +1,73 @@
+//! All that passes between a host and its node.
+//!
+//! The host starts a node from its disk and gives it one [`Input`] at a time. Of each [`Answer`] it
+//! saves first, and only then sends and applies. The node has no disk, clock or network of its own.
+
+use stopsign_core::{Error, NodeId, Reaction, Released, Slot};
+
+use crate::catalog::{ConfigurationKey, Entry};
+use crate::configuration::Configuration;
+use crate::event::Record;
+use crate::rule::Rules;
+
+pub(crate) type NodeEnvelope = stopsign_core::Envelope<Entry>;
+
+/// Begins one life of one node in one configuration.
+pub(crate) struct Start<'a> {
+    /// A voter or a learner of `configuration`.
+    pub id: NodeId,
+    pub key: ConfigurationKey,
+    pub configuration: &'a Configuration,
+    pub seed: u64,
+    pub rules: Rules,
+    /// The slot before the configuration's first.
+    pub base: Slot,
+    /// The last slot that the host's checkpoint covers.
+    pub checkpoint: Slot,
+    /// What the node has saved in this configuration, oldest first.
+    pub saved: &'a [Record],
+}
+
+pub(crate) enum Input<'a> {
+    /// Asks for the decisions above the checkpoint, after a start or a [`Checkpoint::Installed`].
+    Resume,
+    Tick,
+    Campaign,
+    Propose(Entry),
+    /// The node calls `entry` only for a stop sign that passes its own checks.
+    ProposeStopSign {
+        id: u32,
+        voters: &'a [NodeId],
+        metadata: &'a str,
+        entry: &'a mut dyn FnMut() -> Result<Entry, Error>,
+    },
+    Message(&'a NodeEnvelope),
+    /// The host has saved a checkpoint at this slot, and the node is to forget its log that far.
+    Trim(Slot),
+}
+
+/// News of the host's checkpoint. The node saves and sends nothing in return.
+#[derive(Clone, Copy)]
+pub(crate) enum Checkpoint {
+    /// The host has saved its own state at this slot.
+    Saved(Slot),
+    /// The host has taken a peer's state at this slot, which is ahead of the node's log.
+    Installed(Slot),
+}
+
+pub(crate) struct Answer<'a> {
+    /// Must be on disk before any of the rest takes effect.
+    pub save: &'a [Record],
+    /// One to the node itself becomes its next input, within the same event.
+    pub send: &'a [NodeEnvelope],
+    /// In slot order, with no gaps.
+    pub apply: &'a [Released<Entry>],
+    /// Decisions for the host to pass on to the learners.
+    pub announce: &'a [Released<Entry>],
+    /// A peer that lacks slots which only the host's checkpoint still has.
+    pub straggler: Option<NodeId>,
+    /// The rule that dealt with the input.
+    pub reaction: Reaction,
+    /// The slot of a proposal and otherwise 0, or why the input was refused.
+    pub outcome: Result<Slot, Error>,
+}

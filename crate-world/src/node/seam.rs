@@ -1,0 +1,75 @@
+//! The node as its host has it, whatever runs behind it.
+
+use std::rc::Rc;
+
+use stopsign_core::{Error, Reaction};
+
+use super::paxos::{self, Paxos};
+use super::protocol::{Answer, Checkpoint, Input, Start};
+use super::view::{NodeReport, NodeStatus, NodeView};
+
+/// Room for the lists of an [`Answer`]. One serves any number of nodes.
+pub(crate) type AnswerBuffer = paxos::Effects;
+
+#[derive(Clone, Debug, Hash)]
+pub(crate) enum Node {
+    Paxos(Box<Paxos>),
+    /// It ran elsewhere. It can be looked at, but refuses every input.
+    #[expect(dead_code)]
+    Recorded(Rc<NodeReport>),
+}
+
+impl Node {
+    pub fn start(start: Start<'_>) -> Result<Self, Error> {
+        Ok(Self::Paxos(Box::new(Paxos::start(start)?)))
+    }
+
+    /// Inlined so that each caller keeps only the arm for its own input.
+    #[inline(always)]
+    pub fn handle<'a>(&mut self, input: Input<'_>, buffer: &'a mut AnswerBuffer) -> Answer<'a> {
+        match self {
+            Self::Paxos(paxos) => paxos.handle(input, buffer),
+            Self::Recorded(_) => Answer {
+                save: &[],
+                send: &[],
+                apply: &[],
+                announce: &[],
+                straggler: None,
+                reaction: Reaction::Idle,
+                outcome: Err(Error::NotMember),
+            },
+        }
+    }
+
+    pub fn note_checkpoint(&mut self, checkpoint: Checkpoint) -> Result<(), Error> {
+        match self {
+            Self::Paxos(paxos) => paxos.note_checkpoint(checkpoint),
+            Self::Recorded(_) => Err(Error::NotMember),
+        }
+    }
+
+    /// Inlined so that each caller pays only for the fields that it reads.
+    #[inline(always)]
+    pub fn status(&self) -> NodeStatus {
+        match self {
+            Self::Paxos(paxos) => paxos.status(),
+            Self::Recorded(report) => report.status,
+        }
+    }
+
+    #[inline]
+    pub fn view(&self) -> NodeView<'_> {
+        match self {
+            Self::Paxos(paxos) => NodeView { status: paxos.status(), contents: &**paxos },
+            Self::Recorded(report) => report.view(),
+        }
+    }
+
+    /// The memory that a copy takes.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Paxos(_) => size_of::<Paxos>(),
+            Self::Recorded(report) => size_of_val(&report.slots[..]),
+        }
+    }
+}

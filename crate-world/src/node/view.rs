@@ -1,0 +1,132 @@
+//! What a node shows of itself, as plain data.
+
+use std::ops::Deref;
+
+use stopsign_core::{Ballot, ConfigurationId, Membership, NodeId, Role, Seal, Slot, SlotState};
+
+use crate::catalog::Entry;
+use crate::limits::MAX_VOTERS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeStatus {
+    pub id: NodeId,
+    pub configuration: ConfigurationId,
+    /// False for a learner.
+    pub is_voter: bool,
+    /// The voters own the slots in turn, and there is no leader.
+    pub rotates: bool,
+    /// What it believes its role to be. Another node may lead already.
+    pub role: Role,
+    /// The ballot of its latest phase one.
+    pub ballot: Ballot,
+    /// Its promise for all slots.
+    pub promised: Ballot,
+    /// The node that it last had reason to take for the leader.
+    pub leader_hint: Option<NodeId>,
+    pub seal: Seal,
+    /// The last slot decided with no gap below it, abandoned slots included.
+    pub prefix: Slot,
+    /// The slot for a leader's next proposal.
+    pub frontier: Slot,
+    /// The highest slot that holds a vote or a decision.
+    pub highest_used_slot: Slot,
+    /// The last slot that the host's checkpoint covers.
+    pub memory_floor: Slot,
+    pub trimmed_through: Slot,
+    /// Ticks counted towards its next campaign or revocation, or `None` if none is coming.
+    pub timeout_progress_ticks: Option<u32>,
+    pub election_timeout_ticks: u32,
+}
+
+/// What a node holds for one slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HeldSlot {
+    pub slot: Slot,
+    /// Its promise for this slot alone.
+    pub promise: Ballot,
+    /// The ballot of its latest vote here.
+    pub vote: Ballot,
+    pub state: SlotState,
+    /// A no-op while the slot is empty.
+    pub value: Entry,
+}
+
+/// The parts of a view that are too costly to copy out of a running node.
+pub(super) trait Contents {
+    fn membership(&self) -> &Membership<MAX_VOTERS>;
+    fn held(&self, slot: Slot) -> Option<HeldSlot>;
+    fn held_slots(&self) -> Vec<HeldSlot>;
+    fn stop_sign(&self) -> Option<(Slot, Entry)>;
+}
+
+/// A node as pictures, words, checks and the search see it. It has the fields of [`NodeStatus`].
+#[derive(Clone, Copy)]
+pub struct NodeView<'a> {
+    pub(super) status: NodeStatus,
+    pub(super) contents: &'a dyn Contents,
+}
+
+impl<'a> NodeView<'a> {
+    /// The voters of its configuration.
+    pub fn membership(&self) -> &'a Membership<MAX_VOTERS> {
+        self.contents.membership()
+    }
+
+    /// What it holds for `slot`, abandoned or not.
+    pub fn held(&self, slot: Slot) -> Option<HeldSlot> {
+        self.contents.held(slot)
+    }
+
+    /// All that it holds, in slot order.
+    pub fn held_slots(&self) -> Vec<HeldSlot> {
+        self.contents.held_slots()
+    }
+
+    /// The stop sign behind its seal, and its slot.
+    pub fn stop_sign(&self) -> Option<(Slot, Entry)> {
+        self.contents.stop_sign()
+    }
+}
+
+impl Deref for NodeView<'_> {
+    type Target = NodeStatus;
+
+    fn deref(&self) -> &NodeStatus {
+        &self.status
+    }
+}
+
+/// A view that needs no running node behind it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NodeReport {
+    pub status: NodeStatus,
+    pub membership: Membership<MAX_VOTERS>,
+    /// In slot order.
+    pub slots: Vec<HeldSlot>,
+    pub stop_sign: Option<(Slot, Entry)>,
+}
+
+impl NodeReport {
+    pub fn view(&self) -> NodeView<'_> {
+        NodeView { status: self.status, contents: self }
+    }
+}
+
+impl Contents for NodeReport {
+    fn membership(&self) -> &Membership<MAX_VOTERS> {
+        &self.membership
+    }
+
+    fn held(&self, slot: Slot) -> Option<HeldSlot> {
+        let index = self.slots.binary_search_by_key(&slot, |held| held.slot).ok()?;
+        Some(self.slots[index])
+    }
+
+    fn held_slots(&self) -> Vec<HeldSlot> {
+        self.slots.clone()
+    }
+
+    fn stop_sign(&self) -> Option<(Slot, Entry)> {
+        self.stop_sign
+    }
+}
