@@ -4,4 +4,7 @@ pub mod advice;
 pub mod api;
 pub mod ended_calls;
 pub mod link;
+pub mod model;
 pub mod session;
+pub mod viewpoint;
+pub mod work;

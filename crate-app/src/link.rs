@@ -11,31 +11,13 @@ use stopsign_world::limits::MAX_SCENARIO_BYTES;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 
+use crate::viewpoint::View;
+
 const MARK: &str = "run";
 const VERSION: u32 = 1;
 const CHECKSUM_DIGITS: usize = 8;
 /// Room for the line that holds the step, the view and the selection.
 const MAX_PLACE_BYTES: usize = 128;
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "lowercase")]
-pub enum View {
-    #[default]
-    Cluster,
-    Sequence,
-    Scenario,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Link {

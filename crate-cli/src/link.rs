@@ -2,7 +2,8 @@
 
 use std::io;
 
-use stopsign_app::link::{Link, View};
+use stopsign_app::link::Link;
+use stopsign_app::viewpoint::View;
 use stopsign_world::history::History;
 
 use crate::choice::{StepChoice, variant};

@@ -6,7 +6,9 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
+use stopsign_app::model::{Branching, Change, Load, Message, Model, Notify, Show};
 use stopsign_app::session::Session;
+use stopsign_app::work::Work;
 use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 use web_sys::Element;
@@ -15,7 +17,6 @@ use yew::prelude::*;
 use crate::browser::address::{self, Address};
 use crate::browser::{keys, measure, progress, rescue::Lifeline, storage::Keeper, styles, timer};
 use crate::library::{LESSONS, STORIES, place_of_lesson};
-use crate::model::{Bookmark, Message, Model, Work};
 use crate::views::{Page, page};
 
 const SAVE_AFTER_MILLIS: u32 = 400;
@@ -92,12 +93,12 @@ impl Component for App {
         match signal {
             Signal::Model(message) => {
                 self.answer = answer_to(&message).or(self.answer);
-                let (opens, revision) = (message.opens(), self.model.revision);
+                let (opens, revision) = (message.opens(), self.model.version().edits);
                 let was_in = self.course_lesson().map(str::to_owned);
                 self.apply(context, message);
                 // Once the work is no longer the address's, a reload must bring back the work.
                 match self.course_lesson() {
-                    None if opens || self.model.revision > revision => address::clear(),
+                    None if opens || self.model.version().edits > revision => address::clear(),
                     lesson if lesson != was_in.as_deref() => address::follow_lesson(lesson),
                     _ => {}
                 }
@@ -122,45 +123,43 @@ impl Component for App {
 /// Where to look after `message`, as a selector.
 fn answer_to(message: &Message) -> Option<&'static str> {
     match message {
-        Message::Select(Some(Selection::Envelope(_))) => Some(".in-flight .open"),
-        Message::Select(Some(_)) | Message::ShowPanel(_) => Some(".details"),
-        Message::Act(_)
-        | Message::ActOn(..)
-        | Message::Open(_)
-        | Message::RunUntil(_)
-        | Message::AddBranch { .. } => Some(".headline"),
-        Message::Notify(Some(_)) => Some(".notice"),
+        Message::Show(Show::Selection(Some(Selection::Envelope(_)))) => Some(".in-flight .open"),
+        Message::Show(Show::Selection(Some(_)) | Show::Panel(_)) => Some(".details"),
+        Message::Change(Change::Act(_) | Change::ActOn(..) | Change::RunUntil(_))
+        | Message::Load(Load::Work(_))
+        | Message::Branching(Branching::Add { .. }) => Some(".headline"),
+        Message::Notify(Notify::Notice(Some(_))) => Some(".notice"),
         _ => None,
     }
 }
 
 impl App {
     fn course_lesson(&self) -> Option<&str> {
-        self.model.study.as_ref()?.slug.as_deref()
+        self.model.course_slug()
     }
 
     fn apply(&mut self, context: &Context<Self>, message: Message) {
-        if message.opens() && (self.save.is_some() || self.model.playing.is_some()) {
+        if message.opens() && (self.save.is_some() || self.model.playback().is_playing()) {
             self.save_now();
         }
         let keeps_timer = message.only_looks();
         let place = |model: &Model| {
-            model.study.as_ref().map(|study| (model.generation, study.beat, study.is_done))
+            model.study().map(|study| (model.version().generation, study.beat(), study.is_done()))
         };
-        let (before, revision) = (place(&self.model), self.model.revision);
+        let (before, revision) = (place(&self.model), self.model.version().edits);
         self.model = self.lifeline.update(message);
-        if let Some(study) = self.model.study.as_ref().filter(|_| place(&self.model) != before) {
+        if let Some(study) = self.model.study().filter(|_| place(&self.model) != before) {
             progress::note(study);
         }
         if !keeps_timer {
             self.next = timer::schedule(&self.model, &self.send);
         }
         // Saving a long run takes frames. Mere moves are saved once they stop, or on leaving.
-        let is_settled = self.model.job.is_none() || self.model.draft.is_some();
+        let is_settled = self.model.job().is_none() || self.model.draft().is_some();
         if is_settled && !self.has_unsaved_change {
-            self.has_unsaved_change = self.model.revision != revision;
+            self.has_unsaved_change = self.model.version().edits != revision;
             let link = context.link().clone();
-            self.save = (self.has_unsaved_change || self.model.playing.is_none())
+            self.save = (self.has_unsaved_change || !self.model.playback().is_playing())
                 .then(|| Timeout::new(SAVE_AFTER_MILLIS, move || link.send_message(Signal::Save)));
         }
     }
@@ -169,7 +168,7 @@ impl App {
     fn save_now(&mut self) -> bool {
         (self.save, self.has_unsaved_change) = (None, false);
         let Some(warning) = self.keeper.borrow_mut().keep(&self.model) else { return false };
-        self.model = self.lifeline.update(Message::Warn(warning));
+        self.model = self.lifeline.update(Notify::Warning(warning).into());
         true
     }
 
@@ -193,10 +192,11 @@ impl App {
             Address::Link(Ok(link)) => Ok(Some(Work::of_link(&link))),
             Address::Link(Err(error)) => Err(error.to_string()),
         };
-        self.apply(context, Message::Notify(work.as_ref().err().cloned()));
+        let notice = Notify::Notice(work.as_ref().err().cloned());
         if let Some(work) = resumed.or(work.ok().flatten()) {
-            self.apply(context, Message::Open(Rc::new(work)));
+            self.apply(context, Load::Work(Rc::new(work)).into());
         }
+        self.apply(context, notice.into());
     }
 }
 
@@ -204,8 +204,5 @@ impl App {
 fn lesson_work(slug: String) -> Result<Work, String> {
     let place = place_of_lesson(&slug).ok_or("There is no such lesson. Pick one under Lessons.")?;
     let beat = progress::all().get(&slug).filter(|mark| !mark.is_done).map_or(0, |mark| mark.beat);
-    Ok(Work {
-        lesson: Some(Bookmark { slug: Some(slug), beat }),
-        ..Work::of_scenario(LESSONS[place].text, 0)
-    })
+    Ok(Work::of_lesson(LESSONS[place].text, Some(slug), beat))
 }

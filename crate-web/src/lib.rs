@@ -5,7 +5,6 @@ pub mod app;
 pub mod browser;
 mod forms;
 mod library;
-mod model;
 mod panels;
 pub mod player;
 mod views;

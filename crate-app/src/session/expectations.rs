@@ -1,9 +1,12 @@
 //! Turning a state into expectations, so that what was explored becomes a regression test.
 
 use stopsign_core::{NodeId, Seal};
+use stopsign_world::action::Action;
 use stopsign_world::catalog::Entry;
+use stopsign_world::history::History;
 use stopsign_world::host::Standing;
-use stopsign_world::scenario::{CallClaim, Content, Expectation, NodeClaim};
+use stopsign_world::scenario::{CallClaim, Content, Expectation, NodeClaim, Statement};
+use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
 /// How many of the latest slots and calls are pinned.
@@ -46,6 +49,61 @@ pub(super) fn describing(world: &World) -> Vec<Expectation> {
         }
     }
     let violations = world.observer().violations().iter();
-    expectations.extend(violations.map(|it| Expectation::Violation(Some(it.check()))));
     expectations
+        .extend(violations.map(|violation| Expectation::Violation(Some(violation.check()))));
+    expectations
+}
+
+/// `history` with `expectations` written into its text after `step`, unless that would change the
+/// run. A statement that lets time pass is split in two around them.
+pub(super) fn inserted(
+    history: &History,
+    step: Step,
+    expectations: &[Expectation],
+) -> Option<History> {
+    // Read back from its text, so that the lines made by hand have their place in it too.
+    let mut text = history.text();
+    let written = History::of(&text).ok()?;
+    let lines = &written.scenario().lines;
+    let added: Vec<_> = expectations.iter().map(|claim| format!("expect {claim}")).collect();
+    let added = added.join("\n");
+    match written.line_of(step) {
+        None => {
+            let is_action = |statement: &Statement| matches!(statement, Statement::Act(_));
+            let first = lines.iter().find(|line| is_action(&line.statement))?;
+            text.insert_str(first.span.start, &(added + "\n"));
+        }
+        Some(line) => {
+            let span = lines[line].span.clone();
+            let end =
+                text[span.end..].find(['\n', '\r']).map_or(text.len(), |more| span.end + more);
+            if step == written.steps_before(line + 1) {
+                text.insert_str(end, &format!("\n{added}"));
+            } else {
+                let (done, rest) = split(&written, line, step)?;
+                text.insert_str(end, &format!("\n{added}\n{rest}"));
+                text.replace_range(span, &done.to_string());
+            }
+        }
+    }
+    let edited = History::of(&text).ok()?;
+    let ending = |run: &History| (run.steps(), run.end().digest());
+    (ending(&edited) == ending(history)).then_some(edited)
+}
+
+/// The action on `line` as two: the part through `step`, and the rest.
+fn split(history: &History, line: usize, step: Step) -> Option<(Action, Action)> {
+    let (first, last) = (history.steps_before(line), history.steps_before(line + 1));
+    let (steps, left) = (step - first, last - step);
+    let time_at = |step| history.cut_at(step).end().now();
+    match history.scenario().lines[line].statement {
+        Statement::Act(Action::Settle) => {
+            Some((Action::Part { of: Action::Settle.into(), steps }, Action::Settle))
+        }
+        Statement::Act(Action::Run(_)) => {
+            Some((Action::Step(steps), Action::Run(time_at(last) - time_at(step))))
+        }
+        Statement::Act(Action::Step(_)) => Some((Action::Step(steps), Action::Step(left))),
+        _ => None,
+    }
 }

@@ -15,6 +15,17 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// The slot, if the goal is one that `world` has chosen already, so that waiting is pointless.
+    /// A choice that was abandoned above a seal can be made again.
+    pub(crate) fn already_chosen(&self, world: &World) -> Option<Slot> {
+        let &Self::SlotChosen(slot) = self else { return None };
+        let (log, choices) = (&world.observer().log, &world.observer().choices);
+        choices
+            .chosen(slot)
+            .any(|tally| !log.is_abandoned(tally.configuration, slot))
+            .then_some(slot)
+    }
+
     /// By the world's latest event.
     pub fn is_met(&self, world: &World) -> bool {
         let event = world.event();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use stopsign_world::history::History;
 use stopsign_world::time::Step;
 
-use super::{Branch, Session};
+use super::branch::{Branch, Draft};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SavedSession {
@@ -17,30 +17,32 @@ pub struct SavedSession {
 pub struct SavedBranch {
     pub name: String,
     pub scenario: String,
+    #[serde(default)]
+    pub draft: Option<String>,
+    #[serde(default)]
+    pub is_generated: bool,
 }
 
-impl SavedSession {
-    /// `histories` are those of the branches' texts, of which there must be at least one.
-    pub fn restore(&self, histories: Vec<History>) -> Session {
-        let branch = |(saved, history): (&SavedBranch, History)| Branch {
-            name: saved.name.as_str().into(),
-            history: history.into(),
-        };
-        let branches = self.branches.iter().zip(histories).map(branch).collect();
-        Session::with_branches(branches, self.current, self.step)
+impl SavedBranch {
+    /// The first branch of a session.
+    pub(crate) fn main(scenario: &str) -> Self {
+        Self { name: "main".into(), scenario: scenario.into(), draft: None, is_generated: false }
+    }
+
+    pub(super) fn restore(&self, history: History) -> Branch {
+        let branch = Branch::new(&self.name, history);
+        let draft = self.draft.as_ref().map(|text| Draft::new(text, branch.history.clone()));
+        Branch { draft, is_generated: self.is_generated, ..branch }
     }
 }
 
-impl Session {
-    pub fn saved(&self) -> SavedSession {
-        let save = |branch: &Branch| SavedBranch {
+impl From<&Branch> for SavedBranch {
+    fn from(branch: &Branch) -> Self {
+        Self {
             name: branch.name.to_string(),
             scenario: branch.history.text(),
-        };
-        SavedSession {
-            branches: self.branches().iter().map(save).collect(),
-            current: self.current_branch(),
-            step: self.step(),
+            draft: branch.draft.as_ref().map(|draft| draft.text().to_string()),
+            is_generated: branch.is_generated,
         }
     }
 }

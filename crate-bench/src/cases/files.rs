@@ -1,6 +1,7 @@
 //! Scenario text, links and recorded traces.
 
-use stopsign_app::link::{Link, View};
+use stopsign_app::link::Link;
+use stopsign_app::viewpoint::View;
 use stopsign_pictures::picture::Drawable;
 use stopsign_pictures::trace::{Conformance, TraceHistory, conform};
 use stopsign_world::scenario::parse;

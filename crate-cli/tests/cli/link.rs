@@ -1,4 +1,5 @@
-use stopsign_app::link::{Link, View};
+use stopsign_app::link::Link;
+use stopsign_app::viewpoint::View;
 use stopsign_world::history::History;
 
 use crate::stopsign;

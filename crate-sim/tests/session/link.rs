@@ -1,6 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use stopsign_app::link::{Link, LinkError, View};
+use stopsign_app::link::{Link, LinkError};
+use stopsign_app::viewpoint::View;
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 
 fn link_with(scenario: &str) -> Link {

@@ -15,5 +15,5 @@ use stopsign_world::history::History;
 
 fn restored(saved: &SavedSession) -> Session {
     let histories = saved.branches.iter().map(|it| History::of(&it.scenario).unwrap());
-    saved.restore(histories.collect())
+    Session::restore(saved, histories.collect())
 }

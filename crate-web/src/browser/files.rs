@@ -5,13 +5,13 @@ use std::rc::Rc;
 use gloo::file::{Blob, BlobContents, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
+use stopsign_app::model::{Load, Message, Notify, open_trace};
+use stopsign_app::work::Work;
 use stopsign_world::scenario::{decode_file, looks_like_trace};
 use stopsign_world::text::harmless;
 use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlAnchorElement};
 use yew::Callback;
-
-use crate::model::{Message, Work, open_trace};
 
 /// Larger than any scenario or trace that could be opened.
 const MOST_BYTES: f64 = (64 << 20) as f64;
@@ -19,9 +19,10 @@ const MOST_BYTES: f64 = (64 << 20) as f64;
 pub fn open_first(files: Option<FileList>, send: Callback<Message>) {
     let Some(file) = files.and_then(|files| files.get(0)) else { return };
     yew::platform::spawn_local(async move {
-        send.emit(Message::Notify(None));
+        send.emit(Notify::Notice(None).into());
         send.emit(read(&file).await.unwrap_or_else(|cause| {
-            Message::Notify(Some(harmless(&format!("{} cannot be opened: {cause}", file.name()))))
+            Notify::Notice(Some(harmless(&format!("{} cannot be opened: {cause}", file.name()))))
+                .into()
         }));
     });
 }
@@ -33,10 +34,12 @@ async fn read(file: &File) -> Result<Message, String> {
     let buffer = file.array_buffer().await.or(Err("the browser could not read it."))?;
     let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
     if looks_like_trace(&bytes) {
-        return open_trace(&bytes).map(Message::OpenTrace).map_err(|error| error.to_string());
+        return open_trace(&bytes)
+            .map(|trace| Load::Trace(trace).into())
+            .map_err(|error| error.to_string());
     }
     let text = decode_file(&bytes).map_err(|it| format!("{}; {}.", it.message, it.help))?;
-    Ok(Message::Open(Rc::new(Work::of_scenario(text, 0))))
+    Ok(Load::Work(Rc::new(Work::of_scenario(text, 0))).into())
 }
 
 /// Offers a download, named after `title` and ending in `suffix`.

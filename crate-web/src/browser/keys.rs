@@ -1,13 +1,13 @@
 //! Keyboard shortcuts. Those with Ctrl, Cmd or Alt stay the browser's.
 
 use gloo::events::{EventListener, EventListenerOptions};
+use stopsign_app::model::{Change, Form, Message, Move, Show};
 use stopsign_world::time::Step;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, EventTarget, KeyboardEvent};
 use yew::Callback;
 
 use super::measure::prefers_stillness;
-use crate::model::{Form, Message};
 
 /// The keys as the browser names them, as people do, what they do, and their message.
 pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Message); 11] {
@@ -16,18 +16,18 @@ pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Mes
             &["ArrowRight", "PageDown"],
             "→ PgDn",
             "Next step, or next sentence of a lesson",
-            Message::Advance { instantly: prefers_stillness() },
+            Move::Advance { instantly: prefers_stillness() }.into(),
         ),
-        (&["ArrowLeft", "PageUp"], "← PgUp", "Previous step or sentence", Message::Retreat),
-        (&[" "], "Space", "Play or pause", Message::TogglePlay),
-        (&["Home"], "Home", "First step", Message::Seek(0)),
-        (&["End"], "End", "Last step", Message::Seek(Step::MAX)),
-        (&["u"], "U", "Undo", Message::Undo),
-        (&["U"], "Shift U", "Redo", Message::Redo),
-        (&["h"], "H", "Show or hide heartbeats", Message::ToggleQuiet),
-        (&["p"], "P", "Present, in large type", Message::TogglePresenting),
-        (&["?"], "?", "This list", Message::ShowForm(Some(Form::Help))),
-        (&["Escape"], "Esc", "Close a form, or stop presenting", Message::Escape),
+        (&["ArrowLeft", "PageUp"], "← PgUp", "Previous step or sentence", Move::Retreat.into()),
+        (&[" "], "Space", "Play or pause", Move::TogglePlay.into()),
+        (&["Home"], "Home", "First step", Move::Seek(0).into()),
+        (&["End"], "End", "Last step", Move::Seek(Step::MAX).into()),
+        (&["u"], "U", "Undo", Change::Undo.into()),
+        (&["U"], "Shift U", "Redo", Change::Redo.into()),
+        (&["h"], "H", "Show or hide heartbeats", Show::ToggleQuiet.into()),
+        (&["p"], "P", "Present, in large type", Show::TogglePresenting.into()),
+        (&["?"], "?", "This list", Show::Form(Some(Form::Help)).into()),
+        (&["Escape"], "Esc", "Close a form, or stop presenting", Show::Escape.into()),
     ]
 }
 

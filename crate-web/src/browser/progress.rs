@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use stopsign_app::model::Study;
 
 use super::storage::shelf;
-use crate::model::Study;
 
 const KEY: &str = "stopsign/progress";
 
@@ -24,7 +24,7 @@ pub fn all() -> BTreeMap<String, Mark> {
 
 pub fn note(study: &Study) -> Option<()> {
     let mut marks = all();
-    let mark = marks.entry(study.slug.clone()?).or_default();
-    *mark = Mark { beat: study.beat, is_done: mark.is_done || study.is_done };
+    let mark = marks.entry(study.slug()?.into()).or_default();
+    *mark = Mark { beat: study.beat(), is_done: mark.is_done || study.is_done() };
     shelf()?.set_item(KEY, &serde_json::to_string(&marks).ok()?).ok()
 }

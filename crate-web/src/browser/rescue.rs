@@ -6,10 +6,9 @@ use std::rc::{Rc, Weak};
 
 use gloo::utils::document;
 use js_sys::Array;
+use stopsign_app::model::{Message, Model};
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, Element, Url};
-
-use crate::model::{Message, Model};
 
 const APOLOGY: &str = "Stopsign has stopped because of a bug of its own. Download the scenario to keep your work or to report the bug, then reload the page.";
 
@@ -53,7 +52,7 @@ impl Lifeline {
         }
         let mut model = Model::clone(&self.model());
         model.update(message);
-        if model.job.is_none() {
+        if model.job().is_none() {
             self.arriving.take();
         }
         self.model.replace(Rc::new(model));
@@ -75,9 +74,9 @@ impl Lifeline {
         self.root.replace_children_with_node_1(&notice);
 
         let model = self.model();
-        let draft = || model.draft.as_ref().map(|draft| draft.text.to_string());
+        let draft = || model.draft().map(|draft| draft.text().to_string());
         let text = self.arriving.take().or_else(draft);
-        let text = text.unwrap_or_else(|| model.session.history().text());
+        let text = text.unwrap_or_else(|| model.session().history().text());
         let file = Blob::new_with_str_sequence(&Array::of1(&text.into()))?;
         link.set_class_name("button primary");
         link.set_attribute("download", "rescued.scenario")?;

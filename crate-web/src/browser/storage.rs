@@ -5,9 +5,9 @@
 
 use gloo::utils::window;
 use serde::{Deserialize, Serialize};
+use stopsign_app::model::Model;
+use stopsign_app::work::Work;
 use web_sys::Storage;
-
-use crate::model::{Model, Work};
 
 const FORMAT: u32 = 1;
 const TAB_KEY: &str = "stopsign/tab";
@@ -75,7 +75,7 @@ impl Keeper {
     /// Returns a warning, the first time that changed work cannot be kept.
     pub fn keep(&mut self, model: &Model) -> Option<&'static str> {
         // A long run is still being restored, and the placeholder must not replace it.
-        if self.has_resumed && model.generation == 0 && !model.is_modified {
+        if self.has_resumed && model.version().generation == 0 && !model.is_modified() {
             return None;
         }
         let (work, saved_at) = (model.work(), js_sys::Date::now() as u64);
@@ -83,18 +83,15 @@ impl Keeper {
             shelf().and_then(|shelf| read(&shelf, key)).is_none_or(|it| it.saved_at == at)
         };
         let own = self.entry.take().filter(|(generation, key, at)| {
-            *generation == model.generation && is_untouched(key, *at)
+            *generation == model.version().generation && is_untouched(key, *at)
         });
-        let twin = || {
-            shelved().into_iter().find(|it| {
-                it.work.session.branches == work.session.branches && it.work.draft == work.draft
-            })
-        };
+        let twin =
+            || shelved().into_iter().find(|it| it.work.session.branches == work.session.branches);
         let key = own.map(|(_, key, _)| key).or_else(|| twin().map(|twin| twin.key));
         let key = key.unwrap_or_else(|| {
             format!("{SHELF_PREFIX}{saved_at}-{}", (js_sys::Math::random() * 1e9) as u32)
         });
-        self.entry = Some((model.generation, key.clone(), saved_at));
+        self.entry = Some((model.version().generation, key.clone(), saved_at));
 
         let stored = Stored {
             format: FORMAT,
@@ -108,11 +105,12 @@ impl Keeper {
             storage.is_some_and(|it| it.set_item(key, &text).is_ok())
         };
         let in_tab = write(tab(), TAB_KEY);
-        let version = Some((model.generation, model.revision));
+        let version = Some((model.version().generation, model.version().edits));
         let is_forgotten = self.shelved == version
             && shelf().is_some_and(|it| it.get_item(&stored.key) == Ok(None));
-        let is_safe = !model.is_modified || is_forgotten || (write(shelf(), &stored.key) && in_tab);
-        self.shelved = version.filter(|_| is_safe && model.is_modified);
+        let is_safe =
+            !model.is_modified() || is_forgotten || (write(shelf(), &stored.key) && in_tab);
+        self.shelved = version.filter(|_| is_safe && model.is_modified());
         let is_news = !is_safe && !self.has_warned;
         self.has_warned = !is_safe;
         is_news.then_some(CANNOT_SAVE)

@@ -1,9 +1,8 @@
 //! The one timer that drives playing and jobs. With neither, no code runs.
 
 use gloo::timers::callback::Timeout;
+use stopsign_app::model::{Load, Message, Model, Move};
 use yew::Callback;
-
-use crate::model::{Message, Model};
 
 /// Faster than this, a beat of playing takes several steps at once.
 const SHORTEST_BEAT_MILLIS: f64 = 25.0;
@@ -11,13 +10,13 @@ const TYPING_PAUSE_MILLIS: u32 = 300;
 
 /// Sends the message that is due next, unless it is dropped first.
 pub fn schedule(model: &Model, send: &Callback<Message>) -> Option<Timeout> {
-    let (wait, message) = if model.job.is_some() {
-        let wait = if model.is_job_an_edit_not_begun() { TYPING_PAUSE_MILLIS } else { 0 };
-        (wait, Message::ContinueJob)
+    let (wait, message) = if let Some(job) = model.job() {
+        let wait = if job.awaits_pause() { TYPING_PAUSE_MILLIS } else { 0 };
+        (wait, Load::ContinueJob.into())
     } else {
-        let beat = model.playing.map(|_| model.beat_millis())?;
+        let beat = model.playback().is_playing().then(|| model.step_millis())?;
         let count = (SHORTEST_BEAT_MILLIS / beat).ceil();
-        ((beat * count) as u32, Message::Beat(count as u32))
+        ((beat * count) as u32, Move::Elapsed(count as u32).into())
     };
     let send = send.clone();
     Some(Timeout::new(wait, move || send.emit(message)))

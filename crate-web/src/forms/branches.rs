@@ -1,13 +1,13 @@
 //! Naming, switching, comparing and deleting branches.
 
+use stopsign_app::model::Branching;
 use stopsign_app::session::Branch;
 use yew::prelude::*;
 
-use crate::model::Message;
 use crate::views::{Page, widgets};
 
 pub fn branches(page: &Page) -> Html {
-    let session = &page.model.session;
+    let session = page.model.session();
     let row = |(index, branch): (usize, &Branch)| {
         let is_current = index == session.current_branch();
         let place = match page.model.parting_from(index) {
@@ -17,16 +17,16 @@ pub fn branches(page: &Page) -> Html {
         };
         let rename = page
             .send
-            .reform(move |event: Event| Message::RenameBranch(index, widgets::value_of(&event)));
+            .reform(move |event: Event| Branching::Rename(index, widgets::value_of(&event)).into());
         html! {
             <li key={format!("{index} {}", branch.name)} class={is_current.then_some("picked")}>
                 <BranchName name={AttrValue::Rc(branch.name.clone())} {rename} />
                 <div class="buttons">
                     if !is_current {
-                        { page.button("small", "Switch", Message::SwitchBranch(index)) }
-                        { page.button("small", "Compare", Message::Compare(Some(index))) }
+                        { page.button("small", "Switch", Branching::Switch(index).into()) }
+                        { page.button("small", "Compare", Branching::Compare(Some(index)).into()) }
                     }
-                    if session.branches().len() > 1 { { page.button("small", "Delete", Message::DeleteBranch(index)) } }
+                    if session.branches().len() > 1 { { page.button("small", "Delete", Branching::Delete(index).into()) } }
                     <span class="hint">{place}</span>
                 </div>
             </li>

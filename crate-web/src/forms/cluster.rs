@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use stopsign_app::model::{Load, Message};
+use stopsign_app::work::Work;
 use stopsign_core::NodeId;
 use stopsign_world::configuration::Mode;
 use stopsign_world::limits::{MAX_MACHINES, MAX_VOTERS};
@@ -10,7 +12,6 @@ use stopsign_world::setup::Setup;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, choice, input, on_submit};
-use crate::model::{Message, Work};
 use crate::views::Page;
 
 fn read(fields: &Fields) -> Result<Message, String> {
@@ -34,7 +35,7 @@ fn read(fields: &Fields) -> Result<Message, String> {
     let text =
         Some(setup.to_string()).filter(|text| !text.is_empty()).unwrap_or("nodes 1 2 3\n".into());
     parse(&text).map_err(|problem| problem.help)?;
-    Ok(Message::Open(Rc::new(Work::of_scenario(&text, 0))))
+    Ok(Load::Work(Rc::new(Work::of_scenario(&text, 0))).into())
 }
 
 pub fn new_cluster(page: &Page) -> Html {

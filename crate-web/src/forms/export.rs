@@ -2,14 +2,14 @@
 
 use std::io::Write;
 
-use stopsign_app::link::View;
+use stopsign_app::model::{Model, Notify};
+use stopsign_app::viewpoint::View;
 use stopsign_pictures::export::{self, Options, Picture, Theme};
 use strum::VariantArray;
 use yew::prelude::*;
 
 use super::fields::{self, Fields};
 use crate::browser::{files, raster};
-use crate::model::{Message, Model};
 use crate::views::{Page, widgets};
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub fn Export(page: &Page) -> Html {
     let is_ticked =
         |name: &str, at_first| edited.as_ref().map_or(at_first, |it| it.is_ticked(name));
     let set_edited = edited.setter();
-    let is_sequence = page.model.view == View::Sequence;
+    let is_sequence = page.model.layout().view() == View::Sequence;
     let tick = |&picture: &Picture| {
         html! {
             <label class="tick chip">
@@ -39,10 +39,11 @@ pub fn Export(page: &Page) -> Html {
         let onclick = move |event: MouseEvent| {
             let (page, Some(fields)) = (page.clone(), Fields::of(&event)) else { return };
             if matches!(product, Product::Frames) {
-                page.send.emit(Message::Notify(Some("Drawing the frames…".into())));
+                page.send.emit(Notify::Notice(Some("Drawing the frames…".into())).into());
             }
             yew::platform::spawn_local(async move {
-                page.send.emit(Message::Notify(save(&page.model, &fields, product).await.err()));
+                page.send
+                    .emit(Notify::Notice(save(&page.model, &fields, product).await.err()).into());
             });
         };
         html! { <button type="button" {class} {onclick}>{label}</button> }
@@ -57,7 +58,7 @@ pub fn Export(page: &Page) -> Html {
             <label class="tick"><input type="checkbox" name="caption" checked={is_ticked("caption", true)} />{"With the sentence above it"}</label>
             <div class="buttons">
                 { button("primary", "Save this step", Product::Picture) }
-                if page.model.trace.is_none() { { button("", "Save all as frames", Product::Frames) } }
+                if page.model.trace().is_none() { { button("", "Save all as frames", Product::Frames) } }
                 { button("", "Save as Mermaid", Product::Mermaid) }
             </div>
             { widgets::hint("Frames come numbered in a zip file, one for each sentence of a lesson. Mermaid text is the sequence view, with its filters.") }
@@ -78,11 +79,11 @@ async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), St
         width: export::checked_width(width)
             .map_err(|cause| format!("That cannot be done: {cause}."))?,
         caption: fields.is_ticked("caption"),
-        selection: model.selection,
+        selection: model.selection(),
         filter: model.sequence_filter(),
     };
-    let (history, step, title) = (model.session.history(), model.step(), model.title());
-    let trace = model.trace.as_ref().map(|trace| trace.history());
+    let (history, step, title) = (model.session().history(), model.step(), model.title());
+    let trace = model.trace().map(|trace| trace.history());
     let format = fields.text("format").to_lowercase();
     match product {
         Product::Mermaid => {

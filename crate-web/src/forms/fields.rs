@@ -1,5 +1,6 @@
 //! Inputs, and reading them. The browser keeps what is typed; a form is read when it is sent.
 
+use stopsign_app::model::{Message, Notify};
 use stopsign_core::{NodeId, Quorums};
 use stopsign_words::narrate::standing_label;
 use stopsign_world::configuration::Mode;
@@ -7,7 +8,6 @@ use stopsign_world::world::World;
 use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::model::Message;
 use crate::views::Page;
 use crate::views::widgets::{options, value_of};
 
@@ -75,7 +75,7 @@ pub fn on_submit(
     Callback::from(move |event: SubmitEvent| {
         event.prevent_default();
         if let Some(fields) = Fields::of(&event) {
-            send.emit(read(&fields).unwrap_or_else(|problem| Message::Notify(Some(problem))));
+            send.emit(read(&fields).unwrap_or_else(|problem| Notify::Notice(Some(problem)).into()));
         }
     })
 }

@@ -1,10 +1,10 @@
 //! The course.
 
+use stopsign_app::model::Show;
 use yew::prelude::*;
 
 use crate::browser::{address, progress};
 use crate::library::{LESSONS, Listed, title_of};
-use crate::model::Message;
 use crate::views::Page;
 
 #[function_component]
@@ -13,7 +13,7 @@ pub fn Lessons(page: &Page) -> Html {
         (LESSONS.iter().map(|lesson| title_of(lesson.text)).collect::<Vec<_>>(), progress::all())
     });
     let (titles, progress) = &*known;
-    let current = page.model.study().and_then(|study| study.slug.as_deref());
+    let current = page.model.study().and_then(|study| study.slug());
     let row = |&(number, lesson): &(usize, &Listed)| {
         let state = match progress.get(lesson.slug) {
             Some(mark) if mark.is_done => html! { <span class="holds">{"✓ done"}</span> },
@@ -23,7 +23,7 @@ pub fn Lessons(page: &Page) -> Html {
         html! {
             <li>
                 <a class="row" href={address::of_lesson(lesson.slug)} aria-current={(current == Some(lesson.slug)).then_some("page")}
-                    onclick={page.on(Message::ShowForm(None))}>
+                    onclick={page.on(Show::Form(None).into())}>
                     <span class="hint">{number + 1}</span>{" "}<span>{titles[number].clone()}</span>{" "}{state}
                 </a>
             </li>

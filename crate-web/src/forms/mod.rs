@@ -14,12 +14,12 @@ mod run_until;
 mod share;
 mod stop_sign;
 
+use stopsign_app::model::{Form, Show};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, Node};
 use yew::prelude::*;
 
 use crate::browser::focus;
-use crate::model::{Form, Message};
 use crate::views::Page;
 
 pub fn docked(page: &Page, form: Form) -> Html {
@@ -39,7 +39,7 @@ pub fn docked(page: &Page, form: Form) -> Html {
         Form::Branches => ("Branches", branches::branches(page)),
         Form::Help => ("Help and keys", help::help()),
     };
-    html! { <Dock key={title} {title} close={page.on(Message::ShowForm(None))}>{contents}</Dock> }
+    html! { <Dock key={title} {title} close={page.on(Show::Form(None).into())}>{contents}</Dock> }
 }
 
 /// `root` is a document or a shadow root.

@@ -1,5 +1,6 @@
 //! Cutting and healing the network.
 
+use stopsign_app::model::Change;
 use stopsign_core::NodeId;
 use stopsign_world::action::{Action, Cut};
 use stopsign_world::envelope::Pattern;
@@ -7,7 +8,6 @@ use stopsign_world::text::harmless;
 use yew::prelude::*;
 
 use super::fields::{Fields, choice, on_submit, ticks};
-use crate::model::Message;
 use crate::views::Page;
 
 #[function_component]
@@ -22,7 +22,7 @@ pub fn Network(page: &Page) -> Html {
         if side.is_empty() || rest.is_empty() {
             return Err("Tick some of the machines, but not all.".into());
         }
-        Ok(Message::Act(Action::Cut(Cut::Partition([side, rest].into()))))
+        Ok(Change::Act(Action::Cut(Cut::Partition([side, rest].into()))).into())
     });
     let cut = on_submit(page, |fields| {
         let (from, to) = (Some(fields.id("from")), Some(fields.id("to")));
@@ -31,7 +31,7 @@ pub fn Network(page: &Page) -> Html {
                 "A node’s messages to itself never touch the network. Pick two machines.".into()
             );
         }
-        Ok(Message::Act(Action::Cut(Cut::Block(Pattern { from, to, ..Pattern::default() }))))
+        Ok(Change::Act(Action::Cut(Cut::Block(Pattern { from, to, ..Pattern::default() }))).into())
     });
     let end = |label, name, chosen: NodeId| {
         choice(
@@ -54,8 +54,8 @@ pub fn Network(page: &Page) -> Html {
             </form>
             <ul class="records" aria-label="Cuts in force">{ for cuts.iter().map(|cut| html! { <li>{harmless(&cut.to_string())}</li> }) }</ul>
             <div class="buttons">
-                <button type="button" class="primary" disabled={cuts.is_empty()} onclick={page.on(Message::Act(Action::Heal))}>{"Heal"}</button>
-                { page.button("", "5 s of chaos", Message::Act(Action::Chaos(5000))) }
+                <button type="button" class="primary" disabled={cuts.is_empty()} onclick={page.on(Change::Act(Action::Heal).into())}>{"Heal"}</button>
+                { page.button("", "5 s of chaos", Change::Act(Action::Chaos(5000)).into()) }
             </div>
         </>
     }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use stopsign_app::model::Load;
+use stopsign_app::work::Work;
 use stopsign_world::text::{counted, harmless};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -9,7 +11,6 @@ use yew::prelude::*;
 use crate::browser::files;
 use crate::browser::storage::{self, Stored};
 use crate::library::{STORIES, title_of};
-use crate::model::{Message, Work};
 use crate::views::{Page, widgets};
 
 #[function_component]
@@ -17,7 +18,7 @@ pub fn Open(page: &Page) -> Html {
     let shelf = use_state(storage::shelved);
     let story = |text: &str| {
         let title = title_of(text);
-        html! { <li>{ page.button("row", &title, Message::Open(Rc::new(Work::of_scenario(text, 0)))) }</li> }
+        html! { <li>{ page.button("row", &title, Load::Work(Rc::new(Work::of_scenario(text, 0))).into()) }</li> }
     };
     let kept = |stored: &Stored| {
         let title =
@@ -32,7 +33,7 @@ pub fn Open(page: &Page) -> Html {
         };
         html! {
             <li class="kept">
-                <button type="button" class="row" onclick={page.on(Message::Open(Rc::new(stored.work.clone())))}>
+                <button type="button" class="row" onclick={page.on(Load::Work(Rc::new(stored.work.clone())).into())}>
                     <span>{title}</span>{" "}<span class="hint">{format!("{branches} · {}", String::from(when))}</span>
                 </button>
                 <button type="button" class="small" onclick={forget}>{"Forget"}</button>

@@ -1,6 +1,7 @@
 //! Proposing a command, and making a client call.
 
 use stopsign_app::advice;
+use stopsign_app::model::{Change, Model, Study};
 use stopsign_pictures::picture::SlotsScene;
 use stopsign_world::action::Action;
 use stopsign_world::catalog::Request;
@@ -8,7 +9,6 @@ use stopsign_world::scenario::Statement;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, choice, input, on_submit};
-use crate::model::{Message, Model, Study};
 use crate::views::{Page, widgets};
 
 fn text_or(fields: &Fields, name: &str, default: &str) -> std::rc::Rc<str> {
@@ -17,7 +17,7 @@ fn text_or(fields: &Fields, name: &str, default: &str) -> std::rc::Rc<str> {
 
 /// A letter for the next slot; in a challenge, the value that its goals speak of.
 fn suggestion(model: &Model) -> String {
-    let lesson = model.session.branches()[0].history.scenario();
+    let lesson = model.session().branches()[0].history.scenario();
     let proposed = lesson.lines.iter().rev().find_map(|line| match &line.statement {
         Statement::Act(Action::Propose { value, .. }) => Some(value.to_string()),
         _ => None,
@@ -31,14 +31,15 @@ pub fn command(page: &Page) -> Html {
     let letter = suggestion(&page.model);
     let default = letter.clone();
     let onsubmit = on_submit(page, move |fields| {
-        Ok(Message::Act(Action::Propose {
+        Ok(Change::Act(Action::Propose {
             at: fields.id("at"),
             value: text_or(fields, "value", &default),
-        }))
+        })
+        .into())
     });
     html! {
         <form {onsubmit}>
-            { fields::machine(world, "At", "at", advice::proposer(world, page.model.selection)) }
+            { fields::machine(world, "At", "at", advice::proposer(world, page.model.selection())) }
             { input("Command", "value", "text", &letter) }
             { widgets::hint("It goes straight to that node’s core, with no client and no retry.") }
             <button class="primary">{"Propose"}</button>
@@ -61,14 +62,14 @@ pub fn ClientCall(page: &Page) -> Html {
         };
         let (client, key) =
             (text_or(fields, "client", &default_client), text_or(fields, "key", "visits"));
-        Ok(Message::Act(Action::Call { client, at: fields.id("at"), key, request }))
+        Ok(Change::Act(Action::Call { client, at: fields.id("at"), key, request }).into())
     });
     let set_operation = operation.setter();
     let operations = ["add", "put", "get"].into_iter().map(|name| (name.into(), name.into()));
     html! {
         <form {onsubmit}>
             { input("Client", "client", "text", &client) }
-            { fields::machine(world, "Gateway", "at", advice::gateway(world, page.model.selection)) }
+            { fields::machine(world, "Gateway", "at", advice::gateway(world, page.model.selection())) }
             <div onchange={move |event: Event| set_operation.set(widgets::value_of(&event))}>{ choice("Operation", "operation", operations, &operation) }</div>
             { input("Key", "key", "text", "visits") }
             <div hidden={*operation == "get"}>{ input("Value", "value", "text", "1") }</div>

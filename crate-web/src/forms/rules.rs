@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stopsign_app::model::{Branching, Notify};
 use stopsign_search::{Replay, replay_with_rules_on};
 use stopsign_world::event::Refusal;
 use stopsign_world::history::History;
@@ -14,7 +15,6 @@ use strum::VariantArray;
 use yew::prelude::*;
 
 use crate::browser::searcher::{Report, Request, Searcher};
-use crate::model::Message;
 use crate::views::Page;
 use crate::views::widgets::{self, select, value_of, with_names};
 
@@ -41,7 +41,7 @@ pub fn BreakRules(page: &Page) -> Html {
         move |_| {
             let scenario = match from_scratch {
                 true => Setup { rules, ..Setup::default() }.to_string(),
-                false => under(rules, &page.model.session.history().cut_at(page.model.step())),
+                false => under(rules, &page.model.session().history().cut_at(page.model.step())),
             };
             *searches.borrow_mut() += 1;
             let (send, name, set_report) = (page.send.clone(), name.clone(), report.clone());
@@ -49,11 +49,14 @@ pub fn BreakRules(page: &Page) -> Html {
                 &Request { scenario, from_scratch, seed: *searches.borrow() },
                 move |news| {
                     if let Report::Found { scenario, .. } = &news {
-                        send.emit(Message::AddBranch {
-                            name: name.clone(),
-                            scenario: scenario.clone(),
-                            step: None,
-                        });
+                        send.emit(
+                            Branching::Add {
+                                name: name.clone(),
+                                scenario: scenario.clone(),
+                                step: None,
+                            }
+                            .into(),
+                        );
                     }
                     set_report.set(Some(news));
                 },
@@ -82,15 +85,22 @@ pub fn BreakRules(page: &Page) -> Html {
         set_rule.set(value_of(&event).parse().ok());
         false
     });
-    let (history, send, step, off) =
-        (model.session.history().clone(), page.send.clone(), model.step(), current.without(*rule));
+    let (history, send, step, off) = (
+        model.session().history().clone(),
+        page.send.clone(),
+        model.step(),
+        current.without(*rule),
+    );
     let branch = name.clone();
     let switch_off = move |_| {
-        send.emit(Message::AddBranch {
-            name: branch.clone(),
-            scenario: under(off, &history),
-            step: Some(step),
-        })
+        send.emit(
+            Branching::Add {
+                name: branch.clone(),
+                scenario: under(off, &history),
+                step: Some(step),
+            }
+            .into(),
+        )
     };
     let choices = Rule::VARIANTS
         .iter()
@@ -158,7 +168,7 @@ fn progress(report: &Report, rule: Option<Rule>, cancel: Callback<MouseEvent>) -
 
 /// Replays this run's schedule with all rules on, and goes to the step where that matters.
 fn replay_button(page: &Page) -> Html {
-    let (history, send) = (page.model.session.history().clone(), page.send.clone());
+    let (history, send) = (page.model.session().history().clone(), page.send.clone());
     let off: Vec<_> = history.scenario().setup.rules.disabled().collect();
     let label = if off.len() == 1 { "Replay with the rule on" } else { "Replay with the rules on" };
     let off = listed(off);
@@ -170,11 +180,14 @@ fn replay_button(page: &Page) -> Html {
             ),
             Replay::Runs(mended) => {
                 let step = Some(mended.differs_at.unwrap_or(Step::MAX));
-                send.emit(Message::AddBranch {
-                    name: format!("with {off}"),
-                    scenario: mended.scenario.to_string(),
-                    step,
-                });
+                send.emit(
+                    Branching::Add {
+                        name: format!("with {off}"),
+                        scenario: mended.scenario.to_string(),
+                        step,
+                    }
+                    .into(),
+                );
                 let less = match mended.left_out.len() {
                     0 => String::new(),
                     count => format!(", less {} that cannot be done now", counted(count, "action")),
@@ -188,7 +201,7 @@ fn replay_button(page: &Page) -> Html {
                 format!("The same schedule with {off} on{less}. {verdict}")
             }
         };
-        send.emit(Message::Notify(Some(news)));
+        send.emit(Notify::Notice(Some(news)).into());
     };
     html! { <button type="button" onclick={replay}>{label}</button> }
 }

@@ -1,5 +1,6 @@
 //! Running on to a moment, a slot or an envelope.
 
+use stopsign_app::model::Change;
 use stopsign_app::session::Goal;
 use stopsign_world::history::Moment;
 use stopsign_world::scenario::parse_pattern;
@@ -7,26 +8,27 @@ use strum::VariantArray;
 use yew::prelude::*;
 
 use super::fields::{input, on_submit};
-use crate::model::Message;
 use crate::views::Page;
 
 pub fn run_until(page: &Page) -> Html {
     let moment = |&moment: &Moment| {
-        page.button("small", &moment.to_string(), Message::RunUntil(Goal::Moment(moment)))
+        page.button("small", &moment.to_string(), Change::RunUntil(Goal::Moment(moment)).into())
     };
     let choices = &page.model.world().observer().choices;
     let next_slot = page.model.world().observer().log.highest_slot() + 1;
     let open_slot =
         (next_slot..).find(|&slot| choices.chosen(slot).next().is_none()).unwrap_or(next_slot);
     let chosen = on_submit(page, move |fields| {
-        Ok(Message::RunUntil(Goal::SlotChosen(fields.number("slot")?.unwrap_or(open_slot))))
+        Ok(Change::RunUntil(Goal::SlotChosen(fields.number("slot")?.unwrap_or(open_slot))).into())
     });
     let sent = on_submit(page, |fields| {
         let text = Some(fields.text("envelope"))
             .filter(|text| !text.is_empty())
             .unwrap_or("accept".into());
         match parse_pattern(&text) {
-            Ok(pattern) if pattern.name.is_none() => Ok(Message::RunUntil(Goal::Envelope(pattern))),
+            Ok(pattern) if pattern.name.is_none() => {
+                Ok(Change::RunUntil(Goal::Envelope(pattern)).into())
+            }
             Ok(_) => Err(
                 "That is no kind of envelope. Describe one like this: accept from 1 to 2 slot 3."
                     .into(),

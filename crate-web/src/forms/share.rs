@@ -1,7 +1,8 @@
 //! The step on show as a link, and as markup for another page.
 
 use gloo::utils::window;
-use stopsign_app::link::View;
+use stopsign_app::model::{Form, Notify, Show};
+use stopsign_app::viewpoint::View;
 use stopsign_pictures::export::snippet;
 use stopsign_pictures::picture::CROWD;
 use stopsign_world::text::listed;
@@ -9,7 +10,6 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::browser::address;
-use crate::model::{Form, Message};
 use crate::views::{Page, widgets};
 
 pub fn share(page: &Page) -> Html {
@@ -22,7 +22,7 @@ pub fn share(page: &Page) -> Html {
         snippet::player(&link.scenario, &[("views", views), ("step", &step)], "")
     );
     // An iframe cannot take its height from its contents. This is a player's, with some to spare.
-    let machines = model.session.history().end().machines().len();
+    let machines = model.session().history().end().machines().len();
     let height = if machines > CROWD { 760 + machines * 23 } else { 600 + machines * 31 };
     let iframe = format!(
         r#"<iframe src="{}#{fragment}" title="Stopsign player" width="100%" height="{height}" frameborder="0" loading="lazy"></iframe>"#,
@@ -38,7 +38,7 @@ pub fn share(page: &Page) -> Html {
             { copyable(page, "Tag", tag) }
             { widgets::hint("For a site that allows no scripts:") }
             { copyable(page, "Iframe", iframe) }
-            { page.button("", "Export a picture", Message::ShowForm(Some(Form::Export))) }
+            { page.button("", "Export a picture", Show::Form(Some(Form::Export)).into()) }
         </>
     }
 }
@@ -50,12 +50,15 @@ fn copyable(page: &Page, label: &'static str, text: String) -> Html {
         let written = window().navigator().clipboard().write_text(&copied);
         let (send, name) = (send.clone(), name.clone());
         yew::platform::spawn_local(async move {
-            send.emit(Message::Notify(Some(match written.await {
-                Ok(_) => format!("The {name} is copied."),
-                Err(_) => format!(
-                    "The browser would not copy it. Select the {name} and copy it yourself."
-                ),
-            })));
+            send.emit(
+                Notify::Notice(Some(match written.await {
+                    Ok(_) => format!("The {name} is copied."),
+                    Err(_) => format!(
+                        "The browser would not copy it. Select the {name} and copy it yourself."
+                    ),
+                }))
+                .into(),
+            );
         });
     };
     let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();

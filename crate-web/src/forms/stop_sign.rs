@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use stopsign_app::advice::{self, EditedStopSign};
+use stopsign_app::model::Change;
 use stopsign_world::action::{Action, Reconfiguration};
 use stopsign_world::configuration::Mode;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, input, on_submit, ticks};
-use crate::model::Message;
 use crate::views::Page;
 
 /// A number that is unreadable is left out, so that the ticks still count.
@@ -41,7 +41,7 @@ pub fn StopSign(page: &Page) -> Html {
         let (configuration, quorums) =
             (fields.number("configuration")?, fields.quorums(next.voters.len())?);
         let next = Reconfiguration { configuration, quorums, ..next };
-        Ok(Message::Act(Action::Reconfigure { at: fields.id("at"), next: Rc::new(next) }))
+        Ok(Change::Act(Action::Reconfigure { at: fields.id("at"), next: Rc::new(next) }).into())
     });
 
     let newcomers = advice::newcomers(world, &next);
@@ -54,7 +54,7 @@ pub fn StopSign(page: &Page) -> Html {
     html! {
         <form {onsubmit} {oninput}>
             { ticks("Voters of the next configuration", "voters", machines(), &next.voters) }
-            { fields::machine(world, "Proposed at", "at", advice::proposer(world, page.model.selection)) }
+            { fields::machine(world, "Proposed at", "at", advice::proposer(world, page.model.selection())) }
             { input("Configuration id", "configuration", "number", &(u64::from(current.id) + 1).to_string()) }
             { input("Metadata", "metadata", "text", "none") }
             <details>

@@ -1,6 +1,7 @@
 //! Client calls: gateway, route, the grace and the deadline counting down, and the result.
 
 use stopsign_app::ended_calls::ended_last;
+use stopsign_app::model::Show;
 use stopsign_words::narrate::{call_label, call_result};
 use stopsign_world::catalog::{Call, CallId, CallState};
 use stopsign_world::host::OpenCall;
@@ -9,7 +10,6 @@ use stopsign_world::time::{Millis, Span};
 use stopsign_world::world::World;
 use yew::prelude::*;
 
-use crate::model::Message;
 use crate::views::Page;
 
 const MOST_OPEN: usize = 16;
@@ -19,7 +19,7 @@ pub fn calls(page: &Page) -> Option<Html> {
     let (world, catalog) = (page.model.world(), page.model.world().catalog());
     catalog.calls().next()?;
     let open: Vec<_> = world.machines().flat_map(|machine| machine.open_calls()).collect();
-    let ended = ended_last(page.model.session.history(), world, MOST_ENDED).into_iter();
+    let ended = ended_last(page.model.session().history(), world, MOST_ENDED).into_iter();
     let open_rows = open
         .iter()
         .take(MOST_OPEN)
@@ -40,10 +40,10 @@ fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
         CallState::Ok(_) => html! { <span class="result holds">{format!("ok · {result}")}</span> },
         _ => html! { <span class="result alarm">{result}</span> },
     };
-    let is_picked = page.model.selection == Some(Selection::Call(id));
+    let is_picked = page.model.selection() == Some(Selection::Call(id));
     html! {
         <li class={is_picked.then_some("picked")}>
-            <button type="button" class="row" onclick={page.on(Message::Select(Some(Selection::Call(id))))}>
+            <button type="button" class="row" onclick={page.on(Show::Selection(Some(Selection::Call(id))).into())}>
                 <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", call.gateway)}</strong>{" "}{result}
             </button>
             { open.map(|open| journey(open, call, world)) }

@@ -39,8 +39,8 @@ pub fn changes(page: &Page) -> Html {
         );
     }
     // The step before costs a replay, which fast playing has no time for and nobody could read.
-    let is_racing = model.playing.is_some() && model.speed > 4.0;
-    let before = (!is_racing).then(|| model.session.history().at(model.step() - 1));
+    let is_racing = model.playback().is_playing() && model.playback().speed() > 4.0;
+    let before = (!is_racing).then(|| model.session().history().at(model.step() - 1));
     let changes =
         before.map(|before| changes_between(&before.world, model.world())).unwrap_or_default();
     let row = |Change { what, before, after }| html! { <tr><th scope="row">{what}</th><td class="was">{before}</td><td>{after}</td></tr> };

@@ -1,11 +1,11 @@
 //! The state of the checks.
 
+use stopsign_app::model::Move;
 use stopsign_words::narrate::describe_violation;
 use stopsign_world::check::Check;
 use strum::VariantArray;
 use yew::prelude::*;
 
-use crate::model::Message;
 use crate::views::{Page, widgets};
 
 pub fn checks(page: &Page) -> Html {
@@ -24,7 +24,7 @@ pub fn checks(page: &Page) -> Html {
                 <span class="alarm" role="img" aria-label="violated">{"✗"}</span>
                 <p>
                     <code class="alarm">{check.to_string()}</code>{" "}{widgets::sentence(&describe_violation(violation, world))}
-                    { for violation.steps().into_iter().map(|step| page.button("link", &format!("step {step}"), Message::Seek(step))) }
+                    { for violation.steps().into_iter().map(|step| page.button("link", &format!("step {step}"), Move::Seek(step).into())) }
                 </p>
             </li>
         },

@@ -1,5 +1,6 @@
 //! The envelopes in flight, and what can be done to each.
 
+use stopsign_app::model::{Change, Show};
 use stopsign_pictures::picture::Hue;
 use stopsign_words::narrate::stamped_label;
 use stopsign_world::action::Intervention;
@@ -8,7 +9,6 @@ use stopsign_world::selection::Selection;
 use stopsign_world::time::{Millis, Span, Step};
 use yew::prelude::*;
 
-use crate::model::Message;
 use crate::views::widgets::{select, value_of};
 use crate::views::{Page, widgets};
 
@@ -26,13 +26,16 @@ struct OpenRow {
 pub fn Envelopes(page: &Page) -> Html {
     let (model, network) = (&page.model, page.model.world().network());
     let (delay, last) = (use_state(|| DELAYS[1]), use_mut_ref(OpenRow::default));
-    let picked = match model.selection {
+    let picked = match model.selection() {
         Some(Selection::Envelope(id)) => network.find(id),
         _ => None,
     };
     let picked_id = picked.map(|envelope| envelope.id);
     let is_shown = |it: &&Envelope| {
-        model.shows_quiet || !it.kind().is_quiet() || it.hold.is_some() || Some(it.id) == picked_id
+        model.layout().shows_quiet()
+            || !it.kind().is_quiet()
+            || it.hold.is_some()
+            || Some(it.id) == picked_id
     };
     let shown = network.envelopes().filter(is_shown);
     let count = shown.clone().count();
@@ -40,15 +43,15 @@ pub fn Envelopes(page: &Page) -> Html {
     rows.extend(picked.filter(|picked| rows.iter().all(|row| row.id != picked.id)));
     // After an action the open row stays where it is, so that the same button is under the pointer.
     let mut last = last.borrow_mut();
-    let stays = model.revision != last.revision || model.step() == last.step;
+    let stays = model.version().edits != last.revision || model.step() == last.step;
     let usual = if stays { last.place.min(rows.len().saturating_sub(1)) } else { 0 };
     let open = rows.iter().position(|row| Some(row.id) == picked_id).unwrap_or(usual);
-    *last = OpenRow { place: open, step: model.step(), revision: model.revision };
+    *last = OpenRow { place: open, step: model.step(), revision: model.version().edits };
     html! {
         <section class="card in-flight" aria-label="In flight">
             <div class="card-head">
                 <h2>{format!("In flight · {count}")}</h2>
-                <label class="tick"><input type="checkbox" checked={model.shows_quiet} onchange={page.on(Message::ToggleQuiet)} />{"Show heartbeats"}</label>
+                <label class="tick"><input type="checkbox" checked={model.layout().shows_quiet()} onchange={page.on(Show::ToggleQuiet.into())} />{"Show heartbeats"}</label>
             </div>
             <div class="card-body">
                 if count == 0 { { widgets::hint("Envelopes wait here for you to deliver, drop, delay or hold them.") } }
@@ -73,7 +76,8 @@ fn row(
         None if envelope.arrives_at <= world.now() => "due".into(),
         None => format!("in {}", Span(envelope.arrives_at - world.now())),
     };
-    let act = |label, intervention| page.button("small", label, Message::ActOn(id, intervention));
+    let act =
+        |label, intervention| page.button("small", label, Change::ActOn(id, intervention).into());
     let hold = |until_handover| Some(Intervention::Hold { name: None, until_handover });
     let set_delay = delay.setter();
     let set_delay = Callback::from(move |event: Event| {
@@ -81,11 +85,14 @@ fn row(
     });
     let delays = DELAYS.iter().map(|&time| (time.to_string(), format!("by {}", Span(time))));
     // Reusing a row is quicker, but while playing, a click must not land on the next envelope.
-    let key =
-        if page.model.playing.is_some() { format!("envelope {}", id.0) } else { place.to_string() };
+    let key = if page.model.playback().is_playing() {
+        format!("envelope {}", id.0)
+    } else {
+        place.to_string()
+    };
     html! {
         <li {key} class={is_open.then_some("open")}>
-            <button type="button" class="row" aria-expanded={is_open.to_string()} onclick={page.on(Message::Select(Some(Selection::Envelope(id))))}>
+            <button type="button" class="row" aria-expanded={is_open.to_string()} onclick={page.on(Show::Selection(Some(Selection::Envelope(id))).into())}>
                 <strong>{format!("{} → {}", envelope.from, envelope.to)}</strong>{" "}
                 <code class={Hue::of_id(envelope.configuration, world).class()}>{stamped_label(envelope, world)}</code>{" "}
                 <span class="hint">{when}</span>

@@ -7,18 +7,19 @@ mod envelopes;
 mod node;
 mod why;
 
+use stopsign_app::model::Show;
+use stopsign_app::viewpoint::Panel;
 use stopsign_world::event::Cause;
 use strum::VariantArray;
 use yew::prelude::*;
 
 use crate::forms;
-use crate::model::{Message, Panel};
 use crate::views::Page;
 
 pub fn side(page: &Page) -> Html {
     let model = &page.model;
-    let is_trace = model.trace.is_some();
-    let details = match model.form {
+    let is_trace = model.trace().is_some();
+    let details = match model.layout().form() {
         Some(form) => forms::docked(page, form),
         None if is_trace => html! {
             <>
@@ -42,14 +43,19 @@ pub fn side(page: &Page) -> Html {
 fn tabs(page: &Page) -> Html {
     let model = &page.model;
     let tab = |&panel: &Panel| {
-        page.toggle("tab", &panel.to_string(), model.panel == panel, Message::ShowPanel(panel))
+        page.toggle(
+            "tab",
+            panel.label(),
+            model.layout().panel() == panel,
+            Show::Panel(panel).into(),
+        )
     };
     html! {
         <>
             <div class="card-head"><div class="tabs">{ for Panel::VARIANTS.iter().map(tab) }</div></div>
             <div class="card-body" tabindex="0">
                 { refusal(page) }
-                { match model.panel {
+                { match model.layout().panel() {
                     Panel::Why => why::why(page),
                     Panel::Changes => changes::changes(page),
                     Panel::Node => node::node(page),

@@ -1,5 +1,7 @@
 //! One machine: what can be done to it, and its memory beside its disk.
 
+use stopsign_app::model::{Change, Form, Show};
+use stopsign_app::viewpoint::Panel;
 use stopsign_words::inspect::{Holding, journal, memory_and_disk};
 use stopsign_words::narrate::standing_label;
 use stopsign_world::action::{Action, CrashPlan, CrashPoint, Cut};
@@ -7,12 +9,11 @@ use stopsign_world::host::Machine;
 use stopsign_world::selection::Selection;
 use yew::prelude::*;
 
-use crate::model::{Form, Message, Panel};
 use crate::views::{Page, widgets};
 
 pub fn node(page: &Page) -> Html {
     let world = page.model.world();
-    let picked = match page.model.selection {
+    let picked = match page.model.selection() {
         Some(Selection::Node(id) | Selection::Slot(_, Some(id))) => world.machine(id),
         _ => None,
     };
@@ -22,7 +23,7 @@ pub fn node(page: &Page) -> Html {
             "chip",
             &machine.id.to_string(),
             is_picked,
-            Message::Select(Some(Selection::Node(machine.id))),
+            Show::Selection(Some(Selection::Node(machine.id))).into(),
         )
     };
     html! {
@@ -43,7 +44,7 @@ fn details(page: &Page, machine: &Machine) -> Html {
     let records = journal(world, id);
     html! {
         <>
-            <h3>{format!("{id} · {} ", standing_label(machine))}{ page.button("link", "Why?", Message::ShowPanel(Panel::Why)) }</h3>
+            <h3>{format!("{id} · {} ", standing_label(machine))}{ page.button("link", "Why?", Show::Panel(Panel::Why).into()) }</h3>
             <div class="buttons" role="group" aria-label={format!("Act on {id}")}>{ actions(page, machine) }</div>
             <table aria-label="Memory and disk">
                 <thead><tr><td></td><th scope="col">{"Memory"}</th><th scope="col">{"Disk"}</th></tr></thead>
@@ -59,7 +60,7 @@ fn details(page: &Page, machine: &Machine) -> Html {
 
 fn actions(page: &Page, machine: &Machine) -> Html {
     let (world, at) = (page.model.world(), machine.id);
-    let act = |label: &str, action| page.button("small", label, Message::Act(action));
+    let act = |label: &str, action| page.button("small", label, Change::Act(action).into());
     let arm =
         |label, point| act(label, Action::ArmCrash(at, CrashPlan { point, in_handover: false }));
     let wipe = (!machine.is_wiped).then(|| act("Wipe its disk", Action::Wipe(at)));
@@ -71,7 +72,7 @@ fn actions(page: &Page, machine: &Machine) -> Html {
     let source = ahead.rev().max_by_key(|other| other.configuration_id()).map(|other| other.id);
     html! {
         <>
-            { page.button("small", "Propose", Message::ShowForm(Some(Form::Propose))) }
+            { page.button("small", "Propose", Show::Form(Some(Form::Propose)).into()) }
             { act("Campaign", Action::Campaign(at)) }
             { act("Crash", Action::Crash(at)) }
             { act("Isolate", Action::Cut(Cut::Isolate(at))) }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use stopsign_app::link::Link;
+use stopsign_app::work::Work;
 use stopsign_world::scenario::decode_file;
 use stopsign_world::time::Step;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -11,7 +12,6 @@ use yew::AppHandle;
 
 use super::{Player, Setup, Signal, Trouble, Workbench};
 use crate::browser::styles;
-use crate::model::{Bookmark, Work};
 
 #[wasm_bindgen]
 extern "C" {
@@ -50,9 +50,9 @@ impl Mounted {
 impl Mounted {
     /// Opens the bytes of a scenario file, at `step` if the attributes are not to say where.
     pub fn open(&self, bytes: &[u8], is_lesson: bool, step: Option<Step>) {
-        let work = decode_file(bytes).map(|text| Work {
-            lesson: is_lesson.then_some(Bookmark { slug: None, beat: 0 }),
-            ..Work::of_scenario(text, 0)
+        let work = decode_file(bytes).map(|text| match is_lesson {
+            true => Work::of_lesson(text, None, 0),
+            false => Work::of_scenario(text, 0),
         });
         let trouble = |problem| Trouble::Scenario(problem, String::from_utf8_lossy(bytes).into());
         self.0.send_message(Signal::Open(work.map(Rc::new).map_err(trouble), step));

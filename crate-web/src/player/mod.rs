@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
+use stopsign_app::model::{LessonMove, Load, Message, Model, Move, Show};
 use stopsign_app::session::Session;
+use stopsign_app::work::Work;
 use stopsign_words::narrate::describe_violation;
 use stopsign_world::history::History;
 use stopsign_world::scenario::Problem;
@@ -19,7 +21,6 @@ use yew::AppHandle;
 use yew::prelude::*;
 
 use crate::browser::{focus, keys, rescue::Lifeline, timer};
-use crate::model::{Draft, Message, Model, Work};
 use crate::views::Page;
 pub use handle::{Host, Mounted};
 use settings::{Controls, Settings};
@@ -109,18 +110,18 @@ impl Component for Player {
             Signal::Model(message) => self.take(message),
             Signal::Open(Ok(work), step) => {
                 self.phase = Phase::Loading(step);
-                self.apply(Message::Open(work));
+                self.apply(Load::Work(work).into());
             }
             Signal::Open(Err(trouble), _) => {
-                self.apply(Message::CancelJob);
+                self.apply(Load::CancelJob.into());
                 self.enter(Phase::Failed(trouble));
             }
             Signal::AttributeChanged(name) => {
                 self.settings = Settings::read(|name| context.props().host.attribute(name));
-                let is_playing = self.lifeline.model().playing.is_some();
+                let is_playing = self.lifeline.model().playback().is_playing();
                 match (&self.phase, name.as_str()) {
                     (Phase::Showing, "step") => {
-                        self.apply(Message::Seek(self.settings.step.unwrap_or(0)))
+                        self.apply(Move::Seek(self.settings.step.unwrap_or(0)).into())
                     }
                     (Phase::Showing, "autoplay") if self.settings.autoplay != is_playing => {
                         self.toggle_play()
@@ -163,40 +164,43 @@ impl Component for Player {
 impl Player {
     /// Takes what the reader asks for, as far as the controls allow it.
     fn take(&mut self, message: Message) {
-        use Message::*;
         let model = self.lifeline.model();
-        let is_at_end = model.step() == model.last_step();
-        match (self.settings.controls, message) {
-            (_, message @ (Beat(_) | ContinueJob | CancelJob)) => self.apply(message),
-            (Controls::None, _) | (_, TogglePresenting) => {}
+        let is_at_end = model.timeline_step() == model.last_step();
+        match (self.settings.controls, &message) {
+            (_, Message::Move(Move::Elapsed(_)) | Message::Load(_)) => self.apply(message),
+            (Controls::None, _) | (_, Message::Show(Show::TogglePresenting)) => {}
             _ if !matches!(self.phase, Phase::Showing) => {}
-            (Controls::Playback, TogglePlay) => self.toggle_play(),
+            (Controls::Playback, Message::Move(Move::TogglePlay)) => self.toggle_play(),
             // Going on from the end would let time pass beyond what the author wrote.
-            (Controls::Playback, Forward) if is_at_end => {}
-            (Controls::Playback, Advance { .. }) if is_at_end && !model.is_on_lesson() => {}
-            (_, message) => self.apply(message),
+            (Controls::Playback, Message::Move(Move::Forward)) if is_at_end => {}
+            (Controls::Playback, Message::Move(Move::Advance { .. }))
+                if is_at_end && !model.is_on_lesson() => {}
+            _ => self.apply(message),
         }
     }
 
-    /// At the end, playing starts again.
+    /// At the end, playing starts again. At a challenge, it goes on with the solution.
     fn toggle_play(&mut self) {
         let model = self.lifeline.model();
-        match (model.playing, model.step() == model.last_step()) {
-            (None, true) if model.last_step() == 0 => return,
-            (None, true) => self.apply(Message::Seek(0)),
-            _ => {}
+        if !model.playback().is_playing() && model.timeline_step() == model.last_step() {
+            if model.is_challenge_untried() {
+                return self.apply(LessonMove::ShowSolution.into());
+            } else if model.last_step() == 0 {
+                return;
+            }
+            self.apply(Move::Seek(0).into());
         }
-        self.apply(Message::TogglePlay);
+        self.apply(Move::TogglePlay.into());
     }
 
     fn apply(&mut self, message: Message) {
         let (keeps_timer, is_cancel) =
-            (message.only_looks(), matches!(message, Message::CancelJob));
+            (message.only_looks(), matches!(message, Message::Load(Load::CancelJob)));
         let model = self.lifeline.update(message);
-        if let (&Phase::Loading(step), None) = (&self.phase, &model.job) {
-            match &model.draft {
+        if let (&Phase::Loading(step), None) = (&self.phase, model.job()) {
+            match model.draft().and_then(|draft| Some((draft.problem()?, draft.text()))) {
                 _ if is_cancel => self.enter(Phase::Failed(Trouble::Other("Cancelled.".into()))),
-                Some(Draft { text, problem: Some(problem), .. }) => {
+                Some((problem, text)) => {
                     self.enter(Phase::Failed(Trouble::Scenario(problem.clone(), text.clone())))
                 }
                 _ => self.start(step.or(self.settings.step)),
@@ -210,12 +214,13 @@ impl Player {
     fn start(&mut self, step: Option<Step>) {
         self.enter(Phase::Showing);
         if let Some(step) = step {
-            self.apply(Message::Seek(step));
+            self.apply(Move::Seek(step).into());
         }
         let model = self.lifeline.model();
-        self.is_narrated = model.session.history().narration(model.last_step()).is_some();
+        self.is_narrated = model.session().history().narration(model.last_step()).is_some();
         if self.settings.autoplay && model.step() < model.last_step() {
-            self.apply(Message::PlayAfterABeat);
+            let stops_to_ask = self.settings.controls != Controls::None;
+            self.apply(Move::Autoplay { stops_to_ask }.into());
         }
     }
 
@@ -226,13 +231,13 @@ impl Player {
     /// Out of sight, a run is still loaded but does not play.
     fn schedule(&mut self) {
         let model = self.lifeline.model();
-        let is_wanted = self.is_in_sight || model.job.is_some();
+        let is_wanted = self.is_in_sight || model.job().is_some();
         self.next = is_wanted.then(|| timer::schedule(&model, &self.send)).flatten();
     }
 
     fn announce(&mut self, host: &Host) {
         let model = self.lifeline.model();
-        let (world, history) = (model.world(), model.session.history());
+        let (world, history) = (model.world(), model.session().history());
         let fail = |problem: &Problem, text: &str| {
             let (line, column) = problem.line_and_column(text);
             host.failed(&problem.message, Some(line), Some(column));

@@ -1,5 +1,6 @@
 //! What a player looks like.
 
+use stopsign_app::model::Study;
 use stopsign_pictures::export::Picture;
 use stopsign_world::text::listed;
 use web_sys::Element;
@@ -7,7 +8,6 @@ use yew::prelude::*;
 
 use super::settings::{Controls, Settings};
 use super::{Phase, Trouble, Workbench};
-use crate::model::Study;
 use crate::panels;
 use crate::views::{Cluster, Page, Sequence, Slots, headline, lesson, stage, transport, widgets};
 
@@ -21,7 +21,7 @@ pub(super) fn player(
     let fault =
         |text: &String| html! { <p class="callout" role="alert">{widgets::with_names(text)}</p> };
     let contents = match phase {
-        Phase::Loading(_) if page.model.job.is_none() => return Html::default(),
+        Phase::Loading(_) if page.model.job().is_none() => return Html::default(),
         Phase::Loading(_) => headline::progress(page).unwrap_or_default(),
         Phase::Failed(Trouble::Other(message)) => fault(message),
         Phase::Failed(Trouble::Scenario(problem, text)) => widgets::problem(problem, text),
@@ -44,9 +44,9 @@ pub(super) fn player(
 }
 
 fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
-    let (model, history) = (&page.model, page.model.session.history());
-    let usual = match model.view {
-        stopsign_app::link::View::Sequence => &[Picture::Sequence][..],
+    let (model, history) = (&page.model, page.model.session().history());
+    let usual = match model.layout().view() {
+        stopsign_app::viewpoint::View::Sequence => &[Picture::Sequence][..],
         _ => &[Picture::Cluster, Picture::Slots],
     };
     let views = if settings.views.is_empty() { usual } else { &settings.views };
@@ -112,7 +112,7 @@ fn open_in_app(page: &Page, app: &str) -> Html {
     let (model, own_app) = (page.model.clone(), app.to_owned());
     let address = move || format!("{own_app}#{}", model.link().to_fragment());
     // Packing a long scenario would hold up every step, so that waits until the link is wanted.
-    let is_short = page.model.session.history().scenario().lines.len() < 1000;
+    let is_short = page.model.session().history().scenario().lines.len() < 1000;
     let href = if is_short { address() } else { app.to_owned() };
     let fill = Callback::from(move |event: Event| {
         event.target_unchecked_into::<Element>().set_attribute("href", &address()).ok();
@@ -128,7 +128,7 @@ pub fn workbench(page: &Page) -> Html {
             { stage::actions(page) }
             { transport::transport(page) }
             { panels::side(page) }
-            if page.model.compared_branch.is_some() { { stage::stage(page) } }
+            if page.model.compared().is_some() { { stage::stage(page) } }
         </div>
     }
 }

@@ -28,9 +28,12 @@ pub fn Cluster(page: &Page) -> Html {
     let mut drawn = drawn.borrow_mut();
     let (step, scene) = (model.step(), model.cluster_scene());
     if let Some(size) = size.filter(|&size| size != drawn.size || scene != drawn.scene) {
-        let millis = LONGEST_MOTION_MILLIS
-            .min(model.playing.map_or(f64::MAX, |_| model.beat_millis() * 0.9));
-        let moves = model.has_moved_on
+        let millis = LONGEST_MOTION_MILLIS.min(if model.playback().is_playing() {
+            model.step_millis() * 0.9
+        } else {
+            f64::MAX
+        });
+        let moves = model.playback().has_moved_on()
             && step != drawn.step
             && millis >= SHORTEST_MOTION_MILLIS
             && !prefers_stillness();

@@ -2,21 +2,19 @@
 
 use std::ops::Range;
 
+use stopsign_app::model::Change;
 use stopsign_world::history::Listing;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::{Page, widgets};
 use crate::browser::files;
-use crate::model::Message;
 
 #[function_component]
 pub fn Editor(page: &Page) -> Html {
-    let (model, history) = (&page.model, page.model.session.history());
-    let (Listing { text, current }, problem) = match &model.draft {
-        Some(draft) => {
-            (Listing { text: draft.text.to_string(), current: None }, draft.problem.as_ref())
-        }
+    let (model, history) = (&page.model, page.model.session().history());
+    let (Listing { text, current }, problem) = match model.draft() {
+        Some(draft) => (Listing { text: draft.text().to_string(), current: None }, draft.problem()),
         None => (history.listing(model.step()), history.failure()),
     };
     let (scroller, mark) = (use_node_ref(), use_node_ref());
@@ -31,7 +29,7 @@ pub fn Editor(page: &Page) -> Html {
     });
 
     let oninput = page.send.reform(|event: InputEvent| {
-        Message::Edit(event.target_unchecked_into::<HtmlTextAreaElement>().value())
+        Change::Edit(event.target_unchecked_into::<HtmlTextAreaElement>().value()).into()
     });
     let (title, saved) = (model.title(), text.clone());
     let numbers: String = (1..=text.split('\n').count()).map(|line| format!("{line}\n")).collect();
@@ -49,12 +47,12 @@ pub fn Editor(page: &Page) -> Html {
                 </div>
             </div>
             { problem.map(|problem| widgets::problem(problem, &text)) }
-            if problem.is_some() && model.draft.is_some() { { widgets::hint("The pictures show the last run that worked.") } }
+            if problem.is_some() && model.draft().is_some() { { widgets::hint("The pictures show the last run that worked.") } }
             <div class="buttons editor-foot">
-                if model.draft.is_some() {
-                    { page.button("small", "Discard the edits", Message::DiscardDraft) }
+                if model.draft().is_some() {
+                    { page.button("small", "Discard the edits", Change::DiscardDraft.into()) }
                 } else {
-                    { page.button("small", "Expect this state", Message::ExpectThisState) }
+                    { page.button("small", "Expect this state", Change::ExpectThisState.into()) }
                 }
                 <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", saved.as_str())}>{"Save as a file"}</button>
             </div>

@@ -1,5 +1,6 @@
 //! The sequence view under its filters.
 
+use stopsign_app::model::Show;
 use stopsign_core::NodeId;
 use stopsign_pictures::picture::SequenceFilter;
 use stopsign_world::envelope::Kind;
@@ -9,7 +10,6 @@ use yew::prelude::*;
 
 use super::widgets::{select, value_of};
 use super::{Page, Sequence};
-use crate::model::Message;
 
 pub fn filtered_sequence(page: &Page) -> Html {
     let (model, filter) = (&page.model, page.model.sequence_filter());
@@ -19,7 +19,7 @@ pub fn filtered_sequence(page: &Page) -> Html {
         page.send.reform(move |event: Event| {
             let mut filter = filter.clone();
             edit(&mut filter, &value_of(&event));
-            Message::Filter(filter)
+            Show::Filter(filter).into()
         })
     };
     let any = |label: &str| [(String::new(), label.to_owned())].into_iter();
@@ -28,12 +28,12 @@ pub fn filtered_sequence(page: &Page) -> Html {
     );
     let kinds = any("All kinds")
         .chain(Kind::VARIANTS.iter().map(|kind| (kind.to_string(), kind.to_string())));
-    let target = match model.selection {
+    let target = match model.selection() {
         Some(Selection::Step(step)) => step,
         _ => model.step(),
     };
     let toggled = SequenceFilter { past_of: past_of.xor(Some(target)), ..filter.clone() };
-    let toggle_past = page.on(Message::Filter(toggled));
+    let toggle_past = page.on(Show::Filter(toggled).into());
     html! {
         <>
             <div class="filters">

@@ -1,5 +1,7 @@
 //! The top of the page: the main menu and the state of the checks.
 
+use stopsign_app::model::{Form, Load, Show};
+use stopsign_app::viewpoint::Panel;
 use stopsign_world::check::Check;
 use stopsign_world::text::listed;
 use strum::VariantArray;
@@ -7,12 +9,11 @@ use yew::prelude::*;
 
 use super::Page;
 use crate::library::place_of_lesson;
-use crate::model::{Form, Message, Panel};
 
 pub fn header(page: &Page) -> Html {
     let model = &page.model;
     let form = |label, form| page.form_toggle("", label, form);
-    let number = model.study().and_then(|study| place_of_lesson(study.slug.as_deref()?));
+    let number = model.study().and_then(|study| place_of_lesson(study.slug()?));
     let title =
         number.map(|place| format!("Lesson {} · ", place + 1)).unwrap_or_default() + &model.title();
     html! {
@@ -22,19 +23,19 @@ pub fn header(page: &Page) -> Html {
                 { form("Lessons", Form::Lessons) }
                 { form("Open", Form::Open) }
                 { form("New cluster", Form::NewCluster) }
-                if model.trace.is_none() { { form("Break a rule", Form::Rules) } }
+                if model.trace().is_none() { { form("Break a rule", Form::Rules) } }
             </nav>
             <p class="title">{title}</p>
-            if model.trace.is_none() {
+            if model.trace().is_none() {
                 { rules_off(page) }
                 { checks(page) }
                 { form("Share", Form::Share) }
             } else {
                 { form("Export a picture", Form::Export) }
-                { page.button("", "Close the trace", Message::CloseTrace) }
+                { page.button("", "Close the trace", Load::CloseTrace.into()) }
             }
-            { page.toggle("present", "Present", model.is_presenting, Message::TogglePresenting) }
-            <button type="button" aria-label="Help and keys" onclick={page.on(Message::ShowForm(Some(Form::Help)))}>{"?"}</button>
+            { page.toggle("present", "Present", model.layout().is_presenting(), Show::TogglePresenting.into()) }
+            <button type="button" aria-label="Help and keys" onclick={page.on(Show::Form(Some(Form::Help)).into())}>{"?"}</button>
         </header>
     }
 }
@@ -46,7 +47,7 @@ fn rules_off(page: &Page) -> Html {
         1 => format!("Rule off: {}", off[0]),
         count => format!("{count} rules off"),
     };
-    page.button("rule-off", &label, Message::ShowForm(Some(Form::Rules)))
+    page.button("rule-off", &label, Show::Form(Some(Form::Rules)).into())
 }
 
 fn checks(page: &Page) -> Html {
@@ -57,5 +58,5 @@ fn checks(page: &Page) -> Html {
         }
         few => ("bare alarm", format!("✗ {} violated", listed(few.iter().map(|it| it.check())))),
     };
-    page.button(class, &label, Message::ShowPanel(Panel::Checks))
+    page.button(class, &label, Show::Panel(Panel::Checks).into())
 }

@@ -1,20 +1,20 @@
 //! The sentence for the step, under the narration or a notice.
 
+use stopsign_app::model::{Load, Notify, Study};
 use stopsign_words::lesson::Term;
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 
 use super::{Page, widgets};
 use crate::library::GLOSSARY;
-use crate::model::{Message, Study};
 
 /// Of the job in hand.
 pub fn progress(page: &Page) -> Option<Html> {
-    let share = page.model.job_progress().filter(|_| !page.model.is_job_an_edit_not_begun())?;
+    let share = page.model.job_progress()?;
     Some(html! {
         <p class="notice">
             <label>{"Running…"}<progress max="100" value={((share * 100.0) as u32).to_string()} /></label>
-            { page.button("small", "Cancel", Message::CancelJob) }
+            { page.button("small", "Cancel", Load::CancelJob.into()) }
         </p>
     })
 }
@@ -33,7 +33,7 @@ fn with_terms(text: &str) -> Html {
 pub fn headline(page: &Page) -> Html {
     let model = &page.model;
     let narration =
-        model.session.history().narration(model.step()).filter(|_| model.trace.is_none());
+        model.session().history().narration(model.step()).filter(|_| model.trace().is_none());
     let beat = model
         .study()
         .filter(|study| model.is_on_lesson() || study.is_challenge())
@@ -41,11 +41,15 @@ pub fn headline(page: &Page) -> Html {
     let (taught, is_teaching) = (beat.map(|beat| &*beat.text), beat.is_some());
     let narration = narration.filter(|_| model.study().is_none());
     // Announcing every step of a fast run would drown a screen reader.
-    let live = if model.playing.is_some() && model.speed > 1.0 { "off" } else { "polite" };
-    let aside = match (model.notice.as_deref().or(model.warning), progress(page)) {
+    let live = if model.playback().is_playing() && model.playback().speed() > 1.0 {
+        "off"
+    } else {
+        "polite"
+    };
+    let aside = match (model.notice(), progress(page)) {
         (_, Some(progress)) => progress,
         (Some(notice), _) => html! {
-            <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Message::Dismiss) }</p>
+            <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Notify::Dismiss.into()) }</p>
         },
         // The step's own sentence can give the answer away.
         _ if is_teaching && model.study().is_some_and(Study::awaits_answer) => {

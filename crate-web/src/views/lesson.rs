@@ -1,5 +1,6 @@
 //! The lesson's card: where the student is, the answers to a question, and a challenge's goals.
 
+use stopsign_app::model::{LessonMove, Message, Study};
 use stopsign_words::lesson::{Answer, BeatKind, Challenge};
 use stopsign_world::text::harmless;
 use yew::prelude::*;
@@ -7,24 +8,23 @@ use yew::prelude::*;
 use super::{Page, widgets};
 use crate::browser::{address, measure::prefers_stillness};
 use crate::library::{LESSONS, place_of_lesson, title_of};
-use crate::model::{LessonMove, Message, Study};
 
 /// The link to the lesson after this one.
 pub fn next_in_course(page: &Page) -> Option<Html> {
     let study = page.model.study()?;
-    let next = LESSONS.get(place_of_lesson(study.slug.as_deref()?)? + 1)?;
+    let next = LESSONS.get(place_of_lesson(study.slug()?)? + 1)?;
     Some(html! {
-        <a class={classes!("button", study.is_done.then_some("primary"))} href={address::of_lesson(next.slug)} title={title_of(next.text)}>{"Next lesson"}</a>
+        <a class={classes!("button", study.is_done().then_some("primary"))} href={address::of_lesson(next.slug)} title={title_of(next.text)}>{"Next lesson"}</a>
     })
 }
 
 pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
     let (model, study) = (&page.model, page.model.study()?);
-    let go = |step| Message::InLesson(step);
-    let (beats, is_unanswered) = (study.lesson.beats.len(), study.awaits_answer());
+    let go = |step| Message::Lesson(step);
+    let (beats, is_unanswered) = (study.beats().len(), study.awaits_answer());
     let onward = match next_lesson {
         _ if !model.is_on_lesson() && !study.is_challenge() => {
-            page.button("primary", "Return to the lesson", go(LessonMove::GoTo(study.beat)))
+            page.button("primary", "Return to the lesson", go(LessonMove::GoTo(study.beat())))
         }
         _ if is_unanswered || !study.is_last_beat() => html! {
             <button type="button" class={if is_unanswered { "" } else { "primary" }}
@@ -39,8 +39,8 @@ pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
     Some(html! {
         <section class="card lesson" aria-label="Lesson">
             <div class="card-head">
-                <button type="button" aria-disabled={(study.beat == 0).then_some("true")} onclick={page.on(go(LessonMove::Previous))}>{"Previous"}</button>
-                <label class="place">{format!("{} of {beats}", study.beat + 1)}<progress max={beats.to_string()} value={(study.beat + 1).to_string()} /></label>
+                <button type="button" aria-disabled={(study.beat() == 0).then_some("true")} onclick={page.on(go(LessonMove::Previous))}>{"Previous"}</button>
+                <label class="place">{format!("{} of {beats}", study.beat() + 1)}<progress max={beats.to_string()} value={(study.beat() + 1).to_string()} /></label>
                 {onward}
             </div>
             { match &study.current().kind {
@@ -54,11 +54,13 @@ pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
 
 fn question(page: &Page, study: &Study, answers: &[Answer]) -> Html {
     let answer = |(index, answer): (usize, &Answer)| {
-        let (is_picked, verdict) =
-            (study.answer == Some(index), if answer.is_right { "Right. " } else { "No. " });
+        let (is_picked, verdict) = (
+            study.bookmark().answer == Some(index),
+            if answer.is_right { "Right. " } else { "No. " },
+        );
         html! {
             <li class={is_picked.then_some(if answer.is_right { "right" } else { "wrong" })}>
-                { page.toggle("answer", &harmless(&answer.text), is_picked, Message::InLesson(LessonMove::Answer(index))) }
+                { page.toggle("answer", &harmless(&answer.text), is_picked, Message::Lesson(LessonMove::Answer(index))) }
                 if is_picked { <p><strong>{verdict}</strong>{harmless(&answer.explanation)}</p> }
             </li>
         }
@@ -83,15 +85,15 @@ fn goals(page: &Page, study: &Study, challenge: &Challenge) -> Html {
             if is_met { ("holds", "✓", "met") } else { ("hint", "○", "not met") };
         html! { <li><span {class} role="img" aria-label={label}>{sign}</span>{" "}{harmless(&text)}</li> }
     };
-    let button = |label, step| page.button("small", label, Message::InLesson(step));
+    let button = |label, step| page.button("small", label, Message::Lesson(step));
     html! {
         <div class="card-body" aria-live="polite">
             <h2>{heading}</h2>
             <ul aria-label="Goals">{ for goals.into_iter().map(goal) }</ul>
-            { study.hint.and_then(|hint| challenge.hints.get(hint)).map(|hint| widgets::hint(&harmless(hint))) }
+            { study.bookmark().hint.and_then(|hint| challenge.hints.get(hint)).map(|hint| widgets::hint(&harmless(hint))) }
             <div class="buttons">
                 if !challenge.hints.is_empty() { { button("Hint", LessonMove::Hint) } }
-                { button("Start again", LessonMove::GoTo(study.beat)) }
+                { button("Start again", LessonMove::GoTo(study.beat())) }
                 { button("Show a solution", LessonMove::ShowSolution) }
             </div>
         </div>

@@ -16,12 +16,12 @@ pub mod widgets;
 
 use std::rc::Rc;
 
-use stopsign_app::link::View;
+use stopsign_app::model::{Form, Message, Model, Show};
+use stopsign_app::viewpoint::View;
 use stopsign_words::lesson::BeatKind;
 use yew::prelude::*;
 
 use crate::browser::files;
-use crate::model::{Form, Message, Model};
 use crate::panels;
 pub use cluster::Cluster;
 pub use sequence::Sequence;
@@ -51,7 +51,12 @@ impl Page {
     }
 
     pub fn form_toggle(&self, class: &'static str, label: &str, form: Form) -> Html {
-        self.toggle(class, label, self.model.form == Some(form), Message::ShowForm(Some(form)))
+        self.toggle(
+            class,
+            label,
+            self.model.layout().form() == Some(form),
+            Show::Form(Some(form)).into(),
+        )
     }
 
     /// A button that is one of a set of choices.
@@ -78,11 +83,11 @@ pub fn page(page: &Page) -> Html {
     let asks = model.study().is_some_and(|study| study.current().kind != BeatKind::Say);
     let class = classes!(
         "page",
-        model.is_presenting.then_some("presenting"),
+        model.layout().is_presenting().then_some("presenting"),
         model.study().map(|_| "in-lesson"),
         asks.then_some("asking"),
-        model.form.map(|_| "with-form"),
-        (model.view == View::Sequence).then_some("in-sequence"),
+        model.layout().form().map(|_| "with-form"),
+        (model.layout().view() == View::Sequence).then_some("in-sequence"),
     );
     html! {
         <div {class} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>

@@ -1,10 +1,10 @@
 //! SVG from the simulator, which has escaped all text in it.
 
+use stopsign_app::model::{Message, Show};
 use web_sys::Element;
 use yew::prelude::*;
 
 use crate::browser::patch::patch_picture;
-use crate::model::Message;
 
 #[derive(PartialEq, Properties)]
 pub struct PictureProps {
@@ -27,7 +27,7 @@ pub fn Picture(PictureProps { svg, send }: &PictureProps) -> Html {
     // On the press, not the click: while playing, the picture can change in between.
     let onmousedown = send.reform(|event: MouseEvent| {
         let picked = event.target_unchecked_into::<Element>().closest("[data-pick]").ok().flatten();
-        Message::Select(picked.and_then(|it| it.get_attribute("data-pick")?.parse().ok()))
+        Show::Selection(picked.and_then(|it| it.get_attribute("data-pick")?.parse().ok())).into()
     });
     html! { <div class="drawing" translate="no" ref={container} {onmousedown}></div> }
 }

@@ -1,5 +1,6 @@
 //! The space-time diagram.
 
+use stopsign_app::model::OpenTrace;
 use stopsign_pictures::picture::{
     SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceFilter, SequenceScene, draw_sequence,
     update_sequence_steps,
@@ -12,7 +13,6 @@ use yew::prelude::*;
 use super::Page;
 use super::widgets::{self, Same};
 use crate::browser::measure::{Axis, use_scroll, use_size};
-use crate::model::OpenTrace;
 
 /// Browsers cannot scroll much further than this.
 const MOST_PIXELS: f32 = 8_000_000.0;
@@ -47,7 +47,7 @@ pub fn Sequence(page: &Page) -> Html {
     let (model, scroller) = (&page.model, use_node_ref());
     let size = use_size(&scroller);
     let filter = model.sequence_filter();
-    let (history, trace) = (model.session.history(), model.trace.as_ref());
+    let (history, trace) = (model.session().history(), model.trace());
     let source = (Same(history.clone()), trace.map(|trace| Same(trace.history().clone())), filter);
     let found = use_mut_ref(Rows::default);
     let mut found = found.borrow_mut();
@@ -64,10 +64,10 @@ pub fn Sequence(page: &Page) -> Html {
         use_scroll(&scroller, Axis::Down, unit, (model.step(), hidden), |_| hidden);
     let window = first.min(hidden)..steps.len().min(first.min(hidden) + rows);
     // While an explanation points at steps, they alone are lit.
-    let selection = model.selection.filter(|_| model.lit.is_empty());
+    let selection = model.selection().filter(|_| model.focus().lit().is_empty());
     // Each row can cost a replay.
     let svg = use_memo(
-        (found.revision, model.step(), window, model.lit.clone(), selection, size),
+        (found.revision, model.step(), window, model.focus().lit().clone(), selection, size),
         |(_, _, window, lit, selection, size)| {
             let mut scene = match trace {
                 Some(trace) => trace.sequence_scene(steps, window.clone()),

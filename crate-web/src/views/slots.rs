@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use stopsign_app::model::Show;
 use stopsign_core::{NodeId, Slot};
 use stopsign_pictures::picture::{SlotsLayout, draw_slots};
 use stopsign_world::selection::Selection;
@@ -9,7 +10,6 @@ use yew::prelude::*;
 
 use super::{Page, widgets};
 use crate::browser::measure::{Axis, use_scroll, use_size};
-use crate::model::Message;
 
 /// A link can name any slot, but a browser cannot scroll to any.
 const MOST_VACANT_SLOTS: Slot = 1000;
@@ -20,23 +20,23 @@ pub fn Slots(page: &Page) -> Html {
     let size = use_size(&scroller);
     let layout = SlotsLayout::new(size.map_or(0.0, |size| size.width));
     let (last_slot, columns) = (model.shown().last_slot(), layout.columns);
-    let picked = match model.selection {
+    let picked = match model.selection() {
         Some(Selection::Slot(slot, _)) => Some(slot.min(last_slot + MOST_VACANT_SLOTS)),
         _ => None,
     };
     let hidden = (last_slot.max(picked.unwrap_or(0)) as usize + 1).saturating_sub(columns);
     // Abandoned votes can lie far above the end of the log.
     let applied = model.world().observer().log.highest_slot() as usize;
-    let latest = if model.trace.is_some() { hidden } else { applied.saturating_sub(columns / 2) };
+    let latest = if model.trace().is_some() { hidden } else { applied.saturating_sub(columns / 2) };
     let was_picked = use_mut_ref(|| None);
     let newly_picked = picked.filter(|_| was_picked.replace(picked) != picked);
-    let cue = (model.step(), picked, columns, model.generation);
+    let cue = (model.step(), picked, columns, model.version().generation);
     let (first, onscroll) =
         use_scroll(&scroller, Axis::Across, layout.column_width, cue, |first| {
             let wanted =
                 newly_picked.or(model.shown().slot_in_action()).map(|slot| slot as usize - 1);
             let out_of_sight = wanted.filter(|wanted| !(first..first + columns).contains(wanted));
-            let leapt = !model.has_moved_on && wanted.is_none() && picked.is_none();
+            let leapt = !model.playback().has_moved_on() && wanted.is_none() && picked.is_none();
             out_of_sight
                 .map_or(if leapt { latest } else { first }, |wanted| {
                     wanted.saturating_sub(columns / 2)
@@ -45,21 +45,21 @@ pub fn Slots(page: &Page) -> Html {
         });
 
     let first = first.min(hidden) as Slot + 1;
-    let scene = model.shown().slots_scene(first..=first + columns as Slot - 1, model.selection);
+    let scene = model.shown().slots_scene(first..=first + columns as Slot - 1, model.selection());
     let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine).collect();
     let height = use_size(&ruler).map_or(0.0, |size| size.height);
     let svg = use_memo((scene, layout, height), |(scene, layout, height)| {
         AttrValue::from(draw_slots(scene, *layout, *height))
     });
     // A key can come before the last one has been drawn.
-    let (send, selection) = (page.send.clone(), Cell::new(model.selection));
+    let (send, selection) = (page.send.clone(), Cell::new(model.selection()));
     let onkeydown = move |event: KeyboardEvent| {
         if let Some(cell) = neighbour(selection.get(), &event.key(), first, &rows)
             .filter(|_| !event.alt_key() && !event.meta_key())
         {
             event.prevent_default();
             selection.set(Some(cell));
-            send.emit(Message::Select(Some(cell)));
+            send.emit(Show::Selection(Some(cell)).into());
         }
     };
     let width = format!("width: calc(100% + {}px)", (hidden as f32 * layout.column_width) as u32);

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use stopsign_app::link::View;
+use stopsign_app::model::{Branching, Form, Model, Show};
+use stopsign_app::viewpoint::View;
 use stopsign_pictures::picture::CROWD;
 use stopsign_world::check::Check;
 use stopsign_world::text::harmless;
@@ -13,15 +14,14 @@ use super::cluster::Cluster;
 use super::editor::Editor;
 use super::slots::Slots;
 use super::{Page, filters, widgets};
-use crate::model::{Form, Message, Model};
 
 /// A crowd needs a tall ring and a tall grid. Where the window is wide enough, they stand side by side.
 fn is_side_by_side(model: &Model) -> bool {
     let machines = model
-        .trace
+        .trace()
         .as_ref()
         .map_or(model.world().machines().len(), |_| model.cluster_scene().nodes.len());
-    machines > CROWD && model.view == View::Cluster && model.compared_branch.is_none()
+    machines > CROWD && model.layout().view() == View::Cluster && model.compared().is_none()
 }
 
 pub fn actions(page: &Page) -> Html {
@@ -37,10 +37,12 @@ pub fn actions(page: &Page) -> Html {
 
 pub fn stage(page: &Page) -> Html {
     let model = &page.model;
-    if let Some(other) = model.compared_branch {
-        return comparison(page, other);
+    if let Some(other) = model.compared() {
+        return comparison(page, other.branch);
     }
-    let tab = |label, view| page.toggle("tab", label, model.view == view, Message::ShowView(view));
+    let tab = |label, view| {
+        page.toggle("tab", label, model.layout().view() == view, Show::View(view).into())
+    };
     html! {
         <div class={classes!("stage", is_side_by_side(model).then_some("crowded"))}>
             <section class="card scene" aria-label="Picture">
@@ -48,11 +50,11 @@ pub fn stage(page: &Page) -> Html {
                     <div class="tabs">
                         { tab("Cluster", View::Cluster) }
                         { tab("Sequence", View::Sequence) }
-                        if model.trace.is_none() { { tab("Scenario", View::Scenario) } }
+                        if model.trace().is_none() { { tab("Scenario", View::Scenario) } }
                     </div>
-                    if model.trace.is_none() { { actions(page) } }
+                    if model.trace().is_none() { { actions(page) } }
                 </div>
-                { match model.view {
+                { match model.layout().view() {
                     View::Cluster => html! { <Cluster ..page.clone() /> },
                     View::Sequence => filters::filtered_sequence(page),
                     View::Scenario => html! { <Editor ..page.clone() /> },
@@ -69,7 +71,7 @@ pub fn stage(page: &Page) -> Html {
 fn legend(model: &Model) -> Html {
     let violations = model.world().observer().violations();
     let has_rivals =
-        model.trace.is_none() && violations.iter().any(|it| it.check() == Check::Agreement);
+        model.trace().is_none() && violations.iter().any(|it| it.check() == Check::Agreement);
     let item = |name: &'static str| html! { <li><span class={classes!("swatch", name)}></span>{name}</li> };
     html! {
         <ul class="legend">
@@ -86,7 +88,7 @@ fn comparison(page: &Page, other: usize) -> Html {
     };
     let half = |side: Page| {
         let model = &side.model;
-        let name = harmless(&model.session.branches()[model.session.current_branch()].name);
+        let name = harmless(&model.session().branches()[model.session().current_branch()].name);
         let ended = if model.step() < page.model.step() { ", its last" } else { "" };
         html! {
             <section class="card half" aria-label={format!("Branch {name}")}>
@@ -101,10 +103,10 @@ fn comparison(page: &Page, other: usize) -> Html {
         <div class="stage comparison">
             <Parting>
                 <span>{parting}</span>
-                { page.button("small", "Stop comparing", Message::Compare(None)) }
+                { page.button("small", "Stop comparing", Branching::Compare(None).into()) }
             </Parting>
             { half(page.clone()) }
-            { half(Page { model: Rc::new(page.model.showing_branch(other)), send: page.send.clone() }) }
+            { half(Page { model: Rc::new(page.model.other_half()), send: page.send.clone() }) }
         </div>
     }
 }

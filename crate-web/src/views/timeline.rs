@@ -1,5 +1,6 @@
 //! The scrubber, with the marked moments and the places where branches part.
 
+use stopsign_app::model::{Branching, Move};
 use stopsign_world::history::{History, Moment};
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
@@ -8,7 +9,6 @@ use yew::prelude::*;
 use super::Page;
 use super::widgets::{self, Same};
 use crate::browser::measure::use_size;
-use crate::model::Message;
 
 const MARK_WIDTH: f32 = 16.0;
 const LABEL_CHARACTER_WIDTH: f32 = 6.6;
@@ -19,11 +19,11 @@ const SAMPLE: usize = 32;
 pub fn Timeline(page: &Page) -> Html {
     let (model, frame) = (&page.model, use_node_ref());
     let width = use_size(&frame).map_or(0.0, |size| size.width);
-    let (history, last) = (model.session.history(), model.last_step());
+    let (history, last) = (model.session().history(), model.last_step());
     let share = |step: Step| step as f32 / last.max(1) as f32;
     let left = |step| format!("left: {}px", (share(step) * width) as u32);
     let shown =
-        use_memo((Same(history.clone()), model.trace.is_some(), width), |&(_, is_trace, _)| {
+        use_memo((Same(history.clone()), model.trace().is_some(), width), |&(_, is_trace, _)| {
             if is_trace { Vec::new() } else { spaced_marks(history, width) }
         });
     let mark = |(step, moment, has_label): (Step, Moment, bool)| {
@@ -36,22 +36,22 @@ pub fn Timeline(page: &Page) -> Html {
         );
         let name = format!("Go to {moment} at {step}");
         html! {
-            <button type="button" {class} ~style={left(step)} aria-label={name.clone()} title={name} onclick={page.on(Message::Seek(step))}>
+            <button type="button" {class} ~style={left(step)} aria-label={name.clone()} title={name} onclick={page.on(Move::Seek(step).into())}>
                 if has_label { <span>{moment.to_string()}</span> }
             </button>
         }
     };
     let mut others = model
-        .session
+        .session()
         .branches()
         .iter()
         .enumerate()
-        .filter(|(index, _)| *index != model.session.current_branch());
-    let fork = others.next_back().filter(|_| model.trace.is_none()).map(|(index, branch)| {
+        .filter(|(index, _)| *index != model.session().current_branch());
+    let fork = others.next_back().filter(|_| model.trace().is_none()).map(|(index, branch)| {
         let parting = history.parts_from(&branch.history);
         let class = if share(parting) > 0.6 { "fork late" } else { "fork" };
         html! {
-            <button type="button" {class} ~style={left(parting)} onclick={page.on(Message::SwitchBranch(index))}>
+            <button type="button" {class} ~style={left(parting)} onclick={page.on(Branching::Switch(index).into())}>
                 {format!("branch: {}", harmless(&branch.name))}
             </button>
         }

@@ -1,12 +1,12 @@
 //! The controls of time.
 
+use stopsign_app::model::{Change, Form, Message, Move, SPEEDS, Show};
 use stopsign_world::time::clock;
 use yew::prelude::*;
 
 use super::Page;
 use super::timeline::Timeline;
 use super::widgets::{select, value_of};
-use crate::model::{Form, Message, SPEEDS};
 
 /// Not `disabled`, which would lose the focus, and with it the keys, at either end of the run.
 fn button(
@@ -21,30 +21,34 @@ fn button(
 
 pub fn back_play_step(page: &Page, can_step: bool) -> Html {
     let model = &page.model;
-    let (play_class, play_label) =
-        if model.playing.is_some() { ("primary pause", "Pause") } else { ("primary play", "Play") };
+    let (play_class, play_label) = if model.playback().is_playing() {
+        ("primary pause", "Pause")
+    } else {
+        ("primary play", "Play")
+    };
     html! {
         <>
-            { button(page, "back", "Back", model.step() > 0, Message::Back) }
-            { button(page, play_class, play_label, can_step || model.trace.is_none(), Message::TogglePlay) }
-            { button(page, "forward", "Step", can_step, Message::Forward) }
+            { button(page, "back", "Back", model.step() > 0, Move::Back.into()) }
+            { button(page, play_class, play_label, can_step || model.trace().is_none(), Move::TogglePlay.into()) }
+            { button(page, "forward", "Step", can_step, Move::Forward.into()) }
         </>
     }
 }
 
 pub fn transport(page: &Page) -> Html {
     let model = &page.model;
-    let (session, is_trace) = (&model.session, model.trace.is_some());
+    let (session, is_trace) = (model.session(), model.trace().is_some());
     let form = |label: &str, form| page.form_toggle("small", label, form);
     let speeds = SPEEDS.iter().map(|speed| (speed.to_string(), format!("{speed}×")));
-    let set_speed =
-        page.send.reform(|event: Event| Message::SetSpeed(value_of(&event).parse().unwrap_or(1.0)));
+    let set_speed = page
+        .send
+        .reform(|event: Event| Show::Speed(value_of(&event).parse().unwrap_or(1.0)).into());
     html! {
         <section class="card transport" aria-label="Playback">
             <div class="buttons">
-                { button(page, "", "Reset", model.step() > 0, Message::Seek(0)) }
+                { button(page, "", "Reset", model.step() > 0, Move::Seek(0).into()) }
                 { back_play_step(page, !is_trace || model.step() < model.last_step()) }
-                { select("Speed", speeds, Some(model.speed.to_string()), set_speed) }
+                { select("Speed", speeds, Some(model.playback().speed().to_string()), set_speed) }
             </div>
             <Timeline ..page.clone() />
             <p class="clock">
@@ -55,8 +59,8 @@ pub fn transport(page: &Page) -> Html {
                 <div class="buttons">
                     { form("Run until", Form::RunUntil) }
                     { form(&format!("Branches · {}", session.branches().len()), Form::Branches) }
-                    { button(page, "small", "Undo", session.can_undo(), Message::Undo) }
-                    if session.can_redo() { { button(page, "small", "Redo", true, Message::Redo) } }
+                    { button(page, "small", "Undo", session.can_undo(), Change::Undo.into()) }
+                    if session.can_redo() { { button(page, "small", "Redo", true, Change::Redo.into()) } }
                 </div>
             }
         </section>

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stopsign_app::model::{Message, Move};
 use stopsign_words::narrate::{Sentence, Style};
 use stopsign_world::scenario::Problem;
 use stopsign_world::time::Step;
@@ -10,7 +11,6 @@ use yew::prelude::*;
 
 use super::Page;
 use super::picture::Picture;
-use crate::model::Message;
 
 pub fn sentence(sentence: &Sentence) -> Html {
     let piece = |(style, text): (Style, &str)| {
@@ -54,7 +54,7 @@ pub fn problem(problem: &Problem, text: &str) -> Html {
 }
 
 pub fn seek_to_slider(event: InputEvent) -> Message {
-    Message::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Step)
+    Move::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Step).into()
 }
 
 /// Compares by identity, and keeps the thing alive so that its address stays its own.

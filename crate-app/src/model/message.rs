@@ -1,0 +1,154 @@
+//! What can be asked of the model.
+
+use std::rc::Rc;
+
+use stopsign_pictures::picture::SequenceFilter;
+use stopsign_world::action::{Action, Intervention};
+use stopsign_world::envelope::EnvelopeId;
+use stopsign_world::selection::Selection;
+use stopsign_world::time::Step;
+
+use super::layout::Form;
+use super::trace::OpenTrace;
+use crate::session::Goal;
+use crate::viewpoint::{Panel, View};
+use crate::work::Work;
+
+/// Each group converts into one with `into`.
+#[derive(Clone, derive_more::From)]
+pub enum Message {
+    Move(Move),
+    Lesson(LessonMove),
+    Change(Change),
+    Branching(Branching),
+    Load(Load),
+    Show(Show),
+    Notify(Notify),
+}
+
+/// Going to another step, and playing.
+#[derive(Clone)]
+pub enum Move {
+    Forward,
+    Back,
+    /// The next sentence while following a lesson, and otherwise the next step.
+    Advance {
+        instantly: bool,
+    },
+    Retreat,
+    Seek(Step),
+    /// Goes to a step that an explanation cites, and lights up envelopes.
+    Visit(Step, Rc<[Step]>),
+    TogglePlay,
+    /// Starts playing, but leaves the step on show for its full time. A reader with no controls
+    /// cannot answer, so playing must then pass a lesson's questions.
+    Autoplay {
+        stops_to_ask: bool,
+    },
+    /// The time to play this many steps has passed.
+    Elapsed(u32),
+}
+
+#[derive(Clone, Copy)]
+pub enum LessonMove {
+    /// `instantly` skips the playing of the beat's events.
+    Next {
+        instantly: bool,
+    },
+    Previous,
+    /// To a beat, also from the student's own branch.
+    GoTo(usize),
+    Answer(usize),
+    Hint,
+    ShowSolution,
+}
+
+/// Changing the run on show.
+#[derive(Clone)]
+pub enum Change {
+    Act(Action),
+    /// Acts on an envelope, or else delivers it.
+    ActOn(EnvelopeId, Option<Intervention>),
+    RunUntil(Goal),
+    ExpectThisState,
+    Edit(String),
+    DiscardDraft,
+    Undo,
+    Redo,
+}
+
+#[derive(Clone)]
+pub enum Branching {
+    Switch(usize),
+    Rename(usize, String),
+    Delete(usize),
+    Compare(Option<usize>),
+    /// Makes the compared branch the current one, so that the panels speak of it, and selects in it.
+    SelectInCompared(Option<Selection>),
+    /// Opens a scenario that the page has worked out: at a step, or else where it goes wrong.
+    Add {
+        name: String,
+        scenario: String,
+        step: Option<Step>,
+    },
+}
+
+/// Putting other work on show, and jobs.
+#[derive(Clone)]
+pub enum Load {
+    Work(Rc<Work>),
+    Trace(Rc<dyn OpenTrace>),
+    CloseTrace,
+    ContinueJob,
+    CancelJob,
+}
+
+/// Looking at the same step in another way.
+#[derive(Clone)]
+pub enum Show {
+    Selection(Option<Selection>),
+    View(View),
+    Panel(Panel),
+    /// The form that is open closes.
+    Form(Option<Form>),
+    Filter(SequenceFilter),
+    Speed(f64),
+    ToggleQuiet,
+    TogglePresenting,
+    /// Closes the form, or else stops presenting.
+    Escape,
+}
+
+#[derive(Clone)]
+pub enum Notify {
+    /// About the step on show, and gone with it.
+    Notice(Option<String>),
+    /// It stays until it is dismissed.
+    Warning(&'static str),
+    Dismiss,
+}
+
+impl Message {
+    /// Whether it puts other work on show.
+    pub fn opens(&self) -> bool {
+        matches!(self, Self::Load(Load::Work(_) | Load::Trace(_)))
+    }
+
+    /// Whether it leaves the run, the step and the playing as they are.
+    pub fn only_looks(&self) -> bool {
+        matches!(self, Self::Show(_) | Self::Notify(_))
+            && !matches!(self, Self::Show(Show::Speed(_)))
+    }
+
+    /// The text that it brings to be run.
+    pub fn scenario(&self) -> Option<&str> {
+        match self {
+            Self::Change(Change::Edit(scenario))
+            | Self::Branching(Branching::Add { scenario, .. }) => Some(scenario),
+            Self::Load(Load::Work(work)) => {
+                Some(&work.session.branches.get(work.session.current)?.scenario)
+            }
+            _ => None,
+        }
+    }
+}

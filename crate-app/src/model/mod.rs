@@ -1,0 +1,24 @@
+//! The reducer: all that the page knows, in parts with one job each, and how messages change it.
+
+mod focus;
+mod job;
+mod layout;
+mod loading;
+mod message;
+mod notices;
+mod playback;
+mod state;
+mod study;
+mod subject;
+mod trace;
+mod travel;
+mod update;
+
+pub use focus::Focus;
+pub use job::Job;
+pub use layout::{Form, Layout};
+pub use message::{Branching, Change, LessonMove, Load, Message, Move, Notify, Show};
+pub use playback::{Playback, SPEEDS};
+pub use state::{Model, Version};
+pub use study::{Study, is_lesson};
+pub use trace::{OpenTrace, open_trace};

@@ -1,0 +1,64 @@
+//! Whether the run is playing, how far and how fast.
+
+use stopsign_world::time::Step;
+
+pub const SPEEDS: [f64; 6] = [0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Playing {
+    /// To the end of what is recorded.
+    Recording { stops_to_ask: bool },
+    /// On past the end, letting time pass.
+    Live,
+    /// Through a beat of a lesson, which ends at this step.
+    Beat(Step),
+}
+
+#[derive(Clone)]
+pub struct Playback {
+    playing: Option<Playing>,
+    speed: f64,
+    has_moved_on: bool,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self { playing: None, speed: 1.0, has_moved_on: false }
+    }
+}
+
+impl Playback {
+    pub fn is_playing(&self) -> bool {
+        self.playing.is_some()
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    /// Whether the step on show followed on the one before, so that its envelopes may move.
+    pub fn has_moved_on(&self) -> bool {
+        self.has_moved_on
+    }
+
+    pub(super) fn playing(&self) -> Option<Playing> {
+        self.playing
+    }
+
+    pub(super) fn play(&mut self, playing: Playing) {
+        self.playing = Some(playing);
+    }
+
+    /// Returns what was playing.
+    pub(super) fn stop(&mut self) -> Option<Playing> {
+        self.playing.take()
+    }
+
+    pub(super) fn set_speed(&mut self, speed: f64) {
+        self.speed = speed;
+    }
+
+    pub(super) fn set_moved_on(&mut self, has_moved_on: bool) {
+        self.has_moved_on = has_moved_on;
+    }
+}

@@ -1,0 +1,278 @@
+//! The model's parts, and what the views can ask of them together.
+
+use std::rc::Rc;
+
+use stopsign_pictures::picture::{ClusterScene, Drawable, SequenceFilter};
+use stopsign_words::narrate::{FactGroup, Sentence, describe_facts};
+use stopsign_world::scenario::Problem;
+use stopsign_world::selection::Selection;
+use stopsign_world::text::harmless;
+use stopsign_world::time::Step;
+use stopsign_world::world::World;
+
+use super::focus::Focus;
+use super::job::Job;
+use super::layout::{Layout, panel_for};
+use super::notices::Notices;
+use super::playback::{Playback, Playing};
+use super::study::Study;
+use super::subject::Subject;
+use super::trace::OpenTrace;
+use crate::link::Link;
+use crate::session::{Changes, Draft, Session};
+use crate::viewpoint::{Compared, Viewpoint};
+use crate::work::Work;
+
+/// Cloning one is cheap.
+#[derive(Clone)]
+pub struct Model {
+    pub(super) subject: Subject,
+    pub(super) source: Source,
+    pub(super) study: Option<Study>,
+    pub(super) layout: Layout,
+    pub(super) focus: Focus,
+    pub(super) playback: Playback,
+    pub(super) notices: Notices,
+    pub(super) job: Option<Job>,
+}
+
+/// Where the session came from.
+#[derive(Clone, Default)]
+pub(super) struct Source {
+    pub generation: u32,
+    pub was_modified: bool,
+    pub link: Option<String>,
+}
+
+/// Tells one state of the user's work from another. Moving in it and looking at it do not count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Version {
+    /// Counts the sessions that have been opened.
+    pub generation: u32,
+    /// Counts the actions, edits and undos in this session.
+    pub edits: u32,
+    /// Counts the times that a run was made longer by letting time pass.
+    pub extensions: u32,
+}
+
+impl Model {
+    pub fn new(session: Session) -> Self {
+        Self {
+            subject: Subject::new(session),
+            source: Source::default(),
+            study: None,
+            layout: Layout::default(),
+            focus: Focus::default(),
+            playback: Playback::default(),
+            notices: Notices::default(),
+            job: None,
+        }
+    }
+
+    pub fn session(&self) -> &Session {
+        self.subject.session()
+    }
+
+    /// While there is one, it is on show in place of the session.
+    pub fn trace(&self) -> Option<&Rc<dyn OpenTrace>> {
+        self.subject.trace()
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn focus(&self) -> &Focus {
+        &self.focus
+    }
+
+    pub fn selection(&self) -> Option<Selection> {
+        self.focus.selection()
+    }
+
+    pub fn playback(&self) -> &Playback {
+        &self.playback
+    }
+
+    pub fn notice(&self) -> Option<&str> {
+        self.notices.current()
+    }
+
+    pub fn job(&self) -> Option<&Job> {
+        self.job.as_ref()
+    }
+
+    /// From 0 to 1, once the job has begun.
+    pub fn job_progress(&self) -> Option<f64> {
+        self.job().filter(|job| !job.awaits_pause()).map(|job| job.progress(self.world().now()))
+    }
+
+    pub fn version(&self) -> Version {
+        let Changes { edits, extensions } = self.session().changes();
+        Version { generation: self.source.generation, edits, extensions }
+    }
+
+    /// Whether the user has made any of this session.
+    pub fn is_modified(&self) -> bool {
+        self.source.was_modified || self.session().changes() != Changes::default()
+    }
+
+    /// That of the current branch.
+    pub fn draft(&self) -> Option<&Draft> {
+        self.session().branch().draft.as_ref()
+    }
+
+    /// Why the current branch's text fails, as it would in `stopsign run`.
+    pub fn failure(&self) -> Option<&Problem> {
+        let history = self.session().history();
+        // A challenge can ask for a violation, and an attempt has no line that expects it.
+        let is_excused = || !history.end().observer().violations().is_empty() && self.is_attempt();
+        history.failure().filter(|_| self.trace().is_none() && !is_excused())
+    }
+
+    pub fn world(&self) -> &World {
+        self.session().world()
+    }
+
+    pub fn shown(&self) -> &dyn Drawable {
+        self.subject.shown()
+    }
+
+    pub fn step(&self) -> Step {
+        self.shown().step()
+    }
+
+    /// The step on show, unless a longer branch is compared and the timeline has gone on in it.
+    pub fn timeline_step(&self) -> Step {
+        self.subject.timeline_step()
+    }
+
+    /// The end of the timeline.
+    pub fn last_step(&self) -> Step {
+        self.subject.last_step()
+    }
+
+    pub fn can_step(&self) -> bool {
+        self.timeline_step() < self.last_step() || self.subject.can_let_time_pass()
+    }
+
+    pub fn title(&self) -> String {
+        let own = || self.world().setup().title.clone();
+        harmless(&self.trace().map_or_else(own, |trace| trace.title()))
+    }
+
+    pub fn sentence(&self) -> Sentence {
+        self.shown().sentence(self.layout.shows_quiet())
+    }
+
+    pub fn facts(&self) -> Vec<(FactGroup, String)> {
+        self.trace().map_or_else(|| describe_facts(self.world()).collect(), |trace| trace.facts())
+    }
+
+    pub fn cluster_scene(&self) -> ClusterScene {
+        self.shown().cluster_scene(self.selection(), self.layout.shows_quiet())
+    }
+
+    pub fn sequence_filter(&self) -> SequenceFilter {
+        let (filter, own) = (self.layout.filter(), self.session().history().steps());
+        let last = if self.trace().is_some() { self.last_step() } else { own };
+        SequenceFilter { past_of: filter.past_of.filter(|&step| step <= last), ..filter.clone() }
+    }
+
+    /// How long the step on show stays while playing.
+    pub fn step_millis(&self) -> f64 {
+        let is_quiet = || {
+            self.trace().is_none() && self.world().event().is_quiet() && !self.layout.shows_quiet()
+        };
+        let millis = match (self.playback.playing(), self.study().map(Study::current)) {
+            // However many events a sentence tells of, they take a few seconds.
+            (Some(Playing::Beat(_)), Some(beat)) => {
+                (5000 / (beat.last_step - beat.first_step).max(1)).clamp(60, 750).into()
+            }
+            _ if is_quiet() => 350.0,
+            _ => 1600.0,
+        };
+        millis / self.playback.speed()
+    }
+
+    pub fn compared(&self) -> Option<Compared> {
+        self.subject.compared()
+    }
+
+    /// The last step that `branch` shares with the current one, unless their set-ups differ.
+    pub fn parting_from(&self, branch: usize) -> Option<Step> {
+        self.subject.parting_from(branch)
+    }
+
+    /// This model as the other half of a comparison shows it. The selection is not that half's.
+    pub fn other_half(&self) -> Self {
+        let mut other = Self { focus: Focus::default(), ..self.clone() };
+        other.subject.swap_compared();
+        other
+    }
+
+    /// The study, unless a trace is in front of it.
+    pub fn study(&self) -> Option<&Study> {
+        self.study.as_ref().filter(|_| self.trace().is_none())
+    }
+
+    /// The session's lesson of the course, even behind a trace.
+    pub fn course_slug(&self) -> Option<&str> {
+        self.study.as_ref()?.slug()
+    }
+
+    /// Whether the lesson's own run is on show.
+    pub fn is_on_lesson(&self) -> bool {
+        self.study().is_some() && self.session().current_branch() == 0
+    }
+
+    /// Whether the student's own go at the challenge is on show.
+    pub fn is_attempt(&self) -> bool {
+        self.study().is_some_and(|study| study.is_attempt(self.session().branch()))
+    }
+
+    /// Whether an attempt is on show at the step where the challenge starts.
+    pub fn is_challenge_untried(&self) -> bool {
+        self.study().is_some_and(|study| study.current().first_step == self.step())
+            && self.is_attempt()
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.study().is_some_and(|study| study.is_solved(self.session()))
+    }
+
+    /// Each goal of the challenge in hand, and whether it is met.
+    pub fn goals(&self) -> Option<Vec<(String, bool)>> {
+        Some(self.study()?.challenge()?.judge(self.world()))
+    }
+
+    /// What is needed to come back to this session. A trace is no part of it.
+    pub fn work(&self) -> Work {
+        let (mut session, layout) = (self.session().saved(), &self.layout);
+        if self.trace().is_none() {
+            session.step = self.timeline_step();
+        }
+        let usual_panel = panel_for(self.selection()).unwrap_or_default();
+        let viewpoint = Viewpoint {
+            view: layout.view(),
+            panel: Some(layout.panel()).filter(|&panel| panel != usual_panel),
+            filter: layout.filter().clone(),
+            compared: self.compared(),
+            asked_at: self.focus.asked_at(),
+            lit: self.focus.lit().clone(),
+        };
+        Work {
+            session,
+            viewpoint,
+            selection: self.selection().map(|selection| selection.to_string()),
+            is_modified: self.is_modified(),
+            lesson: self.study.as_ref().map(|study| study.bookmark().clone()),
+            from_link: self.source.link.clone().filter(|_| !self.is_modified()),
+        }
+    }
+
+    pub fn link(&self) -> Link {
+        let scenario = self.session().history().text();
+        Link { scenario, step: self.step(), view: self.layout.view(), selection: self.selection() }
+    }
+}

@@ -1,0 +1,187 @@
+//! Moving through a run and through a lesson, by hand or by playing.
+
+use stopsign_words::lesson::Beat;
+use stopsign_world::time::{Millis, Step};
+
+use super::focus::Focus;
+use super::message::{LessonMove, Move};
+use super::playback::Playing;
+use super::state::Model;
+use crate::session::Session;
+use crate::viewpoint::Panel;
+
+/// How much virtual time a step may pass over in search of something to show.
+const PATIENCE_OF_A_PRESS: Millis = 1000;
+const PATIENCE_IN_PLAY: Millis = 100;
+
+pub(super) fn go(model: &mut Model, step: Move) {
+    match step {
+        Move::Advance { instantly } if follows_lesson(model) => {
+            go_in_lesson(model, LessonMove::Next { instantly })
+        }
+        Move::Retreat if follows_lesson(model) || model.is_challenge_untried() => {
+            go_in_lesson(model, LessonMove::Previous)
+        }
+        Move::Elapsed(steps) => (0..steps).for_each(|_| play_step(model)),
+        Move::TogglePlay => toggle_play(model),
+        Move::Autoplay { stops_to_ask } => model.playback.play(Playing::Recording { stops_to_ask }),
+        Move::Forward | Move::Advance { .. } => {
+            model.playback.stop();
+            forward(model, PATIENCE_OF_A_PRESS);
+        }
+        Move::Back | Move::Retreat => {
+            model.playback.stop();
+            model.subject.back(model.layout.shows_quiet());
+        }
+        Move::Seek(step) => {
+            model.playback.stop();
+            model.subject.seek(step);
+        }
+        Move::Visit(step, lit) => {
+            model.playback.stop();
+            model.focus.visit(model.step(), lit);
+            model.subject.seek(step);
+        }
+    }
+}
+
+/// In a comparison, the lesson's run is one of two, and is moved through like any other.
+fn follows_lesson(model: &Model) -> bool {
+    model.is_on_lesson() && model.compared().is_none()
+}
+
+fn forward(model: &mut Model, patience: Millis) {
+    if model.is_on_lesson() && model.step() == model.last_step() {
+        model.subject.change(branch_off_lesson);
+    }
+    let patience = if model.layout.shows_quiet() { 0 } else { patience };
+    if let Err(error) = model.subject.forward(patience) {
+        model.playback.stop();
+        model.notices.refuse(&error);
+    }
+}
+
+/// What goes on from the end of the lesson must not become part of it.
+pub(super) fn branch_off_lesson(session: &mut Session) {
+    let cut = session.history().cut_at(session.step());
+    if cut.steps() == session.history().steps() {
+        session.add_branch(cut, "after the lesson", session.step());
+    }
+}
+
+/// The beat at which playing must wait for the student, and its step.
+fn next_halt(model: &Model) -> Option<(usize, Step)> {
+    model.study().filter(|_| follows_lesson(model))?.next_halt()
+}
+
+fn toggle_play(model: &mut Model) {
+    if model.playback.stop().is_some() {
+        return;
+    }
+    let halt = next_halt(model);
+    if halt.is_some() && halt == model.study().map(|study| (study.beat(), model.step())) {
+        return model.notices.say("Pick an answer, or press Reveal, and then play on.");
+    }
+    let has_more = model.timeline_step() < model.last_step() || halt.is_some();
+    model.playback.play(if has_more {
+        Playing::Recording { stops_to_ask: true }
+    } else {
+        Playing::Live
+    });
+    play_step(model);
+}
+
+fn play_step(model: &mut Model) {
+    let Some(playing) = model.playback.playing() else { return };
+    let halt = next_halt(model).filter(|_| playing == Playing::Recording { stops_to_ask: true });
+    let last = match (playing, halt) {
+        // The sentence before it ends on the same step, and has had its time by now.
+        (_, Some((beat, step))) if model.step() >= step => {
+            model.playback.stop();
+            return go_to_beat(model, beat);
+        }
+        (_, Some((_, step))) | (Playing::Beat(step), _) => step,
+        (Playing::Live, _) if model.subject.can_let_time_pass() => Step::MAX,
+        _ => model.last_step(),
+    };
+    forward(model, PATIENCE_IN_PLAY);
+    if model.timeline_step() >= last {
+        model.subject.seek(last);
+        if halt.is_none() {
+            model.playback.stop();
+        }
+    }
+}
+
+pub(super) fn go_in_lesson(model: &mut Model, step: LessonMove) {
+    let (was_playing, is_on_lesson) = (model.playback.stop(), model.is_on_lesson());
+    let Some(study) = &mut model.study else { return };
+    let beat = study.beat();
+    match (step, was_playing) {
+        (LessonMove::Next { .. }, Some(Playing::Beat(last))) => {
+            model.focus = Focus::on(study.current().points_at);
+            model.subject.seek(last);
+        }
+        // A slide clicker cannot pick an answer, so going on reveals the right one first.
+        (LessonMove::Next { .. }, _) if study.awaits_answer() => study.reveal_answer(),
+        (LessonMove::Next { .. }, _) if study.is_last_beat() => {}
+        (LessonMove::Next { instantly }, _) => {
+            study.turn_to(beat + 1);
+            match instantly || !is_on_lesson || study.is_challenge() {
+                true => go_to_beat(model, beat + 1),
+                false => play_beat(model),
+            }
+        }
+        (LessonMove::Previous, _) => go_to_beat(model, beat.saturating_sub(1)),
+        (LessonMove::GoTo(beat), _) => go_to_beat(model, beat),
+        (LessonMove::Answer(answer), _) => study.answer(answer),
+        (LessonMove::Hint, _) => study.show_next_hint(),
+        (LessonMove::ShowSolution, _) => play_beat(model),
+    }
+}
+
+/// Shows the step that a beat's sentence is true of, or the start of its challenge.
+pub(super) fn go_to_beat(model: &mut Model, beat: usize) {
+    let Some(study) = &mut model.study else { return };
+    study.turn_to(beat);
+    model.subject.compare(None);
+    if study.is_challenge() {
+        model.subject.change(|session| study.begin_attempt(session));
+        model.focus = Focus::default();
+        model.layout.show_panel(Panel::Node);
+    } else {
+        model.subject.change(|session| session.switch_to(0, study.current().last_step));
+        model.focus = Focus::on(study.current().points_at);
+    }
+}
+
+/// Plays the current beat's actions. What it points at may not be there until they end.
+fn play_beat(model: &mut Model) {
+    let Some(study) = &model.study else { return };
+    let Beat { first_step, last_step, .. } = *study.current();
+    model.subject.compare(None);
+    model.subject.change(|session| session.switch_to(0, first_step));
+    model.focus = Focus::default();
+    model.playback.set_moved_on(true);
+    if first_step < last_step {
+        model.playback.play(Playing::Beat(last_step));
+        play_step(model);
+    }
+}
+
+/// Keeps the beat in line with the step and the text, however they were changed.
+pub(super) fn follow_lesson(model: &mut Model) {
+    model.study = model.study.take().and_then(|study| study.in_line_with(model.session()));
+    let (step, is_on_lesson) = (model.step(), model.is_on_lesson());
+    let Some(study) = model.study.as_mut().filter(|_| model.subject.trace().is_none()) else {
+        return;
+    };
+    if is_on_lesson && model.focus.asked_at().is_none() {
+        study.follow(step);
+        let has_played_beat = step == study.current().last_step && model.playback.has_moved_on();
+        if has_played_beat && model.focus.selection().is_none() {
+            model.focus = Focus::on(study.current().points_at);
+        }
+    }
+    study.note_if_done(model.subject.session());
+}

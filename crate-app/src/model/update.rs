@@ -1,0 +1,215 @@
+//! How each message changes the model.
+
+use stopsign_world::action::Action;
+use stopsign_world::scenario::parse_action;
+use stopsign_world::selection::Selection;
+use stopsign_world::text::counted;
+use stopsign_world::world::World;
+
+use super::focus::Focus;
+use super::job::{Job, Purpose, Task};
+use super::message::{Branching, Change, Load, Message, Move, Notify, Show};
+use super::playback::Playing;
+use super::state::Model;
+use super::{loading, travel};
+use crate::session::{Goal, Session};
+use crate::viewpoint::{Compared, View};
+
+impl Model {
+    pub fn update(&mut self, message: Message) {
+        let step = self.timeline_step();
+        interrupt(self, &message);
+        match message {
+            Message::Move(step) => travel::go(self, step),
+            Message::Lesson(step) => travel::go_in_lesson(self, step),
+            Message::Change(_) | Message::Branching(_) if self.trace().is_some() => {}
+            Message::Change(change) => change_run(self, change),
+            Message::Branching(change) => change_branches(self, change),
+            Message::Load(load) => loading::load(self, load),
+            Message::Show(change) => show(self, change),
+            Message::Notify(Notify::Notice(Some(text))) => self.notices.say(&text),
+            Message::Notify(Notify::Notice(None)) => self.notices.clear_notice(),
+            Message::Notify(Notify::Warning(text)) => self.notices.warn(text),
+            Message::Notify(Notify::Dismiss) => self.notices.dismiss(),
+        }
+        if self.timeline_step() < step {
+            self.playback.set_moved_on(false);
+        }
+        if self.trace().is_none() {
+            self.focus.drop_what_is_not_in(self.subject.session().world());
+        }
+        loading::schedule_draft(self);
+        travel::follow_lesson(self);
+    }
+}
+
+/// Whatever changes the run or the step first ends what belonged to the old one.
+fn interrupt(model: &mut Model, message: &Message) {
+    if matches!(message, Message::Show(_) | Message::Notify(_) | Message::Load(Load::ContinueJob)) {
+        return;
+    }
+    let acts = matches!(message, Message::Change(Change::Act(_) | Change::ActOn(..)));
+    let steps_on = matches!(
+        message,
+        Message::Move(Move::Forward | Move::Advance { .. } | Move::Elapsed(_) | Move::TogglePlay)
+    );
+    model.playback.set_moved_on(acts || steps_on);
+    if !matches!(message, Message::Move(Move::Visit(..))) {
+        model.focus.end_visit();
+    }
+    if matches!(message, Message::Move(Move::Elapsed(_))) {
+        return;
+    }
+    model.notices.clear_notice();
+    let only_moves = matches!(message, Message::Move(_) | Message::Lesson(_));
+    if !(only_moves || acts) {
+        model.playback.stop();
+    }
+    model.job.take_if(|job| match job.0 {
+        Task::RunUntil(_) => true,
+        // An edit runs for as long as its draft waits.
+        Task::Record(_, Purpose::Rewrite(_)) => false,
+        // Looking about in time must not cancel the loading of a run.
+        Task::Record(..) => !only_moves,
+    });
+}
+
+fn change_run(model: &mut Model, change: Change) {
+    match change {
+        Change::Act(action) => act_checked(model, &action),
+        Change::ActOn(id, intervention) => {
+            act(model, |world| world.network().action_on(id, intervention))
+        }
+        Change::RunUntil(goal) => run_until(model, goal),
+        Change::ExpectThisState => expect_this_state(model),
+        Change::Edit(text) => model.subject.change(|session| session.set_draft(&text)),
+        Change::DiscardDraft => model.subject.change(Session::discard_draft),
+        Change::Undo => renumbering(model, Session::undo),
+        Change::Redo => renumbering(model, Session::redo),
+    }
+}
+
+/// For a change that can add or remove branches, after which the compared one may be another.
+fn renumbering(model: &mut Model, change: impl FnOnce(&mut Session)) {
+    let count = model.session().branches().len();
+    model.subject.change(change);
+    if model.session().branches().len() != count {
+        model.subject.compare(None);
+    }
+}
+
+/// Only what reads back from its own text may be done, so that every run can be saved.
+fn act_checked(model: &mut Model, action: &Action) {
+    match parse_action(&action.to_string()) {
+        Ok(action) => act(model, |_| Some(action)),
+        Err(problem) => model
+            .notices
+            .say(&format!("That cannot be done: {}; {}.", problem.message, problem.help)),
+    }
+}
+
+fn act(model: &mut Model, choose: impl FnOnce(&World) -> Option<Action>) {
+    let mut session = model.session().clone();
+    if let Some(study) = model.study().filter(|_| model.is_on_lesson()) {
+        match study.is_challenge() && session.step() == study.current().first_step {
+            true => study.begin_attempt(&mut session),
+            false => travel::branch_off_lesson(&mut session),
+        }
+    }
+    let was_playing = model.playback.stop().is_some();
+    if let Err(error) = session.act(choose) {
+        return model.notices.refuse(&error);
+    }
+    session.join_changes_since(model.session());
+    model.subject.change(|own| *own = session);
+    model.layout.close_spent_form();
+    if was_playing {
+        model.playback.play(Playing::Live);
+    }
+}
+
+fn run_until(model: &mut Model, goal: Goal) {
+    match goal.already_chosen(model.world()) {
+        Some(slot) => model.notices.say(&format!("Slot {slot} is already chosen.")),
+        None => {
+            model.layout.close_spent_form();
+            loading::start(model, Job::run_until(goal, model.session()));
+        }
+    }
+}
+
+fn expect_this_state(model: &mut Model) {
+    // Text that was pasted a moment ago is what the user means.
+    loading::continue_job(model);
+    if model.draft().is_some() {
+        return model
+            .notices
+            .say("The text in the editor has not run, so it has no state to expect.");
+    }
+    let branches = model.session().branches().len();
+    match model.subject.change(Session::expect_this_state) {
+        Ok(count) => {
+            let place = match model.session().branches().len() > branches {
+                true => {
+                    "in a new branch that ends here. The rest of the run is under Branches".into()
+                }
+                false => format!("for step {}", model.step()),
+            };
+            model.notices.say(&format!("Added {} {place}.", counted(count, "expectation")));
+        }
+        Err(error) => model.notices.refuse(&error),
+    }
+}
+
+fn change_branches(model: &mut Model, change: Branching) {
+    match change {
+        Branching::Switch(branch) => {
+            let step = model.timeline_step();
+            model.subject.change(|session| session.switch_to(branch, step));
+        }
+        Branching::Rename(branch, name) => {
+            model.subject.change(|session| session.rename(branch, &name))
+        }
+        Branching::Delete(branch) => renumbering(model, |session| session.delete(branch)),
+        Branching::Compare(other) => {
+            model.subject.compare(other.map(|branch| Compared { branch, is_on_left: false }));
+            if let Some(Compared { branch, .. }) = model.compared() {
+                model
+                    .subject
+                    .seek(model.parting_from(branch).map_or(model.step(), |step| step + 1));
+                model.layout.show_view(View::Cluster);
+            }
+        }
+        Branching::SelectInCompared(selection) => {
+            model.subject.swap_compared();
+            select(model, selection);
+        }
+        Branching::Add { name, scenario, step } => {
+            let job = Job::record(vec![scenario.into()], Purpose::AddBranch { name, step });
+            loading::start(model, job);
+        }
+    }
+}
+
+fn select(model: &mut Model, selection: Option<Selection>) {
+    model.focus = Focus::on(selection);
+    model.playback.set_moved_on(false);
+    model.layout.show_panel_for(selection);
+}
+
+fn show(model: &mut Model, change: Show) {
+    match change {
+        Show::Selection(selection) => select(model, selection),
+        Show::View(view) => {
+            model.layout.show_view(view);
+            model.subject.compare(None);
+        }
+        Show::Panel(panel) => model.layout.show_panel(panel),
+        Show::Form(form) => model.layout.toggle_form(form),
+        Show::Filter(filter) => model.layout.set_filter(filter),
+        Show::Speed(speed) => model.playback.set_speed(speed),
+        Show::ToggleQuiet => model.layout.toggle_quiet(),
+        Show::TogglePresenting => model.layout.toggle_presenting(),
+        Show::Escape => model.layout.escape(),
+    }
+}

@@ -1,0 +1,73 @@
+//! A session and how it was being looked at, as text and numbers. Links and browsers store it, so
+//! its form must stay readable.
+
+use serde::{Deserialize, Serialize};
+use stopsign_world::time::Step;
+
+use crate::link::Link;
+use crate::session::{SavedBranch, SavedSession};
+use crate::viewpoint::Viewpoint;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Work {
+    pub session: SavedSession,
+    #[serde(rename = "view")]
+    pub viewpoint: Viewpoint,
+    /// As `Selection` prints it.
+    pub selection: Option<String>,
+    /// Whether the user has made any of it.
+    pub is_modified: bool,
+    pub lesson: Option<Bookmark>,
+    /// The checksum of the link that it came from, until it is modified.
+    #[serde(default)]
+    pub from_link: Option<String>,
+}
+
+/// Where a student is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bookmark {
+    /// `None` for a lesson that is not of the course.
+    pub slug: Option<String>,
+    pub beat: usize,
+    /// The answer picked for the beat's question.
+    #[serde(default)]
+    pub answer: Option<usize>,
+    /// The hint on show. One at a time leaves room for the controls.
+    #[serde(default)]
+    pub hint: Option<usize>,
+    /// The beat decides the step and the selection, in place of those in the work.
+    #[serde(skip)]
+    pub turns_to_beat: bool,
+}
+
+impl Work {
+    pub fn of_scenario(scenario: &str, step: Step) -> Self {
+        Self {
+            session: SavedSession { branches: vec![SavedBranch::main(scenario)], current: 0, step },
+            viewpoint: Viewpoint::default(),
+            selection: None,
+            is_modified: false,
+            lesson: None,
+            from_link: None,
+        }
+    }
+
+    /// Opens on `beat`, even if the lesson asks nothing.
+    pub fn of_lesson(scenario: &str, slug: Option<String>, beat: usize) -> Self {
+        let bookmark = Bookmark { slug, beat, turns_to_beat: true, ..Bookmark::default() };
+        Self { lesson: Some(bookmark), ..Self::of_scenario(scenario, 0) }
+    }
+
+    pub fn of_link(link: &Link) -> Self {
+        let selection = link.selection.map(|selection| selection.to_string());
+        Self {
+            viewpoint: link.view.into(),
+            selection,
+            ..Self::of_scenario(&link.scenario, link.step)
+        }
+    }
+
+    pub fn lesson_slug(&self) -> Option<&str> {
+        self.lesson.as_ref()?.slug.as_deref()
+    }
+}
