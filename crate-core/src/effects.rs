@@ -13,7 +13,7 @@ pub const fn effects_capacity(members: usize, window: usize, chunk: usize) -> us
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Released<E> {
-    /// Its place in the log.
+    /// Its slot.
     pub slot: Slot,
     /// The entry.
     pub value: E,

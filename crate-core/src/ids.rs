@@ -1,6 +1,6 @@
 use core::fmt;
 
-/// A place in the log, counted from 1. Zero means "none yet".
+/// An index in the log, counted from 1. Zero means "none yet".
 pub type Slot = u64;
 
 /// Slots never wrap, so one past the last must still be a number.

@@ -71,7 +71,14 @@
 //! - keeps one journal for each configuration, and rebuilds a node with [`Node::restore`];
 //! - carries the stop sign and the state up to it to joiners and stragglers.
 //!
-//! The design is that of paxos-odin 0.2.0 (MIT, Vikrant Rathore and Ronak Rathore).
+//! The design is that of paxos-odin 0.2.0 (MIT, Vikrant Rathore and Ronak Rathore). Comments
+//! cite these papers:
+//!
+//! - Lamport, *Paxos Made Simple*, 2001.
+//! - Lamport, Malkhi and Zhou, *Stoppable Paxos*, 2008, and *Reconfiguring a State Machine*, 2010.
+//! - Mao, Junqueira and Marzullo, *Mencius: Building Efficient Replicated State Machines for WANs*,
+//!   2008.
+//! - Howard, Malkhi and Spiegelman, *Flexible Paxos: Quorum Intersection Revisited*, 2016.
 
 #![no_std]
 #![warn(missing_docs)]

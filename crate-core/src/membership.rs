@@ -89,7 +89,7 @@ impl<const MEMBERS: usize> Membership<MEMBERS> {
         self.quorums
     }
 
-    /// Where `id` stands among the voters.
+    /// The index of `id` among the voters.
     pub fn index_of(&self, id: NodeId) -> Option<usize> {
         self.ids.iter().position(|&member| member == id)
     }
@@ -111,6 +111,10 @@ pub(crate) struct VoterSet(u32);
 
 impl VoterSet {
     const CAPACITY: usize = u32::BITS as usize;
+
+    pub fn contains(self, index: usize) -> bool {
+        self.0 & 1 << index != 0
+    }
 
     /// Returns whether the voter is new to the set.
     #[inline]

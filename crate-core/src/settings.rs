@@ -42,7 +42,7 @@ impl Default for Options {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Settings<const MEMBERS: usize = 7> {
     pub(crate) id: NodeId,
-    /// The node's place among the voters; a learner has none.
+    /// The node's index among the voters; a learner has none.
     pub(crate) index: Option<usize>,
     pub(crate) configuration: ConfigurationId,
     pub(crate) membership: Membership<MEMBERS>,

@@ -65,7 +65,10 @@ pub(crate) struct Window<E, const WINDOW: usize> {
 /// A model checker hashes a node after every step, when most positions are still vacant.
 impl<E: Hash, const WINDOW: usize> Hash for Window<E, WINDOW> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.positions.iter().filter(|tenant| tenant.slot != 0).for_each(|it| it.hash(hasher));
+        self.positions
+            .iter()
+            .filter(|tenant| tenant.slot != 0)
+            .for_each(|tenant| tenant.hash(hasher));
         (Slot::MIN, self.configuration).hash(hasher);
     }
 }
@@ -105,7 +108,7 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
         &self.positions
     }
 
-    /// Whoever has the position of `slot`.
+    /// The tenant in the position of `slot`, which may be another slot.
     pub fn at(&self, slot: Slot) -> &Tenant<E> {
         &self.positions[Self::position(slot)]
     }
@@ -179,6 +182,7 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
 
     pub fn raise_promise(&mut self, slot: Slot, ballot: Ballot) {
         let tenant = &mut self.positions[Self::position(slot)];
+        debug_assert!(tenant.slot == slot, "only a tenant is promised");
         tenant.promise = tenant.promise.max(ballot);
     }
 
@@ -192,6 +196,11 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
     }
 
     fn store(&mut self, slot: Slot, state: SlotState, value: &E) {
+        debug_assert!(self.at(slot).slot == slot, "only a tenant holds a value");
+        debug_assert!(
+            self.chosen(slot).is_none_or(|chosen| state == SlotState::Chosen && chosen == value),
+            "a decision is final"
+        );
         if self.is_stop_sign(value) {
             self.stop_signs += 1;
         }

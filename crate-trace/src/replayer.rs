@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use stopsign_core::{
-    Anchor, Batch, Effects, Error, Membership, Node, NodeId, Options, Quorums, Record, Settings,
-    Slot, effects_capacity,
+    Anchor, Batch, Effects, Error, Membership, Node, NodeId, Options, Quorums, Record, Rules,
+    Settings, Slot, effects_capacity,
 };
 
 use super::{Call, Difference, Header, Input, Outputs, State, Value};
@@ -72,7 +72,8 @@ impl Replayer {
         }
         let members = membership.ids().iter().map(|&id| {
             let settings = Settings::voter(id, header.configuration_id, membership.clone())?;
-            let settings = settings.with_options(options_of(id, header)?);
+            let settings =
+                settings.with_options(options_of(id, header)?).with_rules(Rules::PAXOS_ODIN);
             let node = Rc::new(Node::new(settings.clone()));
             Ok(Member { settings, node, journal: rpds::Vector::new() })
         });

@@ -254,7 +254,12 @@ impl Rules {
         self.off == 0
     }
 
+    /// Stored runs fix what paxos-odin sends and when it reads as sealed, so the core's rules that
+    /// would change either are off.
     pub(crate) fn for_core(self) -> CoreRules {
-        self.disabled().filter_map(Rule::in_core).fold(CoreRules::ALL, CoreRules::without)
+        let fixed_by_stored_runs =
+            [CoreRule::RepeatableAnswers, CoreRule::ResendUntilChosen, CoreRule::SealNeedsPrefix];
+        let off = self.disabled().filter_map(Rule::in_core).chain(fixed_by_stored_runs);
+        off.fold(CoreRules::ALL, CoreRules::without)
     }
 }

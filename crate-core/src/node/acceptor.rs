@@ -1,9 +1,10 @@
-//! Promising and voting.
+//! Promising and voting: phases 1b and 2b of *Paxos Made Simple*, §2.2.
 
 use super::Node;
 use crate::rules::Rule;
 use crate::{
     Anchor, Ballot, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, Scope, Slot,
+    Tenant,
 };
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
@@ -24,6 +25,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if first == 0 || last < first {
             return Err(Error::InvalidSlot);
         }
+        let last = if scope == Scope::Bounded { self.promisable_end(first, last) } else { last };
         match scope {
             Scope::Global => {
                 self.promise(ballot, out);
@@ -35,15 +37,26 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             Scope::Bounded => return out.conclude(Reaction::WithheldPromise),
         }
 
+        let repeatable = self.enforces(Rule::RepeatableAnswers);
+        // The candidate can only count reports. Those of a repeatable answer are the votes above
+        // the prefix, which stay the same unless a higher ballot adds one. The prefix covers the
+        // slots below, and a slot chosen with no vote here has votes in every read quorum.
+        let is_reported = |tenant: &&Tenant<E>| match repeatable {
+            true => tenant.vote != Ballot::NONE && tenant.slot > self.prefix,
+            false => tenant.is_used() && tenant.slot > self.anchor.slot,
+        };
+        let reports = || self.window.range(first, last).filter(is_reported);
+        if repeatable && let Some(higher) = reports().find(|tenant| tenant.vote > ballot) {
+            return self.nack(from, ballot, higher.vote, 0, out);
+        }
+
         let Anchor { id: trim_id, slot: trim_slot } = self.anchor;
         let mut reported = 0;
-        for tenant in self.window.range(first, last) {
-            if tenant.is_used() && tenant.slot > trim_slot {
-                let (slot, vote, state) = (tenant.slot, tenant.vote, tenant.state);
-                let value = tenant.value.clone();
-                self.send(from, Message::Promise { ballot, slot, vote, state, value }, out);
-                reported += 1;
-            }
+        for tenant in reports() {
+            let (slot, vote, state) = (tenant.slot, tenant.vote, tenant.state);
+            let value = tenant.value.clone();
+            self.send(from, Message::Promise { ballot, slot, vote, state, value }, out);
+            reported += 1;
         }
         let summary = Message::PromiseRange {
             ballot,
@@ -68,6 +81,15 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             self.promised = ballot;
             out.write(Record::Promise { ballot });
         }
+    }
+
+    /// An owner that has kept up, but whose host has not yet moved the floor, promises as much of
+    /// the range as fits. If it stayed silent, a revoker with more room could ask too much of it and
+    /// outbid its own revocations for ever.
+    fn promisable_end(&self, first: Slot, last: Slot) -> Slot {
+        let has_kept_up = first <= (self.decided_through() + 1).min(self.window_end());
+        let shortens = self.rotates() && has_kept_up && last - first < CHUNK as u64;
+        if shortens { last.min(self.window_end()) } else { last }
     }
 
     /// Promises `ballot` for all the named slots above the floor, or for none.
@@ -107,7 +129,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if slot <= self.anchor.slot {
             return out.conclude(Reaction::OutsideWindow);
         }
-        // Round 0 skips phase one, which is safe only while one node can use it in a slot.
+        // Round 0 skips phase one, which is safe only while one node can use it in a slot (*Mencius*).
         let by_owner = ballot.round() == 0;
         if by_owner && !(self.rotates() && self.membership().owner_of(slot) == ballot.node()) {
             return out.conclude(Reaction::NotOwner);
@@ -155,6 +177,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         value: &E,
         out: &mut Effects<E, CAPACITY>,
     ) {
+        debug_assert!(
+            ballot >= self.promised.max(self.window.at(slot).promise)
+                || !self.enforces(Rule::KeepPromises),
+            "no vote goes below a promise"
+        );
+        debug_assert!(self.floor < slot && slot <= self.window_end(), "votes lie in the window");
         self.promise_by_voting(slot, ballot);
         self.window.vote(slot, ballot, value);
         out.write(Record::Vote { ballot, slot, value: value.clone() });

@@ -1,4 +1,4 @@
-//! Phase one, from the side of the node that runs it.
+//! Phase one, from the side of the node that runs it (*Paxos Made Simple*, §2.2 and §3).
 
 use super::gathering::Gathering;
 use super::{Node, Role, Tally};
@@ -45,6 +45,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(Reaction::Campaigned)
     }
 
+    /// Above every ballot in the journal, so that a restart reuses none (*Paxos Made Simple*, §2.5).
     pub(super) fn fresh_ballot(&self) -> Result<Ballot, Error> {
         let in_window = self.tenants().map(|tenant| tenant.promise.max(tenant.vote));
         let highest = in_window.fold(self.ballot.max(self.promised), Ballot::max);
@@ -62,6 +63,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     pub(super) fn become_candidate(&mut self, ballot: Ballot) {
+        assert!(ballot > self.ballot, "a ballot has one phase one");
         self.ballot = ballot;
         self.role = Role::Preparing;
         self.ticks.election = 0;
@@ -73,6 +75,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.gathering = Gathering::new();
     }
 
+    pub(super) fn scope(&self) -> Scope {
+        if self.rotates() { Scope::Bounded } else { Scope::Global }
+    }
+
     pub(super) fn prepare_chunk<const CAPACITY: usize>(
         &mut self,
         first: Slot,
@@ -80,7 +86,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out: &mut Effects<E, CAPACITY>,
     ) {
         self.gathering.open_chunk(first, last);
-        let scope = if self.rotates() { Scope::Bounded } else { Scope::Global };
+        let scope = self.scope();
         for &member in self.membership().ids() {
             self.send(member, Message::Prepare { ballot: self.ballot, first, last, scope }, out);
         }
@@ -98,27 +104,33 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         let wanted = self.role == Role::Preparing && fresh;
         if wanted && (self.gathering.frozen || take(&mut self.gathering, self.settings.rules)?) {
             out.reaction = Reaction::Gathered;
-            return self.attempt(out);
+            return self.settle_chunk(out);
         }
         out.conclude(Reaction::IgnoredStale)
     }
 
     /// Settles the current chunk, if a read quorum has answered for it.
-    pub(super) fn attempt<const CAPACITY: usize>(
+    pub(super) fn settle_chunk<const CAPACITY: usize>(
         &mut self,
         out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if !self.gathering.freeze(self.membership().quorums().read) {
             return Ok(());
         }
-        let Gathering { first, last, continued, highest_finding, highest_claim, .. } =
-            self.gathering;
+        let Gathering {
+            first,
+            promised_last: last,
+            continued,
+            highest_reported,
+            highest_claim,
+            ..
+        } = self.gathering;
         // Somebody has decided every slot up to the fence, and may no longer report its votes.
         let fence = self.anchor.slot.max(self.prefix).max(highest_claim);
         let target = if continued || self.rotates() {
             last
         } else {
-            fence.max(self.window.highest_used()).max(highest_finding).min(last)
+            fence.max(self.window.highest_used()).max(highest_reported).min(last)
         };
 
         for slot in first.max(fence.saturating_add(1))..=target.min(self.window_end()) {
@@ -147,13 +159,14 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
+    /// Carries on the strongest report, or fills the gap with a no-op (*Paxos Made Simple*, §3).
     fn recover_slot<const CAPACITY: usize>(
         &mut self,
         slot: Slot,
         out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
         if self.window.chosen(slot).is_none() {
-            match self.gathering.finding(slot).cloned() {
+            match self.gathering.strongest_report(slot).cloned() {
                 Some(found) if found.state == SlotState::Chosen => {
                     self.decide(slot, &found.value, out)?;
                 }

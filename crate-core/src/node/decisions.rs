@@ -1,4 +1,4 @@
-//! Recording what is chosen, and releasing it in order.
+//! Recording what is chosen, and releasing it in order (*Paxos Made Simple*, §2.3 and §3).
 
 use core::hint::cold_path;
 
@@ -107,7 +107,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     #[inline]
     fn advance_prefix<const CAPACITY: usize>(&mut self, value: E, out: &mut Effects<E, CAPACITY>) {
         self.prefix += 1;
-        self.note_released(self.prefix, &value);
+        self.seal_if_stop_sign(self.prefix, &value);
         if !self.is_abandoned(self.prefix) {
             out.release(self.prefix, value);
         }

@@ -5,6 +5,7 @@ mod candidate;
 mod decisions;
 mod gathering;
 mod inspect;
+mod invariants;
 mod ownership;
 mod proposer;
 mod receive;
@@ -160,7 +161,13 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             assert!(CAPACITY >= needed, "size Effects with effects_capacity");
         };
         effects.open();
+        let before = (self.promised, self.prefix);
         let outcome = body(self, effects);
+        if cfg!(debug_assertions) {
+            assert!(self.promised >= before.0, "a promise is never taken back");
+            assert!(self.prefix >= before.1, "a released slot stays released");
+            self.assert_invariants();
+        }
         effects.close(outcome)
     }
 

@@ -1,4 +1,5 @@
-//! Rotating ownership: each voter proposes in its own slots, with no phase one.
+//! Rotating ownership: each voter proposes in its own slots, with no phase one. Suggesting,
+//! skipping and revoking are those of *Mencius*.
 
 use super::{Node, Role};
 use crate::ids::LAST_SLOT;

@@ -1,4 +1,4 @@
-//! Phase two, from the side of the node that drives it.
+//! Phase two, from the side of the node that drives it (*Paxos Made Simple*, §2.2 and §2.3).
 
 use super::{Node, Role, Tally};
 use crate::ids::LAST_SLOT;

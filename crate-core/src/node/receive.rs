@@ -1,7 +1,7 @@
 //! The checks that every envelope passes, and the way to the role that handles it.
 
 use super::Node;
-use super::gathering::{Finding, RangeAnswer};
+use super::gathering::{RangeAnswer, Report};
 use crate::rules::Rule;
 use crate::{Batch, Effects, Envelope, Error, LogEntry, Message};
 
@@ -48,9 +48,9 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
                 self.on_prepare(from, ballot, first, last, scope, out)
             }
             Message::Promise { ballot, slot, vote, state, ref value } => {
-                let report = Finding { state, vote, value: value.clone() };
-                self.on_phase_one_answer(ballot, out, |found, rules| {
-                    found.take_promise(member, slot, report, rules)
+                let report = Report { state, vote, value: value.clone() };
+                self.on_phase_one_answer(ballot, out, |gathering, rules| {
+                    gathering.take_promise(member, slot, report, rules)
                 })
             }
             Message::PromiseRange {
@@ -65,7 +65,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             } => {
                 let answer =
                     RangeAnswer { first, last, reported, more, decided_through, trim_slot };
-                self.on_phase_one_answer(ballot, out, |found, _| found.take_range(member, answer))
+                let scope = self.scope();
+                self.on_phase_one_answer(ballot, out, |gathering, rules| {
+                    gathering.take_range(member, answer, scope, rules)
+                })
             }
             Message::Learn { from_slot, count } => self.on_learn(from, from_slot, count, out),
             Message::Nack { rejected, promised, .. } => self.on_nack(rejected, promised, out),

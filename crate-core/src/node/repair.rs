@@ -1,6 +1,7 @@
-//! Time, and making up for lost messages.
+//! Time, and making up for lost messages. Safety depends on none of it (*Paxos Made Simple*, §2.4).
 
 use super::{Node, Role};
+use crate::rules::Rule;
 use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, ServeRange, Slot};
 
 /// Returns whether `counter` has reached `interval`, and if so starts it again.
@@ -30,7 +31,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             }
             let timed_out = ticks.election >= node.settings.options.election_timeout_ticks;
             match node.role {
-                Role::Preparing if !timed_out => node.attempt(out),
+                Role::Preparing if !timed_out => node.settle_chunk(out),
                 Role::Preparing if node.rotates() => node.restart_revocation(out),
                 _ if node.rotates() => node.tick_owner(out),
                 Role::Leader => node.tick_leader(out),
@@ -141,7 +142,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         let to = self.membership().ids()[member];
         let (progress, start) = (self.peers[member].progress, self.peers[member].resend_position);
         let (mut sent, mut next) = (0, 0);
-        if start == 0 && progress >= self.window.highest_used() {
+        // A `prepare` or `learn` for later slots implies progress that its sender may not have made.
+        let insists = self.enforces(Rule::ResendUntilChosen);
+        let settled = if insists { progress.min(self.prefix) } else { progress };
+        if start == 0 && settled >= self.window.highest_used() {
             return;
         }
         for position in (start..WINDOW).chain(0..start) {
@@ -150,9 +154,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
                 continue;
             }
             let (slot, ballot) = (tenant.slot, tenant.vote);
-            if slot > progress
-                && (tenant.is_chosen() || (tally.slot, tally.ballot) == (slot, ballot))
-            {
+            let is_driven = !tenant.is_chosen() && (tally.slot, tally.ballot) == (slot, ballot);
+            let is_owed = match slot > progress {
+                true => tenant.is_chosen() || is_driven,
+                false => insists && is_driven && !tally.voters.contains(member),
+            };
+            if is_owed {
                 let value = tenant.value.clone();
                 let message = if tenant.is_chosen() {
                     Message::Commit { slot, value }

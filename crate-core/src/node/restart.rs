@@ -1,7 +1,9 @@
-//! Coming back from a journal or a state image.
+//! Coming back from a journal or a state image (*Paxos Made Simple*, §2.5).
 
 use super::{Node, Peer, Role, Ticks};
 use crate::ids::LAST_SLOT;
+use crate::rules::Rule;
+use crate::window::Window;
 use crate::{Anchor, Error, LogEntry, Record, Settings, Slot};
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
@@ -9,9 +11,9 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 {
     /// Rebuilds a node from this configuration's journal, at the host's stored floor.
     ///
-    /// Chosen slots above the floor are released a second time. A floor below one that the node was
-    /// once given is unsafe: the node would deny slots whose votes it has dropped. So is a
-    /// floor more than a window below a released slot, whose record takes an earlier slot's place.
+    /// Chosen slots above the floor are released a second time, and a decision beyond the window is
+    /// left to be learned again. A vote or promise beyond the window shows that the node once had a
+    /// higher floor: that fails with [`Error::WindowOverrun`], since it could not report all votes.
     pub fn restore<'a>(
         settings: Settings<MEMBERS>,
         floor: Slot,
@@ -22,9 +24,17 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     {
         let mut node = Self::new(settings);
         for record in journal {
-            node.replay(record)?;
+            node.replay(record, floor.max(node.anchor.slot))?;
         }
-        node.resume_at(floor.max(node.anchor.slot))?;
+        let floor = floor.max(node.anchor.slot);
+        // Above the floor, a lower stop sign may be missing from the journal.
+        node.decided_seal.take_if(|seal| seal.slot > floor);
+        node.resume_at(floor)?;
+        if node.enforces(Rule::RestoreKeepsVotes)
+            && node.tenants().any(|tenant| tenant.slot > node.window_end())
+        {
+            return Err(Error::WindowOverrun);
+        }
         Ok(node)
     }
 
@@ -43,7 +53,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Puts a running node on a state image, keeping its promises and the votes above the image.
-    /// It writes nothing: journal a [`Record::Trim`] for the anchor.
+    /// It writes nothing: store the image's slot as the floor, or journal a [`Record::Trim`].
     pub fn begin_recovery(&mut self, anchor: Anchor) -> Result<(), Error> {
         // Going below the floor would deny slots whose votes have been evicted.
         if !anchor.may_follow(self.anchor) || anchor.slot < self.floor {
@@ -71,16 +81,19 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.horizon = self.horizon.max(self.frontier - 1);
         self.own_cursor = self.own_slot_from(self.frontier);
         self.recover_seal();
+        self.assert_invariants();
         Ok(())
     }
 
-    fn replay(&mut self, record: &Record<E>) -> Result<(), Error> {
+    fn replay(&mut self, record: &Record<E>, floor: Slot) -> Result<(), Error> {
+        if let Record::Chosen { slot, ref value } = *record {
+            self.seal_if_stop_sign(slot, value);
+        }
+        let is_decision = matches!(record, Record::Chosen { .. });
         if let Some(slot) = record.slot()
-            && !self.seat_for_replay(slot)?
+            && !self.seat_for_replay(slot, is_decision, floor)?
         {
-            let superseded = self.window.at(slot).slot > slot;
-            let harmless = superseded || matches!(record, Record::Chosen { .. });
-            return if harmless { Ok(()) } else { Err(Error::WindowOverrun) };
+            return Ok(());
         }
         match *record {
             Record::Promise { ballot } => self.promised = self.promised.max(ballot),
@@ -112,19 +125,32 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    /// The journal does not record the floor, so a lower tenant goes once it is chosen or trimmed.
-    fn seat_for_replay(&mut self, slot: Slot) -> Result<bool, Error> {
+    /// Makes `slot` the tenant of its position, or returns `false` if its record is to be skipped.
+    fn seat_for_replay(
+        &mut self,
+        slot: Slot,
+        is_decision: bool,
+        floor: Slot,
+    ) -> Result<bool, Error> {
         match slot {
             0 => return Err(Error::InvalidSlot),
             Slot::MAX => return Err(Error::GlobalSlotExhausted),
             _ => {}
         }
         let tenant = self.window.at(slot);
-        let spent = tenant.is_chosen() || tenant.slot <= self.anchor.slot;
-        let fits = tenant.slot == slot || (tenant.slot < slot && spent);
-        if fits {
+        if tenant.slot >= slot {
+            return Ok(tenant.slot == slot);
+        }
+        let seats = if self.enforces(Rule::RestoreKeepsVotes) {
+            // A vote or promise was made in the window, so the floor had passed the lower tenant.
+            // A decision may have passed through, and shows no such thing.
+            !is_decision || slot <= Window::<E, WINDOW>::end(floor)
+        } else {
+            tenant.is_chosen() || tenant.slot <= self.anchor.slot
+        };
+        if seats {
             self.window.claim(slot);
         }
-        Ok(fits)
+        if seats || is_decision { Ok(seats) } else { Err(Error::WindowOverrun) }
     }
 }

@@ -1,4 +1,4 @@
-//! Stop signs: proposing one, and the seal that it puts on the log.
+//! Stop signs: proposing one, and the seal that it puts on the log (*Reconfiguring a State Machine*).
 
 use core::borrow::Borrow;
 
@@ -14,10 +14,10 @@ use crate::{
 pub enum Seal {
     /// It does.
     Open,
-    /// It holds a stop sign that may yet be replaced. Never act on this.
+    /// It holds a stop sign that may yet be replaced, or preceded by another. Never act on this.
     Pending,
-    /// It knows a stop sign to be chosen. After a restart a lower one may still turn up, so hand
-    /// over only on [`Node::released_stop_sign`].
+    /// It knows the stop sign that ends the configuration. Hand over once
+    /// [`Node::released_stop_sign`] has it, and the entries before it are applied.
     Decided,
 }
 
@@ -105,7 +105,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    pub(super) fn note_released(&mut self, slot: Slot, value: &E) {
+    pub(super) fn seal_if_stop_sign(&mut self, slot: Slot, value: &E) {
         if self.window.is_stop_sign(value)
             && self.decided_seal.as_ref().is_none_or(|seal| slot < seal.slot)
         {
@@ -113,14 +113,22 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
+    /// Looks for stop signs in the window. A seal that is already decided stays, since its stop
+    /// sign may have left the window.
     pub(super) fn recover_seal(&mut self) {
         let stop_signs = self
             .tenants()
             .filter(|tenant| tenant.is_chosen() && self.window.is_stop_sign(&tenant.value));
-        let lowest = stop_signs.min_by_key(|tenant| tenant.slot);
-        self.decided_seal =
-            lowest.map(|stop| Released { slot: stop.slot, value: stop.value.clone() });
+        let lowest = stop_signs.min_by_key(|tenant| tenant.slot).cloned();
         self.chosen_stop_slot = self.decided_seal.as_ref().map(|seal| seal.slot);
+        if let Some(stop) = lowest {
+            self.note_chosen(stop.slot, &stop.value);
+            let has_gap =
+                (self.prefix + 1..stop.slot).any(|slot| self.window.chosen(slot).is_none());
+            if !(has_gap && self.enforces(Rule::SealNeedsPrefix)) {
+                self.seal_if_stop_sign(stop.slot, &stop.value);
+            }
+        }
     }
 }
 

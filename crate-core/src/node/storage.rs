@@ -12,8 +12,8 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Says that the host has durably consumed every slot through `slot`, which frees their
-    /// positions. Nothing is written: store the floor first, and restore at no lower one. A restart
-    /// may not find a stop sign at the floor, so store that too before the floor reaches it.
+    /// positions. Nothing is written: store the floor first, and restore at no lower one. Records
+    /// at or below the stored floor may then be dropped, except a stop sign's [`Record::Chosen`].
     pub fn advance_memory_floor(&mut self, slot: Slot) -> Result<(), Error> {
         if slot > self.decided_through() {
             return Err(Error::InvalidSlot);

@@ -9,7 +9,7 @@ use crate::messages::{ballot, stop};
 
 /// A slot, as an offset from the node's prefix or as it stands. Offsets keep a long run in play.
 #[derive(Clone, Copy, Debug)]
-enum Place {
+enum SlotChoice {
     Near(i64),
     At(Slot),
 }
@@ -40,7 +40,7 @@ enum Kind {
 struct Action {
     kind: Kind,
     peer: u16,
-    places: [Place; 3],
+    slots: [SlotChoice; 3],
     /// `None` stands for the node's own ballot.
     ballots: [Option<Ballot>; 2],
     count: u64,
@@ -62,8 +62,7 @@ fn action() -> impl Strategy<Value = Action> {
         3 => prop::sample::select(vec![Campaign, Campaign, ReleaseChosen, BeginRecovery, Restore]),
         2 => prop::sample::select(rare),
     ];
-    let place =
-        prop_oneof![30 => (-3..10i64).prop_map(Place::Near), 1 => extreme().prop_map(Place::At)];
+    let slot = prop_oneof![30 => (-3..10i64).prop_map(SlotChoice::Near), 1 => extreme().prop_map(SlotChoice::At)];
     let ballots = prop_oneof![
         40 => Just(None),
         40 => (0..4u64, 1..=4u16).prop_map(|(round, node)| Some(ballot(round, node))),
@@ -75,12 +74,12 @@ fn action() -> impl Strategy<Value = Action> {
         1 => (1..4u64).prop_map(|next| stop(next, &[1])),
     ];
     let count = prop_oneof![10 => 0..4u64, 1 => extreme()];
-    let (places, ballots) = (prop::array::uniform3(place), prop::array::uniform2(ballots));
-    (kind, 0..6u16, places, ballots, count, any::<bool>(), value).prop_map(
-        |(kind, peer, places, ballots, count, flag, value)| Action {
+    let (slots, ballots) = (prop::array::uniform3(slot), prop::array::uniform2(ballots));
+    (kind, 0..6u16, slots, ballots, count, any::<bool>(), value).prop_map(
+        |(kind, peer, slots, ballots, count, flag, value)| Action {
             kind,
             peer,
-            places,
+            slots,
             ballots,
             count,
             flag,
@@ -165,9 +164,9 @@ impl<const W: usize, const C: usize, const CAPACITY: usize> Subject<W, C, CAPACI
     }
 
     fn slots(&self, action: &Action) -> [Slot; 3] {
-        action.places.map(|place| match place {
-            Place::Near(offset) => self.node.prefix().saturating_add_signed(offset),
-            Place::At(slot) => slot,
+        action.slots.map(|choice| match choice {
+            SlotChoice::Near(offset) => self.node.prefix().saturating_add_signed(offset),
+            SlotChoice::At(slot) => slot,
         })
     }
 
@@ -237,6 +236,11 @@ impl<const W: usize, const C: usize, const CAPACITY: usize> Subject<W, C, CAPACI
                 let floor = if action.flag { node.memory_floor() } else { slot };
                 if let Ok(restored) = Node::restore(self.settings.clone(), floor, &books.journal) {
                     *node = restored;
+                    let stop_slots = books.journal.iter().filter_map(|record| match record {
+                        Record::Chosen { slot, value } if is_stop_sign(value) => Some(*slot),
+                        _ => None,
+                    });
+                    books.stop_slot = stop_slots.min().filter(|&slot| slot <= node.memory_floor());
                     self.note_resumed();
                 }
             }
@@ -278,7 +282,11 @@ impl<const W: usize, const C: usize, const CAPACITY: usize> Subject<W, C, CAPACI
 
     fn note_resumed(&mut self) {
         let chosen = self.used_stop_signs().filter(|tenant| tenant.state == SlotState::Chosen);
-        self.books.stop_slot = chosen.map(|tenant| tenant.slot).min();
+        let is_chosen =
+            |slot| self.node.tenant(slot).is_some_and(|held| held.state == SlotState::Chosen);
+        let has_no_gap = |&stop: &Slot| (self.node.memory_floor() + 1..stop).all(is_chosen);
+        let in_window = chosen.map(|tenant| tenant.slot).filter(has_no_gap);
+        self.books.stop_slot = in_window.chain(self.books.stop_slot).min();
         self.books.released_through = self.node.memory_floor();
     }
 

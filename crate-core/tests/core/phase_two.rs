@@ -84,3 +84,12 @@ fn what_a_write_quorum_of_one_decided_alone_survives_an_election() {
     assert_eq!(cluster.host(2).log(), [Command(7)]);
     assert_eq!(cluster.propose(2, 8), Ok(2));
 }
+
+#[test]
+fn an_accept_is_repeated_to_a_peer_that_only_seems_to_be_past_its_slot() {
+    let mut host = Host::leader();
+    host.propose(7);
+    host.hear(2, learn(5));
+    let resent = host.call(|node, effects| node.reconnected(NodeId(2), effects));
+    assert_eq!(resent.to(2), [learn(1), accept(ballot(1, 1), 1, Command(7))]);
+}

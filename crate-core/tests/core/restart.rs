@@ -38,8 +38,11 @@ fn a_journal_that_contradicts_itself_is_refused() {
 
 #[test]
 fn replay_skips_what_lost_its_position() {
-    assert_eq!(replay(&[vote(1, 9, 9), vote(1, 1, 1)]), replay(&[vote(1, 9, 9)]));
-    assert_eq!(replay(&[vote(1, 1, 1), decision(9, 9)]), replay(&[vote(1, 1, 1)]));
+    let at = |floor, journal: &[_]| {
+        TestNode::restore(Host::follower().settings, floor, journal).unwrap()
+    };
+    assert_eq!(at(1, &[vote(1, 9, 9), vote(1, 1, 1)]), at(1, &[vote(1, 9, 9)]));
+    assert_eq!(at(0, &[vote(1, 1, 1), decision(9, 9)]), at(0, &[vote(1, 1, 1)]));
 }
 
 #[test]
@@ -77,23 +80,41 @@ fn testimony(host: &mut Host) -> (u64, Slot) {
 }
 
 #[test]
-fn restoring_below_the_stored_floor_denies_an_evicted_slot() {
-    let mut host = Host::follower();
-    host.learn_slots([1]);
-    host.node.advance_memory_floor(1).unwrap();
-    host.hear(2, accept(ballot(1, 2), 9, Command(9)));
-    host.restart(1);
-    assert_eq!(testimony(&mut host), (0, 1));
-    host.restart(0);
-    assert_eq!(testimony(&mut host), (0, 0));
+fn restoring_below_a_floor_that_the_journal_shows_is_refused() {
+    for beyond in [accept(ballot(1, 2), 9, Command(9)), prepare(ballot(1, 2), 9, 9, Scope::Bounded)]
+    {
+        let mut host = Host::follower();
+        host.hear(2, accept(ballot(1, 2), 1, Command(1)));
+        host.learn_slots([1]);
+        host.node.advance_memory_floor(1).unwrap();
+        host.hear(2, beyond);
+        assert_eq!(host.restored(0), Err(Error::WindowOverrun));
+        host.restart(1);
+        assert_eq!(testimony(&mut host), (0, 1));
+    }
 }
 
-#[test]
-fn restoring_a_whole_window_behind_a_passed_through_slot_denies_a_vote() {
+/// It has voted in slot 1, and slot 9 has passed through.
+fn behind_a_passed_through_slot() -> Host {
     let mut host = Host::follower();
     host.hear(2, accept(ballot(1, 2), 1, Command(1)));
     host.learn_slots(1..=9);
-    assert_eq!(testimony(&mut host), (1, 9));
+    host
+}
+
+#[test]
+fn a_slot_that_passed_through_costs_a_restored_node_no_vote() {
+    let mut host = behind_a_passed_through_slot();
+    host.restart(0);
+    assert_eq!(testimony(&mut host), (1, 0));
+    assert_eq!(host.call(Node::release_chosen).released.len(), 8);
+}
+
+#[cfg(feature = "breakable")]
+#[test]
+fn with_its_rule_off_a_restored_node_denies_a_vote() {
+    let mut host = behind_a_passed_through_slot();
+    host.settings = host.settings.with_rules(Rules::ALL.without(Rule::RestoreKeepsVotes));
     host.restart(0);
     assert_eq!(testimony(&mut host), (0, 0));
 }
@@ -119,13 +140,13 @@ fn recovery_keeps_promises_and_the_votes_above_the_image() {
 }
 
 #[test]
-fn an_image_whose_trim_is_not_journalled_breaks_a_later_replay() {
-    for (journalled, replayed) in [(None, Err(Error::WindowOverrun)), (Some(trim(1, 1)), Ok(1))] {
-        let mut host = Host::follower();
-        host.hear(2, accept(ballot(1, 2), 1, Command(1)));
-        host.node.begin_recovery(Anchor::at(1)).unwrap();
-        host.journal.extend(journalled);
-        host.hear(2, accept(ballot(1, 2), 9, Command(9)));
-        assert_eq!(host.restored(1).map(|node| node.prefix()), replayed);
-    }
+fn a_node_on_an_image_is_restored_by_its_floor_or_by_a_journalled_trim() {
+    let mut host = Host::follower();
+    host.hear(2, accept(ballot(1, 2), 1, Command(1)));
+    host.node.begin_recovery(Anchor::at(1)).unwrap();
+    host.hear(2, accept(ballot(1, 2), 9, Command(9)));
+    assert_eq!(host.restored(1).map(|node| node.prefix()), Ok(1));
+    assert_eq!(host.restored(0), Err(Error::WindowOverrun));
+    host.journal.push(trim(1, 1));
+    assert_eq!(host.restored(0).map(|node| node.prefix()), Ok(1));
 }

@@ -14,10 +14,12 @@ fn a_sealed_node_refuses_before_any_other_check_and_with_no_effects() {
     assert_eq!(host.reconfigure(0, &[], b"").outcome, Err(Error::LogSealed));
 }
 
+#[cfg(feature = "breakable")]
 #[test]
 fn a_stop_sign_released_by_a_failing_call_still_seals() {
     // A restart with no floor leaves slot 10 where recovery needs to drive slot 2.
     let mut host = Host::follower();
+    host.settings = host.settings.with_rules(Rules::ALL.without(Rule::RestoreKeepsVotes));
     host.journal.push(Record::Vote { ballot: ballot(1, 2), slot: 10, value: Noop });
     host.restart(0);
     host.campaign();
@@ -71,7 +73,7 @@ fn a_stop_sign_beyond_a_gap_is_never_offered_for_a_handover() {
     host.hear(2, commit(2, stop(2, &[2])));
     assert_eq!((host.node.seal(), host.node.released_stop_sign()), (Seal::Pending, None));
     host.restart(0);
-    assert_eq!((host.node.seal(), host.node.released_stop_sign()), (Seal::Decided, None));
+    assert_eq!((host.node.seal(), host.node.released_stop_sign()), (Seal::Pending, None));
     assert_eq!(host.hear(2, commit(1, stop(2, &[3]))).released, [(1, stop(2, &[3]))]);
     assert_eq!(host.node.released_stop_sign(), Some((1, &stop(2, &[3]))));
 }
@@ -87,14 +89,16 @@ fn neither_floor_nor_trim_passes_the_stop_slot() {
 }
 
 #[test]
-fn a_restart_forgets_a_stop_sign_that_was_evicted_at_the_floor() {
+fn a_seal_outlives_the_eviction_of_its_stop_sign() {
     let mut host = Host::follower();
     host.hear(2, commit(1, stop(2, &[2])));
     host.node.advance_memory_floor(1).unwrap();
     assert_eq!(host.restored(1).unwrap().seal(), Seal::Decided);
     host.hear(2, accept(ballot(1, 2), 9, Noop));
     assert_eq!(host.node.seal(), Seal::Decided);
-    assert_eq!(host.restored(1).unwrap().seal(), Seal::Open);
+    assert_eq!(host.restored(1).unwrap().released_stop_sign(), Some((1, &stop(2, &[2]))));
+    host.node.begin_recovery(Anchor::at(1)).unwrap();
+    assert_eq!(host.node.released_stop_sign(), Some((1, &stop(2, &[2]))));
 }
 
 #[test]

@@ -52,9 +52,11 @@ fn only_the_next_slot_passes_through_a_full_window() {
     assert_eq!(host.node.read_log(1).err(), Some(Error::Trimmed));
 }
 
+#[cfg(feature = "breakable")]
 #[test]
 fn two_slots_in_a_row_do_not_pass_through_in_one_call() {
     let mut host = Host::follower();
+    host.settings = host.settings.with_rules(Rules::ALL.without(Rule::RestoreKeepsVotes));
     let votes = [9, 10].map(|slot| Record::Vote { ballot: ballot(1, 2), slot, value: Noop });
     host.journal.extend(votes);
     host.restart(0);

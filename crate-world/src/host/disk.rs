@@ -98,13 +98,10 @@ impl Disk {
         self.unsynced_records.drain(..).for_each(|(_, record)| env.note(Fact::LostWrite(record)));
     }
 
-    /// The records to restore a node from. A decision that passed through beyond the window is left
-    /// out: replayed, it would evict a slot above the floor, and the node would deny its vote there.
+    /// The records to restore a node from: those of the checkpoint's configuration.
     pub(super) fn records_after(&self, checkpoint: &State) -> impl Iterator<Item = &Record> {
-        let window = checkpoint.applied + 1..=checkpoint.applied + WINDOW as u64;
         let own = self.journal.iter().filter(|(tag, _)| *tag == checkpoint.configuration);
         own.map(|(_, record)| record)
-            .filter(move |record| record.slot().is_none_or(|slot| window.contains(&slot)))
     }
 
     #[cold]
