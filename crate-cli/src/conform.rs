@@ -1,7 +1,5 @@
 //! `stopsign conform`.
 
-use std::io;
-
 use stopsign_trace::{Conformance, conform};
 use stopsign_world::text::counted;
 
@@ -16,19 +14,21 @@ pub struct Arguments {
     traces: Vec<Source>,
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+pub fn run(arguments: &Arguments, console: &mut Console) {
     for trace in &arguments.traces {
         let replayed =
             trace.open().and_then(|text| conform(text).map_err(|error| format!("{trace}:{error}")));
         match replayed {
+            Ok(Conformance::Matches { calls: 0 }) => console.refuse(format_args!(
+                "{trace}: The trace has no calls, so nothing was compared. Record it again."
+            )),
             Ok(Conformance::Matches { calls }) => {
-                console.say(format_args!("{trace}: ok, {}", counted(calls, "call")))?;
+                console.say(format_args!("{trace}: ok, {}", counted(calls, "call")));
             }
             Ok(Conformance::Differs { line, difference }) => {
-                console.fail(format_args!("{trace}:{line}:1: {difference}"))?;
+                console.fail(format_args!("{trace}:{line}:1: {difference}"));
             }
-            Err(message) => console.refuse(message)?,
+            Err(message) => console.refuse(message),
         }
     }
-    Ok(())
 }

@@ -16,54 +16,77 @@ enum Status {
 }
 
 /// Prints lines that are safe for a terminal, and remembers the worst news among them.
+///
+/// Printing never fails, so a reader that leaves early, as `head` does, cannot end a command before
+/// it has its verdict.
 #[derive(Default)]
 pub struct Console {
     status: Status,
+    stdout_is_closed: bool,
 }
 
 impl Console {
     /// Prints a result.
-    pub fn say(&mut self, text: impl Display) -> io::Result<()> {
-        print_line(io::stdout(), text)
+    pub fn say(&mut self, text: impl Display) {
+        self.print_with(|| io::stdout().write_all(harmless_lines(text).as_bytes()));
+    }
+
+    /// Lets `print` write to standard output as it likes, unless that is closed.
+    pub fn print_with(&mut self, print: impl FnOnce() -> io::Result<()>) {
+        if !self.stdout_is_closed
+            && let Err(cause) = print()
+        {
+            self.stdout_is_closed = true;
+            if cause.kind() != ErrorKind::BrokenPipe {
+                self.refuse(format_args!("Cannot write the output: {cause}."));
+            }
+        }
     }
 
     /// Prints on standard error what would spoil the results.
-    pub fn aside(&mut self, text: impl Display) -> io::Result<()> {
-        print_line(io::stderr(), text)
+    pub fn aside(&mut self, text: impl Display) {
+        let written = io::stderr().write_all(harmless_lines(text).as_bytes());
+        if written.is_err_and(|cause| cause.kind() != ErrorKind::BrokenPipe) {
+            self.status = Status::Unusable;
+        }
     }
 
     /// Prints a result that is a failed check.
-    pub fn fail(&mut self, text: impl Display) -> io::Result<()> {
+    pub fn fail(&mut self, text: impl Display) {
         self.status = self.status.max(Status::Failed);
-        self.say(text)
+        self.say(text);
+    }
+
+    /// Tells of a failed check on standard error, where it would spoil the results.
+    pub fn fail_aside(&mut self, text: impl Display) {
+        self.status = self.status.max(Status::Failed);
+        self.aside(text);
     }
 
     /// Says on standard error why some input cannot be used.
-    pub fn refuse(&mut self, text: impl Display) -> io::Result<()> {
+    pub fn refuse(&mut self, text: impl Display) {
         self.status = Status::Unusable;
-        print_line(io::stderr(), text)
+        self.aside(text);
     }
 
     /// Says on standard error what is wrong with a scenario.
-    pub fn report(&mut self, problem: &Problem, text: &str, name: &str) -> io::Result<()> {
-        let failed = problem.kind == ProblemKind::Failed;
-        self.status = self.status.max(if failed { Status::Failed } else { Status::Unusable });
-        print_line(io::stderr(), problem.render(text, name))
+    pub fn report(&mut self, problem: &Problem, text: &str, name: &str) {
+        match problem.kind {
+            ProblemKind::Failed => self.fail_aside(problem.render(text, name)),
+            ProblemKind::Unusable => self.refuse(problem.render(text, name)),
+        }
     }
 
-    /// The exit status. A reader that has gone, as `head` does, is no error.
-    pub fn finish(mut self, written: io::Result<()>) -> ExitCode {
-        if let Err(cause) = written
-            && cause.kind() != ErrorKind::BrokenPipe
-        {
-            // If this fails too, only the status is left to tell.
-            self.refuse(format_args!("Cannot write the output: {cause}.")).ok();
-        }
+    /// Whether something has gone wrong and nobody reads the results any more.
+    pub fn has_failed_unread(&self) -> bool {
+        self.stdout_is_closed && self.status != Status::Passed
+    }
+
+    pub fn exit_status(&self) -> ExitCode {
         ExitCode::from(self.status as u8)
     }
 }
 
-fn print_line(mut stream: impl Write, text: impl Display) -> io::Result<()> {
-    let lines: String = text.to_string().split('\n').map(|line| harmless(line) + "\n").collect();
-    stream.write_all(lines.as_bytes())
+fn harmless_lines(text: impl Display) -> String {
+    text.to_string().split('\n').map(|line| harmless(line) + "\n").collect()
 }

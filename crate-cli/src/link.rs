@@ -1,7 +1,5 @@
 //! `stopsign link`.
 
-use std::io;
-
 use stopsign_app::link::Link;
 use stopsign_app::viewpoint::View;
 use stopsign_world::history::History;
@@ -26,9 +24,9 @@ pub struct Arguments {
     base: String,
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+pub fn run(arguments: &Arguments, console: &mut Console) {
     let Arguments { file, step, view, base } = arguments;
-    let Some((_, text)) = file.read_scenario(console)? else { return Ok(()) };
+    let Some((_, text)) = file.read_scenario(console) else { return };
     // The page records the run, and must not refuse what this has let through.
     let history = match History::of(&text) {
         Ok(history) => history,
@@ -36,7 +34,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
     };
     // A run that fails is the kind most worth sending.
     if let Some(problem) = history.failure() {
-        console.aside(format_args!("{file}: The linked run fails: {}", problem.message))?;
+        console.aside(format_args!("{file}: The linked run fails: {}", problem.message));
     }
     let step = match step.up_to(history.steps()) {
         Ok(step) => step,

@@ -3,10 +3,10 @@
 mod choice;
 mod conform;
 mod console;
-mod hunt;
 mod link;
 mod mdbook;
 mod output;
+mod parallel_search;
 mod render;
 mod rules;
 mod run;
@@ -39,23 +39,17 @@ const EXIT_STATUS: &str =
 
 fn main() -> ExitCode {
     let mut console = Console::default();
-    let command = match Command::try_parse() {
-        Ok(command) => command,
+    match Command::try_parse() {
+        Ok(Command::Run(arguments)) => run::run(&arguments, &mut console),
+        Ok(Command::Link(arguments)) => link::run(&arguments, &mut console),
+        Ok(Command::Render(arguments)) => render::run(&arguments, &mut console),
+        Ok(Command::Mdbook(arguments)) => mdbook::run(&arguments, &mut console),
+        Ok(Command::Search(arguments)) => search::run(&arguments, &mut console),
+        Ok(Command::Rules) => rules::run(&mut console),
+        Ok(Command::Conform(arguments)) => conform::run(&arguments, &mut console),
         // An error quotes the arguments, which may be anybody's file names.
-        Err(error) if error.use_stderr() => {
-            let written = console.refuse(error.to_string().trim_end());
-            return console.finish(written);
-        }
-        Err(help) => return console.finish(help.print()),
-    };
-    let written = match command {
-        Command::Run(arguments) => run::run(&arguments, &mut console),
-        Command::Link(arguments) => link::run(&arguments, &mut console),
-        Command::Render(arguments) => render::run(&arguments, &mut console),
-        Command::Mdbook(arguments) => mdbook::run(&arguments, &mut console),
-        Command::Search(arguments) => search::run(&arguments, &mut console),
-        Command::Rules => rules::run(&mut console),
-        Command::Conform(arguments) => conform::run(&arguments, &mut console),
-    };
-    console.finish(written)
+        Err(error) if error.use_stderr() => console.refuse(error.to_string().trim_end()),
+        Err(help) => console.print_with(|| help.print()),
+    }
+    console.exit_status()
 }

@@ -1,4 +1,4 @@
-//! Writing a file whole or not at all.
+//! Writing a file whole or not at all, and never over the command's input.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -6,8 +6,31 @@ use std::path::{Path, PathBuf};
 use stopsign_world::text::harmless;
 use tempfile::NamedTempFile;
 
+use crate::source::Source;
+
+/// A path that is known not to lead to the input. Errors are whole messages, with the path.
+pub struct OutputFile(PathBuf);
+
+impl OutputFile {
+    /// Refuses a path that leads to `input` or cannot take a file, before any work is spent on it.
+    pub fn new(path: PathBuf, input: Option<&Source>) -> Result<Self, String> {
+        if input.is_some_and(|input| input.is_same_file_as(&path)) {
+            let name = harmless(&path.to_string_lossy());
+            return Err(format!(
+                "{name}: This is the input, and would be lost. Name another file."
+            ));
+        }
+        draft_for(&path).map_err(|cause| cannot_write(&path, &cause))?;
+        Ok(Self(path))
+    }
+
+    pub fn save(&self, text: &str) -> Result<(), String> {
+        replace(&self.0, text).map_err(|cause| cannot_write(&self.0, &cause))
+    }
+}
+
 /// Where `path` leads, and a file beside that to be renamed once it is whole.
-pub fn draft_for(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
+fn draft_for(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
     // A symbolic link is written through, not replaced.
     let beyond_link = || path.read_link().map(|target| path.with_file_name("").join(target));
     let path = path.canonicalize().or_else(|_| beyond_link()).unwrap_or(path.into());
@@ -24,7 +47,7 @@ pub fn draft_for(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
     Ok((path, draft))
 }
 
-pub fn save(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, text: &str) -> io::Result<()> {
     let (path, mut draft) = draft_for(path)?;
     if let Ok(earlier) = path.metadata() {
         draft.as_file().set_permissions(earlier.permissions())?;
@@ -35,6 +58,6 @@ pub fn save(path: &Path, text: &str) -> io::Result<()> {
     Ok(())
 }
 
-pub fn cannot_save(path: &Path, cause: &io::Error) -> String {
+pub fn cannot_write(path: &Path, cause: &io::Error) -> String {
     format!("{}: Cannot write this: {cause}. Check the path.", harmless(&path.to_string_lossy()))
 }

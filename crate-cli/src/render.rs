@@ -1,6 +1,5 @@
 //! `stopsign render`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use stopsign_core::{NodeId, Slot};
@@ -9,13 +8,14 @@ use stopsign_pictures::picture::SequenceFilter;
 use stopsign_pictures::trace::{MAX_TRACE_BYTES, TraceHistory};
 use stopsign_world::envelope::Kind;
 use stopsign_world::history::History;
+use stopsign_world::scenario::parse_node;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::counted;
 use stopsign_world::time::Step;
 
 use crate::choice::{StepChoice, variant};
 use crate::console::Console;
-use crate::output::{cannot_save, save};
+use crate::output::{OutputFile, cannot_write};
 use crate::source::Source;
 
 /// Draw a step as SVG or Mermaid text, or a lesson as numbered frames
@@ -59,9 +59,9 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 struct Rows {
-    /// Only what concerns this node
-    #[arg(long, value_name = "ID")]
-    node: Option<u16>,
+    /// Only what concerns this node, such as 2 or n2
+    #[arg(long, value_name = "ID", value_parser = parse_node_id)]
+    node: Option<NodeId>,
     /// Only what concerns this slot, which the grid then keeps in sight
     #[arg(long, value_name = "N")]
     slot: Option<Slot>,
@@ -81,6 +81,10 @@ enum Format {
 
 fn parse_width(text: &str) -> Result<u32, String> {
     export::checked_width(text.parse().unwrap_or(0))
+}
+
+fn parse_node_id(text: &str) -> Result<NodeId, String> {
+    parse_node(text).map_err(|problem| problem.help)
 }
 
 fn parse_selection(text: &str) -> Result<Selection, &'static str> {
@@ -103,13 +107,7 @@ impl Arguments {
             width: self.width,
             caption: !self.no_caption,
             selection: self.select,
-            filter: SequenceFilter {
-                node: node.map(NodeId),
-                slot,
-                kind,
-                past_of,
-                quiet: self.heartbeats,
-            },
+            filter: SequenceFilter { node, slot, kind, past_of, quiet: self.heartbeats },
         }
     }
 
@@ -141,7 +139,7 @@ impl Arguments {
             Some(Selection::Node(id) | Selection::Slot(_, Some(id))) => Some(id),
             _ => None,
         };
-        let mut named = self.rows.node.map(NodeId).into_iter().chain(selected);
+        let mut named = self.rows.node.into_iter().chain(selected);
         named
             .find(|&id| history.end().machine(id).is_none())
             .map_or(Ok(()), |id| Err(format!("The run has no machine {id}.")))
@@ -153,46 +151,63 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
-    let format = match arguments.format() {
-        Ok(format) => format,
-        Err(message) => return console.refuse(message),
-    };
-    if arguments.is_trace() {
-        return deliver(draw_trace(arguments, format), arguments, console);
+pub fn run(arguments: &Arguments, console: &mut Console) {
+    if let Err(message) = render(arguments, console) {
+        console.refuse(message);
     }
-    let Some((_, text)) = arguments.file.read_scenario(console)? else { return Ok(()) };
-    let name = arguments.file.to_string();
-    let history = match History::of(&text) {
-        Ok(history) => history,
-        Err(problem) => return console.report(&problem, &text, &name),
-    };
-    // A failed run is still drawn as far as it got, since that is how to see what went wrong.
-    if let Some(problem) = history.failure() {
-        console.report(problem, &text, &name)?;
-    }
-    if let Err(why) = arguments.check_against(&history) {
-        return console.refuse(format_args!("{name}: {why}"));
-    }
-    let options = arguments.options();
-    if let Some(folder) = &arguments.frames {
-        return save_frames(&history, &options, folder, console);
-    }
-    let step = arguments.step.up_to(history.steps()).map_err(|why| format!("{name}: {why}"));
-    let drawn = step.map(|step| match format {
-        Format::Svg => export::svg(&history, step, &options),
-        Format::Mermaid => export::mermaid(&history, step, &options.filter),
-    });
-    deliver(drawn, arguments, console)
 }
 
-fn draw_trace(arguments: &Arguments, format: Format) -> Result<String, String> {
+fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
+    let format = arguments.format()?;
+    let output = arguments.output.clone().filter(|path| path != "-");
+    let output = output.map(|path| OutputFile::new(path, Some(&arguments.file))).transpose()?;
+    let text = if arguments.is_trace() {
+        draw_trace(arguments, format, console)?
+    } else {
+        let Some(history) = play(&arguments.file, console) else { return Ok(()) };
+        let named = |why| format!("{}: {why}", arguments.file);
+        arguments.check_against(&history).map_err(named)?;
+        if let Some(folder) = &arguments.frames {
+            return save_frames(&history, arguments, folder, console);
+        }
+        let step = arguments.step.up_to(history.steps()).map_err(named)?;
+        match format {
+            Format::Svg => export::svg(&history, step, &arguments.options()),
+            Format::Mermaid => export::mermaid(&history, step, &arguments.options().filter),
+        }
+    };
+    match output {
+        Some(output) => output.save(&text)?,
+        None => console.say(text.trim_end_matches('\n')),
+    }
+    Ok(())
+}
+
+/// A failed run is reported and still drawn as far as it got, to show what went wrong.
+fn play(file: &Source, console: &mut Console) -> Option<History> {
+    let (_, text) = file.read_scenario(console)?;
+    let history = History::of(&text);
+    if let Some(problem) = history.as_ref().map_or_else(Some, History::failure) {
+        console.report(problem, &text, &file.to_string());
+    }
+    history.ok()
+}
+
+/// A trace that differs is reported and still drawn, up to the call that differs.
+fn draw_trace(
+    arguments: &Arguments,
+    format: Format,
+    console: &mut Console,
+) -> Result<String, String> {
     let (file, options) = (&arguments.file, arguments.options());
     if arguments.frames.is_some() {
         return Err(format!("{file}: A trace has no frames. Choose a step with `--step`."));
     }
     let bytes = file.read_past(MAX_TRACE_BYTES)?;
     let trace = TraceHistory::open(&bytes).map_err(|error| format!("{file}: {error}"))?;
+    if let Some(difference) = trace.difference() {
+        console.fail_aside(format_args!("{file}: {difference}"));
+    }
     let step = arguments.step.up_to(trace.steps()).map_err(|why| format!("{file}: {why}"))?;
     Ok(match format {
         Format::Svg => export::trace_svg(&trace, step, &options),
@@ -200,42 +215,25 @@ fn draw_trace(arguments: &Arguments, format: Format) -> Result<String, String> {
     })
 }
 
-fn deliver(
-    drawn: Result<String, String>,
-    arguments: &Arguments,
-    console: &mut Console,
-) -> io::Result<()> {
-    match (drawn, &arguments.output) {
-        (Err(message), _) => console.refuse(message),
-        (Ok(text), Some(path)) if path != Path::new("-") => {
-            save(path, &text).or_else(|cause| console.refuse(cannot_save(path, &cause)))
-        }
-        (Ok(text), _) => console.say(text.trim_end_matches('\n')),
-    }
-}
-
 fn save_frames(
     history: &History,
-    options: &Options,
+    arguments: &Arguments,
     folder: &Path,
     console: &mut Console,
-) -> io::Result<()> {
-    let frames = match export::frames(history, options) {
-        Ok(frames) => frames,
-        Err(too_many) => return console.refuse(too_many),
-    };
-    if let Err(cause) = std::fs::create_dir_all(folder) {
-        return console.refuse(cannot_save(folder, &cause));
-    }
+) -> Result<(), String> {
+    let options = arguments.options();
+    let frames = export::frames(history, &options).map_err(|too_many| too_many.to_string())?;
+    std::fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
     let (count, path_of) = (frames.len(), |number| folder.join(format!("frame-{number:03}.svg")));
-    for (frame, path) in frames.zip((1..).map(path_of)) {
-        if let Err(cause) = save(&path, &frame) {
-            return console.refuse(cannot_save(&path, &cause));
-        }
+    // All paths are checked first, so that a refusal leaves no half-written set.
+    let files = (1..=count).map(|number| OutputFile::new(path_of(number), Some(&arguments.file)));
+    for (frame, file) in frames.zip(files.collect::<Result<Vec<_>, _>>()?) {
+        file.save(&frame)?;
     }
     let stale = path_of(count + 1);
     if stale.exists() {
-        console.aside(format_args!("{}: This and any later frames are old.", stale.display()))?;
+        console.aside(format_args!("{}: This and any later frames are old.", stale.display()));
     }
-    console.say(format_args!("Wrote {} to {}.", counted(count, "frame"), folder.display()))
+    console.say(format_args!("Wrote {} to {}.", counted(count, "frame"), folder.display()));
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! `stopsign run`.
 
-use std::io;
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use serde_json::json;
@@ -34,45 +34,52 @@ pub struct Arguments {
     json: bool,
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+pub fn run(arguments: &Arguments, console: &mut Console) {
     for file in &arguments.files {
-        let Some((scenario, text)) = file.read_scenario(console)? else { continue };
+        let Some((scenario, text)) = file.read_scenario(console) else { continue };
         let (name, seed) = (file.to_string(), arguments.seed.unwrap_or(scenario.setup.seed));
         for seed in arguments.seeds.clone().unwrap_or(seed..=seed) {
             let mut run = match Run::new(scenario.with_seed(seed)) {
                 Ok(run) => run,
-                Err(problem) => return console.report(&problem, &text, &name),
+                Err(problem) => {
+                    console.report(&problem, &text, &name);
+                    break;
+                }
             };
-            let problem = play(&mut run, arguments, console)?;
-            let said = console.say(match arguments.json {
+            let problem = play(&mut run, arguments, console);
+            console.say(match arguments.json {
                 true => as_json(run.world(), &name, problem.as_ref(), &text),
                 false => in_words(run.world(), &name, problem.as_ref()),
             });
-            // The exit status must tell of a failure even if nobody reads on.
-            problem.map_or(Ok(()), |problem| console.report(&problem, &text, &name))?;
-            said?;
+            if let Some(problem) = problem {
+                console.report(&problem, &text, &name);
+            }
+            if console.has_failed_unread() {
+                break;
+            }
         }
     }
-    Ok(())
 }
 
-fn play(
-    run: &mut Run,
-    arguments: &Arguments,
-    console: &mut Console,
-) -> io::Result<Option<Problem>> {
+fn play(run: &mut Run, arguments: &Arguments, console: &mut Console) -> Option<Problem> {
     loop {
         match run.advance() {
             Ok(true) if !arguments.trace => {}
-            Ok(true) if arguments.json => console.aside(narration(run.world()))?,
-            Ok(true) => console.say(narration(run.world()))?,
-            end => return Ok(end.err()),
+            Ok(true) if arguments.json => console.aside(Narration(run.world())),
+            Ok(true) => console.say(Narration(run.world())),
+            end => return end.err(),
         }
     }
 }
 
-fn narration(world: &World) -> String {
-    format!("{:>6} {:>8}s  {}", world.steps(), clock(world.now()), describe_event(world))
+/// A line about the latest event. It is put into words only if it is printed.
+struct Narration<'a>(&'a World);
+
+impl fmt::Display for Narration<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let world = self.0;
+        write!(f, "{:>6} {:>8}s  {}", world.steps(), clock(world.now()), describe_event(world))
+    }
 }
 
 fn in_words(world: &World, name: &str, problem: Option<&Problem>) -> String {

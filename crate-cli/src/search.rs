@@ -1,18 +1,18 @@
 //! `stopsign search`.
 
-use std::io;
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
+use stopsign_search::Search;
 use stopsign_world::rule::{Guards, Rule, Rules};
 
 use crate::choice::variant;
 use crate::console::Console;
-use crate::hunt::{Found, Hunt};
-use crate::output::{cannot_save, draft_for, save};
+use crate::output::OutputFile;
+use crate::parallel_search::{Found, ParallelSearch};
 use crate::seeds::parse_seeds;
 use crate::source::Source;
 
@@ -41,56 +41,49 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+pub fn run(arguments: &Arguments, console: &mut Console) {
+    // The counterexample goes to standard output in any case.
+    let out = arguments.out.clone().filter(|out| out != "-");
+    let out = match out.map(|out| OutputFile::new(out, arguments.file.as_ref())).transpose() {
+        Ok(out) => out,
+        Err(message) => return console.refuse(message),
+    };
+    let seeds = arguments.seeds.clone().unwrap_or(arguments.seed..=arguments.seed);
     let mut rules = Rules::default().without(arguments.disable.iter().copied());
     let mut text = None;
     if let Some(file) = &arguments.file {
-        let Some((scenario, read)) = file.read_scenario_under(rules, console)? else {
-            return Ok(());
+        let Some((scenario, read)) = file.read_scenario_under(rules, console) else { return };
+        let name = file.to_string();
+        let search = match Search::from_scenario(&scenario, seeds.clone()) {
+            Ok(search) => search,
+            Err(problem) => return console.report(&problem, &read, &name),
         };
-        rules = scenario.setup.rules;
-        text = Some(read);
+        for problem in search.failed_expectations() {
+            console.report(problem, &read, &name);
+            console.aside("The search goes on without that line.");
+        }
+        (rules, text) = (scenario.setup.rules, Some(read));
     }
-    // The counterexample goes to standard output in any case.
-    let out = arguments.out.as_ref().filter(|out| *out != "-");
-    // A folder that takes no file is better known before the search than after it.
-    if let Some(out) = out
-        && let Err(cause) = draft_for(out)
-    {
-        return console.refuse(cannot_save(out, &cause));
-    }
-    let seeds = arguments.seeds.clone().unwrap_or(arguments.seed..=arguments.seed);
     let threads = arguments.threads.and_then(|count| NonZeroUsize::new(count.into()));
-    let threads = threads.map_or_else(thread::available_parallelism, Ok)?;
-    let hunt = Hunt::new(text.as_deref(), rules, seeds, arguments.time, threads);
-    let outcome = hunt.run();
-    let (coverage, seconds) = (hunt.coverage(), hunt.began.elapsed().as_secs_f64());
-    match outcome {
-        Err(problem) => {
-            let name = arguments.file.as_ref().map(Source::to_string).unwrap_or_default();
-            console.report(&problem, &text.unwrap_or_default(), &name)
-        }
-        Ok(None) => {
-            console.say(format_args!("Nothing found in {seconds:.1} s.\n{coverage}"))?;
-            console.say("Schedules beyond these were not tried.")?;
-            explain_harmless_rules(rules, console)
-        }
-        Ok(Some(Found { scenario, symptom, seed, .. })) => {
-            let saved = out.map(|out| (out, save(out, &scenario)));
-            console.fail(scenario.trim_end())?;
-            console.aside(format_args!("Found with seed {seed} in {seconds:.1} s: {symptom}."))?;
-            match saved {
-                Some((out, Err(cause))) => console.refuse(cannot_save(out, &cause)),
-                _ => Ok(()),
-            }
-        }
+    let threads = threads.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let search = ParallelSearch::new(text.as_deref(), rules, seeds, arguments.time, threads);
+    let found = search.run();
+    let (coverage, seconds) = (search.coverage(), search.began.elapsed().as_secs_f64());
+    let Some(Found { scenario, symptom, seed, .. }) = found else {
+        console.say(format_args!("Nothing found in {seconds:.1} s.\n{coverage}"));
+        console.say("Schedules beyond these were not tried.");
+        return explain_harmless_rules(rules, console);
+    };
+    console.fail(scenario.trim_end());
+    console.aside(format_args!("Found with seed {seed} in {seconds:.1} s: {symptom}."));
+    if let Some(Err(message)) = out.map(|out| out.save(&scenario)) {
+        console.refuse(message);
     }
 }
 
-fn explain_harmless_rules(rules: Rules, console: &mut Console) -> io::Result<()> {
+fn explain_harmless_rules(rules: Rules, console: &mut Console) {
     for rule in rules.disabled().filter(|rule| rule.guards() == Guards::SafeAlone) {
         let why = rule.why_safe().unwrap_or_default();
-        console.say(format_args!("No counterexample is expected from {rule} alone. {why}"))?;
+        console.say(format_args!("No counterexample is expected from {rule} alone. {why}"));
     }
-    Ok(())
 }

@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 use stopsign_world::rule::Rules;
 use stopsign_world::scenario::{Scenario, decode_file, parse_under};
@@ -41,6 +42,17 @@ impl Source {
         }
     }
 
+    /// Whether `path` leads to the regular file that this reads, by any name or link.
+    pub fn is_same_file_as(&self, path: &Path) -> bool {
+        // Opening a named pipe to compare it would wait for a writer.
+        let regular = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let own = match self {
+            Self::StandardInput => Handle::stdin().ok(),
+            Self::File(own) => regular(own),
+        };
+        own.is_some() && own == regular(path)
+    }
+
     /// It stops one byte past `limit`, which is enough to refuse the rest.
     pub fn read_past(&self, limit: usize) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
@@ -49,7 +61,7 @@ impl Source {
     }
 
     /// The scenario in it and its text, or `None` once the console has been told why not.
-    pub fn read_scenario(&self, console: &mut Console) -> io::Result<Option<(Scenario, String)>> {
+    pub fn read_scenario(&self, console: &mut Console) -> Option<(Scenario, String)> {
         self.read_scenario_under(Rules::default(), console)
     }
 
@@ -57,19 +69,13 @@ impl Source {
         &self,
         rules: Rules,
         console: &mut Console,
-    ) -> io::Result<Option<(Scenario, String)>> {
-        let bytes = match self.read_past(MAX_SCENARIO_BYTES) {
-            Ok(bytes) => bytes,
-            Err(message) => return console.refuse(message).map(|()| None),
-        };
-        match decode_file(&bytes).and_then(|text| Ok((parse_under(rules, text)?, text.to_owned())))
-        {
-            Ok(scenario) => Ok(Some(scenario)),
-            Err(problem) => {
-                let text = String::from_utf8_lossy(&bytes);
-                console.report(&problem, &text, &self.to_string()).map(|()| None)
-            }
-        }
+    ) -> Option<(Scenario, String)> {
+        let bytes = self.read_past(MAX_SCENARIO_BYTES).map_err(|why| console.refuse(why)).ok()?;
+        let read =
+            decode_file(&bytes).and_then(|text| Ok((parse_under(rules, text)?, text.to_owned())));
+        let report =
+            |problem| console.report(&problem, &String::from_utf8_lossy(&bytes), &self.to_string());
+        read.map_err(report).ok()
     }
 }
 

@@ -82,7 +82,7 @@ impl Search {
     }
 
     /// Searches from the end of `scenario`, whose set-up and statements begin the finding.
-    /// Expectations that do not hold are left out.
+    /// Expectations that do not hold are left out: show [`Self::failed_expectations`] to the user.
     pub fn from_scenario(scenario: &Scenario, seeds: RangeInclusive<u64>) -> Result<Self, Problem> {
         Ok(Self::new(Origin::after(scenario)?, seeds))
     }
@@ -103,6 +103,14 @@ impl Search {
             swarm: None,
             refinement: None,
             coverage: Coverage::default(),
+        }
+    }
+
+    /// What was wrong with each expectation that [`Self::from_scenario`] left out.
+    pub fn failed_expectations(&self) -> &[Problem] {
+        match &self.origin {
+            Origin::Own(_) => &[],
+            Origin::Given(prefix) => &prefix.failed_expectations,
         }
     }
 

@@ -24,6 +24,7 @@ pub(super) enum Origin {
 pub(super) struct Prefix {
     scenario: Scenario,
     pub world: World,
+    pub failed_expectations: Vec<Problem>,
     names: Names,
     with_rules_on: OnceCell<Option<World>>,
 }
@@ -31,9 +32,10 @@ pub(super) struct Prefix {
 impl Origin {
     pub fn after(scenario: &Scenario) -> Result<Self, Problem> {
         let salvaged = salvage(scenario, |_| {})?;
-        let mut problems = salvaged.left_out.into_iter().map(|(_, problem)| problem);
-        if let Some(problem) = problems.find(|it| it.kind == ProblemKind::Unusable) {
-            return Err(problem);
+        let problems: Vec<_> = salvaged.left_out.into_iter().map(|(_, problem)| problem).collect();
+        if let Some(problem) = problems.iter().find(|problem| problem.kind == ProblemKind::Unusable)
+        {
+            return Err(problem.clone());
         }
         let (scenario, world) = (salvaged.scenario, salvaged.world);
         let actions = scenario.statements().filter_map(|statement| match statement {
@@ -41,7 +43,13 @@ impl Origin {
             _ => None,
         });
         let names = Names::default().also_avoiding(actions);
-        Ok(Self::Given(Box::new(Prefix { scenario, world, names, with_rules_on: OnceCell::new() })))
+        Ok(Self::Given(Box::new(Prefix {
+            scenario,
+            world,
+            failed_expectations: problems,
+            names,
+            with_rules_on: OnceCell::new(),
+        })))
     }
 
     /// The world in which a schedule with this set-up begins, unless the set-up is refused.

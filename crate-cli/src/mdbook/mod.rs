@@ -39,9 +39,9 @@ enum Question {
     Supports { renderer: String },
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
+pub fn run(arguments: &Arguments, console: &mut Console) {
     if arguments.question.is_some() {
-        return Ok(());
+        return;
     }
     let (context, mut contents): (Value, Value) = match serde_json::from_reader(io::stdin().lock())
     {
@@ -60,16 +60,16 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> io::Result<()> {
         players: 0,
         console,
     };
-    book.visit(&mut contents)?;
+    book.visit(&mut contents);
     let expected = book.sources.join(SCRIPT);
     if book.players > 0 && script.is_none() && !expected.exists() {
         let path = expected.display();
         console.aside(format_args!(
             "{path} is missing, so readers will see only pictures. Copy Stopsign's dist/ there."
-        ))?;
+        ));
     }
-    // Not through the console, which would change control characters in the chapters.
-    io::stdout().write_all(format!("{contents}\n").as_bytes())
+    // `say` would change control characters in the chapters.
+    console.print_with(|| io::stdout().write_all(format!("{contents}\n").as_bytes()));
 }
 
 /// mdBook's `additional-js` cannot load a module, and print.html keeps a chapter's `src` as it is.
@@ -92,38 +92,37 @@ struct Book<'a> {
 
 impl Book<'_> {
     /// Chapters nest, and mdBook 0.4 and 0.5 name their lists differently.
-    fn visit(&mut self, value: &mut Value) -> io::Result<()> {
+    fn visit(&mut self, value: &mut Value) {
         if let Some(chapter) = value.get_mut("Chapter") {
             let path = self.sources.join(chapter["source_path"].as_str().unwrap_or("SUMMARY.md"));
             if let Some(Value::String(markdown)) = chapter.get_mut("content") {
-                *markdown = self.with_players(markdown, &path)?;
+                *markdown = self.with_players(markdown, &path);
             }
         }
         match value {
-            Value::Array(items) => items.iter_mut().try_for_each(|item| self.visit(item)),
-            Value::Object(fields) => fields.values_mut().try_for_each(|field| self.visit(field)),
-            _ => Ok(()),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.visit(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.visit(field)),
+            _ => {}
         }
     }
 
-    fn with_players(&mut self, markdown: &str, chapter: &Path) -> io::Result<String> {
+    fn with_players(&mut self, markdown: &str, chapter: &Path) -> String {
         let (mut text, mut from) = (String::new(), 0);
         for fence in fences(markdown) {
-            if let Some(player) = self.player(&fence, chapter)? {
+            if let Some(player) = self.player(&fence, chapter) {
                 text.extend([&markdown[from..fence.bytes.start], &self.loader, &player]);
                 from = fence.bytes.end;
                 self.players += 1;
             }
         }
-        Ok(text + &markdown[from..])
+        text + &markdown[from..]
     }
 
     /// `None` once the console has been told why not, which fails the build.
-    fn player(&mut self, fence: &Fence, chapter: &Path) -> io::Result<Option<String>> {
+    fn player(&mut self, fence: &Fence, chapter: &Path) -> Option<String> {
         let refuse = |console: &mut Console, why: &str| {
-            console
-                .refuse(format_args!("{}:{}: {why}", chapter.display(), fence.line))
-                .map(|()| None)
+            console.refuse(format_args!("{}:{}: {why}", chapter.display(), fence.line));
+            None
         };
         let settings = match Settings::parse(&fence.options) {
             Ok(settings) => settings,
@@ -136,7 +135,7 @@ impl Book<'_> {
             }
             Some(file) => {
                 let path = chapter.with_file_name("").join(file);
-                match Source::File(path.clone()).read_scenario(self.console)? {
+                match Source::File(path.clone()).read_scenario(self.console) {
                     Some((_, text)) => (text, path, 0),
                     None => return refuse(self.console, "This block names that file."),
                 }
@@ -148,10 +147,8 @@ impl Book<'_> {
                 let span = problem.span.start + lines_above..problem.span.end + lines_above;
                 let text = "\n".repeat(lines_above) + &scenario;
                 let name = path.display().to_string();
-                return self
-                    .console
-                    .report(&Problem { span, ..problem }, &text, &name)
-                    .map(|()| None);
+                self.console.report(&Problem { span, ..problem }, &text, &name);
+                return None;
             }
         };
         let step = match settings.step.up_to(history.steps()) {
@@ -161,6 +158,6 @@ impl Book<'_> {
         let fallback = snippet::image(&history, step, &settings.picture);
         let attributes: Vec<_> =
             settings.attributes.iter().map(|(&name, value)| (name, &**value)).collect();
-        Ok(Some(snippet::player_on_one_line(&scenario, &attributes, &fallback)))
+        Some(snippet::player_on_one_line(&scenario, &attributes, &fallback))
     }
 }

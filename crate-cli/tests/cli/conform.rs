@@ -26,6 +26,13 @@ fn text_of(lines: &[Value]) -> String {
     lines.iter().map(|line| format!("{line}\n")).collect()
 }
 
+/// Its second call differs.
+pub fn differing_trace() -> String {
+    let mut lines = opening(4);
+    lines[2]["state"]["frontier"] = json!(777);
+    text_of(&lines)
+}
+
 fn conform(stdin: impl Into<Vec<u8>>) -> Finished {
     stopsign(&["conform", "-"], stdin)
 }
@@ -96,6 +103,11 @@ fn text_that_is_no_trace_is_refused_with_its_place() {
     assert_refused(format!("{header}{{\"node\":1}}"), "2:10:", "missing field `input`");
     assert_refused(b"\xff\xfe{\0", "1:1:", "not UTF-8");
     assert_refused(&gzipped()[..2000], "", "whole trace file");
+}
+
+#[test]
+fn a_trace_with_no_calls_does_not_pass() {
+    assert_refused(text_of(&opening(1)), "", "no calls");
 }
 
 #[test]

@@ -21,7 +21,9 @@ fn pages() -> Vec<(PathBuf, String)> {
 /// What stands in the fences of one language, even inside a longer fence.
 fn fences<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
     let tagged = page.split("\n```").filter_map(|piece| piece.split_once('\n'));
-    tagged.filter(move |(tag, _)| tag.split([' ', ',']).next() == Some(language)).map(|it| it.1)
+    tagged
+        .filter(move |(tag, _)| tag.split([' ', ',']).next() == Some(language))
+        .map(|(_, body)| body)
 }
 
 #[test]
@@ -63,7 +65,8 @@ fn every_command_gives_its_exit_status() {
         let script = Vec::from_iter(fences(&page, "sh")).join("\n").replace("\\\n", "");
         for line in script.lines().filter(|line| line.starts_with("stopsign ")) {
             let is_made_up = |name: &&str| {
-                name.ends_with(".scenario") && !EXAMPLES.iter().any(|it| name.starts_with(it))
+                name.ends_with(".scenario")
+                    && !EXAMPLES.iter().any(|folder| name.starts_with(folder))
             };
             for file in line.split(' ').filter(is_made_up).map(|name| folder.path().join(name)) {
                 fs::create_dir_all(file.parent().unwrap()).unwrap();

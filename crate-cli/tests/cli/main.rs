@@ -5,6 +5,8 @@ mod conform;
 mod docs;
 mod link;
 mod mdbook;
+#[cfg(unix)]
+mod overwriting;
 mod render;
 mod rules;
 mod run;

@@ -101,3 +101,27 @@ fn an_option_that_names_what_the_run_lacks_is_refused() {
         );
     }
 }
+
+#[test]
+fn a_trace_that_differs_is_drawn_and_fails_at_any_step() {
+    let file = tempfile::Builder::new().suffix(".jsonl").tempfile().unwrap();
+    fs::write(&file, crate::conform::differing_trace()).unwrap();
+    for step in ["1", "last"] {
+        let drawn = stopsign(&["render", file.path().to_str().unwrap(), "--step", step], "");
+        assert!(drawn.status == 1 && drawn.stderr.contains("Call 2 differs"), "{}", drawn.stderr);
+        assert!(drawn.stdout.starts_with("<svg"));
+    }
+}
+
+#[test]
+fn a_node_is_named_as_in_a_scenario() {
+    let only = |node| stopsign(&["render", "-", "--format", "mermaid", "--node", node], SCENARIO);
+    let plain = only("2");
+    assert_eq!(plain.status, 0);
+    assert_ne!(only("n3").stdout, plain.stdout);
+    assert_eq!([only("n2").stdout, only("N2").stdout], [plain.stdout.clone(), plain.stdout]);
+    for refused in ["0", "n", "two", "2 3"].map(only) {
+        assert_eq!((refused.status, &*refused.stdout), (2, ""));
+    }
+    assert!(only("two").stderr.contains("from 1 to 65535"));
+}

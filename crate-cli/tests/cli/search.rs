@@ -94,3 +94,12 @@ fn a_disabled_rule_lets_the_files_set_up_through() {
     assert_eq!(stopsign(&["run", "-"], found.stdout).status, 0);
     assert!(!fs::exists(format!("{}/-", crate::ROOT)).unwrap());
 }
+
+#[test]
+fn a_failing_expectation_is_reported_and_fails_though_nothing_is_found() {
+    let nothing = search("- --time 50ms", "campaign 1\nexpect log 1 absent\nexpect node 2 down");
+    assert!(nothing.status == 1 && nothing.stdout.contains("Nothing found"), "{}", nothing.stdout);
+    for told in ["<stdin>:2:1", "<stdin>:3:1", "goes on without"] {
+        assert!(nothing.stderr.contains(told), "{}", nothing.stderr);
+    }
+}

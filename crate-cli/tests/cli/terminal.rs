@@ -49,11 +49,10 @@ fn users_text_cannot_drive_the_terminal() {
 }
 
 #[test]
-fn a_closed_pipe_ends_the_command_quietly() {
+fn a_closed_pipe_is_no_error_in_itself() {
     for (arguments, status) in [
         ("run --trace www/stories/tour.scenario", 0),
         ("link www/stories/tour.scenario", 0),
-        ("search --disable adopt-votes --threads 1 --time 10m", 1),
         ("render www/stories/tour.scenario", 0),
         ("rules", 0),
         ("conform conformance/seed-0013-n1.jsonl.gz", 0),
@@ -85,11 +84,50 @@ fn an_output_goes_through_a_link_and_replaces_only_a_regular_file() {
 }
 
 #[test]
-fn a_closed_pipe_does_not_hide_a_failure() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, "expect log 1 absent").unwrap();
-    let (reader, writer) = io::pipe().unwrap();
-    drop(reader);
-    let output = Command::new(STOPSIGN).arg("run").arg(file.path()).stdout(writer).output();
-    assert_eq!(output.unwrap().status.code(), Some(1));
+fn a_closed_pipe_never_changes_the_status() {
+    let folder = tempfile::tempdir().unwrap();
+    let trace = format!("{ROOT}/conformance/seed-0013-n1.jsonl.gz");
+    std::fs::copy(trace, folder.path().join("matching.gz")).unwrap();
+    for (name, text) in [
+        ("passing", "campaign 1\nsettle"),
+        ("failing", "campaign 1\nsettle\nexpect log 1 absent"),
+        ("by-seed", BY_SEED),
+        ("differing.jsonl", &crate::conform::differing_trace()),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    for (arguments, status) in [
+        ("run failing", 1),
+        ("run --trace failing", 1),
+        ("run --trace --json failing", 1),
+        ("run --trace passing failing", 1),
+        ("run failing missing", 2),
+        ("run --seed 1 by-seed", 0),
+        ("run --seeds 1..64 by-seed", 1),
+        ("conform matching.gz differing.jsonl", 1),
+        ("conform matching.gz missing", 2),
+        ("render failing", 1),
+        ("render differing.jsonl", 1),
+        ("search --disable adopt-votes --threads 1 --time 10m", 1),
+        ("search failing --time 1ms", 1),
+    ] {
+        let (reader, writer) = io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(STOPSIGN);
+        command.current_dir(&folder).args(arguments.split(' '));
+        let ended = command.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        assert_eq!(ended.code(), Some(status), "{arguments}");
+    }
+}
+
+/// The seed decides who times out first.
+const BY_SEED: &str = "run 2s\nexpect node 1 leader";
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error_that_is_told_once() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let output = Command::new(STOPSIGN).arg("rules").stdout(full).output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), stderr.matches("Cannot write").count()), (Some(2), 1));
 }

@@ -31,7 +31,7 @@ pub use evidence::evidence;
 pub use expectation::{CallClaim, Content, Expectation, NodeClaim};
 pub use file::{decode, decode_file, looks_like_trace};
 pub(crate) use parse::parse_beginning;
-pub use parse::{parse, parse_action, parse_pattern, parse_under};
+pub use parse::{parse, parse_action, parse_node, parse_pattern, parse_under};
 pub use playhead::Playhead;
 pub use problem::{Problem, ProblemKind};
 pub use run::Run;

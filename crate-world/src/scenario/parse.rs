@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use stopsign_core::NodeId;
+
 use super::budget::check_totals;
 use super::cursor::{Cursor, Parsed, keyword_of, lines};
 use super::file::check_size;
@@ -57,6 +59,14 @@ pub fn parse_pattern(text: &str) -> Result<Pattern, Problem> {
     let pattern = pattern(&mut cursor, &[])?;
     cursor.finish(&[])?;
     Ok(pattern)
+}
+
+/// Reads a node's id, such as `2` or `n2`.
+pub fn parse_node(text: &str) -> Result<NodeId, Problem> {
+    let mut cursor = Cursor::new(text, 0);
+    let id = cursor.id()?;
+    cursor.finish(&[])?;
+    Ok(id)
 }
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 use stopsign_search::{Coverage, Search};
 use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{Problem, parse_under};
+use stopsign_world::scenario::parse_under;
 
 /// A finding in a form that can leave its thread.
 pub struct Found {
@@ -21,7 +21,8 @@ pub struct Found {
 }
 
 /// One search, shared among threads. A world cannot leave its thread, so each starts from the text.
-pub struct Hunt<'a> {
+pub struct ParallelSearch<'a> {
+    /// A scenario that [`Search::from_scenario`] has accepted.
     text: Option<&'a str>,
     rules: Rules,
     seeds: RangeInclusive<u64>,
@@ -34,7 +35,7 @@ pub struct Hunt<'a> {
     bar: ProgressBar,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> ParallelSearch<'a> {
     pub fn new(
         text: Option<&'a str>,
         rules: Rules,
@@ -43,33 +44,39 @@ impl<'a> Hunt<'a> {
         threads: NonZeroUsize,
     ) -> Self {
         let style = ProgressStyle::with_template("{elapsed:>4} {bar:24} {wide_msg}");
-        let bar = ProgressBar::new(time.as_millis() as u64).with_style(style.expect("it is fixed"));
+        let bar = ProgressBar::new(time.as_millis() as u64)
+            .with_style(style.expect("the template is valid"));
         let coverages = Mutex::new(vec![Coverage::default(); threads.get()]);
         let (began, first_hit) = (Instant::now(), AtomicU64::new(u64::MAX));
         Self { text, rules, seeds, threads, began, time, first_hit, coverages, bar }
     }
 
-    pub fn run(&self) -> Result<Option<Found>, Problem> {
-        let findings: Result<Vec<_>, _> = thread::scope(|scope| {
+    pub fn run(&self) -> Option<Found> {
+        let findings: Vec<_> = thread::scope(|scope| {
             let spawn = |index| scope.spawn(move || self.work(index));
             let workers: Vec<_> = (0..self.threads.get()).map(spawn).collect();
-            workers.into_iter().map(|it| it.join().expect("a search does not panic")).collect()
+            workers
+                .into_iter()
+                .map(|worker| worker.join().expect("a search does not panic"))
+                .collect()
         });
         self.bar.finish_and_clear();
-        Ok(findings?.into_iter().flatten().min_by_key(|found| found.turn))
+        findings.into_iter().flatten().min_by_key(|found| found.turn)
     }
 
-    fn begin(&self) -> Result<Search, Problem> {
+    fn begin(&self) -> Search {
         let Some(text) = self.text else {
-            return Ok(Search::with_rules(self.rules, self.seeds.clone()));
+            return Search::with_rules(self.rules, self.seeds.clone());
         };
-        Search::from_scenario(&parse_under(self.rules, text)?, self.seeds.clone())
+        parse_under(self.rules, text)
+            .and_then(|scenario| Search::from_scenario(&scenario, self.seeds.clone()))
+            .expect("the scenario was accepted before")
     }
 
     /// After a hit the turns before it are still taken, however late it is, so that the finding does
     /// not depend on which thread was quickest.
-    fn work(&self, index: usize) -> Result<Option<Found>, Problem> {
-        let mut search = self.begin()?.share(index, self.threads);
+    fn work(&self, index: usize) -> Option<Found> {
+        let mut search = self.begin().share(index, self.threads);
         loop {
             let finding = search.work();
             let turn = search.turn();
@@ -80,11 +87,11 @@ impl<'a> Hunt<'a> {
             if let Some(finding) = finding {
                 let (symptom, scenario) =
                     (finding.symptom.in_words(), finding.scenario.to_string());
-                return Ok(Some(Found { turn, seed: finding.seed, symptom, scenario }));
+                return Some(Found { turn, seed: finding.seed, symptom, scenario });
             }
             let first_hit = self.first_hit.load(Relaxed);
             if turn > first_hit || (first_hit == u64::MAX && self.began.elapsed() >= self.time) {
-                return Ok(None);
+                return None;
             }
         }
     }
