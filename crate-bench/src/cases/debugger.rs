@@ -185,7 +185,7 @@ fn draw_cluster_and_slots(world: &World) {
     let first = SlotsScene::last_slot(world).saturating_sub(layout.columns as Slot) + 1;
     let scene = SlotsScene::of(world, first..=first + layout.columns as Slot - 1, None);
     let slots = draw_slots(&scene, layout, SIZE.height);
-    assert!(cluster.contains("</svg>") && slots.contains("</svg>"));
+    assert!(!cluster.children().is_empty() && !slots.children().is_empty());
 }
 
 fn filter(history: History, _: u64, meter: &mut Meter) {

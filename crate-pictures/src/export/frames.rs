@@ -41,12 +41,9 @@ pub fn frames(
         let (step, pointed_at) = beat.map_or_else(|| (steps[index], None), moment_of);
         history.seek(&mut playhead, step);
         let subject = Subject::Run(history, &playhead.world);
-        let caption = match beat {
-            Some(beat) => Sentence::new(harmless(&beat.text)),
-            None => subject.shown().sentence(options.filter.quiet),
-        };
+        let narration = beat.map(|beat| Sentence::new(harmless(&beat.text)));
         let options = Options { selection: pointed_at.or(options.selection), ..options.clone() };
-        Sheet::saying(&caption, subject, &rows, MOST_ROWS, &options)
+        Sheet::new(narration, subject, &rows, MOST_ROWS, &options)
     };
     let sheets: Vec<_> = (0..count).map(sheet).collect();
     let taller = |one: Vec<f32>, other: Vec<f32>| {

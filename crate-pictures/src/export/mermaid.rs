@@ -42,7 +42,7 @@ fn write_latest(
         let state = if underway.is_held { "held" } else { "in flight" };
         diagram.arrow(&underway.arrow, "--)", &format!("({state}) {}", underway.label));
     }
-    subject.warnings(None).iter().for_each(|warning| diagram.banner(&warning.to_string()));
+    subject.warnings(false).iter().for_each(|warning| diagram.banner(&warning.to_string()));
     diagram.text
 }
 

@@ -5,17 +5,19 @@ use stopsign_world::selection::Selection;
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;
 
+use super::legend::{LEGEND_LINE_HEIGHT, draw_sign, legend};
 use super::subject::{Subject, rows_left_out};
 use super::{Options, Picture};
-use crate::picture::geometry::{Area, Point, point};
-use crate::picture::svg::{Svg, text_width};
+use crate::geometry::px;
+use crate::geometry::{Point, point};
 use crate::picture::{
-    CROWD, CellLook, ClusterScene, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, Size,
+    CROWD, ClusterScene, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, Size,
     SlotsLayout, SlotsScene, draw_cluster, draw_sequence, draw_slots,
 };
+use crate::shape::{Canvas, Form};
 
 const SLOT_ROW_HEIGHT: f32 = 34.0;
-const LEGEND_LINE_HEIGHT: f32 = 22.0;
+
 const MOST_IN_FLIGHT: usize = 8;
 
 pub(super) enum Panel {
@@ -80,7 +82,7 @@ impl Panel {
     }
 
     /// `size` has at least the panel's own height.
-    pub fn draw(&self, svg: &mut Svg, top_left: Point, size: Size) {
+    pub fn draw(&self, canvas: &mut Canvas, top_left: Point, size: Size) {
         let picture = match self {
             Self::Cluster(scene) => draw_cluster(scene, size, None).0,
             Self::Slots(scene) => {
@@ -88,10 +90,11 @@ impl Panel {
             }
             Self::Sequence(scene) => draw_sequence(scene, size),
         };
-        svg.raw(format_args!(r#"<g transform="translate({top_left})">{picture}</g>"#));
+        let shifted = Form::Shifted { x: px(top_left.x), y: px(top_left.y) };
+        canvas.add("", shifted, vec![picture]);
         if let Self::Slots(scene) = self {
-            for (name, at) in legend(scene, size.width) {
-                draw_key(svg, name, top_left + point(0.0, scene.height(SLOT_ROW_HEIGHT)) + at);
+            for (sign, at) in legend(scene, size.width) {
+                draw_sign(canvas, sign, top_left + point(0.0, scene.height(SLOT_ROW_HEIGHT)) + at);
             }
         }
     }
@@ -104,42 +107,4 @@ fn slots_left_out(stretches: [(Slot, Slot); 2]) -> Option<String> {
         false => format!("slots {first} to {last}"),
     }));
     (!names.is_empty()).then(|| format!("Not shown: {names}."))
-}
-
-const CHECKPOINT: &str = "checkpoint";
-const QUORUMS: &str = "the two quorums";
-
-/// The keys, and where each stands below the grid. The rarer ones show only when they are used.
-fn legend(scene: &SlotsScene, width: f32) -> Vec<(&'static str, Point)> {
-    let mut cells = scene.rows.iter().flat_map(|row| &row.cells).flatten();
-    let rarer = [
-        ("abandoned", cells.clone().any(|cell| cell.look == CellLook::Abandoned)),
-        (CHECKPOINT, scene.rows.iter().any(|row| scene.slots.contains(&row.checkpoint))),
-        (QUORUMS, cells.any(|cell| !cell.quorums.is_empty())),
-    ];
-    let used = rarer.into_iter().filter_map(|(name, is_used)| is_used.then_some(name));
-    let mut next = point(2.0, 18.0);
-    let place = |name: &'static str| {
-        let room = text_width(name, 11.0) + 44.0;
-        if next.x + room > width {
-            next = point(2.0, next.y + LEGEND_LINE_HEIGHT);
-        }
-        let at = next;
-        next.x += room;
-        (name, at)
-    };
-    ["voted", "chosen", "applied"].into_iter().chain(used).map(place).collect()
-}
-
-fn draw_key(svg: &mut Svg, name: &str, at: Point) {
-    let swatch = Area::new(at + point(10.0, 0.0), 20.0, 12.0);
-    match name {
-        CHECKPOINT => svg.group(name, None, |svg| svg.diamond("", swatch.centre + point(4.0, 0.0))),
-        QUORUMS => svg.group("cell", None, |svg| {
-            svg.rect("alarm-fill", Area::new(swatch.centre, 22.0, 14.0), 7.0);
-            svg.text("badge middle", swatch.centre, "AB");
-        }),
-        _ => svg.group(&format!("cell {name} no-hue"), None, |svg| svg.rect("box", swatch, 3.0)),
-    }
-    svg.text("note", at + point(27.0, 0.0), name);
 }

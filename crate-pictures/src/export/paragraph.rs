@@ -1,12 +1,12 @@
 //! Wrapped text. SVG does not wrap, and the reader's font is unknown, so widths are estimates that
 //! suit a wide one.
 
-use html_escape::encode_text;
 use stopsign_words::narrate::{Sentence, Style};
 use unicode_width::UnicodeWidthChar;
 
-use crate::picture::geometry::Point;
-use crate::picture::svg::{Svg, px};
+use crate::geometry::Point;
+use crate::geometry::px;
+use crate::shape::{Canvas, Form};
 
 const MOST_LINES: usize = 24;
 
@@ -70,26 +70,23 @@ impl Paragraph {
         self.lines.len() as f32 * self.line_height()
     }
 
-    pub fn draw(&self, svg: &mut Svg, class: &str, top_left: Point) {
+    pub fn draw(&self, canvas: &mut Canvas, class: &str, top_left: Point) {
         for (index, line) in self.lines.iter().enumerate() {
-            let (x, size) = (px(top_left.x), px(self.font_size));
+            let (x, font_size) = (px(top_left.x), px(self.font_size));
             let y = px(top_left.y + (index as f32 + 0.75) * self.line_height());
-            svg.raw(format_args!(r#"<text class="{class}" x="{x}" y="{y}" font-size="{size}">"#));
-            for run in line.chunk_by(|one, next| one.0 == next.0) {
-                let text: String = run.iter().map(|&(_, letter)| letter).collect();
-                let text = encode_text(&text);
-                let class = match run[0].0 {
-                    Style::Plain => {
-                        svg.raw(format_args!("{text}"));
-                        continue;
-                    }
-                    Style::Strong => "stressed",
-                    Style::Code => "quoted",
-                    Style::Alarm => "alarming",
-                };
-                svg.raw(format_args!(r#"<tspan class="{class}">{text}</tspan>"#));
-            }
-            svg.raw(format_args!("</text>"));
+            canvas.nest(class, Form::Line { x, y, font_size }, |canvas| draw_line(canvas, line));
+        }
+    }
+}
+
+fn draw_line(canvas: &mut Canvas, line: &[Letter]) {
+    for run in line.chunk_by(|one, next| one.0 == next.0) {
+        let text: String = run.iter().map(|&(_, letter)| letter).collect();
+        match run[0].0 {
+            Style::Plain => canvas.add("", Form::Words(text), Vec::new()),
+            Style::Strong => canvas.holding("stressed", Form::Span, &text),
+            Style::Code => canvas.holding("quoted", Form::Span, &text),
+            Style::Alarm => canvas.holding("alarming", Form::Span, &text),
         }
     }
 }

@@ -1,17 +1,21 @@
 //! A whole exported picture, as blocks from top to bottom.
 
-use html_escape::encode_text;
 use stopsign_words::narrate::Sentence;
+use stopsign_world::history::History;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::Step;
 
 use super::panel::Panel;
 use super::paragraph::Paragraph;
 use super::subject::Subject;
-use super::{Options, Theme, WIDTHS, style};
-use crate::picture::geometry::{Area, Point, Size, point};
-use crate::picture::svg::{Svg, fitted, text_width};
+use super::{Options, Picture, Theme, WIDTHS, style};
+use crate::geometry::{Area, Point, Size, point};
+use crate::lettering::{fitted, text_width};
+use crate::picture::sequence_steps;
+use crate::shape::{Canvas, Form};
 
+/// Of the sequence, which then about fills a page.
+pub(super) const MOST_ROWS: usize = 40;
 const MARGIN: f32 = 24.0;
 const GAP: f32 = 12.0;
 const WARNING_PADDING: Point = point(14.0, 9.0);
@@ -25,7 +29,7 @@ pub(super) struct Sheet {
 }
 
 enum Block {
-    Heading { title: String, place: String },
+    Heading { title: String, step: String },
     Caption(Paragraph),
     Panel(Panel),
     Footnote(Paragraph),
@@ -33,33 +37,33 @@ enum Block {
 }
 
 impl Sheet {
-    /// Captioned by the step's own sentence.
-    pub fn of(subject: Subject<'_>, rows: &[Step], most_rows: usize, options: &Options) -> Self {
-        Self::saying(
-            &subject.shown().sentence(options.filter.quiet),
-            subject,
-            rows,
-            most_rows,
-            options,
-        )
+    /// Of `step`, or of the last step if the run is shorter.
+    pub fn at_step(history: &History, step: Step, options: &Options) -> Self {
+        // Finding the rows takes a pass over the whole run.
+        let has_sequence = options.pictures.contains(&Picture::Sequence);
+        let rows = if has_sequence { sequence_steps(history, &options.filter) } else { Vec::new() };
+        Self::new(None, Subject::Run(history, &history.at(step).world), &rows, MOST_ROWS, options)
     }
 
-    pub fn saying(
-        caption: &Sentence,
+    /// With no `narration`, the caption is the step's own sentence.
+    pub fn new(
+        narration: Option<Sentence>,
         subject: Subject<'_>,
         rows: &[Step],
         most_rows: usize,
         options: &Options,
     ) -> Self {
+        let warnings = subject.warnings(options.caption && narration.is_none());
+        let caption = &narration.unwrap_or_else(|| subject.shown().sentence(options.filter.quiet));
         let width = options.width.clamp(*WIDTHS.start(), *WIDTHS.end()) as f32 - 2.0 * MARGIN;
-        let place = format!("Step {}", subject.shown().step());
-        let warnings = subject.warnings(options.caption.then_some(caption));
-        let mut description = format!("{place}: {}", shortened(&caption.to_string(), 1000));
+        let step = format!("Step {}", subject.shown().step());
+
+        let mut description = format!("{step}: {}", shortened(&caption.to_string(), 1000));
         warnings.iter().for_each(|warning| description += &format!(" {warning}"));
 
         let mut blocks = Vec::new();
         if options.caption {
-            blocks.push(Block::Heading { title: subject.title(), place });
+            blocks.push(Block::Heading { title: subject.title(), step });
             let font_size = if width < 560.0 { 15.0 } else { 18.0 };
             blocks.push(Block::Caption(Paragraph::new(caption, font_size, width)));
         }
@@ -87,18 +91,23 @@ impl Sheet {
         let shown = || self.blocks.iter().zip(heights).filter(|(_, height)| **height > 0.0);
         let height = shown().map(|(_, height)| height + GAP).sum::<f32>() - GAP + 2.0 * MARGIN;
         let size = Size { width: self.width + 2.0 * MARGIN, height };
-        let mut svg = Svg::new(size, &style::scope(theme), &self.description);
-        svg.raw(format_args!("<style>{}</style>", encode_text(&style::rules(theme))));
-        svg.raw(format_args!(r#"<g class="picture" xml:space="preserve">"#));
-        svg.rect("paper", Area::new(point(size.width, height) * 0.5, size.width, height), 0.0);
-        let mut top_left = point(MARGIN, MARGIN);
-        for (block, &height) in shown() {
-            block.draw(&mut svg, top_left, Size { width: self.width, height });
-            top_left.y += height + GAP;
-        }
-        svg.raw(format_args!("</g>"));
+        let mut canvas = Canvas::default();
+        canvas.holding("", Form::StyleSheet, &style::rules(theme));
+        canvas.nest("picture", Form::Verbatim, |canvas| {
+            canvas.rect(
+                "paper",
+                Area::new(point(size.width, height) * 0.5, size.width, height),
+                0.0,
+            );
+            let mut top_left = point(MARGIN, MARGIN);
+            for (block, &height) in shown() {
+                block.draw(canvas, top_left, Size { width: self.width, height });
+                top_left.y += height + GAP;
+            }
+        });
+        let picture = canvas.finish(size, &style::scope(theme), self.description.clone());
         // No escape lets XML hold a control character.
-        harmless(&style::with_own_ids(&svg.finish(), theme)) + "\n"
+        harmless(&picture.to_svg_with_ids(&style::id_prefix(theme))) + "\n"
     }
 }
 
@@ -115,25 +124,25 @@ impl Block {
         }
     }
 
-    fn draw(&self, svg: &mut Svg, top_left: Point, size: Size) {
+    fn draw(&self, canvas: &mut Canvas, top_left: Point, size: Size) {
         match self {
-            Self::Heading { title, place } => {
+            Self::Heading { title, step } => {
                 let (left, room) =
-                    (top_left + point(0.0, 5.0), size.width - text_width(place, 16.0));
-                svg.text("heading note", left, &fitted(title, 12.0, room));
-                svg.text("note end", left + point(size.width, 0.0), place);
+                    (top_left + point(0.0, 5.0), size.width - text_width(step, 16.0));
+                canvas.text("heading note", left, &fitted(title, 12.0, room));
+                canvas.text("note end", left + point(size.width, 0.0), step);
             }
-            Self::Caption(text) => text.draw(svg, "caption", top_left),
-            Self::Panel(panel) => panel.draw(svg, top_left, size),
-            Self::Footnote(text) => text.draw(svg, "note", top_left),
+            Self::Caption(text) => text.draw(canvas, "caption", top_left),
+            Self::Panel(panel) => panel.draw(canvas, top_left, size),
+            Self::Footnote(text) => text.draw(canvas, "note", top_left),
             Self::Warnings(warnings) if warnings.is_empty() => {}
             Self::Warnings(warnings) => {
                 let height = self.height(size.width);
                 let centre = top_left + point(size.width, height) * 0.5;
-                svg.rect("warning-plate", Area::new(centre, size.width, height), 8.0);
+                canvas.rect("warning-plate", Area::new(centre, size.width, height), 8.0);
                 let mut at = top_left + WARNING_PADDING;
                 for warning in warnings {
-                    warning.draw(svg, "", at);
+                    warning.draw(canvas, "", at);
                     at.y += warning.height();
                 }
             }

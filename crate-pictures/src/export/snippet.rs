@@ -8,10 +8,11 @@ use stopsign_world::history::History;
 use stopsign_world::time::Step;
 
 use super::Options;
+use super::sheet::Sheet;
 
 /// An `<img>` that holds the picture itself, to serve as a player's fallback.
 pub fn image(history: &History, step: Step, options: &Options) -> String {
-    let sheet = super::sheet(history, step, options);
+    let sheet = Sheet::at_step(history, step, options);
     let data = BASE64_STANDARD.encode(sheet.draw(options.theme));
     let text = attribute_value(&sheet.description);
     format!(r#"<img alt="{text}" src="data:image/svg+xml;base64,{data}">"#)

@@ -29,12 +29,12 @@ pub(super) fn rules(theme: Theme) -> String {
     for (name, value) in PALETTE.lines().filter_map(|line| variable(line, theme)) {
         css = css.replace(&format!("var({name})"), value);
     }
-    css.replace("url(#hatch)", &format!("url(#{scope}-hatch)"))
+    css.replace("url(#hatch)", &format!("url(#{}hatch)", id_prefix(theme)))
 }
 
-/// Ids are shared by a whole page, where a light picture must not lend its hatching to a dark one.
-pub(super) fn with_own_ids(svg: &str, theme: Theme) -> String {
-    svg.replace(r#"<pattern id=""#, &format!(r#"<pattern id="{}-"#, scope(theme)))
+/// For the ids in a picture, so that a light one does not lend its hatching to a dark one.
+pub(super) fn id_prefix(theme: Theme) -> String {
+    scope(theme) + "-"
 }
 
 /// Reads `--name: var(--override, value);`.

@@ -33,9 +33,10 @@ impl<'a> Subject<'a> {
     }
 
     /// What a reader must know so as not to take the picture for Paxos at work.
-    pub fn warnings(self, caption: Option<&Sentence>) -> Vec<Sentence> {
+    /// `tells_step` says that the step's own sentence is on show.
+    pub fn warnings(self, tells_step: bool) -> Vec<Sentence> {
         let warnings = match self {
-            Self::Run(_, world) => [rules_off(world), violations(world, caption)],
+            Self::Run(_, world) => [rules_off(world), violations(world, tells_step)],
             Self::Trace(trace, view) => {
                 let differs = trace.difference().is_some() && view.step() == trace.steps();
                 [None, differs.then(|| alarm("The trace differs from the core at this step."))]
@@ -90,10 +91,11 @@ fn rules_off(world: &World) -> Option<String> {
 }
 
 /// Names every violated check, and tells the story of the first unless the caption does.
-fn violations(world: &World, caption: Option<&Sentence>) -> Option<String> {
+fn violations(world: &World, tells_step: bool) -> Option<String> {
     let violations = world.observer().violations();
-    let story = describe_violation(violations.first()?, world).0;
-    let is_told = caption.is_some_and(|caption| caption.0.contains(&story));
+    let first = violations.first()?;
+    let story = describe_violation(first, world).0;
+    let is_told = tells_step && first.step == world.steps();
     let checks = listed(
         violations
             .iter()

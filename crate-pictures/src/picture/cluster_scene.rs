@@ -4,7 +4,7 @@ use stopsign_core::{Ballot, NodeId, Role, Seal};
 use stopsign_words::narrate::{short_entry_label, stamped_label, standing_label};
 use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
-use stopsign_world::envelope::{Envelope, EnvelopeId};
+use stopsign_world::envelope::{Envelope, EnvelopeId, Kind};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::selection::Selection;
@@ -18,10 +18,17 @@ pub struct ClusterScene {
     pub nodes: Vec<NodeFigure>,
     /// How many were there from the start. They are spaced evenly, and later ones fill the gaps.
     pub founders: usize,
-    pub links: Vec<Link>,
+    pub connections: Vec<Connection>,
     pub flights: Vec<Flight>,
-    /// The node that refused something in this step, the refusal's name, and a word on it.
-    pub refusal: Option<(NodeId, String, String)>,
+    pub refusal: Option<Bubble>,
+}
+
+/// What a node refused in this step.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bubble {
+    pub at: NodeId,
+    pub name: String,
+    pub note: String,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,7 +36,8 @@ pub struct NodeFigure {
     pub id: NodeId,
     pub look: NodeLook,
     pub hue: Hue,
-    pub heading: String,
+    /// What it is, then where it has one its configuration.
+    pub heading: Vec<String>,
     /// Short lines. Where not all fit, the last ones show.
     pub notes: Vec<String>,
     pub seal: Seal,
@@ -52,9 +60,9 @@ pub enum NodeLook {
     Down,
 }
 
-/// A line between two nodes, by their places.
+/// A line between two nodes, by their indexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link {
+pub struct Connection {
     pub ends: [usize; 2],
     /// Whether traffic towards each end is lost.
     pub cut_towards: [bool; 2],
@@ -77,6 +85,7 @@ pub struct Flight {
     pub ids: Vec<EnvelopeId>,
     pub from: NodeId,
     pub to: NodeId,
+    pub kind: Kind,
     /// `None` for quiet traffic, which is only a dot.
     pub label: Option<String>,
     pub hue: Hue,
@@ -94,7 +103,7 @@ impl ClusterScene {
         Self {
             nodes: world.machines().map(|machine| figure(machine, world, selection)).collect(),
             founders: setup.voters.len() + setup.learners.len(),
-            links: links(world),
+            connections: connections(world),
             flights: flights(world, selection, label_quiet),
             refusal: refusal(world),
         }
@@ -123,8 +132,6 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
         Standing::Down => NodeLook::Down,
     };
     let configuration = served_by(machine, world);
-    let word = standing_label(machine);
-    let stamp = configuration.map(|key| format!(" · C{}", key.id)).unwrap_or_default();
     let timer = node.and_then(|node| {
         Some(node.timeout_progress_ticks? as f32 / node.election_timeout_ticks as f32)
     });
@@ -132,12 +139,28 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
         id: machine.id,
         look,
         hue: configuration.map(|key| Hue::of(key, world)).unwrap_or_default(),
-        heading: format!("{}{}{stamp}", word[..1].to_ascii_uppercase(), &word[1..]),
+        heading: heading(machine, configuration),
         notes: notes(machine, world),
         seal: machine.seal(),
         timer,
         is_acting: world.event().machine == Some(machine.id) && !world.event().is_quiet(),
         is_selected: matches!(selection, Some(Selection::Node(id) | Selection::Slot(_, Some(id))) if id == machine.id),
+    }
+}
+
+/// `served` is the configuration that gives the machine its colour.
+fn heading(machine: &Machine, served: Option<ConfigurationKey>) -> Vec<String> {
+    let word = standing_label(machine);
+    let word = word[..1].to_ascii_uppercase() + &word[1..];
+    let Some((state, served)) = machine.state().zip(served) else { return vec![word] };
+    if machine.standing() != Standing::Removed {
+        return vec![word, format!("C{}", served.id)];
+    }
+    // Naming the configuration that it served would say that it is still there.
+    let later = state.handovers.iter().map(|past| past.from).take_while(|&past| past != served);
+    match served == state.configuration {
+        true => vec![word],
+        false => vec![format!("{word} by C{}", later.last().unwrap_or(state.configuration).id)],
     }
 }
 
@@ -172,7 +195,7 @@ fn notes(machine: &Machine, world: &World) -> Vec<String> {
     state.into_iter().chain(seal).chain(call).take(2).chain(doom).collect()
 }
 
-fn links(world: &World) -> Vec<Link> {
+fn connections(world: &World) -> Vec<Connection> {
     let machines: Vec<_> = world.machines().collect();
     let is_cut = |from: &Machine, to: &Machine| {
         world.network().cuts().iter().any(|cut| cut.severs(from.id, to.id))
@@ -186,13 +209,13 @@ fn links(world: &World) -> Vec<Link> {
     };
     let pairs =
         (0..machines.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
-    let link = |ends: [usize; 2]| {
-        let [one, other] = ends.map(|place| machines[place]);
+    let connection = |ends: [usize; 2]| {
+        let [one, other] = ends.map(|index| machines[index]);
         let cut_towards = [is_cut(other, one), is_cut(one, other)];
         (counts_on(one, other) || counts_on(other, one) || cut_towards.contains(&true))
-            .then_some(Link { ends, cut_towards })
+            .then_some(Connection { ends, cut_towards })
     };
-    pairs.filter_map(link).collect()
+    pairs.filter_map(connection).collect()
 }
 
 fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Vec<Flight> {
@@ -222,8 +245,8 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
         let is_dot =
             envelope.kind().is_quiet() && fate == Fate::Moving && !label_quiet && !is_selected;
         let crowd = (envelope.from, envelope.to, envelope.configuration, fate, is_dot, is_selected);
-        let place = *crowds.entry(crowd).or_insert(flights.len());
-        if let Some(flight) = flights.get_mut(place) {
+        let index = *crowds.entry(crowd).or_insert(flights.len());
+        if let Some(flight) = flights.get_mut(index) {
             flight.ids.push(envelope.id);
             continue;
         }
@@ -232,6 +255,7 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
             ids: vec![envelope.id],
             from: envelope.from,
             to: envelope.to,
+            kind: envelope.kind(),
             label: (!is_dot).then(|| stamped_label(envelope, world)),
             hue: Hue::of_id(envelope.configuration, world),
             fate,
@@ -243,17 +267,23 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
     flights
 }
 
-fn refusal(world: &World) -> Option<(NodeId, String, String)> {
+fn refusal(world: &World) -> Option<Bubble> {
     let event = world.event();
     let of_own_call = event.call_refusal().filter(|_| matches!(event.cause, Cause::Call(..)));
     let (machine, refusal) = (world.machine(event.machine?)?, event.refusal.or(of_own_call)?);
+    let is_removed = machine.standing() == Standing::Removed;
     let note = match (event.envelope(), machine.configuration_id()) {
         _ if event.loaded().is_some() => format!("not named in C{}", machine.configuration_id()),
         (Some(_), 0) if refusal == Refusal::MISMATCH => "not joined · nothing written".into(),
+        (Some(envelope), own)
+            if refusal == Refusal::MISMATCH && is_removed && envelope.configuration < own =>
+        {
+            format!("C{} is over · nothing written", envelope.configuration)
+        }
         (Some(envelope), own) if refusal == Refusal::MISMATCH => {
             format!("C{} ≠ C{own} · nothing written", envelope.configuration)
         }
         _ => "refused".into(),
     };
-    Some((machine.id, refusal.name().to_string(), note))
+    Some(Bubble { at: machine.id, name: refusal.name().to_string(), note })
 }

@@ -1,40 +1,28 @@
-//! Drawing envelopes between the machines. The browser moves them, so no code runs on a frame.
+//! Drawing envelopes between the machines.
 
-use std::collections::BTreeMap;
-
-use stopsign_world::envelope::EnvelopeId;
 use stopsign_world::selection::Selection;
 
-use super::cluster::{CROWD, Motion, Ring};
-use super::geometry::{Area, Point, Room, Size, Within, point};
-use super::svg::{Svg, text_width};
+use super::motion::{Course, Motion, Positions, appear, travel};
+use super::ring::{CROWD, Ring};
 use super::{ClusterScene, Fate, Flight};
+use crate::geometry::{Area, Point, Room, Size, Within, point};
+use crate::lettering::text_width;
+use crate::shape::{Canvas, Key};
 
 const PILL_HEIGHT: f32 = 22.0;
 const ARROW_WIDTH: f32 = 12.0;
-const EASE: &str = r#"calcMode="spline" keySplines="0 0 1 1;.3 0 .2 1""#;
-
-/// Where each envelope was drawn.
-#[derive(Clone, Debug, Default)]
-pub struct Positions(BTreeMap<EnvelopeId, Point>);
-
-struct Course {
-    from: Point,
-    to: Point,
-    direction: Point,
-}
 
 pub(super) fn draw_flights(
-    svg: &mut Svg,
+    canvas: &mut Canvas,
     scene: &ClusterScene,
     ring: &Ring,
     room: &mut Room,
     motion: Option<Motion<'_>>,
 ) -> Positions {
     let seat =
-        |id| scene.nodes.iter().position(|node| node.id == id).map(|place| ring.seats[place]);
+        |id| scene.nodes.iter().position(|node| node.id == id).map(|index| ring.seats[index]);
     let mut flights: Vec<_> = scene.flights.iter().collect();
-    // Those placed first get the best places.
+    // Those placed first get the best spots.
     flights.sort_by_key(|flight| {
         (flight.fate.min(Fate::Held), !flight.is_selected, flight.label.is_none(), flight.ids[0])
     });
@@ -43,7 +31,7 @@ pub(super) fn draw_flights(
     for flight in flights {
         let Some((from, to)) = seat(flight.from).zip(seat(flight.to)) else { continue };
         let course = Course { from, to, direction: (to - from).unit() };
-        let (area, text) = place(flight, &course, ring, room);
+        let (area, text) = find_spot(flight, &course, ring, room);
         positions.0.extend(flight.ids.iter().map(|&id| (id, area.centre)));
         let fate: &str = flight.fate.into();
         let class = format!(
@@ -57,38 +45,40 @@ pub(super) fn draw_flights(
             flight.to,
             flight.label.as_deref().unwrap_or("background traffic")
         );
-        let pick = (flight.fate >= Fate::Held)
-            .then_some((Selection::Envelope(flight.ids[0]), title.as_str()));
+        let subject = Selection::Envelope(flight.ids[0]);
+        let pick = (flight.fate >= Fate::Held).then_some((subject, title.as_str()));
         if flight.fate == Fate::Refused {
             let (edge, bend) = (
                 to - course.direction * (ring.node_radius + 4.0),
                 course.direction.turned() * 26.0,
             );
-            svg.group("", None, |svg| {
+            canvas.keyed(Key::of("rebound", subject)).group("", None, |canvas| {
                 let turn = edge.towards(area.centre, 0.4) + bend;
-                svg.path("rebound", format_args!("M{edge}Q{turn} {}", area.centre));
-                motion.iter().for_each(|motion| appear(svg, edge, motion.millis, true));
+                canvas.path("rebound", format_args!("M{edge}Q{turn} {}", area.centre));
+                motion.iter().for_each(|motion| appear(canvas, edge, motion.millis, true));
             });
         }
-        svg.group(&class, pick, |svg| {
-            draw_envelope(svg, flight, area, text.as_deref(), course.direction);
+        canvas.keyed(Key::of("envelope", subject)).group(&class, pick, |canvas| {
+            draw_envelope(canvas, flight, area, text.as_deref(), course.direction);
             if let Some(motion) = &motion {
-                animate(svg, flight, area.centre, &course, motion, replies_wait && flight.is_new);
+                travel(canvas, flight, area.centre, &course, motion, replies_wait && flight.is_new);
             }
         });
     }
     positions
 }
 
-/// A free place on its way, and as much of its label as fits there.
-fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Area, Option<String>) {
+/// A free spot on its way, and as much of its label as fits there.
+fn find_spot(
+    flight: &Flight,
+    course: &Course,
+    ring: &Ring,
+    room: &mut Room,
+) -> (Area, Option<String>) {
     let (others, held) = (flight.ids.len() - 1, if flight.fate == Fate::Held { "‖ " } else { "" });
     let more = if others > 0 { format!(" +{others}") } else { String::new() };
     let texts = flight.label.iter().flat_map(|label| {
-        let kind = label
-            .split(' ')
-            .find(|word| word.starts_with(|letter: char| letter.is_ascii_lowercase()))
-            .unwrap_or(label);
+        let kind = flight.kind;
         let count = (others > 0).then(|| flight.ids.len().to_string());
         [Some(format!("{held}{label}{more}")), Some(format!("{kind}{more}")), count]
             .into_iter()
@@ -112,7 +102,7 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
         let lane = if text.is_some() { 0.0 } else { 5.0 };
         // In a crowd, a label far from its link would seem to belong to another.
         let lanes = if ring.seats.len() > CROWD && flight.fate > Fate::Lost { 2 } else { 6 };
-        let places =
+        let spots =
             [lane, 14.0, 28.0, -26.0, 50.0, -50.0].into_iter().take(lanes).flat_map(|aside| {
                 [0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.75, -0.75].map(|shift: f32| {
                     let share = margin + (wanted + shift).within(0.0, 1.0) * (1.0 - 2.0 * margin);
@@ -120,7 +110,7 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
                 })
             });
         let padded = Size { width: width + 4.0, height: shape.size.height + 4.0 };
-        let (found, covered) = room.find(padded, places);
+        let (found, covered) = room.find(padded, spots);
         last = (Area { centre: found.centre, ..shape }, text);
         if covered == 0.0 || flight.fate == Fate::Refused || (flight.is_selected && cuts > 0) {
             room.take(found);
@@ -130,60 +120,30 @@ fn place(flight: &Flight, course: &Course, ring: &Ring, room: &mut Room) -> (Are
     last
 }
 
-fn draw_envelope(svg: &mut Svg, flight: &Flight, area: Area, text: Option<&str>, direction: Point) {
+fn draw_envelope(
+    canvas: &mut Canvas,
+    flight: &Flight,
+    area: Area,
+    text: Option<&str>,
+    direction: Point,
+) {
     let Some(text) = text else {
-        return svg.circle("dot", area.centre, if flight.label.is_some() { 4.0 } else { 3.0 });
+        return canvas.part("dot").circle(
+            "dot",
+            area.centre,
+            if flight.label.is_some() { 4.0 } else { 3.0 },
+        );
     };
-    svg.rect("pill", area, PILL_HEIGHT / 2.0);
+    canvas.rect("pill", area, PILL_HEIGHT / 2.0);
     let ahead = point(if direction.x < -0.01 { -1.0 } else { 1.0 }, 0.0);
     let arrow = area.centre + ahead * (area.size.width / 2.0 - ARROW_WIDTH);
     let (tip, tail, side) =
         (arrow + direction * 5.0, arrow - direction * 5.0, direction.turned() * 4.0);
     let barbs = arrow + direction;
-    svg.path("arrow", format_args!("M{tail}L{tip}M{}L{tip}L{}", barbs + side, barbs - side));
-    svg.text("mono middle", area.centre - ahead * (ARROW_WIDTH / 2.0), text);
+    canvas.path("arrow", format_args!("M{tail}L{tip}M{}L{tip}L{}", barbs + side, barbs - side));
+    canvas.text("mono middle", area.centre - ahead * (ARROW_WIDTH / 2.0), text);
     if flight.fate == Fate::Lost {
         let half = point(area.size.width / 2.0 - 6.0, 0.0);
-        svg.line("struck", area.centre - half, area.centre + half);
-    }
-}
-
-/// Moves the group from where it was to where it is drawn. A reply waits for what it answers.
-fn animate(
-    svg: &mut Svg,
-    flight: &Flight,
-    at: Point,
-    course: &Course,
-    motion: &Motion<'_>,
-    waits: bool,
-) {
-    let start = motion.from.0.get(&flight.ids[0]).copied().unwrap_or(course.from) - at;
-    if start.length() < 1.0 {
-        return;
-    }
-    let millis = motion.millis;
-    let (values, timing) = match flight.fate {
-        Fate::Refused => (format!("{start};{};0 0", (course.to - at) * 0.6), "0;.55;1"),
-        _ if waits => (format!("{start};{start};0 0"), "0;.6;1"),
-        _ => (format!("{start};{start};0 0"), "0;0;1"),
-    };
-    svg.raw(format_args!(
-        r#"<animateTransform attributeName="transform" type="translate" values="{values}" keyTimes="{timing}" {EASE} dur="{millis}ms"/>"#
-    ));
-    if flight.is_new {
-        appear(svg, at, millis, waits);
-    }
-}
-
-/// Makes the group grow out of `origin`: at once, or if it `waits`, when the step's envelope has
-/// arrived. It does not fade, since Firefox counts animated opacity as an inline style.
-pub(super) fn appear(svg: &mut Svg, origin: Point, millis: u32, waits: bool) {
-    let timing = if waits { "0;.6;.8;1" } else { "0;0;.3;1" };
-    for (kind, values) in
-        [("translate", &*format!("{origin};{origin};0 0;0 0")), ("scale", "0;0;1;1")]
-    {
-        svg.raw(format_args!(
-            r#"<animateTransform attributeName="transform" additive="sum" type="{kind}" values="{values}" keyTimes="{timing}" dur="{millis}ms"/>"#
-        ));
+        canvas.part("struck").line("struck", area.centre - half, area.centre + half);
     }
 }

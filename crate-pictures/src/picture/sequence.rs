@@ -2,9 +2,11 @@
 
 use stopsign_world::selection::Selection;
 
-use super::geometry::{Area, Point, Size, point};
-use super::svg::{Svg, fitted, text_width};
+use super::sequence_marks::{Caption, PADDING, WORD_GAP, draw_symbol};
 use super::{Arrow, LaneLook, LaneState, RowSymbol, SequenceRow, SequenceScene};
+use crate::geometry::{Area, Point, Size, point};
+use crate::lettering::{fitted, text_width};
+use crate::shape::{Canvas, Key, Shape};
 
 pub const SEQUENCE_ROW_HEIGHT: f32 = 28.0;
 pub const SEQUENCE_HEAD_HEIGHT: f32 = 44.0;
@@ -12,10 +14,8 @@ pub const SEQUENCE_HEAD_HEIGHT: f32 = 44.0;
 const ROW: f32 = SEQUENCE_ROW_HEIGHT;
 /// Between a symbol's centre and its caption.
 const CLEARANCE: f32 = 13.0;
-const PADDING: f32 = 4.0;
-const WORD_GAP: f32 = 7.0;
 
-struct Sheet<'a> {
+struct Diagram<'a> {
     scene: &'a SequenceScene,
     size: Size,
     /// The step stands above its time, not beside it.
@@ -26,47 +26,52 @@ struct Sheet<'a> {
     lane_gap: f32,
 }
 
-pub fn draw_sequence(scene: &SequenceScene, size: Size) -> String {
+pub fn draw_sequence(scene: &SequenceScene, size: Size) -> Shape {
     let description = match (scene.rows.first(), scene.rows.last()) {
         (Some(first), Some(last)) => {
             format!("Steps {} to {}: what each machine sent and did.", first.step, last.step)
         }
         _ => "No steps to show.".into(),
     };
-    let mut svg = Svg::new(size, "sequence", &description);
-    let sheet = Sheet::new(scene, size);
+    let mut canvas = Canvas::default();
+    let diagram = Diagram::new(scene, size);
     for (index, row) in scene.rows.iter().enumerate() {
-        let area = sheet.row_area(index);
+        let (area, key) = (diagram.row_area(index), Key::of("tint", Selection::Step(row.step)));
         if row.is_lit {
-            svg.rect("lit", area, 6.0);
+            canvas.keyed(key).rect("lit", area, 6.0);
         } else if row.is_current {
-            svg.rect("present", area, 6.0);
+            canvas.keyed(key).rect("present", area, 6.0);
         }
     }
     for underway in scene.in_flight.iter().filter(|underway| underway.is_lit) {
-        svg.rect("lit", sheet.row_area(underway.arrow.to_row), 6.0);
+        let key = Key::of("tint", Selection::Envelope(underway.arrow.envelope));
+        canvas.keyed(key).rect("lit", diagram.row_area(underway.arrow.to_row), 6.0);
     }
-    (0..scene.lanes.len()).for_each(|lane| sheet.draw_lane(&mut svg, lane));
+    (0..scene.lanes.len()).for_each(|lane| diagram.draw_lane(&mut canvas, lane));
     for arrow in &scene.arrows {
         let row = scene.rows.get(arrow.to_row);
         let stands_out = row.is_some_and(|row| row.is_current || row.is_lit);
-        sheet.draw_arrow(&mut svg, arrow, if stands_out { "strong" } else { "" });
+        diagram.draw_arrow(&mut canvas, arrow, if stands_out { "strong" } else { "" });
     }
     scene
         .in_flight
         .iter()
-        .for_each(|underway| sheet.draw_arrow(&mut svg, &underway.arrow, "underway"));
-    scene.rows.iter().enumerate().for_each(|(index, row)| sheet.draw_row(&mut svg, index, row));
-    sheet.draw_in_flight(&mut svg);
-    sheet.draw_head(&mut svg);
-    svg.finish()
+        .for_each(|underway| diagram.draw_arrow(&mut canvas, &underway.arrow, "underway"));
+    scene
+        .rows
+        .iter()
+        .enumerate()
+        .for_each(|(index, row)| diagram.draw_row(&mut canvas, index, row));
+    diagram.draw_in_flight(&mut canvas);
+    diagram.draw_head(&mut canvas);
+    canvas.finish(size, "sequence", description)
 }
 
 fn seconds(row: &SequenceRow) -> String {
     row.time.map(stopsign_world::time::clock).unwrap_or_default()
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Diagram<'a> {
     fn new(scene: &'a SequenceScene, size: Size) -> Self {
         let is_narrow = size.width < 560.0;
         let last = scene.rows.last().cloned().unwrap_or_default();
@@ -94,15 +99,15 @@ impl<'a> Sheet<'a> {
         Area::new(centre, self.size.width, ROW - 2.0)
     }
 
-    fn draw_head(&self, svg: &mut Svg) {
+    fn draw_head(&self, canvas: &mut Canvas) {
         let Size { width, .. } = self.size;
         let height = SEQUENCE_HEAD_HEIGHT;
-        svg.rect("backing", Area::new(point(width / 2.0, height / 2.0), width, height), 0.0);
-        svg.line("edge", point(0.0, height - 1.0), point(width, height - 1.0));
+        canvas.rect("backing", Area::new(point(width / 2.0, height / 2.0), width, height), 0.0);
+        canvas.line("edge", point(0.0, height - 1.0), point(width, height - 1.0));
         if !self.is_narrow {
-            svg.text("note end", point(self.step_width, 32.0), "step");
+            canvas.text("note end", point(self.step_width, 32.0), "step");
             if self.scene.rows.iter().any(|row| row.time.is_some()) {
-                svg.text("note end", point(self.gutter - 6.0, 32.0), "time");
+                canvas.text("note end", point(self.gutter - 6.0, 32.0), "time");
             }
         }
         let room = if self.scene.lanes.len() > 1 { self.lane_gap } else { width };
@@ -114,38 +119,45 @@ impl<'a> Sheet<'a> {
             let LaneState { look, hue } = *last.unwrap_or(&lane.state);
             let (x, name) = (self.at(index as f32, 0.0).x, lane.machine.to_string());
             let pick = (Selection::Node(lane.machine), &*format!("{name} {}", lane.note));
-            svg.group(&format!("head {look} {}", hue.class()), Some(pick), |svg| {
-                if is_crowded {
-                    let at = point(x, if index % 2 == 0 { 14.0 } else { 30.0 });
-                    let room = (2.0 * room).min(2.0 * (width - x) + 2.0);
-                    return svg.text("id small middle", at, &fitted(&name, 10.0, room));
-                }
-                let pill = Area::new(
-                    point(x, 13.0),
-                    (text_width(&name, 13.0) + 20.0).min(room - 4.0),
-                    22.0,
-                );
-                svg.rect("", pill, 11.0);
-                svg.text("id middle", pill.centre, &name);
-                if text_width(lane.note, 11.0) < room {
-                    svg.text("note middle", point(x, 33.0), lane.note);
-                }
-            });
+            canvas.keyed(Key::of("head", pick.0)).group(
+                &format!("head {look} {}", hue.class()),
+                Some(pick),
+                |canvas| {
+                    if is_crowded {
+                        let at = point(x, if index % 2 == 0 { 14.0 } else { 30.0 });
+                        let room = (2.0 * room).min(2.0 * (width - x) + 2.0);
+                        return canvas.text("id small middle", at, &fitted(&name, 10.0, room));
+                    }
+                    let pill = Area::new(
+                        point(x, 13.0),
+                        (text_width(&name, 13.0) + 20.0).min(room - 4.0),
+                        22.0,
+                    );
+                    canvas.rect("", pill, 11.0);
+                    canvas.text("id middle", pill.centre, &name);
+                    if text_width(lane.note, 11.0) < room {
+                        canvas.text("note middle", point(x, 33.0), lane.note);
+                    }
+                },
+            );
         }
     }
 
     /// One band for each stretch in which nothing about the machine changes.
-    fn draw_lane(&self, svg: &mut Svg, lane: usize) {
+    fn draw_lane(&self, canvas: &mut Canvas, lane: usize) {
+        let (key, mut bands) =
+            (Key::of("lane", Selection::Node(self.scene.lanes[lane].machine)), 0);
         let mut band = |state: LaneState, top: f32, bottom: f32| {
             let (top, bottom) = (self.at(lane as f32, top), self.at(lane as f32, bottom));
             let class = format!("lane {} {}", state.look, state.hue.class());
             if state.look != LaneLook::Absent {
-                svg.group(&class, None, |svg| {
+                bands += 1;
+                canvas.keyed(key.numbered(bands)).group(&class, None, |canvas| {
                     let width = if self.scene.lanes.len() > 1 { self.lane_gap * 0.6 } else { 14.0 };
                     let area =
                         Area::new(top.towards(bottom, 0.5), width.min(14.0), bottom.y - top.y);
-                    svg.rect("", area, 0.0);
-                    svg.line("", top, bottom);
+                    canvas.rect("", area, 0.0);
+                    canvas.line("", top, bottom);
                 });
             }
         };
@@ -159,7 +171,7 @@ impl<'a> Sheet<'a> {
         band(state, since, (self.size.height - SEQUENCE_HEAD_HEIGHT) / ROW - 0.5);
     }
 
-    fn draw_arrow(&self, svg: &mut Svg, arrow: &Arrow, look: &str) {
+    fn draw_arrow(&self, canvas: &mut Canvas, arrow: &Arrow, look: &str) {
         let from = self.at(arrow.from_lane as f32, arrow.from_row);
         let to = self.at(arrow.to_lane, arrow.to_row as f32);
         // Straight, an arrow that passes a lane can hit a symbol there and look like two.
@@ -169,52 +181,58 @@ impl<'a> Sheet<'a> {
         let direction = (to - bend).unit();
         let end = to - direction * if arrow.is_lost { 8.0 } else { 15.0 };
         let lost = if arrow.is_lost { " lost" } else { "" };
-        svg.group(&format!("arrow {look}{lost} {}", arrow.hue.class()), None, |svg| {
-            svg.path("shaft", format_args!("M{from}Q{bend} {end}"));
+        canvas.keyed(Key::of("arrow", Selection::Envelope(arrow.envelope)));
+        canvas.group(&format!("arrow {look}{lost} {}", arrow.hue.class()), None, |canvas| {
+            canvas.path("shaft", format_args!("M{from}Q{bend} {end}"));
             if arrow.is_lost {
-                svg.cross("cross", to, 4.0);
+                canvas.cross("cross", to, 4.0);
             } else {
-                svg.arrowhead("tip", to - direction * 8.0, direction);
+                canvas.arrowhead("tip", to - direction * 8.0, direction);
             }
         });
     }
 
-    fn draw_row(&self, svg: &mut Svg, index: usize, row: &SequenceRow) {
+    fn draw_row(&self, canvas: &mut Canvas, index: usize, row: &SequenceRow) {
         let current = if row.is_current { " current" } else { "" };
         let lit = if row.is_lit { " cited" } else { "" };
         let class = format!("event{current}{lit} {}", row.hue.class());
-        svg.group(&class, Some((Selection::Step(row.step), &row.title)), |svg| {
+        let pick = Selection::Step(row.step);
+        canvas.keyed(Key::of("row", pick)).group(&class, Some((pick, &row.title)), |canvas| {
             let area = self.row_area(index);
             let y = area.centre.y;
-            svg.rect("hit", area, 6.0);
+            canvas.rect("hit", area, 6.0);
             let (step, time) = match self.is_narrow {
                 true => (point(self.gutter - 2.0, y - 6.0), point(self.gutter - 2.0, y + 6.0)),
                 false => (point(self.step_width, y), point(self.gutter - 6.0, y)),
             };
             let is_new_time = index == 0 || self.scene.rows[index - 1].time != row.time;
-            svg.text("step end", step, &row.step.to_string());
-            svg.text(if is_new_time { "time end" } else { "time same end" }, time, &seconds(row));
-            let Some(lane) = row.lane else { return self.draw_banner(svg, y, &row.label) };
+            canvas.text("step end", step, &row.step.to_string());
+            canvas.text(
+                if is_new_time { "time end" } else { "time same end" },
+                time,
+                &seconds(row),
+            );
+            let Some(lane) = row.lane else { return self.draw_banner(canvas, y, &row.label) };
             let at = self.at(lane, index as f32);
             let arrow = self.scene.arrows.iter().find(|arrow| arrow.to_row == index);
             let state =
                 row.states.get(lane as usize).filter(|_| row.symbol != RowSymbol::Intervened);
             let hue = state.map_or(row.hue, |state| state.hue);
-            svg.group(hue.class(), None, |svg| draw_symbol(svg, row.symbol, at));
-            self.draw_caption(svg, at, arrow, [&row.label, &row.note, &row.alarm]);
+            canvas.group(hue.class(), None, |canvas| draw_symbol(canvas, row.symbol, at));
+            self.draw_caption(canvas, at, arrow, [&row.label, &row.note, &row.alarm]);
         });
     }
 
-    fn draw_banner(&self, svg: &mut Svg, y: f32, text: &str) {
+    fn draw_banner(&self, canvas: &mut Canvas, y: f32, text: &str) {
         let (left, right) = (self.gutter + 4.0, self.size.width - 4.0);
         let text = fitted(text, 10.5, right - left - 16.0);
         let centre = point(left.midpoint(right), y);
-        svg.line("across", point(left, y), point(right, y));
-        svg.rect("plate", Area::new(centre, text_width(&text, 10.5) + 12.0, 18.0), 9.0);
-        svg.text("note middle", centre, &text);
+        canvas.line("across", point(left, y), point(right, y));
+        canvas.rect("plate", Area::new(centre, text_width(&text, 10.5) + 12.0, 18.0), 9.0);
+        canvas.text("note middle", centre, &text);
     }
 
-    fn draw_in_flight(&self, svg: &mut Svg) {
+    fn draw_in_flight(&self, canvas: &mut Canvas) {
         for underway in &self.scene.in_flight {
             let arrow = &underway.arrow;
             let at = self.at(arrow.to_lane, arrow.to_row as f32);
@@ -222,19 +240,31 @@ impl<'a> Sheet<'a> {
                 break;
             }
             let note = if underway.is_held { "held" } else { "in flight" };
-            let pick = (Selection::Envelope(underway.id), &*format!("{}, {note}", underway.label));
+            let pick =
+                (Selection::Envelope(arrow.envelope), &*format!("{}, {note}", underway.label));
             let lit = if underway.is_lit { " cited" } else { "" };
-            svg.group(&format!("event underway{lit} {}", arrow.hue.class()), Some(pick), |svg| {
-                svg.rect("hit", self.row_area(arrow.to_row), 6.0);
-                svg.circle("ring", at, 4.0);
-                self.draw_caption(svg, at, Some(arrow), [&underway.label, note, ""]);
-            });
+            canvas.keyed(Key::of("underway", pick.0));
+            canvas.group(
+                &format!("event underway{lit} {}", arrow.hue.class()),
+                Some(pick),
+                |canvas| {
+                    canvas.rect("hit", self.row_area(arrow.to_row), 6.0);
+                    canvas.circle("ring", at, 4.0);
+                    self.draw_caption(canvas, at, Some(arrow), [&underway.label, note, ""]);
+                },
+            );
         }
     }
 
     /// Beyond the tip of the arrow, or with none towards the nearer edge, where fewest lines run. If
     /// it does not fit there, wherever there is more room.
-    fn draw_caption(&self, svg: &mut Svg, at: Point, arrow: Option<&Arrow>, words: [&str; 3]) {
+    fn draw_caption(
+        &self,
+        canvas: &mut Canvas,
+        at: Point,
+        arrow: Option<&Arrow>,
+        words: [&str; 3],
+    ) {
         let (left_edge, right_edge) = (self.gutter + 2.0, self.size.width - 2.0);
         let room = |right| if right { right_edge - at.x } else { at.x - left_edge } - CLEARANCE;
         let is_right_half = at.x > left_edge.midpoint(right_edge);
@@ -248,65 +278,11 @@ impl<'a> Sheet<'a> {
         let (width, away) = (caption.width(), CLEARANCE + shift);
         let left = if on_right { at.x + away } else { at.x - away - width };
         let left = left.min(right_edge - width).max(left_edge);
-        svg.rect("plate", Area::new(point(left + width / 2.0, at.y), width, 18.0), 5.0);
+        canvas.rect("plate", Area::new(point(left + width / 2.0, at.y), width, 18.0), 5.0);
         let mut x = left + PADDING;
         for (class, text, width) in caption.parts() {
-            svg.text(class, point(x, at.y), text);
+            canvas.part(class).text(class, point(x, at.y), text);
             x += width + WORD_GAP;
         }
-    }
-}
-
-/// A label, a note and an alarm.
-struct Caption([String; 3]);
-
-impl Caption {
-    fn parts(&self) -> impl Iterator<Item = (&'static str, &str, f32)> {
-        let fonts = [("mono", 12.0), ("outcome", 11.0), ("refusal", 11.0)];
-        let parts = fonts.into_iter().zip(&self.0).filter(|(_, text)| !text.is_empty());
-        parts.map(|((class, size), text)| (class, &**text, text_width(text, size)))
-    }
-
-    fn width(&self) -> f32 {
-        self.parts().map(|(.., width)| width + WORD_GAP).sum::<f32>() - WORD_GAP + 2.0 * PADDING
-    }
-
-    /// The note goes first, then the label. An alarm stays whole.
-    fn shrink_to(&mut self, room: f32) {
-        if self.width() > room {
-            self.0[1].clear();
-        }
-        if self.width() > room {
-            let left = room - self.width() + text_width(&self.0[0], 12.0);
-            self.0[0] = if left < 40.0 { String::new() } else { fitted(&self.0[0], 12.0, left) };
-        }
-    }
-}
-
-fn draw_symbol(svg: &mut Svg, symbol: RowSymbol, at: Point) {
-    match symbol {
-        RowSymbol::Dot => svg.circle("point", at, 4.0),
-        RowSymbol::DiskWrite => {
-            svg.path("point", format_args!("M{at}m-6 -4a6 3 0 0 1 12 0v8a6 3 0 0 1 -12 0Z"));
-            svg.path("engraved", format_args!("M{at}m-6 -4a6 3 0 0 0 12 0"));
-        }
-        RowSymbol::Start => svg.path("point", format_args!("M{at}m0 -9l9 9l-9 9l-9 -9Z")),
-        RowSymbol::PendingSeal => svg.octagon("stop pending", at, 8.0),
-        RowSymbol::Seal => svg.octagon("stop decided", at, 8.0),
-        RowSymbol::Crash => {
-            svg.circle("crash", at, 8.0);
-            svg.cross("engraved bold", at, 3.0);
-        }
-        RowSymbol::Refusal => {
-            svg.circle("stop", at, 6.0);
-            svg.line("stop", at - point(4.0, -4.0), at + point(4.0, -4.0));
-        }
-        RowSymbol::Violation => {
-            svg.path("stop decided", format_args!("M{at}m0 -9l9 16h-18Z"));
-            svg.path("engraved bold", format_args!("M{at}m0 -3v4m0 4v0.1"));
-        }
-        RowSymbol::Intervened => svg.circle("ring", at, 4.0),
-        // Its arrow ends in a cross.
-        RowSymbol::Lost => {}
     }
 }

@@ -36,11 +36,11 @@ pub fn update_sequence_steps(
 ) {
     let first_stale = if filter.past_of.is_some() { 0 } else { first_stale };
     steps.truncate(steps.partition_point(|&step| step < first_stale));
-    let place = filter.node.map(|id| history.end().index_of(id));
+    let index = filter.node.map(|id| history.end().index_of(id));
     let keeps_quiet = filter.quiet || filter.kind.is_some_and(Kind::is_quiet);
     let passes = |step: Step, summary: &Summary| {
         (keeps_quiet || !summary.is_quiet() || filter.past_of == Some(step))
-            && place.is_none_or(|place| place.is_some_and(|place| summary.involves(place)))
+            && index.is_none_or(|index| index.is_some_and(|index| summary.involves(index)))
             && filter.slot.is_none_or(|slot| summary.concerns(slot))
             && filter.kind.is_none_or(|kind| summary.carries(kind))
     };
@@ -65,13 +65,13 @@ pub fn update_sequence_steps(
 fn causal_past(history: &History, event: Step) -> impl Iterator<Item = (Step, &Summary)> {
     let mut edge = [0; MAX_MACHINES];
     history.summaries(0..event + 1).rev().filter(move |&(step, summary)| {
-        if step != event && summary.place().is_none_or(|place| edge[place] < step) {
+        if step != event && summary.place().is_none_or(|index| edge[index] < step) {
             return false;
         }
-        let mut reach = |place: usize, step: Step| edge[place] = step.max(edge[place]);
-        summary.place().into_iter().for_each(|place| reach(place, step));
+        let mut reach = |index: usize, step: Step| edge[index] = step.max(edge[index]);
+        summary.place().into_iter().for_each(|index| reach(index, step));
         if let Some((_, sent_in)) = summary.envelope() {
-            history.summary(sent_in).place().into_iter().for_each(|place| reach(place, sent_in));
+            history.summary(sent_in).place().into_iter().for_each(|index| reach(index, sent_in));
         } else if summary.has(Mark::Loaded) {
             // A handover by hand takes a peer's checkpoint without an envelope.
             (0..MAX_MACHINES)

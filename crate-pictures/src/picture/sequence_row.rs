@@ -9,11 +9,72 @@ use stopsign_world::catalog::{CallState, Entry};
 use stopsign_world::event::{CallMoment, Cause, Event, Fact, Loss, Source};
 use stopsign_world::host::Machine;
 use stopsign_world::text::{counted, shortened};
+use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::World;
 
-use super::{Hue, RowSymbol, SequenceRow};
+use super::Hue;
 
-/// For the world's latest event, but for its place in the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct LaneState {
+    pub look: LaneLook,
+    pub hue: Hue,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum LaneLook {
+    /// The machine has not appeared yet.
+    #[default]
+    Absent,
+    /// Joining or removed.
+    Outside,
+    Member,
+    Leader,
+    Down,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SequenceRow {
+    pub step: Step,
+    /// `None` in a trace, which has no clock.
+    pub time: Option<Millis>,
+    /// Counted in lanes, and between two for what befalls an envelope on its way. `None` for what
+    /// concerns the whole cluster.
+    pub lane: Option<f32>,
+    pub symbol: RowSymbol,
+    /// What set it off.
+    pub label: String,
+    pub hue: Hue,
+    /// What came of it.
+    pub note: String,
+    /// The name of a refusal or of a violated check.
+    pub alarm: String,
+    /// The tooltip.
+    pub title: String,
+    pub is_current: bool,
+    pub is_lit: bool,
+    /// One for each lane, after the event.
+    pub states: Vec<LaneState>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowSymbol {
+    #[default]
+    Dot,
+    DiskWrite,
+    /// It enters a configuration, or boots.
+    Start,
+    PendingSeal,
+    Seal,
+    Crash,
+    Refusal,
+    Violation,
+    Lost,
+    /// An envelope is held, delayed, copied or released.
+    Intervened,
+}
+
+/// For the world's latest event, but for where it stands in the picture.
 pub(super) fn row_of(world: &World) -> SequenceRow {
     let event = world.event();
     let machine = event.machine.and_then(|id| world.machine(id));

@@ -10,12 +10,12 @@ use stopsign_world::event::{Cause, Loss};
 use stopsign_world::history::{History, Mark};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::selection::Selection;
-use stopsign_world::time::{Millis, Step};
+use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
 use super::Hue;
 use super::cluster_scene::served_by;
-use super::sequence_row::row_of;
+use super::sequence_row::{LaneLook, LaneState, SequenceRow, row_of};
 
 /// How far above the screen an arrow may start. From further up it would run along its receiver's
 /// lane, and not show where it comes from.
@@ -42,68 +42,9 @@ pub struct Lane {
     pub state: LaneState,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct LaneState {
-    pub look: LaneLook,
-    pub hue: Hue,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display)]
-#[strum(serialize_all = "snake_case")]
-pub enum LaneLook {
-    /// The machine has not appeared yet.
-    #[default]
-    Absent,
-    /// Joining or removed.
-    Outside,
-    Member,
-    Leader,
-    Down,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SequenceRow {
-    pub step: Step,
-    /// `None` in a trace, which has no clock.
-    pub time: Option<Millis>,
-    /// Counted in lanes, and between two for what befalls an envelope on its way. `None` for what
-    /// concerns the whole cluster.
-    pub lane: Option<f32>,
-    pub symbol: RowSymbol,
-    /// What set it off.
-    pub label: String,
-    pub hue: Hue,
-    /// What came of it.
-    pub note: String,
-    /// The name of a refusal or of a violated check.
-    pub alarm: String,
-    /// The tooltip.
-    pub title: String,
-    pub is_current: bool,
-    pub is_lit: bool,
-    /// One for each lane, after the event.
-    pub states: Vec<LaneState>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum RowSymbol {
-    #[default]
-    Dot,
-    DiskWrite,
-    /// It enters a configuration, or boots.
-    Start,
-    PendingSeal,
-    Seal,
-    Crash,
-    Refusal,
-    Violation,
-    Lost,
-    /// An envelope is held, delayed, copied or released.
-    Intervened,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Arrow {
+    pub envelope: EnvelopeId,
     pub from_lane: usize,
     pub to_lane: f32,
     /// Counted from the first row on screen, and between two if its own is filtered out.
@@ -126,7 +67,6 @@ impl Arrow {
 /// An envelope that is in flight at the step on show.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Underway {
-    pub id: EnvelopeId,
     pub label: String,
     pub is_held: bool,
     pub is_lit: bool,
@@ -165,11 +105,11 @@ impl SequenceScene {
                 _ => arrow.cut_short(),
             }));
             let own = scene.arrows.iter().find(|arrow| arrow.to_row == index);
-            let meddled = event.touched().find_map(|envelope| plotter.arrow(envelope, index));
-            let on_the_way = own.copied().or(meddled.map(Arrow::cut_short));
-            let place = event.machine.and_then(|id| world.index_of(id));
+            let intervened = event.touched().find_map(|envelope| plotter.arrow(envelope, index));
+            let on_the_way = own.copied().or(intervened.map(Arrow::cut_short));
+            let lane = event.machine.and_then(|id| world.index_of(id));
             scene.rows.push(SequenceRow {
-                lane: place.map(|place| place as f32).or(on_the_way.map(|arrow| arrow.to_lane)),
+                lane: lane.map(|lane| lane as f32).or(on_the_way.map(|arrow| arrow.to_lane)),
                 is_current: step == world.steps(),
                 is_lit: lit.contains(&step),
                 states: plotter.states(then),
@@ -210,9 +150,9 @@ impl SequenceScene {
         }
         for underway in &mut self.in_flight {
             underway.is_lit = match selection {
-                Selection::Slot(slot, _) => flying(underway.id)
+                Selection::Slot(slot, _) => flying(underway.arrow.envelope)
                     .is_some_and(|envelope| envelope.payload.slot() == Some(slot)),
-                _ => selection == Selection::Envelope(underway.id),
+                _ => selection == Selection::Envelope(underway.arrow.envelope),
             };
         }
     }
@@ -251,6 +191,7 @@ impl Plotter<'_> {
 
     fn arrow(&self, envelope: &Envelope, to_row: usize) -> Option<Arrow> {
         Some(Arrow {
+            envelope: envelope.id,
             from_lane: self.world.index_of(envelope.from)?,
             to_lane: self.world.index_of(envelope.to)? as f32,
             from_row: Arrow::row_of(envelope.sent_in, self.steps, self.first),
@@ -280,7 +221,6 @@ impl Plotter<'_> {
         let shown = self.world.network().envelopes().filter(is_shown).take(MOST_IN_FLIGHT);
         let underway = |(envelope, row): (&Envelope, usize)| {
             Some(Underway {
-                id: envelope.id,
                 label: envelope_label(&envelope.payload, self.world.catalog()),
                 is_held: envelope.hold.is_some(),
                 is_lit: false,

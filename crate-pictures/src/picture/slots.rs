@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use stopsign_core::Slot;
 use stopsign_world::selection::Selection;
 
-use super::geometry::{Area, Size, Within, point};
-use super::svg::{Svg, fitted, text_width};
-use super::{Cell, CellLook, Row, SlotsScene, Stretch};
+use super::{Band, Cell, CellLook, Install, Row, RowOf, SlotsScene};
+use crate::geometry::{Area, Size, Within, point};
+use crate::lettering::{fitted, text_width};
+use crate::shape::{Canvas, Form, Key, Shape};
 
 const HEAD: f32 = 46.0;
 /// Between the truth and the beliefs.
@@ -52,7 +53,7 @@ impl SlotsScene {
 }
 
 /// Rows share `height` as far as they stay legible, so that a new machine moves nothing else.
-pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> String {
+pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> Shape {
     let rows = scene.rows.len() as f32;
     let row_height = ((height - HEAD - DIVIDE - 2.0) / rows)
         .within(19.0, (layout.column_width * 0.55).max(34.0))
@@ -63,41 +64,41 @@ pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> Strin
         scene.slots.start(),
         scene.slots.end()
     );
-    let mut svg = Svg::new(size, "slots", &description);
-    svg.raw(format_args!(
-        r#"<pattern id="hatch" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path class="hatch" d="M3 0v7"/></pattern>"#
-    ));
+    let mut canvas = Canvas::default();
+    canvas.nest("", Form::Hatch, |canvas| canvas.path("hatch", format_args!("M3 0v7")));
     let grid = Grid { scene, layout, row_height };
-    grid.draw_head(&mut svg, size);
-    let truths = scene.rows.iter().filter(|row| row.machine.is_none()).count();
+    grid.draw_head(&mut canvas, size);
+    let truths = scene.rows.iter().filter(|row| row.machine().is_none()).count();
     let divide = HEAD + truths as f32 * row_height + DIVIDE / 2.0;
-    svg.line("rule", point(0.0, divide), point(layout.width, divide));
+    canvas.line("rule", point(0.0, divide), point(layout.width, divide));
     let middle = |index: usize| {
         HEAD + (index as f32 + 0.5) * row_height + if index < truths { 0.0 } else { DIVIDE }
     };
     for (index, row) in scene.rows.iter().enumerate() {
-        grid.draw_row(&mut svg, row, middle(index));
+        grid.draw_row(&mut canvas, row, middle(index));
     }
-    for band in scene
-        .bands
-        .iter()
-        .filter(|band| band.is_sealed && scene.slots.contains(band.stretch.slots.end()))
+    for band in
+        scene.bands.iter().filter(|band| band.is_sealed && scene.slots.contains(band.slots.end()))
     {
-        let x = grid.left_of(band.stretch.slots.end() + 1) - 1.0;
-        svg.line("seal", point(x, 0.0), point(x, size.height));
+        let x = grid.left_of(band.slots.end() + 1) - 1.0;
+        canvas.keyed(column_key("seal", *band.slots.end())).line(
+            "seal",
+            point(x, 0.0),
+            point(x, size.height),
+        );
     }
     for (index, row) in
         scene.rows.iter().enumerate().filter(|(_, row)| scene.slots.contains(&row.checkpoint))
     {
         let centre = point(grid.left_of(row.checkpoint + 1) - 1.0, middle(index));
-        let title = format!("{}’s checkpoint on disk is at slot {}", row.name, row.checkpoint);
-        svg.group(
+        let title = format!("{}’s checkpoint on disk is at slot {}", name(row), row.checkpoint);
+        canvas.keyed(row_key("checkpoint", row)).group(
             "checkpoint",
-            Some((Selection::Slot(row.checkpoint, row.machine), &title)),
-            |svg| svg.diamond("", centre),
+            Some((Selection::Slot(row.checkpoint, row.machine()), &title)),
+            |canvas| canvas.diamond("", centre),
         );
     }
-    svg.finish()
+    canvas.finish(size, "slots", description)
 }
 
 impl Grid<'_> {
@@ -114,113 +115,174 @@ impl Grid<'_> {
         Area::new(point(left.midpoint(right) - 1.0, y), right - left - GAP, height)
     }
 
-    fn draw_head(&self, svg: &mut Svg, size: Size) {
-        for Stretch { slots, label, hue } in self.scene.bands.iter().map(|band| &band.stretch) {
+    fn draw_head(&self, canvas: &mut Canvas, size: Size) {
+        for Band { slots, parts, hue, .. } in &self.scene.bands {
             let area = self.area(slots, 11.0, 22.0);
-            svg.group(&format!("band {}", hue.class()), None, |svg| {
-                svg.rect("tint", area, 6.0);
-                svg.text(
-                    "",
-                    area.centre - point(area.size.width / 2.0 - 9.0, 0.0),
-                    &whole_parts(label, area.size.width - 12.0),
-                );
-            });
+            canvas.keyed(column_key("band", *slots.start())).group(
+                &format!("band {}", hue.class()),
+                None,
+                |canvas| {
+                    canvas.rect("tint", area, 6.0);
+                    canvas.text(
+                        "",
+                        area.centre - point(area.size.width / 2.0 - 9.0, 0.0),
+                        &whole_parts(parts, area.size.width - 12.0),
+                    );
+                },
+            );
         }
         for (slot, owner) in self.scene.slots.clone().zip(&self.scene.owners) {
             if matches!(self.scene.selection, Some(Selection::Slot(picked, _)) if picked == slot) {
                 let column =
                     self.area(&(slot..=slot), size.height / 2.0 + 12.0, size.height - 24.0);
-                svg.rect(
+                canvas.part("lit column").rect(
                     "lit",
                     Area::new(column.centre, self.layout.column_width, column.size.height),
                     6.0,
                 );
             }
             let label = owner.map_or(slot.to_string(), |owner| format!("{slot} · {owner}"));
-            svg.text("note middle", self.area(&(slot..=slot), 35.0, 0.0).centre, &label);
+            canvas.keyed(column_key("column", slot)).text(
+                "note middle",
+                self.area(&(slot..=slot), 35.0, 0.0).centre,
+                &label,
+            );
         }
     }
 
-    fn draw_row(&self, svg: &mut Svg, row: &Row, y: f32) {
+    fn draw_row(&self, canvas: &mut Canvas, row: &Row, y: f32) {
         let height = self.row_height - (self.row_height / 7.0).floor();
-        if row.machine.is_some_and(|id| self.scene.selection == Some(Selection::Node(id))) {
-            svg.rect(
+        if row.machine().is_some_and(|id| self.scene.selection == Some(Selection::Node(id))) {
+            canvas.part("lit row").rect(
                 "lit",
                 Area::new(point(self.layout.width / 2.0, y), self.layout.width, self.row_height),
                 6.0,
             );
         }
-        svg.group("name", row.machine.map(|id| (Selection::Node(id), row.note)), |svg| {
-            svg.text("heading", point(2.0, y), &row.name);
-            if self.layout.names_width > 100.0 {
-                svg.text("note", point(10.0 + 8.0 * row.name.len().max(3) as f32, y), row.note);
-            }
-        });
-        svg.group(if row.is_faded { "row faded" } else { "row" }, None, |svg| {
-            for Stretch { slots, label, hue } in &row.installs {
-                let area = self.area(slots, y, height);
-                let pick = Selection::Slot(*slots.end().min(self.scene.slots.end()), row.machine);
-                svg.group(&format!("band {}", hue.class()), Some((pick, label)), |svg| {
-                    svg.rect("tint", area, 6.0);
-                    let fits = text_width(label, 11.0) <= area.size.width;
-                    let words = if fits { label } else { label.trim_start_matches("checkpoint ") };
-                    svg.text("middle", area.centre, &fitted(words, 11.0, area.size.width));
-                });
-            }
-            for (slot, cell) in self.scene.slots.clone().zip(&row.cells) {
-                if !row.installs.iter().any(|install| install.slots.contains(&slot)) {
-                    self.draw_cell(
-                        svg,
-                        row,
-                        slot,
-                        cell.as_ref(),
-                        self.area(&(slot..=slot), y, height),
-                    );
+        let name = name(row);
+        canvas.keyed(row_key("name", row)).group(
+            "name",
+            row.machine().map(|id| (Selection::Node(id), row.note)),
+            |canvas| {
+                canvas.text("heading", point(2.0, y), &name);
+                if self.layout.names_width > 100.0 {
+                    canvas.text("note", point(10.0 + 8.0 * name.len().max(3) as f32, y), row.note);
                 }
-            }
+            },
+        );
+        canvas.keyed(row_key("row", row)).group(
+            if row.is_faded { "row faded" } else { "row" },
+            None,
+            |canvas| {
+                for install in &row.installs {
+                    self.draw_install(canvas, row, install, self.area(&install.slots, y, height));
+                }
+                for (slot, cell) in self.scene.slots.clone().zip(&row.cells) {
+                    if !row.installs.iter().any(|install| install.slots.contains(&slot)) {
+                        self.draw_cell(
+                            canvas,
+                            row,
+                            slot,
+                            cell.as_ref(),
+                            self.area(&(slot..=slot), y, height),
+                        );
+                    }
+                }
+            },
+        );
+    }
+
+    fn draw_install(&self, canvas: &mut Canvas, row: &Row, install: &Install, area: Area) {
+        let Install { slots, from, hue } = install;
+        let pick = Selection::Slot(*slots.end().min(self.scene.slots.end()), row.machine());
+        let [long, short] = match from {
+            Some(from) => [format!("checkpoint from {from}"), format!("from {from}")],
+            None => ["state image", "state image"].map(String::from),
+        };
+        let words = if text_width(&long, 11.0) <= area.size.width { &long } else { &short };
+        canvas.keyed(Key::of("install", Selection::Slot(*slots.start(), row.machine())));
+        canvas.group(&format!("band {}", hue.class()), Some((pick, &long)), |canvas| {
+            canvas.rect("tint", area, 6.0);
+            canvas.text("middle", area.centre, &fitted(words, 11.0, area.size.width));
         });
     }
 
-    fn draw_cell(&self, svg: &mut Svg, row: &Row, slot: Slot, cell: Option<&Cell>, area: Area) {
-        let pick = Selection::Slot(slot, row.machine);
+    fn draw_cell(
+        &self,
+        canvas: &mut Canvas,
+        row: &Row,
+        slot: Slot,
+        cell: Option<&Cell>,
+        area: Area,
+    ) {
+        let pick = Selection::Slot(slot, row.machine());
         let selected = if self.scene.selection == Some(pick) { " selected" } else { "" };
+        canvas.keyed(Key::of("cell", pick));
         let Some(cell) = cell else {
-            let title = format!("{}, slot {slot}: nothing", row.name);
-            return svg.group(&format!("cell vacant{selected}"), Some((pick, &title)), |svg| {
-                svg.rect("box", area, 6.0)
-            });
+            let title = format!("{}, slot {slot}: nothing", name(row));
+            return canvas.group(
+                &format!("cell vacant{selected}"),
+                Some((pick, &title)),
+                |canvas| canvas.rect("box", area, 6.0),
+            );
         };
         let (sign, wrong) = (
             if cell.is_stop_sign { " sign" } else { "" },
             if cell.is_wrong { " wrong" } else { "" },
         );
         let class = format!("cell {} {}{sign}{wrong}{selected}", cell.look, cell.hue.class());
-        let title = format!("{}, slot {slot}: {}, {}", row.name, cell.full_label, cell.look);
-        svg.group(&class, Some((pick, &title)), |svg| {
-            svg.rect("box", area, 6.0);
+        let title = format!("{}, slot {slot}: {}, {}", name(row), cell.full_label, cell.look);
+        canvas.group(&class, Some((pick, &title)), |canvas| {
+            canvas.rect("box", area, 6.0);
             let radius = (area.size.height * 0.36).min(11.0);
             let inset = if cell.is_stop_sign { radius + 2.0 } else { 0.0 };
             if cell.is_stop_sign {
                 let decided = matches!(cell.look, CellLook::Chosen | CellLook::Applied);
                 let centre = area.centre - point(area.size.width / 2.0 - radius - 7.0, 0.0);
-                svg.octagon(if decided { "stop decided" } else { "stop pending" }, centre, radius);
+                canvas.part("stop sign").octagon(
+                    if decided { "stop decided" } else { "stop pending" },
+                    centre,
+                    radius,
+                );
             }
             let badge = if cell.quorums.is_empty() { 0.0 } else { 9.0 };
             let label = fitted(&cell.label, 12.0, area.size.width - 2.0 * (inset + badge) - 3.0);
-            svg.text("mono middle", area.centre + point(inset - badge, 0.0), &label);
+            canvas.text("mono middle", area.centre + point(inset - badge, 0.0), &label);
             if !cell.quorums.is_empty() {
                 let corner =
                     area.centre + point(area.size.width / 2.0 - 9.0, 7.0 - area.size.height / 2.0);
-                svg.rect("alarm-fill", Area::new(corner, 20.0, 14.0), 7.0);
-                svg.text("badge middle", corner, cell.quorums);
+                canvas.rect("alarm-fill", Area::new(corner, 20.0, 14.0), 7.0);
+                canvas.text("badge middle", corner, cell.quorums);
             }
         });
     }
 }
 
+fn name(row: &Row) -> String {
+    match row.of {
+        RowOf::Log => "The log".into(),
+        RowOf::Conflict => "Conflict".into(),
+        RowOf::Abandoned => "Abandoned".into(),
+        RowOf::Machine(id) => id.to_string(),
+    }
+}
+
+fn row_key(role: &'static str, row: &Row) -> Key {
+    match row.of {
+        RowOf::Log => Key::part(role),
+        RowOf::Conflict => Key::part(role).numbered(1),
+        RowOf::Abandoned => Key::part(role).numbered(2),
+        RowOf::Machine(id) => Key::of(role, Selection::Node(id)),
+    }
+}
+
+fn column_key(role: &'static str, slot: Slot) -> Key {
+    Key::of(role, Selection::Slot(slot, None))
+}
+
 /// As many of the parts of a band's label as fit whole.
-fn whole_parts(label: &str, width: f32) -> String {
-    let cuts = label.rmatch_indices(" · ").map(|(end, _)| &label[..end]);
-    let whole = [label].into_iter().chain(cuts).find(|cut| text_width(cut, 10.5) <= width);
-    whole.map_or_else(|| fitted(label, 10.5, width), Into::into)
+fn whole_parts(parts: &[String], width: f32) -> String {
+    let mut cuts = (1..=parts.len()).rev().map(|count| parts[..count].join(" · "));
+    let whole = cuts.find(|cut| text_width(cut, 10.5) <= width);
+    whole.unwrap_or_else(|| fitted(&parts.join(" · "), 10.5, width))
 }

@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 
 use stopsign_core::{NodeId, Slot, SlotState};
 use stopsign_words::narrate::{
-    configuration_label, entry_label, short_entry_label, standing_label,
+    configuration_parts, entry_label, is_abandoned, short_entry_label, standing_label,
 };
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::configuration::Mode;
 use stopsign_world::event::{Fact, Record};
 use stopsign_world::host::Machine;
 use stopsign_world::observer::{Breach, Tally};
+use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
 
@@ -30,31 +31,50 @@ pub struct SlotsScene {
 /// The slots of one configuration.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Band {
-    pub stretch: Stretch,
+    pub slots: RangeInclusive<Slot>,
+    /// Of its label. Where not all fit, the first ones show.
+    pub parts: Vec<String>,
+    pub hue: Hue,
     /// It ends in a seal.
     pub is_sealed: bool,
 }
 
+/// Slots that came in a checkpoint, which the machine never applied itself.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Stretch {
+pub struct Install {
     pub slots: RangeInclusive<Slot>,
-    pub label: String,
+    /// The sender, if it is known.
+    pub from: Option<NodeId>,
     pub hue: Hue,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowOf {
+    #[default]
+    Log,
+    /// The second value of a slot that has two.
+    Conflict,
+    Abandoned,
+    Machine(NodeId),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
-    pub machine: Option<NodeId>,
-    pub name: String,
+    pub of: RowOf,
     pub note: &'static str,
     /// One for each slot.
     pub cells: Vec<Option<Cell>>,
-    /// Slots that came in a checkpoint, which it never applied itself.
-    pub installs: Vec<Stretch>,
+    pub installs: Vec<Install>,
     /// The slot of the checkpoint on its disk.
     pub checkpoint: Slot,
     /// It is down, and the row shows its disk.
     pub is_faded: bool,
+}
+
+impl Row {
+    pub fn machine(&self) -> Option<NodeId> {
+        if let RowOf::Machine(id) = self.of { Some(id) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
@@ -114,16 +134,16 @@ impl SlotsScene {
             (configuration.mode == Mode::Rotating).then(|| configuration.membership.owner_of(slot))
         };
         let asides = [
-            painter.row("Conflict", |slot| painter.rival(slot)),
-            painter.row("Abandoned", |slot| painter.abandoned(slot)),
+            painter.row(RowOf::Conflict, |slot| painter.rival(slot)),
+            painter.row(RowOf::Abandoned, |slot| painter.abandoned(slot)),
         ];
-        let mut rows = vec![painter.row("The log", |slot| painter.truth(slot))];
+        let mut rows = vec![painter.row(RowOf::Log, |slot| painter.truth(slot))];
         rows.extend(asides.into_iter().filter(|row| row.cells.iter().any(Option::is_some)));
         rows.extend(
             world
                 .machines()
                 .enumerate()
-                .map(|(place, machine)| painter.machine_row(place, machine)),
+                .map(|(index, machine)| painter.machine_row(index, machine)),
         );
         Self {
             bands: painter.bands(),
@@ -148,16 +168,16 @@ impl Painter<'_> {
             let last = epoch.stop.map_or(end, |(stop, _)| stop.min(end));
             if epoch.start < *self.slots.end() && epoch.start < last && last >= *self.slots.start()
             {
-                let sealed = if epoch.stop.is_some() { " · sealed" } else { "" };
-                let label =
-                    configuration_label(self.world.catalog().configuration(epoch.configuration))
-                        + sealed;
-                let stretch = Stretch {
+                let mut parts =
+                    configuration_parts(self.world.catalog().configuration(epoch.configuration));
+                parts.extend(epoch.stop.map(|_| "sealed".into()));
+                let hue = Hue::of(epoch.configuration, self.world);
+                bands.push(Band {
                     slots: epoch.start + 1..=last,
-                    label,
-                    hue: Hue::of(epoch.configuration, self.world),
-                };
-                bands.push(Band { stretch, is_sealed: last != Slot::MAX });
+                    parts,
+                    hue,
+                    is_sealed: last != Slot::MAX,
+                });
             }
             end = end.min(epoch.start);
             if end < *self.slots.start() {
@@ -167,8 +187,8 @@ impl Painter<'_> {
         bands
     }
 
-    fn row(&self, name: &str, cell: impl Fn(Slot) -> Option<Cell>) -> Row {
-        Row { name: name.into(), cells: self.slots.clone().map(cell).collect(), ..Row::default() }
+    fn row(&self, of: RowOf, cell: impl Fn(Slot) -> Option<Cell>) -> Row {
+        Row { of, cells: self.slots.clone().map(cell).collect(), ..Row::default() }
     }
 
     fn cell(&self, look: CellLook, configuration: ConfigurationKey, entry: Entry) -> Cell {
@@ -185,13 +205,10 @@ impl Painter<'_> {
         self.cell(look, tally.configuration, tally.entry)
     }
 
-    fn is_abandoned(&self, tally: &Tally, slot: Slot) -> bool {
-        self.world.observer().log.is_abandoned(tally.configuration, slot)
-    }
-
     fn truth(&self, slot: Slot) -> Option<Cell> {
         let observer = self.world.observer();
-        let live = observer.choices.tallies(slot).filter(|tally| !self.is_abandoned(tally, slot));
+        let live =
+            observer.choices.tallies(slot).filter(|tally| !is_abandoned(self.world, slot, tally));
         let chosen = live
             .clone()
             .filter(|tally| tally.chosen_in.is_some())
@@ -251,31 +268,31 @@ impl Painter<'_> {
             .observer()
             .choices
             .chosen(slot)
-            .find(|tally| self.is_abandoned(tally, slot))?;
+            .find(|tally| is_abandoned(self.world, slot, tally))?;
         Some(self.tally_cell(tally, CellLook::Abandoned))
     }
 
-    fn machine_row(&self, place: usize, machine: &Machine) -> Row {
+    fn machine_row(&self, index: usize, machine: &Machine) -> Row {
         let log = &self.world.observer().log;
         let checkpoint = machine.disk.checkpoint.as_ref().map_or(0, |state| state.applied);
         let applied = machine.applied_or_saved();
-        let mut installs: Vec<Stretch> = Vec::new();
-        for install in log.installs(place).take_while(|install| install.last >= *self.slots.start())
+        let mut installs: Vec<Install> = Vec::new();
+        for install in log.installs(index).take_while(|install| install.last >= *self.slots.start())
         {
             let last =
                 installs.last().map_or(applied, |later| later.slots.start() - 1).min(install.last);
             if install.first <= last.min(*self.slots.end()) {
                 let hue = Hue::of(log.epoch_of_slot(last).configuration, self.world);
-                installs.push(Stretch {
+                installs.push(Install {
                     slots: install.first..=last,
-                    label: format!("checkpoint from {}", install.from),
+                    from: Some(install.from),
                     hue,
                 });
             }
         }
         let cell = |slot| {
             let cell = if slot > applied {
-                self.belief(place, machine, slot)?
+                self.belief(index, machine, slot)?
             } else {
                 let own = log
                     .as_applied_by(machine.id, slot)
@@ -284,23 +301,16 @@ impl Painter<'_> {
                 Cell { is_wrong, ..self.cell(CellLook::Applied, own.configuration, own.entry) }
             };
             Some(Cell {
-                quorums: self.quorums_of(slot, |tally| tally.quorum.contains(place)),
+                quorums: self.quorums_of(slot, |tally| tally.quorum.contains(index)),
                 ..cell
             })
         };
-        let row = self.row(&machine.id.to_string(), cell);
-        Row {
-            machine: Some(machine.id),
-            note: standing_label(machine),
-            installs,
-            checkpoint,
-            is_faded: !machine.is_up,
-            ..row
-        }
+        let row = self.row(RowOf::Machine(machine.id), cell);
+        Row { note: standing_label(machine), installs, checkpoint, is_faded: !machine.is_up, ..row }
     }
 
     /// What a machine holds for a slot that it has not applied.
-    fn belief(&self, place: usize, machine: &Machine, slot: Slot) -> Option<Cell> {
+    fn belief(&self, index: usize, machine: &Machine, slot: Slot) -> Option<Cell> {
         let in_memory = machine.node().zip(machine.state()).and_then(|(node, state)| {
             let held = node.held(slot).filter(|held| held.state != SlotState::Empty)?;
             Some((state.configuration, held.value, held.state == SlotState::Chosen))
@@ -321,13 +331,14 @@ impl Painter<'_> {
                 .observer()
                 .choices
                 .tallies(slot)
-                .filter(|tally| tally.voters.contains(place) && !machine.is_wiped);
+                .filter(|tally| tally.voters.contains(index) && !machine.is_wiped);
             return own_votes
-                .find(|tally| self.is_abandoned(tally, slot))
+                .find(|tally| is_abandoned(self.world, slot, tally))
                 .map(|tally| self.tally_cell(tally, CellLook::Abandoned));
         };
+        let abandons = self.world.setup().rules.on(Rule::AbandonAboveSeal);
         let look = match machine.applied_stop() {
-            Some((stop, _)) if slot > stop => CellLook::Abandoned,
+            Some((stop, _)) if slot > stop && abandons => CellLook::Abandoned,
             _ if chosen => CellLook::Chosen,
             _ => CellLook::Voted,
         };

@@ -52,10 +52,11 @@ impl TraceHistory {
         let shown = &steps[first..end];
         let arrow = |(to_row, &step): (usize, &Step)| {
             let placed = recording.call(step)?;
-            let ((sent_in, _), (_, envelope)) = placed.origin.zip(placed.taken())?;
+            let ((sent_in, _), (id, envelope)) = placed.origin.zip(placed.taken())?;
             let from_lane = recording.call(sent_in)?.place;
             let touches_screen = to_row < shown.len() || shown.contains(&sent_in);
             (touches_screen && from_lane != placed.place).then(|| Arrow {
+                envelope: id,
                 from_lane,
                 to_lane: placed.place as f32,
                 from_row: Arrow::row_of(sent_in, steps, first),

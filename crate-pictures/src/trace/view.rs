@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use stopsign_core::{Ballot, Envelope, NodeId, Role, Seal, Slot, SlotState};
-use stopsign_words::narrate::{FactGroup, Sentence, configuration_label};
+use stopsign_words::narrate::{FactGroup, Sentence, configuration_parts};
 use stopsign_world::configuration::{Configuration, Mode};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::shortened;
@@ -14,8 +14,8 @@ use stopsign_world::time::Step;
 use super::history::{PlacedCall, Recording, Sighting};
 use super::{Replayer, TraceNode, Value, labels};
 use crate::picture::{
-    Band, Cell, CellLook, ClusterScene, Drawable, Fate, Flight, Hue, Link, NodeFigure, NodeLook,
-    Row, SlotsScene, Stretch,
+    Band, Bubble, Cell, CellLook, ClusterScene, Connection, Drawable, Fate, Flight, Hue, Install,
+    NodeFigure, NodeLook, Row, RowOf, SlotsScene,
 };
 
 /// A trace has one configuration.
@@ -58,9 +58,9 @@ impl Drawable for TraceView {
         ClusterScene {
             nodes: self.replayer.nodes().map(|node| self.figure(node, selection)).collect(),
             founders,
-            links: pairs.map(|ends| Link { ends, cut_towards: [false; 2] }).collect(),
+            connections: pairs.map(|ends| Connection { ends, cut_towards: [false; 2] }).collect(),
             flights: self.call().map(|it| self.flights(it, selection)).unwrap_or_default(),
-            refusal,
+            refusal: refusal.map(|(at, name, note)| Bubble { at, name, note }),
         }
     }
 
@@ -72,7 +72,7 @@ impl Drawable for TraceView {
             self.sightings(slot).max_by_key(rank).map(|it| cell(it.look, it.value))
         };
         let cells = slots.clone().map(truth).collect();
-        let log = Row { name: "The log".into(), cells, ..Row::default() };
+        let log = Row { cells, ..Row::default() };
         let own_rows = self.replayer.nodes().map(|node| self.row(node, &slots));
         SlotsScene {
             bands: self.replayer.nodes().take(1).map(band).collect(),
@@ -120,7 +120,7 @@ impl TraceView {
             id: node.id(),
             look,
             hue: HUE,
-            heading: format!("{word} · {}", node.configuration()),
+            heading: vec![word.into(), node.configuration().to_string()],
             notes: notes.into_iter().flatten().collect(),
             seal: Seal::Open,
             timer: node.timeout_progress_ticks().map(|ticks| (ticks as f32 / timeout).min(1.0)),
@@ -149,6 +149,7 @@ impl TraceView {
                     ids: vec![id],
                     from,
                     to,
+                    kind: labels::kind_of(envelope),
                     label: Some(labels::of_envelope(envelope)),
                     hue: self.recording.hue_of(envelope),
                     fate,
@@ -172,7 +173,7 @@ impl TraceView {
     }
 
     fn row(&self, node: &TraceNode, slots: &RangeInclusive<Slot>) -> Row {
-        let mut installs: Vec<Stretch> = Vec::new();
+        let mut installs: Vec<Install> = Vec::new();
         let cell = |slot| {
             if slot > node.decided_through() {
                 let tenant = node.tenant(slot).filter(|it| it.state != SlotState::Empty)?;
@@ -188,17 +189,12 @@ impl TraceView {
                 Some(last) if last.slots.end() + 1 == slot => {
                     last.slots = *last.slots.start()..=slot
                 }
-                _ => installs.push(Stretch {
-                    slots: slot..=slot,
-                    label: "state image".into(),
-                    hue: HUE,
-                }),
+                _ => installs.push(Install { slots: slot..=slot, from: None, hue: HUE }),
             }
             Some(cell(CellLook::Applied, value?))
         };
         Row {
-            machine: Some(node.id()),
-            name: node.id().to_string(),
+            of: RowOf::Machine(node.id()),
             note: labels::of_role(node.role()),
             cells: slots.clone().map(cell).collect(),
             installs,
@@ -218,7 +214,7 @@ fn band(node: &TraceNode) -> Band {
     let (membership, learners, metadata) = (node.membership().clone(), Vec::new(), "".into());
     let unnumbered = Configuration { id: 0, membership, learners, mode: Mode::Leader, metadata };
     // A trace's id can be wider than the simulator's.
-    let label =
-        configuration_label(&unnumbered).replacen("C0", &node.configuration().to_string(), 1);
-    Band { stretch: Stretch { slots: 1..=Slot::MAX, label, hue: HUE }, is_sealed: false }
+    let mut parts = configuration_parts(&unnumbered);
+    parts[0] = node.configuration().to_string();
+    Band { slots: 1..=Slot::MAX, parts, hue: HUE, is_sealed: false }
 }

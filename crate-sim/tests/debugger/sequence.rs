@@ -127,12 +127,13 @@ fn a_window_beyond_the_rows_is_empty() {
     let history = record(ELECTED);
     let scene = SequenceScene::of(&history, history.end(), &[1, 2], 7..40, &[]);
     assert_eq!((scene.rows.len(), scene.lanes.len()), (0, 3));
-    assert!(draw_sequence(&scene, SIZE).contains("No steps to show."));
+    assert!(draw_sequence(&scene, SIZE).to_svg().contains("No steps to show."));
 }
 
 #[test]
 fn markup_in_a_value_stays_text() {
-    let picture = draw_sequence(&last_scene(&format!("{ELECTED}propose 1 \"<b>&\"")), SIZE);
+    let picture =
+        draw_sequence(&last_scene(&format!("{ELECTED}propose 1 \"<b>&\"")), SIZE).to_svg();
     assert!(picture.contains("propose &lt;b&gt;&amp;") && !picture.contains("<b>"));
 }
 
@@ -143,7 +144,7 @@ fn captions_stay_inside_the_picture_at_every_width() {
         for step in (1..history.steps()).step_by(101) {
             let scene = scene_at(&history, step, &SequenceFilter::default());
             for width in [340.0, 700.0, 1400.0] {
-                let picture = draw_sequence(&scene, Size { width, ..SIZE });
+                let picture = draw_sequence(&scene, Size { width, ..SIZE }).to_svg();
                 let plates: Vec<_> = picture.split(r#"class="plate" "#).skip(1).collect();
                 assert!(plates.len() >= scene.rows.len());
                 for plate in plates {

@@ -68,7 +68,7 @@ fn each_step_shows_its_own_call() {
             let slot = view.slot_in_action().unwrap();
             assert!(released["slot"] == slot && slot <= view.last_slot());
             let rows = view.slots_scene(slot..=slot, None).rows;
-            for row in rows.iter().filter(|row| row.machine.is_none_or(|id| id == actor.id)) {
+            for row in rows.iter().filter(|row| row.machine().is_none_or(|id| id == actor.id)) {
                 let cell = row.cells[0].as_ref().unwrap();
                 let value = cell.full_label.replace("no-op", "0");
                 assert_eq!((cell.look, value), (CellLook::Applied, released["value"].to_string()));
@@ -104,7 +104,7 @@ fn a_tampered_trace_stops_at_the_call_that_differs_and_shows_both_answers() {
     let facts: Vec<_> = view.facts().into_iter().map(|(_, text)| text).collect();
     let answers = [r#"status recorded: "oh\u001bno""#, r#"status in the core: "ok""#];
     assert_eq!(facts[facts.len() - 2..], answers);
-    assert_eq!(view.cluster_scene(None, false).refusal.unwrap().1, "Differs");
+    assert_eq!(view.cluster_scene(None, false).refusal.unwrap().name, "Differs");
     assert!(!history.at(300).sentence(false).to_string().contains("differs"));
     let steps = history.sequence_steps(&SequenceFilter::default());
     let rows = history.sequence_scene(301, &steps, steps.len() - 1..steps.len()).rows;

@@ -1,6 +1,9 @@
 //! The picture of the cluster.
 
+use std::rc::Rc;
+
 use stopsign_pictures::picture::{ClusterScene, Motion, Positions, Size, draw_cluster};
+use stopsign_pictures::shape::Shape;
 use stopsign_world::time::Step;
 use yew::prelude::*;
 
@@ -16,7 +19,7 @@ struct Drawn {
     step: Step,
     scene: ClusterScene,
     size: Size,
-    svg: AttrValue,
+    shape: Option<Rc<Shape>>,
     positions: Positions,
 }
 
@@ -38,9 +41,9 @@ pub fn Cluster(page: &Page) -> Html {
             && millis >= SHORTEST_MOTION_MILLIS
             && !prefers_stillness();
         let motion = moves.then_some(Motion { from: &drawn.positions, millis: millis as u32 });
-        let (svg, positions) = draw_cluster(&scene, size, motion);
-        *drawn = Drawn { step, scene, size, svg: svg.into(), positions };
+        let (shape, positions) = draw_cluster(&scene, size, motion);
+        *drawn = Drawn { step, scene, size, shape: Some(Rc::new(shape)), positions };
     }
     drawn.step = step;
-    html! { <div class="frame" ref={frame}>{ widgets::picture(page, drawn.svg.clone()) }</div> }
+    html! { <div class="frame" ref={frame}>{ widgets::picture(page, drawn.shape.clone()) }</div> }
 }

@@ -1,5 +1,7 @@
 //! The space-time diagram.
 
+use std::rc::Rc;
+
 use stopsign_app::model::OpenTrace;
 use stopsign_pictures::picture::{
     SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceFilter, SequenceScene, draw_sequence,
@@ -66,7 +68,7 @@ pub fn Sequence(page: &Page) -> Html {
     // While an explanation points at steps, they alone are lit.
     let selection = model.selection().filter(|_| model.focus().lit().is_empty());
     // Each row can cost a replay.
-    let svg = use_memo(
+    let shape = use_memo(
         (found.revision, model.step(), window, model.focus().lit().clone(), selection, size),
         |(_, _, window, lit, selection, size)| {
             let mut scene = match trace {
@@ -76,14 +78,14 @@ pub fn Sequence(page: &Page) -> Html {
             if let Some(selection) = *selection {
                 scene.light(selection, trace.is_none().then_some((&**history, model.world())));
             }
-            AttrValue::from(size.map(|size| draw_sequence(&scene, size)).unwrap_or_default())
+            size.map(|size| Rc::new(draw_sequence(&scene, size)))
         },
     );
 
     html! {
             <div class="frame sequence-scroller" ref={scroller} {onscroll} tabindex="0" role="group" aria-label="Sequence diagram">
                 <div ~style={format!("height: calc(100% + {}px)", (hidden as f32 * unit) as u32)}>
-                    { widgets::picture(page, (*svg).clone()) }
+                    { widgets::picture(page, (*shape).clone()) }
                 </div>
             </div>
     }

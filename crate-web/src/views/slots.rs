@@ -1,6 +1,7 @@
 //! The slot grid. It scrolls through any number of slots, and follows the action.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
 use stopsign_app::model::Show;
 use stopsign_core::{NodeId, Slot};
@@ -46,10 +47,10 @@ pub fn Slots(page: &Page) -> Html {
 
     let first = first.min(hidden) as Slot + 1;
     let scene = model.shown().slots_scene(first..=first + columns as Slot - 1, model.selection());
-    let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine).collect();
+    let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine()).collect();
     let height = use_size(&ruler).map_or(0.0, |size| size.height);
-    let svg = use_memo((scene, layout, height), |(scene, layout, height)| {
-        AttrValue::from(draw_slots(scene, *layout, *height))
+    let shape = use_memo((scene, layout, height), |(scene, layout, height)| {
+        draw_slots(scene, *layout, *height)
     });
     // A key can come before the last one has been drawn.
     let (send, selection) = (page.send.clone(), Cell::new(model.selection()));
@@ -68,7 +69,7 @@ pub fn Slots(page: &Page) -> Html {
             aria-label="Slot grid. Enter picks a cell, and the arrow keys move on from it.">
             // The style sheet says how much height the rows should share.
             <div class="ruler" ref={ruler}></div>
-            <div ~style={width}>if size.is_some() { { widgets::picture(page, (*svg).clone()) } }</div>
+            <div ~style={width}>{ widgets::picture(page, size.map(|_| Rc::clone(&shape))) }</div>
         </div>
     }
 }

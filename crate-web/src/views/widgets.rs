@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use stopsign_app::model::{Message, Move};
+use stopsign_pictures::shape::Shape;
 use stopsign_words::narrate::{Sentence, Style};
 use stopsign_world::scenario::Problem;
 use stopsign_world::time::Step;
@@ -25,8 +26,9 @@ pub fn sentence(sentence: &Sentence) -> Html {
     sentence.pieces().map(piece).collect()
 }
 
-pub fn picture(page: &Page, svg: AttrValue) -> Html {
-    html! { <Picture {svg} send={page.send.clone()} /> }
+/// `None` until there is a size to draw for.
+pub fn picture(page: &Page, shape: Option<Rc<Shape>>) -> Html {
+    html! { if let Some(shape) = shape { <Picture {shape} send={page.send.clone()} /> } }
 }
 
 /// Text in which backticks mark names.

@@ -1,4 +1,4 @@
-//! Points, boxes, and finding a free place for a label.
+//! Points, boxes, and finding a free spot for a label.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -62,7 +62,7 @@ impl Mul<f32> for Point {
     }
 }
 
-pub(super) trait Within {
+pub(crate) trait Within {
     /// `clamp` panics if the bounds cross, and its message brings 8 kB of formatting into the player.
     fn within(self, least: Self, most: Self) -> Self;
 }
@@ -73,10 +73,15 @@ impl Within for f32 {
     }
 }
 
+/// Rounded to whole pixels.
+pub(crate) fn px(length: f32) -> i32 {
+    length.round() as i32
+}
+
 /// `x y`, in whole pixels.
 impl std::fmt::Display for Point {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} {}", self.x.round() as i32, self.y.round() as i32)
+        write!(f, "{} {}", px(self.x), px(self.y))
     }
 }
 
@@ -108,7 +113,7 @@ impl Area {
 }
 
 /// The parts of a picture that are taken.
-pub(super) struct Room {
+pub(crate) struct Room {
     bounds: Size,
     taken: Vec<Area>,
 }
