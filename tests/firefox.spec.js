@@ -1,20 +1,13 @@
-// Playwright drives only its own build of Firefox, so the installed one goes through Puppeteer.
 import { execFileSync } from "node:child_process";
 import { expect, test } from "@playwright/test";
-import puppeteer from "puppeteer-core";
 import { STOPSIGN } from "./app.js";
+import { inFirefox } from "./firefox.js";
 
-test("the story, the search, a lesson and the player work in Firefox", async ({ baseURL }) => {
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.FIREFOX });
-  try {
-    const page = await browser.newPage();
-    const trouble = [];
-    page.on("pageerror", (error) => trouble.push(error.message));
-    page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
+test("the story, the search, a lesson and the player work in Firefox", ({ baseURL }) =>
+  inFirefox(async (page) => {
     const press = (name) => page.locator(`::-p-xpath(//button[.="${name}"])`).click();
     const textOf = (selector) => expect.poll(() => page.$eval(selector, (it) => it.textContent).catch(() => ""), { timeout: 60_000 });
 
-    await page.setViewport({ width: 1280, height: 720 });
     await page.goto(baseURL);
     await press("Step");
     await textOf("svg.cluster").toContain("prepare 1.1");
@@ -35,8 +28,4 @@ test("the story, the search, a lesson and the player work in Firefox", async ({ 
     await page.locator("stopsign-player >>> .forward").click();
     await textOf("stopsign-player >>> svg.cluster").toContain("promise");
     await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-    expect(trouble).toEqual([]);
-  } finally {
-    await browser.close();
-  }
-});
+  }));
