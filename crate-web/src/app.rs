@@ -16,8 +16,9 @@ use yew::prelude::*;
 
 use crate::browser::address::{self, Address};
 use crate::browser::{keys, measure, progress, rescue::Lifeline, storage::Keeper, styles, timer};
+use crate::frame::frame;
 use crate::library::{LESSONS, STORIES, place_of_lesson};
-use crate::views::{Page, page};
+use crate::views::Page;
 
 const SAVE_AFTER_MILLIS: u32 = 400;
 
@@ -116,7 +117,7 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        page(&Page { model: self.model.clone(), send: self.send.clone() })
+        frame(&Page { model: self.model.clone(), send: self.send.clone() })
     }
 }
 

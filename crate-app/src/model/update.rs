@@ -8,6 +8,7 @@ use stopsign_world::world::World;
 
 use super::focus::Focus;
 use super::job::{Job, Purpose, Task};
+use super::layout::Form;
 use super::message::{Branching, Change, Load, Message, Move, Notify, Show};
 use super::playback::Playing;
 use super::state::Model;
@@ -122,7 +123,10 @@ fn act(model: &mut Model, choose: impl FnOnce(&World) -> Option<Action>) {
     }
     session.join_changes_since(model.session());
     model.subject.change(|own| *own = session);
-    model.layout.close_spent_form();
+    // A refused stop sign stays in its form, to be mended.
+    if model.layout.form() != Some(Form::StopSign) || model.world().refusal().is_none() {
+        model.layout.close_spent_form();
+    }
     if was_playing {
         model.playback.play(Playing::Live);
     }

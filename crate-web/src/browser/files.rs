@@ -38,14 +38,15 @@ async fn read(file: &File) -> Result<Message, String> {
             .map(|trace| Load::Trace(trace).into())
             .map_err(|error| error.to_string());
     }
-    let text = decode_file(&bytes).map_err(|it| format!("{}; {}.", it.message, it.help))?;
+    let text =
+        decode_file(&bytes).map_err(|problem| format!("{}; {}.", problem.message, problem.help))?;
     Ok(Load::Work(Rc::new(Work::of_scenario(text, 0))).into())
 }
 
 /// Offers a download, named after `title` and ending in `suffix`.
 pub fn save(title: &str, suffix: &str, contents: impl BlobContents) {
     let words: Vec<_> = title
-        .split(|it: char| !it.is_alphanumeric())
+        .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
         .take(8)
         .collect();

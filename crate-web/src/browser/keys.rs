@@ -36,8 +36,8 @@ pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Mes
 pub fn confine(root: &Element, send: Callback<Message>) -> Vec<EventListener> {
     let stop = |kind| {
         EventListener::new(root, kind, |event| {
-            if event.dyn_ref().is_some_and(|it: &KeyboardEvent| {
-                !matches!(&*it.key(), "Tab" | "Escape") && !is_browsers(it)
+            if event.dyn_ref().is_some_and(|event: &KeyboardEvent| {
+                !matches!(&*event.key(), "Tab" | "Escape") && !is_browsers(event)
             }) {
                 event.stop_propagation();
             }
@@ -74,7 +74,7 @@ pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
             let key = event.key();
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
             let is_taken = event.default_prevented()
-                || target.is_some_and(|it| it.matches(&takers(&key)) == Ok(true));
+                || target.is_some_and(|target| target.matches(&takers(&key)) == Ok(true));
             if let Some((.., message)) =
                 shortcuts().into_iter().find(|(names, ..)| names.contains(&key.as_str()))
                 && !(is_taken || is_browsers(event))

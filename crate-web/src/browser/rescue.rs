@@ -28,7 +28,7 @@ impl Lifeline {
     pub fn new(root: Element, model: Rc<Model>) -> Rc<Self> {
         let lifeline = Rc::new(Self { root, model: model.into(), arriving: None.into() });
         LIFELINES.with_borrow_mut(|all| {
-            all.retain(|it| it.strong_count() > 0);
+            all.retain(|lifeline| lifeline.strong_count() > 0);
             all.push(Rc::downgrade(&lifeline));
         });
         yew::set_custom_panic_hook(Box::new(|panic| {

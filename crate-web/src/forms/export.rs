@@ -24,7 +24,7 @@ pub fn Export(page: &Page) -> Html {
     // Yew ticks each box afresh whenever it draws, so it must know what the user has ticked.
     let edited = use_state(|| None::<Fields>);
     let is_ticked =
-        |name: &str, at_first| edited.as_ref().map_or(at_first, |it| it.is_ticked(name));
+        |name: &str, at_first| edited.as_ref().map_or(at_first, |fields| fields.is_ticked(name));
     let set_edited = edited.setter();
     let is_sequence = page.model.layout().view() == View::Sequence;
     let tick = |&picture: &Picture| {
@@ -52,8 +52,8 @@ pub fn Export(page: &Page) -> Html {
     html! {
         <form onsubmit={|event: SubmitEvent| event.prevent_default()} oninput={move |event: InputEvent| set_edited.set(Fields::of(&event))}>
             <fieldset><legend>{"Views"}</legend><div class="buttons">{ for Picture::VARIANTS.iter().map(tick) }</div></fieldset>
-            { fields::choice("Format", "format", ["SVG", "PNG"].into_iter().map(|it| named(it.into())), "SVG") }
-            { fields::choice("Theme", "theme", Theme::VARIANTS.iter().map(|it| named(it.to_string())), "light") }
+            { fields::choice("Format", "format", ["SVG", "PNG"].into_iter().map(|format| named(format.into())), "SVG") }
+            { fields::choice("Theme", "theme", Theme::VARIANTS.iter().map(|theme| named(theme.to_string())), "light") }
             { fields::input("Width", "width", "number", &format!("{} pixels", Options::default().width)) }
             <label class="tick"><input type="checkbox" name="caption" checked={is_ticked("caption", true)} />{"With the sentence above it"}</label>
             <div class="buttons">
@@ -73,7 +73,7 @@ async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), St
         pictures: Picture::VARIANTS
             .iter()
             .copied()
-            .filter(|it| fields.is_ticked(&it.to_string()))
+            .filter(|picture| fields.is_ticked(&picture.to_string()))
             .collect(),
         theme: fields.text("theme").parse().unwrap_or(Theme::Light),
         width: export::checked_width(width)

@@ -65,7 +65,7 @@ fn Dock(props: &DockProps) -> Html {
         move || {
             let focused = root.as_ref().and_then(focus_in);
             let is_elsewhere =
-                focused.is_some_and(|it| !it.matches("body, .details *").unwrap_or(true));
+                focused.is_some_and(|focused| !focused.matches("body, .details *").unwrap_or(true));
             if let Some(opener) = opener.filter(|_| !is_elsewhere) {
                 focus::give_without_scrolling(&opener);
             }

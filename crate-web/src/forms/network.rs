@@ -44,7 +44,7 @@ pub fn Network(page: &Page) -> Html {
     let cuts = world.network().cuts();
     html! {
         <>
-            <form onsubmit={partition} oninput={move |event: InputEvent| Fields::of(&event).into_iter().for_each(|it| set_side.set(it.ids("side")))}>
+            <form onsubmit={partition} oninput={move |event: InputEvent| Fields::of(&event).into_iter().for_each(|fields| set_side.set(fields.ids("side")))}>
                 { ticks("Split these from the rest", "side", ids.iter().map(|&id| (id, "")), &side) }
                 <button class="small">{"Partition"}</button>
             </form>

@@ -42,11 +42,11 @@ fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
     };
     let is_picked = page.model.selection() == Some(Selection::Call(id));
     html! {
-        <li class={is_picked.then_some("picked")}>
+        <li key={id.0} class={is_picked.then_some("picked")}>
             <button type="button" class="row" onclick={page.on(Show::Selection(Some(Selection::Call(id))).into())}>
                 <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", call.gateway)}</strong>{" "}{result}
             </button>
-            { open.map(|open| journey(open, call, world)) }
+            if let Some(open) = open { { journey(open, call, world) } }
         </li>
     }
 }
@@ -71,7 +71,7 @@ fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
     html! {
         <div class="journey">
             <p>{route}{refusal}</p>
-            { open.grace.map(|(successor, ends)| countdown(format!("grace, then {}:", successor.to), ends, world.setup().grace)) }
+            if let Some((successor, ends)) = open.grace { { countdown(format!("grace, then {}:", successor.to), ends, world.setup().grace) } }
             { countdown("deadline:".into(), open.deadline, world.setup().deadline) }
         </div>
     }

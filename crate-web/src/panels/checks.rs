@@ -14,7 +14,7 @@ pub fn checks(page: &Page) -> Html {
         .observer()
         .violations()
         .iter()
-        .find(|it| it.check() == check)
+        .find(|violation| violation.check() == check)
     {
         None => html! {
             <li><span class="holds" role="img" aria-label="holds">{"✓"}</span><p><code>{check.to_string()}</code>{" "}{check.holds_when()}</p></li>

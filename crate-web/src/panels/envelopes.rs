@@ -17,7 +17,7 @@ const DELAYS: [Millis; 5] = [20, 100, 500, 2000, 10_000];
 
 #[derive(Default)]
 struct OpenRow {
-    place: usize,
+    index: usize,
     step: Step,
     revision: u32,
 }
@@ -31,11 +31,11 @@ pub fn Envelopes(page: &Page) -> Html {
         _ => None,
     };
     let picked_id = picked.map(|envelope| envelope.id);
-    let is_shown = |it: &&Envelope| {
+    let is_shown = |envelope: &&Envelope| {
         model.layout().shows_quiet()
-            || !it.kind().is_quiet()
-            || it.hold.is_some()
-            || Some(it.id) == picked_id
+            || !envelope.kind().is_quiet()
+            || envelope.hold.is_some()
+            || Some(envelope.id) == picked_id
     };
     let shown = network.envelopes().filter(is_shown);
     let count = shown.clone().count();
@@ -44,9 +44,9 @@ pub fn Envelopes(page: &Page) -> Html {
     // After an action the open row stays where it is, so that the same button is under the pointer.
     let mut last = last.borrow_mut();
     let stays = model.version().edits != last.revision || model.step() == last.step;
-    let usual = if stays { last.place.min(rows.len().saturating_sub(1)) } else { 0 };
+    let usual = if stays { last.index.min(rows.len().saturating_sub(1)) } else { 0 };
     let open = rows.iter().position(|row| Some(row.id) == picked_id).unwrap_or(usual);
-    *last = OpenRow { place: open, step: model.step(), revision: model.version().edits };
+    *last = OpenRow { index: open, step: model.step(), revision: model.version().edits };
     html! {
         <section class="card in-flight" aria-label="In flight">
             <div class="card-head">
@@ -55,7 +55,7 @@ pub fn Envelopes(page: &Page) -> Html {
             </div>
             <div class="card-body">
                 if count == 0 { { widgets::hint("Envelopes wait here for you to deliver, drop, delay or hold them.") } }
-                <ul class="rows">{ for rows.iter().enumerate().map(|(place, envelope)| row(page, place, envelope, open == place, &delay)) }</ul>
+                <ul class="rows">{ for rows.iter().enumerate().map(|(index, envelope)| row(page, index, envelope, open == index, &delay)) }</ul>
                 if count > rows.len() { { widgets::hint(&format!("and {} more", count - rows.len())) } }
             </div>
         </section>
@@ -64,7 +64,7 @@ pub fn Envelopes(page: &Page) -> Html {
 
 fn row(
     page: &Page,
-    place: usize,
+    index: usize,
     envelope: &Envelope,
     is_open: bool,
     delay: &UseStateHandle<Millis>,
@@ -88,7 +88,7 @@ fn row(
     let key = if page.model.playback().is_playing() {
         format!("envelope {}", id.0)
     } else {
-        place.to_string()
+        index.to_string()
     };
     html! {
         <li {key} class={is_open.then_some("open")}>

@@ -9,12 +9,11 @@ mod why;
 
 use stopsign_app::model::Show;
 use stopsign_app::viewpoint::Panel;
-use stopsign_world::event::Cause;
 use strum::VariantArray;
 use yew::prelude::*;
 
 use crate::forms;
-use crate::views::Page;
+use crate::views::{Page, widgets};
 
 pub fn side(page: &Page) -> Html {
     let model = &page.model;
@@ -33,7 +32,7 @@ pub fn side(page: &Page) -> Html {
         <div class="side">
             <section class="card details" aria-label="Details">{details}</section>
             if !is_trace {
-                { calls::calls(page) }
+                { calls::calls(page).unwrap_or_default() }
                 <envelopes::Envelopes ..page.clone() />
             }
         </div>
@@ -54,7 +53,7 @@ fn tabs(page: &Page) -> Html {
         <>
             <div class="card-head"><div class="tabs">{ for Panel::VARIANTS.iter().map(tab) }</div></div>
             <div class="card-body" tabindex="0">
-                { refusal(page) }
+                { widgets::refusal(model.world()) }
                 { match model.layout().panel() {
                     Panel::Why => why::why(page),
                     Panel::Changes => changes::changes(page),
@@ -64,18 +63,4 @@ fn tabs(page: &Page) -> Html {
             </div>
         </>
     }
-}
-
-/// This step's refusal, with what to do about it.
-fn refusal(page: &Page) -> Option<Html> {
-    let event = page.model.world().event();
-    let refusal = event.any_refusal()?;
-    let is_removal = matches!(event.cause, Cause::Handover { .. }) && event.loaded().is_some();
-    let advice = match is_removal {
-        true => "The stop sign does not name this machine. Keep it running until it is safe to switch off.".into(),
-        false => refusal.to_string(),
-    };
-    Some(
-        html! { <p class="callout"><code class="alarm">{refusal.name().to_string()}</code><span class="help">{advice}</span></p> },
-    )
 }

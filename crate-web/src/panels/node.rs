@@ -63,7 +63,8 @@ fn actions(page: &Page, machine: &Machine) -> Html {
     let act = |label: &str, action| page.button("small", label, Change::Act(action).into());
     let arm =
         |label, point| act(label, Action::ArmCrash(at, CrashPlan { point, in_handover: false }));
-    let wipe = (!machine.is_wiped).then(|| act("Wipe its disk", Action::Wipe(at)));
+    let wipe =
+        (!machine.is_wiped).then(|| act("Wipe its disk", Action::Wipe(at))).unwrap_or_default();
     if !machine.is_up {
         return html! { <>{ act("Restart", Action::Restart(at)) }{wipe}</> };
     }
@@ -77,7 +78,7 @@ fn actions(page: &Page, machine: &Machine) -> Html {
             { act("Crash", Action::Crash(at)) }
             { act("Isolate", Action::Cut(Cut::Isolate(at))) }
             { act("Hand over", Action::Handover { at, from: None }) }
-            { source.map(|from| act(&format!("Hand over from {from}"), Action::Handover { at, from: Some(from) })) }
+            if let Some(from) = source { { act(&format!("Hand over from {from}"), Action::Handover { at, from: Some(from) }) } }
             { arm("Crash before sync", CrashPoint::BeforeSync) }
             { arm("Crash before send", CrashPoint::BeforeSend) }
             { act("Trim", Action::Trim(at)) }

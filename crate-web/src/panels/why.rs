@@ -28,7 +28,7 @@ pub fn why(page: &Page) -> Html {
                 { page.button("small", &format!("Return to step {step}, where you asked"), Move::Seek(step).into()) }
             }
             if explanations.is_empty() { { widgets::hint("Pick a slot, a node, an envelope or a call to ask why.") } }
-            { for explanations.into_iter().map(explanation) }
+            <>{ for explanations.into_iter().map(explanation) }</>
             if model.selection().is_some() { { page.button("small", "Ask about this step instead", Show::Selection(None).into()) } }
         </div>
     }

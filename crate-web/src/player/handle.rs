@@ -1,4 +1,4 @@
-//! Where the player meets its custom element, `www/package/player.js`.
+//! What the custom element, `www/package/player.js`, can ask of the player.
 
 use std::rc::Rc;
 
@@ -10,26 +10,11 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{CssStyleSheet, Element};
 use yew::AppHandle;
 
-use super::{Player, Setup, Signal, Trouble, Workbench};
+use super::component::{Player, PlayerProps, Signal};
+use super::host::Host;
+use super::phase::Trouble;
+use super::view::Workbench;
 use crate::browser::styles;
-
-#[wasm_bindgen]
-extern "C" {
-    #[derive(Clone, PartialEq)]
-    #[wasm_bindgen(typescript_type = "object")]
-    pub type Host;
-
-    #[wasm_bindgen(method)]
-    pub(super) fn attribute(this: &Host, name: &str) -> Option<String>;
-    #[wasm_bindgen(method)]
-    pub(super) fn ready(this: &Host, step: Step, steps: Step);
-    #[wasm_bindgen(method)]
-    pub(super) fn stepped(this: &Host, step: Step, steps: Step, time: u32, sentence: &str);
-    #[wasm_bindgen(method)]
-    pub(super) fn violated(this: &Host, step: Step, check: &str, message: &str);
-    #[wasm_bindgen(method)]
-    pub(super) fn failed(this: &Host, message: &str, line: Option<usize>, column: Option<usize>);
-}
 
 thread_local! {
     static SHEET: CssStyleSheet = styles::sheet(styles::PLAYER);
@@ -41,8 +26,8 @@ pub struct Mounted(AppHandle<Player>);
 impl Mounted {
     pub fn new(root: Element, host: Host, workbench: Option<Workbench>) -> Self {
         SHEET.with(|sheet| styles::adopt(&root, sheet));
-        let setup = Setup { root: root.clone(), host, workbench };
-        Self(yew::Renderer::with_root_and_props(root, setup).render())
+        let props = PlayerProps { root: root.clone(), host, workbench };
+        Self(yew::Renderer::with_root_and_props(root, props).render())
     }
 }
 

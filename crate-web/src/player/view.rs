@@ -6,10 +6,13 @@ use stopsign_world::text::listed;
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::phase::{Phase, Trouble};
 use super::settings::{Controls, Settings};
-use super::{Phase, Trouble, Workbench};
 use crate::panels;
 use crate::views::{Cluster, Page, Sequence, Slots, headline, lesson, stage, transport, widgets};
+
+/// Draws the full controls. The lean build has none.
+pub type Workbench = fn(&Page) -> Html;
 
 pub(super) fn player(
     page: &Page,
@@ -60,23 +63,23 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
     let machines = history.end().machines().len();
     let class =
         classes!("pictures", (machines > stopsign_pictures::picture::CROWD).then_some("crowded"));
-    let lesson = || lesson::lesson(page, None);
+    let lesson = || lesson::lesson(page, None).unwrap_or_default();
     let has_controls = settings.controls != Controls::None;
+    let only_plays = has_controls && workbench.is_none();
     html! {
         <>
-            { history.failure().map(|problem| widgets::problem(problem, &history.text())) }
+            if let Some(problem) = history.failure() { { widgets::problem(problem, &history.text()) } }
             { headline::headline(page) }
             <div {class} ~style={format!("--machines: {machines}")}>{ for views.iter().map(picture) }</div>
-            { lesson().filter(|_| workbench.is_some()) }
-            { workbench.map(|draw| draw(page)) }
+            if let Some(draw) = workbench { { lesson() }{ draw(page) } }
             <div class="foot" part="controls">
-                if has_controls && workbench.is_none() { { playback(page) } }
+                if only_plays { { playback(page) } }
                 { verdicts(page) }
                 if let Some(app) = settings.app.as_ref().filter(|_| has_controls) { { open_in_app(page, app) } }
             </div>
             // A question makes the card grow, which must not move the buttons.
-            { lesson().filter(|_| has_controls && workbench.is_none()) }
-            if has_controls && workbench.is_none() && model.study().is_some_and(Study::is_challenge) {
+            if only_plays { { lesson() } }
+            if only_plays && model.study().is_some_and(Study::is_challenge) {
                 { widgets::hint("This player only plays. Open the lesson in Stopsign to try the challenge yourself.") }
             }
         </>
@@ -99,7 +102,7 @@ fn playback(page: &Page) -> Html {
 fn verdicts(page: &Page) -> Html {
     let world = page.model.world();
     let off = listed(world.setup().rules.disabled());
-    let violated = listed(world.observer().violations().iter().map(|it| it.check()));
+    let violated = listed(world.observer().violations().iter().map(|violation| violation.check()));
     html! {
         <p class="verdicts alarm">
             if !off.is_empty() { <strong>{format!("Rule off: {off}")}</strong> }

@@ -42,11 +42,11 @@ pub fn Editor(page: &Page) -> Html {
                 <pre class="numbers" aria-hidden="true">{numbers}</pre>
                 <div class="sheet">
                     { marked(&text, current.clone().unwrap_or_default(), if current.is_some() { "current" } else { "unmarked" }, current.as_ref().map(|_| &mark)) }
-                    {problem_mark}
+                    { problem_mark.unwrap_or_default() }
                     <textarea aria-label="Scenario text" value={text.clone()} {oninput} spellcheck="false" wrap="off" autocapitalize="off" />
                 </div>
             </div>
-            { problem.map(|problem| widgets::problem(problem, &text)) }
+            if let Some(problem) = problem { { widgets::problem(problem, &text) } }
             if problem.is_some() && model.draft().is_some() { { widgets::hint("The pictures show the last run that worked.") } }
             <div class="buttons editor-foot">
                 if model.draft().is_some() {

@@ -24,7 +24,11 @@ pub fn filtered_sequence(page: &Page) -> Html {
     };
     let any = |label: &str| [(String::new(), label.to_owned())].into_iter();
     let nodes = any("All nodes").chain(
-        model.cluster_scene().nodes.into_iter().map(|it| (it.id.0.to_string(), it.id.to_string())),
+        model
+            .cluster_scene()
+            .nodes
+            .into_iter()
+            .map(|node| (node.id.0.to_string(), node.id.to_string())),
     );
     let kinds = any("All kinds")
         .chain(Kind::VARIANTS.iter().map(|kind| (kind.to_string(), kind.to_string())));

@@ -56,7 +56,10 @@ fn checks(page: &Page) -> Html {
         [first, _, _, rest @ ..] => {
             ("bare alarm", format!("✗ {} and {} more violated", first.check(), rest.len() + 2))
         }
-        few => ("bare alarm", format!("✗ {} violated", listed(few.iter().map(|it| it.check())))),
+        few => (
+            "bare alarm",
+            format!("✗ {} violated", listed(few.iter().map(|violation| violation.check()))),
+        ),
     };
     page.button(class, &label, Show::Panel(Panel::Checks).into())
 }

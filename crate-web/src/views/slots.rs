@@ -84,7 +84,7 @@ fn neighbour(
     let Some(Selection::Slot(slot, machine)) = selection else {
         return (key == "Enter").then_some(Selection::Slot(first, None));
     };
-    let row = machines.iter().position(|&id| Some(id) == machine).map_or(0, |place| place + 1);
+    let row = machines.iter().position(|&id| Some(id) == machine).map_or(0, |index| index + 1);
     let (slot, row) = match key {
         "ArrowLeft" => (slot.max(2) - 1, row),
         "ArrowRight" => (slot + 1, row),
@@ -92,5 +92,5 @@ fn neighbour(
         "ArrowDown" => (slot, machines.len().min(row + 1)),
         _ => return None,
     };
-    Some(Selection::Slot(slot, row.checked_sub(1).map(|place| machines[place])))
+    Some(Selection::Slot(slot, row.checked_sub(1).map(|index| machines[index])))
 }

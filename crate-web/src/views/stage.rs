@@ -70,8 +70,8 @@ pub fn stage(page: &Page) -> Html {
 
 fn legend(model: &Model) -> Html {
     let violations = model.world().observer().violations();
-    let has_rivals =
-        model.trace().is_none() && violations.iter().any(|it| it.check() == Check::Agreement);
+    let has_rivals = model.trace().is_none()
+        && violations.iter().any(|violation| violation.check() == Check::Agreement);
     let item = |name: &'static str| html! { <li><span class={classes!("swatch", name)}></span>{name}</li> };
     html! {
         <ul class="legend">

@@ -5,8 +5,10 @@ use std::rc::Rc;
 use stopsign_app::model::{Message, Move};
 use stopsign_pictures::shape::Shape;
 use stopsign_words::narrate::{Sentence, Style};
+use stopsign_world::event::Cause;
 use stopsign_world::scenario::Problem;
 use stopsign_world::time::Step;
+use stopsign_world::world::World;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
@@ -55,6 +57,18 @@ pub fn problem(problem: &Problem, text: &str) -> Html {
     }
 }
 
+/// This step's refusal, with what to do about it.
+pub fn refusal(world: &World) -> Html {
+    let event = world.event();
+    let Some(refusal) = event.any_refusal() else { return Html::default() };
+    let is_removal = matches!(event.cause, Cause::Handover { .. }) && event.loaded().is_some();
+    let advice = match is_removal {
+        true => "The stop sign does not name this machine. Keep it running until it is safe to switch off.".into(),
+        false => refusal.to_string(),
+    };
+    html! { <p class="callout"><code class="alarm">{refusal.name().to_string()}</code><span class="help">{advice}</span></p> }
+}
+
 pub fn seek_to_slider(event: InputEvent) -> Message {
     Move::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as Step).into()
 }
@@ -80,7 +94,7 @@ pub fn value_of(event: &Event) -> String {
 }
 
 pub fn options(choices: impl Iterator<Item = (String, String)>, chosen: &str) -> Html {
-    choices.map(|(value, label)| html! { <option selected={value == chosen} value={value.clone()}>{label}</option> }).collect()
+    choices.map(|(value, label)| html! { <option key={value.clone()} selected={value == chosen} value={value.clone()}>{label}</option> }).collect()
 }
 
 /// Outside a form, with no visible label. Each choice is a value and its text.
