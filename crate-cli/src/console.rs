@@ -72,7 +72,9 @@ impl Console {
     /// Says on standard error what is wrong with a scenario.
     pub fn report(&mut self, problem: &Problem, text: &str, name: &str) {
         match problem.kind {
-            ProblemKind::Failed => self.fail_aside(problem.render(text, name)),
+            ProblemKind::Failed | ProblemKind::Inconclusive => {
+                self.fail_aside(problem.render(text, name))
+            }
             ProblemKind::Unusable => self.refuse(problem.render(text, name)),
         }
     }

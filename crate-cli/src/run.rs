@@ -86,15 +86,18 @@ fn in_words(world: &World, name: &str, problem: Option<&Problem>) -> String {
     let verdict = match problem.map(|problem| problem.kind) {
         None => "ok",
         Some(ProblemKind::Failed) => "FAILED",
+        Some(ProblemKind::Inconclusive) => "INCONCLUSIVE",
         Some(ProblemKind::Unusable) => "stopped",
     };
     let setup = world.setup();
     let off: String = setup.rules.disabled().map(|rule| format!(", {rule} off")).collect();
-    format!(
-        "{name}: {verdict}, seed {}, {}{off}",
-        setup.seed,
-        counted(world.steps() as usize, "event")
-    )
+    let observer = world.observer();
+    let violated =
+        observer.violations().iter().map(|violation| format!(", {} violated", violation.check()));
+    let undecided = observer.inconclusive().map(|(check, _)| format!(", {check} inconclusive"));
+    let (checks, events) =
+        (String::from_iter(violated.chain(undecided)), counted(world.steps() as usize, "event"));
+    format!("{name}: {verdict}, seed {}, {events}{off}{checks}", setup.seed)
 }
 
 fn as_json(world: &World, name: &str, problem: Option<&Problem>, text: &str) -> String {
@@ -117,6 +120,7 @@ fn as_json(world: &World, name: &str, problem: Option<&Problem>, text: &str) -> 
         "events": world.steps(),
         "digest": world.digest_text(),
         "violations": violations.collect::<Vec<_>>(),
+        "inconclusive": Vec::from_iter(world.observer().inconclusive().map(|(check, _)| check.to_string())),
         "disabled": world.setup().rules.disabled().map(|rule| rule.to_string()).collect::<Vec<_>>(),
     });
     report.to_string()

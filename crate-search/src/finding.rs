@@ -43,7 +43,7 @@ impl Symptom {
         use Check::*;
         match self {
             Self::Stall => Gravity::Stall,
-            Self::Violation(Learned | Seal | Successor | State) => Gravity::Warning,
+            Self::Violation(Learned | Seal | Successor | State | NoConflict) => Gravity::Warning,
             Self::Violation(Agreement | OneLog | Once | Linearizable) => Gravity::Harm,
         }
     }

@@ -66,6 +66,33 @@ impl Action {
         }
     }
 
+    /// Whether the protocol or the host can say no to it.
+    pub fn can_be_refused(&self) -> bool {
+        use Action::*;
+        match self.whole() {
+            Campaign(_)
+            | Propose { .. }
+            | Reconfigure { .. }
+            | Handover { .. }
+            | Deliver(_)
+            | Restart(_)
+            | Trim(_)
+            | Tick { .. } => true,
+            Call { .. }
+            | Intervene(..)
+            | Cut(_)
+            | Heal
+            | Crash(_)
+            | ArmCrash(..)
+            | Wipe(_)
+            | Settle
+            | Run(_)
+            | Chaos(_)
+            | Step(_)
+            | Part { .. } => false,
+        }
+    }
+
     /// The envelopes that it is about, if it is about any.
     pub fn pattern(&self) -> Option<&Pattern> {
         match self.whole() {

@@ -188,6 +188,11 @@ impl Catalog {
         &self.configurations.items[key.index as usize]
     }
 
+    /// The first, and every one that a stop sign has named.
+    pub fn configurations(&self) -> impl Iterator<Item = &Rc<Configuration>> {
+        self.configurations.items.iter()
+    }
+
     pub fn call(&self, id: CallId) -> &Call {
         &self.calls[id.0 as usize]
     }

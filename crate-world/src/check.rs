@@ -23,6 +23,7 @@ pub enum Check {
     State,
     Once,
     Linearizable,
+    NoConflict,
 }
 
 impl Check {
@@ -37,6 +38,7 @@ impl Check {
             Self::State => "a store departs from the log",
             Self::Once => "a write takes effect twice",
             Self::Linearizable => "clients get answers that fit no order",
+            Self::NoConflict => "a node finds that safety is lost",
         }
     }
 
@@ -52,6 +54,7 @@ impl Check {
             Self::State => "A machine’s store equals a replay of the log up to its slot.",
             Self::Once => "A write takes effect in one slot at most.",
             Self::Linearizable => "The calls’ results fit one order that respects real time.",
+            Self::NoConflict => "No node meets two values where there can be only one.",
         }
     }
 }

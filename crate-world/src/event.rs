@@ -173,6 +173,17 @@ impl Refusal {
         Error::VARIANTS.iter().copied().map(Self::Core).chain([Self::NotDecided, Self::UnknownNode])
     }
 
+    /// Whether it is no ordinary "no", but a node's finding that the protocol has been broken.
+    pub fn shows_lost_safety(self) -> bool {
+        use Error::*;
+        matches!(
+            self,
+            Self::Core(
+                ConflictingCommit | ConflictingValue | ConflictingChosenValue | WindowOverrun
+            )
+        )
+    }
+
     /// Such as `Log_Sealed`.
     pub fn name(self) -> RefusalName {
         RefusalName(match self {

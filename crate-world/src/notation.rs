@@ -3,26 +3,21 @@
 use crate::catalog::{CallId, CallState, Catalog, Entry, Operation};
 use crate::text::harmless;
 
-/// `add visits 1`.
-fn request_label(id: CallId, catalog: &Catalog) -> String {
+/// `ann: add visits 1`. Scenarios name a call in a slot by this, so it is part of their format.
+pub(crate) fn call_notation(id: CallId, catalog: &Catalog) -> String {
     let call = catalog.call(id);
-    let key = catalog.key_name(call.key);
+    let (client, key) = (catalog.client_name(call.client), catalog.key_name(call.key));
     match call.operation {
-        Operation::Get => format!("get {key}"),
+        Operation::Get => format!("{client}: get {key}"),
         Operation::Put(value) => {
-            format!("put {key} {}", catalog.text_of(value).unwrap_or_default())
+            format!("{client}: put {key} {}", catalog.text_of(value).unwrap_or_default())
         }
-        Operation::Add(amount) => format!("add {key} {amount}"),
+        Operation::Add(amount) => format!("{client}: add {key} {amount}"),
     }
 }
 
-/// `ann: add visits 1`.
 pub fn call_label(id: CallId, catalog: &Catalog) -> String {
-    harmless(&format!(
-        "{}: {}",
-        catalog.client_name(catalog.call(id).client),
-        request_label(id, catalog)
-    ))
+    harmless(&call_notation(id, catalog))
 }
 
 pub fn call_result(state: CallState, catalog: &Catalog) -> String {

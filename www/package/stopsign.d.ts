@@ -91,6 +91,8 @@ export interface State {
   log: LogEntry[];
   calls: Call[];
   violations: Violation[];
+  /** The checks that could not be decided, and so are not known to hold. */
+  inconclusive: string[];
   /** The rules that are switched off. */
   disabled: string[];
 }

@@ -16,7 +16,7 @@ pub struct ScenarioError {
 impl ScenarioError {
     pub(super) fn new(problem: &Problem, text: &str) -> Self {
         let (line, column) = problem.line_and_column(text);
-        let kind = if problem.kind == ProblemKind::Failed { "failed" } else { "unusable" };
+        let kind = if problem.kind == ProblemKind::Unusable { "unusable" } else { "failed" };
         Self { message: problem.message.clone(), help: problem.help.clone(), line, column, kind }
     }
 

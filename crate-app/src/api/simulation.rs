@@ -115,7 +115,7 @@ impl Simulation {
         let headroom = self.headroom.after(&action, kept.end())?;
         let mut history = kept.clone();
         history.push(Statement::Act(action)).ok()?;
-        history.end().observer().violations().is_empty().then(|| Self {
+        history.end().observer().all_hold().then(|| Self {
             playhead: history.at(Step::MAX),
             written_steps: self.written_steps.min(kept.steps()),
             cues: Cues::None,

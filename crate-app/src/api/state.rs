@@ -24,6 +24,7 @@ pub struct State<'a> {
     log: Vec<LogEntry>,
     calls: Vec<Call<'a>>,
     violations: Vec<Violation>,
+    inconclusive: Vec<String>,
     disabled: Vec<String>,
 }
 
@@ -66,6 +67,11 @@ impl<'a> State<'a> {
             log: slots.filter_map(|slot| LogEntry::of(slot, world)).collect(),
             calls,
             violations: violations.collect(),
+            inconclusive: world
+                .observer()
+                .inconclusive()
+                .map(|(check, _)| check.to_string())
+                .collect(),
             disabled: world.setup().rules.disabled().map(|rule| rule.to_string()).collect(),
         }
     }

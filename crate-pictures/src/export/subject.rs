@@ -36,10 +36,16 @@ impl<'a> Subject<'a> {
     /// `tells_step` says that the step's own sentence is on show.
     pub fn warnings(self, tells_step: bool) -> Vec<Sentence> {
         let warnings = match self {
-            Self::Run(_, world) => [rules_off(world), violations(world, tells_step)],
+            Self::Run(_, world) => {
+                [rules_off(world), violations(world, tells_step), inconclusive(world)]
+            }
             Self::Trace(trace, view) => {
                 let differs = trace.difference().is_some() && view.step() == trace.steps();
-                [None, differs.then(|| alarm("The trace differs from the core at this step."))]
+                [
+                    None,
+                    None,
+                    differs.then(|| alarm("The trace differs from the core at this step.")),
+                ]
             }
         };
         warnings.into_iter().flatten().map(Sentence::new).collect()
@@ -102,6 +108,13 @@ fn violations(world: &World, tells_step: bool) -> Option<String> {
             .map(|violation| format!("{} at step {}", violation.check(), violation.step)),
     );
     Some(format!("{} {checks}. {}", alarm("Violated:"), if is_told { "" } else { &story }))
+}
+
+fn inconclusive(world: &World) -> Option<String> {
+    let checks =
+        world.observer().inconclusive().map(|(check, step)| format!("{check} from step {step}"));
+    let checks = listed(checks);
+    (!checks.is_empty()).then(|| format!("{} {checks}.", alarm("Inconclusive:")))
 }
 
 /// Says what a sequence leaves out: `earlier` rows, and those that fail `filter`.

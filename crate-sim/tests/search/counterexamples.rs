@@ -13,9 +13,9 @@ fn find(rules: Rules) -> Finding {
 fn assert_passes_and_is_minimal(text: &str) {
     run(text).unwrap_or_else(|problem| panic!("{}\n{text}", problem.message));
     let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
-    assert!(lines[0].starts_with("title Without "), "{text}");
-    assert!(lines.len() <= 30, "{text}");
-    for gone in 1..lines.len() - 1 {
+    assert!(text.starts_with("format 1\ntitle Without "), "{text}");
+    assert!(lines.len() <= 31, "{text}");
+    for gone in 2..lines.len() - 1 {
         let shorter = [&lines[..gone], &lines[gone + 1..]].concat().join("\n");
         assert!(run(&shorter).is_err(), "`{}` is needless in\n{text}", lines[gone]);
     }

@@ -9,7 +9,7 @@ use stopsign_world::catalog::{CallId, CallState, Datum, Operation, Request};
 use stopsign_world::check::Check;
 use stopsign_world::configuration::Mode;
 use stopsign_world::event::{CallMoment, Cause, Fact};
-use stopsign_world::observer::{Observation, is_linearizable};
+use stopsign_world::observer::{Decision, Observation, decide};
 use stopsign_world::random::Random;
 use stopsign_world::rule::Rule;
 use stopsign_world::setup::Setup;
@@ -66,7 +66,7 @@ fn random_history(random: &mut Random) -> Vec<Observation> {
         let result = if random.one_in(6) { Datum::Number(number) } else { true_result };
         let moment = 10 + 3 * index;
         let answer = (!random.one_in(5)).then(|| (moment + random.between(0, 8), result));
-        Observation { operation, opened_in: moment - random.between(0, 8), answer }
+        Observation { operation, opened_in: moment - random.between(0, 8), answer, slot: None }
     };
     calls.map(call).collect()
 }
@@ -76,11 +76,60 @@ fn the_search_agrees_with_stateright_on_random_histories() {
     let mut verdicts = [0; 2];
     for seed in 1..=5000 {
         let history = random_history(&mut Random::new(seed, "history"));
-        let verdict = is_linearizable(&history);
-        assert_eq!(verdict, stateright_accepts(&history), "seed {seed}: {history:#?}");
+        let verdict = stateright_accepts(&history);
+        let expected = if verdict { Decision::Linearizable } else { Decision::Violated };
+        assert_eq!(decide(&history), expected, "seed {seed}: {history:#?}");
         verdicts[usize::from(verdict)] += 1;
     }
     assert!(verdicts.iter().all(|&count| count >= 500), "{verdicts:?}");
+}
+
+fn call(operation: Operation, opened_in: u32, answer: Option<(u32, i64)>) -> Observation {
+    let answer = answer.map(|(step, result)| (step, Datum::Number(result)));
+    Observation { operation, opened_in, answer, slot: None }
+}
+
+fn put(value: i64, opened_in: u32, answered_in: Option<u32>) -> Observation {
+    call(Operation::Put(Datum::Number(value)), opened_in, answered_in.map(|step| (step, value)))
+}
+
+fn get(result: i64, step: u32) -> Observation {
+    call(Operation::Get, step, Some((step, result)))
+}
+
+#[track_caller]
+fn assert_decides(earlier: &[Observation], legal: &[Observation], illegal: &[Observation]) {
+    assert_eq!(decide(&[earlier, legal].concat()), Decision::Linearizable);
+    assert_eq!(decide(&[earlier, illegal].concat()), Decision::Violated);
+}
+
+#[test]
+fn hundreds_of_writes_with_no_answer_are_decided() {
+    let mut puts: Vec<_> = (100..400).map(|value| put(value, 1, None)).collect();
+    puts.extend([put(1, 2, Some(3)), put(2, 4, Some(5))]);
+    assert_decides(&puts, &[get(250, 6), get(120, 7)], &[get(250, 6), get(120, 7), get(250, 8)]);
+    assert_decides(&puts, &[get(2, 6)], &[get(1, 6)]);
+
+    let adds: Vec<_> = (1..=60).map(|half| call(Operation::Add(2 * half), 1, None)).collect();
+    assert_decides(&adds, &[get(900, 2), get(1400, 3)], &[get(900, 2), get(1401, 3)]);
+}
+
+#[test]
+fn dozens_of_overlapping_answered_writes_are_decided() {
+    let puts: Vec<_> = (1..=40).map(|value| put(value, 1, Some(1 + value as u32))).collect();
+    assert_decides(&puts, &[get(3, 50), get(3, 51)], &[get(3, 50), get(7, 51)]);
+    assert_decides(&puts, &[get(1, 50)], &[get(99, 50)]);
+}
+
+#[test]
+fn a_long_history_costs_no_more_than_its_length() {
+    let round = |number: u32| {
+        let (step, value) = (10 * number, i64::from(number));
+        // The read comes before the write that it sees is answered, and after a rival that is.
+        [put(value, step, Some(step + 4)), put(-value, step, Some(step + 1)), get(value, step + 2)]
+    };
+    let rounds: Vec<_> = (1..=20_000).flat_map(round).collect();
+    assert_decides(&rounds, &[get(20_000, 300_000)], &[get(7, 300_000)]);
 }
 
 /// What the clients see, taken from the events and not from the observer.
@@ -92,7 +141,7 @@ impl Clients {
         let (event, step) = (world.event(), world.steps());
         if let Cause::Call(id, CallMoment::Opened) = event.cause {
             let operation = world.catalog().call(id).operation;
-            self.0.push((id, Observation { operation, opened_in: step, answer: None }));
+            self.0.push((id, Observation { operation, opened_in: step, answer: None, slot: None }));
         }
         for fact in &event.facts {
             let Fact::CallEnded(id, state) = *fact else { continue };
@@ -142,6 +191,7 @@ fn the_observer_agrees_with_stateright_on_runs_with_and_without_broken_rules() {
         let mut rejected = 0;
         for seed in 1..=300 {
             let (world, history) = faulty_run(seed, broken);
+            assert_eq!(world.observer().inconclusive().next(), None, "{broken:?}, seed {seed}");
             let fired =
                 world.observer().violations().iter().any(|it| it.check() == Check::Linearizable);
             assert_eq!(

@@ -10,6 +10,7 @@ mod parsing;
 mod printing;
 mod rarities;
 mod scenarios;
+mod verdicts;
 
 use stopsign_sim::scenario::{Run, parse, parse_action};
 use stopsign_world::world::World;

@@ -25,13 +25,18 @@ expect node 1 2 key colour "sky blue"
 #[test]
 fn files_as_people_type_them_run_as_the_clean_one_does() {
     let digest = play(CLEAN).digest();
-    let habits: [&[(&str, &str)]; 24] = [
+    let habits: [&[(&str, &str)]; 25] = [
         &[("nodes", "\u{feff}nodes")],
         &[("\n", "\r\n")],
         &[("\n", "\r")],
         &[("\n", "  \n\n\t")],
         &[("\n", " # a \"remark\n")],
-        &[("\n", "#\n")],
+        &[
+            ("settle", "settle#later"),
+            ("1.5s", "1.5s#"),
+            ("1 x", "1 x# remark"),
+            ("stale", "stale # 1"),
+        ],
         &[(" to ", "\tto\u{a0} ")],
         &[("campaign", "CAMPAIGN"), ("accept", "Accept"), ("rotating", "Rotating"), ("ms", "MS")],
         &[("1 2 3", "n3,n1, N2"), ("1 2 4", "1 ,2 , 4"), ("at 2", "at n2")],
@@ -40,6 +45,7 @@ fn files_as_people_type_them_run_as_the_clean_one_does() {
         &[("\n", "\u{200e}\n\u{200f}\u{2060}")],
         &[("campaign", "cam\u{ad}paign"), ("e-r", "e\u{2011}r"), ("1ms..40ms", "1ms–40ms")],
         &[("1.5s", "1.5 seconds"), ("200ms", "200 msec"), ("1ms..40ms", "1ms - 40ms")],
+        &[("1.5s", "1s500ms")],
         &[("1.5s", "0.025min"), ("1ms..40ms", "1ms…40ms")],
         &[("\"sky blue\"", "«sky blue»"), ("ann", "「ann」")],
         &[("1.5s", "1500 ms"), ("200ms", "0.20 s"), ("1ms..40ms", "1 ms .. 40 ms")],
@@ -126,6 +132,17 @@ fn a_malformed_statement_says_what_to_write() {
         "propose 1 #fff",
         "reconfigure 1 2 3",
         "crash 1 2",
+        "restart n1, n2",
+        "```stopsign\nsettle\n```",
+        "- campaign 1",
+        "• campaign 1",
+        "1. campaign 1",
+        "12  settle",
+        "nodes 5",
+        "nodes 12",
+        "propose 1 x#two words",
+        "latency 1ms 40ms",
+        "campaign 1\nhold all as caf\u{e9}\ndeliver cafe\u{301}",
     ]));
 }
 
@@ -133,7 +150,7 @@ fn a_malformed_statement_says_what_to_write() {
 fn an_action_that_makes_no_sense_says_why() {
     insta::assert_snapshot!(messages(&[
         "campaign 4",
-        "nodes 3\ncampaign 1",
+        "nodes n3\ncampaign 1",
         "crash 1\npropose 1 a",
         "restart 1",
         "call ann at 1 get k\ncall ann at 2 get k",
@@ -182,5 +199,5 @@ fn a_file_that_is_not_utf8_text_says_what_it_is() {
 #[test]
 fn prose_loses_its_control_characters_as_it_is_read() {
     let scenario = parse("title a\x1b[2Jb\nsay c\u{202e}d\te").unwrap();
-    assert_eq!(scenario.to_string(), "title a\u{fffd}[2Jb\n\nsay c\u{fffd}d e\n");
+    assert_eq!(scenario.to_string(), "format 1\ntitle a\u{fffd}[2Jb\n\nsay c\u{fffd}d e\n");
 }

@@ -3,6 +3,7 @@
 use stopsign_app::model::Move;
 use stopsign_words::narrate::describe_violation;
 use stopsign_world::check::Check;
+use stopsign_world::observer::Verdict;
 use strum::VariantArray;
 use yew::prelude::*;
 
@@ -10,16 +11,20 @@ use crate::views::{Page, widgets};
 
 pub fn checks(page: &Page) -> Html {
     let world = page.model.world();
-    let check = |&check: &Check| match world
-        .observer()
-        .violations()
-        .iter()
-        .find(|violation| violation.check() == check)
-    {
-        None => html! {
+    let check = |&check: &Check| match world.observer().verdict(check) {
+        Verdict::Holds => html! {
             <li><span class="holds" role="img" aria-label="holds">{"✓"}</span><p><code>{check.to_string()}</code>{" "}{check.holds_when()}</p></li>
         },
-        Some(violation) => html! {
+        Verdict::Inconclusive(step) => html! {
+            <li>
+                <span class="alarm" role="img" aria-label="inconclusive">{"?"}</span>
+                <p>
+                    <code class="alarm">{check.to_string()}</code>{" "}{"Inconclusive: the calls on one key have too many orders to try."}
+                    { page.button("link", &format!("step {step}"), Move::Seek(step).into()) }
+                </p>
+            </li>
+        },
+        Verdict::Violated(violation) => html! {
             <li>
                 <span class="alarm" role="img" aria-label="violated">{"✗"}</span>
                 <p>

@@ -103,10 +103,12 @@ fn verdicts(page: &Page) -> Html {
     let world = page.model.world();
     let off = listed(world.setup().rules.disabled());
     let violated = listed(world.observer().violations().iter().map(|violation| violation.check()));
+    let undecided = listed(world.observer().inconclusive().map(|(check, _)| check));
     html! {
         <p class="verdicts alarm">
             if !off.is_empty() { <strong>{format!("Rule off: {off}")}</strong> }
             if !violated.is_empty() { <strong>{format!("✗ {violated} violated")}</strong> }
+            if !undecided.is_empty() { <strong>{format!("? {undecided} inconclusive")}</strong> }
         </p>
     }
 }

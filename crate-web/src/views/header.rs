@@ -51,7 +51,10 @@ fn rules_off(page: &Page) -> Html {
 }
 
 fn checks(page: &Page) -> Html {
-    let (class, label) = match page.model.world().observer().violations() {
+    let observer = page.model.world().observer();
+    let undecided = listed(observer.inconclusive().map(|(check, _)| check));
+    let (class, label) = match observer.violations() {
+        [] if !undecided.is_empty() => ("bare alarm", format!("? {undecided} inconclusive")),
         [] => ("bare holds", format!("✓ All {} checks hold", Check::VARIANTS.len())),
         [first, _, _, rest @ ..] => {
             ("bare alarm", format!("✗ {} and {} more violated", first.check(), rest.len() + 2))

@@ -78,6 +78,9 @@ fn evidence(inquiry: Inquiry<'_>, violation: &Violation) -> Vec<Reason> {
                     .and_then(|step| loading(inquiry, step)),
             );
         }
+        Breach::Conflict { machine, slot, .. } => {
+            reasons.extend(slot.and_then(|slot| how_decided(inquiry, slot, machine)));
+        }
         Breach::Once { call, first: (first, _), second } => {
             reasons.extend(execution(inquiry, first, call));
             let again = choice_in(inquiry, second).map(|tally| origin_of(inquiry, second, tally));

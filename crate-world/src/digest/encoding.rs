@@ -116,7 +116,7 @@ variants! {
     Mode { 0: Leader, 1: Rotating }
     Check {
         0: Agreement, 1: Learned, 2: OneLog, 3: Seal, 4: Successor, 5: State, 6: Once,
-        7: Linearizable,
+        7: Linearizable, 8: NoConflict,
     }
 }
 

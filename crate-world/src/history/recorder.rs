@@ -6,7 +6,7 @@ use super::History;
 use crate::action::Action;
 use crate::limits::MAX_RECORDED_STEPS;
 use crate::rule::Rules;
-use crate::scenario::{Problem, ProblemKind, Run, Statement, parse_beginning};
+use crate::scenario::{Problem, ProblemKind, Run, Statement, parse_leniently};
 use crate::time::{Millis, Step};
 use crate::world::ActionError;
 
@@ -19,13 +19,13 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(text: &str) -> Result<Self, Problem> {
-        let (scenario, failure) = parse_beginning(Rules::default(), text)?;
+        let (scenario, objection) = parse_leniently(Rules::default(), text)?;
         let times = scenario.statements().map(|statement| match statement {
             Statement::Act(Action::Run(time) | Action::Chaos(time)) => *time,
             _ => 0,
         });
         let duration = times.fold(0, Millis::saturating_add);
-        let run = Run::new(scenario.clone())?;
+        let run = Run::lenient(scenario.clone(), objection)?;
         let (by_hand, line_starts, summaries, outlines, moments, snapshots, waypoints) =
             Default::default();
         let (source, end) = (text.into(), Rc::new(run.playhead().clone()));
@@ -41,7 +41,7 @@ impl Recorder {
             snapshots,
             waypoints,
             end,
-            failure,
+            failure: None,
         };
         history.record(run.playhead());
         Ok(Self { run, history, duration })
@@ -58,7 +58,9 @@ impl Recorder {
                 }
                 Ok(true) => self.history.record(self.run.playhead()),
                 Ok(false) => return Ok(true),
-                Err(problem) if problem.kind == ProblemKind::Failed => {
+                Err(problem)
+                    if problem.kind != ProblemKind::Unusable || self.run.has_objection() =>
+                {
                     self.history.failure = Some(problem);
                     return Ok(true);
                 }

@@ -3,17 +3,17 @@
 //! While every result on a key is the one that a replay of the log gives, the log itself is the
 //! order that `linearizable` asks for. Only when that fails does the key need a search.
 
+use std::rc::Rc;
+
 use stopsign_core::Slot;
 
-use super::linearizable::{Observation, search};
-use super::{Breach, Witness};
+use super::linearizable::{Budget, Decision, Observation, Order};
+use super::records::Witness;
+use super::violation::Breach;
 use crate::catalog::{CallId, CallState, Catalog, Datum, Entry};
 use crate::shared_vec::SharedVec;
 use crate::store::Effect;
 use crate::time::Step;
-
-/// The search is exponential at worst. Past this much work in a run it stops, and reports nothing.
-const SEARCH_BUDGET: u64 = 20_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct CallBook {
@@ -21,21 +21,38 @@ pub struct CallBook {
     pub ended_in: Option<Step>,
     /// Where and when it first took effect on any machine.
     pub took_effect: Option<(Slot, Step)>,
-    replayed_result: Option<Datum>,
+    /// Its slot and result in a replay of the log.
+    in_log: Option<(Slot, Datum)>,
     previous_on_key: Option<CallId>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct KeyBook {
     latest_call: Option<CallId>,
-    needs_search: bool,
+    explanation: Explanation,
+}
+
+/// What accounts for a key's results.
+#[derive(Clone, Debug, Default)]
+enum Explanation {
+    #[default]
+    Log,
+    /// The log no longer does, and the next call to end looks for another order.
+    Wanted,
+    Order(Rc<Order>),
+    /// The search gave up.
+    Unknown,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Calls {
     books: SharedVec<CallBook>,
     keys: SharedVec<KeyBook>,
-    search_work: u64,
+    budget: Budget,
+    /// A run reports one violation of a check, so nothing is decided after it.
+    is_violated: bool,
+    /// The first step at which a key's search gave up.
+    undecided_since: Option<Step>,
 }
 
 impl Calls {
@@ -43,51 +60,39 @@ impl Calls {
         &self.books[id.0 as usize]
     }
 
-    /// What clients have seen of the key of call `id`, oldest call first.
-    pub fn history_of_key(&self, id: CallId, catalog: &Catalog) -> Vec<Observation> {
-        let latest = self.keys[catalog.call(id).key.0 as usize].latest_call;
-        let calls = std::iter::successors(latest, |&later| self.get(later).previous_on_key);
-        let observe = |id| {
-            let (call, book) = (catalog.call(id), self.get(id));
-            let answer = match call.state {
-                CallState::Ok(result) => Some((book.ended_in?, result)),
-                CallState::Pending | CallState::Unknown if call.operation.writes() => None,
-                _ => return None,
-            };
-            Some(Observation { operation: call.operation, opened_in: book.opened_in, answer })
-        };
-        let mut history: Vec<_> = calls.filter_map(observe).collect();
-        history.reverse();
-        history
+    pub(super) fn undecided_since(&self) -> Option<Step> {
+        self.undecided_since
     }
 
     pub(super) fn opened(&mut self, id: CallId, opened_in: Step, catalog: &Catalog) {
-        let previous_on_key =
-            self.keys.reach(catalog.call(id).key.0 as usize).latest_call.replace(id);
-        let (ended_in, took_effect, replayed_result) = Default::default();
-        self.books.push(CallBook {
-            opened_in,
-            ended_in,
-            took_effect,
-            replayed_result,
-            previous_on_key,
-        });
+        let call = catalog.call(id);
+        let key = self.keys.reach(call.key.0 as usize);
+        if let Explanation::Order(order) = &mut key.explanation
+            && call.operation.writes()
+        {
+            Rc::make_mut(order).open_write(id);
+        }
+        let previous_on_key = key.latest_call.replace(id);
+        let (ended_in, took_effect, in_log) = Default::default();
+        self.books.push(CallBook { opened_in, ended_in, took_effect, in_log, previous_on_key });
+        self.budget.add_call();
     }
 
-    pub(super) fn replayed(&mut self, id: CallId, result: Datum, catalog: &Catalog) {
-        self.books[id.0 as usize].replayed_result = Some(result);
+    pub(super) fn replayed(&mut self, id: CallId, slot: Slot, result: Datum, catalog: &Catalog) {
+        self.books[id.0 as usize].in_log = Some((slot, result));
         self.hold_against_log(id, catalog);
     }
 
     fn hold_against_log(&mut self, id: CallId, catalog: &Catalog) {
-        let (call, replayed) = (catalog.call(id), self.get(id).replayed_result);
+        let (call, in_log) = (catalog.call(id), self.get(id).in_log);
         let contradicts = match call.state {
-            CallState::Ok(result) => replayed != Some(result),
-            CallState::Unavailable => replayed.is_some() && call.operation.writes(),
+            CallState::Ok(result) => in_log.is_none_or(|(_, in_log)| in_log != result),
+            CallState::Unavailable => in_log.is_some() && call.operation.writes(),
             CallState::Pending | CallState::Unknown => false,
         };
-        if contradicts {
-            self.keys[call.key.0 as usize].needs_search = true;
+        let key = call.key.0 as usize;
+        if contradicts && matches!(self.keys[key].explanation, Explanation::Log) {
+            self.keys[key].explanation = Explanation::Wanted;
         }
     }
 
@@ -118,17 +123,55 @@ impl Calls {
     ) -> Option<Breach> {
         self.books[call.0 as usize].ended_in = Some(step);
         self.hold_against_log(call, catalog);
-        if !self.keys[catalog.call(call).key.0 as usize].needs_search
-            || self.search_work >= SEARCH_BUDGET
-        {
+        let key = catalog.call(call).key.0 as usize;
+        if matches!(self.keys[key].explanation, Explanation::Log) || self.is_violated {
             return None;
         }
-        let history = self.history_of_key(call, catalog);
-        if search(&history, &mut self.search_work, SEARCH_BUDGET)? {
-            return None;
+        let explanation = std::mem::replace(&mut self.keys[key].explanation, Explanation::Unknown);
+        let observe = |id| self.observation(id, catalog);
+        let (mut order, may_be_placed) = match explanation {
+            Explanation::Order(order) => (order, catalog.call(call).operation.writes()),
+            Explanation::Wanted => {
+                (Rc::new(Order::of_log(self.in_log_order(key, catalog), &observe)), true)
+            }
+            Explanation::Log | Explanation::Unknown => return None,
+        };
+        match Rc::make_mut(&mut order).end_call(call, may_be_placed, &observe, &self.budget) {
+            Decision::Linearizable => self.keys[key].explanation = Explanation::Order(order),
+            Decision::Inconclusive => _ = self.undecided_since.get_or_insert(step),
+            Decision::Violated => self.is_violated = true,
         }
-        // One violation is all that a run reports.
-        self.search_work = SEARCH_BUDGET;
-        Some(Breach::Linearizable { call, opened_in: self.get(call).opened_in })
+        self.is_violated.then(|| Breach::Linearizable { call, opened_in: self.get(call).opened_in })
+    }
+
+    /// A key's writes and answered reads, each with its result in the log if it is there.
+    fn in_log_order(
+        &self,
+        key: usize,
+        catalog: &Catalog,
+    ) -> impl Iterator<Item = (CallId, Option<Datum>)> {
+        let on_key = std::iter::successors(self.keys[key].latest_call, |&later| {
+            self.get(later).previous_on_key
+        });
+        let counts = |&id: &CallId| {
+            catalog.call(id).operation.writes() || self.observation(id, catalog).is_some()
+        };
+        let mut calls: Vec<_> = on_key.filter(counts).map(|id| (id, self.get(id).in_log)).collect();
+        calls.sort_by_key(|(_, in_log)| in_log.map(|(slot, _)| slot));
+        calls.into_iter().map(|(id, in_log)| (id, in_log.map(|(_, result)| result)))
+    }
+
+    /// `None` for a call that neither read nor can have written.
+    fn observation(&self, id: CallId, catalog: &Catalog) -> Option<Observation> {
+        let (call, book) = (catalog.call(id), self.get(id));
+        // One event can end several calls, and those that have not been checked yet count as open.
+        let answer = match (call.state, book.ended_in) {
+            (CallState::Ok(result), Some(step)) => Some((step, result)),
+            (CallState::Unavailable, Some(_)) => return None,
+            _ if call.operation.writes() => None,
+            _ => return None,
+        };
+        let slot = book.in_log.map(|(slot, _)| slot);
+        Some(Observation { operation: call.operation, opened_in: book.opened_in, answer, slot })
     }
 }

@@ -1,49 +1,16 @@
 //! Durable votes, and what they have chosen whether or not any node knows it.
 
-use std::num::NonZeroU32;
-
 use stopsign_core::{Ballot, Slot};
 
-use super::{Breach, Witness};
+use super::records::{MachineSet, Tally, TallyNumber, Witness};
+use super::violation::Breach;
 use crate::catalog::{ConfigurationKey, Entry};
 use crate::shared_vec::SharedVec;
-use crate::time::Step;
-
-/// Machines, by their place in order of appearance.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct MachineSet(u16);
-
-impl MachineSet {
-    pub fn contains(self, place: usize) -> bool {
-        self.0 & 1 << place != 0
-    }
-
-    pub fn count(self) -> u16 {
-        self.0.count_ones() as u16
-    }
-}
-
-/// The votes for one entry in one ballot of one slot.
-#[derive(Clone, Copy, Debug)]
-pub struct Tally {
-    pub configuration: ConfigurationKey,
-    pub ballot: Ballot,
-    pub entry: Entry,
-    pub voters: MachineSet,
-    /// The voters at the moment that they made a write quorum.
-    pub quorum: MachineSet,
-    pub first_vote_in: Step,
-    pub chosen_in: Option<Step>,
-    earlier: Link,
-}
-
-/// One more than a tally's index.
-type Link = Option<NonZeroU32>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     tallies: SharedVec<Tally>,
-    latest_by_slot: SharedVec<Link>,
+    latest_by_slot: SharedVec<Option<TallyNumber>>,
 }
 
 impl Choices {
@@ -69,7 +36,7 @@ impl Choices {
     }
 
     fn indexes(&self, slot: Slot) -> impl Iterator<Item = usize> + Clone {
-        let index = |link: Link| link.map(|link| link.get() as usize - 1);
+        let index = |number: Option<TallyNumber>| number.map(|number| number.get() as usize - 1);
         let latest = usize::try_from(slot).ok().and_then(|slot| *self.latest_by_slot.get(slot)?);
         std::iter::successors(index(latest), move |&later| index(self.tallies[later].earlier))
     }
@@ -89,7 +56,7 @@ impl Choices {
             (tally.ballot, tally.configuration, tally.entry) == (ballot, configuration, entry)
         });
         let index = known.unwrap_or_else(|| {
-            let link = NonZeroU32::new(self.tallies.len() as u32 + 1);
+            let number = TallyNumber::new(self.tallies.len() as u32 + 1);
             self.tallies.push(Tally {
                 configuration,
                 ballot,
@@ -98,11 +65,11 @@ impl Choices {
                 quorum: MachineSet::default(),
                 first_vote_in: witness.step,
                 chosen_in: None,
-                earlier: std::mem::replace(self.latest_by_slot.reach(slot as usize), link),
+                earlier: std::mem::replace(self.latest_by_slot.reach(slot as usize), number),
             })
         });
         let tally = &mut self.tallies[index];
-        tally.voters.0 |= 1 << witness.place;
+        tally.voters.0 |= 1 << witness.index;
         let completes = tally.chosen_in.is_none() && tally.voters.count() >= write_quorum;
         if completes {
             (tally.chosen_in, tally.quorum) = (Some(witness.step), tally.voters);
@@ -128,8 +95,9 @@ impl Choices {
         entry: Entry,
         witness: Witness,
     ) -> Option<Breach> {
-        let chosen =
-            self.chosen(slot).any(|it| (it.configuration, it.entry) == (configuration, entry));
+        let chosen = self
+            .chosen(slot)
+            .any(|tally| (tally.configuration, tally.entry) == (configuration, entry));
         (!chosen).then_some(Breach::Learned {
             machine: witness.machine,
             configuration,

@@ -2,20 +2,15 @@
 
 use stopsign_core::{NodeId, Slot};
 
-use super::{Breach, Choices, Witness};
+use super::choices::Choices;
+use super::records::{Applied, Witness};
+use super::violation::Breach;
 use crate::catalog::{ConfigurationKey, Entry};
 use crate::event::Source;
 use crate::limits::MAX_MACHINES;
 use crate::shared_vec::SharedVec;
 use crate::store::State;
 use crate::time::Step;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Applied {
-    pub configuration: ConfigurationKey,
-    pub entry: Entry,
-    pub by: Witness,
-}
 
 /// A configuration that some machine has entered.
 #[derive(Clone, Copy, Debug)]
@@ -100,9 +95,9 @@ impl Log {
         self.epoch(configuration).and_then(|epoch| epoch.stop).is_some_and(|(stop, _)| slot > stop)
     }
 
-    /// The checkpoints that the machine at `place` took from others, latest first.
-    pub fn installs(&self, place: usize) -> impl Iterator<Item = &Install> {
-        self.installs.get(place).into_iter().flat_map(|installs| installs.iter().rev())
+    /// The checkpoints that the machine at `index` took from others, latest first.
+    pub fn installs(&self, index: usize) -> impl Iterator<Item = &Install> {
+        self.installs.get(index).into_iter().flat_map(|installs| installs.iter().rev())
     }
 
     fn start_epoch(&mut self, configuration: ConfigurationKey, start: Slot, started_in: Step) {
@@ -111,7 +106,7 @@ impl Log {
     }
 
     pub(super) fn record(&mut self, slot: Slot, applied: Applied) {
-        self.reached[usize::from(applied.by.place)] = slot;
+        self.reached[usize::from(applied.by.index)] = slot;
         match self.get(slot) {
             None => *self.slots.reach(slot as usize) = Some(applied),
             Some(first) if first.entry != applied.entry => {
@@ -132,14 +127,14 @@ impl Log {
         if self.epoch_index(state.configuration).is_none() {
             self.start_epoch(state.configuration, state.start(), witness.step);
         }
-        let place = usize::from(witness.place);
-        let before = std::mem::replace(&mut self.reached[place], state.applied);
+        let index = usize::from(witness.index);
+        let before = std::mem::replace(&mut self.reached[index], state.applied);
         if let Source::Entered { from, .. } | Source::CaughtUp { from } = source
             && before < state.applied
         {
             let install =
                 Install { first: before + 1, last: state.applied, from, step: witness.step };
-            self.installs.reach(place).push(install);
+            self.installs.reach(index).push(install);
         }
     }
 

@@ -5,54 +5,88 @@ mod calls;
 mod choices;
 mod linearizable;
 mod log;
-mod replay;
+mod records;
+mod reference_store;
 mod violation;
 
-use stopsign_core::NodeId;
+use strum::VariantArray;
 
 use crate::catalog::{Catalog, ConfigurationKey};
+use crate::check::Check;
 use crate::event::{CallMoment, Cause, Event, Fact, Record};
 use crate::time::Step;
 pub use calls::{CallBook, Calls};
-pub use choices::{Choices, MachineSet, Tally};
-pub use linearizable::{Observation, is_linearizable};
-pub use log::{Applied, Epoch, Install, Log};
-pub use violation::{Breach, Violation};
+pub use choices::Choices;
+pub use linearizable::{Decision, Observation, decide};
+pub use log::{Epoch, Install, Log};
+pub use records::{Applied, MachineSet, Tally, Witness};
+use reference_store::ReferenceStore;
+pub use violation::{Breach, Verdict, Violation};
 
 #[derive(Clone, Debug)]
 pub struct Observer {
     pub choices: Choices,
     pub log: Log,
     pub calls: Calls,
-    replay: replay::Replay,
+    store: ReferenceStore,
     /// The first of each check. Later ones mostly follow from it.
     violations: Vec<Violation>,
 }
 
-/// Who did something, and when.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Witness {
-    pub step: Step,
-    pub machine: NodeId,
-    /// The machine's place in order of appearance.
-    pub place: u8,
-}
-
 impl Observer {
     pub(crate) fn new(first: ConfigurationKey) -> Self {
-        let (choices, calls, replay, violations) = Default::default();
-        Self { choices, log: Log::new(first), calls, replay, violations }
+        let (choices, calls, store, violations) = Default::default();
+        Self { choices, log: Log::new(first), calls, store, violations }
     }
 
     pub fn violations(&self) -> &[Violation] {
         &self.violations
     }
 
+    pub fn verdict(&self, check: Check) -> Verdict<'_> {
+        let undecided_since = self.calls.undecided_since().filter(|_| check == Check::Linearizable);
+        match self.violations.iter().find(|violation| violation.check() == check) {
+            Some(violation) => Verdict::Violated(violation),
+            None => undecided_since.map_or(Verdict::Holds, Verdict::Inconclusive),
+        }
+    }
+
+    /// The checks that could not be decided, each with the step at which it gave up.
+    pub fn inconclusive(&self) -> impl Iterator<Item = (Check, Step)> {
+        Check::VARIANTS.iter().filter_map(|&check| match self.verdict(check) {
+            Verdict::Inconclusive(step) => Some((check, step)),
+            Verdict::Holds | Verdict::Violated(_) => None,
+        })
+    }
+
+    /// Whether no check is violated or inconclusive.
+    #[inline]
+    pub fn all_hold(&self) -> bool {
+        self.violations.is_empty() && self.calls.undecided_since().is_none()
+    }
+
+    /// A node can find for itself that safety is lost. This comes after the digest has taken the
+    /// event, which holds the refusal already.
+    #[inline]
+    pub(crate) fn observe_refusal(&mut self, event: &mut Event, machine_index: usize) {
+        if let (Some(machine), Some(refusal)) = (event.machine, event.refusal)
+            && refusal.shows_lost_safety()
+        {
+            let witness = Witness { step: event.step, machine, index: machine_index as u8 };
+            let slot = event.envelope().and_then(|envelope| envelope.payload.slot());
+            self.report(
+                Some(Breach::Conflict { machine, refusal, slot }),
+                witness,
+                &mut event.facts,
+            );
+        }
+    }
+
     /// Runs every check on `event`, and adds to its facts what was chosen or violated.
     #[inline]
-    pub(crate) fn observe(&mut self, event: &mut Event, place: usize, catalog: &Catalog) {
+    pub(crate) fn observe(&mut self, event: &mut Event, machine_index: usize, catalog: &Catalog) {
         let Some(machine) = event.machine else { return };
-        let witness = Witness { step: event.step, machine, place: place as u8 };
+        let witness = Witness { step: event.step, machine, index: machine_index as u8 };
         if let Cause::Call(id, CallMoment::Opened) = event.cause {
             self.calls.opened(id, witness.step, catalog);
         }
@@ -79,10 +113,10 @@ impl Observer {
                     self.report(self.log.check_one_log(slot, applied), witness, facts);
                     self.report(self.log.check_seal(slot, applied), witness, facts);
                     self.log.record(slot, applied);
-                    self.replay.extend(&self.log, catalog, &mut self.calls);
+                    self.store.extend(&self.log, catalog, &mut self.calls);
                     let breach = self.calls.check_once(entry, slot, effect, witness);
                     self.report(breach, witness, facts);
-                    let breach = self.replay.check_effect(slot, effect, witness);
+                    let breach = self.store.check_effect(slot, effect, witness);
                     self.report(breach, witness, facts);
                 }
                 Fact::Loaded(ref state, source) => {
@@ -93,7 +127,7 @@ impl Observer {
                         facts,
                     );
                     self.log.note_loaded(&state, source, witness);
-                    let breach = self.replay.check_state(&state, witness);
+                    let breach = self.store.check_state(&state, witness);
                     self.report(breach, witness, facts);
                 }
                 Fact::CallEnded(id, _) => {

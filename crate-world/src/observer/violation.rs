@@ -2,10 +2,20 @@
 
 use stopsign_core::{NodeId, Slot};
 
-use super::{Applied, Tally};
+use super::records::{Applied, Tally};
 use crate::catalog::{CallId, ConfigurationKey, Entry};
 use crate::check::Check;
+use crate::event::Refusal;
 use crate::time::Step;
+
+/// How one check stands.
+#[derive(Clone, Copy, Debug)]
+pub enum Verdict<'a> {
+    Holds,
+    Violated(&'a Violation),
+    /// It gave up at this step, so it is not known to hold.
+    Inconclusive(Step),
+}
 
 #[derive(Clone, Debug)]
 pub struct Violation {
@@ -58,6 +68,12 @@ pub enum Breach {
         call: CallId,
         opened_in: Step,
     },
+    /// The machine's node refused to go on, having met what cannot be while the protocol is safe.
+    Conflict {
+        machine: NodeId,
+        refusal: Refusal,
+        slot: Option<Slot>,
+    },
 }
 
 impl Breach {
@@ -71,6 +87,7 @@ impl Breach {
             Self::State { .. } => Check::State,
             Self::Once { .. } => Check::Once,
             Self::Linearizable { .. } => Check::Linearizable,
+            Self::Conflict { .. } => Check::NoConflict,
         }
     }
 
@@ -84,6 +101,7 @@ impl Breach {
             | Self::Successor { stop_slot: slot, .. }
             | Self::State { slot, .. }
             | Self::Once { second: slot, .. } => Some(slot),
+            Self::Conflict { slot, .. } => slot,
             Self::Linearizable { .. } => None,
         }
     }
@@ -102,7 +120,10 @@ impl Violation {
             Breach::Seal { sealed_in: step, .. }
             | Breach::Once { first: (_, step), .. }
             | Breach::Linearizable { opened_in: step, .. } => Some(step),
-            Breach::Learned { .. } | Breach::Successor { .. } | Breach::State { .. } => None,
+            Breach::Learned { .. }
+            | Breach::Successor { .. }
+            | Breach::State { .. }
+            | Breach::Conflict { .. } => None,
         };
         earlier.filter(|&step| step != self.step).into_iter().chain([self.step]).collect()
     }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::cursor::Parsed;
-use super::{Cue, Expectation, Line, Problem, Statement};
+use super::expectation::Expectation;
+use super::problem::Problem;
+use super::statement::{Cue, Line, Statement};
 use crate::action::Action;
 use crate::event::Event;
 use crate::limits::{MAX_PROGRESS_CHECKS, MAX_SCANNED, MAX_TICKS_BY_HAND, MAX_TIME};
@@ -66,7 +68,7 @@ impl ScanBudget {
         }
     }
 
-    pub fn are_too_many(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         self.0 > MAX_SCANNED
     }
 

@@ -59,6 +59,9 @@ pub fn evidence(violation: &Violation, world: &World, quote: fn(String) -> Strin
                 quote(call_label(call, catalog))
             )
         }
+        Breach::Conflict { machine, refusal, .. } => {
+            format!("{machine} refuses with {}. {refusal}", refusal.name())
+        }
         Breach::Linearizable { call, .. } => format!(
             "{} ends with {}, and no order of the calls that respects real time explains that.",
             quote(call_label(call, catalog)),

@@ -11,7 +11,8 @@ use crate::check::Check;
 use crate::envelope::Pattern;
 use crate::event::Refusal;
 use crate::host::{Machine, Standing};
-use crate::notation::entry_label;
+use crate::notation::call_notation;
+use crate::observer::{Observer, Violation};
 use crate::text::listed;
 use crate::world::World;
 
@@ -66,7 +67,7 @@ pub enum Content {
     Nothing,
     Noop,
     Stop,
-    /// In a slot, a call goes by its label, such as `ann: add visits 1`.
+    /// In a slot, a call is written as in `ann: add visits 1`.
     Value(Rc<str>),
 }
 
@@ -77,7 +78,7 @@ impl Content {
             Some(Entry::Noop) => Self::Noop,
             Some(Entry::Stop(_)) => Self::Stop,
             Some(Entry::Value(word)) => Self::Value(world.catalog().word(word).into()),
-            Some(call) => Self::Value(entry_label(call, world.catalog()).into()),
+            Some(Entry::Call(id)) => Self::Value(call_notation(id, world.catalog()).into()),
         }
     }
 
@@ -154,13 +155,22 @@ impl Expectation {
                 unless(actual == *expected, format!("the log has `{actual}` in slot {slot}"))
             }
             Self::Chosen { slot, content, configuration } => {
-                let id = configuration.unwrap_or(world.setup().configuration);
-                let own =
-                    observer.choices.chosen(*slot).filter(|tally| tally.configuration.id == id);
-                let mut chosen = own.map(|tally| Content::of_entry(Some(tally.entry), world));
-                let latest = chosen.next().unwrap_or(Content::Nothing);
-                let holds = latest == *content || chosen.any(|earlier| earlier == *content);
-                unless(holds, format!("configuration {id} has chosen `{latest}` in slot {slot}"))
+                let is_asked = |id| configuration.is_none_or(|asked| asked == id);
+                let mut chosen =
+                    observer.choices.chosen(*slot).filter(|tally| is_asked(tally.configuration.id));
+                let Some(latest) = chosen.clone().next() else {
+                    let who = configuration
+                        .map_or("no configuration has chosen anything".into(), |id| {
+                            format!("configuration {id} has chosen `nothing`")
+                        });
+                    return unless(*content == Content::Nothing, format!("{who} in slot {slot}"));
+                };
+                let (id, actual) =
+                    (latest.configuration.id, Content::of_entry(Some(latest.entry), world));
+                unless(
+                    chosen.any(|tally| Content::of_entry(Some(tally.entry), world) == *content),
+                    format!("configuration {id} has chosen `{actual}` in slot {slot}"),
+                )
             }
             Self::Abandoned(slot) => unless(
                 observer
@@ -199,24 +209,33 @@ impl Expectation {
                     format!("a call of {} is `{state}`", catalog.client_name(call.client))
                 })
             }
-            Self::Safe => {
-                observer.violations().first().map(|it| format!("`{}` is violated", it.check()))
-            }
+            Self::Safe => shortfall(observer),
             Self::Progress(expected) => unless(
                 world.makes_progress() == *expected,
                 format!("{} fresh write succeeds within 30 s", if *expected { "no" } else { "a" }),
             ),
             Self::Violation(expected) => {
-                let violated: Vec<_> = observer.violations().iter().map(|it| it.check()).collect();
-                let names: Vec<_> = violated.iter().map(Check::to_string).collect();
+                let is_meant = |check| expected.is_none_or(|expected| expected == check);
                 unless(
-                    expected.map_or(!violated.is_empty(), |check| violated.contains(&check)),
-                    match names.is_empty() {
-                        true => "every check holds".into(),
-                        false => format!("only `{}` violated", names.join("`, `")),
-                    },
+                    observer.violations().iter().any(|violation| is_meant(violation.check())),
+                    shortfall(observer)
+                        .map_or("every check holds".into(), |found| format!("only {found}")),
                 )
             }
         }
     }
+}
+
+/// The checks that do not hold, as a clause.
+fn shortfall(observer: &Observer) -> Option<String> {
+    let violated: Vec<_> = observer.violations().iter().map(Violation::check).collect();
+    let undecided = observer.inconclusive().map(|(check, _)| check).collect();
+    let clause = |(checks, state): (Vec<Check>, &str)| {
+        let verb = if checks.len() == 1 { "is" } else { "are" };
+        let names = listed(checks.iter().map(|check| format!("`{check}`")));
+        (!checks.is_empty()).then(|| format!("{names} {verb} {state}"))
+    };
+    let clauses =
+        [(violated, "violated"), (undecided, "inconclusive")].into_iter().filter_map(clause);
+    clauses.reduce(|first, second| format!("{first}, and {second}"))
 }

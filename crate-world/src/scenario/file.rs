@@ -1,7 +1,7 @@
 //! From the bytes of a file to its text.
 
-use super::Problem;
 use super::cursor::{Parsed, lines};
+use super::problem::Problem;
 use crate::limits::MAX_SCENARIO_BYTES;
 
 pub(super) fn check_size(bytes: &[u8]) -> Parsed<()> {

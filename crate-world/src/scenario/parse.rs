@@ -1,5 +1,6 @@
 //! Reading a whole scenario.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
@@ -11,9 +12,10 @@ use super::parse_action::{ACTIONS, action, pattern};
 use super::parse_cue::{CUES, check_beats, cue};
 use super::parse_expectation::expectation;
 use super::parse_setup::{SETUP, SetupReader};
-use super::spelling::suggestion;
-use super::strays::{check_machines, check_names};
-use super::{Line, Problem, Scenario, Statement};
+use super::problem::Problem;
+use super::references::{check_machines_in_text, check_names};
+use super::spelling::{is_blank, suggestion};
+use super::statement::{FORMAT, Line, Scenario, Statement};
 use crate::action::Action;
 use crate::envelope::Pattern;
 use crate::rule::Rules;
@@ -25,25 +27,34 @@ pub fn parse(text: &str) -> Result<Scenario, Problem> {
 
 /// With the rules that are off in `rules` off too, which can make a set-up acceptable.
 pub fn parse_under(rules: Rules, text: &str) -> Result<Scenario, Problem> {
-    let (scenario, stray) = parse_beginning(rules, text)?;
-    stray.map_or(Ok(scenario), Err)
+    let (scenario, objection) = parse_leniently(rules, text)?;
+    objection.map_or(Ok(scenario), Err)
 }
 
-/// Reads what may be only the beginning of a longer scenario, as a branch is. A statement that names a
-/// machine from the missing part is reported beside it.
-pub(crate) fn parse_beginning(
+/// Reads text that is to be shown. A problem that does not keep it from running is reported beside it.
+pub(crate) fn parse_leniently(
     rules: Rules,
     text: &str,
 ) -> Result<(Scenario, Option<Problem>), Problem> {
     check_size(text.as_bytes())?;
     let mut reader = Reader { setup: SetupReader::under(rules), ..Reader::default() };
-    lines(text).try_for_each(|mut cursor| reader.read(&mut cursor))?;
+    lines(text).try_for_each(|cursor| reader.read(&cursor))?;
+    let objection = reader.setup.objection.take().or(reader.objection);
     let scenario = Scenario { setup: Rc::new(reader.setup.finish()?), lines: reader.lines };
     check_totals(scenario.lines.iter())?;
     check_names(&scenario, text)?;
     check_beats(scenario.lines.iter())?;
-    let stray = check_machines(&scenario).err();
-    Ok((scenario, stray))
+    let objection = objection.or_else(|| check_machines_in_text(&scenario).err());
+    Ok((scenario, objection))
+}
+
+/// The text as the product writes it out: with a `format` line on top, unless it has one.
+pub fn with_format_line(text: &str) -> Cow<'_, str> {
+    if lines(text).any(|mut cursor| cursor.accept("format")) {
+        return text.into();
+    }
+    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    format!("format {FORMAT}{line_break}{}", text.trim_start_matches('\u{feff}')).into()
 }
 
 /// Reads one action, such as `crash 2`.
@@ -74,10 +85,25 @@ struct Reader {
     setup: SetupReader,
     lines: SharedVec<Line>,
     has_acted: bool,
+    objection: Option<Problem>,
 }
 
 impl Reader {
-    fn read(&mut self, cursor: &mut Cursor) -> Parsed<()> {
+    /// A `#` in a value is part of it. Where the line makes sense only if a comment starts there, one
+    /// does, and it needs a space on one side to go without an objection.
+    fn read(&mut self, line: &Cursor) -> Parsed<()> {
+        let mut cursor = line.clone();
+        let Err(problem) = self.read_statement(&mut cursor) else { return Ok(()) };
+        let Some(hash) = cursor.hash_in_value else { return Err(problem) };
+        self.read_statement(&mut line.up_to(hash)).or(Err(problem.clone()))?;
+        if !line.rest[hash + 1 - line.offset()..].starts_with(is_blank) {
+            let help = "`#` inside a word is part of it; put a space before a comment, or quotes round a value with spaces";
+            self.objection.get_or_insert(Problem { help: help.into(), ..problem });
+        }
+        Ok(())
+    }
+
+    fn read_statement(&mut self, cursor: &mut Cursor) -> Parsed<()> {
         let start = cursor.offset();
         let examples = ["expect", "say"].into_iter().chain(ACTIONS).chain(SETUP).chain(CUES);
         let keyword = cursor.statement("a statement", examples)?;

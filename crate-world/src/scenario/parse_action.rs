@@ -230,6 +230,7 @@ pub(super) fn pattern(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Pattern
         let mut after_name = cursor.clone();
         pattern.name = Some(after_name.value("a name")?);
         if !ends(&after_name) {
+            cursor.hash_in_value = after_name.hash_in_value;
             // Nothing follows a name, so this was meant as a keyword.
             cursor
                 .choose("a kind of envelope", selector_keywords().map(|keyword| (keyword, ())))?;

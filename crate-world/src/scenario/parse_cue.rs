@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use super::cursor::{Cursor, Parsed};
+use super::expectation::Expectation;
 use super::parse_action::selector;
 use super::parse_expectation::expectation;
+use super::problem::Problem;
 use super::spelling::is_blank;
-use super::{Answer, Cue, Expectation, Line, Problem, Statement, Target};
+use super::statement::{Answer, Cue, Line, Statement, Target};
 
 pub(super) const CUES: [&str; 7] = ["point", "ask", "right", "wrong", "challenge", "hint", "goal"];
 

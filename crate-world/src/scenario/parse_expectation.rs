@@ -4,8 +4,8 @@ use stopsign_core::{Seal, Slot};
 use strum::VariantArray;
 
 use super::cursor::{Cursor, Parsed};
+use super::expectation::{CallClaim, Content, Expectation, NodeClaim};
 use super::parse_action::pattern;
-use super::{CallClaim, Content, Expectation, NodeClaim};
 use crate::event::Refusal;
 use crate::host::Standing;
 
@@ -78,7 +78,7 @@ fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
 }
 
 fn datum(cursor: &mut Cursor) -> Parsed<Content> {
-    if cursor.accept("nothing") {
+    if cursor.accept_instead_of_value("nothing") {
         Ok(Content::Nothing)
     } else {
         cursor.value("a value").map(Content::Value)
@@ -89,7 +89,7 @@ fn entry(cursor: &mut Cursor) -> Parsed<Content> {
     let special = [("noop", Content::Noop), ("stop", Content::Stop)];
     special
         .into_iter()
-        .find(|(word, _)| cursor.accept(word))
+        .find(|(word, _)| cursor.accept_instead_of_value(word))
         .map_or_else(|| datum(cursor), |(_, it)| Ok(it))
 }
 

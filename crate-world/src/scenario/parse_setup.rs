@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use stopsign_core::{Error, Quorums};
+use stopsign_core::{Error, NodeId, Quorums};
 
 use super::cursor::{Cursor, Parsed};
-use super::{FORMAT, Problem};
+use super::problem::Problem;
+use super::statement::FORMAT;
 use crate::limits::{MAX_MACHINES, MAX_VOTERS};
 use crate::rule::Rules;
 use crate::setup::Setup;
@@ -34,16 +35,34 @@ pub(super) fn quorums(cursor: &mut Cursor) -> Parsed<Quorums> {
     Ok(Quorums { read, write: cursor.number("a quorum size", 0..=u16::MAX)? })
 }
 
+fn ambiguous_count(number: u16, span: Range<usize>) -> Problem {
+    let several = match usize::from(number) {
+        ..=MAX_VOTERS => {
+            let ids: String = (1..=number).map(|id| format!(" {id}")).collect();
+            format!("write `nodes{ids}` for {number} voters")
+        }
+        _ => format!("list the ids of up to {MAX_VOTERS} voters, as in `nodes 1 2 3`"),
+    };
+    let message = format!("`nodes {number}` is ambiguous: it could be a count or an id");
+    Problem::unusable(
+        span,
+        message,
+        format!("{several}, or `nodes n{number}` for the one voter n{number}"),
+    )
+}
+
 #[derive(Default)]
 pub(super) struct SetupReader {
     setup: Setup,
     /// The statements so far, and where they stand.
     given: Vec<(&'static str, Range<usize>)>,
+    /// A problem that leaves the set-up fit to run.
+    pub objection: Option<Problem>,
 }
 
 impl SetupReader {
     pub fn under(rules: Rules) -> Self {
-        Self { setup: Setup { rules, ..Setup::default() }, given: Vec::new() }
+        Self { setup: Setup { rules, ..Setup::default() }, ..Self::default() }
     }
 
     /// Reads what follows `keyword`.
@@ -61,7 +80,14 @@ impl SetupReader {
                 }
             }
             "title" => setup.title = cursor.rest_of_line(),
-            "nodes" => setup.voters = cursor.ids()?,
+            "nodes" => {
+                let is_bare_number =
+                    cursor.peek().starts_with(|first: char| first.is_ascii_digit());
+                setup.voters = cursor.ids()?;
+                if let (&[NodeId(number @ 2..)], true) = (&setup.voters[..], is_bare_number) {
+                    self.objection = Some(ambiguous_count(number, start..cursor.last.end));
+                }
+            }
             "learners" => setup.learners = cursor.ids()?,
             "configuration" => {
                 setup.configuration = cursor.number("a configuration id", 1..=u32::MAX)?
@@ -97,12 +123,12 @@ impl SetupReader {
     }
 
     fn check(&self) -> Parsed<()> {
-        let place = |keyword: &str| {
+        let span_of = |keyword: &str| {
             let given = self.given.iter().find(|(given, _)| *given == keyword);
             given.map_or(0..0, |(_, span)| span.clone())
         };
         let blame = |keyword, message: String, help: String| {
-            Err(Problem::unusable(place(keyword), message, help))
+            Err(Problem::unusable(span_of(keyword), message, help))
         };
         let voters = self.setup.voters.len();
         if voters > MAX_VOTERS {
@@ -127,6 +153,6 @@ impl SetupReader {
             _ if voters_alone.is_ok() => "learners",
             _ => "nodes",
         };
-        Err(Problem::of_setup(place(keyword), error))
+        Err(Problem::of_setup(span_of(keyword), error))
     }
 }

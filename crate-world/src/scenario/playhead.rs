@@ -1,6 +1,7 @@
 //! Playing a scenario's actions, one event at a time.
 
-use super::{Line, Problem, Scenario, Statement};
+use super::problem::Problem;
+use super::statement::{Line, Scenario, Statement};
 use crate::text::{listed, shortened};
 use crate::world::{ActionError, World};
 

@@ -4,9 +4,10 @@ use std::fmt::{self, Display, Formatter};
 
 use stopsign_core::{NodeId, Quorums, Seal};
 
+use super::expectation::{CallClaim, Content, Expectation, NodeClaim};
 use super::parse_action::selector_keywords;
 use super::spelling::{QUOTES, is_blank, spells};
-use super::{Answer, CallClaim, Content, Cue, Expectation, NodeClaim, Scenario, Statement, Target};
+use super::statement::{Answer, Cue, FORMAT, Scenario, Statement, Target};
 use crate::action::{Action, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which};
 use crate::catalog::Request;
 use crate::envelope::Pattern;
@@ -46,7 +47,7 @@ fn part(keyword: &str, value: Option<impl Display>) -> String {
     value.map(|value| format!("{space}{keyword} {value}")).unwrap_or_default()
 }
 
-/// The statements that differ from the defaults, one a line.
+/// The `format` line and the statements that differ from the defaults, one a line.
 impl Display for Setup {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let lines = |setup: &Self| {
@@ -54,7 +55,11 @@ impl Display for Setup {
             let range = if least == most { String::new() } else { format!("..{}", Span(most)) };
             [
                 format!("title {}", setup.title),
-                format!("nodes {}", ids(&setup.voters)),
+                match setup.voters[..] {
+                    // A lone number could be a count.
+                    [only] => format!("nodes {only}"),
+                    _ => format!("nodes {}", ids(&setup.voters)),
+                },
                 format!("learners {}", ids(&setup.learners)),
                 format!("configuration {}", setup.configuration),
                 format!("mode {}", setup.mode),
@@ -66,6 +71,7 @@ impl Display for Setup {
                 format!("handover {}", if setup.manual_handover { "manual" } else { "automatic" }),
             ]
         };
+        writeln!(f, "format {FORMAT}")?;
         for (line, default) in lines(self).into_iter().zip(lines(&Self::default())) {
             if line != default {
                 writeln!(f, "{line}")?;
@@ -77,9 +83,7 @@ impl Display for Setup {
 
 impl Display for Scenario {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let setup = self.setup.to_string();
-        let gap = if setup.is_empty() || self.lines.is_empty() { "" } else { "\n" };
-        write!(f, "{setup}{gap}")?;
+        write!(f, "{}{}", self.setup, if self.lines.is_empty() { "" } else { "\n" })?;
         self.statements().try_for_each(|statement| writeln!(f, "{statement}"))
     }
 }

@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use crate::check::Check;
 use crate::event::Refusal;
 use crate::text::{LINE_BREAKS, harmless, shortened};
+use crate::time::Step;
 use crate::world::ActionError;
 
 /// How many characters of a line are shown before the place of a problem, in it, and after it.
@@ -17,6 +19,8 @@ pub enum ProblemKind {
     Unusable,
     /// An expectation does not hold, or a check was violated.
     Failed,
+    /// A check gave up, so the run is not known to be safe.
+    Inconclusive,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +55,14 @@ impl Problem {
 
     pub(super) fn failed(span: Range<usize>, message: String, help: impl Into<String>) -> Self {
         Self { kind: ProblemKind::Failed, ..Self::unusable(span, message, help) }
+    }
+
+    pub(super) fn inconclusive(span: Range<usize>, check: Check, step: Step) -> Self {
+        let message = format!(
+            "`{check}` is inconclusive from step {step}: the calls on one key have too many orders to try"
+        );
+        let help = "let fewer writes to one key be open or unknown at once";
+        Self { kind: ProblemKind::Inconclusive, ..Self::unusable(span, message, help) }
     }
 
     /// Both count from 1, the column in characters.

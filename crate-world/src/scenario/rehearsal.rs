@@ -1,6 +1,8 @@
 //! Holding a lesson's cues against the run.
 
-use super::{Cue, Expectation, Line, Problem, Scenario, Statement};
+use super::expectation::Expectation;
+use super::problem::Problem;
+use super::statement::{Cue, Line, Scenario, Statement};
 use crate::world::World;
 
 /// The cues that wait for the end of the beat being played.

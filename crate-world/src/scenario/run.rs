@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::budget::ScanBudget;
-use super::rehearsal::Rehearsal;
-use super::traffic::Traffic;
-use super::{Cue, Expectation, Line, Playhead, Problem, Scenario, Statement};
-use crate::text::shortened;
+use super::judge::Judge;
+use super::playhead::Playhead;
+use super::problem::Problem;
+use super::spelling::accent_advice;
+use super::statement::{Line, Scenario, Statement};
 use crate::world::World;
 
 /// A scenario being played with its expectations checked.
@@ -14,33 +15,23 @@ use crate::world::World;
 pub struct Run {
     scenario: Scenario,
     playhead: Playhead,
-    traffic: Traffic,
-    rehearsal: Rehearsal,
-    looks: ScanBudget,
-    expects_violation: bool,
-    unexpected_violation: Option<Problem>,
+    judge: Judge,
+    scans: ScanBudget,
 }
 
 impl Run {
     pub fn new(scenario: Scenario) -> Result<Self, Problem> {
-        let expects = |it: &Statement| {
-            matches!(
-                it,
-                Statement::Expect(Expectation::Violation(_))
-                    | Statement::Cue(Cue::Goal(Expectation::Violation(_)))
-            )
-        };
-        let expects_violation = scenario.statements().any(expects);
-        let (playhead, traffic) = (Playhead::new(&scenario)?, Traffic::new(&scenario));
-        Ok(Self {
-            scenario,
-            playhead,
-            traffic,
-            rehearsal: Rehearsal::default(),
-            looks: ScanBudget::default(),
-            expects_violation,
-            unexpected_violation: None,
-        })
+        Self::judged_by(Judge::new(&scenario), scenario)
+    }
+
+    /// A run that is to be shown, and so goes on wherever it can, even with an `objection` to its text.
+    pub(crate) fn lenient(scenario: Scenario, objection: Option<Problem>) -> Result<Self, Problem> {
+        Self::judged_by(Judge::lenient(&scenario, objection), scenario)
+    }
+
+    fn judged_by(judge: Judge, scenario: Scenario) -> Result<Self, Problem> {
+        let playhead = Playhead::new(&scenario)?;
+        Ok(Self { scenario, playhead, judge, scans: ScanBudget::default() })
     }
 
     pub fn world(&self) -> &World {
@@ -51,51 +42,47 @@ impl Run {
         &self.playhead
     }
 
-    /// Goes to the next event, and returns whether there is one. A violation that the scenario does
-    /// not expect is reported when the run ends.
+    /// Whether a problem has been found that did not stop the run.
+    pub(crate) fn has_objection(&self) -> bool {
+        self.judge.objection().is_some()
+    }
+
+    /// Goes to the next event, and returns whether there is one. The first problem is reported when
+    /// the run ends, which some problems make it do at once.
     pub fn advance(&mut self) -> Result<bool, Problem> {
-        let judge = |line: &Line, world: &World| match &line.statement {
-            Statement::Act(action) => {
-                self.looks.count_action(action, world);
-                self.looks.are_too_many().then(|| ScanBudget::problem(line.span.clone()))
+        let read = |line: &Line, world: &World| {
+            if let Statement::Act(action) = &line.statement {
+                self.scans.count_action(action, world);
+                if self.scans.is_spent() {
+                    return Some(ScanBudget::problem(line.span.clone()));
+                }
             }
-            Statement::Expect(expectation) => {
-                let instead = expectation.contradiction(world, &self.traffic)?;
-                let message = format!("expected `{expectation}`, but {instead}");
-                let help =
-                    "follow the steps up to here, in the page or with `stopsign run --trace`";
-                Some(Problem::failed(line.span.clone(), message, help))
-            }
-            _ => self.rehearsal.read(line, world).err(),
+            self.judge.read(line, world).err()
         };
-        let mut outcome = self.playhead.advance(&self.scenario, judge);
-        if outcome == Ok(false) {
-            outcome = self.rehearsal.end_beat(&self.playhead.world).map(|()| false);
-        }
+        let outcome = self.playhead.advance(&self.scenario, read);
         if outcome != Ok(true) {
-            return self.unexpected_violation.clone().map_or(outcome, Err);
+            return self.conclude(outcome.err());
         }
-        let world = &self.playhead.world;
-        self.traffic.watch(world.event());
-        self.looks.count_event(world.event());
-        if self.looks.are_too_many() {
-            return Err(ScanBudget::problem(self.span()));
+        let (world, span) = (&self.playhead.world, || span_of(&self.playhead, &self.scenario));
+        self.scans.count_event(world.event());
+        if self.scans.is_spent() {
+            return Err(ScanBudget::problem(span()));
         }
-        if let Some(violation) = world.observer().violations().first()
-            && !self.expects_violation
-            && self.unexpected_violation.is_none()
-        {
-            let (check, story) =
-                (violation.check(), super::evidence(violation, world, |text| shortened(&text, 32)));
-            let message = format!("`{check}` is violated at step {}: {story}", violation.step);
-            let help = format!("if that is the point, add `expect violation {check}`");
-            self.unexpected_violation = Some(Problem::failed(self.span(), message, help));
-        }
+        self.judge.watch(world, span);
         Ok(true)
     }
 
-    fn span(&self) -> Range<usize> {
-        self.playhead.line(&self.scenario).map_or(0..0, |line| line.span.clone())
+    #[cold]
+    fn conclude(&mut self, stopped_by: Option<Problem>) -> Result<bool, Problem> {
+        let last =
+            stopped_by.or_else(|| self.judge.conclude(&self.scenario, &self.playhead.world).err());
+        let Some(mut problem) = self.judge.objection().cloned().or(last) else { return Ok(false) };
+        if let Some(line) = self.scenario.lines.iter().rfind(|line| line.span == problem.span) {
+            let others = self.scenario.statements().map(Statement::to_string);
+            problem.help =
+                accent_advice(&line.statement.to_string(), others).unwrap_or(problem.help);
+        }
+        Err(problem)
     }
 
     /// Plays to the end, showing the world to `watch` after each event.
@@ -105,4 +92,8 @@ impl Run {
         }
         Ok(())
     }
+}
+
+fn span_of(playhead: &Playhead, scenario: &Scenario) -> Range<usize> {
+    playhead.line(scenario).map_or(0..0, |line| line.span.clone())
 }

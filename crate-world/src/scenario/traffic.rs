@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Expectation, Scenario, Statement};
+use super::expectation::Expectation;
+use super::statement::{Scenario, Statement};
 use crate::action::Intervention;
 use crate::envelope::{Envelope, Pattern};
 use crate::event::{Cause, Event, Refusal};

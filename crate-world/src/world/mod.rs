@@ -205,6 +205,7 @@ impl World {
         self.steps += 1;
         self.observer.observe(&mut self.env.event, place, &self.env.catalog);
         self.env.event.add_to(&mut self.env.digest);
+        self.observer.observe_refusal(&mut self.env.event, place);
     }
 
     /// An event on one machine.

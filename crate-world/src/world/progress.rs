@@ -1,9 +1,12 @@
 //! Whether the cluster can still take a write. This is checked apart from safety.
 
+use std::rc::Rc;
+
 use super::World;
 use crate::action::Action;
 use crate::catalog::{CallState, Request};
 use crate::event::Fact;
+use crate::setup::Setup;
 use crate::time::Millis;
 
 const PATIENCE_SECONDS: u32 = 30;
@@ -15,6 +18,9 @@ impl World {
     pub fn makes_progress(&self) -> bool {
         let mut copy = self.clone();
         while copy.follow_up() {}
+        // A write that outlasts a short deadline has still succeeded.
+        let deadline = self.setup().deadline.max(PATIENCE_SECONDS * SECOND);
+        copy.env.setup = Rc::new(Setup { deadline, ..Setup::clone(self.setup()) });
         let older_calls = copy.catalog().calls().len() as u32;
         let succeeded = |world: &World| {
             world.event().facts.iter().any(|fact| match fact {

@@ -2,8 +2,11 @@
 
 use stopsign_core::Slot;
 
+use super::calls::Calls;
 use super::linearizable::outcome;
-use super::{Breach, Calls, Log, Witness};
+use super::log::Log;
+use super::records::Witness;
+use super::violation::Breach;
 use crate::catalog::{Catalog, Datum, Entry, Key};
 use crate::fingerprint::fingerprint;
 use crate::limits::MAX_MACHINES;
@@ -11,7 +14,7 @@ use crate::shared_vec::SharedVec;
 use crate::store::{Effect, State};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Replay {
+pub(super) struct ReferenceStore {
     values: SharedVec<Datum>,
     highest_call_numbers: SharedVec<u32>,
     /// Of the store after each slot, from slot 1.
@@ -28,7 +31,7 @@ fn after_write(checksum: u64, key: Key, before: Datum, after: Datum) -> u64 {
     checksum.wrapping_sub(share(key, before)).wrapping_add(share(key, after))
 }
 
-impl Replay {
+impl ReferenceStore {
     pub fn extend(&mut self, log: &Log, catalog: &Catalog, calls: &mut Calls) {
         while let Some(applied) = log.get(self.checksums.len() as Slot + 1) {
             let mut checksum = self.checksums.last().copied().unwrap_or(0);
@@ -41,7 +44,7 @@ impl Replay {
                     let result = outcome(*value, call.operation);
                     checksum = after_write(checksum, call.key, *value, result);
                     *value = result;
-                    calls.replayed(id, result, catalog);
+                    calls.replayed(id, self.checksums.len() as Slot + 1, result, catalog);
                 }
             }
             self.checksums.push(checksum);
@@ -50,7 +53,7 @@ impl Replay {
 
     pub fn check_effect(&mut self, slot: Slot, effect: Effect, witness: Witness) -> Option<Breach> {
         if let Effect::Wrote { key, before, after } = effect {
-            let checksum = &mut self.machine_checksums[usize::from(witness.place)];
+            let checksum = &mut self.machine_checksums[usize::from(witness.index)];
             *checksum = after_write(*checksum, key, before, after);
         }
         self.compare(slot, witness)
@@ -58,7 +61,7 @@ impl Replay {
 
     pub fn check_state(&mut self, state: &State, witness: Witness) -> Option<Breach> {
         let shares = state.values().map(|(key, datum)| share(key, datum));
-        self.machine_checksums[usize::from(witness.place)] = shares.fold(0, u64::wrapping_add);
+        self.machine_checksums[usize::from(witness.index)] = shares.fold(0, u64::wrapping_add);
         self.compare(state.applied, witness)
     }
 
@@ -68,7 +71,7 @@ impl Replay {
             0 => Some(0),
             _ => self.checksums.get(slot as usize - 1).copied(),
         };
-        let differs = expected != Some(self.machine_checksums[usize::from(witness.place)]);
+        let differs = expected != Some(self.machine_checksums[usize::from(witness.index)]);
         differs.then_some(Breach::State { machine: witness.machine, slot })
     }
 }

@@ -12,9 +12,9 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{none_of, one_of, take_while};
 
-use super::{Cursor, Parsed};
+use super::cursor::{Cursor, Parsed};
+use super::spelling::{COMMAS, QUOTES, is_blank, spells};
 use crate::limits::{MAX_MACHINES, MAX_TIME, MAX_VALUE_BYTES};
-use crate::scenario::spelling::{COMMAS, QUOTES, is_blank, spells};
 use crate::text::{LINE_BREAKS, shortened};
 use crate::time::Millis;
 use crate::world::ActionError;
@@ -73,7 +73,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn id(&mut self) -> Parsed<NodeId> {
-        self.id_from(1)
+        self.id_from(1).inspect(|_| self.id_end = self.last.end)
     }
 
     /// One or more, parted by spaces, commas or both.
@@ -104,9 +104,7 @@ impl<'a> Cursor<'a> {
             if self.is_done() {
                 return self.expected(what, "write a word, or any text in quotes");
             }
-            let word = self.take(self.peek().len());
-            self.bare_value_end = self.last.end;
-            return Ok(word.into());
+            return Ok(self.take_bare_value().into());
         };
         let closes = |character| closing.contains(character);
         let character = alt((
@@ -133,7 +131,27 @@ impl<'a> Cursor<'a> {
         Ok(text)
     }
 
+    /// One amount, or several as in `1m30s`.
     pub fn time(&mut self) -> Parsed<Millis> {
+        let start = self.offset();
+        let (mut total, mut unit) = self.amount_of_time()?;
+        // Units must fall, or `latency 1ms 40ms` would read as 41 ms.
+        while self.rest.starts_with(|first: char| first.is_ascii_digit())
+            && self.clone().amount_of_time().is_ok_and(|(_, next)| next < unit)
+        {
+            let more;
+            (more, unit) = self.amount_of_time()?;
+            total += more;
+        }
+        self.last.start = start;
+        match total {
+            ..=MAX_TIME => Ok(total),
+            _ => self.blame("this time is too long", ActionError::TooLong.to_string()),
+        }
+    }
+
+    /// A number with a unit: their product, and the unit.
+    fn amount_of_time(&mut self) -> Parsed<(Millis, u64)> {
         let mut rest = self.rest;
         let unit = take_while(1.., char::is_alphabetic).verify_map(|word: &str| {
             let named = |word| UNITS.into_iter().find(|(name, _)| spells(word, name));
@@ -155,7 +173,7 @@ impl<'a> Cursor<'a> {
             return self.blame(message, "round it to a millisecond");
         };
         match in_millis(whole).and_then(|whole| whole.checked_add(part / scale)) {
-            Some(time) if time <= MAX_TIME.into() => Ok(time as Millis),
+            Some(time) if time <= MAX_TIME.into() => Ok((time as Millis, unit)),
             _ => self.blame(format!("`{written}` is too long"), ActionError::TooLong.to_string()),
         }
     }

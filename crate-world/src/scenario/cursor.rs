@@ -1,13 +1,11 @@
 //! A place in one line: taking its keywords, and blaming its words.
 
-mod literals;
-
 use std::ops::Range;
 
 use strum::VariantArray;
 
-use super::Problem;
-use super::spelling::{is_blank, spells, suggestion};
+use super::problem::Problem;
+use super::spelling::{is_blank, pasting_advice, spells, suggestion};
 use crate::text::{LINE_BREAKS, harmless, shortened};
 
 pub(super) type Parsed<T> = Result<T, Problem>;
@@ -29,7 +27,7 @@ pub(super) fn keyword_of(example: &str) -> &str {
 
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
-    rest: &'a str,
+    pub rest: &'a str,
     /// Where `rest` ends in the whole text.
     end: usize,
     /// What was read last.
@@ -38,12 +36,24 @@ pub(super) struct Cursor<'a> {
     example: &'static str,
     /// Where the latest value without quotes ends.
     bare_value_end: usize,
+    /// Where the first `#` inside a value without quotes stands.
+    pub hash_in_value: Option<usize>,
+    /// Where the latest lone node id ends.
+    pub id_end: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(line: &'a str, start: usize) -> Self {
         let rest = line.trim_start_matches(is_blank);
-        Self { rest, end: start + line.len(), last: start..start, example: "", bare_value_end: 0 }
+        Self {
+            rest,
+            end: start + line.len(),
+            last: start..start,
+            example: "",
+            bare_value_end: 0,
+            hash_in_value: None,
+            id_end: 0,
+        }
     }
 
     pub fn offset(&self) -> usize {
@@ -54,14 +64,32 @@ impl<'a> Cursor<'a> {
         self.rest.is_empty() || self.rest.starts_with('#')
     }
 
-    fn take(&mut self, bytes: usize) -> &'a str {
+    /// The same line, cut off at `offset`.
+    pub fn up_to(&self, offset: usize) -> Self {
+        Self { rest: &self.rest[..offset - self.offset()], end: offset, ..self.clone() }
+    }
+
+    /// Takes a value without quotes. Unlike a keyword or a number, it can hold a `#`.
+    pub fn take_bare_value(&mut self) -> &'a str {
+        let word = self.take(self.rest.find(is_blank).unwrap_or(self.rest.len()));
+        self.hash_in_value = self.hash_in_value.or(word.find('#').map(|at| self.last.start + at));
+        self.bare_value_end = self.last.end;
+        word
+    }
+
+    /// Takes `keyword` where a value could stand too, so that `stop#2` is left as a value.
+    pub fn accept_instead_of_value(&mut self, keyword: &str) -> bool {
+        !self.rest[self.peek().len()..].starts_with('#') && self.accept(keyword)
+    }
+
+    pub fn take(&mut self, bytes: usize) -> &'a str {
         let (taken, rest) = self.rest.split_at(bytes);
         self.last = self.offset()..self.offset() + bytes;
         self.rest = rest.trim_start_matches(is_blank);
         taken
     }
 
-    fn peek_until(&self, ends: impl Fn(char) -> bool) -> &'a str {
+    pub fn peek_until(&self, ends: impl Fn(char) -> bool) -> &'a str {
         self.rest.split(|it| is_blank(it) || it == '#' || ends(it)).next().unwrap_or_default()
     }
 
@@ -99,6 +127,8 @@ impl<'a> Cursor<'a> {
         }
         let help = if harmless(word) != word {
             "remove the control characters, such as a terminal's colour codes"
+        } else if let Some(advice) = pasting_advice(word).filter(|_| self.last.is_empty()) {
+            advice
         } else if word.starts_with("//") || word.starts_with(';') {
             "start a comment with `#`, and write one statement a line"
         } else {
@@ -117,6 +147,13 @@ impl<'a> Cursor<'a> {
             self.blame_next(END, &help)
         } else if self.bare_value_end == self.last.end {
             self.blame_next(END, "put quotes round a value with spaces")
+        } else if self.id_end == self.last.end
+            && self
+                .peek()
+                .trim_start_matches(['n', 'N'])
+                .starts_with(|first: char| first.is_ascii_digit() || first == ',')
+        {
+            self.expected(END, "it takes one node, so write a line for each")
         } else {
             self.expected(END, "write one statement a line")
         }
