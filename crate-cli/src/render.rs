@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use stopsign_core::{NodeId, Slot};
 use stopsign_pictures::export::{self, Options, Picture, Theme};
 use stopsign_pictures::picture::SequenceFilter;
-use stopsign_pictures::trace::{MAX_TRACE_BYTES, TraceHistory};
+use stopsign_trace::{MAX_TRACE_BYTES, TraceHistory};
 use stopsign_world::envelope::Kind;
 use stopsign_world::history::History;
 use stopsign_world::scenario::parse_node;
@@ -161,20 +161,20 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
     let format = arguments.format()?;
     let output = arguments.output.clone().filter(|path| path != "-");
     let output = output.map(|path| OutputFile::new(path, Some(&arguments.file))).transpose()?;
-    let text = if arguments.is_trace() {
-        draw_trace(arguments, format, console)?
-    } else {
-        let Some(history) = play(&arguments.file, console) else { return Ok(()) };
-        let named = |why| format!("{}: {why}", arguments.file);
-        arguments.check_against(&history).map_err(named)?;
-        if let Some(folder) = &arguments.frames {
-            return save_frames(&history, arguments, folder, console);
-        }
-        let step = arguments.step.up_to(history.steps()).map_err(named)?;
-        match format {
-            Format::Svg => export::svg(&history, step, &arguments.options()),
-            Format::Mermaid => export::mermaid(&history, step, &arguments.options().filter),
-        }
+    let history = match arguments.is_trace() {
+        true => Some(open_trace(arguments, console)?),
+        false => play(&arguments.file, console),
+    };
+    let Some(history) = history else { return Ok(()) };
+    let named = |why| format!("{}: {why}", arguments.file);
+    arguments.check_against(&history).map_err(named)?;
+    if let Some(folder) = &arguments.frames {
+        return save_frames(&history, arguments, folder, console);
+    }
+    let step = arguments.step.up_to(history.steps()).map_err(named)?;
+    let text = match format {
+        Format::Svg => export::svg(&history, step, &arguments.options()),
+        Format::Mermaid => export::mermaid(&history, step, &arguments.options().filter),
     };
     match output {
         Some(output) => output.save(&text)?,
@@ -194,12 +194,8 @@ fn play(file: &Source, console: &mut Console) -> Option<History> {
 }
 
 /// A trace that differs is reported and still drawn, up to the call that differs.
-fn draw_trace(
-    arguments: &Arguments,
-    format: Format,
-    console: &mut Console,
-) -> Result<String, String> {
-    let (file, options) = (&arguments.file, arguments.options());
+fn open_trace(arguments: &Arguments, console: &mut Console) -> Result<History, String> {
+    let file = &arguments.file;
     if arguments.frames.is_some() {
         return Err(format!("{file}: A trace has no frames. Choose a step with `--step`."));
     }
@@ -208,11 +204,7 @@ fn draw_trace(
     if let Some(difference) = trace.difference() {
         console.fail_aside(format_args!("{file}: {difference}"));
     }
-    let step = arguments.step.up_to(trace.steps()).map_err(|why| format!("{file}: {why}"))?;
-    Ok(match format {
-        Format::Svg => export::trace_svg(&trace, step, &options),
-        Format::Mermaid => export::trace_mermaid(&trace, step, &options.filter),
-    })
+    Ok(trace.history().clone())
 }
 
 fn save_frames(

@@ -5,4 +5,3 @@ mod geometry;
 mod lettering;
 pub mod picture;
 pub mod shape;
-pub mod trace;

@@ -11,11 +11,13 @@
 //! assert!(run.world().observer().violations().is_empty());
 //! ```
 
-pub use stopsign_pictures::export;
+pub mod export;
+
 pub use stopsign_search as search;
 pub use stopsign_world::scenario;
 
 // What those three take and give.
-pub use stopsign_pictures::{picture, trace};
+pub use stopsign_pictures::picture;
+pub use stopsign_trace as trace;
 pub use stopsign_words::narrate;
 pub use stopsign_world::{action, history, rule, selection, setup, world};

@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde_json::json;
 use stopsign_core::NodeId;
+use stopsign_world::event::Mismatch;
 use stopsign_world::text::{harmless, shortened};
 
-use super::{Input, Outputs};
+use crate::format::{Call, Input, Outputs};
 
 /// Of one input or output, when shown.
 const MOST_CHARACTERS: usize = 1000;
@@ -24,59 +25,58 @@ pub struct Difference {
     pub actual: Outputs,
 }
 
-/// One output that differs. A side is `None` where its list has ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mismatch {
-    /// Such as `status`, `messages[2]` or `state.frontier`.
-    pub path: String,
-    /// As JSON.
-    pub expected: Option<String>,
-    /// As JSON.
-    pub actual: Option<String>,
-}
-
 impl Difference {
+    /// How `actual` differs from the recorded answer to the call of this `number`, if it does.
+    pub(crate) fn between(number: usize, call: &Call, actual: &Outputs) -> Option<Self> {
+        (*actual != call.outputs).then(|| Self {
+            call: number,
+            node: call.node,
+            input: call.input.clone(),
+            expected: call.outputs.clone(),
+            actual: actual.clone(),
+        })
+    }
+
     /// The status if it differs, the first item that differs in each list, and every field of the
     /// state that does.
     pub fn mismatches(&self) -> Vec<Mismatch> {
         let (expected, actual) = (&self.expected, &self.actual);
         let lists = [
-            Mismatch::between("status".into(), Some(&expected.status), Some(&actual.status)),
-            Mismatch::first_in("slots", &expected.slots, &actual.slots),
-            Mismatch::first_in("writes", &expected.writes, &actual.writes),
-            Mismatch::first_in("messages", &expected.messages, &actual.messages),
-            Mismatch::first_in("released", &expected.released, &actual.released),
-            Mismatch::first_in("requests", &expected.requests, &actual.requests),
+            mismatch("status".into(), Some(&expected.status), Some(&actual.status)),
+            first_mismatch("slots", &expected.slots, &actual.slots),
+            first_mismatch("writes", &expected.writes, &actual.writes),
+            first_mismatch("messages", &expected.messages, &actual.messages),
+            first_mismatch("released", &expected.released, &actual.released),
+            first_mismatch("requests", &expected.requests, &actual.requests),
         ];
         let (expected, actual) = (json!(expected.state), json!(actual.state));
-        let state = expected.as_object().into_iter().flatten().map(|(name, value)| {
-            Mismatch::between(format!("state.{name}"), Some(value), actual.get(name))
-        });
+        let state =
+            expected.as_object().into_iter().flatten().map(|(name, value)| {
+                mismatch(format!("state.{name}"), Some(value), actual.get(name))
+            });
         lists.into_iter().chain(state).flatten().collect()
     }
 }
 
-impl Mismatch {
-    fn between<T: PartialEq + serde::Serialize>(
-        path: String,
-        expected: Option<&T>,
-        actual: Option<&T>,
-    ) -> Option<Self> {
-        (expected != actual).then(|| Self {
-            path,
-            expected: expected.map(to_json),
-            actual: actual.map(to_json),
-        })
-    }
+fn mismatch<T: PartialEq + serde::Serialize>(
+    path: String,
+    expected: Option<&T>,
+    actual: Option<&T>,
+) -> Option<Mismatch> {
+    (expected != actual).then(|| Mismatch {
+        path,
+        expected: expected.map(to_json),
+        actual: actual.map(to_json),
+    })
+}
 
-    fn first_in<T: PartialEq + serde::Serialize>(
-        list: &str,
-        expected: &[T],
-        actual: &[T],
-    ) -> Option<Self> {
-        let index = expected.iter().zip(actual).take_while(|(a, b)| a == b).count();
-        Self::between(format!("{list}[{index}]"), expected.get(index), actual.get(index))
-    }
+fn first_mismatch<T: PartialEq + serde::Serialize>(
+    list: &str,
+    expected: &[T],
+    actual: &[T],
+) -> Option<Mismatch> {
+    let index = expected.iter().zip(actual).take_while(|(one, other)| one == other).count();
+    mismatch(format!("{list}[{index}]"), expected.get(index), actual.get(index))
 }
 
 fn to_json(value: &impl serde::Serialize) -> String {

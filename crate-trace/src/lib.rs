@@ -1,39 +1,20 @@
 //! Traces recorded from another implementation, replayed against the core.
 //!
 //! A [`Reader`] parses a trace line by line, and a [`Replayer`] makes one call at a time.
-//! [`conform`] joins the two.
+//! [`conform`] joins the two to check a trace, and [`TraceHistory`] to show it.
 //! `conformance/README.md` describes the format.
 
+mod conformance;
 mod difference;
 mod format;
+mod history;
 mod reader;
 mod replayer;
+mod translator;
 
-use std::io::BufRead;
-
-pub use difference::{Difference, Mismatch};
-pub use format::{Call, Header, Input, MemberOptions, Outputs, State, Value};
+pub use conformance::{Conformance, conform};
+pub use difference::Difference;
+pub use format::{Call, Header, Input};
+pub use history::{MAX_TRACE_BYTES, TraceHistory};
 pub use reader::{MAX_LINE_BYTES, Reader, TraceError, decompressed};
-pub use replayer::{Replayer, TraceNode, Unplayable};
-
-/// How a whole trace compares with the core.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Conformance {
-    /// Every output of every call is as recorded.
-    Matches { calls: usize },
-    /// The call on `line` is the first that is answered differently.
-    Differs { line: usize, difference: Box<Difference> },
-}
-
-/// Replays a trace, plain or gzipped, up to its first difference.
-pub fn conform(source: impl BufRead) -> Result<Conformance, TraceError> {
-    let (header, mut reader) = Reader::open(decompressed(source)?)?;
-    let mut replayer = Replayer::new(&header).map_err(|cause| reader.error(cause))?;
-    while let Some(call) = reader.next_call()? {
-        if let Some(difference) = replayer.apply(&call).map_err(|cause| reader.error(cause))? {
-            let difference = Box::new(difference);
-            return Ok(Conformance::Differs { line: reader.line(), difference });
-        }
-    }
-    Ok(Conformance::Matches { calls: replayer.calls() })
-}
+pub use replayer::{Replayer, Unplayable};

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use stopsign_world::text::{harmless, shortened};
 
-use super::{Call, Header};
+use crate::format::{Call, Header};
 
 /// The longest line that is read. A real one stays below a tenth of this.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
@@ -84,16 +84,16 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// The number of the line last read.
-    pub fn line(&self) -> usize {
+    pub(crate) fn line(&self) -> usize {
         self.line
     }
 
-    pub fn source(&self) -> &R {
+    pub(crate) fn source(&self) -> &R {
         &self.source
     }
 
     /// Blames the line last read.
-    pub fn error(&self, message: impl Display) -> TraceError {
+    pub(crate) fn error(&self, message: impl Display) -> TraceError {
         TraceError { line: self.line, column: 1, message: harmless(&message.to_string()) }
     }
 
@@ -131,10 +131,10 @@ impl<R: BufRead> Reader<R> {
             .map_err(|_| self.error("This is not UTF-8 text. Save the trace as UTF-8."))?;
         let text = text.trim_start_matches('\u{feff}');
         serde_json::from_str(text).map_err(|error| {
-            let place = format!(" at line {} column {}", error.line(), error.column());
+            let position = format!(" at line {} column {}", error.line(), error.column());
             let cause = error.to_string();
             // It can quote megabytes of the line.
-            let cause = shortened(cause.strip_suffix(&place).unwrap_or(&cause), 300);
+            let cause = shortened(cause.strip_suffix(&position).unwrap_or(&cause), 300);
             let column = text[..text.ceil_char_boundary(error.column())].chars().count().max(1);
             TraceError { column, ..self.error(format_args!("Cannot parse this: {cause}. {mend}")) }
         })

@@ -1,13 +1,12 @@
 //! Makes a trace's calls on real nodes.
 
-use std::rc::Rc;
-
 use stopsign_core::{
-    Anchor, Batch, Effects, Error, Membership, Node, NodeId, Options, Quorums, Record, Rules,
-    Settings, Slot, effects_capacity,
+    Anchor, Batch, Effects, Error, Membership, Node, NodeId, Options, Quorums, Reaction, Record,
+    Rules, Settings, effects_capacity,
 };
 
-use super::{Call, Difference, Header, Input, Outputs, State, Value};
+use crate::difference::Difference;
+use crate::format::{Call, Header, Input, Outputs, State, Value};
 
 const MEMBERS: usize = 9;
 const WINDOW: usize = 256;
@@ -18,7 +17,7 @@ const MAX_RECORDS: usize = 2_000_000;
 const MAX_RECORDS_RESTORED: usize = 100_000_000;
 
 /// A node of the sizes that traces are recorded with.
-pub type TraceNode = Node<Value, MEMBERS, WINDOW, CHUNK>;
+pub(crate) type TraceNode = Node<Value, MEMBERS, WINDOW, CHUNK>;
 
 /// Why a well-formed header or call cannot be replayed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,20 +42,26 @@ pub enum Unplayable {
     TooManyRestores,
 }
 
-/// The cluster of a trace, part of the way through it. A clone shares what has not changed since,
-/// so it is cheap to keep many and go back.
-#[derive(Clone, Debug)]
+/// The cluster of a trace, part of the way through it.
+#[derive(Debug)]
 pub struct Replayer {
     members: Vec<Member>,
     calls: usize,
     records_restored: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Member {
     settings: Settings<MEMBERS>,
-    node: Rc<TraceNode>,
-    journal: rpds::Vector<Record<Value>>,
+    node: Box<TraceNode>,
+    journal: Vec<Record<Value>>,
+}
+
+/// What the core answered to a call.
+pub(crate) struct Answer {
+    pub outputs: Outputs,
+    pub reaction: Reaction,
+    pub refusal: Option<Error>,
 }
 
 impl Replayer {
@@ -74,8 +79,8 @@ impl Replayer {
             let settings = Settings::voter(id, header.configuration_id, membership.clone())?;
             let settings =
                 settings.with_options(options_of(id, header)?).with_rules(Rules::PAXOS_ODIN);
-            let node = Rc::new(Node::new(settings.clone()));
-            Ok(Member { settings, node, journal: rpds::Vector::new() })
+            let node = Box::new(Node::new(settings.clone()));
+            Ok(Member { settings, node, journal: Vec::new() })
         });
         let members = members.collect::<Result<_, Unplayable>>()?;
         Ok(Self { members, calls: 0, records_restored: 0 })
@@ -83,34 +88,39 @@ impl Replayer {
 
     /// Makes the call, and returns how the answer differs from the recorded one, if it does.
     pub fn apply(&mut self, call: &Call) -> Result<Option<Difference>, Unplayable> {
+        let answer = self.answer(call)?;
+        Ok(Difference::between(self.calls, call, &answer.outputs))
+    }
+
+    pub(crate) fn answer(&mut self, call: &Call) -> Result<Answer, Unplayable> {
         let member = self.members.iter_mut().find(|member| member.node.id() == call.node);
         let member = member.ok_or(Unplayable::UnknownNode(call.node))?;
-        let actual = member.answer(&call.input)?;
+        let answer = member.answer(&call.input)?;
         if let Input::Restore { .. } = call.input {
             self.records_restored += member.journal.len();
         }
         if self.records_restored > MAX_RECORDS_RESTORED {
             return Err(Unplayable::TooManyRestores);
-        } else if self.members.iter().map(|it| it.journal.len()).sum::<usize>() > MAX_RECORDS {
+        }
+        if self.members.iter().map(|member| member.journal.len()).sum::<usize>() > MAX_RECORDS {
             return Err(Unplayable::JournalsTooLong);
         }
         self.calls += 1;
-        Ok((actual != call.outputs).then(|| Difference {
-            call: self.calls,
-            node: call.node,
-            input: call.input.clone(),
-            expected: call.outputs.clone(),
-            actual,
-        }))
+        Ok(answer)
     }
 
-    /// The nodes, in ascending order of id.
-    pub fn nodes(&self) -> impl Iterator<Item = &TraceNode> {
+    /// In ascending order of id.
+    pub(crate) fn nodes(&self) -> impl Iterator<Item = &TraceNode> {
         self.members.iter().map(|member| &*member.node)
     }
 
+    /// The node of a call that was answered.
+    pub(crate) fn node(&self, id: NodeId) -> &TraceNode {
+        self.nodes().find(|node| node.id() == id).expect("only a member answers a call")
+    }
+
     /// How many calls have been made.
-    pub fn calls(&self) -> usize {
+    pub(crate) fn calls(&self) -> usize {
         self.calls
     }
 }
@@ -132,97 +142,85 @@ fn options_of(id: NodeId, header: &Header) -> Result<Options, Unplayable> {
 }
 
 impl Member {
-    fn answer(&mut self, input: &Input) -> Result<Outputs, Unplayable> {
+    fn answer(&mut self, input: &Input) -> Result<Answer, Unplayable> {
         let effects = &mut Effects::<_, { effects_capacity(MEMBERS, WINDOW, CHUNK) }>::new();
-        let node = Rc::make_mut(&mut self.node);
-        let mut outputs = Outputs::quiet(node);
+        let node = &mut *self.node;
+        let mut answer = Answer::empty(node);
         let outcome = match *input {
-            Input::Tick => outputs.take(node.tick(effects)),
-            Input::Campaign => outputs.take(node.campaign(effects)),
-            Input::Propose { value } => {
-                outputs.take(node.propose(value, effects)).map(|slot| outputs.slots.push(slot))
-            }
-            Input::ProposeBatch { ref values } => outputs
+            Input::Tick => answer.take(node.tick(effects)),
+            Input::Campaign => answer.take(node.campaign(effects)),
+            Input::Propose { value } => answer
+                .take(node.propose(value, effects))
+                .map(|slot| answer.outputs.slots.push(slot)),
+            Input::ProposeBatch { ref values } => answer
                 .take(node.propose_batch(values, effects))
-                .map(|slots| outputs.slots.extend(slots)),
-            Input::Step { ref envelope } => outputs.take(node.step(envelope, effects)),
-            Input::Reconnected { peer } => outputs.take(node.reconnected(peer, effects)),
+                .map(|slots| answer.outputs.slots.extend(slots)),
+            Input::Step { ref envelope } => answer.take(node.step(envelope, effects)),
+            Input::Reconnected { peer } => answer.take(node.reconnected(peer, effects)),
             Input::RequestCatchUp { peer, from_slot } => {
-                outputs.take(node.request_catch_up(peer, from_slot, effects))
+                answer.take(node.request_catch_up(peer, from_slot, effects))
             }
             Input::AdvanceMemoryFloor { through } => node.advance_memory_floor(through),
             Input::InstallChosenTrim { trim_id: id, trim_slot: slot } => {
-                outputs.take(node.install_chosen_trim(Anchor { id, slot }, effects))
+                answer.take(node.install_chosen_trim(Anchor { id, slot }, effects))
             }
             Input::SetCampaignEnabled { enabled } => {
                 node.set_campaign_enabled(enabled);
                 Ok(())
             }
             Input::Restore { keep, ref append, floor } => {
-                self.cut_journal(keep)?;
-                self.journal.extend(append.iter().copied());
-                self.restart(floor)
+                let length = self.journal.len();
+                if keep > length {
+                    return Err(Unplayable::JournalTooShort { keep, length });
+                }
+                self.journal.splice(keep.., append.iter().copied());
+                let restored = Node::restore(self.settings.clone(), floor, &self.journal);
+                restored.map(|restored| *node = restored)
             }
         };
-        self.journal.extend(outputs.writes.iter().copied());
-        outputs.status.push_str(outcome.map_or_else(Error::name, |()| "ok"));
-        outputs.state = State::of(&self.node);
-        Ok(outputs)
-    }
-
-    fn cut_journal(&mut self, keep: usize) -> Result<(), Unplayable> {
-        let length = self.journal.len();
-        if keep > length {
-            return Err(Unplayable::JournalTooShort { keep, length });
-        }
-        for _ in keep..length {
-            self.journal.drop_last_mut();
-        }
-        Ok(())
-    }
-
-    fn restart(&mut self, floor: Slot) -> Result<(), Error> {
-        self.node = Rc::new(Node::restore(self.settings.clone(), floor, &self.journal)?);
-        Ok(())
+        self.journal.extend(&answer.outputs.writes);
+        answer.outputs.status.push_str(outcome.map_or_else(Error::name, |()| "ok"));
+        (answer.outputs.state, answer.refusal) = (state_of(node), outcome.err());
+        Ok(answer)
     }
 }
 
-impl Outputs {
-    fn quiet(node: &TraceNode) -> Self {
-        Self {
+impl Answer {
+    fn empty(node: &TraceNode) -> Self {
+        let outputs = Outputs {
             status: String::new(),
             slots: Vec::new(),
             writes: Vec::new(),
             messages: Vec::new(),
             released: Vec::new(),
             requests: Vec::new(),
-            state: State::of(node),
-        }
+            state: state_of(node),
+        };
+        Self { outputs, reaction: Reaction::Idle, refusal: None }
     }
 
     fn take<T>(&mut self, batch: Batch<'_, Value, T>) -> Result<T, Error> {
-        self.writes.extend(batch.writes());
+        self.outputs.writes.extend(batch.writes());
         let output = batch.confirm_durable();
-        self.messages.extend(output.messages);
-        self.released.extend(output.released);
-        self.requests.extend(output.request);
+        self.outputs.messages.extend(output.messages);
+        self.outputs.released.extend(output.released);
+        self.outputs.requests.extend(output.request);
+        self.reaction = output.reaction;
         output.outcome
     }
 }
 
-impl State {
-    fn of(node: &TraceNode) -> Self {
-        Self {
-            role: node.role(),
-            ballot: node.ballot(),
-            leader: node.leader_hint(),
-            decided_through: node.decided_through(),
-            memory_floor: node.memory_floor(),
-            leader_base: node.leader_base(),
-            frontier: node.frontier(),
-            trim_id: node.anchor().id,
-            trim_slot: node.anchor().slot,
-            campaign_enabled: node.campaign_enabled(),
-        }
+fn state_of(node: &TraceNode) -> State {
+    State {
+        role: node.role(),
+        ballot: node.ballot(),
+        leader: node.leader_hint(),
+        decided_through: node.decided_through(),
+        memory_floor: node.memory_floor(),
+        leader_base: node.leader_base(),
+        frontier: node.frontier(),
+        trim_id: node.anchor().id,
+        trim_slot: node.anchor().slot,
+        campaign_enabled: node.campaign_enabled(),
     }
 }

@@ -232,7 +232,7 @@ impl Catalog {
         Word(self.words.intern(text))
     }
 
-    pub(crate) fn add_configuration(&mut self, configuration: Configuration) -> ConfigurationKey {
+    pub fn add_configuration(&mut self, configuration: Configuration) -> ConfigurationKey {
         let id = configuration.id;
         ConfigurationKey { id, index: self.configurations.intern(&Rc::new(configuration)) }
     }

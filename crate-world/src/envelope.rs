@@ -108,6 +108,7 @@ pub struct Envelope {
     /// The sender's at sending; 0 from a joining machine.
     pub configuration: u32,
     pub payload: Payload,
+    /// 0 if a recording has no step that sent it.
     pub sent_in: Step,
     pub sent_at: Millis,
     pub arrives_at: Millis,
@@ -126,6 +127,11 @@ impl std::hash::Hash for Envelope {
 impl Envelope {
     pub fn kind(&self) -> Kind {
         self.payload.kind()
+    }
+
+    /// False only in a recording, for one that a node sent to itself or that a host made.
+    pub fn crosses_network(&self) -> bool {
+        self.from != self.to && self.sent_in != 0
     }
 
     /// The fullest pattern that it matches.

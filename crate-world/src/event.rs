@@ -57,6 +57,22 @@ pub enum Cause {
     Restart,
     Wipe,
     Trim,
+    Instructed(Instruction),
+}
+
+/// What a recorded host can tell its node besides, and the simulator's host does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Instruction {
+    /// Of so many values.
+    ProposeBatch(u32),
+    /// The link to this peer is back.
+    Reconnect(NodeId),
+    /// Ask this peer for the decisions from this slot on.
+    CatchUp(NodeId, Slot),
+    RaiseFloor(Slot),
+    Trim(Slot),
+    AllowCampaigns,
+    ForbidCampaigns,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,6 +138,24 @@ pub enum Fact {
         entry: Entry,
     },
     Violated(Check),
+    /// A recorded node leaves it to its host to serve a peer these slots.
+    HistoryWanted {
+        peer: NodeId,
+        first: Slot,
+    },
+    /// The event is the core's answer to a recorded call, and the recording has another.
+    Differs(Rc<Mismatch>),
+}
+
+/// One output in which a recording differs from the core. A side is `None` where its list has ended.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Mismatch {
+    /// Such as `status`, `messages[2]` or `state.frontier`.
+    pub path: String,
+    /// The recording's, as JSON.
+    pub expected: Option<String>,
+    /// The core's, as JSON.
+    pub actual: Option<String>,
 }
 
 /// Where a gateway offers a call. Along a route to itself nothing is sent.
@@ -260,6 +294,18 @@ impl Event {
         })
     }
 
+    pub fn mismatches(&self) -> impl Iterator<Item = &Mismatch> {
+        self.facts.iter().filter_map(|fact| match fact {
+            Fact::Differs(mismatch) => Some(&**mismatch),
+            _ => None,
+        })
+    }
+
+    /// Whether a recording differs from the core here.
+    pub fn differs(&self) -> bool {
+        self.mismatches().next().is_some()
+    }
+
     pub fn loaded(&self) -> Option<(&State, Source)> {
         self.facts.iter().find_map(|fact| match fact {
             Fact::Loaded(state, source) => Some((&**state, *source)),
@@ -271,6 +317,7 @@ impl Event {
     pub fn is_quiet(&self) -> bool {
         let background = match &self.cause {
             Cause::Clock | Cause::Tick | Cause::StatusTimer => true,
+            Cause::Instructed(Instruction::RaiseFloor(_)) => true,
             _ => self.envelope().is_some_and(|envelope| envelope.kind().is_quiet()),
         };
         let is_quiet = |fact: &Fact| matches!(fact, Fact::Sent(sent) if sent.kind().is_quiet());

@@ -18,6 +18,7 @@ pub mod node;
 pub mod notation;
 pub mod observer;
 pub mod random;
+pub mod recording;
 pub mod rule;
 pub mod scenario;
 pub mod selection;

@@ -147,6 +147,13 @@ impl Network {
         })
     }
 
+    /// For a recording: these envelopes, which are in sending order, are all that is in flight.
+    pub(crate) fn show_only<'a>(&mut self, envelopes: impl Iterator<Item = &'a Envelope>) {
+        self.moving.clear();
+        self.moving.extend(envelopes.cloned());
+        self.sent = self.moving.back().map_or(self.sent, |last| last.id.0);
+    }
+
     pub(crate) fn next_id(&mut self) -> EnvelopeId {
         self.sent += 1;
         EnvelopeId(self.sent)

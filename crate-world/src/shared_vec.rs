@@ -77,6 +77,16 @@ impl<T> SharedVec<T> {
         })
     }
 
+    /// How many items satisfy `is_before`, given that those come first. It also gets their indexes.
+    pub fn partition_point(&self, is_before: impl Fn(usize, &T) -> bool) -> usize {
+        let (mut low, mut high) = (0, self.len);
+        while low < high {
+            let middle = low.midpoint(high);
+            if is_before(middle, &self[middle]) { low = middle + 1 } else { high = middle }
+        }
+        low
+    }
+
     /// The size of the items in pages that it does not share with an `earlier` copy.
     pub fn bytes_not_in(&self, earlier: &Self) -> usize {
         let extra_bits = self.shift.saturating_sub(earlier.shift);

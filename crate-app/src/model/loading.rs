@@ -41,7 +41,7 @@ fn for_editor(text: &str) -> String {
     text.replace("\r\n", "\n")
 }
 
-fn show_trace(model: &mut Model, trace: Option<Rc<dyn OpenTrace>>) {
+fn show_trace(model: &mut Model, trace: Option<OpenTrace>) {
     model.subject.set_trace(trace);
     model.layout.reset(&Viewpoint::default(), None);
     (model.focus, model.job) = (Focus::default(), None);

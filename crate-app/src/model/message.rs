@@ -97,7 +97,7 @@ pub enum Branching {
 #[derive(Clone)]
 pub enum Load {
     Work(Rc<Work>),
-    Trace(Rc<dyn OpenTrace>),
+    Trace(OpenTrace),
     CloseTrace,
     ContinueJob,
     CancelJob,

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
-use stopsign_pictures::picture::{ClusterScene, Drawable, SequenceFilter};
-use stopsign_words::narrate::{FactGroup, Sentence, describe_facts};
+use stopsign_pictures::picture::{ClusterScene, SequenceFilter};
+use stopsign_words::narrate::{FactGroup, Sentence, describe_facts, describe_step};
+use stopsign_world::history::History;
 use stopsign_world::scenario::Problem;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
@@ -74,7 +75,7 @@ impl Model {
     }
 
     /// While there is one, it is on show in place of the session.
-    pub fn trace(&self) -> Option<&Rc<dyn OpenTrace>> {
+    pub fn trace(&self) -> Option<&OpenTrace> {
         self.subject.trace()
     }
 
@@ -134,12 +135,18 @@ impl Model {
         self.session().world()
     }
 
-    pub fn shown(&self) -> &dyn Drawable {
+    /// The trace's world while one is open, and otherwise the session's.
+    pub fn shown(&self) -> &World {
         self.subject.shown()
     }
 
+    /// The history of [`Self::shown`].
+    pub fn shown_history(&self) -> &Rc<History> {
+        self.subject.shown_history()
+    }
+
     pub fn step(&self) -> Step {
-        self.shown().step()
+        self.shown().steps()
     }
 
     /// The step on show, unless a longer branch is compared and the timeline has gone on in it.
@@ -157,25 +164,23 @@ impl Model {
     }
 
     pub fn title(&self) -> String {
-        let own = || self.world().setup().title.clone();
-        harmless(&self.trace().map_or_else(own, |trace| trace.title()))
+        harmless(&self.shown().setup().title)
     }
 
     pub fn sentence(&self) -> Sentence {
-        self.shown().sentence(self.layout.shows_quiet())
+        describe_step(self.shown(), self.layout.shows_quiet())
     }
 
     pub fn facts(&self) -> Vec<(FactGroup, String)> {
-        self.trace().map_or_else(|| describe_facts(self.world()).collect(), |trace| trace.facts())
+        describe_facts(self.shown()).collect()
     }
 
     pub fn cluster_scene(&self) -> ClusterScene {
-        self.shown().cluster_scene(self.selection(), self.layout.shows_quiet())
+        ClusterScene::of(self.shown(), self.selection(), self.layout.shows_quiet())
     }
 
     pub fn sequence_filter(&self) -> SequenceFilter {
-        let (filter, own) = (self.layout.filter(), self.session().history().steps());
-        let last = if self.trace().is_some() { self.last_step() } else { own };
+        let (filter, last) = (self.layout.filter(), self.shown_history().steps());
         SequenceFilter { past_of: filter.past_of.filter(|&step| step <= last), ..filter.clone() }
     }
 

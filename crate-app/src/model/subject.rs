@@ -2,10 +2,9 @@
 
 use std::rc::Rc;
 
-use stopsign_pictures::picture::Drawable;
 use stopsign_world::history::History;
 use stopsign_world::time::{Millis, Step};
-use stopsign_world::world::ActionError;
+use stopsign_world::world::{ActionError, World};
 
 use super::trace::OpenTrace;
 use crate::session::{Session, next_stop, previous_stop};
@@ -15,7 +14,7 @@ use crate::viewpoint::Compared;
 pub(super) struct Subject {
     session: Session,
     /// While there is one, it is on show in place of the session.
-    trace: Option<Rc<dyn OpenTrace>>,
+    trace: Option<OpenTrace>,
     compared: Option<Compared>,
     /// The timeline's step, while it lies past the end of the current branch in the compared one.
     overrun: Option<Step>,
@@ -37,11 +36,11 @@ impl Subject {
         outcome
     }
 
-    pub fn trace(&self) -> Option<&Rc<dyn OpenTrace>> {
+    pub fn trace(&self) -> Option<&OpenTrace> {
         self.trace.as_ref()
     }
 
-    pub fn set_trace(&mut self, trace: Option<Rc<dyn OpenTrace>>) {
+    pub fn set_trace(&mut self, trace: Option<OpenTrace>) {
         self.trace = trace;
         self.compare(None);
     }
@@ -77,23 +76,26 @@ impl Subject {
         (parting > 0 || own.at(0).world.digest() == other.at(0).world.digest()).then_some(parting)
     }
 
-    pub fn shown(&self) -> &dyn Drawable {
-        self.trace.as_ref().map_or(self.session.world(), |trace| trace.shown())
+    pub fn shown(&self) -> &World {
+        self.trace.as_ref().map_or(self.session.world(), OpenTrace::world)
+    }
+
+    pub fn shown_history(&self) -> &Rc<History> {
+        self.trace.as_ref().map_or(self.session.history(), OpenTrace::history)
     }
 
     pub fn timeline_step(&self) -> Step {
-        self.overrun.unwrap_or(self.shown().step())
+        self.overrun.unwrap_or(self.shown().steps())
     }
 
     pub fn last_step(&self) -> Step {
         let other = self.compared_history().map_or(0, History::steps);
-        let longer = self.session.history().steps().max(other);
-        self.trace.as_ref().map_or(longer, |trace| trace.history().steps())
+        self.shown_history().steps().max(other)
     }
 
     pub fn seek(&mut self, step: Step) {
         if let Some(trace) = &mut self.trace {
-            *trace = trace.at(step);
+            trace.seek(step);
         } else {
             self.session.seek(step);
             self.overrun =

@@ -1,62 +1,38 @@
-//! An opened trace. It is a trait so that the lean player, which opens none, is built without them.
+//! An opened trace.
 
-use std::ops::Range;
 use std::rc::Rc;
 
-use stopsign_pictures::picture::{Drawable, SequenceFilter, SequenceScene};
-use stopsign_pictures::trace::{TraceError, TraceHistory, TraceView};
-use stopsign_words::narrate::FactGroup;
+use stopsign_trace::{TraceError, TraceHistory};
+use stopsign_world::history::History;
+use stopsign_world::scenario::Playhead;
 use stopsign_world::time::Step;
+use stopsign_world::world::World;
 
-/// A trace at one of its steps.
-pub trait OpenTrace {
-    fn history(&self) -> &Rc<TraceHistory>;
-    fn at(&self, step: Step) -> Rc<dyn OpenTrace>;
-    fn shown(&self) -> &dyn Drawable;
-    fn title(&self) -> String;
-    fn facts(&self) -> Vec<(FactGroup, String)>;
-    fn sequence_steps(&self, filter: &SequenceFilter) -> Vec<Step>;
-    fn sequence_scene(&self, steps: &[Step], window: Range<usize>) -> SequenceScene;
+/// A trace at one of its steps. Cloning one is cheap.
+#[derive(Clone)]
+pub struct OpenTrace {
+    history: Rc<History>,
+    playhead: Rc<Playhead>,
 }
 
 /// At the first call that the core answers differently, or else at the start.
-pub fn open_trace(bytes: &[u8]) -> Result<Rc<dyn OpenTrace>, TraceError> {
-    let history = Rc::new(TraceHistory::open(bytes)?);
-    let step = if history.difference().is_some() { history.steps() } else { 0 };
-    Ok(Rc::new(Opened { view: history.at(step), history }))
+pub fn open_trace(bytes: &[u8]) -> Result<OpenTrace, TraceError> {
+    let trace = TraceHistory::open(bytes)?;
+    let history = Rc::new(trace.history().clone());
+    let step = if trace.difference().is_some() { history.steps() } else { 0 };
+    Ok(OpenTrace { playhead: Rc::new(history.at(step)), history })
 }
 
-struct Opened {
-    history: Rc<TraceHistory>,
-    view: TraceView,
-}
-
-impl OpenTrace for Opened {
-    fn history(&self) -> &Rc<TraceHistory> {
+impl OpenTrace {
+    pub fn history(&self) -> &Rc<History> {
         &self.history
     }
 
-    fn at(&self, step: Step) -> Rc<dyn OpenTrace> {
-        Rc::new(Self { history: self.history.clone(), view: self.history.at(step) })
+    pub(super) fn world(&self) -> &World {
+        &self.playhead.world
     }
 
-    fn shown(&self) -> &dyn Drawable {
-        &self.view
-    }
-
-    fn title(&self) -> String {
-        self.history.title()
-    }
-
-    fn facts(&self) -> Vec<(FactGroup, String)> {
-        self.view.facts()
-    }
-
-    fn sequence_steps(&self, filter: &SequenceFilter) -> Vec<Step> {
-        self.history.sequence_steps(filter)
-    }
-
-    fn sequence_scene(&self, steps: &[Step], window: Range<usize>) -> SequenceScene {
-        self.history.sequence_scene(self.view.step(), steps, window)
+    pub(super) fn seek(&mut self, step: Step) {
+        self.history.seek(Rc::make_mut(&mut self.playhead), step);
     }
 }

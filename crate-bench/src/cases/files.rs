@@ -2,8 +2,7 @@
 
 use stopsign_app::link::Link;
 use stopsign_app::viewpoint::View;
-use stopsign_pictures::picture::Drawable;
-use stopsign_pictures::trace::{Conformance, TraceHistory, conform};
+use stopsign_trace::{Conformance, TraceHistory, conform};
 use stopsign_world::scenario::parse;
 
 use super::Case;
@@ -48,7 +47,7 @@ pub(super) fn cases() -> Vec<Case> {
     let seek = Case::new("seek in that trace", "seeks", |inputs, meter| {
         let trace = TraceHistory::open(TRACE).unwrap();
         for step in some_steps(trace.steps(), inputs.seed, 200) {
-            assert_eq!(meter.one(|| trace.at(step)).step(), step);
+            assert_eq!(meter.one(|| trace.history().at(step)).world.steps(), step);
         }
     });
     // Reading a trace takes minutes under callgrind.

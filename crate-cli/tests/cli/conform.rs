@@ -166,22 +166,3 @@ fn control_characters_never_reach_the_terminal() {
     lines[1]["input"]["type"] = json!("\u{1b}[2J\u{9b}\u{202e}");
     assert_refused(text_of(&lines), "2:", "\u{fffd}[2J\u{fffd}\u{fffd}");
 }
-
-#[test]
-fn a_cloned_replayer_goes_on_from_where_it_was_cloned() {
-    let text = text_of(&opening(301));
-    let (header, mut reader) = Reader::open(text.as_bytes()).unwrap();
-    let calls: Vec<_> = (0..300).map(|_| reader.next_call().unwrap().unwrap()).collect();
-    let replay = |replayer: &mut Replayer, until| {
-        for call in &calls[replayer.calls()..until] {
-            assert_eq!(replayer.apply(call), Ok(None));
-        }
-    };
-    let mut original = Replayer::new(&header).unwrap();
-    replay(&mut original, 100);
-    let mut copy = original.clone();
-    replay(&mut original, 300);
-    assert!(copy.nodes().ne(original.nodes()));
-    replay(&mut copy, 300);
-    assert!(copy.nodes().eq(original.nodes()));
-}

@@ -40,7 +40,7 @@ pub fn frames(
         let beat = beats.get(index);
         let (step, pointed_at) = beat.map_or_else(|| (steps[index], None), moment_of);
         history.seek(&mut playhead, step);
-        let subject = Subject::Run(history, &playhead.world);
+        let subject = Subject { history, world: &playhead.world };
         let narration = beat.map(|beat| Sentence::new(harmless(&beat.text)));
         let options = Options { selection: pointed_at.or(options.selection), ..options.clone() };
         Sheet::new(narration, subject, &rows, MOST_ROWS, &options)

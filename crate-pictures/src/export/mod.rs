@@ -21,10 +21,9 @@ mod style;
 mod subject;
 
 use crate::picture::{SequenceFilter, sequence_steps};
-use crate::trace::TraceHistory;
 pub use frames::{MAX_FRAMES, TooManyFrames, frames};
 pub use options::{Options, Picture, Theme, WIDTHS, checked_width};
-use sheet::{MOST_ROWS, Sheet};
+use sheet::Sheet;
 use stopsign_world::history::History;
 
 use stopsign_world::time::Step;
@@ -35,19 +34,8 @@ pub fn svg(history: &History, step: Step, options: &Options) -> String {
     Sheet::at_step(history, step, options).draw(options.theme)
 }
 
-/// As [`svg`], of an opened trace.
-pub fn trace_svg(trace: &TraceHistory, step: Step, options: &Options) -> String {
-    let (view, rows) = (trace.at(step), trace.sequence_steps(&options.filter));
-    Sheet::new(None, Subject::Trace(trace, &view), &rows, MOST_ROWS, options).draw(options.theme)
-}
-
 /// The sequence up to `step`, as a Mermaid sequence diagram.
 pub fn mermaid(history: &History, step: Step, filter: &SequenceFilter) -> String {
     let (world, rows) = (history.at(step).world, sequence_steps(history, filter));
-    mermaid::write(Subject::Run(history, &world), &rows, filter)
-}
-
-/// As [`mermaid`], of an opened trace.
-pub fn trace_mermaid(trace: &TraceHistory, step: Step, filter: &SequenceFilter) -> String {
-    mermaid::write(Subject::Trace(trace, &trace.at(step)), &trace.sequence_steps(filter), filter)
+    mermaid::write(Subject { history, world: &world }, &rows, filter)
 }

@@ -38,7 +38,7 @@ impl Panel {
         let Options { selection, ref filter, .. } = *options;
         match picture {
             Picture::Cluster => {
-                (Self::Cluster(subject.shown().cluster_scene(selection, filter.quiet)), vec![])
+                (Self::Cluster(ClusterScene::of(subject.world, selection, filter.quiet)), vec![])
             }
             Picture::Slots => {
                 let wanted = match selection {
@@ -46,10 +46,10 @@ impl Panel {
                     _ => filter.slot.unwrap_or_else(|| subject.slot_of_interest()),
                 };
                 let (columns, last) =
-                    (SlotsLayout::new(width).columns as Slot, subject.shown().last_slot());
+                    (SlotsLayout::new(width).columns as Slot, SlotsScene::last_slot(subject.world));
                 let before =
                     wanted.saturating_sub(columns / 2 + 1).min(last.saturating_sub(columns));
-                let scene = subject.shown().slots_scene(before + 1..=before + columns, selection);
+                let scene = SlotsScene::of(subject.world, before + 1..=before + columns, selection);
                 let hidden = [(1, before), (before + columns + 1, last)];
                 (Self::Slots(scene), Vec::from_iter(slots_left_out(hidden)))
             }

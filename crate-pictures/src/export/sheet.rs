@@ -1,6 +1,6 @@
 //! A whole exported picture, as blocks from top to bottom.
 
-use stopsign_words::narrate::Sentence;
+use stopsign_words::narrate::{Sentence, describe_step};
 use stopsign_world::history::History;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::Step;
@@ -15,7 +15,7 @@ use crate::picture::sequence_steps;
 use crate::shape::{Canvas, Form};
 
 /// Of the sequence, which then about fills a page.
-pub(super) const MOST_ROWS: usize = 40;
+const MOST_ROWS: usize = 40;
 const MARGIN: f32 = 24.0;
 const GAP: f32 = 12.0;
 const WARNING_PADDING: Point = point(14.0, 9.0);
@@ -42,7 +42,8 @@ impl Sheet {
         // Finding the rows takes a pass over the whole run.
         let has_sequence = options.pictures.contains(&Picture::Sequence);
         let rows = if has_sequence { sequence_steps(history, &options.filter) } else { Vec::new() };
-        Self::new(None, Subject::Run(history, &history.at(step).world), &rows, MOST_ROWS, options)
+        let world = &history.at(step).world;
+        Self::new(None, Subject { history, world }, &rows, MOST_ROWS, options)
     }
 
     /// With no `narration`, the caption is the step's own sentence.
@@ -54,9 +55,10 @@ impl Sheet {
         options: &Options,
     ) -> Self {
         let warnings = subject.warnings(options.caption && narration.is_none());
-        let caption = &narration.unwrap_or_else(|| subject.shown().sentence(options.filter.quiet));
+        let caption =
+            &narration.unwrap_or_else(|| describe_step(subject.world, options.filter.quiet));
         let width = options.width.clamp(*WIDTHS.start(), *WIDTHS.end()) as f32 - 2.0 * MARGIN;
-        let step = format!("Step {}", subject.shown().step());
+        let step = format!("Step {}", subject.world.steps());
 
         let mut description = format!("{step}: {}", shortened(&caption.to_string(), 1000));
         warnings.iter().for_each(|warning| description += &format!(" {warning}"));

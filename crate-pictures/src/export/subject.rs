@@ -1,4 +1,4 @@
-//! What is exported: a step of a run, or of an opened trace.
+//! What is exported: a step of a run.
 
 use stopsign_core::Slot;
 use stopsign_words::narrate::{Sentence, alarm, describe_violation};
@@ -8,64 +8,38 @@ use stopsign_world::text::{counted, harmless, listed};
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
-use crate::picture::{Drawable, SequenceFilter, SequenceScene};
-use crate::trace::{TraceHistory, TraceView};
+use crate::picture::{SequenceFilter, SequenceScene, SlotsScene};
 
 #[derive(Clone, Copy)]
-pub(super) enum Subject<'a> {
-    Run(&'a History, &'a World),
-    Trace(&'a TraceHistory, &'a TraceView),
+pub(super) struct Subject<'a> {
+    pub history: &'a History,
+    pub world: &'a World,
 }
 
-impl<'a> Subject<'a> {
-    pub fn shown(self) -> &'a dyn Drawable {
-        match self {
-            Self::Run(_, world) => world,
-            Self::Trace(_, view) => view,
-        }
-    }
-
+impl Subject<'_> {
     pub fn title(self) -> String {
-        match self {
-            Self::Run(_, world) => harmless(&world.setup().title),
-            Self::Trace(trace, _) => trace.title(),
-        }
+        harmless(&self.world.setup().title)
     }
 
     /// What a reader must know so as not to take the picture for Paxos at work.
     /// `tells_step` says that the step's own sentence is on show.
     pub fn warnings(self, tells_step: bool) -> Vec<Sentence> {
-        let warnings = match self {
-            Self::Run(_, world) => {
-                [rules_off(world), violations(world, tells_step), inconclusive(world)]
-            }
-            Self::Trace(trace, view) => {
-                let differs = trace.difference().is_some() && view.step() == trace.steps();
-                [
-                    None,
-                    None,
-                    differs.then(|| alarm("The trace differs from the core at this step.")),
-                ]
-            }
-        };
+        let differs = self.world.event().differs();
+        let warnings = [
+            rules_off(self.world),
+            violations(self.world, tells_step),
+            inconclusive(self.world).filter(|_| !self.world.is_recorded()),
+            differs.then(|| alarm("The trace differs from the core at this step.")),
+        ];
         warnings.into_iter().flatten().map(Sentence::new).collect()
     }
 
     /// The slot to keep in sight when not all fit.
     pub fn slot_of_interest(self) -> Slot {
-        match self {
-            Self::Run(_, world) => world
-                .slot_in_action()
-                .or_else(|| {
-                    world
-                        .observer()
-                        .violations()
-                        .iter()
-                        .find_map(|violation| violation.breach.slot())
-                })
-                .unwrap_or(world.observer().log.highest_slot()),
-            Self::Trace(_, view) => view.slot_in_action().unwrap_or(view.last_slot()),
-        }
+        let observer = self.world.observer();
+        SlotsScene::slot_in_action(self.world)
+            .or_else(|| observer.violations().iter().find_map(|violation| violation.breach.slot()))
+            .unwrap_or(observer.log.highest_slot())
     }
 
     /// The latest `most` of `rows` up to the step, and how many come before them.
@@ -75,16 +49,12 @@ impl<'a> Subject<'a> {
         most: usize,
         selection: Option<Selection>,
     ) -> (SequenceScene, usize) {
-        let end = rows.partition_point(|&row| row <= self.shown().step());
+        let Self { history, world } = self;
+        let end = rows.partition_point(|&row| row <= world.steps());
         let first = end.saturating_sub(most);
-        let (mut scene, run) = match self {
-            Self::Run(history, world) => {
-                (SequenceScene::of(history, world, rows, first..end, &[]), Some((history, world)))
-            }
-            Self::Trace(trace, view) => (trace.sequence_scene(view.step(), rows, first..end), None),
-        };
+        let mut scene = SequenceScene::of(history, world, rows, first..end, &[]);
         if let Some(selection) = selection {
-            scene.light(selection, run);
+            scene.light(selection, history, world);
         }
         (scene, first)
     }

@@ -104,7 +104,7 @@ impl ClusterScene {
             nodes: world.machines().map(|machine| figure(machine, world, selection)).collect(),
             founders: setup.voters.len() + setup.learners.len(),
             connections: connections(world),
-            flights: flights(world, selection, label_quiet),
+            flights: flights(world, selection, label_quiet || world.is_recorded()),
             refusal: refusal(world),
         }
     }
@@ -143,7 +143,8 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
         notes: notes(machine, world),
         seal: machine.seal(),
         timer,
-        is_acting: world.event().machine == Some(machine.id) && !world.event().is_quiet(),
+        is_acting: world.event().machine == Some(machine.id)
+            && (!world.event().is_quiet() || world.is_recorded()),
         is_selected: matches!(selection, Some(Selection::Node(id) | Selection::Slot(_, Some(id))) if id == machine.id),
     }
 }
@@ -229,7 +230,8 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
         }
         _ => Vec::new(),
     };
-    ended.retain(|_| label_quiet || !event.is_quiet());
+    ended
+        .retain(|(envelope, _)| envelope.from != envelope.to && (label_quiet || !event.is_quiet()));
     let flying = world.network().envelopes().map(|envelope| {
         (envelope, if envelope.hold.is_some() { Fate::Held } else { Fate::Moving })
     });
@@ -269,6 +271,10 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
 
 fn refusal(world: &World) -> Option<Bubble> {
     let event = world.event();
+    if event.differs() {
+        let (name, note) = ("Differs".into(), "the trace has another answer".into());
+        return Some(Bubble { at: event.machine?, name, note });
+    }
     let of_own_call = event.call_refusal().filter(|_| matches!(event.cause, Cause::Call(..)));
     let (machine, refusal) = (world.machine(event.machine?)?, event.refusal.or(of_own_call)?);
     let is_removed = machine.standing() == Standing::Removed;

@@ -6,7 +6,6 @@
 
 mod cluster;
 mod cluster_scene;
-mod drawable;
 mod flights;
 mod hue;
 mod motion;
@@ -22,14 +21,12 @@ mod slots_scene;
 pub use crate::geometry::Size;
 pub use cluster::draw_cluster;
 pub use cluster_scene::{Bubble, ClusterScene, Connection, Fate, Flight, NodeFigure, NodeLook};
-pub use drawable::Drawable;
 pub use hue::Hue;
 pub use motion::{Motion, Positions};
 pub use ring::CROWD;
 pub use sequence::{SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, draw_sequence};
 pub use sequence_filter::{SequenceFilter, sequence_steps, update_sequence_steps};
 pub use sequence_row::{LaneLook, LaneState, RowSymbol, SequenceRow};
-pub(crate) use sequence_scene::ROWS_BELOW;
 pub use sequence_scene::{Arrow, Lane, SequenceScene, Underway};
 pub use slots::{SlotsLayout, draw_slots};
 pub use slots_scene::{Band, Cell, CellLook, Install, Row, RowOf, SlotsScene};

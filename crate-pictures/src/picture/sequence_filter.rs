@@ -65,13 +65,17 @@ pub fn update_sequence_steps(
 fn causal_past(history: &History, event: Step) -> impl Iterator<Item = (Step, &Summary)> {
     let mut edge = [0; MAX_MACHINES];
     history.summaries(0..event + 1).rev().filter(move |&(step, summary)| {
-        if step != event && summary.place().is_none_or(|index| edge[index] < step) {
+        if step != event && summary.machine_index().is_none_or(|index| edge[index] < step) {
             return false;
         }
         let mut reach = |index: usize, step: Step| edge[index] = step.max(edge[index]);
-        summary.place().into_iter().for_each(|index| reach(index, step));
+        summary.machine_index().into_iter().for_each(|index| reach(index, step));
         if let Some((_, sent_in)) = summary.envelope() {
-            history.summary(sent_in).place().into_iter().for_each(|index| reach(index, sent_in));
+            history
+                .summary(sent_in)
+                .machine_index()
+                .into_iter()
+                .for_each(|index| reach(index, sent_in));
         } else if summary.has(Mark::Loaded) {
             // A handover by hand takes a peer's checkpoint without an envelope.
             (0..MAX_MACHINES)

@@ -2,7 +2,7 @@
 
 use stopsign_core::{Reaction, Seal};
 use stopsign_words::narrate::{
-    call_label, call_result, describe_event, envelope_label, short_entry_label,
+    call_label, call_result, describe_event, envelope_label, instruction_label, short_entry_label,
 };
 use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{CallState, Entry};
@@ -85,7 +85,7 @@ pub(super) fn row_of(world: &World) -> SequenceRow {
     let title = describe_event(world).to_string();
     SequenceRow {
         step: event.step,
-        time: Some(event.time),
+        time: (!world.is_recorded()).then_some(event.time),
         symbol: symbol(event),
         label: label(world).unwrap_or_else(|| title.trim_end_matches('.').into()),
         hue: Hue::of_id(configuration, world),
@@ -101,7 +101,9 @@ fn symbol(event: &Event) -> RowSymbol {
     match event.cause {
         Cause::Lost(..) | Cause::Intervened(Intervention::Drop) => RowSymbol::Lost,
         Cause::Intervened(_) => RowSymbol::Intervened,
-        _ if has(|fact| matches!(fact, Fact::Violated(_))) => RowSymbol::Violation,
+        _ if has(|fact| matches!(fact, Fact::Violated(_) | Fact::Differs(_))) => {
+            RowSymbol::Violation
+        }
         _ if has(|fact| matches!(fact, Fact::Crashed(_))) => RowSymbol::Crash,
         _ if has(|fact| matches!(fact, Fact::Loaded(..))) => RowSymbol::Start,
         _ if has(|fact| matches!(fact, Fact::SealChanged(Seal::Decided))) => RowSymbol::Seal,
@@ -140,6 +142,7 @@ fn label(world: &World) -> Option<String> {
         Cause::Restart => "restart".into(),
         Cause::Wipe => "wipe".into(),
         Cause::Trim => "trim".into(),
+        Cause::Instructed(instruction) => instruction_label(instruction),
         _ => event.machine.map(|_| "tick")?.into(),
     })
 }
@@ -147,6 +150,7 @@ fn label(world: &World) -> Option<String> {
 fn alarm(event: &Event) -> Option<String> {
     let in_facts = event.facts.iter().rev().find_map(|fact| match *fact {
         Fact::Violated(check) => Some(format!("{check} violated")),
+        Fact::Differs(_) => Some("differs".into()),
         _ => None,
     });
     in_facts

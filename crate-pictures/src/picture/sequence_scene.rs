@@ -21,7 +21,7 @@ use super::sequence_row::{LaneLook, LaneState, SequenceRow, row_of};
 /// lane, and not show where it comes from.
 const ROWS_ABOVE: f32 = 6.0;
 /// How far below the screen the arrival of an envelope is looked for.
-pub(crate) const ROWS_BELOW: usize = 60;
+const ROWS_BELOW: usize = 60;
 const MOST_IN_FLIGHT: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -57,7 +57,7 @@ pub struct Arrow {
 
 impl Arrow {
     /// Its `from_row`, if it is sent in step `sent_in` and the screen shows `steps` from `first` on.
-    pub(crate) fn row_of(sent_in: Step, steps: &[Step], first: usize) -> f32 {
+    fn row_of(sent_in: Step, steps: &[Step], first: usize) -> f32 {
         let (index, offset) =
             steps.binary_search(&sent_in).map_or_else(|next| (next, -0.5), |own| (own, 0.0));
         ((index as isize - first as isize) as f32 + offset).max(-ROWS_ABOVE)
@@ -130,19 +130,19 @@ impl SequenceScene {
         scene
     }
 
-    /// Lights up what concerns `selection`. Without the `run`, only steps and nodes can be told.
-    pub fn light(&mut self, selection: Selection, run: Option<(&History, &World)>) {
-        let flying = |id| run.and_then(|(_, world)| world.network().find(id));
+    /// Lights up what concerns `selection`.
+    pub fn light(&mut self, selection: Selection, history: &History, world: &World) {
+        let flying = |id| world.network().find(id);
         for row in &mut self.rows {
-            let summary = run.map(|(history, _)| history.summary(row.step));
+            let summary = history.summary(row.step);
             row.is_lit |= match selection {
                 Selection::Step(step) => step == row.step,
                 Selection::Node(id) => {
                     let lane = self.lanes.iter().position(|lane| lane.machine == id);
                     lane.is_some_and(|lane| row.lane == Some(lane as f32))
                 }
-                Selection::Slot(slot, _) => summary.is_some_and(|summary| summary.concerns(slot)),
-                Selection::Call(id) => summary.is_some_and(|summary| summary.call() == Some(id)),
+                Selection::Slot(slot, _) => summary.concerns(slot),
+                Selection::Call(id) => summary.call() == Some(id),
                 Selection::Envelope(id) => {
                     flying(id).is_some_and(|envelope| envelope.sent_in == row.step)
                 }
@@ -190,7 +190,7 @@ impl Plotter<'_> {
     }
 
     fn arrow(&self, envelope: &Envelope, to_row: usize) -> Option<Arrow> {
-        Some(Arrow {
+        envelope.crosses_network().then_some(Arrow {
             envelope: envelope.id,
             from_lane: self.world.index_of(envelope.from)?,
             to_lane: self.world.index_of(envelope.to)? as f32,

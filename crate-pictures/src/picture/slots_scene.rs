@@ -102,8 +102,10 @@ pub struct Cell {
 impl SlotsScene {
     /// The highest slot with anything to show.
     pub fn last_slot(world: &World) -> Slot {
-        let in_memory =
-            world.machines().filter_map(Machine::node).map(|node| node.highest_used_slot);
+        let in_memory = world
+            .machines()
+            .filter_map(Machine::node)
+            .map(|node| node.highest_used_slot.max(node.prefix));
         in_memory.fold(world.observer().choices.highest_slot(), Slot::max)
     }
 
@@ -122,7 +124,8 @@ impl SlotsScene {
             .and_then(|violation| violation.breach.slot())
             .or(in_facts)
             .or(event.envelope().and_then(|envelope| envelope.payload.slot()))
-            .filter(|&slot| slot > 0)
+            // A recorded host can make an envelope for any slot at all.
+            .filter(|&slot| slot > 0 && !(world.is_recorded() && slot > Self::last_slot(world)))
     }
 
     pub fn of(world: &World, slots: RangeInclusive<Slot>, selection: Option<Selection>) -> Self {
@@ -285,7 +288,7 @@ impl Painter<'_> {
                 let hue = Hue::of(log.epoch_of_slot(last).configuration, self.world);
                 installs.push(Install {
                     slots: install.first..=last,
-                    from: Some(install.from),
+                    from: Some(install.from).filter(|&from| from != machine.id),
                     hue,
                 });
             }

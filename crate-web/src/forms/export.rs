@@ -82,23 +82,16 @@ async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), St
         selection: model.selection(),
         filter: model.sequence_filter(),
     };
-    let (history, step, title) = (model.session().history(), model.step(), model.title());
-    let trace = model.trace().map(|trace| trace.history());
+    let (history, step, title) = (model.shown_history(), model.step(), model.title());
     let format = fields.text("format").to_lowercase();
     match product {
         Product::Mermaid => {
-            let text = trace.map_or_else(
-                || export::mermaid(history, step, &options.filter),
-                |trace| export::trace_mermaid(trace, step, &options.filter),
-            );
+            let text = export::mermaid(history, step, &options.filter);
             files::save(&title, &format!("-{step}.mmd"), text.as_str());
         }
         _ if options.pictures.is_empty() => return Err("Tick at least one view.".into()),
         Product::Picture => {
-            let svg = trace.map_or_else(
-                || export::svg(history, step, &options),
-                |trace| export::trace_svg(trace, step, &options),
-            );
+            let svg = export::svg(history, step, &options);
             let bytes = encoded(svg, &format).await?;
             files::save(&title, &format!("-{step}.{format}"), &bytes[..]);
         }

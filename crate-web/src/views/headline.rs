@@ -32,8 +32,7 @@ fn with_terms(text: &str) -> Html {
 
 pub fn headline(page: &Page) -> Html {
     let model = &page.model;
-    let narration =
-        model.session().history().narration(model.step()).filter(|_| model.trace().is_none());
+    let narration = model.shown_history().narration(model.step());
     let beat = model
         .study()
         .filter(|study| model.is_on_lesson() || study.is_challenge())

@@ -2,12 +2,10 @@
 
 use std::rc::Rc;
 
-use stopsign_app::model::OpenTrace;
 use stopsign_pictures::picture::{
     SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceFilter, SequenceScene, draw_sequence,
     update_sequence_steps,
 };
-use stopsign_pictures::trace::TraceHistory;
 use stopsign_world::history::History;
 use stopsign_world::time::Step;
 use yew::prelude::*;
@@ -19,7 +17,7 @@ use crate::browser::measure::{Axis, use_scroll, use_size};
 /// Browsers cannot scroll much further than this.
 const MOST_PIXELS: f32 = 8_000_000.0;
 
-type Source = (Same<History>, Option<Same<TraceHistory>>, SequenceFilter);
+type Source = (Same<History>, SequenceFilter);
 
 /// The steps that have rows.
 #[derive(Default)]
@@ -30,16 +28,14 @@ struct Rows {
 }
 
 impl Rows {
-    fn update(&mut self, source: Source, trace: Option<&dyn OpenTrace>) {
-        let (Same(history), _, filter) = &source;
-        match (&self.source, trace) {
-            (Some(earlier), _) if *earlier == source => return,
-            (_, Some(trace)) => self.steps = trace.sequence_steps(filter),
-            (Some((Same(earlier), None, same)), None) if same == filter => {
-                update_sequence_steps(&mut self.steps, history.parts_from(earlier), history, filter)
-            }
-            (_, None) => update_sequence_steps(&mut self.steps, 0, history, filter),
-        }
+    fn update(&mut self, source: Source) {
+        let (Same(history), filter) = &source;
+        let first_stale = match &self.source {
+            Some(earlier) if *earlier == source => return,
+            Some((Same(earlier), same)) if same == filter => history.parts_from(earlier),
+            _ => 0,
+        };
+        update_sequence_steps(&mut self.steps, first_stale, history, filter);
         (self.source, self.revision) = (Some(source), self.revision + 1);
     }
 }
@@ -49,11 +45,10 @@ pub fn Sequence(page: &Page) -> Html {
     let (model, scroller) = (&page.model, use_node_ref());
     let size = use_size(&scroller);
     let filter = model.sequence_filter();
-    let (history, trace) = (model.session().history(), model.trace());
-    let source = (Same(history.clone()), trace.map(|trace| Same(trace.history().clone())), filter);
+    let (history, world) = (model.shown_history(), model.shown());
     let found = use_mut_ref(Rows::default);
     let mut found = found.borrow_mut();
-    found.update(source, trace.map(|trace| &**trace));
+    found.update((Same(history.clone()), filter));
     let all = &found.steps;
     let steps = &all[..all.partition_point(|&step| step <= model.step())];
 
@@ -71,12 +66,9 @@ pub fn Sequence(page: &Page) -> Html {
     let shape = use_memo(
         (found.revision, model.step(), window, model.focus().lit().clone(), selection, size),
         |(_, _, window, lit, selection, size)| {
-            let mut scene = match trace {
-                Some(trace) => trace.sequence_scene(steps, window.clone()),
-                None => SequenceScene::of(history, model.world(), steps, window.clone(), lit),
-            };
+            let mut scene = SequenceScene::of(history, world, steps, window.clone(), lit);
             if let Some(selection) = *selection {
-                scene.light(selection, trace.is_none().then_some((&**history, model.world())));
+                scene.light(selection, history, world);
             }
             size.map(|size| Rc::new(draw_sequence(&scene, size)))
         },

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use stopsign_app::model::Show;
 use stopsign_core::{NodeId, Slot};
-use stopsign_pictures::picture::{SlotsLayout, draw_slots};
+use stopsign_pictures::picture::{SlotsLayout, SlotsScene, draw_slots};
 use stopsign_world::selection::Selection;
 use yew::prelude::*;
 
@@ -20,22 +20,23 @@ pub fn Slots(page: &Page) -> Html {
     let (model, scroller, ruler) = (&page.model, use_node_ref(), use_node_ref());
     let size = use_size(&scroller);
     let layout = SlotsLayout::new(size.map_or(0.0, |size| size.width));
-    let (last_slot, columns) = (model.shown().last_slot(), layout.columns);
+    let (last_slot, columns) = (SlotsScene::last_slot(model.shown()), layout.columns);
     let picked = match model.selection() {
         Some(Selection::Slot(slot, _)) => Some(slot.min(last_slot + MOST_VACANT_SLOTS)),
         _ => None,
     };
     let hidden = (last_slot.max(picked.unwrap_or(0)) as usize + 1).saturating_sub(columns);
     // Abandoned votes can lie far above the end of the log.
-    let applied = model.world().observer().log.highest_slot() as usize;
-    let latest = if model.trace().is_some() { hidden } else { applied.saturating_sub(columns / 2) };
+    let applied = model.shown().observer().log.highest_slot() as usize;
+    let latest = applied.saturating_sub(columns / 2);
     let was_picked = use_mut_ref(|| None);
     let newly_picked = picked.filter(|_| was_picked.replace(picked) != picked);
     let cue = (model.step(), picked, columns, model.version().generation);
     let (first, onscroll) =
         use_scroll(&scroller, Axis::Across, layout.column_width, cue, |first| {
-            let wanted =
-                newly_picked.or(model.shown().slot_in_action()).map(|slot| slot as usize - 1);
+            let wanted = newly_picked
+                .or(SlotsScene::slot_in_action(model.shown()))
+                .map(|slot| slot as usize - 1);
             let out_of_sight = wanted.filter(|wanted| !(first..first + columns).contains(wanted));
             let leapt = !model.playback().has_moved_on() && wanted.is_none() && picked.is_none();
             out_of_sight
@@ -46,7 +47,8 @@ pub fn Slots(page: &Page) -> Html {
         });
 
     let first = first.min(hidden) as Slot + 1;
-    let scene = model.shown().slots_scene(first..=first + columns as Slot - 1, model.selection());
+    let scene =
+        SlotsScene::of(model.shown(), first..=first + columns as Slot - 1, model.selection());
     let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine()).collect();
     let height = use_size(&ruler).map_or(0.0, |size| size.height);
     let shape = use_memo((scene, layout, height), |(scene, layout, height)| {

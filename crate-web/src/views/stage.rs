@@ -17,10 +17,7 @@ use super::{Page, filters, widgets};
 
 /// A crowd needs a tall ring and a tall grid. Where the window is wide enough, they stand side by side.
 fn is_side_by_side(model: &Model) -> bool {
-    let machines = model
-        .trace()
-        .as_ref()
-        .map_or(model.world().machines().len(), |_| model.cluster_scene().nodes.len());
+    let machines = model.shown().machines().len();
     machines > CROWD && model.layout().view() == View::Cluster && model.compared().is_none()
 }
 
@@ -69,9 +66,8 @@ pub fn stage(page: &Page) -> Html {
 }
 
 fn legend(model: &Model) -> Html {
-    let violations = model.world().observer().violations();
-    let has_rivals = model.trace().is_none()
-        && violations.iter().any(|violation| violation.check() == Check::Agreement);
+    let violations = model.shown().observer().violations();
+    let has_rivals = violations.iter().any(|violation| violation.check() == Check::Agreement);
     let item = |name: &'static str| html! { <li><span class={classes!("swatch", name)}></span>{name}</li> };
     html! {
         <ul class="legend">

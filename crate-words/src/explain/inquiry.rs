@@ -103,7 +103,8 @@ impl<'a> Inquiry<'a> {
     ) -> impl DoubleEndedIterator<Item = Step> + use<'a, 'b> {
         let (history, index) = (self.history, id.map(|id| self.world.index_of(id)));
         let summaries = history.summaries(*steps.start()..self.now().min(*steps.end()) + 1);
-        let is_there = move |summary: &Summary| index.is_none_or(|index| index == summary.place());
+        let is_there =
+            move |summary: &Summary| index.is_none_or(|index| index == summary.machine_index());
         summaries
             .filter(move |(_, summary)| is_there(summary) && test(summary))
             .map(|(step, _)| step)
@@ -119,7 +120,8 @@ impl<'a> Inquiry<'a> {
         let index = id.map(|id| self.world.index_of(id));
         let mut steps = *steps.start()..self.now().min(*steps.end()) + 1;
         std::iter::from_fn(move || {
-            let is_there = |summary: &Summary| index.is_none_or(|index| index == summary.place());
+            let is_there =
+                |summary: &Summary| index.is_none_or(|index| index == summary.machine_index());
             steps.end = self.history.last_with(clue, steps.clone(), &is_there)?;
             Some(steps.end)
         })

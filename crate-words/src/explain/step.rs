@@ -180,7 +180,9 @@ fn why_lost(inquiry: Inquiry<'_>, envelope: &Envelope, loss: Loss) -> Vec<Reason
     reasons.extend(match (loss, cut) {
         (Loss::Cut, Some(cut)) => {
             let is_a_cut = |summary: &Summary| {
-                summary.place().is_none() && summary.envelope().is_none() && !summary.is_quiet()
+                summary.machine_index().is_none()
+                    && summary.envelope().is_none()
+                    && !summary.is_quiet()
             };
             let made = inquiry.latest(
                 None,

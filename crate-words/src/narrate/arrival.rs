@@ -219,6 +219,12 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
         }
         (Reaction::AlreadyDecided, _) => {
             let slot = envelope.payload.slot().unwrap_or(0);
+            if teller.has(|fact| matches!(fact, Fact::Applied { .. })) {
+                return format!(
+                    "{who} already knows what slot {slot} holds{}.",
+                    teller.applying(slot)
+                );
+            }
             format!(
                 "{who} already knows what slot {slot} holds, so {from}’s {kind} changes nothing."
             )

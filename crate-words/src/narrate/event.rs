@@ -15,9 +15,10 @@ use super::machine::tell;
 use super::teller::Teller;
 use super::{Sentence, alarm, code, envelope_label, strong};
 
-/// As [`describe_event`], but background traffic goes untold unless it is on show.
+/// As [`describe_event`], but background traffic goes untold unless it is on show. In a recording
+/// no time passes, so it is always told.
 pub fn describe_step(world: &World, shows_quiet: bool) -> Sentence {
-    if world.event().is_quiet() && !shows_quiet {
+    if world.event().is_quiet() && !shows_quiet && !world.is_recorded() {
         return Sentence::new("Time passes: only heartbeats and status travel.");
     }
     describe_event(world)

@@ -3,8 +3,9 @@
 use stopsign_core::Seal;
 use stopsign_world::catalog::CallState;
 use stopsign_world::envelope::Payload;
-use stopsign_world::event::{Fact, Refusal};
+use stopsign_world::event::{Fact, Mismatch, Refusal};
 use stopsign_world::store::Effect;
+use stopsign_world::text::{harmless, shortened};
 use stopsign_world::world::World;
 
 use super::{call_label, call_result, entry_label, envelope_label, record_label};
@@ -22,7 +23,7 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
     use FactGroup::{Also, Calls, Messages, Released, Writes};
     let catalog = world.catalog();
     let call = |id| call_label(id, catalog);
-    world.event().facts.iter().filter_map(move |fact| {
+    let facts = world.event().facts.iter().filter_map(move |fact| {
         Some(match *fact {
             Fact::Wrote(_, ref record) => (Writes, record_label(record, catalog)),
             Fact::Buffered(ref record) => {
@@ -32,6 +33,9 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
                 (Writes, format!("{} (lost)", record_label(record, catalog)))
             }
             Fact::Checkpointed(slot) => (Writes, format!("checkpoint at slot {slot}")),
+            Fact::Sent(ref sent) if sent.to == sent.from => {
+                (Messages, format!("to itself: {}", envelope_label(&sent.payload, catalog)))
+            }
             Fact::Sent(ref sent) => {
                 (Messages, format!("to {}: {}", sent.to, envelope_label(&sent.payload, catalog)))
             }
@@ -84,7 +88,23 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
                 (Also, format!("held {} released", envelope_label(&held.payload, catalog)))
             }
             Fact::Violated(check) => (Also, format!("{check} violated")),
-            Fact::Touched(_) | Fact::Proposed { .. } | Fact::Crashed(_) => return None,
+            Fact::HistoryWanted { peer, first } => {
+                (Also, format!("the host is to serve {peer} from slot {first}"))
+            }
+            Fact::Touched(_) | Fact::Proposed { .. } | Fact::Crashed(_) | Fact::Differs(_) => {
+                return None;
+            }
         })
+    });
+    let unsent = world.event().envelope().filter(|envelope| envelope.sent_in == 0);
+    let unsent = unsent.map(|_| "no earlier call sent this envelope: a host made it".into());
+    let remarks = unsent.into_iter().chain(world.event().mismatches().flat_map(both_answers));
+    facts.chain(remarks.map(|remark| (Also, remark)))
+}
+
+fn both_answers(Mismatch { path, expected, actual }: &Mismatch) -> [String; 2] {
+    [("recorded", expected), ("in the core", actual)].map(|(side, json)| {
+        let json = harmless(&shortened(json.as_deref().unwrap_or("nothing"), 300));
+        format!("{path} {side}: {json}")
     })
 }

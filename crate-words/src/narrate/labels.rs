@@ -4,10 +4,10 @@ use stopsign_core::{Role, Scope, SlotState};
 use stopsign_world::catalog::{CallState, Catalog, Entry};
 use stopsign_world::configuration::{Configuration, Mode};
 use stopsign_world::envelope::{Envelope, Message, Payload};
-use stopsign_world::event::{Record, Refusal};
+use stopsign_world::event::{Instruction, Record, Refusal};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::notation::{call_result, entry_label};
-use stopsign_world::text::{harmless, shortened};
+use stopsign_world::text::{counted, harmless, shortened};
 use stopsign_world::world::World;
 
 const MOST_CHARACTERS: usize = 32;
@@ -109,6 +109,19 @@ pub fn record_label(record: &Record, catalog: &Catalog) -> String {
         }
         Record::Chosen { slot, value } => format!("chosen in slot {slot}: {}", label(value)),
         Record::Trim { trim_slot, .. } => format!("trim through slot {trim_slot}"),
+    }
+}
+
+/// What the node is asked to do, such as `trim through slot 8`.
+pub fn instruction_label(instruction: Instruction) -> String {
+    match instruction {
+        Instruction::ProposeBatch(count) => format!("propose {}", counted(count as usize, "value")),
+        Instruction::Reconnect(peer) => format!("reconnect to {peer}"),
+        Instruction::CatchUp(peer, slot) => format!("catch up with {peer} from slot {slot}"),
+        Instruction::RaiseFloor(slot) => format!("raise its floor to slot {slot}"),
+        Instruction::Trim(slot) => format!("trim through slot {slot}"),
+        Instruction::AllowCampaigns => "allow campaigns".into(),
+        Instruction::ForbidCampaigns => "forbid campaigns".into(),
     }
 }
 

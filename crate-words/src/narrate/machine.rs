@@ -3,14 +3,15 @@
 use stopsign_core::Seal;
 use stopsign_world::action::CrashPoint;
 use stopsign_world::event::{Cause, Fact};
+use stopsign_world::text::listed;
 
 use super::abandoned::abandonment;
 use super::arrival::arrival;
 use super::calls::call_news;
 use super::handover::entering;
 use super::own_move::{own_move, refusing};
-use super::strong;
 use super::teller::Teller;
+use super::{alarm, code, strong};
 
 pub(super) fn tell(teller: &Teller<'_>) -> String {
     let crash = teller.find(|fact| if let Fact::Crashed(point) = fact { *point } else { None });
@@ -26,8 +27,16 @@ pub(super) fn tell(teller: &Teller<'_>) -> String {
         clears.then(|| "Its pending seal clears.".into()),
         abandonment(teller),
         call_news(teller).filter(|_| crash.is_none()),
+        difference(teller),
     ];
     news.into_iter().flatten().fold(main, |told, news| told + " " + &news)
+}
+
+fn difference(teller: &Teller<'_>) -> Option<String> {
+    teller.event.differs().then(|| {
+        let paths = listed(teller.event.mismatches().map(|mismatch| code(&mismatch.path)));
+        format!("That is the core’s answer: the recording {} from it in {paths}.", alarm("differs"))
+    })
 }
 
 /// For a crash that was armed.

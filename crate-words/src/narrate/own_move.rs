@@ -4,7 +4,7 @@ use stopsign_core::Reaction;
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::Entry;
 use stopsign_world::envelope::{Envelope, Message, Payload};
-use stopsign_world::event::{Cause, Fact, Record, Refusal};
+use stopsign_world::event::{Cause, Fact, Instruction, Record, Refusal};
 use stopsign_world::host::{STUCK_LEADER_PATIENCE, Standing};
 use stopsign_world::rule::Rule;
 use stopsign_world::text::{counted, listed};
@@ -13,7 +13,7 @@ use stopsign_world::time::Span;
 use super::calls::call_moment;
 use super::handover::proposing_stop_sign;
 use super::teller::Teller;
-use super::{alarm, strong};
+use super::{alarm, instruction_label, strong};
 
 pub(super) fn refusing(teller: &Teller<'_>, cause: &Cause, refusal: Refusal) -> String {
     let what = match *cause {
@@ -23,6 +23,7 @@ pub(super) fn refusing(teller: &Teller<'_>, cause: &Cause, refusal: Refusal) -> 
         Cause::Handover { .. } => "to hand over".into(),
         Cause::Restart => "to start".into(),
         Cause::Trim => "to trim".into(),
+        Cause::Instructed(instruction) => format!("to {}", instruction_label(instruction)),
         _ => "to go on".into(),
     };
     format!("{} refuses {what} with {}.", teller.who, alarm(refusal.name()))
@@ -101,8 +102,22 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
                 strong("trims")
             )
         }
+        (&Cause::Instructed(instruction), _) => instructed(teller, instruction),
         _ => tick(teller),
     }
+}
+
+fn instructed(teller: &Teller<'_>, instruction: Instruction) -> String {
+    let votes = match *teller.votes() {
+        [] => None,
+        [(slot, _)] => Some(format!("votes in slot {slot}")),
+        [(first, _), .., (last, _)] => Some(format!("votes in slots {first} to {last}")),
+    };
+    let sent = teller.event.sent().count();
+    let sends = (sent > 0).then(|| format!("sends {}", counted(sent, "message")));
+    let deeds = listed(votes.into_iter().chain(sends));
+    let outcome = if deeds.is_empty() { deeds } else { format!(" It {deeds}.") };
+    format!("{} is asked to {}.{outcome}", teller.who, strong(instruction_label(instruction)))
 }
 
 fn receivers(teller: &Teller<'_>) -> String {
@@ -116,6 +131,7 @@ fn campaigning(teller: &Teller<'_>) -> String {
     let ballot = teller.machine.node().map(|node| node.ballot).unwrap_or_default();
     let next = match teller.machine.standing() {
         Standing::Leader => "; its own promise is a quorum, so it leads",
+        _ if teller.event.sent().all(|sent| sent.to == teller.who) => "",
         _ => ", asking the others to promise",
     };
     format!("{} with ballot {ballot}{next}.", strong("campaigns"))
@@ -185,7 +201,7 @@ fn tick(teller: &Teller<'_>) -> String {
             "{who} asks for the decisions from slot {} on.",
             teller.machine.node().map_or(0, |node| node.prefix) + 1
         ),
-        Reaction::SentHeartbeats => {
+        Reaction::SentHeartbeats if teller.event.sent().next().is_some() => {
             format!("{who} sends {} to keep the others from campaigning.", strong("heartbeats"))
         }
         _ if !teller.votes().is_empty() => format!("{who} casts its vote in slot {}.", slots()),

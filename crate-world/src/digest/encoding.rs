@@ -10,7 +10,9 @@ use crate::catalog::{CallId, CallState, ConfigurationKey, Datum, Entry, Key, Req
 use crate::check::Check;
 use crate::configuration::{Configuration, Mode};
 use crate::envelope::{Envelope, EnvelopeId, Kind, Message, Pattern, Payload};
-use crate::event::{CallMoment, Cause, Event, Fact, Loss, Record, Refusal, Route, Source};
+use crate::event::{
+    CallMoment, Cause, Event, Fact, Instruction, Loss, Mismatch, Record, Refusal, Route, Source,
+};
 use crate::rule::Rules;
 use crate::store::{Effect, State};
 
@@ -65,6 +67,12 @@ fields! {
     Word { 0 }
 }
 
+impl Digestible for Mismatch {
+    fn add_to(&self, digest: &mut Digest) {
+        self.path.as_str().add_to(digest);
+    }
+}
+
 impl Digestible for Configuration {
     fn add_to(&self, digest: &mut Digest) {
         (self.id, (self.voters(), self.membership.quorums())).add_to(digest);
@@ -78,6 +86,11 @@ variants! {
         6: Lost(envelope, loss), 7: Intervened(intervention), 8: Cut(cut), 9: Healed, 10: Campaign,
         11: Propose(entry), 12: Reconfigure(next), 13: Handover { from }, 14: Call(call, moment),
         15: Crash, 16: ArmCrash(plan), 17: Restart, 18: Wipe, 19: Trim,
+        20: Instructed(instruction),
+    }
+    Instruction {
+        0: ProposeBatch(count), 1: Reconnect(peer), 2: CatchUp(peer, slot), 3: RaiseFloor(slot),
+        4: Trim(slot), 5: AllowCampaigns, 6: ForbidCampaigns,
     }
     Fact {
         0: Wrote(configuration, record), 1: Buffered(record), 2: LostWrite(record),
@@ -88,6 +101,7 @@ variants! {
         16: CallRefused(call, error), 17: GraceStarted(call, route), 18: GraceCancelled(call),
         19: RouteRetired(call, route), 20: CallEnded(call, state),
         21: Chosen { configuration, slot, ballot, entry }, 22: Violated(check),
+        23: HistoryWanted { peer, first }, 24: Differs(mismatch),
     }
     Loss { 0: Cut, 1: ReceiverDown }
     CallMoment { 0: Opened, 1: RouteFound, 2: Retry, 3: Silence, 4: GraceEnded, 5: Deadline }

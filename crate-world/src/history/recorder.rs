@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::History;
+use super::script::Script;
 use crate::action::Action;
 use crate::limits::MAX_RECORDED_STEPS;
 use crate::rule::Rules;
@@ -17,6 +18,15 @@ pub struct Recorder {
     duration: Millis,
 }
 
+impl History {
+    /// Runs a scenario to its end, or to its first expectation that fails.
+    pub fn of(text: &str) -> Result<Self, Problem> {
+        let mut recorder = Recorder::new(text)?;
+        while !recorder.work(u32::MAX)? {}
+        Ok(recorder.finish())
+    }
+}
+
 impl Recorder {
     pub fn new(text: &str) -> Result<Self, Problem> {
         let (scenario, objection) = parse_leniently(Rules::default(), text)?;
@@ -26,24 +36,7 @@ impl Recorder {
         });
         let duration = times.fold(0, Millis::saturating_add);
         let run = Run::lenient(scenario.clone(), objection)?;
-        let (by_hand, line_starts, summaries, outlines, moments, snapshots, waypoints) =
-            Default::default();
-        let (source, end) = (text.into(), Rc::new(run.playhead().clone()));
-        let mut history = History {
-            scenario,
-            source,
-            written_steps: 0,
-            by_hand,
-            line_starts,
-            summaries,
-            outlines,
-            moments,
-            snapshots,
-            waypoints,
-            end,
-            failure: None,
-        };
-        history.record(run.playhead());
+        let history = History::starting(Script::new(scenario, text), run.playhead());
         Ok(Self { run, history, duration })
     }
 
@@ -54,7 +47,7 @@ impl Recorder {
             match self.run.advance() {
                 Ok(true) if self.run.world().steps() > MAX_RECORDED_STEPS => {
                     let error = ActionError::TooManyToRecord;
-                    return Err(self.run.playhead().blame(&self.history.scenario, &error));
+                    return Err(self.run.playhead().blame(self.history.scenario(), &error));
                 }
                 Ok(true) => self.history.record(self.run.playhead()),
                 Ok(false) => return Ok(true),
@@ -73,14 +66,15 @@ impl Recorder {
     /// From 0 to 1, roughly.
     pub fn progress(&self) -> f64 {
         let lines = self.run.playhead().lines_begun as f64
-            / self.history.scenario.lines.len().max(1) as f64;
+            / self.history.scenario().lines.len().max(1) as f64;
         let time = f64::from(self.run.world().now()) / f64::from(self.duration.max(1));
         if self.duration > 0 { time.min(1.0) } else { lines }
     }
 
     pub fn finish(mut self) -> History {
-        self.history.note_lines_begun(self.run.playhead().lines_begun, self.history.steps());
-        self.history.written_steps = self.history.steps();
+        let steps = self.history.steps();
+        self.history.script.note_lines_begun(self.run.playhead().lines_begun, steps);
+        self.history.script.written_steps = steps;
         self.history.end = Rc::new(self.run.playhead().clone());
         self.history
     }

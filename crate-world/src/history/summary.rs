@@ -4,45 +4,68 @@
 use std::ops::Range;
 
 use stopsign_core::{NodeId, Reaction, Slot};
+use strum::{EnumCount, VariantArray};
 
 use crate::catalog::{CallId, Entry};
 use crate::envelope::{Envelope, EnvelopeId, Kind, Message, Payload};
 use crate::event::{Cause, Fact, Record};
-use crate::limits::MAX_TIME;
+use crate::limits::{MAX_MACHINES, MAX_RECORDED_STEPS, MAX_TIME};
 use crate::time::{Millis, Step};
 use crate::world::World;
 
 /// Summaries are most of a history's size, so they are packed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    /// The time, and above it one more than the place of the machine that it happened on.
-    time_and_place: u32,
+    /// The time, and above it one more than the index of the machine that it happened on.
+    time_and_machine: u32,
     /// Of the run so far, cut short. With it, two runs' summaries differ from where they part.
     digest: u16,
-    /// A bit for each place: that machine, and the ends of the envelopes concerned.
+    /// A bit for each machine index: that machine, and the ends of the envelopes concerned.
     involved: u16,
-    /// A bit for each kind of envelope that arrived, was lost or was acted on.
-    kinds: u16,
+    /// A bit for each kind of envelope that arrived, was lost or was acted on; and two flags.
+    kinds: u32,
     marks: u16,
     /// The first such envelope, and when it was sent. Both count from 1.
     envelope: u32,
-    sent_in: Step,
+    sent_in: U24,
     /// One more than the call that was offered, forwarded or replied to.
-    call: u32,
+    call: U24,
     slots: Slots,
 }
 
-/// In `kinds`, above those of the kinds.
-const SEVERAL: u16 = 1 << 15;
-const QUIET: u16 = 1 << 14;
+/// How many kinds of envelope `kinds` has room for, below its flags.
+const MOST_KINDS: usize = 30;
+const QUIET: u32 = 1 << MOST_KINDS;
+const SEVERAL: u32 = QUIET << 1;
 /// The bits for a time or a slot, which leave five for a small number above them.
 const LOW_BITS: u32 = 27;
 const LOW: u32 = (1 << LOW_BITS) - 1;
 
-const _: () = assert!(size_of::<Summary>() <= 32 && MAX_TIME <= LOW);
+const _: () = {
+    assert!(size_of::<Summary>() <= 32);
+    assert!(Kind::VARIANTS.len() <= MOST_KINDS, "a kind would collide with the flags");
+    assert!(Mark::COUNT <= u16::BITS as usize && MAX_MACHINES <= u16::BITS as usize);
+    assert!(MAX_TIME <= LOW && MAX_RECORDED_STEPS < 1 << 24);
+};
+
+/// A step, or a count of calls. Each call takes a step, so both fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct U24([u8; 3]);
+
+impl U24 {
+    fn new(number: u32) -> Self {
+        let [low, middle, high, _] = number.to_le_bytes();
+        Self([low, middle, high])
+    }
+
+    fn get(self) -> u32 {
+        let [low, middle, high] = self.0;
+        u32::from_le_bytes([low, middle, high, 0])
+    }
+}
 
 /// Something that a step did.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
 pub enum Mark {
     Campaigned,
     Promised,
@@ -98,7 +121,7 @@ struct Draft<'a> {
 impl Summary {
     pub(super) fn of(world: &World) -> Self {
         let summary = Self {
-            time_and_place: world.now(),
+            time_and_machine: world.now(),
             digest: world.digest() as u16,
             kinds: if world.event().is_quiet() { QUIET } else { 0 },
             ..Self::default()
@@ -112,20 +135,20 @@ impl Summary {
     }
 
     pub fn time(&self) -> Millis {
-        self.time_and_place & LOW
+        self.time_and_machine & LOW
     }
 
     pub fn is_quiet(&self) -> bool {
         self.kinds & QUIET != 0
     }
 
-    /// The place of the machine that it happened on.
-    pub fn place(&self) -> Option<usize> {
-        ((self.time_and_place >> LOW_BITS) as usize).checked_sub(1)
+    /// The index of the machine that it happened on.
+    pub fn machine_index(&self) -> Option<usize> {
+        ((self.time_and_machine >> LOW_BITS) as usize).checked_sub(1)
     }
 
-    pub fn involves(&self, place: usize) -> bool {
-        self.involved & 1 << place != 0
+    pub fn involves(&self, machine_index: usize) -> bool {
+        self.involved & 1 << machine_index != 0
     }
 
     pub fn has(&self, mark: Mark) -> bool {
@@ -133,7 +156,7 @@ impl Summary {
     }
 
     pub fn carries(&self, kind: Kind) -> bool {
-        self.kinds & 1 << kind as u16 != 0
+        self.kinds & 1 << kind as u32 != 0
     }
 
     pub fn touches_several(&self) -> bool {
@@ -143,11 +166,11 @@ impl Summary {
     /// The envelope that arrived or was lost, or the first that was acted on; and the step that
     /// sent it.
     pub fn envelope(&self) -> Option<(EnvelopeId, Step)> {
-        (self.envelope != 0).then_some((EnvelopeId(self.envelope), self.sent_in))
+        (self.envelope != 0).then_some((EnvelopeId(self.envelope), self.sent_in.get()))
     }
 
     pub fn call(&self) -> Option<CallId> {
-        self.call.checked_sub(1).map(CallId)
+        self.call.get().checked_sub(1).map(CallId)
     }
 
     pub fn concerns(&self, slot: Slot) -> bool {
@@ -159,7 +182,7 @@ impl Summary {
         self.marks
     }
 
-    /// It holds every slot that the step concerns, if there is any.
+    /// A range with every slot that the step concerns, if there is any.
     pub(super) fn slot_range(&self) -> Option<Range<Slot>> {
         let Slots { range, remainders } = self.slots;
         let first = Slot::from(range & LOW);
@@ -170,16 +193,16 @@ impl Summary {
 impl Draft<'_> {
     fn note_event(&mut self) {
         let event = self.world.event();
-        if let Some(place) = event.machine.and_then(|id| self.world.index_of(id)) {
-            self.summary.time_and_place |= (place as u32 + 1) << LOW_BITS;
-            self.summary.involved = 1 << place;
+        if let Some(index) = event.machine.and_then(|id| self.world.index_of(id)) {
+            self.summary.time_and_machine |= (index as u32 + 1) << LOW_BITS;
+            self.summary.involved = 1 << index;
         }
         match event.cause {
             Cause::Arrived(ref envelope) | Cause::Lost(ref envelope, _) => {
                 self.note_envelope(envelope);
             }
             Cause::Handover { from: Some(peer) } => self.involve(peer),
-            Cause::Call(call, _) => self.summary.call = call.0 + 1,
+            Cause::Call(call, _) => self.summary.call = U24::new(call.0 + 1),
             Cause::Wipe => self.mark(Mark::Wiped),
             _ => {}
         }
@@ -204,22 +227,23 @@ impl Draft<'_> {
     }
 
     fn involve(&mut self, id: NodeId) {
-        self.summary.involved |= self.world.index_of(id).map_or(0, |place| 1 << place);
+        self.summary.involved |= self.world.index_of(id).map_or(0, |index| 1 << index);
     }
 
     #[inline]
     fn note_envelope(&mut self, envelope: &Envelope) {
         if self.summary.envelope == 0 {
-            (self.summary.envelope, self.summary.sent_in) = (envelope.id.0, envelope.sent_in);
+            (self.summary.envelope, self.summary.sent_in) =
+                (envelope.id.0, U24::new(envelope.sent_in));
         } else {
             self.summary.kinds |= SEVERAL;
         }
-        self.summary.kinds |= 1 << envelope.kind() as u16;
+        self.summary.kinds |= 1 << envelope.kind() as u32;
         self.involve(envelope.from);
         self.involve(envelope.to);
         self.note_slot(envelope.payload.slot().unwrap_or(0));
         if let Payload::Forward(call) | Payload::Reply(call, _) = envelope.payload {
-            self.summary.call = call.0 + 1;
+            self.summary.call = U24::new(call.0 + 1);
         }
     }
 

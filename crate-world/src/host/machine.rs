@@ -1,5 +1,7 @@
 //! A machine's parts, what can be asked of it, and how it crashes.
 
+use std::rc::Rc;
+
 use stopsign_core::{NodeId, Role, Seal, Slot};
 
 use super::contacts::Contacts;
@@ -12,7 +14,7 @@ use crate::action::{CrashPlan, CrashPoint};
 use crate::catalog::{Catalog, ConfigurationKey};
 use crate::event::Fact;
 use crate::fingerprint::fingerprint;
-use crate::node::{Node, NodeView};
+use crate::node::{Node, NodeReport, NodeView};
 use crate::setup::Setup;
 use crate::store::State;
 use crate::time::Millis;
@@ -72,6 +74,30 @@ impl Machine {
             replica: Replica::empty(id),
             gateway: Gateway::default(),
             contacts: Contacts::default(),
+        }
+    }
+
+    /// A machine that only shows a recorded node. Its checkpoint stands at the node's floor, and it
+    /// has no journal.
+    pub(crate) fn recorded(node: &NodeReport, configuration: ConfigurationKey) -> Self {
+        let mut machine = Self::joining(node.status.id, 0);
+        machine.replica.node = Some(Node::Recorded(Rc::new(node.clone())));
+        machine.replica.state = Some(State::first(configuration));
+        machine.disk.checkpoint = machine.replica.state.clone();
+        machine.update_recorded(node);
+        machine
+    }
+
+    pub(crate) fn is_recorded(&self) -> bool {
+        matches!(self.replica.node, Some(Node::Recorded(_)))
+    }
+
+    pub(crate) fn update_recorded(&mut self, later: &NodeReport) {
+        if let (Some(Node::Recorded(node)), Some(state), Some(checkpoint)) =
+            (&mut self.replica.node, &mut self.replica.state, &mut self.disk.checkpoint)
+        {
+            Rc::make_mut(node).update(later);
+            (state.applied, checkpoint.applied) = (later.status.prefix, later.status.memory_floor);
         }
     }
 

@@ -71,7 +71,9 @@ impl Contents for Paxos {
     }
 
     fn held_slots(&self) -> Vec<HeldSlot> {
-        report_of(&self.0, |&entry| entry).slots
+        let mut slots: Vec<_> = self.0.tenants().map(|tenant| tenant.slot).collect();
+        slots.sort_unstable();
+        slots.into_iter().filter_map(|slot| self.held(slot)).collect()
     }
 
     fn stop_sign(&self) -> Option<(Slot, Entry)> {
@@ -114,21 +116,23 @@ fn answer<T>(batch: Batch<'_, Entry, T>, slot: impl FnOnce(T) -> Slot) -> Answer
     }
 }
 
-/// The view of a core node of any size, whose values stand for the entries that `entry` gives.
+/// Reports on a core node of any size, and on those of `slots` that it holds. `entry` gives the
+/// entry that a value stands for.
 pub fn report_of<E: LogEntry, const WINDOW: usize, const CHUNK: usize>(
     node: &Node<E, MAX_VOTERS, WINDOW, CHUNK>,
+    slots: impl IntoIterator<Item = Slot>,
     mut entry: impl FnMut(&E) -> Entry,
 ) -> NodeReport {
-    let mut slots: Vec<_> =
-        node.tenants().map(|tenant| held_slot(tenant, entry(&tenant.value))).collect();
-    // The window is a ring, so its slots are mostly in order already.
-    slots.sort_by_key(|held| held.slot);
-    NodeReport {
+    let mut report = NodeReport {
         status: status_of(node),
         membership: node.membership().clone(),
-        slots,
+        slots: Vec::new(),
         stop_sign: node.stop_sign().map(|(slot, value)| (slot, entry(value))),
+    };
+    for tenant in slots.into_iter().filter_map(|slot| node.tenant(slot)) {
+        report.hold(held_slot(tenant, entry(&tenant.value)));
     }
+    report
 }
 
 #[inline(always)]

@@ -15,7 +15,6 @@ pub(crate) type AnswerBuffer = paxos::Effects;
 pub(crate) enum Node {
     Paxos(Box<Paxos>),
     /// It ran elsewhere. It can be looked at, but refuses every input.
-    #[expect(dead_code)]
     Recorded(Rc<NodeReport>),
 }
 

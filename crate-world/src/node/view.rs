@@ -110,6 +110,22 @@ impl NodeReport {
     pub fn view(&self) -> NodeView<'_> {
         NodeView { status: self.status, contents: self }
     }
+
+    /// Takes over a later report, which need list only the slots that have changed. Those at or
+    /// below the floor are dropped.
+    pub(crate) fn update(&mut self, later: &Self) {
+        (self.status, self.stop_sign) = (later.status, later.stop_sign);
+        later.slots.iter().for_each(|&held| self.hold(held));
+        self.slots
+            .drain(..self.slots.partition_point(|held| held.slot <= self.status.memory_floor));
+    }
+
+    pub(super) fn hold(&mut self, held: HeldSlot) {
+        match self.slots.binary_search_by_key(&held.slot, |other| other.slot) {
+            Ok(index) => self.slots[index] = held,
+            Err(index) => self.slots.insert(index, held),
+        }
+    }
 }
 
 impl Contents for NodeReport {

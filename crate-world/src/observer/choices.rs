@@ -2,6 +2,7 @@
 
 use stopsign_core::{Ballot, Slot};
 
+use super::by_slot::BySlot;
 use super::records::{MachineSet, Tally, TallyNumber, Witness};
 use super::violation::Breach;
 use crate::catalog::{ConfigurationKey, Entry};
@@ -10,13 +11,17 @@ use crate::shared_vec::SharedVec;
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     tallies: SharedVec<Tally>,
-    latest_by_slot: SharedVec<Option<TallyNumber>>,
+    latest_by_slot: BySlot<Option<TallyNumber>>,
 }
 
 impl Choices {
+    pub(super) fn new(latest_by_slot: BySlot<Option<TallyNumber>>) -> Self {
+        Self { tallies: SharedVec::default(), latest_by_slot }
+    }
+
     /// The highest slot with a vote.
     pub fn highest_slot(&self) -> Slot {
-        self.latest_by_slot.len().saturating_sub(1) as Slot
+        self.latest_by_slot.highest_slot()
     }
 
     /// All the voting on a slot in any configuration, latest ballot first.
@@ -37,7 +42,7 @@ impl Choices {
 
     fn indexes(&self, slot: Slot) -> impl Iterator<Item = usize> + Clone {
         let index = |number: Option<TallyNumber>| number.map(|number| number.get() as usize - 1);
-        let latest = usize::try_from(slot).ok().and_then(|slot| *self.latest_by_slot.get(slot)?);
+        let latest = self.latest_by_slot.get(slot).copied().flatten();
         std::iter::successors(index(latest), move |&later| index(self.tallies[later].earlier))
     }
 
@@ -65,7 +70,7 @@ impl Choices {
                 quorum: MachineSet::default(),
                 first_vote_in: witness.step,
                 chosen_in: None,
-                earlier: std::mem::replace(self.latest_by_slot.reach(slot as usize), number),
+                earlier: std::mem::replace(self.latest_by_slot.reach(slot), number),
             })
         });
         let tally = &mut self.tallies[index];

@@ -2,6 +2,7 @@
 
 use stopsign_core::{NodeId, Slot};
 
+use super::by_slot::BySlot;
 use super::choices::Choices;
 use super::records::{Applied, Witness};
 use super::violation::Breach;
@@ -28,13 +29,14 @@ pub struct Epoch {
 pub struct Install {
     pub first: Slot,
     pub last: Slot,
+    /// The machine itself, if it is recorded and restarted above what it had applied.
     pub from: NodeId,
     pub step: Step,
 }
 
 #[derive(Clone, Debug)]
 pub struct Log {
-    slots: SharedVec<Option<Applied>>,
+    slots: BySlot<Option<Applied>>,
     /// In order of starting.
     epochs: SharedVec<Epoch>,
     /// By the index in a configuration's key.
@@ -47,8 +49,8 @@ pub struct Log {
 }
 
 impl Log {
-    pub(super) fn new(first: ConfigurationKey) -> Self {
-        let (slots, epochs, epoch_indexes, installs, reached, dissent) = Default::default();
+    pub(super) fn new(first: ConfigurationKey, slots: BySlot<Option<Applied>>) -> Self {
+        let (epochs, epoch_indexes, installs, reached, dissent) = Default::default();
         let mut log = Self { slots, epochs, epoch_indexes, installs, reached, dissent };
         log.start_epoch(first, 0, 0);
         log
@@ -56,11 +58,11 @@ impl Log {
 
     /// The highest slot that anybody has applied.
     pub fn highest_slot(&self) -> Slot {
-        self.slots.len().saturating_sub(1) as Slot
+        self.slots.highest_slot()
     }
 
     pub fn get(&self, slot: Slot) -> Option<&Applied> {
-        self.slots.get(usize::try_from(slot).ok()?)?.as_ref()
+        self.slots.get(slot)?.as_ref()
     }
 
     /// What `machine` applied in `slot`, given that it applied something.
@@ -108,11 +110,12 @@ impl Log {
     pub(super) fn record(&mut self, slot: Slot, applied: Applied) {
         self.reached[usize::from(applied.by.index)] = slot;
         match self.get(slot) {
-            None => *self.slots.reach(slot as usize) = Some(applied),
+            None => *self.slots.reach(slot) = Some(applied),
             Some(first) if first.entry != applied.entry => {
                 self.dissent.insert_mut((slot, applied.by.machine), applied);
             }
-            Some(_) => {}
+            Some(_) if self.dissent.is_empty() => {}
+            Some(_) => _ = self.dissent.remove_mut(&(slot, applied.by.machine)),
         }
         if let Entry::Stop(next) = applied.entry
             && next.id > applied.configuration.id

@@ -1,6 +1,7 @@
 //! The observer: it keeps its own books, from durable votes and from what machines apply and
 //! answer, and shares no logic with the nodes.
 
+mod by_slot;
 mod calls;
 mod choices;
 mod linearizable;
@@ -9,12 +10,16 @@ mod records;
 mod reference_store;
 mod violation;
 
+use std::rc::Rc;
+
+use stopsign_core::{Ballot, Slot};
 use strum::VariantArray;
 
 use crate::catalog::{Catalog, ConfigurationKey};
 use crate::check::Check;
-use crate::event::{CallMoment, Cause, Event, Fact, Record};
+use crate::event::{CallMoment, Cause, Event, Fact, Record, Source};
 use crate::time::Step;
+use by_slot::BySlot;
 pub use calls::{CallBook, Calls};
 pub use choices::Choices;
 pub use linearizable::{Decision, Observation, decide};
@@ -31,12 +36,22 @@ pub struct Observer {
     store: ReferenceStore,
     /// The first of each check. Later ones mostly follow from it.
     violations: Vec<Violation>,
+    /// False for a recording, of which it only keeps the books.
+    runs_checks: bool,
 }
 
 impl Observer {
     pub(crate) fn new(first: ConfigurationKey) -> Self {
         let (choices, calls, store, violations) = Default::default();
-        Self { choices, log: Log::new(first), calls, store, violations }
+        let log = Log::new(first, BySlot::default());
+        Self { choices, log, calls, store, violations, runs_checks: true }
+    }
+
+    /// For a recording that uses these slots.
+    pub(crate) fn without_checks(first: ConfigurationKey, slots: Rc<[Slot]>) -> Self {
+        let choices = Choices::new(BySlot::sparse(slots.clone()));
+        let log = Log::new(first, BySlot::sparse(slots));
+        Self { choices, log, runs_checks: false, ..Self::new(first) }
     }
 
     pub fn violations(&self) -> &[Violation] {
@@ -47,6 +62,7 @@ impl Observer {
         let undecided_since = self.calls.undecided_since().filter(|_| check == Check::Linearizable);
         match self.violations.iter().find(|violation| violation.check() == check) {
             Some(violation) => Verdict::Violated(violation),
+            None if !self.runs_checks => Verdict::Inconclusive(0),
             None => undecided_since.map_or(Verdict::Holds, Verdict::Inconclusive),
         }
     }
@@ -62,7 +78,7 @@ impl Observer {
     /// Whether no check is violated or inconclusive.
     #[inline]
     pub fn all_hold(&self) -> bool {
-        self.violations.is_empty() && self.calls.undecided_since().is_none()
+        self.violations.is_empty() && self.calls.undecided_since().is_none() && self.runs_checks
     }
 
     /// A node can find for itself that safety is lost. This comes after the digest has taken the
@@ -133,6 +149,29 @@ impl Observer {
                 Fact::CallEnded(id, _) => {
                     let breach = self.calls.check_linearizable(id, witness.step, catalog);
                     self.report(breach, witness, facts);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Enters a recorded event in the books. Its votes may never have reached a disk, so they choose
+    /// nothing. A node's own word for a decision does, as a vote with no ballot.
+    pub(crate) fn note_recorded(&mut self, event: &Event, witness: Witness) {
+        for fact in &event.facts {
+            match *fact {
+                Fact::Wrote(configuration, Record::Vote { ballot, slot, value }) => {
+                    self.choices.vote(configuration, slot, ballot, value, witness, u16::MAX);
+                }
+                Fact::Wrote(configuration, Record::Chosen { slot, value }) => {
+                    self.choices.vote(configuration, slot, Ballot::NONE, value, witness, 1);
+                }
+                Fact::Applied { configuration, slot, entry, .. } => {
+                    self.log.record(slot, Applied { configuration, entry, by: witness });
+                }
+                Fact::Loaded(ref state, _) => {
+                    let source = Source::CaughtUp { from: witness.machine };
+                    self.log.note_loaded(state, source, witness);
                 }
                 _ => {}
             }

@@ -38,6 +38,8 @@ pub enum ActionError {
     TooManyToRecord,
     #[error("more than {MAX_IN_FLIGHT} envelopes are in flight")]
     Flood,
+    #[error("a recorded run takes no actions")]
+    Recorded,
 }
 
 impl ActionError {
@@ -57,6 +59,7 @@ impl ActionError {
             Self::TooManyCuts => "`heal` first",
             Self::TooLong | Self::TooManyTicks | Self::TooManySteps => "shorten the run",
             Self::TooManyToRecord => "shorten the run, or check it with `stopsign run`",
+            Self::Recorded => "open a scenario to act on",
             Self::Flood => "deliver or drop some on the way, with `settle` or `drop all`",
         }
         .into()

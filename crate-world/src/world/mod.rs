@@ -7,6 +7,7 @@ mod error;
 mod faults;
 mod interventions;
 mod progress;
+mod recorded;
 mod task;
 
 use std::collections::VecDeque;
@@ -62,7 +63,19 @@ impl World {
         let mut digest = Digest::default();
         (&configuration, setup.rules).add_to(&mut digest);
         let first = catalog.add_configuration(configuration);
-        let mut env = Environment {
+        let mut world = Self::empty(setup, catalog, Observer::new(first));
+        world.env.digest = digest;
+        for id in members {
+            let mut machine = Machine::joining(id, 0);
+            Turn { machine: &mut machine, env: &mut world.env }.play(|turn| turn.found(first));
+            world.machines.push(Rc::new(machine));
+        }
+        Ok(world)
+    }
+
+    /// At step 0, with no machines yet.
+    fn empty(setup: Rc<Setup>, catalog: Catalog, observer: Observer) -> Self {
+        let env = Environment {
             latencies: Random::new(setup.seed, "latencies"),
             setup,
             now: 0,
@@ -70,17 +83,12 @@ impl World {
             catalog,
             event: Event::default(),
             follow_ups: VecDeque::new(),
-            digest,
+            digest: Digest::default(),
         };
-        let found = |id| {
-            let mut machine = Machine::joining(id, 0);
-            Turn { machine: &mut machine, env: &mut env }.play(|turn| turn.found(first));
-            Rc::new(machine)
-        };
-        Ok(Self {
-            machines: members.into_iter().map(found).collect(),
+        Self {
+            machines: Vec::new(),
             env,
-            observer: Observer::new(first),
+            observer,
             steps: 0,
             task: Task::Done,
             allowance: 0,
@@ -89,7 +97,7 @@ impl World {
             ticked: 0,
             ticks_by_hand: 0,
             no_timer_before: 0,
-        })
+        }
     }
 
     /// Gives a world that is to be kept machines of its own, with no room to spare. If it shared

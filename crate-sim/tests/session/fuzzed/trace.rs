@@ -1,8 +1,10 @@
 //! A trace is refused with its place, or it can be checked and viewed, with the same verdict.
 
-use stopsign_pictures::picture::{Drawable, SequenceFilter};
-use stopsign_pictures::trace::{Conformance, Reader, Replayer, TraceHistory, conform};
-use stopsign_world::time::Step;
+use stopsign_pictures::picture::{
+    ClusterScene, SequenceFilter, SequenceScene, SlotsScene, sequence_steps,
+};
+use stopsign_trace::{Conformance, Reader, Replayer, TraceHistory, conform};
+use stopsign_words::narrate::{describe_event, describe_facts};
 
 use super::{assert_harmless, draw};
 
@@ -11,12 +13,12 @@ pub fn check(bytes: &[u8]) {
     match (conform(bytes), TraceHistory::open(bytes)) {
         (Ok(Conformance::Matches { calls }), Ok(history)) => {
             assert_eq!((history.steps() as usize, history.difference()), (calls, None));
-            view(&history, history.steps());
+            view_last_step(&history);
         }
         (Ok(Conformance::Differs { difference, .. }), Ok(history)) => {
             assert_eq!(history.difference(), Some(&*difference));
             assert!(!difference.mismatches().is_empty());
-            view(&history, history.steps());
+            view_last_step(&history);
         }
         (Err(error), opened) => assert_eq!(opened.err(), Some(error)),
         (Ok(_), Err(error)) => panic!("{error}"),
@@ -33,17 +35,17 @@ fn replay_past_differences(bytes: &[u8]) -> Option<()> {
     }
 }
 
-fn view(history: &TraceHistory, step: Step) {
-    let view = history.at(step);
-    assert_harmless(history.title());
-    assert_harmless(view.sentence(false));
-    view.facts().into_iter().for_each(|(_, fact)| assert_harmless(fact));
-    let slot = view.slot_in_action().unwrap_or(view.last_slot()).max(1);
-    let filter = SequenceFilter { past_of: Some(step), ..SequenceFilter::default() };
-    let steps = history.sequence_steps(&filter);
+fn view_last_step(trace: &TraceHistory) {
+    let (history, world) = (trace.history(), trace.history().end());
+    assert_harmless(trace.title());
+    assert_harmless(describe_event(world));
+    describe_facts(world).for_each(|(_, fact)| assert_harmless(fact));
+    let slot = SlotsScene::slot_in_action(world).unwrap_or(SlotsScene::last_slot(world)).max(1);
+    let filter = SequenceFilter { past_of: Some(trace.steps()), ..SequenceFilter::default() };
+    let steps = sequence_steps(history, &filter);
     draw(
-        &view.cluster_scene(None, false),
-        &view.slots_scene(slot..=slot.saturating_add(3), None),
-        &history.sequence_scene(step, &steps, steps.len().saturating_sub(4)..steps.len()),
+        &ClusterScene::of(world, None, false),
+        &SlotsScene::of(world, slot..=slot.saturating_add(3), None),
+        &SequenceScene::of(history, world, &steps, steps.len().saturating_sub(4)..steps.len(), &[]),
     );
 }
