@@ -4,7 +4,7 @@ use std::fmt;
 
 use stopsign_world::text::counted;
 
-use super::Quotas;
+use crate::exhaustive::Quotas;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Coverage {

@@ -24,7 +24,7 @@ pub enum Symptom {
 
 /// How much a symptom teaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Gravity {
+pub(crate) enum Gravity {
     Stall,
     /// A machine has gone wrong, and nothing has come of it yet.
     Warning,
@@ -34,12 +34,14 @@ pub(super) enum Gravity {
 
 impl Symptom {
     /// The first among equals.
-    pub(super) fn gravest_violation(world: &World) -> Option<Self> {
+    pub(crate) fn gravest_violation(world: &World) -> Option<Self> {
         let violations = world.observer().violations().iter().rev();
-        violations.map(|it| Self::Violation(it.check())).max_by_key(|it| it.gravity())
+        violations
+            .map(|violation| Self::Violation(violation.check()))
+            .max_by_key(|symptom| symptom.gravity())
     }
 
-    pub(super) fn gravity(self) -> Gravity {
+    pub(crate) fn gravity(self) -> Gravity {
         use Check::*;
         match self {
             Self::Stall => Gravity::Stall,
@@ -48,7 +50,7 @@ impl Symptom {
         }
     }
 
-    pub(super) fn expectation(self) -> Expectation {
+    pub(crate) fn expectation(self) -> Expectation {
         match self {
             Self::Violation(check) => Expectation::Violation(Some(check)),
             Self::Stall => Expectation::Progress(false),
@@ -63,7 +65,7 @@ impl Symptom {
         }
     }
 
-    pub(super) fn title(self, rules: Rules) -> String {
+    pub(crate) fn title(self, rules: Rules) -> String {
         match rules.all_on() {
             true => format!("With all rules on, {}", self.in_words()),
             false => format!("Without {}, {}", listed(rules.disabled()), self.in_words()),

@@ -13,192 +13,22 @@
 //! ```
 
 mod coverage;
-mod episodes;
 mod exhaustive;
 mod finding;
-mod mix;
-mod moves;
+mod lenient;
 mod names;
 mod origin;
-mod quotas;
-mod recast;
-mod refine;
+mod random;
 mod replay;
-mod rewrites;
-mod salvage;
+mod sameness;
 mod schedule;
+mod search;
 mod shrink;
-mod situations;
-mod swarm;
-
-use std::num::NonZeroUsize;
-use std::ops::RangeInclusive;
+mod stall;
+mod write_up;
 
 pub use coverage::Coverage;
-pub use exhaustive::{Exhaustive, Reductions};
+pub use exhaustive::{Exhaustive, Quotas, Reductions};
 pub use finding::{Finding, Symptom};
-use origin::Origin;
-pub use quotas::Quotas;
-use refine::Refinement;
 pub use replay::{Mended, Replay, replay_with_rules_on};
-use schedule::{Hit, Schedule};
-use stopsign_world::random::Random;
-use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{Problem, Scenario};
-use swarm::{Extras, Swarm};
-
-/// About how many events a slice of work has: a few milliseconds' worth.
-const SLICE_STEPS: u64 = 10_000;
-/// A move of the exhaustive search copies and hashes a machine, and costs several events.
-const SLICE_MOVES: u32 = 600;
-
-const SLICES_IN_A_RANDOM_TURN: usize = 16;
-const SLICES_IN_AN_EXHAUSTIVE_TURN: usize = 3;
-/// Short runs shrink best, so the long ones wait until those have had their chance.
-const FIRST_ROUND_WITH_STORMS: u64 = 8;
-
-/// A search in progress.
-///
-/// Its work is a fixed sequence of *turns*. Each round has one turn for the exhaustive search and
-/// one of random runs for each seed. The first turn with a hit decides the finding.
-pub struct Search {
-    origin: Origin,
-    first_seed: u64,
-    seed_count: u64,
-    share: (u64, u64),
-    turn: u64,
-    /// How many slices the turn has had.
-    slices: usize,
-    swarm: Option<Swarm>,
-    exhaustive: [Exhaustive; Quotas::SEARCHED.len()],
-    refinement: Option<Refinement>,
-    coverage: Coverage,
-}
-
-impl Search {
-    /// Searches from set-ups of its own.
-    pub fn with_rules(rules: Rules, seeds: RangeInclusive<u64>) -> Self {
-        Self::new(Origin::Own(rules), seeds)
-    }
-
-    /// Searches from the end of `scenario`, whose set-up and statements begin the finding.
-    /// Expectations that do not hold are left out: show [`Self::failed_expectations`] to the user.
-    pub fn from_scenario(scenario: &Scenario, seeds: RangeInclusive<u64>) -> Result<Self, Problem> {
-        Ok(Self::new(Origin::after(scenario)?, seeds))
-    }
-
-    fn new(origin: Origin, seeds: RangeInclusive<u64>) -> Self {
-        let (first_seed, last_seed) = seeds.into_inner();
-        Self {
-            exhaustive: Quotas::SEARCHED.map(|quotas| {
-                Exhaustive::new(origin.roots(), quotas, Reductions::ALL).named(origin.names())
-            }),
-            origin,
-            first_seed,
-            // No search gets through more seeds than this.
-            seed_count: last_seed.saturating_sub(first_seed).min(u32::MAX.into()) + 1,
-            share: (0, 1),
-            turn: 0,
-            slices: 0,
-            swarm: None,
-            refinement: None,
-            coverage: Coverage::default(),
-        }
-    }
-
-    /// What was wrong with each expectation that [`Self::from_scenario`] left out.
-    pub fn failed_expectations(&self) -> &[Problem] {
-        match &self.origin {
-            Origin::Own(_) => &[],
-            Origin::Given(prefix) => &prefix.failed_expectations,
-        }
-    }
-
-    /// Takes only the turns of worker `index` among `count`. Of the workers' findings, the one from
-    /// the lowest [`Self::turn`] is what a single search finds.
-    #[must_use]
-    pub fn share(mut self, index: usize, count: NonZeroUsize) -> Self {
-        self.share = (index as u64, count.get() as u64);
-        self.skip_others_turns();
-        self
-    }
-
-    /// The turn to be taken next, or else the one that had the hit.
-    pub fn turn(&self) -> u64 {
-        self.turn
-    }
-
-    /// Once there is a hit, how many actions it has been shrunk to so far.
-    pub fn shrinking(&self) -> Option<usize> {
-        self.refinement.as_ref().map(Refinement::actions)
-    }
-
-    /// What has been searched, not counting the work on a hit.
-    pub fn coverage(&self) -> Coverage {
-        self.coverage
-    }
-
-    /// Does a slice of work. Once the finding is ready, every call returns it.
-    pub fn work(&mut self) -> Option<Finding> {
-        if let Some(refinement) = &mut self.refinement {
-            return refinement.work(&self.origin);
-        }
-        let (round, lane) = self.round_and_lane();
-        let seed = self.first_seed + lane.saturating_sub(1);
-        let (hit, slices) = match lane {
-            0 => (self.explore(), SLICES_IN_AN_EXHAUSTIVE_TURN),
-            _ => (self.run_at_random(seed, round), SLICES_IN_A_RANDOM_TURN),
-        };
-        self.slices += 1;
-        if let Some(hit) = hit {
-            self.refinement = Some(Refinement::new(hit, seed));
-        } else if self.slices == slices {
-            (self.turn, self.slices, self.swarm) = (self.turn + 1, 0, None);
-            self.skip_others_turns();
-        }
-        None
-    }
-
-    /// Lane 0 is the exhaustive search's.
-    fn round_and_lane(&self) -> (u64, u64) {
-        (self.turn / (self.seed_count + 1), self.turn % (self.seed_count + 1))
-    }
-
-    fn skip_others_turns(&mut self) {
-        let (index, count) = self.share;
-        loop {
-            let (round, lane) = self.round_and_lane();
-            // The exhaustive search remembers its states, so it stays with one worker.
-            let worker = if lane == 0 { 0 } else { (self.turn - round) % count };
-            if worker == index % count {
-                return;
-            }
-            self.turn += 1;
-        }
-    }
-
-    fn explore(&mut self) -> Option<Hit> {
-        let index = self.slices % self.exhaustive.len();
-        let found = (0..SLICE_MOVES).find_map(|_| self.exhaustive[index].advance());
-        self.coverage.states = self.exhaustive.iter().map(Exhaustive::states).sum();
-        self.coverage.depths = self.exhaustive.each_ref().map(Exhaustive::depth_covered);
-        let (world, actions) = found?;
-        let schedule = Schedule { setup: world.setup().clone(), actions };
-        Some(Hit { schedule, symptom: Symptom::gravest_violation(&world)? })
-    }
-
-    fn run_at_random(&mut self, seed: u64, round: u64) -> Option<Hit> {
-        let swarm = self.swarm.get_or_insert_with(|| {
-            let extras = Extras { storms: round >= FIRST_ROUND_WITH_STORMS, stall_probes: true };
-            Swarm::new(Random::new(seed, ("search", round)), extras)
-        });
-        let until = self.coverage.steps + SLICE_STEPS;
-        while self.coverage.steps < until {
-            let hit = swarm.run(&self.origin, &mut self.coverage);
-            if hit.is_some() {
-                return hit;
-            }
-        }
-        None
-    }
-}
+pub use search::Search;

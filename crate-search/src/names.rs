@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use stopsign_world::action::{Action, Intervention};
 use stopsign_world::catalog::Request;
+use stopsign_world::scenario::{Scenario, Statement};
 
 const VALUES: &[&str] = &["x", "y", "z", "u", "v", "w"];
 const CLIENTS: &[&str] = &["ann", "bob", "cy", "dee", "eve", "fay"];
 const ENVELOPES: &[&str] = &["late", "stale", "old"];
-pub(super) const KEY: &str = "k";
+pub(crate) const KEY: &str = "k";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Sort {
+pub(crate) enum NameKind {
     Value,
     Client,
     Envelope,
@@ -20,12 +21,21 @@ pub(super) enum Sort {
 
 /// Hands out names that nothing has yet.
 #[derive(Clone, Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
     taken: Rc<BTreeSet<Rc<str>>>,
     counts: [usize; 3],
 }
 
 impl Names {
+    pub fn unused_in(scenario: &Scenario) -> Self {
+        Self::default().also_avoiding(scenario.statements().filter_map(
+            |statement| match statement {
+                Statement::Act(action) => Some(action),
+                _ => None,
+            },
+        ))
+    }
+
     pub fn also_avoiding<'a>(mut self, actions: impl IntoIterator<Item = &'a Action>) -> Self {
         let taken = Rc::make_mut(&mut self.taken);
         for action in actions {
@@ -34,11 +44,11 @@ impl Names {
         self
     }
 
-    pub fn fresh(&mut self, sort: Sort) -> Rc<str> {
-        let stems = [VALUES, CLIENTS, ENVELOPES][sort as usize];
+    pub fn fresh(&mut self, kind: NameKind) -> Rc<str> {
+        let stems = [VALUES, CLIENTS, ENVELOPES][kind as usize];
         loop {
-            let count = self.counts[sort as usize];
-            self.counts[sort as usize] += 1;
+            let count = self.counts[kind as usize];
+            self.counts[kind as usize] += 1;
             let name: Rc<str> = match (stems[count % stems.len()], count / stems.len()) {
                 (stem, 0) => stem.into(),
                 (stem, lap) => format!("{stem}{}", lap + 1).into(),
@@ -51,37 +61,38 @@ impl Names {
 
     /// Names everything afresh, in order of appearance. Names that were taken before stay.
     pub fn rename(mut self, actions: &mut [Action]) {
-        let mut renamed: Vec<(Sort, Rc<str>, Rc<str>)> = Vec::new();
+        let mut renamed: Vec<(NameKind, Rc<str>, Rc<str>)> = Vec::new();
         for action in actions {
-            visit(action, |sort, name| {
-                if let Some((.., new)) = renamed.iter().find(|it| it.0 == sort && it.1 == *name) {
+            visit(action, |kind, name| {
+                let mut earlier = renamed.iter();
+                if let Some((.., new)) = earlier.find(|(of, old, _)| *of == kind && old == name) {
                     *name = new.clone();
                 } else if !self.taken.contains(name) {
-                    let new = self.fresh(sort);
-                    renamed.push((sort, std::mem::replace(name, new.clone()), new));
+                    let new = self.fresh(kind);
+                    renamed.push((kind, std::mem::replace(name, new.clone()), new));
                 }
             });
         }
     }
 }
 
-fn visit(action: &mut Action, mut visit: impl FnMut(Sort, &mut Rc<str>)) {
+fn visit(action: &mut Action, mut visit: impl FnMut(NameKind, &mut Rc<str>)) {
     match action {
-        Action::Propose { value, .. } => visit(Sort::Value, value),
+        Action::Propose { value, .. } => visit(NameKind::Value, value),
         Action::Call { client, request, .. } => {
-            visit(Sort::Client, client);
+            visit(NameKind::Client, client);
             // `add` reads a number, so another name would mean something else.
             if let Request::Put(value) = request
                 && value.parse::<i64>().is_err()
             {
-                visit(Sort::Value, value);
+                visit(NameKind::Value, value);
             }
         }
         Action::Intervene(Intervention::Hold { name: Some(name), .. }, _) => {
-            visit(Sort::Envelope, name)
+            visit(NameKind::Envelope, name)
         }
         Action::Deliver(selector) | Action::Intervene(_, selector) => {
-            selector.pattern.name.iter_mut().for_each(|name| visit(Sort::Envelope, name));
+            selector.pattern.name.iter_mut().for_each(|name| visit(NameKind::Envelope, name));
         }
         _ => {}
     }

@@ -10,18 +10,18 @@ use stopsign_world::setup::Setup;
 use stopsign_world::world::World;
 use strum::VariantArray;
 
-use super::names::Names;
-use super::replay::with_rules_on;
-use super::salvage::salvage;
-use super::{Finding, Hit};
+use crate::lenient::play_leniently;
+use crate::names::Names;
+use crate::schedule::{Played, Schedule, play};
 
-pub(super) enum Origin {
+pub(crate) enum Origin {
     /// The search picks the set-ups.
     Own(Rules),
+    /// Schedules go on from the end of a scenario.
     Given(Box<Prefix>),
 }
 
-pub(super) struct Prefix {
+pub(crate) struct Prefix {
     scenario: Scenario,
     pub world: World,
     pub failed_expectations: Vec<Problem>,
@@ -31,18 +31,14 @@ pub(super) struct Prefix {
 
 impl Origin {
     pub fn after(scenario: &Scenario) -> Result<Self, Problem> {
-        let salvaged = salvage(scenario, |_| {})?;
-        let problems: Vec<_> = salvaged.left_out.into_iter().map(|(_, problem)| problem).collect();
+        let run = play_leniently(scenario, |_| {})?;
+        let problems: Vec<_> = run.left_out.into_iter().map(|(_, problem)| problem).collect();
         if let Some(problem) = problems.iter().find(|problem| problem.kind == ProblemKind::Unusable)
         {
             return Err(problem.clone());
         }
-        let (scenario, world) = (salvaged.scenario, salvaged.world);
-        let actions = scenario.statements().filter_map(|statement| match statement {
-            Statement::Act(action) => Some(action),
-            _ => None,
-        });
-        let names = Names::default().also_avoiding(actions);
+        let (scenario, world) = (run.scenario, run.world);
+        let names = Names::unused_in(&scenario);
         Ok(Self::Given(Box::new(Prefix {
             scenario,
             world,
@@ -60,14 +56,24 @@ impl Origin {
         }
     }
 
-    pub fn world_with_rules_on(&self, setup: &Setup) -> Option<World> {
+    /// The world at the end of a schedule.
+    pub fn play(&self, schedule: &Schedule) -> Option<World> {
+        Some(play_all(self.world(&schedule.setup)?, schedule).0)
+    }
+
+    /// The same with all rules on, and how many actions were skipped on the way.
+    pub fn play_with_rules_on(&self, schedule: &Schedule) -> Option<(World, usize)> {
+        Some(play_all(self.world_with_rules_on(&schedule.setup)?, schedule))
+    }
+
+    fn world_with_rules_on(&self, setup: &Setup) -> Option<World> {
         match self {
             Self::Own(_) => World::new(with_rules_on(setup)).ok(),
             Self::Given(prefix) => {
                 let replay = || {
                     let scenario =
                         Scenario { setup: with_rules_on(setup), ..prefix.scenario.clone() };
-                    Some(salvage(&scenario, |_| {}).ok()?.world)
+                    Some(play_leniently(&scenario, |_| {}).ok()?.world)
                 };
                 prefix.with_rules_on.get_or_init(replay).clone()
             }
@@ -93,25 +99,26 @@ impl Origin {
         }
     }
 
-    fn statements(&self) -> impl Iterator<Item = &Statement> {
+    /// Those that come before the schedule.
+    pub fn statements(&self) -> impl Iterator<Item = &Statement> {
         let prefix = match self {
             Self::Own(_) => None,
             Self::Given(prefix) => Some(&prefix.scenario),
         };
         prefix.into_iter().flat_map(Scenario::statements)
     }
+}
 
-    pub fn write_up(&self, Hit { schedule, symptom }: &Hit, seed: u64) -> Finding {
-        let mut setup = Setup::clone(&schedule.setup);
-        if setup.title.is_empty() {
-            setup.title = symptom.title(setup.rules);
-        }
-        let actions = schedule.actions.iter().cloned().map(Statement::Act);
-        let mut statements: Vec<_> = self.statements().cloned().chain(actions).collect();
-        let claim = Statement::Expect(symptom.expectation());
-        if statements.last() != Some(&claim) {
-            statements.push(claim);
-        }
-        Finding { scenario: Scenario::new(Rc::new(setup), statements), symptom: *symptom, seed }
-    }
+fn play_all(mut world: World, schedule: &Schedule) -> (World, usize) {
+    let outcomes = schedule.actions.iter().map(|action| play(&mut world, action));
+    let skipped = outcomes.filter(|&played| played != Played::Done).count();
+    (world, skipped)
+}
+
+pub(crate) fn with_rules_on(setup: &Setup) -> Rc<Setup> {
+    let title = match setup.title.is_empty() || setup.rules.all_on() {
+        true => setup.title.clone(),
+        false => "The same schedule with all rules on".into(),
+    };
+    Rc::new(Setup { title, rules: Rules::default(), ..setup.clone() })
 }

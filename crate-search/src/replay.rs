@@ -1,20 +1,19 @@
 //! Playing a counterexample's schedule again with all rules on.
 
-use std::hash::{Hash, Hasher};
-use std::rc::Rc;
-
 use stopsign_core::Error;
-use stopsign_world::event::{Cause, Fact, Record};
-use stopsign_world::fingerprint::Fingerprint;
-use stopsign_world::rule::Rules;
 use stopsign_world::scenario::{Expectation, Scenario, Statement};
-use stopsign_world::setup::Setup;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
-use super::moves::hash_contents;
-use super::salvage::salvage;
+use crate::lenient::{LenientRun, play_leniently};
+use crate::names::Names;
+use crate::origin::with_rules_on;
+use crate::sameness::Conduct;
+use crate::stall;
 
+const EXPECT_STALL: Statement = Statement::Expect(Expectation::Progress(false));
+
+/// What comes of a counterexample with all rules on.
 #[derive(Clone, Debug)]
 pub enum Replay {
     Runs(Mended),
@@ -32,62 +31,53 @@ pub struct Mended {
     pub differs_at: Option<Step>,
 }
 
-/// `expect stall` becomes `expect progress`, and expectations that do not hold are dropped.
+/// `expect stall` becomes `expect progress`, and expectations that do not hold are dropped. If the
+/// scenario ends in `expect stall` before the rules make a difference, the stall is played out.
 pub fn replay_with_rules_on(counterexample: &Scenario) -> Replay {
-    let setup = with_rules_on(&counterexample.setup);
-    if let Err(error) = World::new(setup.clone()) {
+    if let Err(error) = World::new(with_rules_on(&counterexample.setup)) {
         return Replay::SetupRefused(error);
     }
-    let statements = counterexample.statements().map(|statement| match statement {
-        Statement::Expect(Expectation::Progress(_)) => {
-            Statement::Expect(Expectation::Progress(true))
-        }
-        other => other.clone(),
-    });
-    let scenario = Scenario::new(setup, statements);
-    let (mut original, mut mended) = (Vec::new(), Vec::new());
-    salvage(counterexample, |world| original.extend(conduct(world))).ok();
-    let (scenario, left_out) = match salvage(&scenario, |world| mended.extend(conduct(world))) {
-        Ok(salvaged) => (salvaged.scenario, salvaged.left_out),
-        Err(_) => (scenario, Vec::new()),
+    let (mended, ends) = compare(counterexample);
+    let mut statements: Vec<_> = counterexample.statements().cloned().collect();
+    if mended.differs_at.is_none()
+        && statements.pop() == Some(EXPECT_STALL)
+        && let Some((stalled, with_rules_on)) = ends
+        && !stalled.makes_progress()
+        && with_rules_on.makes_progress()
+    {
+        let names = Names::unused_in(counterexample);
+        statements.extend(stall::play_out(&stalled, &with_rules_on, names));
+        statements.push(EXPECT_STALL);
+        return Replay::Runs(compare(&Scenario::new(counterexample.setup.clone(), statements)).0);
+    }
+    Replay::Runs(mended)
+}
+
+/// Also gives the world at the end of each run, the original first, if both got there.
+fn compare(counterexample: &Scenario) -> (Mended, Option<(World, World)>) {
+    let statements =
+        counterexample.statements().map(|statement| match *statement == EXPECT_STALL {
+            true => Statement::Expect(Expectation::Progress(true)),
+            false => statement.clone(),
+        });
+    let scenario = Scenario::new(with_rules_on(&counterexample.setup), statements);
+    let ((original_run, original), (run, mended)) = (watch(counterexample), watch(&scenario));
+    let pairs = original.iter().zip(&mended);
+    let alike = pairs.take_while(|((_, one), (_, other))| one == other).count();
+    let differs = alike < original.len().max(mended.len());
+    let differs_at = mended.get(alike).or(mended.last()).filter(|_| differs).map(|&(step, _)| step);
+    let Some(LenientRun { scenario, world, left_out }) = run else {
+        return (Mended { scenario, left_out: Vec::new(), differs_at }, None);
     };
     let left_out = left_out.into_iter().map(|(statement, _)| statement);
-    let alike = original.iter().zip(&mended).take_while(|(one, other)| one.1 == other.1).count();
-    let differs = alike < original.len().max(mended.len());
-    Replay::Runs(Mended {
-        scenario,
-        left_out: left_out.filter(|it| matches!(it, Statement::Act(_))).collect(),
-        differs_at: mended.get(alike).or(mended.last()).filter(|_| differs).map(|&(step, _)| step),
-    })
+    let left_out = left_out.filter(|statement| matches!(statement, Statement::Act(_))).collect();
+    (Mended { scenario, left_out, differs_at }, original_run.map(|run| (run.world, world)))
 }
 
-pub(super) fn with_rules_on(setup: &Setup) -> Rc<Setup> {
-    let title = match setup.title.is_empty() || setup.rules.all_on() {
-        true => setup.title.clone(),
-        false => "The same schedule with all rules on".into(),
-    };
-    Rc::new(Setup { title, rules: Rules::default(), ..setup.clone() })
-}
-
-/// A hash of what the latest event shows to others. When a record reaches the disk is no part of
-/// that, nor why a message had no effect: those matter only once something comes of them.
-fn conduct(world: &World) -> Option<(Step, u64)> {
-    let event = world.event();
-    let mut digest = Fingerprint::default();
-    let mut acted = !matches!(event.cause, Cause::Clock | Cause::Tick);
-    for fact in &event.facts {
-        match fact {
-            Fact::Sent(envelope) => (envelope.to, &envelope.payload).hash(&mut digest),
-            Fact::Loaded(state, _) => hash_contents(state, &mut digest),
-            Fact::Wrote(_, Record::Chosen { .. })
-            | Fact::Applied { .. }
-            | Fact::Proposed { .. }
-            | Fact::CallEnded(..) => fact.hash(&mut digest),
-            _ => continue,
-        }
-        acted = true;
-    }
-    let machine = event.machine.and_then(|id| world.machine(id));
-    machine.map(|it| (it.id, it.standing())).hash(&mut digest);
-    acted.then(|| (event.step, digest.finish()))
+fn watch(scenario: &Scenario) -> (Option<LenientRun>, Vec<(Step, Conduct)>) {
+    let mut conduct = Vec::new();
+    let run = play_leniently(scenario, |world| {
+        conduct.extend(Conduct::of(world).map(|shown| (world.steps(), shown)));
+    });
+    (run.ok(), conduct)
 }

@@ -9,6 +9,7 @@ pub mod configuration;
 pub mod digest;
 pub mod envelope;
 pub mod event;
+pub mod faults;
 pub mod fingerprint;
 pub mod history;
 pub mod host;

@@ -38,10 +38,10 @@ fn conform(stdin: impl Into<Vec<u8>>) -> Finished {
 }
 
 #[track_caller]
-fn assert_refused(stdin: impl Into<Vec<u8>>, place: &str, cause: &str) {
+fn assert_refused(stdin: impl Into<Vec<u8>>, position: &str, cause: &str) {
     let Finished { status, stdout, stderr } = conform(stdin);
     assert_eq!((status, stdout.as_str()), (2, ""), "{stderr}");
-    assert!(stderr.starts_with(&format!("<stdin>:{place}")) && stderr.contains(cause), "{stderr}");
+    assert!(stderr.starts_with(&format!("<stdin>:{position}")) && stderr.contains(cause), "{stderr}");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn the_order_of_messages_counts() {
 }
 
 #[test]
-fn text_that_is_no_trace_is_refused_with_its_place() {
+fn text_that_is_no_trace_is_refused_with_its_position() {
     let header = text_of(&opening(1));
     assert_refused("", "1:1:", "empty");
     assert_refused("{\"format\":2}", "1:1:", "format 2");

@@ -9,7 +9,8 @@ use stopsign_sim::scenario::{CallClaim, Content, Expectation, Run, Scenario, Sta
 use stopsign_world::action::{Action, Intervention, Reconfiguration, Selector, Which};
 use stopsign_world::catalog::Request;
 use stopsign_world::envelope::Pattern;
-use stopsign_world::world::{FaultGenerator, World};
+use stopsign_world::faults::FaultGenerator;
+use stopsign_world::world::World;
 
 use crate::chaos::setup_for;
 use crate::play;
@@ -36,10 +37,10 @@ fn random_actions_written_down_give_the_same_run() {
     for seed in 1..=100 {
         let mut scenario = Scenario::new(Rc::new(setup_for(seed)), []);
         let mut world = World::new(scenario.setup.clone()).unwrap();
-        let mut faults = FaultGenerator::new(&world);
+        let mut faults = FaultGenerator::new(world.cluster());
         for _ in 0..150 {
             let pause = Action::Run(faults.pause());
-            for action in faults.strike(&world).into_iter().chain([pause]) {
+            for action in faults.strike(world.cluster()).into_iter().chain([pause]) {
                 world.apply(&action).unwrap();
                 scenario.push(Statement::Act(action));
             }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stopsign_core::NodeId;
 
-use super::chaos::Storm;
+use super::chaos::Chaos;
 use super::task::Task;
 use super::{ActionError, World};
 use crate::action::{Action, Reconfiguration};
@@ -95,7 +95,7 @@ impl World {
             Action::Step(_) if self.now() >= MAX_TIME => return Err(ActionError::TooLong),
             Action::Step(_) => return Ok(Some(Task::Run { until: MAX_TIME })),
             Action::Chaos(time) => {
-                return Ok(Some(Task::Chaos(Box::new(Storm::new(self, self.time_after(time)?)))));
+                return Ok(Some(Task::Chaos(Box::new(Chaos::new(self, self.time_after(time)?)))));
             }
             Action::Part { ref of, .. } => return self.start(of),
         }

@@ -4,14 +4,15 @@ use std::rc::Rc;
 
 use stopsign_core::NodeId;
 
+use super::World;
 use super::task::Task;
-use super::{FaultGenerator, World};
 use crate::action::Action;
+use crate::faults::FaultGenerator;
 use crate::time::Millis;
 
 /// A `chaos` action in progress.
 #[derive(Clone, Debug)]
-pub(super) struct Storm {
+pub(super) struct Chaos {
     faults: FaultGenerator,
     next_strike: Millis,
     until: Millis,
@@ -20,31 +21,33 @@ pub(super) struct Storm {
     last_restarted: Option<NodeId>,
 }
 
-impl Storm {
+impl Chaos {
     pub fn new(world: &World, until: Millis) -> Self {
-        let (faults, kept_cuts) = (FaultGenerator::new(world), world.network().cuts().len());
+        let (faults, kept_cuts) =
+            (FaultGenerator::new(world.cluster()), world.network().cuts().len());
         Self { faults, next_strike: world.now(), until, kept_cuts, last_restarted: None }
     }
 }
 
 impl World {
     pub(super) fn pursue_chaos(&mut self) -> bool {
-        let Task::Chaos(mut storm) = std::mem::replace(&mut self.task, Task::Done) else {
+        let Task::Chaos(mut chaos) = std::mem::replace(&mut self.task, Task::Done) else {
             return false;
         };
-        let happened = self.rage(&mut storm) || self.clear_up(&mut storm);
-        self.task = Task::Chaos(storm);
+        let happened = self.pass_time_in_chaos(&mut chaos) || self.undo_chaos(&mut chaos);
+        self.task = Task::Chaos(chaos);
         happened
     }
 
-    fn rage(&mut self, storm: &mut Storm) -> bool {
-        while !self.pass_time(storm.next_strike.min(storm.until)) {
-            if storm.next_strike >= storm.until {
+    /// Lets the next event or strike happen, and returns whether there was one before the end.
+    fn pass_time_in_chaos(&mut self, chaos: &mut Chaos) -> bool {
+        while !self.pass_time(chaos.next_strike.min(chaos.until)) {
+            if chaos.next_strike >= chaos.until {
                 return false;
             }
-            storm.next_strike += storm.faults.pause();
-            match storm.faults.strike(self) {
-                Some(Action::Heal) => self.heal(storm.kept_cuts),
+            chaos.next_strike += chaos.faults.pause();
+            match chaos.faults.strike(self.cluster()) {
+                Some(Action::Heal) => self.heal(chaos.kept_cuts),
                 Some(action) if self.start(&action).is_ok() => {}
                 _ => continue,
             }
@@ -53,20 +56,22 @@ impl World {
         true
     }
 
-    fn clear_up(&mut self, storm: &mut Storm) -> bool {
+    /// Lifts its cuts or restarts one of its crashed machines, and returns whether any was left.
+    fn undo_chaos(&mut self, chaos: &mut Chaos) -> bool {
         for machine in &mut self.machines {
-            if machine.crash_plan.is_some() && !storm.faults.spares(machine.id) {
+            if machine.crash_plan.is_some() && !chaos.faults.spares(machine.id) {
                 Rc::make_mut(machine).crash_plan = None;
             }
         }
-        if self.network().cuts().len() > storm.kept_cuts {
-            self.heal(storm.kept_cuts);
+        if self.network().cuts().len() > chaos.kept_cuts {
+            self.heal(chaos.kept_cuts);
             return true;
         }
-        let Some(casualty) = storm.faults.next_casualty(self, storm.last_restarted) else {
-            return false;
-        };
-        storm.last_restarted = Some(casualty);
-        self.start(&Action::Restart(casualty)).is_ok()
+        let down = self.machines().filter(|machine| !machine.is_up).map(|machine| machine.id);
+        let next =
+            down.filter(|&id| !chaos.faults.spares(id) && Some(id) > chaos.last_restarted).min();
+        let Some(id) = next else { return false };
+        chaos.last_restarted = next;
+        self.start(&Action::Restart(id)).is_ok()
     }
 }

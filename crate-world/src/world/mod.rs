@@ -4,7 +4,6 @@ mod actions;
 mod chaos;
 mod clock;
 mod error;
-mod faults;
 mod interventions;
 mod progress;
 mod recorded;
@@ -20,6 +19,7 @@ use crate::configuration::Configuration;
 use crate::digest::{Digest, Digestible};
 use crate::envelope::Envelope;
 use crate::event::{Cause, Event, Refusal};
+use crate::faults::Cluster;
 use crate::host::{Environment, Machine, Outcome, Turn};
 use crate::limits::{MAX_MACHINES, TICK};
 use crate::network::Network;
@@ -28,7 +28,6 @@ use crate::random::Random;
 use crate::setup::Setup;
 use crate::time::{Millis, Step};
 pub use error::ActionError;
-pub use faults::FaultGenerator;
 use task::Task;
 
 /// Cloning one is cheap: the copies share what neither changes.
@@ -178,6 +177,12 @@ impl World {
 
     pub fn catalog(&self) -> &Catalog {
         &self.env.catalog
+    }
+
+    /// What [`crate::faults`] draws its targets from.
+    pub fn cluster(&self) -> Cluster<'_> {
+        let Environment { network, catalog, setup, now, .. } = &self.env;
+        Cluster { machines: &self.machines, network, catalog, setup, now: *now }
     }
 
     pub fn observer(&self) -> &Observer {

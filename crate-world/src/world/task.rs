@@ -1,6 +1,6 @@
 //! Taking an action to its end, one event at a time.
 
-use super::chaos::Storm;
+use super::chaos::Chaos;
 use super::{ActionError, World};
 use crate::action::Action;
 use crate::envelope::EnvelopeId;
@@ -23,7 +23,7 @@ pub(super) enum Task {
     Run {
         until: Millis,
     },
-    Chaos(Box<Storm>),
+    Chaos(Box<Chaos>),
 }
 
 impl World {

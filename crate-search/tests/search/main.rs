@@ -6,9 +6,11 @@ mod prefix;
 mod replay;
 mod turns;
 
-use stopsign_sim::scenario::{Problem, Run, Scenario, parse};
-use stopsign_sim::search::{Finding, Mended, Replay, Search, replay_with_rules_on};
+use stopsign_search::{Finding, Mended, Replay, Search, replay_with_rules_on};
+use stopsign_world::envelope::Kind;
+use stopsign_world::event::Event;
 use stopsign_world::rule::{Rule, Rules};
+use stopsign_world::scenario::{Problem, Run, Scenario, parse};
 use stopsign_world::world::World;
 
 /// Far more than any search here needs.
@@ -34,4 +36,14 @@ fn mended(counterexample: &Scenario) -> Mended {
         Replay::Runs(mended) => mended,
         Replay::SetupRefused(error) => panic!("{error}\n{counterexample}"),
     }
+}
+
+fn event_at(scenario: &Scenario, step: Option<u32>) -> Event {
+    let mut run = Run::new(scenario.clone()).unwrap();
+    (0..step.unwrap()).for_each(|_| assert!(run.advance().unwrap()));
+    run.world().event().clone()
+}
+
+fn helps_a_straggler(event: &Event) -> bool {
+    event.sent().any(|envelope| matches!(envelope.kind(), Kind::Status | Kind::Checkpoint))
 }

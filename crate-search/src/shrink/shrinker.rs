@@ -4,31 +4,35 @@ use stopsign_world::action::{Action, Intervention, Which};
 use stopsign_world::world::World;
 
 use super::rewrites::Rewrite;
-use super::schedule::{Played, STALL_STEPS, play, selector_of};
-use super::{Hit, Origin, Schedule, Symptom};
+use crate::finding::Symptom;
+use crate::origin::Origin;
+use crate::schedule::{Hit, Played, Schedule, play, selector_of};
+use crate::stall::{STALL_STEPS, stalls};
 
 /// Setting a world up or copying it, in events.
-const REPLAY_STEPS: u64 = 10;
+const SET_UP_STEPS: u64 = 10;
 
 /// Less is better, in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Cost {
-    pub statements: usize,
+struct Cost {
+    statements: usize,
     /// Actions that make no sense with all rules on, so that the two runs are harder to compare.
-    misfits: usize,
+    skipped_with_rules_on: usize,
     clutter: usize,
     /// Settles ties towards small ids.
     text: String,
 }
 
 impl Cost {
-    pub fn of(schedule: &Schedule, origin: &Origin) -> Self {
+    fn of(schedule: &Schedule, origin: &Origin) -> Self {
         let mut text = schedule.setup.to_string();
         let (statements, setup_words) = (statements(schedule), text.split_whitespace().count());
         text.extend(schedule.actions.iter().map(|action| format!("{action}\n")));
         Self {
             statements,
-            misfits: schedule.with_rules_on(origin).map_or(0, |(_, skipped)| skipped),
+            skipped_with_rules_on: origin
+                .play_with_rules_on(schedule)
+                .map_or(0, |(_, skipped)| skipped),
             clutter: 4 * setup_words + schedule.actions.iter().map(clutter).sum::<usize>(),
             text,
         }
@@ -41,9 +45,10 @@ fn statements(schedule: &Schedule) -> usize {
 
 /// How much an action asks of a reader.
 fn clutter(action: &Action) -> usize {
-    let counts = selector_of(action).is_some_and(|it| matches!(it.which, Which::Nth(2..)));
+    let counts =
+        selector_of(action).is_some_and(|selector| matches!(selector.which, Which::Nth(2..)));
     let is_vague = selector_of(action)
-        .is_some_and(|it| it.pattern.kind.is_none() && it.pattern.name.is_none());
+        .is_some_and(|selector| selector.pattern.kind.is_none() && selector.pattern.name.is_none());
     let extra = match *action {
         Action::Settle => return 0,
         Action::Tick { count: amount, .. } | Action::Run(amount) => 4 + amount.max(1).ilog2(),
@@ -62,8 +67,8 @@ pub(super) struct Shrinker {
     rewrites: &'static [Rewrite],
     /// Which of them is being tried, and before which action.
     rewrite: usize,
-    place: usize,
-    /// Candidates for that place, the next last, and the world that they share.
+    index: usize,
+    /// Candidates for that index, the next last, and the world that they share.
     candidates: Vec<Schedule>,
     shared: Option<World>,
     /// Whether anything has helped since the first rewrite was begun.
@@ -78,7 +83,7 @@ impl Shrinker {
             cost: None,
             rewrites,
             rewrite: 0,
-            place: 0,
+            index: 0,
             candidates,
             shared,
             improved: false,
@@ -91,7 +96,7 @@ impl Shrinker {
 
     /// Tries one candidate, and returns about how many events that took.
     pub fn advance(&mut self, origin: &Origin) -> u64 {
-        let mut steps = REPLAY_STEPS;
+        let mut steps = SET_UP_STEPS;
         match (self.candidates.pop(), self.shared.is_some()) {
             (Some(candidate), _) => self.attempt(candidate, origin, &mut steps),
             (None, true) => self.move_on(),
@@ -102,18 +107,19 @@ impl Shrinker {
 
     fn list_candidates(&mut self, origin: &Origin, steps: &mut u64) {
         let schedule = &self.best.schedule;
-        let start = origin.world(&schedule.setup).filter(|_| self.place < schedule.actions.len());
+        let start = origin.world(&schedule.setup).filter(|_| self.index < schedule.actions.len());
         let Some(mut world) = start else { return self.next_rewrite() };
-        for action in &schedule.actions[..self.place] {
+        for action in &schedule.actions[..self.index] {
             play(&mut world, action);
         }
-        *steps += self.place as u64;
+        *steps += self.index as u64;
         self.candidates =
-            self.rewrites[self.rewrite].candidates(schedule, self.place, &world, origin);
+            self.rewrites[self.rewrite].candidates(schedule, self.index, &world, origin);
         if self.best.symptom == Symptom::Stall {
             // A stall is most telling when nothing is cut off any more.
-            let cuts =
-                |it: &Schedule| it.actions.iter().filter(|it| matches!(it, Action::Cut(_))).count();
+            let cuts = |schedule: &Schedule| {
+                schedule.actions.iter().filter(|action| matches!(action, Action::Cut(_))).count()
+            };
             self.candidates.retain(|candidate| cuts(candidate) <= cuts(schedule));
         }
         self.candidates.reverse();
@@ -122,18 +128,18 @@ impl Shrinker {
 
     fn move_on(&mut self) {
         self.shared = None;
-        self.place += self.rewrites[self.rewrite].stride(self.best.schedule.actions.len());
+        self.index += self.rewrites[self.rewrite].stride(self.best.schedule.actions.len());
     }
 
     fn next_rewrite(&mut self) {
-        (self.rewrite, self.place) = (self.rewrite + 1, 0);
+        (self.rewrite, self.index) = (self.rewrite + 1, 0);
         if self.is_done() && std::mem::take(&mut self.improved) {
             self.rewrite = 0;
         }
     }
 
     fn attempt(&mut self, candidate: Schedule, origin: &Origin, steps: &mut u64) {
-        let Some(hit) = self.replay(candidate, origin, steps) else { return };
+        let Some(hit) = self.try_out(candidate, origin, steps) else { return };
         let graver = hit.symptom.gravity() > self.best.symptom.gravity();
         let (own, best) = (statements(&hit.schedule), statements(&self.best.schedule));
         let mut cost = None;
@@ -154,16 +160,17 @@ impl Shrinker {
 
     /// What comes of a candidate, if it is as grave as the best. Actions that make no sense are
     /// left out, and so are those after the violation.
-    fn replay(&self, mut candidate: Schedule, origin: &Origin, steps: &mut u64) -> Option<Hit> {
+    fn try_out(&self, mut candidate: Schedule, origin: &Origin, steps: &mut u64) -> Option<Hit> {
         let (best, wanted) = (&self.best.schedule, self.best.symptom.gravity());
         let shares = candidate.setup == best.setup
-            && candidate.actions.get(..self.place) == best.actions.get(..self.place);
+            && candidate.actions.get(..self.index) == best.actions.get(..self.index);
         let (mut world, played) = match shares {
-            true => (self.shared.clone()?, self.place),
+            true => (self.shared.clone()?, self.index),
             false => (origin.world(&candidate.setup)?, 0),
         };
-        let violation =
-            |world: &World| Symptom::gravest_violation(world).filter(|it| it.gravity() >= wanted);
+        let violation = |world: &World| {
+            Symptom::gravest_violation(world).filter(|symptom| symptom.gravity() >= wanted)
+        };
         for action in candidate.actions.split_off(played) {
             if violation(&world).is_some() {
                 break;
@@ -180,7 +187,7 @@ impl Shrinker {
         let symptom = violation(&world).or_else(|| {
             let wants_stall = self.best.symptom == Symptom::Stall;
             *steps += u64::from(wants_stall) * STALL_STEPS;
-            (wants_stall && candidate.stalls(&world, origin)).then_some(Symptom::Stall)
+            (wants_stall && stalls(&candidate, &world, origin)).then_some(Symptom::Stall)
         })?;
         // The world lets a cut or a pattern name a machine that it never has, but no text may.
         let mut mentioned = candidate.actions.iter().flat_map(Action::machines_mentioned);

@@ -1,10 +1,11 @@
 use stopsign_core::Error;
-use stopsign_sim::search::{Finding, Replay, Search, Symptom, replay_with_rules_on};
+use stopsign_search::{Finding, Replay, Search, Symptom, replay_with_rules_on};
+use stopsign_world::catalog::CallState;
 use stopsign_world::check::Check;
 use stopsign_world::rule::{Guards, Rule, Rules};
 use strum::VariantArray;
 
-use crate::{finish, mended, run, without};
+use crate::{event_at, finish, helps_a_straggler, mended, run, without};
 
 fn find(rules: Rules) -> Finding {
     finish(&mut Search::with_rules(rules, 1..=1))
@@ -46,14 +47,28 @@ fn every_safety_rule_has_a_minimal_counterexample_that_the_rule_prevents() {
 }
 
 #[test]
-fn a_stall_is_one_that_the_rule_prevents() {
-    let finding = find(without(Rule::HelpStragglers));
-    let text = finding.scenario.to_string();
-    assert!(text.ends_with("expect stall\n"), "{text}");
-    assert_passes_and_is_minimal(&text);
-    let mended = mended(&finding.scenario).scenario.to_string();
-    assert!(mended.ends_with("expect progress\n"), "{mended}");
-    run(&mended).unwrap();
+fn a_stall_is_played_out_and_the_rule_prevents_it() {
+    for seed in 1..=3 {
+        let finding = finish(&mut Search::with_rules(without(Rule::HelpStragglers), seed..=seed));
+        let text = finding.scenario.to_string();
+        let stalled = run(&text).unwrap();
+        let (last_call, write) = stalled.catalog().calls().next_back().unwrap();
+        assert!(matches!(write.state, CallState::Unknown | CallState::Unavailable), "{text}");
+
+        // What leads to the stall is as short as it can be. The rest only shows it.
+        let mut lines: Vec<_> = text.lines().collect();
+        assert_eq!(lines.pop(), Some("expect stall"));
+        lines.truncate(lines.iter().rposition(|line| line.starts_with("call ")).unwrap());
+        lines.pop_if(|line| line.starts_with("run "));
+        assert_passes_and_is_minimal(&format!("{}\nexpect stall", lines.join("\n")));
+
+        let mended = mended(&finding.scenario);
+        let replayed = mended.scenario.to_string();
+        assert!(replayed.ends_with("expect progress\n"), "{replayed}");
+        let end = run(&replayed).unwrap();
+        assert!(matches!(end.catalog().call(last_call).state, CallState::Ok(_)), "{replayed}");
+        assert!(helps_a_straggler(&event_at(&mended.scenario, mended.differs_at)), "{replayed}");
+    }
 }
 
 #[test]

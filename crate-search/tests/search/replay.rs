@@ -1,15 +1,9 @@
 use stopsign_core::{Error, NodeId, Reaction};
-use stopsign_sim::scenario::{Run, Scenario, parse};
-use stopsign_sim::search::{Replay, replay_with_rules_on};
-use stopsign_world::event::{Event, Refusal};
+use stopsign_search::{Replay, replay_with_rules_on};
+use stopsign_world::event::Refusal;
+use stopsign_world::scenario::parse;
 
-use crate::{mended, run};
-
-fn event_at(scenario: &Scenario, step: Option<u32>) -> Event {
-    let mut run = Run::new(scenario.clone()).unwrap();
-    (0..step.unwrap()).for_each(|_| assert!(run.advance().unwrap()));
-    run.world().event().clone()
-}
+use crate::{event_at, helps_a_straggler, mended, run};
 
 #[test]
 fn the_runs_differ_where_the_acceptor_keeps_its_promise() {
@@ -58,4 +52,14 @@ fn a_refused_set_up_is_reported_as_such() {
     let broken = parse("disable intersecting-quorums\nquorums read 1 write 1").unwrap();
     let replay = replay_with_rules_on(&broken);
     assert!(matches!(replay, Replay::SetupRefused(Error::NonIntersectingQuorums)), "{replay:?}");
+}
+
+#[test]
+fn a_scenario_that_ends_before_its_stall_is_played_on_to_the_difference() {
+    let text = "disable help-stragglers\ncampaign 1\nsettle\npropose 1 x\ndeliver accept to 2\n\
+                deliver accepted to 1\ndrop all\ncampaign 3\nsettle\nreconfigure 3 to 1 2\nexpect stall";
+    let mended = mended(&parse(text).unwrap());
+    assert!(mended.differs_at > Some(run(text).unwrap().steps()));
+    assert!(helps_a_straggler(&event_at(&mended.scenario, mended.differs_at)));
+    run(&mended.scenario.to_string()).unwrap();
 }

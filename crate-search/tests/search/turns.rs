@@ -1,6 +1,6 @@
 use std::num::NonZeroUsize;
 
-use stopsign_sim::search::{Coverage, Search};
+use stopsign_search::{Coverage, Search};
 use stopsign_world::rule::{Rule, Rules};
 
 use crate::{finish, without};

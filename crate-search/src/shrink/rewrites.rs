@@ -8,10 +8,10 @@ use stopsign_world::envelope::{Kind, Pattern};
 use stopsign_world::world::World;
 use strum::VariantArray;
 
-use super::names::{KEY, Sort};
-use super::recast::recast;
-use super::schedule::{all, selector_of};
-use super::{Origin, Schedule};
+use super::plainer_setups::with_plainer_setups;
+use crate::names::{KEY, NameKind};
+use crate::origin::Origin;
+use crate::schedule::{Schedule, all, selector_of};
 
 /// Rewrites that look at pairs of actions look no further apart than this.
 const REACH: usize = 24;
@@ -30,7 +30,7 @@ pub(super) enum Rewrite {
     Postpone,
     Simplify,
     /// Changes the set-up and the machines' ids.
-    Recast,
+    PlainerSetup,
 }
 
 impl Rewrite {
@@ -38,7 +38,7 @@ impl Rewrite {
         &[Self::RemovePart(4), Self::RemovePart(8), Self::RemovePart(20), Self::RemoveOne];
     pub const FINE: &[Self] = &[
         Self::RemoveOne,
-        Self::Recast,
+        Self::PlainerSetup,
         Self::RemoveTwo,
         Self::Settle,
         Self::Merge,
@@ -46,40 +46,44 @@ impl Rewrite {
         Self::Simplify,
     ];
 
-    /// How far apart the places are at which it is tried.
+    /// How many actions apart it is tried.
     pub fn stride(self, actions: usize) -> usize {
         match self {
             Self::RemovePart(parts) => actions.div_ceil(parts),
-            Self::Recast => actions,
+            Self::PlainerSetup => actions,
             _ => 1,
         }
     }
 
-    /// `world` is as it stands before the action at `place`.
+    /// `world` is as it stands before the action at `index`.
     pub fn candidates(
         self,
         schedule: &Schedule,
-        place: usize,
+        index: usize,
         world: &World,
         origin: &Origin,
     ) -> Vec<Schedule> {
-        let (head, tail) = schedule.actions.split_at(place);
-        let spare = |sort| origin.names().also_avoiding(&schedule.actions).fresh(sort);
+        let (head, tail) = schedule.actions.split_at(index);
+        let spare = |kind| origin.names().also_avoiding(&schedule.actions).fresh(kind);
         let others = 1..tail.len().min(REACH);
         let tails = match self {
             Self::RemovePart(_) | Self::RemoveOne => {
                 vec![tail[self.stride(schedule.actions.len()).min(tail.len())..].to_vec()]
             }
-            Self::RemoveTwo => others.map(|it| [&tail[1..it], &tail[it + 1..]].concat()).collect(),
-            Self::Settle => settled(tail, world, &spare(Sort::Envelope)),
+            Self::RemoveTwo => {
+                others.map(|other| [&tail[1..other], &tail[other + 1..]].concat()).collect()
+            }
+            Self::Settle => settled(tail, world, &spare(NameKind::Envelope)),
             Self::Merge => merged(tail),
             Self::Postpone => postponed(tail),
-            Self::Simplify => simpler(&tail[0], world, || spare(Sort::Value))
+            Self::Simplify => simpler(&tail[0], world, || spare(NameKind::Value))
                 .iter()
-                .map(|it| [std::slice::from_ref(it), &tail[1..]].concat())
+                .map(|action| [std::slice::from_ref(action), &tail[1..]].concat())
                 .collect(),
-            Self::Recast if matches!(origin, Origin::Own(_)) => return recast(schedule),
-            Self::Recast => Vec::new(),
+            Self::PlainerSetup if matches!(origin, Origin::Own(_)) => {
+                return with_plainer_setups(schedule);
+            }
+            Self::PlainerSetup => Vec::new(),
         };
         let whole = |tail: Vec<_>| Schedule {
             setup: schedule.setup.clone(),
@@ -90,8 +94,9 @@ impl Rewrite {
 }
 
 fn is_delivery(action: &Action) -> bool {
-    let is_named = |it: &Selector| it.pattern.name.is_some();
-    matches!(action, Action::Settle) || matches!(action, Action::Deliver(it) if !is_named(it))
+    let is_named = |selector: &Selector| selector.pattern.name.is_some();
+    matches!(action, Action::Settle)
+        || matches!(action, Action::Deliver(selector) if !is_named(selector))
 }
 
 /// `actions` with one `settle` for each of the first `rows` rows of deliveries.
@@ -110,12 +115,12 @@ fn settle_rows(actions: &[Action], mut rows: usize) -> Vec<Action> {
 
 fn settled(tail: &[Action], world: &World, name: &Rc<str>) -> Vec<Vec<Action>> {
     let mut bodies: Vec<_> = [usize::MAX, 2, 1].map(|rows| settle_rows(tail, rows)).into();
-    let row = tail.iter().take_while(|it| is_delivery(it)).count().min(REACH);
+    let row = tail.iter().take_while(|action| is_delivery(action)).count().min(REACH);
     bodies.extend((1..row).rev().map(|end| [&[Action::Settle], &tail[end..]].concat()));
     bodies.dedup();
     let mut tails = bodies.clone();
     for body in bodies.iter().filter(|body| body.len() < tail.len()) {
-        tails.extend(faults(world).into_iter().map(|fault| [&[fault], &body[..]].concat()));
+        tails.extend(stoppers(world).into_iter().map(|fault| [&[fault], &body[..]].concat()));
     }
     // An envelope that is to come late must be kept from `settle`.
     for (late, action) in tail.iter().enumerate().take(REACH).skip(1) {
@@ -129,12 +134,12 @@ fn settled(tail: &[Action], world: &World, name: &Rc<str>) -> Vec<Vec<Action>> {
             tails.extend([usize::MAX, 2, 1].map(|rows| settle_rows(&held, rows)));
         }
     }
-    tails.retain(|it| it.len() <= tail.len() && it != tail);
+    tails.retain(|new| new.len() <= tail.len() && new != tail);
     tails
 }
 
 /// Single statements that keep envelopes from arriving.
-fn faults(world: &World) -> Vec<Action> {
+fn stoppers(world: &World) -> Vec<Action> {
     let any = Pattern::default;
     let mut patterns = vec![any()];
     for envelope in world.network().moving() {
@@ -152,7 +157,8 @@ fn faults(world: &World) -> Vec<Action> {
         .iter()
         .filter(|kind| !kind.is_quiet())
         .map(|&kind| Action::Cut(Cut::Block(Pattern { kind: Some(kind), ..any() })));
-    let drops = patterns.into_iter().map(|it| Action::Intervene(Intervention::Drop, all(it)));
+    let drops =
+        patterns.into_iter().map(|pattern| Action::Intervene(Intervention::Drop, all(pattern)));
     isolations.chain(drops).chain(blocks).collect()
 }
 
@@ -170,7 +176,7 @@ fn merged(tail: &[Action]) -> Vec<Vec<Action>> {
     }
     let mut tails = Vec::new();
     let Some(Selector { pattern: one, .. }) = selector_of(&tail[0]) else { return tails };
-    for (place, action) in tail.iter().enumerate().take(REACH).skip(1) {
+    for (index, action) in tail.iter().enumerate().take(REACH).skip(1) {
         let Some(Selector { pattern: other, .. }) = selector_of(action) else { continue };
         let pattern = Pattern {
             kind: common(one.kind, other.kind),
@@ -180,7 +186,7 @@ fn merged(tail: &[Action]) -> Vec<Vec<Action>> {
         };
         let both = with_selector(&tail[0], all(pattern.clone()));
         if both == with_selector(action, all(pattern)) {
-            let (both, between, rest) = (&[both][..], &tail[1..place], &tail[place + 1..]);
+            let (both, between, rest) = (&[both][..], &tail[1..index], &tail[index + 1..]);
             tails.extend([[both, between, rest].concat(), [between, both, rest].concat()]);
         }
     }
@@ -199,7 +205,7 @@ fn postponed(tail: &[Action]) -> Vec<Vec<Action>> {
             tails.extend([1, 2].map(|rows| settle_rows(&moved, rows)));
         }
     }
-    tails.retain(|it| it.len() < tail.len());
+    tails.retain(|new| new.len() < tail.len());
     tails.dedup();
     tails
 }
@@ -207,15 +213,15 @@ fn postponed(tail: &[Action]) -> Vec<Vec<Action>> {
 fn simpler(action: &Action, world: &World, spare_value: impl Fn() -> Rc<str>) -> Vec<Action> {
     match *action {
         Action::Deliver(ref selector) | Action::Intervene(_, ref selector) => {
-            plainer(selector).into_iter().map(|it| with_selector(action, it)).collect()
+            plainer(selector).into_iter().map(|selector| with_selector(action, selector)).collect()
         }
         Action::Tick { at, count } => [1, 3, 10]
             .into_iter()
-            .filter(|&it| it < count)
+            .filter(|&fewer| fewer < count)
             .map(|count| Action::Tick { at, count })
             .collect(),
         Action::Run(time) => {
-            let shorter = [50, 100, 250, 500, 1000].into_iter().filter(|&it| it < time);
+            let shorter = [50, 100, 250, 500, 1000].into_iter().filter(|&shorter| shorter < time);
             [Action::Settle].into_iter().chain(shorter.map(Action::Run)).collect()
         }
         Action::Call { ref client, at, .. } => {
@@ -255,7 +261,7 @@ fn plainer(Selector { pattern, which }: &Selector) -> Vec<Selector> {
         Pattern { to: None, ..own() },
     ];
     let tells =
-        |it: &Pattern| it != pattern && (*which == Which::All || it.from.or(it.to).is_some());
+        |new: &Pattern| new != pattern && (*which == Which::All || new.from.or(new.to).is_some());
     let fewer =
         patterns.into_iter().filter(tells).map(|pattern| Selector { pattern, which: *which });
     let mut selectors: Vec<_> = fewer.collect();

@@ -7,9 +7,9 @@ use stopsign_world::action::{Action, Cut};
 use stopsign_world::envelope::Pattern;
 use stopsign_world::setup::Setup;
 
-use super::Schedule;
+use crate::schedule::Schedule;
 
-pub(super) fn recast(schedule: &Schedule) -> Vec<Schedule> {
+pub(super) fn with_plainer_setups(schedule: &Schedule) -> Vec<Schedule> {
     let (own, plain) = (|| Setup::clone(&schedule.setup), Setup::default());
     let mut setups = vec![
         Setup { seed: plain.seed, ..own() },
@@ -28,7 +28,7 @@ pub(super) fn recast(schedule: &Schedule) -> Vec<Schedule> {
     let mut schedules: Vec<_> = setups.into_iter().map(with).collect();
     let voters = schedule.setup.voters.len() as u16;
     for gone in (1..=voters).rev().filter(|_| usize::from(voters) > plain.voters.len()) {
-        // The others close ranks, and it takes the first id that is left.
+        // Higher ids move down by one, and the voter that goes becomes the first newcomer.
         let mut fewer = renumbered(schedule, |id| match id {
             _ if id == gone => voters,
             _ if id > gone && id <= voters => id - 1,
@@ -63,7 +63,8 @@ fn renumbered(schedule: &Schedule, new_id: impl Fn(u16) -> u16) -> Schedule {
 }
 
 fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
-    let ends = |it: &mut Pattern| it.from.iter_mut().chain(&mut it.to).for_each(renumber);
+    let ends =
+        |pattern: &mut Pattern| pattern.from.iter_mut().chain(&mut pattern.to).for_each(renumber);
     match action {
         Action::Campaign(at)
         | Action::Propose { at, .. }

@@ -8,13 +8,17 @@ use std::rc::Rc;
 
 use stopsign_world::random::Random;
 
-use super::episodes::Trial;
 use super::mix::draw_setup;
-use super::situations::situations;
-use super::{Coverage, Hit, Origin, Schedule, Symptom};
+use super::situation::{Situation, situations};
+use super::trial::Trial;
+use crate::coverage::Coverage;
+use crate::finding::Symptom;
+use crate::origin::Origin;
+use crate::schedule::{Hit, Schedule};
+use crate::stall::stalls;
 
 const RUNS_TO_A_FRESH_START: usize = 8;
-const RUNS_TO_A_STORM: usize = 128;
+const RUNS_TO_CHAOS: usize = 128;
 const RUNS_TO_A_STALL_PROBE: usize = 128;
 const EPISODES_IN_A_SEQUEL: u32 = 3;
 const EPISODES_AFTER_AN_OPENING: u32 = 6;
@@ -24,8 +28,8 @@ const MOST_ACTIONS_TO_A_LANDMARK: usize = 250;
 
 /// What a run may do besides its episodes.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Extras {
-    pub storms: bool,
+pub(crate) struct Extras {
+    pub chaos: bool,
     pub stall_probes: bool,
 }
 
@@ -35,7 +39,7 @@ struct Length {
     is_sequel: bool,
 }
 
-pub(super) struct Swarm {
+pub(crate) struct Swarm {
     random: Random,
     extras: Extras,
     landmarks: Vec<Landmark>,
@@ -43,16 +47,17 @@ pub(super) struct Swarm {
 
 /// A run as it stood on getting into a situation.
 struct Landmark {
-    situation: u64,
+    situation: Situation,
     trial: Trial,
     sequels: u32,
     /// How many runs have got into the situation. The rarer it is, the more sequels it gets.
     arrivals: u32,
-    /// The run may be a dead end, so after this many sequels the next to get here takes its place.
+    /// The run may be a dead end, so after this many sequels the next to get here replaces it.
     worn_at: u32,
 }
 
 impl Landmark {
+    /// Of four landmarks drawn, the one that has had the least gets the next sequel.
     fn attention(&self) -> u32 {
         (self.sequels + 1) * (self.arrivals.isqrt() + 2)
     }
@@ -68,9 +73,9 @@ impl Swarm {
         if self.landmarks.is_empty() || self.random.one_in(RUNS_TO_A_FRESH_START) {
             return self.run_afresh(origin, coverage);
         }
-        let places = [(); 4].map(|()| self.random.below(self.landmarks.len()));
-        let place = places.into_iter().min_by_key(|&place| self.landmarks[place].attention())?;
-        let landmark = &mut self.landmarks[place];
+        let drawn = [(); 4].map(|()| self.random.below(self.landmarks.len()));
+        let index = drawn.into_iter().min_by_key(|&index| self.landmarks[index].attention())?;
+        let landmark = &mut self.landmarks[index];
         landmark.sequels += 1;
         let trial = landmark.trial.sequel(&mut self.random);
         self.finish(
@@ -82,16 +87,16 @@ impl Swarm {
     }
 
     fn run_afresh(&mut self, origin: &Origin, coverage: &mut Coverage) -> Option<Hit> {
-        let stormy = self.extras.storms && self.random.one_in(RUNS_TO_A_STORM);
+        let is_chaotic = self.extras.chaos && self.random.one_in(RUNS_TO_CHAOS);
         let world = match origin {
             Origin::Own(rules) => {
-                origin.world(&Rc::new(draw_setup(*rules, stormy, &mut self.random)))?
+                origin.world(&Rc::new(draw_setup(*rules, is_chaotic, &mut self.random)))?
             }
             Origin::Given(prefix) => prefix.world.clone(),
         };
         let mut trial = Trial::new(world, origin.names(), &mut self.random);
-        if stormy {
-            trial.storm();
+        if is_chaotic {
+            trial.chaos();
         }
         let episodes = 6 << self.random.below(2);
         self.finish(trial, Length { episodes, is_sequel: false }, origin, coverage)
@@ -106,7 +111,7 @@ impl Swarm {
     ) -> Option<Hit> {
         let names = origin.names().also_avoiding(&opening.actions);
         let mut trial = Trial::new(origin.world(&opening.setup)?, names, &mut self.random);
-        opening.actions.into_iter().for_each(|action| trial.act(action));
+        opening.actions.into_iter().for_each(|action| trial.run.act(action));
         self.finish(
             trial,
             Length { episodes: EPISODES_AFTER_AN_OPENING, is_sequel: false },
@@ -115,11 +120,12 @@ impl Swarm {
         )
     }
 
-    fn note(&mut self, situation: u64, trial: &Trial) {
-        if trial.actions.len() > MOST_ACTIONS_TO_A_LANDMARK {
+    fn note(&mut self, situation: Situation, trial: &Trial) {
+        if trial.run.actions() > MOST_ACTIONS_TO_A_LANDMARK {
             return;
         }
-        let Some(known) = self.landmarks.iter_mut().find(|it| it.situation == situation) else {
+        let Some(known) = self.landmarks.iter_mut().find(|known| known.situation == situation)
+        else {
             let (trial, worn_at) = (trial.clone(), SEQUELS_TO_WEAR_OUT);
             return self.landmarks.push(Landmark {
                 situation,
@@ -142,14 +148,14 @@ impl Swarm {
         origin: &Origin,
         coverage: &mut Coverage,
     ) -> Option<Hit> {
-        let mut before = situations(&trial.world);
+        let mut before = situations(&trial.run.world);
         for _ in 0..episodes {
             trial.episode();
-            if trial.is_over() {
+            if trial.run.is_over() {
                 break;
             }
-            let after = situations(&trial.world);
-            for &situation in after.iter().filter(|it| !before.contains(it)) {
+            let after = situations(&trial.run.world);
+            for &situation in after.iter().filter(|situation| !before.contains(situation)) {
                 self.note(situation, &trial);
             }
             // A sequel that has left its situation for none is no better than a fresh run.
@@ -160,7 +166,7 @@ impl Swarm {
         }
         // With all rules on there is no other run to hold a stall against.
         let probes = self.extras.stall_probes
-            && !trial.world.setup().rules.all_on()
+            && !trial.run.world.setup().rules.all_on()
             && self.random.one_in(RUNS_TO_A_STALL_PROBE);
         if probes {
             trial.heal();
@@ -168,12 +174,13 @@ impl Swarm {
         coverage.runs += 1;
         // Even a run in which nothing can happen must use up some of its slice.
         coverage.steps += u64::from(trial.steps()).max(1);
-        let world = (!trial.ran_away).then_some(&trial.world)?;
+        let world = (!trial.run.ran_away).then_some(&trial.run.world)?;
         let symptom = Symptom::gravest_violation(world).or_else(|| {
             let is_whole = probes && world.machines().all(|machine| machine.is_up);
             coverage.stall_probes += u64::from(is_whole);
-            (is_whole && trial.schedule(origin)?.stalls(world, origin)).then_some(Symptom::Stall)
+            (is_whole && stalls(&trial.run.schedule(origin)?, world, origin))
+                .then_some(Symptom::Stall)
         })?;
-        Some(Hit { schedule: trial.schedule(origin)?, symptom })
+        Some(Hit { schedule: trial.run.schedule(origin)?, symptom })
     }
 }

@@ -3,17 +3,18 @@
 use stopsign_world::scenario::{Expectation, Problem, Run, Scenario, Statement};
 use stopsign_world::world::World;
 
-pub(super) struct Salvaged {
+pub(crate) struct LenientRun {
+    /// The statements that were played.
     pub scenario: Scenario,
     pub world: World,
     pub left_out: Vec<(Statement, Problem)>,
 }
 
 /// Plays a scenario to its end, leaving out each statement that fails or makes no sense.
-pub(super) fn salvage(
+pub(crate) fn play_leniently(
     scenario: &Scenario,
     mut watch: impl FnMut(&World),
-) -> Result<Salvaged, Problem> {
+) -> Result<LenientRun, Problem> {
     // A question or challenge with a line left out would not parse.
     let scenario = scenario.without_cues();
     // With this last line, a violation is no failure.
@@ -29,5 +30,5 @@ pub(super) fn salvage(
         left_out.push((statement, problem));
     }
     let scenario = Scenario::new(scenario.setup.clone(), lines.into_iter().flatten());
-    Ok(Salvaged { scenario, world: run.world().clone(), left_out })
+    Ok(LenientRun { scenario, world: run.world().clone(), left_out })
 }

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use stopsign_sim::search::{Exhaustive, Quotas, Reductions};
+use stopsign_search::{Exhaustive, Quotas, Reductions};
 use stopsign_world::check::Check;
 
 use crate::run;
@@ -24,8 +24,13 @@ fn explore(start: &str, quotas: Quotas, depth: u32, reductions: Reductions) -> O
             return Outcome { shortest, states: search.states(), moves: search.moves_made() };
         }
         if let Some((world, actions)) = search.advance() {
-            found
-                .extend(world.observer().violations().iter().map(|it| (it.check(), actions.len())));
+            found.extend(
+                world
+                    .observer()
+                    .violations()
+                    .iter()
+                    .map(|violation| (violation.check(), actions.len())),
+            );
         }
     }
     panic!("depth {depth} is out of reach from\n{start}");

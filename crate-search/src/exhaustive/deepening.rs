@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use stopsign_world::action::Action;
 use stopsign_world::world::World;
 
-use super::Quotas;
 use super::moves::{Move, Position};
-use super::names::Names;
+use super::quotas::Quotas;
+use crate::names::Names;
 
 /// Bounds the table of states, at about 50 MB.
 const MOST_STATES: usize = 1_800_000;
@@ -58,7 +58,7 @@ struct Visit {
     /// The depth of the pass that searched it. Each pass begins afresh.
     pass: u32,
     moves_ahead: u32,
-    /// The moves that were asleep, by their place in the state's list.
+    /// The moves that were asleep, by their index in the state's list.
     skipped: u64,
 }
 
@@ -78,7 +78,7 @@ impl Exhaustive {
         }
     }
 
-    pub(super) fn named(mut self, names: Names) -> Self {
+    pub(crate) fn named(mut self, names: Names) -> Self {
         self.roots.iter_mut().for_each(|root| root.names = names.clone());
         self
     }
@@ -115,7 +115,8 @@ impl Exhaustive {
             self.stack.pop();
             return None;
         };
-        let asleep = frame.asleep.iter().copied().filter(|it| it.commutes_with(next)).collect();
+        let asleep =
+            frame.asleep.iter().copied().filter(|sleeper| sleeper.commutes_with(next)).collect();
         if self.reductions.skip_commuting_orders {
             frame.asleep.push(next);
         }
@@ -154,9 +155,9 @@ impl Exhaustive {
         }
         let mut untried = position.moves();
         // A move beyond the bits of a mask is never skipped.
-        let bit = |place: usize| 1u64.checked_shl(place as u32).unwrap_or(0);
-        let places = asleep.iter().filter_map(|it| untried.binary_search(it).ok());
-        let skipped = places.map(bit).sum::<u64>();
+        let bit = |index: usize| 1u64.checked_shl(index as u32).unwrap_or(0);
+        let indexes = asleep.iter().filter_map(|sleeper| untried.binary_search(sleeper).ok());
+        let skipped = indexes.map(bit).sum::<u64>();
         // What slept on the earlier visit and is awake on this one is still owed.
         let owed = searched.then_some(visit.skipped);
         if !searched {

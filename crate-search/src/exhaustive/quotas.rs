@@ -21,7 +21,7 @@ pub struct Quotas {
 impl Quotas {
     pub const NONE: Self =
         Self { campaigns: 0, proposals: 0, calls: 0, stop_signs: 0, reboots: 0, duplicates: 0 };
-    /// Those of a [`super::Search`]: consensus, handover and clients. Searched apart, each gets
+    /// Those of a [`crate::Search`]: consensus, handover and clients. Searched apart, each gets
     /// much deeper than all could together.
     pub const SEARCHED: [Self; 3] = [
         Self { campaigns: 2, proposals: 2, reboots: 1, ..Self::NONE },

@@ -1,4 +1,4 @@
-//! From the first hit to the finding: shrink it, look nearby for a graver or shorter one, polish.
+//! Improving on the first hit: shrink it, look nearby for a graver or shorter one, polish.
 
 use std::cmp::Ordering;
 
@@ -8,11 +8,13 @@ use stopsign_world::configuration::Mode;
 use stopsign_world::random::Random;
 use stopsign_world::setup::Setup;
 
-use super::finding::Gravity;
 use super::rewrites::Rewrite;
-use super::shrink::Shrinker;
-use super::swarm::{Extras, Swarm};
-use super::{Coverage, Finding, Hit, Origin, SLICE_STEPS, Schedule, Symptom};
+use super::shrinker::Shrinker;
+use crate::coverage::Coverage;
+use crate::finding::{Gravity, Symptom};
+use crate::origin::Origin;
+use crate::random::{Extras, Swarm};
+use crate::schedule::{Hit, Schedule};
 
 /// How many events are spent on looking for harm, and then for a plainer way to it.
 const STEPS_FOR_HARM: u64 = 600_000;
@@ -26,7 +28,7 @@ const MOST_ACTIONS_IN_A_RIVAL: usize = 80;
 const MOST_ACTIONS_TO_HARM: usize = 22;
 const ATTEMPTS_AT_HARM: u32 = 4;
 
-pub(super) struct Refinement {
+pub(crate) struct Refinement {
     seed: u64,
     attempt: u32,
     random: Random,
@@ -67,9 +69,14 @@ impl Refinement {
         self.best.schedule.actions.len()
     }
 
-    pub fn work(&mut self, origin: &Origin) -> Option<Finding> {
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Works for about `most_steps` events, and returns the best hit once nothing improves it.
+    pub fn work(&mut self, origin: &Origin, most_steps: u64) -> Option<&Hit> {
         let mut steps = 0;
-        while steps < SLICE_STEPS {
+        while steps < most_steps {
             let step = match self.shrinker.take() {
                 Some(mut shrinker) if !shrinker.is_done() => {
                     let steps = shrinker.advance(origin);
@@ -84,10 +91,7 @@ impl Refinement {
                     self.go_back_to_warning();
                     0
                 }
-                None if self.is_polishing => {
-                    origin.names().rename(&mut self.best.schedule.actions);
-                    return Some(origin.write_up(&self.best, self.seed));
-                }
+                None if self.is_polishing => return Some(&self.best),
                 None => self.seek_rival(origin),
             };
             steps += step;
@@ -97,7 +101,7 @@ impl Refinement {
     }
 
     fn is_too_long(&self) -> bool {
-        let warning = self.warning.as_ref().map(|it| it.schedule.actions.len());
+        let warning = self.warning.as_ref().map(|warning| warning.schedule.actions.len());
         warning.is_some_and(|warning| self.actions() > warning.max(MOST_ACTIONS_TO_HARM))
     }
 
@@ -112,7 +116,7 @@ impl Refinement {
         if graver && !self.is_polishing && self.attempt < ATTEMPTS_AT_HARM {
             self.spent = 0;
             self.warning =
-                Some(self.best.clone()).filter(|it| it.symptom.gravity() == Gravity::Warning);
+                Some(self.best.clone()).filter(|best| best.symptom.gravity() == Gravity::Warning);
         }
         self.opening = (rival.schedule.clone(), 0);
         if graver || self.is_polishing || burden(&rival) <= burden(&self.best) {

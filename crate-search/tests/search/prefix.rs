@@ -1,5 +1,5 @@
-use stopsign_sim::scenario::{ProblemKind, parse};
-use stopsign_sim::search::Search;
+use stopsign_search::Search;
+use stopsign_world::scenario::{ProblemKind, parse};
 
 use crate::{finish, run};
 
@@ -34,8 +34,12 @@ fn it_hands_over_by_hand_where_the_hosts_do_not() {
 }
 
 #[test]
-fn an_expectation_that_does_not_hold_is_left_out() {
-    let found = found_after("disable adopt-votes\ncampaign 1\nexpect log 1 absent\nexpect ok");
+fn an_expectation_that_does_not_hold_is_told_of_and_left_out() {
+    let text = "disable adopt-votes\ncampaign 1\nexpect log 1 absent\nexpect ok";
+    let search = search_after(text);
+    let [failed] = search.failed_expectations() else { panic!("one expectation fails") };
+    assert_eq!((failed.kind, failed.line_and_column(text).0), (ProblemKind::Failed, 3));
+    let found = found_after(text);
     assert!(found.contains("campaign 1\nexpect ok\n"), "{found}");
 }
 

@@ -1,0 +1,78 @@
+//! A world, with a record of what was done to it.
+
+use stopsign_world::action::Action;
+use stopsign_world::envelope::EnvelopeId;
+use stopsign_world::shared_vec::SharedVec;
+use stopsign_world::world::World;
+
+use crate::finding::{Gravity, Symptom};
+use crate::origin::Origin;
+use crate::schedule::{Played, Schedule, deliver, play, play_on};
+
+/// Nearly all runs are thrown away, so a delivery gets its selector only when its run is kept.
+#[derive(Clone)]
+enum Recorded {
+    Action(Action),
+    Delivery(EnvelopeId),
+}
+
+#[derive(Clone)]
+pub(super) struct Recorder {
+    pub world: World,
+    record: SharedVec<Recorded>,
+    /// An action did not end, and the world is of no more use.
+    pub ran_away: bool,
+}
+
+impl Recorder {
+    pub fn new(world: World) -> Self {
+        Self { world, record: SharedVec::default(), ran_away: false }
+    }
+
+    pub fn actions(&self) -> usize {
+        self.record.len()
+    }
+
+    /// Once it is, it takes no more actions.
+    pub fn is_over(&self) -> bool {
+        let gravity = Symptom::gravest_violation(&self.world).map(Symptom::gravity);
+        self.ran_away || gravity == Some(Gravity::Harm)
+    }
+
+    pub fn act(&mut self, action: Action) {
+        if !self.is_over() {
+            let played = play(&mut self.world, &action);
+            self.note(Recorded::Action(action), played);
+        }
+    }
+
+    pub fn deliver(&mut self, id: EnvelopeId) {
+        if !self.is_over() {
+            let begun = self.world.begin_delivery(id);
+            let played = play_on(&mut self.world, begun);
+            self.note(Recorded::Delivery(id), played);
+        }
+    }
+
+    fn note(&mut self, recorded: Recorded, played: Played) {
+        self.ran_away = played == Played::Runaway;
+        if played == Played::Done {
+            self.record.push(recorded);
+        }
+    }
+
+    /// The record as actions. This plays the run again, to find a selector for each delivery.
+    pub fn schedule(&self, origin: &Origin) -> Option<Schedule> {
+        let setup = self.world.setup().clone();
+        let mut world = origin.world(&setup)?;
+        let spelt_out = |recorded: &Recorded| {
+            let action = match recorded {
+                Recorded::Action(action) => action.clone(),
+                Recorded::Delivery(id) => deliver(&world, world.network().find(*id)?),
+            };
+            play(&mut world, &action);
+            Some(action)
+        };
+        Some(Schedule { actions: self.record.iter().map(spelt_out).collect::<Option<_>>()?, setup })
+    }
+}

@@ -1,0 +1,66 @@
+//! Stalls: telling one, and playing it out.
+
+use stopsign_world::action::Action;
+use stopsign_world::catalog::{CallState, Request};
+use stopsign_world::scenario::{CallClaim, Expectation, Statement};
+use stopsign_world::time::Millis;
+use stopsign_world::world::World;
+
+use crate::names::{KEY, NameKind, Names};
+use crate::origin::Origin;
+use crate::schedule::{Played, Schedule, play};
+
+/// What a stall costs to establish, roughly, in events.
+pub(crate) const STALL_STEPS: u64 = 4_000;
+/// How long a cluster with all rules on is given to recover before the write, shortest first.
+const WAITS: [Millis; 5] = [0, 2_000, 5_000, 10_000, 30_000];
+/// How long the write is watched, unless its deadline comes first.
+const LONGEST_WATCH: Millis = 5_000;
+
+/// Any cluster stalls if enough of it is cut off. A stall at the `end` of a schedule counts only if
+/// the rules would have prevented it.
+pub(crate) fn stalls(schedule: &Schedule, end: &World, origin: &Origin) -> bool {
+    !end.makes_progress()
+        && origin.play_with_rules_on(schedule).is_some_and(|(world, _)| world.makes_progress())
+}
+
+/// `expect stall` looks ahead in a copy of the world, which no reader sees. These statements show
+/// the stall in the run itself: a write that gets no result, though it gets one in `with_rules_on`.
+/// If there is no such write, they only let time pass.
+pub(crate) fn play_out(stalled: &World, with_rules_on: &World, mut names: Names) -> Vec<Statement> {
+    let client = names.fresh(NameKind::Client);
+    let watch = Action::Run(stalled.setup().deadline.min(LONGEST_WATCH));
+    let write_after = |wait, at| {
+        let (key, request) = (KEY.into(), Request::Add(1));
+        let call = Action::Call { client: client.clone(), at, key, request };
+        let wait = (wait > 0).then_some(Action::Run(wait));
+        let actions: Vec<_> = wait.into_iter().chain([call, watch.clone()]).collect();
+        let outcome = |world: &World| {
+            Some(world.catalog().call(world.catalog().latest_call_of(&client)?).state)
+        };
+        let succeeds = |state| matches!(state, CallState::Ok(_));
+        outcome(&after(with_rules_on, &actions)?).filter(|&state| succeeds(state))?;
+        let end = still_stalled(stalled, &actions)?;
+        let claim = CallClaim::of(outcome(&end).filter(|&state| !succeeds(state))?, &end);
+        let claim = Statement::Expect(Expectation::Call(client.clone(), claim));
+        Some(actions.into_iter().map(Statement::Act).chain([claim]).collect())
+    };
+    let mut writes = WAITS.iter().flat_map(|&wait| stalled.machines().map(move |at| (wait, at.id)));
+    writes.find_map(|(wait, at)| write_after(wait, at)).unwrap_or_else(|| {
+        let waiting = Action::Run(WAITS[WAITS.len() - 1]);
+        let holds = still_stalled(stalled, std::slice::from_ref(&waiting)).is_some();
+        holds.then_some(Statement::Act(waiting)).into_iter().collect()
+    })
+}
+
+fn after(world: &World, actions: &[Action]) -> Option<World> {
+    let mut world = world.clone();
+    actions.iter().all(|action| play(&mut world, action) == Played::Done).then_some(world)
+}
+
+/// The world after `actions`, unless they end the stall or violate a check.
+fn still_stalled(world: &World, actions: &[Action]) -> Option<World> {
+    let violations = |world: &World| world.observer().violations().len();
+    after(world, actions)
+        .filter(|end| violations(end) == violations(world) && !end.makes_progress())
+}

@@ -1,0 +1,12 @@
+//! Seeded trouble, for the `chaos` action and for the search.
+//!
+//! Both draw [`Weights`] for their own table of kinds, and have a [`Chooser`] turn a [`Fault`] into
+//! an action. The order of draws is part of the scenario format: changing it changes stored runs.
+
+mod chooser;
+mod generator;
+mod weights;
+
+pub use chooser::{Avoid, Chooser, Cluster, Fault};
+pub use generator::FaultGenerator;
+pub use weights::Weights;
