@@ -66,3 +66,18 @@ test("a search whose worker cannot load says so", async ({ app, context }) => {
   await app.press("Find what goes wrong");
   await expect(app.details).toContainText("The search could not run");
 });
+
+test("a search blames the rule that was off already for what that rule causes", async ({ app }) => {
+  await app.load(`disable adopt-votes\n${ELECTED}propose 1 x\ndeliver accept to 2\ndrop all`);
+  await choose(app, "refuse-when-sealed");
+  await app.press("Search from this step");
+  await expect(app.details).toContainText("It comes from having adopt-votes off. It is not the doing of refuse-when-sealed.", { timeout: 60_000 });
+});
+
+test("there is no search from text that does not run", async ({ app }) => {
+  await app.text();
+  await app.editor.fill("campain 1");
+  await choose(app, "adopt-votes");
+  await app.press("Search from this step");
+  await expect(app.details).toContainText("the text in the editor does not run");
+});

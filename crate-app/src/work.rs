@@ -4,7 +4,6 @@
 use serde::{Deserialize, Serialize};
 use stopsign_world::time::Step;
 
-use crate::link::Link;
 use crate::session::{SavedBranch, SavedSession};
 use crate::viewpoint::Viewpoint;
 
@@ -58,13 +57,12 @@ impl Work {
         Self { lesson: Some(bookmark), ..Self::of_scenario(scenario, 0) }
     }
 
-    pub fn of_link(link: &Link) -> Self {
-        let selection = link.selection.map(|selection| selection.to_string());
-        Self {
-            viewpoint: link.view.into(),
-            selection,
-            ..Self::of_scenario(&link.scenario, link.step)
-        }
+    /// Whether a scenario, a step and a view say it all.
+    pub fn is_plain(&self) -> bool {
+        matches!(&self.session.branches[..], [only] if only.is_plain())
+            && self.viewpoint == self.viewpoint.view.into()
+            && self.selection.is_none()
+            && self.lesson.is_none()
     }
 
     pub fn lesson_slug(&self) -> Option<&str> {

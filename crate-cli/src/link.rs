@@ -1,7 +1,9 @@
 //! `stopsign link`.
 
-use stopsign_app::link::Link;
+use stopsign_app::link;
+use stopsign_app::model::is_lesson;
 use stopsign_app::viewpoint::View;
+use stopsign_app::work::Work;
 use stopsign_world::history::History;
 
 use crate::choice::{StepChoice, variant};
@@ -13,9 +15,9 @@ use crate::source::Source;
 pub struct Arguments {
     /// A scenario file; `-` is standard input
     file: Source,
-    /// The step to open at
-    #[arg(long, value_name = "N|last", default_value = "last")]
-    step: StepChoice,
+    /// The step to open at [default: a lesson's first sentence, or else the last step]
+    #[arg(long, value_name = "N|last")]
+    step: Option<StepChoice>,
     /// The view to open in
     #[arg(long, default_value_t, value_parser = variant::<View>(), ignore_case = true)]
     view: View,
@@ -36,11 +38,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
     if let Some(problem) = history.failure() {
         console.aside(format_args!("{file}: The linked run fails: {}", problem.message));
     }
-    let step = match step.up_to(history.steps()) {
+    let usual = || if is_lesson(&history) { StepChoice::Number(0) } else { StepChoice::Last };
+    let step = match step.unwrap_or_else(usual).up_to(history.steps()) {
         Ok(step) => step,
         Err(why) => return console.refuse(format_args!("{file}: {why}")),
     };
-    let link = Link { scenario: text, step, view: *view, selection: None };
+    let work = Work { viewpoint: (*view).into(), ..Work::of_scenario(&text, step) };
     let page = base.split_once('#').map_or(base.as_str(), |(page, _)| page);
-    console.say(format_args!("{page}#{}", link.to_fragment()))
+    console.say(format_args!("{page}#{}", link::to_fragment(&work)))
 }

@@ -6,18 +6,19 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
-use stopsign_app::model::{Branching, Change, Load, Message, Model, Notify, Show};
+use stopsign_app::address::Address;
+use stopsign_app::model::{Branching, Change, Load, Message, Model, Notify, Show, whole_work};
 use stopsign_app::session::Session;
+use stopsign_app::storage::{Due, Keeper, course_progress};
 use stopsign_app::work::Work;
 use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::browser::address::{self, Address};
-use crate::browser::{keys, measure, progress, rescue::Lifeline, storage::Keeper, styles, timer};
+use crate::browser::{address, keys, measure, rescue::Lifeline, storage, styles, timer};
 use crate::frame::frame;
-use crate::library::{LESSONS, STORIES, place_of_lesson};
+use crate::library::{LESSONS, STORIES, index_of_lesson};
 use crate::views::Page;
 
 const SAVE_AFTER_MILLIS: u32 = 400;
@@ -46,7 +47,6 @@ struct App {
     keeper: Rc<RefCell<Keeper>>,
     next: Option<Timeout>,
     save: Option<Timeout>,
-    has_unsaved_change: bool,
     /// What the browser's Back leads to from the first lesson opened.
     before_course: Option<Work>,
     /// The part of the page that answers the latest message.
@@ -64,12 +64,13 @@ impl Component for App {
         let story = History::of(STORIES[0]).expect("the tests run every story");
         let model = Rc::new(Model::new(Session::new(story)));
         let lifeline = Lifeline::new(context.props().element.clone(), model.clone());
-        let keeper = Rc::new(RefCell::new(Keeper::default()));
+        let id = (js_sys::Math::random() * 1e9) as u32;
+        let keeper = Rc::new(RefCell::new(Keeper::new(storage::of_tab(), storage::shared(), id)));
         let (leaving, on_address) =
             ((keeper.clone(), lifeline.clone()), link.callback(|()| Signal::AddressChanged));
         let listeners = vec![
             EventListener::new(&window(), "pagehide", move |_| {
-                leaving.0.borrow_mut().keep(&leaving.1.model());
+                leaving.0.borrow_mut().keep(&leaving.1.model(), now());
             }),
             EventListener::new(&window(), "hashchange", move |_| on_address.emit(())),
             keys::listen(&window(), send.clone()),
@@ -81,7 +82,6 @@ impl Component for App {
             keeper,
             next: None,
             save: None,
-            has_unsaved_change: false,
             before_course: None,
             answer: None,
             _listeners: listeners,
@@ -94,12 +94,14 @@ impl Component for App {
         match signal {
             Signal::Model(message) => {
                 self.answer = answer_to(&message).or(self.answer);
-                let (opens, revision) = (message.opens(), self.model.version().edits);
-                let was_in = self.course_lesson().map(str::to_owned);
+                let (opens, before) = (message.opens(), self.model.version());
+                let was_in = self.model.course_slug().map(str::to_owned);
                 self.apply(context, message);
+                let after = self.model.version();
+                let is_changed = after.generation == before.generation && after != before;
                 // Once the work is no longer the address's, a reload must bring back the work.
-                match self.course_lesson() {
-                    None if opens || self.model.version().edits > revision => address::clear(),
+                match self.model.course_slug() {
+                    None if opens || is_changed => address::clear(),
                     lesson if lesson != was_in.as_deref() => address::follow_lesson(lesson),
                     _ => {}
                 }
@@ -121,6 +123,11 @@ impl Component for App {
     }
 }
 
+/// In milliseconds since 1970.
+fn now() -> u64 {
+    js_sys::Date::now() as u64
+}
+
 /// Where to look after `message`, as a selector.
 fn answer_to(message: &Message) -> Option<&'static str> {
     match message {
@@ -135,40 +142,29 @@ fn answer_to(message: &Message) -> Option<&'static str> {
 }
 
 impl App {
-    fn course_lesson(&self) -> Option<&str> {
-        self.model.course_slug()
-    }
-
     fn apply(&mut self, context: &Context<Self>, message: Message) {
-        if message.opens() && (self.save.is_some() || self.model.playback().is_playing()) {
+        if message.opens() && self.model.is_modified() {
             self.save_now();
         }
         let keeps_timer = message.only_looks();
-        let place = |model: &Model| {
-            model.study().map(|study| (model.version().generation, study.beat(), study.is_done()))
-        };
-        let (before, revision) = (place(&self.model), self.model.version().edits);
         self.model = self.lifeline.update(message);
-        if let Some(study) = self.model.study().filter(|_| place(&self.model) != before) {
-            progress::note(study);
-        }
         if !keeps_timer {
             self.next = timer::schedule(&self.model, &self.send);
         }
-        // Saving a long run takes frames. Mere moves are saved once they stop, or on leaving.
-        let is_settled = self.model.job().is_none() || self.model.draft().is_some();
-        if is_settled && !self.has_unsaved_change {
-            self.has_unsaved_change = self.model.version().edits != revision;
-            let link = context.link().clone();
-            self.save = (self.has_unsaved_change || !self.model.playback().is_playing())
-                .then(|| Timeout::new(SAVE_AFTER_MILLIS, move || link.send_message(Signal::Save)));
+        let (due, link) = (self.keeper.borrow().due(&self.model), context.link().clone());
+        let timer = || Timeout::new(SAVE_AFTER_MILLIS, move || link.send_message(Signal::Save));
+        match due {
+            Due::Now => _ = self.save_now(),
+            Due::Soon => _ = self.save.get_or_insert_with(timer),
+            Due::AfterAPause => self.save = Some(timer()),
+            Due::Later => {}
         }
     }
 
     /// Returns whether there is news to show.
     fn save_now(&mut self) -> bool {
-        (self.save, self.has_unsaved_change) = (None, false);
-        let Some(warning) = self.keeper.borrow_mut().keep(&self.model) else { return false };
+        self.save = None;
+        let Some(warning) = self.keeper.borrow_mut().keep(&self.model, now()) else { return false };
         self.model = self.lifeline.update(Notify::Warning(warning).into());
         true
     }
@@ -176,22 +172,18 @@ impl App {
     /// Opens what the address names. Just after loading, this tab's own work comes first.
     fn follow_address(&mut self, context: &Context<Self>, is_loading: bool) {
         let address = address::read();
-        let fits = |work: &Work| match &address {
-            Address::Link(link) => link.is_err(),
-            Address::Lesson(slug) => work.lesson_slug() == Some(slug),
-            Address::Plain => work.lesson_slug().is_none(),
-        };
-        let resumed = if is_loading { self.keeper.borrow_mut().resume(fits) } else { None };
-        let is_in_course = self.course_lesson().is_some();
+        let resumed = if is_loading { self.keeper.borrow_mut().resume(&address) } else { None };
+        let is_in_course = self.model.course_slug().is_some();
         if matches!(address, Address::Lesson(_)) && !is_in_course {
-            self.before_course = Some(self.model.work());
+            self.before_course = Some(whole_work(&self.model));
         }
         let work = match address {
             Address::Plain if is_in_course => Ok(self.before_course.take()),
             Address::Plain => Ok(None),
             Address::Lesson(slug) => lesson_work(slug).map(Some),
-            Address::Link(Ok(link)) => Ok(Some(Work::of_link(&link))),
-            Address::Link(Err(error)) => Err(error.to_string()),
+            Address::Link(linked) => {
+                linked.map(|work| Some(*work)).map_err(|error| error.to_string())
+            }
         };
         let notice = Notify::Notice(work.as_ref().err().cloned());
         if let Some(work) = resumed.or(work.ok().flatten()) {
@@ -201,9 +193,10 @@ impl App {
     }
 }
 
-/// A lesson where the student left it, or from its start if that was its end.
+/// A lesson where the student left it, or from its start if they have finished it.
 fn lesson_work(slug: String) -> Result<Work, String> {
-    let place = place_of_lesson(&slug).ok_or("There is no such lesson. Pick one under Lessons.")?;
-    let beat = progress::all().get(&slug).filter(|mark| !mark.is_done).map_or(0, |mark| mark.beat);
-    Ok(Work::of_lesson(LESSONS[place].text, Some(slug), beat))
+    let index = index_of_lesson(&slug).ok_or("There is no such lesson. Pick one under Lessons.")?;
+    let progress = course_progress(&*storage::shared()).remove(&slug).unwrap_or_default();
+    let beat = if progress.is_done { 0 } else { progress.beat };
+    Ok(Work::of_lesson(LESSONS[index].text, Some(slug), beat))
 }

@@ -35,7 +35,7 @@ pub fn frame(page: &Page) -> Html {
         <div {class} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
             { header::header(page) }
             <main>
-                { headline::headline(page) }
+                { headline::headline_and_problem(page) }
                 { lesson::lesson(page, lesson::next_in_course(page)).unwrap_or_default() }
                 { transport::transport(page) }
                 { stage::stage(page) }

@@ -25,7 +25,7 @@ pub struct Listed {
 /// In course order.
 pub const LESSONS: &[Listed] = include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
 
-pub fn place_of_lesson(slug: &str) -> Option<usize> {
+pub fn index_of_lesson(slug: &str) -> Option<usize> {
     LESSONS.iter().position(|lesson| lesson.slug == slug)
 }
 

@@ -13,16 +13,14 @@ use stopsign_world::world::World;
 
 use super::focus::Focus;
 use super::job::Job;
-use super::layout::{Layout, panel_for};
+use super::layout::Layout;
 use super::notices::Notices;
 use super::playback::{Playback, Playing};
 use super::study::Study;
 use super::subject::Subject;
 use super::trace::OpenTrace;
-use crate::link::Link;
 use crate::session::{Changes, Draft, Session};
-use crate::viewpoint::{Compared, Viewpoint};
-use crate::work::Work;
+use crate::viewpoint::Compared;
 
 /// Cloning one is cheap.
 #[derive(Clone)]
@@ -249,35 +247,5 @@ impl Model {
     /// Each goal of the challenge in hand, and whether it is met.
     pub fn goals(&self) -> Option<Vec<(String, bool)>> {
         Some(self.study()?.challenge()?.judge(self.world()))
-    }
-
-    /// What is needed to come back to this session. A trace is no part of it.
-    pub fn work(&self) -> Work {
-        let (mut session, layout) = (self.session().saved(), &self.layout);
-        if self.trace().is_none() {
-            session.step = self.timeline_step();
-        }
-        let usual_panel = panel_for(self.selection()).unwrap_or_default();
-        let viewpoint = Viewpoint {
-            view: layout.view(),
-            panel: Some(layout.panel()).filter(|&panel| panel != usual_panel),
-            filter: layout.filter().clone(),
-            compared: self.compared(),
-            asked_at: self.focus.asked_at(),
-            lit: self.focus.lit().clone(),
-        };
-        Work {
-            session,
-            viewpoint,
-            selection: self.selection().map(|selection| selection.to_string()),
-            is_modified: self.is_modified(),
-            lesson: self.study.as_ref().map(|study| study.bookmark().clone()),
-            from_link: self.source.link.clone().filter(|_| !self.is_modified()),
-        }
-    }
-
-    pub fn link(&self) -> Link {
-        let scenario = self.session().history().text();
-        Link { scenario, step: self.step(), view: self.layout.view(), selection: self.selection() }
     }
 }

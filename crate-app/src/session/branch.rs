@@ -5,6 +5,9 @@ use std::rc::Rc;
 use stopsign_world::history::History;
 use stopsign_world::scenario::Problem;
 
+/// The name of a session's first branch.
+pub(super) const MAIN: &str = "main";
+
 #[derive(Clone, Debug)]
 pub struct Branch {
     pub name: Rc<str>,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use stopsign_world::history::History;
 use stopsign_world::time::Step;
 
-use super::branch::{Branch, Draft};
+use super::branch::{Branch, Draft, MAIN};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SavedSession {
@@ -26,7 +26,12 @@ pub struct SavedBranch {
 impl SavedBranch {
     /// The first branch of a session.
     pub(crate) fn main(scenario: &str) -> Self {
-        Self { name: "main".into(), scenario: scenario.into(), draft: None, is_generated: false }
+        Self { name: MAIN.into(), scenario: scenario.into(), draft: None, is_generated: false }
+    }
+
+    /// Whether its scenario says it all.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.name == MAIN && self.draft.is_none() && !self.is_generated
     }
 
     pub(super) fn restore(&self, history: History) -> Branch {

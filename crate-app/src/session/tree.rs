@@ -9,7 +9,7 @@ use stopsign_world::text::shortened;
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::{ActionError, World};
 
-use super::branch::{Branch, Draft, DraftState};
+use super::branch::{Branch, Draft, DraftState, MAIN};
 use super::expectations;
 use super::goal::Goal;
 use super::saved::SavedSession;
@@ -42,7 +42,7 @@ pub struct Session {
 impl Session {
     /// At step 0.
     pub fn new(history: History) -> Self {
-        Self::with_branches(vec![Branch::new("main", history)], 0, 0)
+        Self::with_branches(vec![Branch::new(MAIN, history)], 0, 0)
     }
 
     /// `histories` are those of the saved branches' texts, of which there must be at least one.

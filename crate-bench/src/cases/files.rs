@@ -1,7 +1,7 @@
 //! Scenario text, links and recorded traces.
 
-use stopsign_app::link::Link;
-use stopsign_app::viewpoint::View;
+use stopsign_app::link;
+use stopsign_app::work::Work;
 use stopsign_trace::{Conformance, TraceHistory, conform};
 use stopsign_world::scenario::parse;
 
@@ -26,10 +26,10 @@ pub(super) fn cases() -> Vec<Case> {
             "times",
             move |inputs, meter| {
                 let scenario = text(inputs.seed);
-                let link = Link { scenario, step: 1, view: View::Cluster, selection: None };
+                let work = Work::of_scenario(&scenario, 1);
                 for _ in 0..times {
-                    let read = meter.one(|| Link::from_fragment(&link.to_fragment()));
-                    assert_eq!(read.unwrap().as_ref(), Some(&link));
+                    let read = meter.one(|| link::from_fragment(&link::to_fragment(&work)));
+                    assert_eq!(read.unwrap().unwrap().session, work.session);
                 }
             },
         ));

@@ -41,7 +41,10 @@ fn conform(stdin: impl Into<Vec<u8>>) -> Finished {
 fn assert_refused(stdin: impl Into<Vec<u8>>, position: &str, cause: &str) {
     let Finished { status, stdout, stderr } = conform(stdin);
     assert_eq!((status, stdout.as_str()), (2, ""), "{stderr}");
-    assert!(stderr.starts_with(&format!("<stdin>:{position}")) && stderr.contains(cause), "{stderr}");
+    assert!(
+        stderr.starts_with(&format!("<stdin>:{position}")) && stderr.contains(cause),
+        "{stderr}"
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
-use stopsign_app::link::Link;
+use stopsign_app::link;
 use stopsign_app::viewpoint::View;
+use stopsign_app::work::Work;
 use stopsign_world::history::History;
 
 use crate::stopsign;
@@ -7,7 +8,7 @@ use crate::stopsign;
 const ELECTION: &str = "title An election # of n1\r\ncampaign 1\r\nsettle\r\n";
 
 fn link_to(step: u32, view: View) -> String {
-    Link { scenario: ELECTION.into(), step, view, selection: None }.to_fragment()
+    link::to_fragment(&Work { viewpoint: view.into(), ..Work::of_scenario(ELECTION, step) })
 }
 
 #[test]
@@ -29,9 +30,21 @@ fn options_choose_the_step_the_view_and_the_page() {
 fn a_run_that_fails_gets_its_link_and_a_note() {
     let finished = stopsign(&["link", "-"], "campaign 1\nexpect log 1 x\nsettle");
     let (_, fragment) = finished.stdout.split_once('#').unwrap();
-    assert_eq!(Link::from_fragment(fragment).unwrap().unwrap().step, 1);
+    assert_eq!(link::from_fragment(fragment).unwrap().unwrap().session.step, 1);
     assert_eq!(finished.status, 0);
     assert!(finished.stderr.contains("The linked run fails"), "{}", finished.stderr);
+}
+
+#[test]
+fn a_lesson_opens_at_its_start_unless_a_step_is_given() {
+    let lesson =
+        "say n1 campaigns.\ncampaign 1\nchallenge Take n3 down.\ngoal node 3 down\ncrash 3\n";
+    let step = |arguments: &[&str]| {
+        let stdout = stopsign(arguments, lesson).stdout;
+        link::from_fragment(stdout.split_once('#').unwrap().1).unwrap().unwrap().session.step
+    };
+    assert_eq!(step(&["link", "-"]), 0);
+    assert_eq!(step(&["link", "-", "--step", "last"]), 2);
 }
 
 #[test]

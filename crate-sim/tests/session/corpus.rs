@@ -7,8 +7,9 @@
 
 use std::fs;
 
-use stopsign_app::link::Link;
+use stopsign_app::link;
 use stopsign_app::session::SavedSession;
+use stopsign_app::work::Work;
 use stopsign_world::history::History;
 use stopsign_world::world::World;
 
@@ -43,14 +44,15 @@ fn stored_links_open_the_same_runs_as_ever() {
     let mut pinned = String::new();
     for line in read("links.txt").lines() {
         let (name, fragment) = line.split_once(" #").unwrap();
-        let Link { scenario, step, view, selection } =
-            Link::from_fragment(fragment).expect(WARNING).expect(WARNING);
+        let Work { mut session, viewpoint, selection, .. } =
+            link::from_fragment(fragment).expect(WARNING).expect(WARNING);
+        let (scenario, step, view) = (session.branches.remove(0).scenario, session.step, viewpoint);
         assert_eq!(scenario, read(&format!("{name}.scenario")), "{WARNING}");
         let history = History::of(&scenario)
             .unwrap_or_else(|it| panic!("{WARNING}\n{}", it.render(&scenario, name)));
         let shown = history.at(step).world;
         assert_eq!(shown.steps(), step, "{WARNING}");
-        let selection = selection.map_or("nothing".into(), |it| it.to_string());
+        let selection = selection.unwrap_or("nothing".into());
         pinned += &format!("{name}: {view} view, {selection} selected\n");
         pinned += &format!("  opens on {}\n{}", figures(&shown), ending(&history));
     }

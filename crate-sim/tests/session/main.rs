@@ -6,7 +6,6 @@ mod corpus;
 mod exploring;
 mod fuzzed;
 mod fuzzing;
-mod link;
 mod replay;
 mod trace;
 

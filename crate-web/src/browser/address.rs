@@ -1,16 +1,11 @@
 //! The address bar: a shared link, a lesson, or neither.
 
 use gloo::utils::{history, window};
-use stopsign_app::link::{Link, LinkError};
+use stopsign_app::address::Address;
+use stopsign_app::link;
 use wasm_bindgen::JsValue;
 
 const LESSON: &str = "lesson=";
-
-pub enum Address {
-    Plain,
-    Lesson(String),
-    Link(Result<Link, LinkError>),
-}
 
 fn parts() -> (String, String) {
     let address = window().location().href().unwrap_or_default();
@@ -24,7 +19,10 @@ pub fn read() -> Address {
         Some(slug) => {
             Address::Lesson(js_sys::decode_uri_component(slug).map_or(slug.into(), String::from))
         }
-        None => Link::from_fragment(&fragment).transpose().map_or(Address::Plain, Address::Link),
+        None => match link::from_fragment(&fragment).transpose() {
+            Some(work) => Address::Link(work.map(Box::new)),
+            None => Address::Plain,
+        },
     }
 }
 

@@ -6,7 +6,6 @@ pub(crate) mod focus;
 pub(crate) mod keys;
 pub(crate) mod measure;
 pub(crate) mod patch;
-pub(crate) mod progress;
 pub(crate) mod raster;
 pub(crate) mod rescue;
 pub mod searcher;

@@ -2,6 +2,7 @@
 
 use js_sys::{Date, Function};
 use serde::{Deserialize, Serialize};
+use stopsign_app::what_if::rules_to_blame;
 use stopsign_search::{Coverage, Search};
 use stopsign_world::scenario::parse;
 use wasm_bindgen::prelude::{Closure, JsCast, JsError, JsValue};
@@ -16,13 +17,27 @@ pub struct Request {
     /// Only the scenario's rules count, and the search picks its own set-ups.
     pub from_scratch: bool,
     pub seed: u32,
+    /// The name of the rule that the user picked, which others may be off beside.
+    pub suspect: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Report {
-    Searching { percent: u32, coverage: Coverage },
-    Shrinking { actions: usize },
-    Found { scenario: String, symptom: String, statements: usize, millis: u32 },
+    Searching {
+        percent: u32,
+        coverage: Coverage,
+    },
+    Shrinking {
+        actions: usize,
+    },
+    /// `blamed` names the rules that must be off for it.
+    Found {
+        scenario: String,
+        symptom: String,
+        blamed: Vec<String>,
+        statements: usize,
+        millis: u32,
+    },
     Nothing(Coverage),
     Failed(String),
 }
@@ -33,7 +48,8 @@ pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
         serde_wasm_bindgen::to_value(&report)
             .map(|report| drop(post.call1(&JsValue::NULL, &report)))
     };
-    let Request { scenario, from_scratch, seed } = serde_wasm_bindgen::from_value(request)?;
+    let Request { scenario, from_scratch, seed, suspect } =
+        serde_wasm_bindgen::from_value(request)?;
     let seeds = seed.into()..=seed.into();
     let search = parse(&scenario).and_then(|scenario| match from_scratch {
         true => Ok(Search::with_rules(scenario.setup.rules, seeds)),
@@ -49,7 +65,10 @@ pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
         if let Some(finding) = finding {
             let (scenario, symptom) =
                 (finding.scenario.to_string(), finding.symptom.in_words().into());
+            let blamed =
+                rules_to_blame(&finding.scenario, suspect.and_then(|name| name.parse().ok()));
             return Ok(post(Report::Found {
+                blamed: blamed.iter().map(ToString::to_string).collect(),
                 scenario,
                 symptom,
                 statements: finding.scenario.lines.len(),

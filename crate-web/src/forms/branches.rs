@@ -10,7 +10,7 @@ pub fn branches(page: &Page) -> Html {
     let session = page.model.session();
     let row = |(index, branch): (usize, &Branch)| {
         let is_current = index == session.current_branch();
-        let place = match page.model.parting_from(index) {
+        let relation = match page.model.parting_from(index) {
             _ if is_current => "on show".into(),
             Some(step) => format!("parts after step {step}"),
             None => "another set-up".into(),
@@ -27,7 +27,7 @@ pub fn branches(page: &Page) -> Html {
                         { page.button("small", "Compare", Branching::Compare(Some(index)).into()) }
                     }
                     if session.branches().len() > 1 { { page.button("small", "Delete", Branching::Delete(index).into()) } }
-                    <span class="hint">{place}</span>
+                    <span class="hint">{relation}</span>
                 </div>
             </li>
         }

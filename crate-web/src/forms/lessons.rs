@@ -1,23 +1,27 @@
 //! The course.
 
 use stopsign_app::model::Show;
+use stopsign_app::storage::course_progress;
 use yew::prelude::*;
 
-use crate::browser::{address, progress};
+use crate::browser::{address, storage};
 use crate::library::{LESSONS, Listed, title_of};
 use crate::views::Page;
 
 #[function_component]
 pub fn Lessons(page: &Page) -> Html {
     let known = use_memo((), |()| {
-        (LESSONS.iter().map(|lesson| title_of(lesson.text)).collect::<Vec<_>>(), progress::all())
+        (
+            LESSONS.iter().map(|lesson| title_of(lesson.text)).collect::<Vec<_>>(),
+            course_progress(&*storage::shared()),
+        )
     });
     let (titles, progress) = &*known;
     let current = page.model.study().and_then(|study| study.slug());
     let row = |&(number, lesson): &(usize, &Listed)| {
         let state = match progress.get(lesson.slug) {
-            Some(mark) if mark.is_done => html! { <span class="holds">{"✓ done"}</span> },
-            Some(mark) if mark.beat > 0 => html! { <span class="hint">{"begun"}</span> },
+            Some(progress) if progress.is_done => html! { <span class="holds">{"✓ done"}</span> },
+            Some(progress) if progress.beat > 0 => html! { <span class="hint">{"begun"}</span> },
             _ => Html::default(),
         };
         html! {

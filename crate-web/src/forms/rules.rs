@@ -1,13 +1,11 @@
 //! Switching a rule off, and searching for what then goes wrong.
 
-use std::rc::Rc;
-
-use stopsign_app::model::{Branching, Notify};
+use stopsign_app::model::{Branching, Model, Notify};
+use stopsign_app::what_if::{Rerun, rerun_under, tidy_scenario};
 use stopsign_search::{Replay, replay_with_rules_on};
 use stopsign_world::event::Refusal;
 use stopsign_world::history::History;
 use stopsign_world::rule::{Rule, Rules};
-use stopsign_world::scenario::{Scenario, Statement, parse};
 use stopsign_world::setup::Setup;
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
@@ -18,52 +16,78 @@ use crate::browser::searcher::{Report, Request, Searcher};
 use crate::views::Page;
 use crate::views::widgets::{self, select, value_of, with_names};
 
-/// The actions of `history` under other rules. What it said and expected may no longer be true.
-fn under(rules: Rules, history: &History) -> String {
-    let tidy = parse(&history.text()).unwrap_or_default();
-    let actions = tidy.statements().filter(|statement| matches!(statement, Statement::Act(_)));
-    Scenario::new(Rc::new(Setup { rules, ..(*tidy.setup).clone() }), actions.cloned()).to_string()
+/// `history` under `rules`. An error is a sentence for the user.
+fn rerun(model: &Model, history: &History, rules: Rules) -> Result<Rerun, String> {
+    if model.draft().is_some() {
+        return Err("the text in the editor does not run. Mend it, or discard the edits".into());
+    }
+    rerun_under(rules, &tidy_scenario(history)).map_err(|problem| problem.message)
+}
+
+/// The text that a search starts from.
+fn search_origin(model: &Model, rule: Option<Rule>, from_scratch: bool) -> Result<String, String> {
+    if from_scratch {
+        return Ok(Setup { rules: Rules::default().without(rule), ..Setup::default() }.to_string());
+    }
+    let (so_far, rules) =
+        (model.session().history().cut_at(model.step()), model.world().setup().rules);
+    Ok(rerun(model, &so_far, rules.without(rule))?.history.text())
+}
+
+fn switch_off(page: &Page, rule: Rule) {
+    let model = &page.model;
+    let rules = model.world().setup().rules.without([rule]);
+    let notice = match rerun(model, model.session().history(), rules) {
+        Ok(Rerun { history, left_out }) => {
+            let (name, step) = (format!("without {rule}"), Some(model.step()));
+            page.send.emit(Branching::Add { name, scenario: history.text(), step }.into());
+            let actions = counted(left_out, "action");
+            (left_out > 0).then(|| {
+                format!(
+                    "The same schedule with {rule} off, less {actions} that cannot be done now."
+                )
+            })
+        }
+        Err(cause) => Some(format!("That cannot be done: {cause}.")),
+    };
+    page.send.emit(Notify::Notice(notice).into());
 }
 
 #[function_component]
 pub fn BreakRules(page: &Page) -> Html {
-    let (model, current) = (&page.model, page.model.world().setup().rules);
+    let current = page.model.world().setup().rules;
     let rule = use_state(|| current.disabled().next().or(Some(Rule::VARIANTS[0])));
     let report = use_state(|| None::<Report>);
     let searcher = use_mut_ref(|| None::<Searcher>);
     let searches = use_mut_ref(|| 0);
 
-    let name = rule.map_or("all rules on".into(), |rule| format!("without {rule}"));
     let start = |from_scratch: bool| {
-        let (page, report, searcher, searches, name) =
-            (page.clone(), report.setter(), searcher.clone(), searches.clone(), name.clone());
-        let rules = if from_scratch { Rules::default() } else { current }.without(*rule);
+        let (page, report, searcher, searches, rule) =
+            (page.clone(), report.setter(), searcher.clone(), searches.clone(), *rule);
         move |_| {
-            let scenario = match from_scratch {
-                true => Setup { rules, ..Setup::default() }.to_string(),
-                false => under(rules, &page.model.session().history().cut_at(page.model.step())),
-            };
             *searches.borrow_mut() += 1;
-            let (send, name, set_report) = (page.send.clone(), name.clone(), report.clone());
-            let started = Searcher::start(
-                &Request { scenario, from_scratch, seed: *searches.borrow() },
-                move |news| {
-                    if let Report::Found { scenario, .. } = &news {
-                        send.emit(
-                            Branching::Add {
-                                name: name.clone(),
-                                scenario: scenario.clone(),
-                                step: None,
-                            }
-                            .into(),
-                        );
-                    }
-                    set_report.set(Some(news));
-                },
-            );
-            report.set(Some(match started {
+            let (send, set_report) = (page.send.clone(), report.clone());
+            let on_report = move |news| {
+                if let Report::Found { scenario, blamed, .. } = &news {
+                    let name = if blamed.is_empty() {
+                        "found".into()
+                    } else {
+                        format!("without {}", listed(blamed))
+                    };
+                    send.emit(
+                        Branching::Add { name, scenario: scenario.clone(), step: None }.into(),
+                    );
+                }
+                set_report.set(Some(news));
+            };
+            let started = search_origin(&page.model, rule, from_scratch).and_then(|scenario| {
+                let (seed, suspect) = (*searches.borrow(), rule.map(|rule| rule.to_string()));
+                Searcher::start(&Request { scenario, from_scratch, seed, suspect }, on_report)
+                    .or(Err("this browser would not start a worker".into()))
+            });
+            report.set(Some(match &started {
                 Ok(_) => Report::Searching { percent: 0, coverage: Default::default() },
-                Err(_) => Report::Failed("this browser would not start a worker".into()),
+                Err(cause) => Report::Failed(cause.clone()),
             }));
             *searcher.borrow_mut() = started.ok();
         }
@@ -85,23 +109,10 @@ pub fn BreakRules(page: &Page) -> Html {
         set_rule.set(value_of(&event).parse().ok());
         false
     });
-    let (history, send, step, off) = (
-        model.session().history().clone(),
-        page.send.clone(),
-        model.step(),
-        current.without(*rule),
-    );
-    let branch = name.clone();
-    let switch_off = move |_| {
-        send.emit(
-            Branching::Add {
-                name: branch.clone(),
-                scenario: under(off, &history),
-                step: Some(step),
-            }
-            .into(),
-        )
-    };
+    let on_switch_off = rule.filter(|&rule| current.on(rule)).map(|rule| {
+        let page = page.clone();
+        move |_| switch_off(&page, rule)
+    });
     let choices = Rule::VARIANTS
         .iter()
         .map(|rule| (rule.to_string(), rule.to_string()))
@@ -118,12 +129,27 @@ pub fn BreakRules(page: &Page) -> Html {
                 <div class="buttons">
                     <button type="button" class="primary" onclick={start(true)}>{"Find what goes wrong"}</button>
                     <button type="button" class="small" onclick={start(false)}>{"Search from this step"}</button>
-                    if off != current { <button type="button" class="small" onclick={switch_off}>{"Switch it off in this run"}</button> }
+                    if let Some(onclick) = on_switch_off { <button type="button" class="small" {onclick}>{"Switch it off in this run"}</button> }
                 </div>
             }
             <div role="status">{ report.as_ref().map(|report| progress(report, *rule, stop.reform(|_| true))) }</div>
             if !current.all_on() { { replay_button(page) } }
         </>
+    }
+}
+
+/// Says which rules the trouble comes from, unless that is the picked one alone.
+fn blame(blamed: &[String], picked: Option<Rule>) -> String {
+    let cause = match blamed {
+        [] => " It happens with all rules on.".into(),
+        _ => format!(" It comes from having {} off.", listed(blamed)),
+    };
+    match picked.map(|rule| rule.to_string()) {
+        Some(picked) if blamed == [picked.as_str()] => String::new(),
+        Some(picked) if !blamed.contains(&picked) => {
+            format!("{cause} It is not the doing of {picked}.")
+        }
+        _ => cause,
     }
 }
 
@@ -147,9 +173,10 @@ fn progress(report: &Report, rule: Option<Rule>, cancel: Callback<MouseEvent>) -
         Report::Shrinking { actions } => {
             busy(format!("Found one. Shrinking it: {}", counted(*actions, "action")), None)
         }
-        Report::Found { symptom, statements, millis, .. } => html! {
+        Report::Found { symptom, blamed, statements, millis, .. } => html! {
             <p class="callout">
                 <strong>{format!("Found in {millis} ms: {symptom}.")}</strong>
+                { blame(blamed, rule) }
                 {format!(" It takes {}, and is open as a branch. Step back to see how.", counted(*statements, "statement"))}
             </p>
         },
@@ -173,7 +200,7 @@ fn replay_button(page: &Page) -> Html {
     let label = if off.len() == 1 { "Replay with the rule on" } else { "Replay with the rules on" };
     let off = listed(off);
     let replay = move |_| {
-        let news = match replay_with_rules_on(&parse(&history.text()).unwrap_or_default()) {
+        let news = match replay_with_rules_on(&tidy_scenario(&history)) {
             Replay::SetupRefused(error) => format!(
                 "With {off} on, this set-up never starts: it is refused with {}.",
                 Refusal::Core(error).name()

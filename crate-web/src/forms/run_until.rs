@@ -18,8 +18,9 @@ pub fn run_until(page: &Page) -> Html {
     let next_slot = page.model.world().observer().log.highest_slot() + 1;
     let open_slot =
         (next_slot..).find(|&slot| choices.chosen(slot).next().is_none()).unwrap_or(next_slot);
-    let chosen = on_submit(page, move |fields| {
-        Ok(Change::RunUntil(Goal::SlotChosen(fields.number("slot")?.unwrap_or(open_slot))).into())
+    let chosen = on_submit(page, move |fields| match fields.number("slot")?.unwrap_or(open_slot) {
+        0 => Err("There is no slot 0. The first is slot 1.".into()),
+        slot => Ok(Change::RunUntil(Goal::SlotChosen(slot)).into()),
     });
     let sent = on_submit(page, |fields| {
         let text = Some(fields.text("envelope"))

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_app::link::Link;
+use stopsign_app::link;
 use stopsign_app::work::Work;
 use stopsign_world::scenario::decode_file;
 use stopsign_world::time::Step;
@@ -45,9 +45,9 @@ impl Mounted {
 
     /// Opens a link made by Share, or its fragment.
     #[wasm_bindgen(js_name = openLink)]
-    pub fn open_link(&self, link: &str, step: Option<Step>) {
-        let work = match Link::from_fragment(link.rsplit('#').next().unwrap_or_default()) {
-            Ok(Some(link)) => Ok(Rc::new(Work::of_link(&link))),
+    pub fn open_link(&self, address: &str, step: Option<Step>) {
+        let work = match link::from_fragment(address.rsplit('#').next().unwrap_or_default()) {
+            Ok(Some(work)) => Ok(Rc::new(work)),
             Ok(None) => Err("This is not a link to a run. Make one with Share.".into()),
             Err(error) => Err(error.to_string()),
         };

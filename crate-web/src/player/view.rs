@@ -1,6 +1,8 @@
 //! What a player looks like.
 
-use stopsign_app::model::Study;
+use stopsign_app::link;
+use stopsign_app::model::{Study, shared_work};
+use stopsign_app::viewpoint::View;
 use stopsign_pictures::export::Picture;
 use stopsign_world::text::listed;
 use web_sys::Element;
@@ -49,7 +51,7 @@ pub(super) fn player(
 fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
     let (model, history) = (&page.model, page.model.session().history());
     let usual = match model.layout().view() {
-        stopsign_app::viewpoint::View::Sequence => &[Picture::Sequence][..],
+        View::Sequence => &[Picture::Sequence][..],
         _ => &[Picture::Cluster, Picture::Slots],
     };
     let views = if settings.views.is_empty() { usual } else { &settings.views };
@@ -68,14 +70,18 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
     let only_plays = has_controls && workbench.is_none();
     html! {
         <>
-            if let Some(problem) = history.failure() { { widgets::problem(problem, &history.text()) } }
+            if let Some(problem) = model.failure() { { widgets::problem(problem, &history.text()) } }
             { headline::headline(page) }
-            <div {class} ~style={format!("--machines: {machines}")}>{ for views.iter().map(picture) }</div>
+            if let Some(other) = model.compared() {
+                { stage::comparison(page, other) }
+            } else {
+                <div {class} ~style={format!("--machines: {machines}")}>{ for views.iter().map(picture) }</div>
+            }
             if let Some(draw) = workbench { { lesson() }{ draw(page) } }
             <div class="foot" part="controls">
                 if only_plays { { playback(page) } }
                 { verdicts(page) }
-                if let Some(app) = settings.app.as_ref().filter(|_| has_controls) { { open_in_app(page, app) } }
+                if let Some(app) = settings.app.as_ref().filter(|_| has_controls) { { open_in_app(page, app, views[0]) } }
             </div>
             // A question makes the card grow, which must not move the buttons.
             if only_plays { { lesson() } }
@@ -87,7 +93,7 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
 }
 
 fn playback(page: &Page) -> Html {
-    let (step, last) = (page.model.step(), page.model.last_step());
+    let (step, last) = (page.model.timeline_step(), page.model.last_step());
     let oninput = page.send.reform(widgets::seek_to_slider);
     html! {
         <div class="playback">
@@ -113,9 +119,14 @@ fn verdicts(page: &Page) -> Html {
     }
 }
 
-fn open_in_app(page: &Page, app: &str) -> Html {
+/// The page shows one view at a time, so it opens on the one that the player has on top.
+fn open_in_app(page: &Page, app: &str, top: Picture) -> Html {
     let (model, own_app) = (page.model.clone(), app.to_owned());
-    let address = move || format!("{own_app}#{}", model.link().to_fragment());
+    let address = move || {
+        let mut work = shared_work(&model);
+        work.viewpoint.view = if top == Picture::Sequence { View::Sequence } else { View::Cluster };
+        format!("{own_app}#{}", link::to_fragment(&work))
+    };
     // Packing a long scenario would hold up every step, so that waits until the link is wanted.
     let is_short = page.model.session().history().scenario().lines.len() < 1000;
     let href = if is_short { address() } else { app.to_owned() };
@@ -133,7 +144,6 @@ pub fn workbench(page: &Page) -> Html {
             { stage::actions(page) }
             { transport::transport(page) }
             { panels::side(page) }
-            if page.model.compared().is_some() { { stage::stage(page) } }
         </div>
     }
 }

@@ -47,14 +47,11 @@ pub fn Editor(page: &Page) -> Html {
                 </div>
             </div>
             if let Some(problem) = problem { { widgets::problem(problem, &text) } }
-            if problem.is_some() && model.draft().is_some() { { widgets::hint("The pictures show the last run that worked.") } }
+            if problem.is_some() && model.draft().is_some() && history.steps() > 0 { { widgets::hint("The pictures show the last run that worked.") } }
             <div class="buttons editor-foot">
-                if model.draft().is_some() {
-                    { page.button("small", "Discard the edits", Change::DiscardDraft.into()) }
-                } else {
-                    { page.button("small", "Expect this state", Change::ExpectThisState.into()) }
-                }
+                { page.button("small", "Expect this state", Change::ExpectThisState.into()) }
                 <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", saved.as_str())}>{"Save as a file"}</button>
+                if model.draft().is_some() { { page.button("small", "Discard the edits", Change::DiscardDraft.into()) } }
             </div>
         </>
     }

@@ -1,21 +1,22 @@
 //! The top of the page: the main menu and the state of the checks.
 
-use stopsign_app::model::{Form, Load, Show};
+use stopsign_app::model::{Form, Load, Move, Show, TraceVerdict};
 use stopsign_app::viewpoint::Panel;
 use stopsign_world::check::Check;
-use stopsign_world::text::listed;
+use stopsign_world::text::{counted, listed};
+use stopsign_world::time::Step;
 use strum::VariantArray;
 use yew::prelude::*;
 
-use super::Page;
-use crate::library::place_of_lesson;
+use super::{Page, problem};
+use crate::library::index_of_lesson;
 
 pub fn header(page: &Page) -> Html {
     let model = &page.model;
     let form = |label, form| page.form_toggle("", label, form);
-    let number = model.study().and_then(|study| place_of_lesson(study.slug()?));
+    let number = model.study().and_then(|study| index_of_lesson(study.slug()?));
     let title =
-        number.map(|place| format!("Lesson {} · ", place + 1)).unwrap_or_default() + &model.title();
+        number.map(|index| format!("Lesson {} · ", index + 1)).unwrap_or_default() + &model.title();
     html! {
         <header>
             <h1><span class="logo"></span>{"Stopsign"}</h1>
@@ -26,18 +27,32 @@ pub fn header(page: &Page) -> Html {
                 if model.trace().is_none() { { form("Break a rule", Form::Rules) } }
             </nav>
             <p class="title">{title}</p>
-            if model.trace().is_none() {
-                { rules_off(page) }
-                { checks(page) }
-                { form("Share", Form::Share) }
-            } else {
+            if let Some(trace) = model.trace() {
+                { trace_verdict(page, trace.verdict()) }
                 { form("Export a picture", Form::Export) }
                 { page.button("", "Close the trace", Load::CloseTrace.into()) }
+            } else {
+                { rules_off(page) }
+                { problem::badge(page).unwrap_or_else(|| checks(page)) }
+                { form("Share", Form::Share) }
             }
             { page.toggle("present", "Present", model.layout().is_presenting(), Show::TogglePresenting.into()) }
             <button type="button" aria-label="Help and keys" onclick={page.on(Show::Form(Some(Form::Help)).into())}>{"?"}</button>
         </header>
     }
+}
+
+fn trace_verdict(page: &Page, verdict: TraceVerdict) -> Html {
+    let (class, label) = match verdict {
+        TraceVerdict::Empty => ("bare alarm", "✗ The trace has no calls".into()),
+        TraceVerdict::Matches { calls } => {
+            ("bare holds", format!("✓ The trace matches: {}", counted(calls as usize, "call")))
+        }
+        TraceVerdict::Differs { step } => {
+            ("bare alarm", format!("✗ The trace differs at step {step}"))
+        }
+    };
+    page.button(class, &label, Move::Seek(Step::MAX).into())
 }
 
 fn rules_off(page: &Page) -> Html {

@@ -5,7 +5,7 @@ use stopsign_words::lesson::Term;
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 
-use super::{Page, widgets};
+use super::{Page, problem, widgets};
 use crate::library::GLOSSARY;
 
 /// Of the job in hand.
@@ -30,12 +30,21 @@ fn with_terms(text: &str) -> Html {
     GLOSSARY.annotate(&harmless(text)).into_iter().map(piece).collect()
 }
 
+/// The page's, with what is wrong with the text above it.
+pub fn headline_and_problem(page: &Page) -> Html {
+    headline_under(page, problem::banner(page).unwrap_or_default())
+}
+
 pub fn headline(page: &Page) -> Html {
+    headline_under(page, Html::default())
+}
+
+fn headline_under(page: &Page, banner: Html) -> Html {
     let model = &page.model;
     let narration = model.shown_history().narration(model.step());
     let beat = model
         .study()
-        .filter(|study| model.is_on_lesson() || study.is_challenge())
+        .filter(|study| model.is_on_lesson() || (study.is_challenge() && model.is_attempt()))
         .map(|study| study.current());
     let (taught, is_teaching) = (beat.map(|beat| &*beat.text), beat.is_some());
     let narration = narration.filter(|_| model.study().is_none());
@@ -61,6 +70,7 @@ pub fn headline(page: &Page) -> Html {
     };
     html! {
         <div class="headline" aria-live={live}>
+            {banner}
             {aside}
             <p class="sentence">{ taught.map_or_else(|| widgets::sentence(&model.sentence()), with_terms) }</p>
         </div>

@@ -7,12 +7,12 @@ use yew::prelude::*;
 
 use super::{Page, widgets};
 use crate::browser::{address, measure::prefers_stillness};
-use crate::library::{LESSONS, place_of_lesson, title_of};
+use crate::library::{LESSONS, index_of_lesson, title_of};
 
 /// The link to the lesson after this one.
 pub fn next_in_course(page: &Page) -> Option<Html> {
     let study = page.model.study()?;
-    let next = LESSONS.get(place_of_lesson(study.slug()?)? + 1)?;
+    let next = LESSONS.get(index_of_lesson(study.slug()?)? + 1)?;
     Some(html! {
         <a class={classes!("button", study.is_done().then_some("primary"))} href={address::of_lesson(next.slug)} title={title_of(next.text)}>{"Next lesson"}</a>
     })
@@ -23,7 +23,7 @@ pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
     let go = |step| Message::Lesson(step);
     let (beats, is_unanswered) = (study.beats().len(), study.awaits_answer());
     let onward = match next_lesson {
-        _ if !model.is_on_lesson() && !study.is_challenge() => {
+        _ if !model.is_on_lesson() && !model.is_attempt() => {
             page.button("primary", "Return to the lesson", go(LessonMove::GoTo(study.beat())))
         }
         _ if is_unanswered || !study.is_last_beat() => html! {
@@ -46,6 +46,16 @@ pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
             { match &study.current().kind {
                 BeatKind::Say => Html::default(),
                 BeatKind::Ask(answers) => question(page, study, answers),
+                BeatKind::Challenge(_) if !model.is_on_lesson() && !model.is_attempt() => html! {
+                    <div class="card-body" aria-live="polite">
+                        <h2>{"Not your attempt"}</h2>
+                        { widgets::hint("Only your own actions from the start of the challenge count. This run comes from the solution, from a search or from an earlier step.") }
+                        <div class="buttons">
+                            { page.button("small", "Start again", go(LessonMove::GoTo(study.beat()))) }
+                            { page.button("small", "Show a solution", go(LessonMove::ShowSolution)) }
+                        </div>
+                    </div>
+                },
                 BeatKind::Challenge(challenge) => goals(page, study, challenge),
             } }
         </section>
@@ -75,7 +85,7 @@ fn question(page: &Page, study: &Study, answers: &[Answer]) -> Html {
 
 fn goals(page: &Page, study: &Study, challenge: &Challenge) -> Html {
     let goals = page.model.goals().unwrap_or_default();
-    let heading = match (page.model.is_on_lesson(), goals.iter().all(|(_, is_met)| *is_met)) {
+    let heading = match (page.model.is_on_lesson(), page.model.is_solved()) {
         (true, _) => "One solution",
         (false, true) => "Solved!",
         (false, false) => "Your challenge",

@@ -8,6 +8,7 @@ pub mod headline;
 pub mod lesson;
 mod page;
 mod picture;
+mod problem;
 mod sequence;
 mod slots;
 pub mod stage;

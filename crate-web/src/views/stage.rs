@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use stopsign_app::model::{Branching, Form, Model, Show};
-use stopsign_app::viewpoint::View;
+use stopsign_app::model::{Branching, Form, Message, Model, Show};
+use stopsign_app::viewpoint::{Compared, View};
 use stopsign_pictures::picture::CROWD;
 use stopsign_world::check::Check;
 use stopsign_world::text::harmless;
@@ -35,7 +35,7 @@ pub fn actions(page: &Page) -> Html {
 pub fn stage(page: &Page) -> Html {
     let model = &page.model;
     if let Some(other) = model.compared() {
-        return comparison(page, other.branch);
+        return comparison(page, other);
     }
     let tab = |label, view| {
         page.toggle("tab", label, model.layout().view() == view, Show::View(view).into())
@@ -77,42 +77,64 @@ fn legend(model: &Model) -> Html {
     }
 }
 
-fn comparison(page: &Page, other: usize) -> Html {
-    let parting = match page.model.parting_from(other) {
+/// Two branches at the same step. The panels speak of the one that was last picked in.
+pub fn comparison(page: &Page, other: Compared) -> Html {
+    let model = &page.model;
+    let parting = match model.parting_from(other.branch) {
         Some(step) => format!("These branches are the same through step {step}."),
         None => "These branches have different set-ups, so they share no step.".into(),
     };
-    let half = |side: Page| {
-        let model = &side.model;
-        let name = harmless(&model.session().branches()[model.session().current_branch()].name);
-        let ended = if model.step() < page.model.step() { ", its last" } else { "" };
-        html! {
-            <section class="card half" aria-label={format!("Branch {name}")}>
-                <div class="card-head"><h2>{name}</h2><span class="hint">{format!("step {}{ended}", model.step())}</span></div>
-                <p class="caption">{widgets::sentence(&model.sentence())}</p>
-                <Cluster ..side.clone() />
-                <Slots ..side.clone() />
-            </section>
-        }
-    };
+    let send = page.send.reform(|message| match message {
+        Message::Show(Show::Selection(selection)) => Branching::SelectInCompared(selection).into(),
+        message => message,
+    });
+    let mut halves =
+        [half(page, true), half(&Page { model: Rc::new(model.other_half()), send }, false)];
+    if other.is_on_left {
+        halves.reverse();
+    }
     html! {
         <div class="stage comparison">
-            <Parting>
+            <Parting scrolls={model.layout().form() == Some(Form::Branches)}>
                 <span>{parting}</span>
                 { page.button("small", "Stop comparing", Branching::Compare(None).into()) }
             </Parting>
-            { half(page.clone()) }
-            { half(Page { model: Rc::new(page.model.other_half()), send: page.send.clone() }) }
+            { for halves }
         </div>
     }
 }
 
+fn half(side: &Page, is_current: bool) -> Html {
+    let model = &side.model;
+    let name = harmless(&model.session().branch().name);
+    let ended = if model.step() < model.timeline_step() { ", its last" } else { "" };
+    html! {
+        <section class={classes!("card", "half", is_current.then_some("current"))} aria-label={format!("Branch {name}")}>
+            <div class="card-head">
+                <h2>{name}</h2>
+                if model.failure().is_some() { <strong class="alarm">{"✗ fails"}</strong> }
+                <span class="hint">{format!("step {}{ended}", model.step())}</span>
+            </div>
+            <p class="caption">{widgets::sentence(&model.sentence())}</p>
+            <Cluster ..side.clone() />
+            <Slots ..side.clone() />
+        </section>
+    }
+}
+
+#[derive(PartialEq, Properties)]
+struct PartingProps {
+    /// Not when a link opens on a comparison, which must not move the page that a player is in.
+    scrolls: bool,
+    children: Html,
+}
+
 /// On a phone or in a player, a comparison can begin a screen away from the button that opens it.
 #[function_component]
-fn Parting(props: &yew::html::ChildrenProps) -> Html {
-    let bar = use_node_ref();
-    use_effect_with(bar.clone(), |bar| {
-        bar.cast::<Element>().iter().for_each(Element::scroll_into_view)
+fn Parting(props: &PartingProps) -> Html {
+    let (bar, scrolls) = (use_node_ref(), props.scrolls);
+    use_effect_with(bar.clone(), move |bar| {
+        bar.cast::<Element>().filter(|_| scrolls).iter().for_each(Element::scroll_into_view)
     });
     html! { <p class="parting" ref={bar}>{props.children.clone()}</p> }
 }

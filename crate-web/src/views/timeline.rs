@@ -22,13 +22,19 @@ pub fn Timeline(page: &Page) -> Html {
     let (history, last) = (model.session().history(), model.last_step());
     let share = |step: Step| step as f32 / last.max(1) as f32;
     let left = |step| format!("left: {}px", (share(step) * width) as u32);
-    let shown =
-        use_memo((Same(history.clone()), model.trace().is_some(), width), |&(_, is_trace, _)| {
-            if is_trace { Vec::new() } else { spaced_marks(history, width) }
-        });
+    let shown = use_memo(
+        (Same(history.clone()), model.trace().is_some(), width, last),
+        |&(_, is_trace, ..)| {
+            if is_trace {
+                Vec::new()
+            } else {
+                spaced_marks(history, share(history.steps()) * width)
+            }
+        },
+    );
     let mark = |(step, moment, has_label): (Step, Moment, bool)| {
         let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
-        let is_covered = (share(step) - share(model.step())).abs() * width < MARK_WIDTH;
+        let is_covered = (share(step) - share(model.timeline_step())).abs() * width < MARK_WIDTH;
         let class = classes!(
             class,
             (moment == Moment::Sealed).then_some("sealed"),
@@ -59,8 +65,8 @@ pub fn Timeline(page: &Page) -> Html {
     let oninput = page.send.reform(widgets::seek_to_slider);
     html! {
         <div class="timeline" ref={frame}>
-            <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.step().to_string()} {oninput} />
-            <div class="track"><div ~style={format!("width: {}px", (share(model.step()) * width) as u32)}></div></div>
+            <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.timeline_step().to_string()} {oninput} />
+            <div class="track"><div ~style={format!("width: {}px", (share(model.timeline_step()) * width) as u32)}></div></div>
             // Apart, or a change in their number would replace the slider in the middle of a drag.
             <div>{ for shown.iter().copied().map(mark) }</div>
             {fork}

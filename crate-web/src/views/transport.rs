@@ -28,8 +28,8 @@ pub fn back_play_step(page: &Page, can_step: bool) -> Html {
     };
     html! {
         <>
-            { button(page, "back", "Back", model.step() > 0, Move::Back.into()) }
-            { button(page, play_class, play_label, can_step || model.trace().is_none(), Move::TogglePlay.into()) }
+            { button(page, "back", "Back", model.timeline_step() > 0, Move::Back.into()) }
+            { button(page, play_class, play_label, can_step || model.can_step(), Move::TogglePlay.into()) }
             { button(page, "forward", "Step", can_step, Move::Forward.into()) }
         </>
     }
@@ -46,13 +46,13 @@ pub fn transport(page: &Page) -> Html {
     html! {
         <section class="card transport" aria-label="Playback">
             <div class="buttons">
-                { button(page, "", "Reset", model.step() > 0, Move::Seek(0).into()) }
-                { back_play_step(page, !is_trace || model.step() < model.last_step()) }
+                { button(page, "", "Reset", model.timeline_step() > 0, Move::Seek(0).into()) }
+                { back_play_step(page, model.can_step()) }
                 { select("Speed", speeds, Some(model.playback().speed().to_string()), set_speed) }
             </div>
             <Timeline ..page.clone() />
             <p class="clock">
-                <span>{format!("step {} of {}", model.step(), model.last_step())}</span>
+                <span>{format!("step {} of {}", model.timeline_step(), model.last_step())}</span>
                 if !is_trace { <span>{clock(model.world().now()) + " s"}</span> }
             </p>
             if !is_trace {

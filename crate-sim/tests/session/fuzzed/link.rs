@@ -6,7 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use flate2::bufread::DeflateEncoder;
 use flate2::{Compression, Crc};
-use stopsign_app::link::Link;
+use stopsign_app::link;
+use stopsign_app::work::Work;
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 
 /// No fuzzer guesses a checksum, so the bytes also stand for each layer inside one.
@@ -16,9 +17,11 @@ pub fn check(bytes: &[u8]) {
     DeflateEncoder::new(bytes, Compression::none()).read_to_end(&mut packed).unwrap();
     let framed = |packed| with_checksum(&format!("run1.{}", URL_SAFE_NO_PAD.encode(packed)));
     for fragment in [&*text, &with_checksum(&text), &framed(bytes), &framed(&packed)] {
-        if let Ok(Some(link)) = Link::from_fragment(fragment) {
-            assert!(link.scenario.len() <= MAX_SCENARIO_BYTES);
-            assert_eq!(Link::from_fragment(&link.to_fragment()), Ok(Some(link)));
+        if let Ok(Some(work)) = link::from_fragment(fragment) {
+            let branches = &work.session.branches;
+            assert!(branches.iter().all(|branch| branch.scenario.len() <= MAX_SCENARIO_BYTES));
+            let again = link::from_fragment(&link::to_fragment(&work)).unwrap().unwrap();
+            assert_eq!(Work { from_link: None, ..again }, Work { from_link: None, ..work });
         }
     }
 }
