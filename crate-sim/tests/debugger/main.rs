@@ -1,10 +1,9 @@
-//! The sequence view and the inspector.
+//! The inspector.
 
 mod inspector;
-mod sequence;
 
 use stopsign_world::history::History;
-use stopsign_world::time::Step;
+
 use stopsign_world::world::World;
 
 /// Leaves n1 leading n2 and n3.
@@ -22,10 +21,4 @@ fn replay(history: &History, mut visit: impl FnMut(&World)) {
         history.seek(&mut playhead, step);
         visit(&playhead.world);
     }
-}
-
-fn steps_where(history: &History, test: impl Fn(&World) -> bool) -> Vec<Step> {
-    let mut steps = Vec::new();
-    replay(history, |world| steps.extend(test(world).then_some(world.steps())));
-    steps
 }

@@ -1,5 +1,5 @@
+use stopsign_pictures::export::mermaid;
 use stopsign_pictures::picture::SequenceFilter;
-use stopsign_sim::export::mermaid;
 
 use crate::{TOUR, VIOLATION, long_run, record};
 

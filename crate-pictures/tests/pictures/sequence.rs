@@ -9,7 +9,7 @@ use stopsign_world::event::Event;
 use stopsign_world::history::History;
 use stopsign_world::time::Step;
 
-use crate::{ELECTED, record, replay, steps_where};
+use crate::{ELECTED, each_step, record, steps_where};
 
 const STORM: &str = "seed 5\nlatency 2ms..30ms\nchaos 5s";
 const SIZE: Size = Size { width: 900.0, height: 1200.0 };
@@ -21,7 +21,7 @@ fn everything() -> SequenceFilter {
 /// The last 30 rows at `step`.
 fn scene_at(history: &History, step: Step, filter: &SequenceFilter) -> SequenceScene {
     let mut steps = sequence_steps(history, filter);
-    steps.retain(|&it| it <= step);
+    steps.retain(|&row| row <= step);
     let window = steps.len().saturating_sub(30)..steps.len();
     SequenceScene::of(history, &history.at(step).world, &steps, window, &[])
 }
@@ -45,12 +45,13 @@ fn filters_keep_the_steps_that_the_events_themselves_name() {
     check(SequenceFilter::default(), &|event| !event.is_quiet());
     for kind in [Kind::Accept, Kind::Heartbeat] {
         check(SequenceFilter { kind: Some(kind), ..SequenceFilter::default() }, &|event| {
-            carried(event).iter().any(|it| it.kind() == kind)
+            carried(event).iter().any(|envelope| envelope.kind() == kind)
         });
     }
     let id = NodeId(2);
     check(SequenceFilter { node: Some(id), ..everything() }, &|event| {
-        event.machine == Some(id) || carried(event).iter().any(|it| it.from == id || it.to == id)
+        event.machine == Some(id)
+            || carried(event).iter().any(|envelope| envelope.from == id || envelope.to == id)
     });
     let stranger = SequenceFilter { node: Some(NodeId(99)), ..everything() };
     assert!(sequence_steps(&history, &stranger).is_empty());
@@ -70,18 +71,18 @@ fn the_slot_filter_follows_one_slot_from_proposal_to_application() {
 fn the_causal_past_is_all_that_leads_to_an_event_by_machine_or_envelope() {
     let history = record(STORM);
     let mut events = Vec::new();
-    replay(&history, |world| events.push(world.event().clone()));
-    let arrivals = events.iter().filter(|it| it.envelope().is_some());
+    each_step(&history, |world| events.push(world.event().clone()));
+    let arrivals = events.iter().filter(|event| event.envelope().is_some());
     for target in arrivals.step_by(97) {
         let (mut past, mut open) = (BTreeSet::new(), vec![target.step]);
         while let Some(step) = open.pop() {
             let event = &events[step as usize];
             if past.insert(step) {
                 let mut earlier = events[..step as usize].iter().rev();
-                let previous =
-                    earlier.find(|it| it.machine.is_some() && it.machine == event.machine);
-                open.extend(previous.map(|it| it.step));
-                open.extend(event.envelope().map(|it| it.sent_in));
+                let previous = earlier
+                    .find(|before| before.machine.is_some() && before.machine == event.machine);
+                open.extend(previous.map(|before| before.step));
+                open.extend(event.envelope().map(|envelope| envelope.sent_in));
             }
         }
         let filter = SequenceFilter { past_of: Some(target.step), ..everything() };
@@ -96,7 +97,8 @@ fn an_arrow_runs_from_the_row_that_sent_to_the_row_that_received() {
     let arrow = scene.arrows.last().unwrap();
     assert_eq!((arrow.from_lane, arrow.from_row), (0, row("propose x") as f32));
     assert_eq!((arrow.to_lane, arrow.to_row), (2.0, row("accept 1 · x")));
-    let in_flight: Vec<_> = scene.in_flight.iter().map(|it| (&*it.label, it.is_held)).collect();
+    let in_flight: Vec<_> =
+        scene.in_flight.iter().map(|underway| (&*underway.label, underway.is_held)).collect();
     assert_eq!(in_flight, [("accepted 1", false), ("accept 1 · x", true)]);
 }
 

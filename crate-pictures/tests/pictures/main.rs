@@ -1,26 +1,34 @@
-//! Exported pictures, Mermaid text and markup for the player.
+//! Pictures, their two back ends, Mermaid text and markup for the player.
 
 mod frames;
 mod mermaid;
+mod mounted;
+mod scenes;
+mod sequence;
 mod snippet;
 mod svg;
 
 use roxmltree::Document;
 use stopsign_world::history::History;
+use stopsign_world::time::Step;
+use stopsign_world::world::World;
 
+/// Leaves n1 leading n2 and n3.
+const ELECTED: &str = "campaign 1\nsettle\n";
 const TOUR: &str = include_str!("../../../www/stories/tour.scenario");
 const VIOLATION: &str = include_str!("../../../scenarios/checks/agreement.scenario");
 
 #[track_caller]
 fn record(text: &str) -> History {
-    let history = History::of(text).unwrap_or_else(|it| panic!("{}", it.render(text, "scenario")));
+    let history =
+        History::of(text).unwrap_or_else(|problem| panic!("{}", problem.render(text, "scenario")));
     assert_eq!(history.failure(), None);
     history
 }
 
 /// Commands `v1` to `v{count}`, each in the slot of its number.
 fn long_run(count: usize) -> String {
-    let commands: String = (1..=count).map(|it| format!("propose 1 v{it}\nsettle\n")).collect();
+    let commands: String = (1..=count).map(|slot| format!("propose 1 v{slot}\nsettle\n")).collect();
     format!("campaign 1\nsettle\n{commands}")
 }
 
@@ -30,7 +38,9 @@ fn texts(svg: &str) -> Vec<String> {
     let document = Document::parse(svg).unwrap();
     let texts = document.descendants().filter(|node| node.has_tag_name("text"));
     texts
-        .map(|text| text.descendants().filter(|it| it.is_text()).flat_map(|it| it.text()).collect())
+        .map(|text| {
+            text.descendants().filter(|node| node.is_text()).flat_map(|node| node.text()).collect()
+        })
         .collect()
 }
 
@@ -43,4 +53,19 @@ fn size(svg: &str) -> [u32; 2] {
     let document = Document::parse(svg).unwrap();
     ["width", "height"]
         .map(|name| document.root_element().attribute(name).unwrap().parse().unwrap())
+}
+
+/// Shows `visit` the world after every step.
+fn each_step(history: &History, mut visit: impl FnMut(&World)) {
+    let mut playhead = history.at(0);
+    for step in 0..=history.steps() {
+        history.seek(&mut playhead, step);
+        visit(&playhead.world);
+    }
+}
+
+fn steps_where(history: &History, test: impl Fn(&World) -> bool) -> Vec<Step> {
+    let mut steps = Vec::new();
+    each_step(history, |world| steps.extend(test(world).then_some(world.steps())));
+    steps
 }

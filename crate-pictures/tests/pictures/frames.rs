@@ -1,4 +1,4 @@
-use stopsign_sim::export::{MAX_FRAMES, Options, Picture, frames};
+use stopsign_pictures::export::{MAX_FRAMES, Options, Picture, frames};
 use stopsign_words::lesson::Lesson;
 use strum::VariantArray;
 

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use stopsign_sim::export::snippet::{player, player_on_one_line};
+use stopsign_pictures::export::snippet::{player, player_on_one_line};
 
 #[test]
 fn a_plain_scenario_stands_readably_in_a_script() {

@@ -1,7 +1,7 @@
 use roxmltree::Document;
 use stopsign_core::NodeId;
+use stopsign_pictures::export::{Options, Picture, Theme, WIDTHS, svg};
 use stopsign_pictures::picture::SequenceFilter;
-use stopsign_sim::export::{Options, Picture, Theme, WIDTHS, svg};
 use stopsign_words::narrate::describe_event;
 use stopsign_world::selection::Selection;
 use strum::VariantArray;
@@ -37,14 +37,14 @@ fn a_picture_needs_nothing_from_outside_and_styles_nothing_outside() {
         }
         let document = Document::parse(&picture).unwrap();
         let css =
-            document.descendants().find(|it| it.has_tag_name("style")).unwrap().text().unwrap();
+            document.descendants().find(|node| node.has_tag_name("style")).unwrap().text().unwrap();
         assert!(css.contains(&format!(".paper{{ fill: {paper}; }}")));
         let scope = format!(".stopsign-{theme} ");
         for rule in css.split_terminator('}') {
             let (selectors, _) = rule.split_once('{').unwrap();
-            assert!(selectors.split(',').all(|it| it.starts_with(&scope)), "{rule}");
+            assert!(selectors.split(',').all(|selector| selector.starts_with(&scope)), "{rule}");
         }
-        let ids: Vec<_> = document.descendants().filter_map(|it| it.attribute("id")).collect();
+        let ids: Vec<_> = document.descendants().filter_map(|node| node.attribute("id")).collect();
         assert_eq!(ids, [format!("stopsign-{theme}-hatch")]);
         assert!(css.contains(&format!("url(#{})", ids[0])));
     }
@@ -53,9 +53,9 @@ fn a_picture_needs_nothing_from_outside_and_styles_nothing_outside() {
 #[test]
 fn the_style_sheets_keep_each_rule_on_one_line_as_the_export_expects() {
     let sheets = [
-        include_str!("../../../crate-pictures/src/picture/picture.css"),
-        include_str!("../../../crate-pictures/src/picture/sequence.css"),
-        include_str!("../../../crate-pictures/src/export/sheet.css"),
+        include_str!("../../src/picture/picture.css"),
+        include_str!("../../src/picture/sequence.css"),
+        include_str!("../../src/export/sheet.css"),
     ];
     for line in sheets.into_iter().flat_map(str::lines).filter(|line| !line.is_empty()) {
         let is_rule = line.starts_with('.') && line.ends_with("; }");
