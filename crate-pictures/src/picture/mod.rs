@@ -1,5 +1,5 @@
 //! The pictures. Each has two halves: a *scene* says what is there, as plain data, and
-//! a drawing lays it out as shapes for a given size. Colours  and strokes are in the style sheets
+//! a drawing lays it out as shapes for a given size. Colours and strokes are in the style sheets
 //! beside this file.
 //!
 //! Whatever can be picked carries its [`Selection`](stopsign_world::selection::Selection) in `data-pick`.

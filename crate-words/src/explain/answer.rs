@@ -21,7 +21,7 @@ pub struct Reason {
     pub lit: Vec<Step>,
 }
 
-/// Of too many reasons, the last stays: it draws the conclusion.
+/// Too many reasons are cut down, but the last is kept: it draws the conclusion.
 pub(super) fn answer(question: impl Into<String>, mut reasons: Vec<Reason>) -> Explanation {
     reasons.dedup();
     if reasons.len() > MOST_REASONS {

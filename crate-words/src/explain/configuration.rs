@@ -168,7 +168,7 @@ pub(super) fn why_in_configuration(inquiry: Inquiry<'_>, machine: &Machine) -> E
     answer(question, entrance(inquiry, machine))
 }
 
-/// How it came into its configuration; nothing for the first.
+/// How `machine` came into its configuration; nothing for the first configuration.
 pub(super) fn entrance(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
     let id = machine.id;
     let Some((state, handover)) =
@@ -222,7 +222,7 @@ pub(super) fn entrance(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
     reasons
 }
 
-/// For a removed machine.
+/// Whether a removed machine is safe to switch off, and why.
 pub(super) fn why_safe_or_not(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
     let (id, own) = (machine.id, machine.configuration_id());
     let voters =

@@ -17,10 +17,10 @@ use stopsign_world::world::World;
 use super::answer::{Reason, remark};
 use crate::narrate::{code, describe_event, entry_label};
 
-/// For one selection. Counting replays, not the steps in them, keeps the answers independent of
-/// where snapshots lie.
+/// How many past steps one selection may replay. Counting replays, not the steps in them, keeps the
+/// answers independent of where snapshots lie.
 const MOST_REPLAYS: usize = 48;
-/// For one search, so that a fruitless one leaves some for the others.
+/// How many of those one search may use, so that a fruitless one leaves some for the others.
 const MOST_CANDIDATES: usize = 10;
 
 /// The steps replayed so far for one selection.

@@ -109,7 +109,7 @@ fn mismatch(inquiry: Inquiry<'_>, envelope: &Envelope, machine: &Machine) -> Vec
     reasons
 }
 
-/// If the latest event sent a `nack`.
+/// `None` unless the latest event sent a `nack`.
 pub(super) fn why_nacked(inquiry: Inquiry<'_>, machine: &Machine) -> Option<Explanation> {
     let (event, id) = (inquiry.world.event(), machine.id);
     let asked = event.envelope()?;

@@ -122,7 +122,7 @@ fn promisers_of(inquiry: Inquiry<'_>, node: NodeView<'_>, until: Step) -> (Vec<N
     (promisers, steps)
 }
 
-/// If one of the promises that arrived in `steps` was for a ballot below `own`.
+/// Names a promise that arrived in one of `steps` and was for a ballot below `own`.
 fn stale_promise(inquiry: Inquiry<'_>, own: Ballot, steps: &[Step]) -> Option<Reason> {
     steps.iter().find_map(|&step| {
         let then = inquiry.at(step)?;
@@ -236,7 +236,7 @@ fn candidacy(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
     reasons
 }
 
-/// When and why it made the promise `ballot`, for all slots or for one.
+/// When and why `id` made the promise `ballot`, for all slots or for one.
 pub(super) fn why_promised(inquiry: Inquiry<'_>, id: NodeId, ballot: Ballot) -> Option<Reason> {
     let makes =
         |then: &Past| then.event().records().any(|record| promised_in(record) == Some(ballot));

@@ -192,7 +192,7 @@ pub(super) fn why_abandoned(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> 
     answer(format!("Why is {} abandoned in slot {slot}?", inquiry.name(tally.entry)), reasons)
 }
 
-/// If a configuration after `id` has taken `slot` over.
+/// Names the configuration after `id` that has taken `slot` over, if one has.
 pub(super) fn new_owner(inquiry: Inquiry<'_>, slot: Slot, id: u32) -> Option<Reason> {
     let epoch = inquiry.world.observer().log.epoch_of_slot(slot);
     let owner = Some(epoch.configuration.id).filter(|&owner| owner > id)?;

@@ -200,7 +200,7 @@ fn why_lost(inquiry: Inquiry<'_>, envelope: &Envelope, loss: Loss) -> Vec<Reason
     reasons
 }
 
-/// For an event that no envelope set off, and that did nothing of note.
+/// Explains an event that no envelope set off, and that did nothing of note.
 fn why_by_itself(inquiry: Inquiry<'_>) -> Explanation {
     let event = inquiry.world.event();
     let cause = match (&event.cause, event.reaction) {

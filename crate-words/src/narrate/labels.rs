@@ -22,11 +22,11 @@ pub fn short_entry_label(entry: Entry, catalog: &Catalog, most: usize) -> String
 }
 
 /// `C2 · n2 n3 n4`, and whatever differs from the usual.
-pub fn configuration_label(configuration: &Configuration) -> String {
+pub(crate) fn configuration_label(configuration: &Configuration) -> String {
     configuration_parts(configuration).join(" · ")
 }
 
-/// The parts of [`configuration_label`], the most telling first.
+/// The parts of a configuration's label, the most telling first.
 pub fn configuration_parts(configuration: &Configuration) -> Vec<String> {
     let names = |ids: &[_]| ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
     let mut parts = vec![format!("C{}", configuration.id), names(configuration.voters())];
@@ -99,7 +99,7 @@ pub fn stamped_label(envelope: &Envelope, world: &World) -> String {
     }
 }
 
-pub fn record_label(record: &Record, catalog: &Catalog) -> String {
+pub(crate) fn record_label(record: &Record, catalog: &Catalog) -> String {
     let label = |entry| held_entry_label(entry, catalog);
     match *record {
         Record::Promise { ballot } => format!("promise {ballot}"),

@@ -8,6 +8,15 @@ fn without(rule: &str, statements: &str) -> String {
 }
 
 #[test]
+fn with_all_rules_on_no_sentence_blames_one() {
+    for mode in ["leader", "rotating"] {
+        let told = told(&format!("mode {mode}\nseed 5\nlatency 1ms..40ms\nchaos 20s"));
+        let of_broken_rules = [" off, ", "’s word that", "is erased", "waiting for the disk"];
+        assert_says(&told, &["hands over", "no node knows yet"], &of_broken_rules);
+    }
+}
+
+#[test]
 fn revoke_with_phase_one() {
     let stalled = "mode rotating; crash 1; propose 2 x; settle";
     let revoked = without("revoke-with-phase-one", &format!("{stalled}; run 2s"));
