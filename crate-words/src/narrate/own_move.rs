@@ -34,6 +34,7 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
     let proposed = teller.find(|fact| {
         if let Fact::Proposed { slot, entry } = *fact { Some((slot, entry)) } else { None }
     });
+    let is_decision = |record| matches!(record, Record::Chosen { .. });
     match (cause, proposed) {
         (&Cause::Call(id, moment), _) => {
             call_moment(teller, id, moment, proposed.map(|(slot, _)| slot))
@@ -49,6 +50,11 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
                 teller.name(entry)
             )
         }
+        (_, Some((slot, entry))) if teller.event.records().any(is_decision) => format!(
+            "{who} proposes {} in slot {slot}, and its own vote is a quorum{}.",
+            teller.name(entry),
+            teller.applying(slot)
+        ),
         (_, Some((slot, entry))) => {
             format!(
                 "{who} proposes {} in slot {slot}: it votes for it and asks the others for their votes.",
