@@ -133,7 +133,7 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
     };
     let configuration = served_by(machine, world);
     let timer = node.and_then(|node| {
-        Some(node.timeout_progress_ticks? as f32 / node.election_timeout_ticks as f32)
+        Some((node.timeout_progress_ticks? as f32 / node.election_timeout_ticks as f32).min(1.0))
     });
     NodeFigure {
         id: machine.id,

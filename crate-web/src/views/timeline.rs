@@ -19,19 +19,12 @@ const SAMPLE: usize = 32;
 pub fn Timeline(page: &Page) -> Html {
     let (model, frame) = (&page.model, use_node_ref());
     let width = use_size(&frame).map_or(0.0, |size| size.width);
-    let (history, last) = (model.session().history(), model.last_step());
+    let (history, last) = (model.shown_history(), model.last_step());
     let share = |step: Step| step as f32 / last.max(1) as f32;
     let left = |step| format!("left: {}px", (share(step) * width) as u32);
-    let shown = use_memo(
-        (Same(history.clone()), model.trace().is_some(), width, last),
-        |&(_, is_trace, ..)| {
-            if is_trace {
-                Vec::new()
-            } else {
-                spaced_marks(history, share(history.steps()) * width)
-            }
-        },
-    );
+    let shown = use_memo((Same(history.clone()), width, last), |_| {
+        spaced_marks(history, share(history.steps()) * width)
+    });
     let mark = |(step, moment, has_label): (Step, Moment, bool)| {
         let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
         let is_covered = (share(step) - share(model.timeline_step())).abs() * width < MARK_WIDTH;
