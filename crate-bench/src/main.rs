@@ -1,6 +1,7 @@
 //! Prints the tables of `docs/performance.md`. Each case runs in processes of its own, so that it
 //! meets a fresh heap and can be put under callgrind.
 
+mod case;
 mod cases;
 mod meter;
 mod table;
@@ -14,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 
-use cases::{Inputs, Table};
+use case::{Inputs, Table};
 use meter::Meter;
 use table::Row;
 use worker::Worker;

@@ -1,6 +1,6 @@
 //! Figures as a Markdown table.
 
-use crate::cases::Case;
+use crate::case::Case;
 use crate::meter::Reading;
 
 const HEADINGS: [&str; 7] =

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
-use crate::cases::{Case, Inputs};
+use crate::case::{Case, Inputs};
 use crate::meter::Reading;
 
 pub struct Worker<'a> {

@@ -53,6 +53,8 @@ impl Visit<'_> for Module {
         syn::visit::visit_path(self, path);
     }
 
+    fn visit_visibility(&mut self, _: &Visibility) {}
+
     /// The only inline modules are tests.
     fn visit_item_mod(&mut self, _: &ItemMod) {}
 }

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::process::{Command, Output};
 
-use super::Case;
 use super::files::TRACE;
 use super::scenarios::{CALLS, EVENTS, TOUR, minute_of_chaos};
+use crate::case::Case;
 
 /// `{file}`, `{seed}` and `{seeds}` in `arguments` are filled in.
 fn case(

@@ -6,27 +6,14 @@ use std::sync::Arc;
 use stopsign_core::{Entry, SlimEntry, StopSign};
 use stopsign_world::random::Random;
 
-use super::Case;
+use super::cluster::Cluster;
 use super::own::{Borrowed, Hosts};
 use super::peer::OmniPaxosCluster;
+use crate::case::Case;
 
 const VALUES: u64 = 64_000;
 /// How many values are decided between two clearings of the storage.
 const VALUES_TO_A_TRIM: u64 = 128;
-
-pub(super) trait Cluster {
-    fn with_leader(nodes: u16) -> Self;
-    fn propose(&mut self, command: u64);
-    /// Delivers until nothing is in flight.
-    fn settle(&mut self);
-    /// Drops what has been decided from storage.
-    fn trim(&mut self);
-    /// Decides a stop sign, and returns whether every node knows. Without this the compiler could
-    /// leave the stop-sign layer out.
-    fn seal(&mut self) -> bool;
-    /// Of the commands that each node has been given, as of the last trim.
-    fn sums(&self) -> Vec<u64>;
-}
 
 /// `in_flight` is a power of two, so that the loop needs no division.
 fn case<C: Cluster>(name: String, nodes: u16, in_flight: u64, values: u64) -> Case {

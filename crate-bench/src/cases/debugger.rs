@@ -16,8 +16,8 @@ use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
-use super::Case;
 use super::scenarios::{EVENTS, SLOTS, Text, minute_of_chaos, record, some_steps, standstill};
+use crate::case::Case;
 use crate::meter::Meter;
 
 const SAMPLES: usize = 200;

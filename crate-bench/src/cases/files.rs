@@ -5,8 +5,8 @@ use stopsign_app::work::Work;
 use stopsign_trace::{Conformance, TraceHistory, conform};
 use stopsign_world::scenario::parse;
 
-use super::Case;
 use super::scenarios::{CALLS, TOUR, Text, some_steps};
+use crate::case::Case;
 
 pub(super) const TRACE: &[u8] = include_bytes!("../../../conformance/seed-0022-n5.jsonl.gz");
 

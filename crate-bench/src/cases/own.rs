@@ -8,7 +8,7 @@ use stopsign_core::{
     Settings, SlimEntry, StopSign, effects_capacity,
 };
 
-use super::consensus::Cluster;
+use super::cluster::Cluster;
 
 const MEMBERS: usize = 7;
 const CHUNK: usize = 64;

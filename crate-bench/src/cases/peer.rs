@@ -7,7 +7,7 @@ use omnipaxos::util::LogEntry;
 use omnipaxos::{ClusterConfig, OmniPaxos, ServerConfig};
 use omnipaxos_storage::memory_storage::MemoryStorage;
 
-use super::consensus::Cluster;
+use super::cluster::Cluster;
 
 #[derive(Clone, Debug)]
 struct Command(u64);

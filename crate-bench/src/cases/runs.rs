@@ -3,8 +3,9 @@
 use stopsign_world::history::History;
 use stopsign_world::scenario::{Run, parse};
 
+use super::debugger;
 use super::scenarios::{CALLS, EVENTS, HANDOVERS, SLOTS, Shape, TOUR, minute_of_chaos, record};
-use super::{Case, debugger};
+use crate::case::Case;
 use crate::table::grouped;
 
 fn run(text: &str) -> Run {

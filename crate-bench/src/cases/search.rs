@@ -7,7 +7,7 @@ use stopsign_search::{Exhaustive, Quotas, Reductions, Search};
 use stopsign_world::rule::{Rule, Rules};
 use stopsign_world::world::World;
 
-use super::Case;
+use crate::case::Case;
 
 const STEPS: u64 = 400_000;
 const STATES: u64 = 30_000;

@@ -55,8 +55,14 @@ impl Judge {
                     | Statement::Cue(Cue::Goal(Expectation::Violation(_)))
             )
         };
+        let counted = scenario.statements().filter_map(|statement| match statement {
+            Statement::Expect(Expectation::Traffic { rejected, pattern, .. }) => {
+                Some((*rejected, pattern))
+            }
+            _ => None,
+        });
         Self {
-            traffic: Traffic::new(scenario),
+            traffic: Traffic::of(counted),
             rehearsal: Rehearsal::default(),
             references: References::default(),
             outcome: Outcome::None,

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::expectation::Expectation;
-use super::statement::{Scenario, Statement};
 use crate::action::Intervention;
 use crate::envelope::{Envelope, Pattern};
 use crate::event::{Cause, Event, Refusal};
@@ -32,15 +30,14 @@ fn project(full: &Pattern, shape: &Pattern) -> Option<Pattern> {
 }
 
 impl Traffic {
-    pub fn new(scenario: &Scenario) -> Self {
+    /// Counts the envelopes that match each pattern: those sent, or if it says so, those rejected.
+    pub fn of<'a>(wanted: impl Iterator<Item = (bool, &'a Pattern)>) -> Self {
         let mut traffic = Self::default();
-        for statement in scenario.statements() {
-            if let Statement::Expect(Expectation::Traffic { rejected, pattern, .. }) = statement {
-                traffic.counts.insert((*rejected, pattern.clone()), 0);
-                let alike = |shape: &Pattern| project(pattern, shape).as_ref() == Some(pattern);
-                if !traffic.shapes.iter().any(alike) {
-                    traffic.shapes.push(pattern.clone());
-                }
+        for (rejected, pattern) in wanted {
+            traffic.counts.insert((rejected, pattern.clone()), 0);
+            let alike = |shape: &Pattern| project(pattern, shape).as_ref() == Some(pattern);
+            if !traffic.shapes.iter().any(alike) {
+                traffic.shapes.push(pattern.clone());
             }
         }
         traffic
