@@ -53,7 +53,7 @@ fn main() -> io::Result<()> {
     let workers = |table| workers_for(table, &inputs);
 
     if let Some(wanted) = &arguments.only {
-        let worker = tables.iter().flat_map(workers).find(|it| it.name() == *wanted);
+        let worker = tables.iter().flat_map(workers).find(|worker| worker.name() == *wanted);
         let case = worker.ok_or(io::Error::other(format!("no case is named {wanted}")))?.case;
         let mut meter = Meter::default();
         (case.run)(&inputs, &mut meter);
@@ -65,8 +65,9 @@ fn main() -> io::Result<()> {
     let mut measured = 0;
     println!("Seed {seed}. Times are CPU time, the best of {} runs or more.", arguments.repeats);
     for table in &tables {
-        let workers: Vec<_> =
-            workers(table).filter(|it| it.name().to_lowercase().contains(&filter)).collect();
+        let workers: Vec<_> = workers(table)
+            .filter(|worker| worker.name().to_lowercase().contains(&filter))
+            .collect();
         if !workers.is_empty() {
             let rows = measure(&workers, arguments.repeats, counts)?;
             println!("\n### {}\n\n{}", table.title, table::render(&rows));
@@ -97,7 +98,7 @@ fn measure<'a>(workers: &[Worker<'a>], repeats: u32, counts: bool) -> io::Result
         rounds += 1;
     }
     for (worker, row) in
-        workers.iter().zip(&mut rows).filter(|(it, _)| counts && it.case.is_counted)
+        workers.iter().zip(&mut rows).filter(|(worker, _)| counts && worker.case.is_counted)
     {
         row.instructions = Some(worker.count(row.reading.is_external)?);
     }

@@ -34,7 +34,7 @@ impl Row<'_> {
             Some(format!("{} {}", grouped(reading.count), case.unit)),
             time.map(duration),
             reading.longest_micros.map(|micros| duration(micros as f64 * 1e3)),
-            instructions.map(|it| grouped(it.round() as u64)),
+            instructions.map(|count| grouped(count.round() as u64)),
             self.bytes().map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6)),
             ratios,
         ];
@@ -56,8 +56,10 @@ pub fn render(rows: &[Row<'_>]) -> String {
     lines.extend(rows.iter().map(|row| row.cells(rows)));
     let is_used = |&column: &usize| lines[1..].iter().any(|line| !line[column].is_empty());
     let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
-    let columns: Vec<_> =
-        (0..HEADINGS.len()).filter(is_used).map(|it| (it, width(it).unwrap_or(0))).collect();
+    let columns: Vec<_> = (0..HEADINGS.len())
+        .filter(is_used)
+        .map(|column| (column, width(column).unwrap_or(0)))
+        .collect();
     let row = |cell: &dyn Fn(usize, usize) -> String| {
         let cells: Vec<_> = columns.iter().map(|&(column, width)| cell(column, width)).collect();
         format!("| {} |", cells.join(" | "))

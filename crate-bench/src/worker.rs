@@ -33,7 +33,7 @@ impl Worker<'_> {
         let mut total = 0;
         for file in fs::read_dir(&folder)? {
             let text = fs::read_to_string(file?.path())?;
-            let count = text.lines().find_map(|it| it.strip_prefix("totals: ")?.parse().ok());
+            let count = text.lines().find_map(|line| line.strip_prefix("totals: ")?.parse().ok());
             total += count.unwrap_or(0u64);
         }
         match total {

@@ -61,11 +61,11 @@ impl Network {
 
     pub fn find(&self, id: EnvelopeId) -> Option<&Envelope> {
         let held = || self.held.iter().find(|envelope| envelope.id == id);
-        self.place_among_moving(id).map(|place| &self.moving[place]).or_else(held)
+        self.position_among_moving(id).map(|position| &self.moving[position]).or_else(held)
     }
 
     /// Whoever wants one by its id mostly wants the next to arrive, or one that was just sent.
-    fn place_among_moving(&self, id: EnvelopeId) -> Option<usize> {
+    fn position_among_moving(&self, id: EnvelopeId) -> Option<usize> {
         if self.moving.front()?.id == id {
             return Some(0);
         }
@@ -91,10 +91,13 @@ impl Network {
     pub fn select(&self, selector: &Selector, held: bool) -> Vec<EnvelopeId> {
         let named = selector.pattern.name.is_some();
         let held = held || matches!(selector.which, Which::NthHeld(_) | Which::AllHeld);
-        let candidates = self.envelopes().filter(|it| named || it.hold.is_some() == held);
+        let candidates =
+            self.envelopes().filter(|envelope| named || envelope.hold.is_some() == held);
         let mut ids = Vec::new();
         // `collect` would ask the ring and the list behind it for one envelope at a time.
-        candidates.filter(|it| it.matches(&selector.pattern)).for_each(|it| ids.push(it.id));
+        candidates
+            .filter(|envelope| envelope.matches(&selector.pattern))
+            .for_each(|envelope| ids.push(envelope.id));
         ids.sort_unstable();
         if let (Which::Nth(nth) | Which::NthHeld(nth), false) = (selector.which, named) {
             ids.truncate(nth as usize);
@@ -107,7 +110,9 @@ impl Network {
     pub fn selector_for(&self, envelope: &Envelope) -> Selector {
         let first = |pattern| Selector { pattern, which: Which::Nth(1) };
         let full = envelope.pattern();
-        if full.name.is_some() && self.envelopes().filter(|it| it.name == full.name).count() == 1 {
+        if full.name.is_some()
+            && self.envelopes().filter(|other| other.name == full.name).count() == 1
+        {
             return first(Pattern { name: full.name, ..Pattern::default() });
         }
         let earlier = |pattern: &Pattern| {
@@ -167,17 +172,17 @@ impl Network {
         } else if self.moving.back().is_none_or(|last| order(last) < order(&envelope)) {
             self.moving.push_back(envelope);
         } else {
-            let place = self.moving.partition_point(|other| order(other) < order(&envelope));
-            self.moving.insert(place, envelope);
+            let position = self.moving.partition_point(|other| order(other) < order(&envelope));
+            self.moving.insert(position, envelope);
         }
     }
 
     pub(crate) fn take(&mut self, id: EnvelopeId) -> Option<Envelope> {
-        if let Some(place) = self.place_among_moving(id) {
-            return self.moving.remove(place);
+        if let Some(position) = self.position_among_moving(id) {
+            return self.moving.remove(position);
         }
-        let place = self.held.iter().position(|envelope| envelope.id == id)?;
-        Some(self.held.remove(place))
+        let position = self.held.iter().position(|envelope| envelope.id == id)?;
+        Some(self.held.remove(position))
     }
 
     #[inline]
@@ -187,8 +192,11 @@ impl Network {
 
     /// The next envelope for `settle`, which waits for none but the delayed.
     pub(crate) fn take_undelayed(&mut self, now: Millis) -> Option<Envelope> {
-        let place = self.moving.iter().position(|it| !it.delayed || it.arrives_at <= now)?;
-        self.moving.remove(place)
+        let position = self
+            .moving
+            .iter()
+            .position(|envelope| !envelope.delayed || envelope.arrives_at <= now)?;
+        self.moving.remove(position)
     }
 
     /// A name follows its latest use.

@@ -39,9 +39,12 @@ impl<T> Page<T> {
         if other.is_some_and(|other| std::ptr::eq(self, other)) {
             return 0;
         }
-        let below = self.pages.iter().enumerate().map(|(place, page)| match extra_bits {
-            0 => page.bytes_not_in(other.and_then(|it| it.pages.get(place)).map(|it| &**it), 0),
-            _ => page.bytes_not_in(other.filter(|_| place == 0), extra_bits - BITS),
+        let below = self.pages.iter().enumerate().map(|(position, page)| match extra_bits {
+            0 => page.bytes_not_in(
+                other.and_then(|other| other.pages.get(position)).map(|other| &**other),
+                0,
+            ),
+            _ => page.bytes_not_in(other.filter(|_| position == 0), extra_bits - BITS),
         });
         size_of_val(&self.items[..]) + below.sum::<usize>()
     }
@@ -148,13 +151,13 @@ impl<T: Clone> SharedVec<T> {
             if shift == 0 {
                 return &mut page.items;
             }
-            let place = (index >> shift) % PAGE;
-            if place == page.pages.len() {
+            let position = (index >> shift) % PAGE;
+            if position == page.pages.len() {
                 page.pages.push(Page::above(Vec::new()));
             } else if drops_later_pages {
-                page.pages.truncate(place + 1);
+                page.pages.truncate(position + 1);
             }
-            (shared, shift) = (&mut page.pages[place], shift - BITS);
+            (shared, shift) = (&mut page.pages[position], shift - BITS);
         }
     }
 }

@@ -4,9 +4,9 @@ pub(crate) const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 /// Replaces what a terminal or a bidirectional layout would act on, and what XML forbids.
 pub fn harmless(text: &str) -> String {
-    let acts = |it: char| {
-        it.is_control()
-            || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    let acts = |character: char| {
+        character.is_control()
+            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
     text.replace('\t', " ").replace(acts, "\u{fffd}")
 }

@@ -50,33 +50,48 @@ fn once(output: &Output, status: i32, wanted: &str) -> u64 {
 }
 
 pub(super) fn cases() -> Vec<Case> {
-    let events = ("events", (|it| reported(it, " events")) as fn(&Output) -> u64);
+    let events = ("events", (|output| reported(output, " events")) as fn(&Output) -> u64);
     let (tour, minute) = (|_| TOUR.into(), |seed| minute_of_chaos(seed).into());
     let million = |seed| (EVENTS.text)(seed, 1_000_000).into();
     let calls = |seed| (CALLS.text)(seed, 10_000).into();
     let search = "search --disable adopt-votes --threads 1 --time 10m --seed {seed}";
     vec![
-        case("run the tour", "run {file}", tour, ("time", |it| once(it, 0, ": ok"))),
+        case("run the tour", "run {file}", tour, ("time", |output| once(output, 0, ": ok"))),
         case("run 60 s of chaos, 8 seeds", "run {file} --seeds {seeds}", minute, events),
         case("run a million events", "run {file}", million, events).uncounted(),
         case("run --trace, 60 s of chaos", "run {file} --trace", minute, events),
-        case("link to the tour", "link {file}", tour, ("time", |it| once(it, 0, "#run"))),
-        case("link to 10,000 calls", "link {file}", calls, ("time", |it| once(it, 0, "#run"))),
-        case("render the tour", "render {file}", tour, ("time", |it| once(it, 0, "</svg>"))),
+        case("link to the tour", "link {file}", tour, ("time", |output| once(output, 0, "#run"))),
+        case(
+            "link to 10,000 calls",
+            "link {file}",
+            calls,
+            ("time", |output| once(output, 0, "#run")),
+        ),
+        case(
+            "render the tour",
+            "render {file}",
+            tour,
+            ("time", |output| once(output, 0, "</svg>")),
+        ),
         case(
             "render after a million events",
             "render {file}",
             million,
-            ("time", |it| once(it, 0, "</svg>")),
+            ("time", |output| once(output, 0, "</svg>")),
         )
         .uncounted(),
-        case("conform", "conform {file}", |_| TRACE.into(), ("calls", |it| reported(it, " calls")))
-            .uncounted(),
+        case(
+            "conform",
+            "conform {file}",
+            |_| TRACE.into(),
+            ("calls", |output| reported(output, " calls")),
+        )
+        .uncounted(),
         case(
             "search, adopt-votes off",
             search,
             tour,
-            ("time", |it| once(it, 1, "expect violation")),
+            ("time", |output| once(output, 1, "expect violation")),
         )
         .uncounted(),
     ]

@@ -55,7 +55,7 @@ pub(super) fn beside_the_peer() -> Vec<Case> {
             ),
             case::<Hosts<Entry<u64>, 256>>(name("default entry"), nodes, in_flight, VALUES),
         ];
-        let own = own.map(|it| it.against(&peer, "omnipaxos"));
+        let own = own.map(|case| case.against(&peer, "omnipaxos"));
         cases.push(peer);
         cases.extend(own);
     }
@@ -69,6 +69,6 @@ pub(super) fn at_other_sizes() -> Vec<Case> {
         case::<Hosts<Borrowed, 4096>>("window 4,096, 1 in flight".into(), 3, 1, VALUES),
         case::<Hosts<Borrowed, 128>>("window 128, ten times the log".into(), 3, 1, 10 * VALUES),
     ];
-    let others = others.map(|it| it.against(&first, "the first"));
+    let others = others.map(|case| case.against(&first, "the first"));
     [first].into_iter().chain(others).collect()
 }

@@ -162,7 +162,9 @@ fn selections(world: &World, random: &mut Random) -> Vec<Selection> {
     let mut calls = world.catalog().calls().map(|(id, _)| Selection::Call(id));
     all.extend(calls.next_back());
     all.extend(calls.nth(random.below(calls.len())));
-    all.extend(world.network().envelopes().take(2).map(|it| Selection::Envelope(it.id)));
+    all.extend(
+        world.network().envelopes().take(2).map(|envelope| Selection::Envelope(envelope.id)),
+    );
     all
 }
 
@@ -191,7 +193,10 @@ fn draw_cluster_and_slots(world: &World) {
 fn filter(history: History, _: u64, meter: &mut Meter) {
     let plain = SequenceFilter::default();
     let filters = [
-        SequenceFilter { node: history.end().machines().map(|it| it.id).next(), ..plain.clone() },
+        SequenceFilter {
+            node: history.end().machines().map(|machine| machine.id).next(),
+            ..plain.clone()
+        },
         SequenceFilter { slot: Some(1), ..plain.clone() },
         SequenceFilter { past_of: Some(history.steps()), ..plain.clone() },
         plain,

@@ -78,7 +78,7 @@ impl<E: Line, const WINDOW: usize> Host<E, WINDOW> {
         batch.writes().iter().for_each(|record| self.journal.push(E::copy_record(record)));
         let output = batch.confirm_durable();
         output.messages.iter().for_each(|envelope| network.push(E::copy_envelope(envelope)));
-        output.released.iter().for_each(|it| self.sum += it.value.amount());
+        output.released.iter().for_each(|entry| self.sum += entry.value.amount());
         output.outcome.unwrap();
     }
 }

@@ -42,7 +42,12 @@ impl Cluster for OmniPaxosCluster {
         let mut cluster = Self { servers, in_flight: Vec::new() };
         cluster.servers[0].node.try_become_leader();
         cluster.settle();
-        assert!(cluster.servers.iter().all(|it| it.node.get_current_leader() == Some((1, true))));
+        assert!(
+            cluster
+                .servers
+                .iter()
+                .all(|server| server.node.get_current_leader() == Some((1, true)))
+        );
         cluster
     }
 

@@ -52,7 +52,9 @@ pub(super) const CALLS: Shape = Shape {
     size: 5_000,
     text: |seed, size| {
         let gateway = |index| Random::new(seed, index).between(1, 5);
-        repeated(size, |it| format!("call c{it} at {} add k{it} 1\nsettle\n", gateway(it)))
+        repeated(size, |index| {
+            format!("call c{index} at {} add k{index} 1\nsettle\n", gateway(index))
+        })
     },
     count: |world| world.observer().log.highest_slot() as usize,
 };

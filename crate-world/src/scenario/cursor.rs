@@ -90,7 +90,10 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn peek_until(&self, ends: impl Fn(char) -> bool) -> &'a str {
-        self.rest.split(|it| is_blank(it) || it == '#' || ends(it)).next().unwrap_or_default()
+        self.rest
+            .split(|next| is_blank(next) || next == '#' || ends(next))
+            .next()
+            .unwrap_or_default()
     }
 
     pub fn peek(&self) -> &'a str {
@@ -191,7 +194,7 @@ impl<'a> Cursor<'a> {
         what: &str,
         examples: impl Iterator<Item = &'static str> + Clone,
     ) -> Parsed<&'static str> {
-        self.example = self.choose(what, examples.map(|it| (keyword_of(it), it)))?;
+        self.example = self.choose(what, examples.map(|example| (keyword_of(example), example)))?;
         Ok(keyword_of(self.example))
     }
 

@@ -151,7 +151,8 @@ impl Expectation {
                 )
             }
             Self::Log(slot, expected) => {
-                let actual = Content::of_entry(observer.log.get(*slot).map(|it| it.entry), world);
+                let actual =
+                    Content::of_entry(observer.log.get(*slot).map(|applied| applied.entry), world);
                 unless(actual == *expected, format!("the log has `{actual}` in slot {slot}"))
             }
             Self::Chosen { slot, content, configuration } => {
@@ -176,7 +177,7 @@ impl Expectation {
                 observer
                     .choices
                     .chosen(*slot)
-                    .any(|it| observer.log.is_abandoned(it.configuration, *slot)),
+                    .any(|tally| observer.log.is_abandoned(tally.configuration, *slot)),
                 format!("nothing chosen in slot {slot} lies above an applied stop sign"),
             ),
             Self::Traffic { rejected, count, pattern } => {

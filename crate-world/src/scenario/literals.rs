@@ -53,7 +53,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn peek_digits_of_id(&self) -> Option<(&'a str, &'a str)> {
-        let word = self.peek_until(|it| it == '|' || COMMAS.contains(&it));
+        let word = self.peek_until(|next| next == '|' || COMMAS.contains(&next));
         let digits = word.strip_prefix(['n', 'N']).unwrap_or(word);
         (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
             .then_some((word, digits))
@@ -86,7 +86,8 @@ impl<'a> Cursor<'a> {
                 return self.blame("the list of nodes is too long", help);
             }
             ids.push(self.id_from(lowest)?);
-            self.rest = self.rest.trim_start_matches(|it| is_blank(it) || COMMAS.contains(&it));
+            self.rest =
+                self.rest.trim_start_matches(|next| is_blank(next) || COMMAS.contains(&next));
         }
         Ok(ids)
     }
@@ -108,7 +109,7 @@ impl<'a> Cursor<'a> {
         };
         let closes = |character| closing.contains(character);
         let character = alt((
-            preceded('\\', one_of(|it| it == '\\' || closes(it))),
+            preceded('\\', one_of(|next| next == '\\' || closes(next))),
             none_of((closes, LINE_BREAKS)),
         ));
         let text: Result<String, EmptyError> =

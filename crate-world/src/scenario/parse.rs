@@ -131,7 +131,7 @@ impl Reader {
             "handover" if self.has_acted => {
                 suggestion(next, ["automatic", "manual"].into_iter()).is_some()
             }
-            "handover" => !next.contains(|it: char| it.is_ascii_digit()),
+            "handover" => !next.contains(|character: char| character.is_ascii_digit()),
             _ => SETUP.iter().any(|example| keyword_of(example) == keyword),
         }
     }
@@ -144,8 +144,10 @@ mod tests {
 
     #[test]
     fn every_example_in_an_error_message_can_be_read() {
-        let expectations = SUBJECTS.map(|it| format!("expect {it}"));
-        for example in ACTIONS.into_iter().chain(SETUP).chain(expectations.iter().map(|it| &**it)) {
+        let expectations = SUBJECTS.map(|subject| format!("expect {subject}"));
+        for example in
+            ACTIONS.into_iter().chain(SETUP).chain(expectations.iter().map(|example| &**example))
+        {
             assert_eq!(parse(example).err(), None, "{example}");
         }
     }

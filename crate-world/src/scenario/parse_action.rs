@@ -223,8 +223,9 @@ pub(super) fn selector(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Select
 
 /// Reads up to the end of the line or one of `followers`.
 pub(super) fn pattern(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Pattern> {
-    let ends =
-        |cursor: &Cursor| cursor.is_done() || followers.iter().any(|it| cursor.clone().accept(it));
+    let ends = |cursor: &Cursor| {
+        cursor.is_done() || followers.iter().any(|follower| cursor.clone().accept(follower))
+    };
     let mut pattern = Pattern::default();
     if !ends(cursor) && !selector_keywords().any(|keyword| cursor.clone().accept(keyword)) {
         let mut after_name = cursor.clone();

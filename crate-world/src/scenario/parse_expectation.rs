@@ -90,7 +90,7 @@ fn entry(cursor: &mut Cursor) -> Parsed<Content> {
     special
         .into_iter()
         .find(|(word, _)| cursor.accept_instead_of_value(word))
-        .map_or_else(|| datum(cursor), |(_, it)| Ok(it))
+        .map_or_else(|| datum(cursor), |(_, content)| Ok(content))
 }
 
 fn node_claim(cursor: &mut Cursor) -> Parsed<NodeClaim> {

@@ -97,7 +97,8 @@ impl SetupReader {
             "seed" => setup.seed = cursor.number("a seed", 0..=u64::MAX)?,
             "latency" => {
                 let least = cursor.time()?;
-                let ranged = ["...", "..", "…", "–", "-"].iter().any(|it| cursor.accept_symbol(it));
+                let ranged =
+                    ["...", "..", "…", "–", "-"].iter().any(|dash| cursor.accept_symbol(dash));
                 setup.latency = (least, if ranged { cursor.time()? } else { least });
                 if setup.latency.1 < least {
                     return cursor

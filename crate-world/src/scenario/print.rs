@@ -22,7 +22,7 @@ impl Display for Value<'_> {
         let text = self.0;
         let mut keywords = selector_keywords().chain(["nothing", "noop", "stop"]);
         let needs_quotes = text.is_empty()
-            || text.contains(|it| is_blank(it) || it == '#')
+            || text.contains(|character| is_blank(character) || character == '#')
             || text.starts_with(QUOTES.map(|(opening, _)| opening))
             || keywords.any(|keyword| spells(text, keyword));
         if needs_quotes {
@@ -148,7 +148,7 @@ impl Display for Cut {
                 write!(
                     f,
                     "partition {}",
-                    groups.iter().map(|it| ids(it)).collect::<Vec<_>>().join(" | ")
+                    groups.iter().map(|group| ids(group)).collect::<Vec<_>>().join(" | ")
                 )
             }
         }

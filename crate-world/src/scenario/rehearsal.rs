@@ -63,7 +63,7 @@ impl Scenario {
     #[must_use]
     pub fn without_cues(&self) -> Self {
         let mut plain = Self::new(self.setup.clone(), []);
-        for line in self.lines.iter().filter(|it| !matches!(it.statement, Statement::Cue(_))) {
+        for line in self.lines.iter().filter(|line| !matches!(line.statement, Statement::Cue(_))) {
             plain.lines.push(line.clone());
         }
         plain

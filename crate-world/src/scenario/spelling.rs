@@ -40,11 +40,14 @@ pub(super) fn is_blank(character: char) -> bool {
 
 /// Case makes no difference, nor does any hyphen for `_`, nor a soft hyphen.
 pub(super) fn spells(word: &str, keyword: &str) -> bool {
-    let plain = |it: char| match it {
+    let plain = |character: char| match character {
         '-' | '\u{2010}'..='\u{2013}' => '_',
-        _ => it.to_ascii_lowercase(),
+        _ => character.to_ascii_lowercase(),
     };
-    word.chars().filter(|&it| it != '\u{ad}').map(plain).eq(keyword.chars().map(plain))
+    word.chars()
+        .filter(|&character| character != '\u{ad}')
+        .map(plain)
+        .eq(keyword.chars().map(plain))
 }
 
 /// "Did you mean …?", if one of `keywords` is near enough.
@@ -59,7 +62,9 @@ pub(super) fn suggestion<'a>(
         keyword if length > 3 && keyword.starts_with(&word) => 1,
         keyword => strsim::damerau_levenshtein(&word, &keyword),
     };
-    let (distance, nearest) = keywords.map(|it| (distance(it), it)).min_by_key(|it| it.0)?;
+    let (distance, nearest) = keywords
+        .map(|keyword| (distance(keyword), keyword))
+        .min_by_key(|&(distance, _)| distance)?;
     (distance <= length.div_ceil(3)).then(|| format!("did you mean `{nearest}`?"))
 }
 

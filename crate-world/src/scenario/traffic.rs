@@ -62,7 +62,7 @@ impl Traffic {
                 let named = Pattern { name: name.clone(), ..Pattern::default() };
                 self.counts
                     .entry((false, named))
-                    .and_modify(|it| *it += event.touched().count() as u64);
+                    .and_modify(|count| *count += event.touched().count() as u64);
             }
             _ => {}
         }
