@@ -5,6 +5,7 @@
 pub mod action;
 pub mod catalog;
 pub mod check;
+pub mod cluster;
 pub mod configuration;
 pub mod digest;
 pub mod envelope;

@@ -60,9 +60,9 @@ impl Trial {
     pub fn chaos(&mut self) {
         let pause = self.random.between(1, 1000);
         self.run.act(Action::Run(pause));
-        let mut faults = FaultGenerator::new(self.run.world.cluster());
+        let mut faults = FaultGenerator::new(&self.run.world);
         for _ in 0..self.random.between(50, 400) {
-            if let Some(action) = faults.strike(self.run.world.cluster()) {
+            if let Some(action) = faults.strike(&self.run.world) {
                 self.run.act(action);
             }
             self.run.act(Action::Run(faults.pause()));
@@ -297,6 +297,6 @@ impl Trial {
 
     /// Its machines are mostly those that the others can hear.
     fn choose(&mut self) -> Chooser<'_> {
-        Chooser::new(self.run.world.cluster(), &mut self.random, Avoid::Mostly(&self.absent))
+        Chooser::new(&self.run.world, &mut self.random, Avoid::Mostly(&self.absent))
     }
 }

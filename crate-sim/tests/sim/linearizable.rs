@@ -162,8 +162,7 @@ fn faulty_run(seed: u64, broken: Option<Rule>) -> (World, Vec<Observation>) {
     let mut setup = Setup { seed, mode, latency: (1, 60), deadline: 250, ..Setup::default() };
     broken.into_iter().for_each(|rule| setup.rules.set(rule, false));
     let mut world = World::new(Rc::new(setup)).unwrap();
-    let (mut faults, mut random) =
-        (FaultGenerator::new(world.cluster()), Random::new(seed, "calls"));
+    let (mut faults, mut random) = (FaultGenerator::new(&world), Random::new(seed, "calls"));
     let mut clients = Clients::default();
     let mut apply = |world: &mut World, action| {
         world.apply_watching(&action, |world| clients.watch(world)).unwrap();
@@ -176,7 +175,7 @@ fn faulty_run(seed: u64, broken: Option<Rule>) -> (World, Vec<Observation>) {
         apply(&mut world, Action::Call { client, at, key: "k".into(), request });
         for _ in 0..6 {
             if let Some(fault) =
-                faults.strike(world.cluster()).filter(|it| !matches!(it, Action::Call { .. }))
+                faults.strike(&world).filter(|it| !matches!(it, Action::Call { .. }))
             {
                 apply(&mut world, fault);
             }

@@ -37,10 +37,10 @@ fn random_actions_written_down_give_the_same_run() {
     for seed in 1..=100 {
         let mut scenario = Scenario::new(Rc::new(setup_for(seed)), []);
         let mut world = World::new(scenario.setup.clone()).unwrap();
-        let mut faults = FaultGenerator::new(world.cluster());
+        let mut faults = FaultGenerator::new(&world);
         for _ in 0..150 {
             let pause = Action::Run(faults.pause());
-            for action in faults.strike(world.cluster()).into_iter().chain([pause]) {
+            for action in faults.strike(&world).into_iter().chain([pause]) {
                 world.apply(&action).unwrap();
                 scenario.push(Statement::Act(action));
             }

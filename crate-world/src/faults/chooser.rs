@@ -1,18 +1,14 @@
 //! Turning a kind of fault into an action, by choosing its machines, envelopes and sizes.
 
-use std::rc::Rc;
-
 use stopsign_core::NodeId;
 
 use crate::action::{Action, CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
-use crate::catalog::Catalog;
+use crate::cluster::Cluster;
 use crate::configuration::Mode;
 use crate::envelope::{Kind, Pattern};
 use crate::host::Machine;
 use crate::limits::MAX_VOTERS;
-use crate::network::Network;
 use crate::random::Random;
-use crate::setup::Setup;
 use crate::time::Millis;
 
 /// The kinds that a one-way cut may block. Stored runs fix this list: add no kind to it.
@@ -56,16 +52,6 @@ pub enum Fault {
     Handover,
 }
 
-/// What faults need to know of a world.
-#[derive(Clone, Copy)]
-pub struct Cluster<'a> {
-    pub(crate) machines: &'a [Rc<Machine>],
-    pub(crate) network: &'a Network,
-    pub(crate) catalog: &'a Catalog,
-    pub(crate) setup: &'a Setup,
-    pub(crate) now: Millis,
-}
-
 /// Machines that a [`Chooser`] passes over.
 #[derive(Clone, Copy)]
 pub enum Avoid<'a> {
@@ -76,14 +62,14 @@ pub enum Avoid<'a> {
 
 /// Makes the random choices in an action. Each gives `None` if nothing in the cluster fits.
 pub struct Chooser<'a> {
-    pub(super) cluster: Cluster<'a>,
+    pub(super) cluster: &'a Cluster,
     pub(super) random: &'a mut Random,
     avoid: Avoid<'a>,
     pub(super) longest_delay: Millis,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(cluster: Cluster<'a>, random: &'a mut Random, avoid: Avoid<'a>) -> Self {
+    pub fn new(cluster: &'a Cluster, random: &'a mut Random, avoid: Avoid<'a>) -> Self {
         Self { cluster, random, avoid, longest_delay: 1000 }
     }
 
@@ -99,7 +85,7 @@ impl<'a> Chooser<'a> {
             }
             Fault::OneWayCut => Action::Cut(self.one_way_cut()?),
             Fault::Partition => Action::Cut(self.partition()?),
-            Fault::Heal => (!self.cluster.network.cuts().is_empty()).then_some(Action::Heal)?,
+            Fault::Heal => (!self.cluster.network().cuts().is_empty()).then_some(Action::Heal)?,
             Fault::Crash => Action::Crash(self.machine(is_up)?),
             Fault::CrashInStep => {
                 let point = [CrashPoint::BeforeSync, CrashPoint::BeforeSend][self.random.below(2)];
@@ -156,7 +142,7 @@ impl<'a> Chooser<'a> {
     }
 
     fn intervention(&mut self, intervention: Intervention) -> Option<Action> {
-        let network = self.cluster.network;
+        let network = self.cluster.network();
         let envelope = network.moving().get(self.random.below(network.moving().len()))?;
         Some(Action::Intervene(intervention, network.selector_for(envelope)))
     }

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use stopsign_core::{NodeId, Quorums};
 
-use super::chooser::{Avoid, Chooser, Cluster, Fault};
+use super::chooser::{Avoid, Chooser, Fault};
 use super::weights::Weights;
 use crate::action::Action;
 use crate::catalog::Request;
+use crate::cluster::Cluster;
 use crate::host::{Machine, Standing};
 use crate::limits::MAX_MACHINES;
 use crate::random::Random;
@@ -62,10 +63,11 @@ pub struct FaultGenerator {
 }
 
 impl FaultGenerator {
-    pub fn new(cluster: Cluster<'_>) -> Self {
-        let mut random = Random::new(cluster.setup.seed, ("chaos", cluster.now));
+    pub fn new(cluster: &Cluster) -> Self {
+        let mut random = Random::new(cluster.setup().seed, ("chaos", cluster.now()));
         // Nobody would finish the handover, or the new voters might be cut off for good.
-        let may_reconfigure = !cluster.setup.manual_handover && cluster.network.cuts().is_empty();
+        let may_reconfigure =
+            !cluster.setup().manual_handover && cluster.network().cuts().is_empty();
         let weights = Weights::draw(&STRIKES, &mut random, |&(strike, most, comes), random| {
             let is_barred = strike == Strike::Reconfigure && !may_reconfigure;
             (!is_barred && (comes == Comes::Always || !random.one_in(4))).then_some(most)
@@ -93,7 +95,7 @@ impl FaultGenerator {
     }
 
     /// An action of one event, or `None` if the kind that was drawn cannot be done now.
-    pub fn strike(&mut self, cluster: Cluster<'_>) -> Option<Action> {
+    pub fn strike(&mut self, cluster: &Cluster) -> Option<Action> {
         let &(strike, ..) = self.weights.pick(&STRIKES, &mut self.random);
         let mut choose = Chooser::new(cluster, &mut self.random, Avoid::Always(&self.spared));
         choose.longest_delay = self.longest_delay;
@@ -112,7 +114,7 @@ impl FaultGenerator {
 fn call(choose: &mut Chooser<'_>, clients: &[Rc<str>], keys: &[Rc<str>]) -> Option<Action> {
     let random = &mut *choose.random;
     let client = clients[random.below(clients.len())].clone();
-    if choose.cluster.catalog.has_open_call(&client) {
+    if choose.cluster.catalog().has_open_call(&client) {
         return None;
     }
     let request = match random.below(4) {
@@ -136,7 +138,7 @@ fn stop_sign(
         |machine: &Machine| matches!(machine.standing(), Standing::Leader | Standing::Voter);
     let leader = choose.machine(|machine| machine.standing() == Standing::Leader);
     let at = leader.or_else(|| choose.machine(is_voter))?;
-    let Cluster { machines, catalog, .. } = choose.cluster;
+    let (machines, catalog) = (&choose.cluster.machines, choose.cluster.catalog());
     let proposer = machines.iter().find(|machine| machine.id == at)?;
     let voters = catalog.configuration(proposer.state()?.configuration).voters().len();
     let mut next = choose.members(

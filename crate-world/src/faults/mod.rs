@@ -7,6 +7,6 @@ mod chooser;
 mod generator;
 mod weights;
 
-pub use chooser::{Avoid, Chooser, Cluster, Fault};
+pub use chooser::{Avoid, Chooser, Fault};
 pub use generator::FaultGenerator;
 pub use weights::Weights;

@@ -4,9 +4,10 @@ use std::rc::Rc;
 
 use stopsign_core::NodeId;
 
-use super::World;
-use super::task::Task;
+use super::actions::{heal, perform};
+use super::clock::Clock;
 use crate::action::Action;
+use crate::cluster::Cluster;
 use crate::faults::FaultGenerator;
 use crate::time::Millis;
 
@@ -22,33 +23,26 @@ pub(super) struct Chaos {
 }
 
 impl Chaos {
-    pub fn new(world: &World, until: Millis) -> Self {
-        let (faults, kept_cuts) =
-            (FaultGenerator::new(world.cluster()), world.network().cuts().len());
-        Self { faults, next_strike: world.now(), until, kept_cuts, last_restarted: None }
+    pub fn new(cluster: &Cluster, until: Millis) -> Self {
+        let (faults, kept_cuts) = (FaultGenerator::new(cluster), cluster.network().cuts().len());
+        Self { faults, next_strike: cluster.now(), until, kept_cuts, last_restarted: None }
     }
-}
 
-impl World {
-    pub(super) fn pursue_chaos(&mut self) -> bool {
-        let Task::Chaos(mut chaos) = std::mem::replace(&mut self.task, Task::Done) else {
-            return false;
-        };
-        let happened = self.pass_time_in_chaos(&mut chaos) || self.undo_chaos(&mut chaos);
-        self.task = Task::Chaos(chaos);
-        happened
+    /// Lets its next event happen, and returns whether there was one.
+    pub fn advance(&mut self, cluster: &mut Cluster, clock: &mut Clock) -> bool {
+        self.pass_time(cluster, clock) || self.undo(cluster)
     }
 
     /// Lets the next event or strike happen, and returns whether there was one before the end.
-    fn pass_time_in_chaos(&mut self, chaos: &mut Chaos) -> bool {
-        while !self.pass_time(chaos.next_strike.min(chaos.until)) {
-            if chaos.next_strike >= chaos.until {
+    fn pass_time(&mut self, cluster: &mut Cluster, clock: &mut Clock) -> bool {
+        while !clock.pass_time(cluster, self.next_strike.min(self.until)) {
+            if self.next_strike >= self.until {
                 return false;
             }
-            chaos.next_strike += chaos.faults.pause();
-            match chaos.faults.strike(self.cluster()) {
-                Some(Action::Heal) => self.heal(chaos.kept_cuts),
-                Some(action) if self.start(&action).is_ok() => {}
+            self.next_strike += self.faults.pause();
+            match self.faults.strike(cluster) {
+                Some(Action::Heal) => heal(cluster, self.kept_cuts),
+                Some(action) if perform(cluster, &action).is_ok() => {}
                 _ => continue,
             }
             break;
@@ -57,21 +51,21 @@ impl World {
     }
 
     /// Lifts its cuts or restarts one of its crashed machines, and returns whether any was left.
-    fn undo_chaos(&mut self, chaos: &mut Chaos) -> bool {
-        for machine in &mut self.machines {
-            if machine.crash_plan.is_some() && !chaos.faults.spares(machine.id) {
+    fn undo(&mut self, cluster: &mut Cluster) -> bool {
+        for machine in &mut cluster.machines {
+            if machine.crash_plan.is_some() && !self.faults.spares(machine.id) {
                 Rc::make_mut(machine).crash_plan = None;
             }
         }
-        if self.network().cuts().len() > chaos.kept_cuts {
-            self.heal(chaos.kept_cuts);
+        if cluster.network().cuts().len() > self.kept_cuts {
+            heal(cluster, self.kept_cuts);
             return true;
         }
-        let down = self.machines().filter(|machine| !machine.is_up).map(|machine| machine.id);
+        let down = cluster.machines().filter(|machine| !machine.is_up).map(|machine| machine.id);
         let next =
-            down.filter(|&id| !chaos.faults.spares(id) && Some(id) > chaos.last_restarted).min();
+            down.filter(|&id| !self.faults.spares(id) && Some(id) > self.last_restarted).min();
         let Some(id) = next else { return false };
-        chaos.last_restarted = next;
-        self.start(&Action::Restart(id)).is_ok()
+        self.last_restarted = next;
+        perform(cluster, &Action::Restart(id)).is_ok()
     }
 }

@@ -1,4 +1,4 @@
-//! The whole cluster. It changes only by applying an action, and tells what happened as events.
+//! A cluster in motion. It changes only by applying an action, and tells what happened as events.
 
 mod actions;
 mod chaos;
@@ -9,184 +9,55 @@ mod progress;
 mod recorded;
 mod task;
 
-use std::collections::VecDeque;
+use std::ops::Deref;
 use std::rc::Rc;
 
-use stopsign_core::{Error, NodeId, Reaction};
+use stopsign_core::Error;
 
-use crate::catalog::Catalog;
-use crate::configuration::Configuration;
-use crate::digest::{Digest, Digestible};
-use crate::envelope::Envelope;
-use crate::event::{Cause, Event, Refusal};
-use crate::faults::Cluster;
-use crate::host::{Environment, Machine, Outcome, Turn};
-use crate::limits::{MAX_MACHINES, TICK};
-use crate::network::Network;
-use crate::observer::Observer;
-use crate::random::Random;
+use crate::action::Action;
+use crate::cluster::Cluster;
+use crate::envelope::EnvelopeId;
+use crate::event::Refusal;
+use crate::limits::{MAX_IN_FLIGHT, MAX_STEPS, MAX_TICKS_BY_HAND};
+use crate::recording::{RecordedStep, Recording};
 use crate::setup::Setup;
-use crate::time::{Millis, Step};
+use clock::Clock;
 pub use error::ActionError;
 use task::Task;
 
-/// Cloning one is cheap: the copies share what neither changes.
+/// A [`Cluster`], which it reads as, with its clock and the action in progress. Cloning one is cheap.
 #[derive(Clone, Debug)]
 pub struct World {
-    /// In order of appearance.
-    machines: Vec<Rc<Machine>>,
-    env: Environment,
-    observer: Observer,
-    steps: Step,
+    cluster: Cluster,
+    clock: Clock,
     task: Task,
     /// How many more events the task may have.
     allowance: u32,
     refusal: Option<Refusal>,
-    next_tick: Millis,
-    /// How many machines have had the tick at `next_tick`.
-    ticked: usize,
     ticks_by_hand: u32,
-    /// No host timer is due earlier, though none need be due then.
-    no_timer_before: Millis,
+}
+
+impl Deref for World {
+    type Target = Cluster;
+
+    #[inline]
+    fn deref(&self) -> &Cluster {
+        &self.cluster
+    }
 }
 
 impl World {
     pub fn new(setup: Rc<Setup>) -> Result<Self, Error> {
-        let mut catalog = Catalog::default();
-        let configuration = setup.first_configuration()?;
-        let mut members: Vec<_> = configuration.members().collect();
-        if members.len() > MAX_MACHINES {
-            return Err(Error::TooManyMembers);
-        }
-        members.sort_unstable();
-        let mut digest = Digest::default();
-        (&configuration, setup.rules).add_to(&mut digest);
-        let first = catalog.add_configuration(configuration);
-        let mut world = Self::empty(setup, catalog, Observer::new(first));
-        world.env.digest = digest;
-        for id in members {
-            let mut machine = Machine::joining(id, 0);
-            Turn { machine: &mut machine, env: &mut world.env }.play(|turn| turn.found(first));
-            world.machines.push(Rc::new(machine));
-        }
-        Ok(world)
+        Cluster::new(setup).map(Self::of)
     }
 
-    /// At step 0, with no machines yet.
-    fn empty(setup: Rc<Setup>, catalog: Catalog, observer: Observer) -> Self {
-        let env = Environment {
-            latencies: Random::new(setup.seed, "latencies"),
-            setup,
-            now: 0,
-            network: Network::default(),
-            catalog,
-            event: Event::default(),
-            follow_ups: VecDeque::new(),
-            digest: Digest::default(),
-        };
-        Self {
-            machines: Vec::new(),
-            env,
-            observer,
-            steps: 0,
-            task: Task::Done,
-            allowance: 0,
-            refusal: None,
-            next_tick: TICK,
-            ticked: 0,
-            ticks_by_hand: 0,
-            no_timer_before: 0,
-        }
+    pub(crate) fn at_start_of(recording: &Recording) -> Self {
+        Self::of(recorded::start_of(recording))
     }
 
-    /// Gives a world that is to be kept machines of its own, with no room to spare. If it shared
-    /// them, it would end up with the originals and all the room that their lists ever had.
-    pub(crate) fn copy_machines(&mut self) {
-        for machine in &mut self.machines {
-            Rc::make_mut(machine);
-        }
-    }
-
-    /// Roughly, what a copy would add to one that was kept of an `earlier` step.
-    pub(crate) fn bytes_not_in(&self, earlier: &Self) -> usize {
-        let own = |machine: &Machine| {
-            let then = earlier.machine(machine.id).and_then(Machine::state);
-            let store = machine.state().zip(then).map_or(0, |(now, then)| now.bytes_not_in(then));
-            machine.bytes() + store
-        };
-        self.machines().map(own).sum::<usize>() + self.network().in_flight() * size_of::<Envelope>()
-    }
-
-    pub fn setup(&self) -> &Rc<Setup> {
-        &self.env.setup
-    }
-
-    pub fn now(&self) -> Millis {
-        self.env.now
-    }
-
-    /// How many events there have been.
-    pub fn steps(&self) -> Step {
-        self.steps
-    }
-
-    /// The latest event.
-    pub fn event(&self) -> &Event {
-        &self.env.event
-    }
-
-    /// Of the whole event stream.
-    pub fn digest(&self) -> u64 {
-        self.env.digest.finish()
-    }
-
-    /// As the command line and the JavaScript API show it.
-    pub fn digest_text(&self) -> String {
-        format!("{:016x}", self.digest())
-    }
-
-    /// In order of appearance.
-    pub fn machines(
-        &self,
-    ) -> impl ExactSizeIterator<Item = &Machine> + DoubleEndedIterator + Clone {
-        self.machines.iter().map(|machine| &**machine)
-    }
-
-    #[inline]
-    pub fn index_of(&self, id: NodeId) -> Option<usize> {
-        // Most runs number their machines from 1.
-        let likely = usize::from(id.0).wrapping_sub(1);
-        if self.machines.get(likely).is_some_and(|machine| machine.id == id) {
-            return Some(likely);
-        }
-        self.machines.iter().position(|machine| machine.id == id)
-    }
-
-    pub fn machine(&self, id: NodeId) -> Option<&Machine> {
-        Some(&self.machines[self.index_of(id)?])
-    }
-
-    /// The latest configuration that has started.
-    pub fn current_configuration(&self) -> &Configuration {
-        self.catalog().configuration(self.observer.log.latest_epoch().configuration)
-    }
-
-    pub fn network(&self) -> &Network {
-        &self.env.network
-    }
-
-    pub fn catalog(&self) -> &Catalog {
-        &self.env.catalog
-    }
-
-    /// What [`crate::faults`] draws its targets from.
-    pub fn cluster(&self) -> Cluster<'_> {
-        let Environment { network, catalog, setup, now, .. } = &self.env;
-        Cluster { machines: &self.machines, network, catalog, setup, now: *now }
-    }
-
-    pub fn observer(&self) -> &Observer {
-        &self.observer
+    fn of(cluster: Cluster) -> Self {
+        let (clock, task) = (Clock::default(), Task::Done);
+        Self { cluster, clock, task, allowance: 0, refusal: None, ticks_by_hand: 0 }
     }
 
     /// How the latest action was refused, if it was; for `deliver`, at the receiver.
@@ -194,48 +65,112 @@ impl World {
         self.refusal
     }
 
-    #[inline]
-    fn open_event(&mut self, machine: Option<NodeId>, cause: Cause) {
-        let event = &mut self.env.event;
-        (event.step, event.time) = (self.steps + 1, self.env.now);
-        (event.machine, event.cause) = (machine, cause);
-        (event.reaction, event.refusal) = (Reaction::Idle, None);
-        event.facts.clear();
+    /// Whether everything due by now has happened.
+    pub fn is_between_instants(&self) -> bool {
+        self.clock.is_between_instants(&self.cluster)
     }
 
-    #[inline]
-    fn play(&mut self, place: usize, cause: Cause, body: impl FnOnce(&mut Turn<'_>) -> Outcome) {
-        self.open_event(Some(self.machines[place].id), cause);
-        let machine = Rc::make_mut(&mut self.machines[place]);
-        Turn { machine, env: &mut self.env }.play(body);
-        if let Some((due, _)) = machine.next_timer() {
-            self.no_timer_before = self.no_timer_before.min(due);
-        }
+    /// Whether a fresh write would succeed within 30 s, with the faults as they stand.
+    pub fn makes_progress(&self) -> bool {
+        progress::makes_progress(self.cluster.clone(), self.clock.clone())
     }
 
-    /// `place` is that of the event's machine, if it has one.
-    fn close_event(&mut self, place: usize) {
-        self.steps += 1;
-        self.observer.observe(&mut self.env.event, place, &self.env.catalog);
-        self.env.event.add_to(&mut self.env.digest);
-        self.observer.observe_refusal(&mut self.env.event, place);
+    /// Applies an action to its end.
+    pub fn apply(&mut self, action: &Action) -> Result<(), ActionError> {
+        self.apply_watching(action, |_| {})
     }
 
-    /// An event on one machine.
-    #[inline]
-    fn happen_at(
+    /// Applies an action to its end, showing the world to `watch` after each event.
+    pub fn apply_watching(
         &mut self,
-        place: usize,
-        cause: Cause,
-        body: impl FnOnce(&mut Turn<'_>) -> Outcome,
-    ) {
-        self.play(place, cause, body);
-        self.close_event(place);
+        action: &Action,
+        mut watch: impl FnMut(&Self),
+    ) -> Result<(), ActionError> {
+        let mut happened = self.begin(action)?;
+        while happened {
+            watch(self);
+            happened = self.resume()?;
+        }
+        Ok(())
     }
 
-    /// An event in which no machine takes part.
-    fn happen(&mut self, cause: Cause) {
-        self.open_event(None, cause);
-        self.close_event(0);
+    /// Applies an action up to its first event, and returns whether it has one. Call
+    /// [`Self::resume`] for the rest. An action that makes no sense changes nothing.
+    pub fn begin(&mut self, action: &Action) -> Result<bool, ActionError> {
+        let (whole, allowance) = match action {
+            Action::Part { of, steps } => (&**of, *steps),
+            Action::Step(steps) => (action, *steps),
+            _ => (action, u32::MAX),
+        };
+        let task = Task::of(whole, &self.cluster)?;
+        match task {
+            Some(Task::Tick { left, .. }) => {
+                let total = self
+                    .ticks_by_hand
+                    .checked_add(left)
+                    .filter(|&total| total <= MAX_TICKS_BY_HAND);
+                self.ticks_by_hand = total.ok_or(ActionError::TooManyTicks)?;
+            }
+            Some(_) => {}
+            None => actions::perform(&mut self.cluster, whole)?,
+        }
+        self.take_up(task, allowance)
+    }
+
+    /// Begins what a `deliver` that selects envelope `id` would, and saves looking for it.
+    pub fn begin_delivery(&mut self, id: EnvelopeId) -> Result<bool, ActionError> {
+        let Some(envelope) = self.cluster.env.network.take(id) else { return Ok(false) };
+        self.cluster.arrive(envelope);
+        self.take_up(None, u32::MAX)
+    }
+
+    fn take_up(&mut self, task: Option<Task>, allowance: u32) -> Result<bool, ActionError> {
+        self.allowance = allowance;
+        self.refusal = task.as_ref().map_or(self.event().refusal, |_| None);
+        let Some(task) = task else {
+            self.task = Task::Done;
+            return Ok(true);
+        };
+        self.task = task;
+        self.resume()
+    }
+
+    /// Lets the next event of the latest action happen, and returns whether there was one.
+    pub fn resume(&mut self) -> Result<bool, ActionError> {
+        if self.network().in_flight() > MAX_IN_FLIGHT {
+            return Err(ActionError::Flood);
+        }
+        if self.steps() >= MAX_STEPS {
+            return Err(ActionError::TooManySteps);
+        }
+        let happened = self.cluster.follow_up() || (self.allowance > 0 && self.pursue_task());
+        self.allowance = self.allowance.saturating_sub(1);
+        if !happened {
+            self.task = Task::Done;
+        }
+        Ok(happened)
+    }
+
+    /// Ends the latest action here, as [`Action::Part`] would have. What must follow straight on the
+    /// latest event still does.
+    pub fn interrupt(&mut self) {
+        self.allowance = 0;
+    }
+
+    #[inline]
+    fn pursue_task(&mut self) -> bool {
+        let happened = self.task.advance(&mut self.cluster, &mut self.clock);
+        if happened && self.task.answers_for_its_events() {
+            self.refusal = self.event().refusal.or(self.refusal);
+        }
+        happened
+    }
+
+    pub(crate) fn play_recorded(&mut self, step: &RecordedStep) {
+        recorded::play(&mut self.cluster, step);
+    }
+
+    pub(crate) fn copy_machines(&mut self) {
+        self.cluster.copy_machines();
     }
 }

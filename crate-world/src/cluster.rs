@@ -1,0 +1,264 @@
+//! The machines, the network and the books as they stand, and how one event changes them.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use stopsign_core::{Error, NodeId, Reaction};
+
+use crate::catalog::Catalog;
+use crate::configuration::Configuration;
+use crate::digest::{Digest, Digestible};
+use crate::envelope::Envelope;
+use crate::event::{CallMoment, Cause, Event, Loss};
+use crate::host::{Environment, FollowUp, Machine, Outcome, Timer, Turn};
+use crate::limits::MAX_MACHINES;
+use crate::network::Network;
+use crate::observer::Observer;
+use crate::random::Random;
+use crate::setup::Setup;
+use crate::time::{Millis, Step};
+
+/// All that words, pictures and checks read. Copies share what neither changes.
+#[derive(Clone, Debug)]
+pub struct Cluster {
+    /// In order of appearance.
+    pub(crate) machines: Vec<Rc<Machine>>,
+    pub(crate) env: Environment,
+    pub(crate) observer: Observer,
+    pub(crate) steps: Step,
+    /// No host timer is due earlier, though none need be due then.
+    no_timer_before: Millis,
+}
+
+impl Cluster {
+    pub(crate) fn new(setup: Rc<Setup>) -> Result<Self, Error> {
+        let mut catalog = Catalog::default();
+        let configuration = setup.first_configuration()?;
+        let mut members: Vec<_> = configuration.members().collect();
+        if members.len() > MAX_MACHINES {
+            return Err(Error::TooManyMembers);
+        }
+        members.sort_unstable();
+        let mut digest = Digest::default();
+        (&configuration, setup.rules).add_to(&mut digest);
+        let first = catalog.add_configuration(configuration);
+        let mut cluster = Self::empty(setup, catalog, Observer::new(first));
+        cluster.env.digest = digest;
+        for id in members {
+            let mut machine = Machine::joining(id, 0);
+            Turn { machine: &mut machine, env: &mut cluster.env }.play(|turn| turn.found(first));
+            cluster.machines.push(Rc::new(machine));
+        }
+        Ok(cluster)
+    }
+
+    /// At step 0, with no machines yet.
+    pub(crate) fn empty(setup: Rc<Setup>, catalog: Catalog, observer: Observer) -> Self {
+        let env = Environment {
+            latencies: Random::new(setup.seed, "latencies"),
+            setup,
+            now: 0,
+            network: Network::default(),
+            catalog,
+            event: Event::default(),
+            follow_ups: VecDeque::new(),
+            digest: Digest::default(),
+        };
+        Self { machines: Vec::new(), env, observer, steps: 0, no_timer_before: 0 }
+    }
+
+    /// Gives a cluster that is to be kept machines of its own, with no room to spare. If it shared
+    /// them, it would end up with the originals and all the room that their lists ever had.
+    pub(crate) fn copy_machines(&mut self) {
+        for machine in &mut self.machines {
+            Rc::make_mut(machine);
+        }
+    }
+
+    /// Roughly, what a copy would add to one that was kept of an `earlier` step.
+    pub(crate) fn bytes_not_in(&self, earlier: &Self) -> usize {
+        let own = |machine: &Machine| {
+            let then = earlier.machine(machine.id).and_then(Machine::state);
+            let store = machine.state().zip(then).map_or(0, |(now, then)| now.bytes_not_in(then));
+            machine.bytes() + store
+        };
+        self.machines().map(own).sum::<usize>() + self.network().in_flight() * size_of::<Envelope>()
+    }
+
+    pub fn setup(&self) -> &Rc<Setup> {
+        &self.env.setup
+    }
+
+    pub fn now(&self) -> Millis {
+        self.env.now
+    }
+
+    /// How many events there have been.
+    pub fn steps(&self) -> Step {
+        self.steps
+    }
+
+    /// The latest event.
+    pub fn event(&self) -> &Event {
+        &self.env.event
+    }
+
+    /// Of the whole event stream.
+    pub fn digest(&self) -> u64 {
+        self.env.digest.finish()
+    }
+
+    /// As the command line and the JavaScript API show it.
+    pub fn digest_text(&self) -> String {
+        format!("{:016x}", self.digest())
+    }
+
+    /// In order of appearance.
+    pub fn machines(
+        &self,
+    ) -> impl ExactSizeIterator<Item = &Machine> + DoubleEndedIterator + Clone {
+        self.machines.iter().map(|machine| &**machine)
+    }
+
+    #[inline]
+    pub fn index_of(&self, id: NodeId) -> Option<usize> {
+        // Most runs number their machines from 1.
+        let likely = usize::from(id.0).wrapping_sub(1);
+        if self.machines.get(likely).is_some_and(|machine| machine.id == id) {
+            return Some(likely);
+        }
+        self.machines.iter().position(|machine| machine.id == id)
+    }
+
+    pub fn machine(&self, id: NodeId) -> Option<&Machine> {
+        Some(&self.machines[self.index_of(id)?])
+    }
+
+    /// The latest configuration that has started.
+    pub fn current_configuration(&self) -> &Configuration {
+        self.catalog().configuration(self.observer.log.latest_epoch().configuration)
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.env.network
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.env.catalog
+    }
+
+    pub fn observer(&self) -> &Observer {
+        &self.observer
+    }
+
+    /// Whether it follows a recording, and so takes no actions.
+    pub fn is_recorded(&self) -> bool {
+        self.machines().any(Machine::is_recorded)
+    }
+
+    /// The earliest host timer, and its machine's index.
+    #[inline]
+    pub(crate) fn next_timer(&self) -> Option<(Millis, Timer, usize)> {
+        let timers = self.machines().enumerate();
+        timers
+            .filter_map(|(index, machine)| {
+                machine.next_timer().map(|(due, timer)| (due, timer, index))
+            })
+            .min()
+    }
+
+    /// Most events are arrivals with no timer before them, and need no look at every machine.
+    #[inline]
+    pub(crate) fn timer_due_by(&mut self, limit: Millis) -> Option<(Millis, Timer, usize)> {
+        if self.no_timer_before > limit {
+            return None;
+        }
+        let timer = self.next_timer();
+        self.no_timer_before = timer.map_or(Millis::MAX, |(due, ..)| due);
+        timer.filter(|&(due, ..)| due <= limit)
+    }
+
+    /// Lets the next event that must follow straight on the latest happen, if there is one.
+    #[inline]
+    pub(crate) fn follow_up(&mut self) -> bool {
+        let Some(follow_up) = self.env.follow_ups.pop_front() else { return false };
+        match follow_up {
+            FollowUp::Handover(id) => {
+                let Some(index) = self.index_of(id) else { return false };
+                self.happen_at(index, Cause::Handover { from: None }, |turn| turn.hand_over(false));
+            }
+            FollowUp::Offer(call) => {
+                let Some(index) = self.index_of(self.catalog().call(call).gateway) else {
+                    return false;
+                };
+                let cause = Cause::Call(call, CallMoment::RouteFound);
+                self.happen_at(index, cause, |turn| turn.offer_waiting_call(call));
+            }
+        }
+        true
+    }
+
+    #[inline]
+    pub(crate) fn arrive(&mut self, envelope: Envelope) {
+        if self.network().cuts().iter().any(|cut| cut.swallows(&envelope)) {
+            return self.happen(Cause::Lost(envelope, Loss::Cut));
+        }
+        let Some(index) = self.index_of(envelope.to).filter(|&index| self.machines[index].is_up)
+        else {
+            return self.happen(Cause::Lost(envelope, Loss::ReceiverDown));
+        };
+        self.play(index, Cause::Clock, |turn| turn.receive(&envelope));
+        self.env.event.cause = Cause::Arrived(envelope);
+        self.close_event(index);
+    }
+
+    #[inline]
+    pub(crate) fn open_event(&mut self, machine: Option<NodeId>, cause: Cause) {
+        let event = &mut self.env.event;
+        (event.step, event.time) = (self.steps + 1, self.env.now);
+        (event.machine, event.cause) = (machine, cause);
+        (event.reaction, event.refusal) = (Reaction::Idle, None);
+        event.facts.clear();
+    }
+
+    #[inline]
+    pub(crate) fn play(
+        &mut self,
+        index: usize,
+        cause: Cause,
+        body: impl FnOnce(&mut Turn<'_>) -> Outcome,
+    ) {
+        self.open_event(Some(self.machines[index].id), cause);
+        let machine = Rc::make_mut(&mut self.machines[index]);
+        Turn { machine, env: &mut self.env }.play(body);
+        if let Some((due, _)) = machine.next_timer() {
+            self.no_timer_before = self.no_timer_before.min(due);
+        }
+    }
+
+    /// `index` is that of the event's machine, if it has one.
+    pub(crate) fn close_event(&mut self, index: usize) {
+        self.steps += 1;
+        self.observer.observe(&mut self.env.event, index, &self.env.catalog);
+        self.env.event.add_to(&mut self.env.digest);
+        self.observer.observe_refusal(&mut self.env.event, index);
+    }
+
+    /// An event on one machine.
+    #[inline]
+    pub(crate) fn happen_at(
+        &mut self,
+        index: usize,
+        cause: Cause,
+        body: impl FnOnce(&mut Turn<'_>) -> Outcome,
+    ) {
+        self.play(index, cause, body);
+        self.close_event(index);
+    }
+
+    /// An event in which no machine takes part.
+    pub(crate) fn happen(&mut self, cause: Cause) {
+        self.open_event(None, cause);
+        self.close_event(0);
+    }
+}
