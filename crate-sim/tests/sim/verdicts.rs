@@ -1,7 +1,8 @@
 //! A run is never `ok` unless what it claims was checked, and is so.
 
 use stopsign_sim::scenario::ProblemKind::{Failed, Inconclusive, Unusable};
-use stopsign_sim::scenario::{ProblemKind, parse, with_format_line};
+use stopsign_sim::scenario::{ProblemKind, Statement, parse, with_format_line};
+use stopsign_world::action::Action;
 use stopsign_world::check::Check;
 use stopsign_world::history::History;
 
@@ -21,6 +22,14 @@ fn assert_shown_but_refused(text: &str, kind: ProblemKind, cause: &str) {
     let history = History::of(&text).unwrap();
     assert_eq!(history.failure(), Some(&problem), "{text}");
     assert_eq!(history.line_of(history.steps()), Some(history.scenario().lines.len() - 1));
+    // Going on by hand mends nothing in the text, but a branch from before the line may lack it.
+    if kind != Inconclusive && !cause.ends_with("is violated") {
+        let mut longer = history.cut_at(history.steps() - 1);
+        longer.push(Statement::Act(Action::Heal)).unwrap();
+        assert_eq!(longer.failure(), Some(&problem), "{text}");
+        let start = history.cut_at(0);
+        assert_eq!(start.failure(), History::of(&start.text()).unwrap().failure(), "{text}");
+    }
 }
 
 #[test]

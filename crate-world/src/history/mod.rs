@@ -37,7 +37,10 @@ pub struct History {
     snapshots: Snapshots,
     /// After the last line.
     end: Rc<Playhead>,
+    /// What went wrong in the run. Going on by hand leaves it behind.
     failure: Option<Problem>,
+    /// A fault in the text that did not stop the run. It stands for as long as that text does.
+    objection: Option<Problem>,
 }
 
 /// A trait, so that a program that opens no recording is built without the code to play one.
@@ -57,7 +60,8 @@ impl History {
     fn starting(script: Script, start: &Playhead) -> Self {
         let (index, snapshots) = Default::default();
         let end = Rc::new(start.clone());
-        let mut history = Self { script, recorded: None, index, snapshots, end, failure: None };
+        let mut history =
+            Self { script, recorded: None, index, snapshots, end, failure: None, objection: None };
         history.record(start);
         history
     }
@@ -88,14 +92,14 @@ impl History {
         &self.end.world
     }
 
-    /// The expectation that stopped the run, or the violation that it did not expect.
+    /// Why `stopsign run` would not pass the text. The run need not have stopped there.
     pub fn failure(&self) -> Option<&Problem> {
-        self.failure.as_ref()
+        self.objection.as_ref().or(self.failure.as_ref())
     }
 
     /// With a failure as an error.
     pub fn passed(self) -> Result<Self, Problem> {
-        self.failure.clone().map_or(Ok(self), Err)
+        self.failure().cloned().map_or(Ok(self), Err)
     }
 
     pub fn summary(&self, step: Step) -> &Summary {
@@ -261,6 +265,7 @@ impl History {
     /// The clock can move in between.
     fn keep_lines(&mut self, count: usize, playhead: &mut Playhead) {
         self.script.keep_lines(count);
+        self.objection.take_if(|problem| problem.span.end > self.script.source.len());
         playhead.advance(&self.script.scenario, |_, _| None).ok();
     }
 

@@ -52,12 +52,17 @@ impl Recorder {
                 Ok(true) => self.history.record(self.run.playhead()),
                 Ok(false) => return Ok(true),
                 Err(problem)
-                    if problem.kind != ProblemKind::Unusable || self.run.has_objection() =>
+                    if problem.kind == ProblemKind::Unusable && !self.run.has_objection() =>
                 {
-                    self.history.failure = Some(problem);
+                    return Err(problem);
+                }
+                Err(problem) => {
+                    self.history.objection = self.run.objection_to_text().cloned();
+                    let is_whole =
+                        self.history.objection.is_some() && self.run.has_reached_the_end();
+                    self.history.failure = (!is_whole).then_some(problem);
                     return Ok(true);
                 }
-                Err(problem) => return Err(problem),
             }
         }
         Ok(false)

@@ -34,6 +34,8 @@ pub(super) struct Judge {
     is_lenient: bool,
     /// The first problem that did not stop the run. It is reported at the end.
     objection: Option<Problem>,
+    pub objects_to_a_check: bool,
+    pub has_concluded: bool,
 }
 
 /// Of the latest action that can be refused, which `expect ok` and `expect refused` ask about.
@@ -70,6 +72,8 @@ impl Judge {
             excused: Vec::new(),
             is_lenient: false,
             objection: None,
+            objects_to_a_check: false,
+            has_concluded: false,
         }
     }
 
@@ -100,12 +104,14 @@ impl Judge {
             && self.objection.is_none()
         {
             self.objection = self.unexcused_check(world, span());
+            self.objects_to_a_check = self.objection.is_some();
         }
     }
 
     /// Takes the world after the last line.
     pub fn conclude(&mut self, scenario: &Scenario, world: &World) -> Result<(), Problem> {
         self.rehearsal.end_beat(world)?;
+        self.has_concluded = true;
         if self.objection.is_none() {
             self.objection = self.references.check_against_run(scenario, world).err();
         }

@@ -47,6 +47,15 @@ impl Run {
         self.judge.objection().is_some()
     }
 
+    /// That problem, unless it is a check's.
+    pub(crate) fn objection_to_text(&self) -> Option<&Problem> {
+        self.judge.objection().filter(|_| !self.judge.objects_to_a_check)
+    }
+
+    pub(crate) fn has_reached_the_end(&self) -> bool {
+        self.judge.has_concluded
+    }
+
     /// Goes to the next event, and returns whether there is one. The first problem is reported when
     /// the run ends, which some problems make it do at once.
     pub fn advance(&mut self) -> Result<bool, Problem> {
