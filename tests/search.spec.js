@@ -31,7 +31,7 @@ test("one click finds a fork, and one more shows the rule preventing it", async 
   await expect(app.clock).toHaveText(clock);
   await app.seek(await app.field("Timeline").getAttribute("max"));
   await expect(app.notice).toBeHidden();
-  await expect(app.button("✓ All 8 checks hold")).toBeVisible();
+  await expect(app.button("✓ All 9 checks hold")).toBeVisible();
 });
 
 test("a search from the current step keeps what led to it", async ({ app }) => {

@@ -23,7 +23,7 @@ test("Step goes through an election, a command, a stop sign, a handover and a re
   await expect(app.details).toContainText("bring whichever side is behind up to date");
   await expect(app.node(1)).toContainText("safe to switch off");
   await expect(app.page.locator("svg.slots")).toContainText("C1 · n1 n2 n3 · sealed");
-  await expect(app.button("✓ All 8 checks hold")).toBeVisible();
+  await expect(app.button("✓ All 9 checks hold")).toBeVisible();
 });
 
 test("play, pause, speed and reset", async ({ app }) => {

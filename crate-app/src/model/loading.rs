@@ -13,7 +13,7 @@ use super::state::{Model, Source};
 use super::study::Study;
 use super::subject::Subject;
 use super::trace::OpenTrace;
-use super::travel::{branch_off_lesson, go_to_beat};
+use super::travel::{branch_off_lesson, go_to_beat, look_for_lesson};
 use crate::session::{DraftState, Session};
 use crate::viewpoint::{View, Viewpoint};
 use crate::work::Work;
@@ -111,9 +111,7 @@ fn adopt(model: &mut Model, mut outcomes: Vec<Result<History, Problem>>, purpose
         Purpose::Rewrite(_) => match outcomes.remove(0) {
             Ok(history) => {
                 model.subject.change(|session| session.rewrite(history));
-                if model.study.is_none() && model.session().current_branch() == 0 {
-                    model.study = Study::of(model.session(), None);
-                }
+                look_for_lesson(model);
             }
             Err(problem) => {
                 let state = DraftState::Refused(problem);

@@ -7,6 +7,7 @@ use super::focus::Focus;
 use super::message::{LessonMove, Move};
 use super::playback::Playing;
 use super::state::Model;
+use super::study::Study;
 use crate::session::Session;
 use crate::viewpoint::Panel;
 
@@ -167,6 +168,11 @@ fn play_beat(model: &mut Model) {
         model.playback.play(Playing::Beat(last_step));
         play_step(model);
     }
+}
+
+/// For when the first branch may have become a lesson.
+pub(super) fn look_for_lesson(model: &mut Model) {
+    model.study = model.study.take().or_else(|| Study::of(model.session(), None));
 }
 
 /// Keeps the beat in line with the step and the text, however they were changed.

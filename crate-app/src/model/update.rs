@@ -90,13 +90,15 @@ fn change_run(model: &mut Model, change: Change) {
     }
 }
 
-/// For a change that can add or remove branches, after which the compared one may be another.
+/// For a change that can add or remove branches, after which the first or the compared one may be
+/// another.
 fn renumbering(model: &mut Model, change: impl FnOnce(&mut Session)) {
     let count = model.session().branches().len();
     model.subject.change(change);
     if model.session().branches().len() != count {
         model.subject.compare(None);
     }
+    travel::look_for_lesson(model);
 }
 
 /// Only what reads back from its own text may be done, so that every run can be saved.
@@ -153,13 +155,13 @@ fn expect_this_state(model: &mut Model) {
     let branches = model.session().branches().len();
     match model.subject.change(Session::expect_this_state) {
         Ok(count) => {
-            let place = match model.session().branches().len() > branches {
+            let whereabouts = match model.session().branches().len() > branches {
                 true => {
                     "in a new branch that ends here. The rest of the run is under Branches".into()
                 }
                 false => format!("for step {}", model.step()),
             };
-            model.notices.say(&format!("Added {} {place}.", counted(count, "expectation")));
+            model.notices.say(&format!("Added {} {whereabouts}.", counted(count, "expectation")));
         }
         Err(error) => model.notices.refuse(&error),
     }

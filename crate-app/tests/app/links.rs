@@ -29,7 +29,7 @@ fn on_show(model: &Model) -> impl PartialEq + std::fmt::Debug + use<> {
 }
 
 #[track_caller]
-fn assert_comes_back(model: &Model) {
+pub fn assert_comes_back(model: &Model) {
     assert_eq!(on_show(&through_link(model)), on_show(model));
 }
 

@@ -6,6 +6,7 @@ mod keeping;
 mod lessons;
 mod link_frame;
 mod links;
+mod monkey;
 mod rules;
 mod running;
 mod stored;

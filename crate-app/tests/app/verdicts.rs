@@ -3,7 +3,7 @@
 use stopsign_app::model::{Load, Notify, TraceVerdict, open_trace};
 use stopsign_app::work::Work;
 
-use crate::user::{CHOSEN, User, at};
+use crate::user::{CHOSEN, User, at, draft_of, through_link};
 
 const TRACE: &[u8] = include_bytes!("../../../conformance/seed-0013-n1.jsonl.gz");
 
@@ -15,6 +15,13 @@ fn a_failing_expectation_or_point_is_known_at_every_step() {
         }
     }
     assert_eq!(at(CHOSEN, 0).failure(), None);
+}
+
+#[test]
+fn a_stored_run_whose_text_is_now_refused_opens_with_the_problem_beside_it() {
+    let model = through_link(&at("nodes 5\ncampaign 5\nsettle\n", 1));
+    assert_eq!((model.step(), draft_of(&model)), (1, None));
+    assert!(model.failure().is_some());
 }
 
 #[test]

@@ -31,9 +31,9 @@ fn read(fields: &Fields) -> Result<Message, String> {
         seed: fields.number("seed")?.unwrap_or(1),
         ..Setup::default()
     };
-    // The defaults print as nothing, and an empty file is refused.
-    let text =
-        Some(setup.to_string()).filter(|text| !text.is_empty()).unwrap_or("nodes 1 2 3\n".into());
+    // The defaults are not printed, and a text that names no cluster is a poor start for the editor.
+    let voters = if setup == Setup::default() { "nodes 1 2 3\n" } else { "" };
+    let text = format!("{setup}{voters}");
     parse(&text).map_err(|problem| problem.help)?;
     Ok(Load::Work(Rc::new(Work::of_scenario(&text, 0))).into())
 }
