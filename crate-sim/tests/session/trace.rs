@@ -14,6 +14,7 @@ use stopsign_trace::{MAX_TRACE_BYTES, TraceHistory, decompressed};
 use stopsign_words::narrate::{FactGroup, describe_facts, describe_step};
 use stopsign_world::action::Action;
 use stopsign_world::envelope::Kind;
+use stopsign_world::history::Moment;
 use stopsign_world::scenario::{Statement, looks_like_trace};
 use stopsign_world::time::Step;
 use stopsign_world::world::{ActionError, World};
@@ -67,6 +68,7 @@ fn each_step_shows_its_own_call() {
     for trace in TRACES {
         let (history, lines) = (TraceHistory::open(trace).unwrap(), lines_of(trace, usize::MAX));
         assert_eq!((history.steps(), history.difference()), (7000, None));
+        assert!(history.history().moments_after(0).all(|(_, moment)| moment == Moment::Election));
         assert_eq!(history.title(), format!("Trace of paxodin 0.2.0, seed {}", lines[0]["seed"]));
         for step in (1..7000).step_by(53).chain([511, 512, 513, 7000]) {
             let (view, line) = (at(&history, step), &lines[step as usize]);

@@ -36,6 +36,8 @@ impl Moment {
             Fact::Violated(_) => Some(Self::Violation),
             _ => None,
         });
-        in_facts.chain((event.refusal == Some(Refusal::MISMATCH)).then_some(Self::Mismatch))
+        // In a recording, "mismatch" would read as a difference from the core.
+        let is_mismatch = event.refusal == Some(Refusal::MISMATCH) && !world.is_recorded();
+        in_facts.chain(is_mismatch.then_some(Self::Mismatch))
     }
 }
