@@ -46,6 +46,18 @@ test("typing goes on while errors come and go, in Firefox", ({ baseURL }) =>
     await typeThroughErrors(page);
   }));
 
+test("an error does not push the line being typed out of sight, and a double click only discards", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1100, height: 620 });
+  await app.load(`${"run 1ms\n".repeat(30)}settle`);
+  const text = await app.text();
+  await app.editor.press("Control+End");
+  await page.keyboard.type("\nprop", { delay: 50 });
+  await expect(page.locator(".editor mark.problem")).toBeInViewport({ ratio: 0.9 });
+  await app.button("Discard the edits").dblclick();
+  await app.drawn();
+  await expect(app.editor).toHaveValue(text);
+});
+
 /** On its way come a first call, a refusal, a new machine, a cut and a handover. */
 const EVENTFUL = `${ELECTED}say Now.\ncall ann at 2 put k v\npropose 3 x\nrun 200ms\nreconfigure 1 to 2 3 4\nblock from 1 to 4\nrun 500ms\ncrash 4\n`;
 const FORMS = ["Propose a command", "Propose a stop sign", "Client call", "Network", "Run until"];

@@ -22,6 +22,7 @@ export class HeldRun {
   #run;
   /** @type {unknown} */
   #parked;
+  /** @type {(parked: unknown) => Run} */
   #resume;
 
   /**

@@ -8,7 +8,7 @@ use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
 use super::{Page, widgets};
-use crate::browser::files;
+use crate::browser::{files, focus, measure::use_size};
 
 #[function_component]
 pub fn Editor(page: &Page) -> Html {
@@ -22,9 +22,17 @@ pub fn Editor(page: &Page) -> Html {
     use_effect_with((shown_mark, scroller.clone(), mark.clone()), |(_, scroller, mark)| {
         if let (Some(scroller), Some(mark)) =
             (scroller.cast::<Element>(), mark.cast::<web_sys::HtmlElement>())
-            && scroller.matches(":focus-within") != Ok(true)
+            && !focus::is_within(&scroller)
         {
             scroller.set_scroll_top(mark.offset_top() - scroller.client_height() / 2);
+        }
+    });
+
+    // An error takes its room from the editor, which must not hide the line being typed.
+    let (area, height) = (use_node_ref(), use_size(&scroller).map(|size| size.height as i32));
+    use_effect_with((height, scroller.clone(), area.clone()), |(_, scroller, area)| {
+        if let (Some(scroller), Some(area)) = (scroller.cast(), area.cast()) {
+            reveal_caret(&scroller, &area);
         }
     });
 
@@ -43,7 +51,7 @@ pub fn Editor(page: &Page) -> Html {
                 <div class="sheet">
                     { marked(&text, current.clone().unwrap_or_default(), if current.is_some() { "current" } else { "unmarked" }, current.as_ref().map(|_| &mark)) }
                     { problem_mark.unwrap_or_default() }
-                    <textarea aria-label="Scenario text" value={text.clone()} {oninput} spellcheck="false" wrap="off" autocapitalize="off" />
+                    <textarea ref={area} aria-label="Scenario text" value={text.clone()} {oninput} spellcheck="false" wrap="off" autocapitalize="off" />
                 </div>
             </div>
             if let Some(problem) = problem { { widgets::problem(problem, &text) } }
@@ -54,6 +62,19 @@ pub fn Editor(page: &Page) -> Html {
                 if model.draft().is_some() { { page.button("small", "Discard the edits", Change::DiscardDraft.into()) } }
             </div>
         </>
+    }
+}
+
+/// Scrolls down to the caret's line if the user is typing there.
+fn reveal_caret(scroller: &Element, area: &HtmlTextAreaElement) {
+    let Ok(Some(caret)) = area.selection_end() else { return };
+    let text = area.value();
+    let breaks_before =
+        text.encode_utf16().take(caret as usize).filter(|&unit| unit == u16::from(b'\n')).count();
+    let share = (breaks_before + 1) as f64 / text.split('\n').count() as f64;
+    let wanted = (share * f64::from(area.offset_height())) as i32 - scroller.client_height();
+    if focus::is_within(scroller) && wanted > scroller.scroll_top() {
+        scroller.set_scroll_top(wanted);
     }
 }
 
