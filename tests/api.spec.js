@@ -112,7 +112,7 @@ test("every call refuses an option that it would ignore", async () => {
 });
 
 test("simulate throws wherever the command line fails", async () => {
-  for (const text of ["", "# soon", "block to 9", readFileSync("scenarios/checks/agreement.scenario", "utf8").replace(/^expect violation.*$/gm, "")]) {
+  for (const text of ["", "# soon", "block to 9", "nodes 5", readFileSync("scenarios/checks/agreement.scenario", "utf8").replace(/^expect violation.*$/gm, "")]) {
     expect(spawnSync(STOPSIGN, ["run", "-"], { input: text }).status).toBeGreaterThan(0);
     expect(await thrownBy(() => simulate(text))).toBeInstanceOf(ScenarioError);
   }

@@ -88,10 +88,11 @@ impl Simulation {
         let statements =
             decode(statements).map_err(|problem| ScenarioError::in_bytes(&problem, statements))?;
         let kept = self.history.cut_at(self.step());
-        let is_cut = kept.steps() < self.written_steps || self.history.failure().is_some();
+        // A cut at the last written step still drops the lines after it that have no steps.
+        let is_cut = kept.steps() < self.history.steps() && kept.steps() <= self.written_steps
+            || self.history.failure().is_some();
         let is_open = match is_cut {
-            // What is left may name a machine that only the dropped part brings in.
-            true => !last_beat::has_cues(&kept) && parse(&kept.text()).is_ok(),
+            true => !last_beat::has_cues(&kept) && !self.may_lack_a_machine(&kept),
             false => self.cues == Cues::None,
         };
         if is_open && let Some(longer) = self.with_action(&kept, statements.trim()) {
@@ -106,6 +107,12 @@ impl Simulation {
             .map_err(|problem| ScenarioError::new(&problem, statements))?;
         *self = Self::at_end_of(history, Cues::Applied);
         Ok(())
+    }
+
+    /// Whether `kept` may name a machine that only the dropped part of the run names or brings in.
+    fn may_lack_a_machine(&self, kept: &History) -> bool {
+        kept.end().machines().len() < self.history.end().machines().len()
+            || parse(&kept.text()).is_err()
     }
 
     /// The usual case, at a cost that does not grow with the run. It gives up wherever it would take

@@ -66,7 +66,11 @@ fn an_error_has_its_line_in_the_callers_text() {
 }
 
 #[test]
-fn a_file_with_no_statements_is_refused() {
+fn text_that_runs_but_is_no_scenario_is_refused() {
+    for seed in [None, Some(5)] {
+        let error = simulate("# five\nnodes 5", seed).err().unwrap();
+        assert_eq!((error.line, error.kind), (2, "unusable"));
+    }
     assert_eq!(simulate("# soon", None).err().unwrap().message, "the file has no statements");
 }
 
@@ -89,6 +93,16 @@ fn a_lesson_can_be_taken_over_at_every_step() {
 }
 
 #[test]
+fn a_beat_that_a_cut_makes_the_last_loses_its_cues_too() {
+    let text = "say Go.\ncampaign 1\npoint envelope prepare\nsay The end.";
+    let mut simulation = simulate(text, None).unwrap();
+    apply(&mut simulation, "crash 3").unwrap();
+    simulation.seek(1);
+    apply(&mut simulation, "settle").unwrap();
+    assert_replays(&simulation);
+}
+
+#[test]
 fn an_applied_challenge_is_still_judged_after_parking() {
     let mut simulation = simulate(ELECTED, None).unwrap();
     apply(&mut simulation, "challenge Take n3 down.\ngoal node 3 down\ncrash 3").unwrap();
@@ -103,6 +117,11 @@ fn a_cut_may_not_leave_a_machine_that_never_comes() {
     simulation.seek(3);
     let error = apply(&mut simulation, "crash 2").unwrap_err();
     assert!(error.message.starts_with("earlier in the run"), "{error:?}");
+
+    let mut simulation = simulate("expect sent 0 to 4\nchaos 30s", None).unwrap();
+    simulation.seek(3);
+    let error = apply(&mut simulation, "heal").unwrap_err();
+    assert_eq!(error.message, "earlier in the run, there is no machine n4");
 }
 
 #[test]

@@ -63,8 +63,7 @@ fn actions(page: &Page, machine: &Machine) -> Html {
     let act = |label: &str, action| page.button("small", label, Change::Act(action).into());
     let arm =
         |label, point| act(label, Action::ArmCrash(at, CrashPlan { point, in_handover: false }));
-    let wipe =
-        (!machine.is_wiped).then(|| act("Wipe its disk", Action::Wipe(at))).unwrap_or_default();
+    let wipe = html! { if !machine.is_wiped { { act("Wipe its disk", Action::Wipe(at)) } } };
     if !machine.is_up {
         return html! { <>{ act("Restart", Action::Restart(at)) }{wipe}</> };
     }
