@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use stopsign_app::model::Change;
 use stopsign_world::history::Listing;
+use stopsign_world::scenario::with_format_line;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
@@ -58,7 +59,7 @@ pub fn Editor(page: &Page) -> Html {
             if problem.is_some() && model.draft().is_some() && history.steps() > 0 { { widgets::hint("The pictures show the last run that worked.") } }
             <div class="buttons editor-foot">
                 { page.button("small", "Expect this state", Change::ExpectThisState.into()) }
-                <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", saved.as_str())}>{"Save as a file"}</button>
+                <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", &*with_format_line(&saved))}>{"Save as a file"}</button>
                 if model.draft().is_some() { { page.button("small", "Discard the edits", Change::DiscardDraft.into()) } }
             </div>
         </>
