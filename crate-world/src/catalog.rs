@@ -8,6 +8,7 @@ use stopsign_core::{ConfigurationId, LogEntry, NodeId};
 
 use crate::configuration::Configuration;
 use crate::shared_vec::SharedVec;
+use crate::time::Millis;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry {
@@ -123,6 +124,16 @@ pub struct Call {
     pub operation: Operation,
     pub gateway: NodeId,
     pub state: CallState,
+    pub opened_at: Millis,
+    /// `None` while it is pending.
+    pub ended_at: Option<Millis>,
+}
+
+impl Call {
+    /// How long it took to end, with a result or without.
+    pub fn took(&self) -> Option<Millis> {
+        self.ended_at.map(|ended_at| ended_at - self.opened_at)
+    }
 }
 
 #[derive(Debug)]
@@ -243,6 +254,7 @@ impl Catalog {
         gateway: NodeId,
         key: &Rc<str>,
         request: &Request,
+        opened_at: Millis,
     ) -> CallId {
         let operation = match request {
             Request::Get => Operation::Get,
@@ -256,13 +268,23 @@ impl Catalog {
         let id = CallId(self.calls.len() as u32);
         let previous = self.latest_calls.reach(client.0 as usize).replace(id);
         let number = previous.map_or(1, |previous| self.call(previous).number + 1);
-        let state = CallState::Pending;
-        self.calls.push(Call { client, number, key, operation, gateway, state });
+        let (state, ended_at) = (CallState::Pending, None);
+        self.calls.push(Call {
+            client,
+            number,
+            key,
+            operation,
+            gateway,
+            state,
+            opened_at,
+            ended_at,
+        });
         id
     }
 
-    pub(crate) fn end_call(&mut self, id: CallId, state: CallState) {
-        self.calls[id.0 as usize].state = state;
+    pub(crate) fn end_call(&mut self, id: CallId, state: CallState, now: Millis) {
+        let call = &mut self.calls[id.0 as usize];
+        (call.state, call.ended_at) = (state, Some(now));
         self.answered_calls += usize::from(matches!(state, CallState::Ok(_)));
     }
 }

@@ -230,7 +230,7 @@ impl Gateway {
 
 /// Tells the client how its call has ended.
 pub(super) fn report(id: CallId, state: CallState, env: &mut Environment) {
-    env.catalog.end_call(id, state);
+    env.catalog.end_call(id, state, env.now);
     env.note(Fact::CallEnded(id, state));
 }
 

@@ -145,7 +145,7 @@ fn call(
         return Err(ActionError::TooManyCalls(at));
     }
     (client, (key, request)).add_to(&mut cluster.env.digest);
-    let id = catalog.add_call(client, at, key, request);
+    let id = catalog.add_call(client, at, key, request, cluster.env.now);
     cluster.happen_at(index, Cause::Call(id, CallMoment::Opened), |turn| turn.open_call(id));
     Ok(())
 }
