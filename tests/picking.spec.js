@@ -36,12 +36,16 @@ test("a short window gives the sequence view the grid's room", async ({ app, pag
   await expect(page.locator('svg.sequence [data-pick^="step-"]').nth(9)).toBeVisible();
 });
 
-test("the sequence view's filters do not carry over to another run", async ({ app }) => {
-  await app.press("Sequence");
+test("the sequence view's filters go with their link, and do not carry over to another run", async ({ app }) => {
+  await app.press("Sequence", "Share");
+  const unfiltered = await app.field("Link").inputValue();
   await app.field("Filter by kind").selectOption("accept");
-  await app.press("Share");
-  await app.page.goto(await app.field("Link").inputValue());
+  await expect(app.field("Link")).not.toHaveValue(unfiltered);
+  const filtered = await app.field("Link").inputValue();
+  await app.page.goto(unfiltered);
   await expect(app.field("Filter by kind")).toHaveValue("");
+  await app.page.goto(filtered);
+  await expect(app.field("Filter by kind")).toHaveValue("accept");
 });
 
 test("the stop-sign form keeps what was picked while the run goes on", async ({ app }) => {

@@ -30,9 +30,15 @@ impl Subject {
     }
 
     /// Lets `change` have the session, and then drops a comparison that no longer makes sense.
+    /// The timeline stays where it is, unless the session has moved.
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Session) -> T) -> T {
+        let position = |session: &Session| (session.current_branch(), session.step());
+        let (before, overrun) = (position(&self.session), self.overrun);
         let outcome = change(&mut self.session);
         self.compare(self.compared);
+        if let Some(step) = overrun.filter(|_| position(&self.session) == before) {
+            self.seek(step);
+        }
         outcome
     }
 

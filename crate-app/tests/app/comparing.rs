@@ -56,6 +56,14 @@ fn a_pick_in_either_half_is_answered_from_that_half_and_nothing_moves() {
 }
 
 #[test]
+fn renaming_a_branch_leaves_the_timeline_past_the_shorter_one() {
+    let (mut model, long) = short_beside_long();
+    model.send(Move::Seek(long));
+    model.send(Branching::Rename(0, "whole".into()));
+    assert_eq!(model.timeline_step(), long);
+}
+
+#[test]
 fn deleting_a_branch_ends_the_comparison() {
     let (mut model, _) = short_beside_long();
     model.send(Move::Seek(Step::MAX));

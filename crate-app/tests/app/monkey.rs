@@ -71,8 +71,9 @@ fn whatever_is_pressed_the_work_comes_back() {
             assert!(
                 model.step() <= model.timeline_step() && model.timeline_step() <= model.last_step()
             );
-            // A lesson's text on a later branch is alone in its link, and opens as a lesson.
-            if model.study().is_some() || !is_lesson(model.session().history()) {
+            // A lesson's text on a later branch can come first in its link, and open as a lesson.
+            let mut branches = model.session().branches().iter().skip(1);
+            if model.study().is_some() || !branches.any(|branch| is_lesson(&branch.history)) {
                 assert_comes_back(&model);
             }
             assert_eq!(whole_work(&opened(whole_work(&model))), whole_work(&model), "seed {seed}");
