@@ -40,7 +40,8 @@ pub fn filtered_sequence(page: &Page) -> Html {
     let toggle_past = page.on(Show::Filter(toggled).into());
     html! {
         <>
-            <div class="filters">
+            // A select that the user has touched ignores `selected`, so other work gets new ones.
+            <div class="filters" key={model.version().generation}>
                 { select("Filter by node", nodes, filter.node.map(|id| id.0.to_string()), change(|filter, value| filter.node = value.parse().ok().map(NodeId))) }
                 { select("Filter by kind", kinds, filter.kind.map(|kind| kind.to_string()), change(|filter, value| {
                     filter.kind = Kind::VARIANTS.iter().copied().find(|kind| kind.to_string() == value);
