@@ -1,4 +1,5 @@
-/// The rule that decided a call, for logs and explanations. A host never has to act on it.
+/// The rule that decided a call, for logs and explanations. A host that only calls `tick` never has
+/// to act on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Reaction {
     /// Nothing worth naming.
@@ -63,4 +64,6 @@ pub enum Reaction {
     Resubmitted,
     /// Filled its own idle slots with no-ops.
     Skipped,
+    /// Left it to the host to begin phase one; see [`Node::tick_passively`](crate::Node::tick_passively).
+    TimedOut,
 }

@@ -120,5 +120,5 @@ pub(crate) fn with_rules_on(setup: &Setup) -> Rc<Setup> {
         true => setup.title.clone(),
         false => "The same schedule with all rules on".into(),
     };
-    Rc::new(Setup { title, rules: Rules::default(), ..setup.clone() })
+    Rc::new(Setup { title, rules: setup.rules.intact(), ..setup.clone() })
 }

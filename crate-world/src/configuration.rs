@@ -42,6 +42,12 @@ impl Configuration {
         self.membership.ids()
     }
 
+    /// How many voters it takes both to elect a leader and to choose a value.
+    pub fn larger_quorum(&self) -> usize {
+        let quorums = self.membership.quorums();
+        quorums.read.max(quorums.write).into()
+    }
+
     /// Voters, then learners.
     pub fn members(&self) -> impl Iterator<Item = NodeId> + Clone {
         self.voters().iter().chain(&self.learners).copied()

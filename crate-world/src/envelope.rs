@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_core::{Error, NodeId, Slot};
+use stopsign_core::{Ballot, Error, NodeId, Slot};
 
 use crate::catalog::{CallId, Datum, Entry};
 use crate::store::State;
@@ -13,10 +13,36 @@ pub type Message = stopsign_core::Message<Entry>;
 #[derive(Clone, Debug, Hash)]
 pub enum Payload {
     Core(Message),
-    Status { applied: Slot, wants_reply: bool },
+    /// `knows_ballot` says that somebody has campaigned in the sender's configuration.
+    Status {
+        applied: Slot,
+        wants_reply: bool,
+        knows_ballot: bool,
+    },
     Checkpoint(Rc<State>),
     Forward(CallId),
     Reply(CallId, Result<Datum, Error>),
+    /// Would you let me begin phase one? The answer repeats the time, which measures the round trip.
+    PreVote {
+        asked_at: Millis,
+    },
+    /// Yes, unless it `stands_by` a leader, candidate or revoker.
+    PreVoteReply {
+        asked_at: Millis,
+        stands_by: Option<NodeId>,
+        promised: Ballot,
+    },
+    /// I follow this ballot, and have decided this far.
+    HeartbeatAck {
+        ballot: Ballot,
+        prefix: Slot,
+    },
+    /// You have repeated a decision, and I have decided this far.
+    CommitAck {
+        prefix: Slot,
+    },
+    /// Get this call to the leader for me.
+    RelayCall(CallId),
 }
 
 #[derive(
@@ -47,12 +73,17 @@ pub enum Kind {
     Checkpoint,
     Forward,
     Reply,
+    PreVote,
+    PreVoteReply,
+    HeartbeatAck,
+    CommitAck,
+    RelayCall,
 }
 
 impl Kind {
     /// Background traffic, hidden until asked for.
     pub fn is_quiet(self) -> bool {
-        matches!(self, Self::Heartbeat | Self::Status)
+        matches!(self, Self::Heartbeat | Self::Status | Self::HeartbeatAck | Self::CommitAck)
     }
 }
 
@@ -72,6 +103,11 @@ impl Payload {
             Self::Checkpoint(_) => Kind::Checkpoint,
             Self::Forward(_) => Kind::Forward,
             Self::Reply(..) => Kind::Reply,
+            Self::PreVote { .. } => Kind::PreVote,
+            Self::PreVoteReply { .. } => Kind::PreVoteReply,
+            Self::HeartbeatAck { .. } => Kind::HeartbeatAck,
+            Self::CommitAck { .. } => Kind::CommitAck,
+            Self::RelayCall(_) => Kind::RelayCall,
         }
     }
 

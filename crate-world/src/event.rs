@@ -39,6 +39,9 @@ pub enum Cause {
     /// The host tells a leader whose log stands still to campaign again.
     StuckLeader,
     StatusTimer,
+    /// The host sees to the start of a configuration: its newcomers, its first campaign, or the
+    /// calls that waited for that.
+    Succession,
     Arrived(Envelope),
     Lost(Envelope, Loss),
     /// Each envelope concerned is a [`Fact::Touched`].
@@ -90,6 +93,17 @@ pub enum CallMoment {
     Silence,
     GraceEnded,
     Deadline,
+    /// Nothing has come of it, so the other voters are asked to pass it on.
+    Relay,
+}
+
+/// Why a leader has stepped down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Resignation {
+    /// Too few voters acknowledge it.
+    NoQuorum,
+    /// Its prefix stands still below a slot that it proposed.
+    NothingChosen,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -111,6 +125,7 @@ pub enum Fact {
         entry: Entry,
     },
     Elected(Ballot),
+    SteppedDown(Resignation),
     SealChanged(Seal),
     Applied {
         configuration: ConfigurationKey,
@@ -125,6 +140,8 @@ pub enum Fact {
     Crashed(Option<CrashPoint>),
     Appeared(NodeId),
     Offered(CallId, Route),
+    /// A call of another gateway's was sent on towards the leader.
+    PassedOn(CallId, Route),
     CallRefused(CallId, Error),
     GraceStarted(CallId, Route),
     GraceCancelled(CallId),
@@ -163,6 +180,9 @@ pub struct Mismatch {
 pub struct Route {
     pub configuration: u32,
     pub to: NodeId,
+    /// The ballot that `to` is taken to lead in, where routes go by that. A leader that is elected
+    /// again has lost the calls that it had, so it is another route.
+    pub ballot: Ballot,
 }
 
 /// Where a loaded state came from.

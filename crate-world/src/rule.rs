@@ -45,6 +45,13 @@ pub enum Rule {
     RefuseWhenSealed = 22,
     HelpStragglers = 23,
     RouteRetirement = 24,
+    AskBeforeCampaign = 25,
+    StepDown = 26,
+    BackOff = 27,
+    FollowHighestBallot = 28,
+    RelayCalls = 29,
+    QuickSuccession = 30,
+    GoQuiet = 31,
 }
 
 /// What is lost with a rule off.
@@ -74,8 +81,15 @@ impl Rule {
 
     pub fn guards(self) -> Guards {
         match self {
-            Self::HelpStragglers => Guards::Progress,
-            Self::RefuseWhenSealed | Self::RouteRetirement => Guards::SafeAlone,
+            Self::HelpStragglers | Self::AskBeforeCampaign | Self::StepDown | Self::BackOff => {
+                Guards::Progress
+            }
+            Self::RefuseWhenSealed
+            | Self::RouteRetirement
+            | Self::FollowHighestBallot
+            | Self::RelayCalls
+            | Self::QuickSuccession
+            | Self::GoQuiet => Guards::SafeAlone,
             _ => Guards::Safety,
         }
     }
@@ -97,6 +111,31 @@ impl Rule {
                  ends at its deadline as unknown, which is true, and the next call takes the new \
                  route. The client loses seconds, and nothing else."
             }
+            Self::AskBeforeCampaign => {
+                "A campaign is safe at any time. But a voter that can send and cannot hear \
+                 unseats each leader in turn, for ever."
+            }
+            Self::StepDown => {
+                "A leader without a quorum can choose nothing. But its heartbeats hold off the \
+                 election that would replace it."
+            }
+            Self::BackOff => {
+                "Timeouts only decide when something is tried. But where a round trip outlasts \
+                 them, nothing is ever finished."
+            }
+            Self::FollowHighestBallot => {
+                "A call on a dead route ends at its deadline as unknown, which is true. The \
+                 client loses seconds, and nothing else."
+            }
+            Self::RelayCalls => {
+                "Calls at such a gateway end at their deadline, and every other gateway is \
+                 served."
+            }
+            Self::QuickSuccession => {
+                "The first timeout elects a leader all the same. Writes wait over half a second \
+                 longer."
+            }
+            Self::GoQuiet => "A repeated decision changes nothing. It only costs envelopes.",
             _ => return None,
         })
     }
@@ -202,6 +241,34 @@ impl Rule {
                 "A call moves to the new leader soon after the old one is lost.",
                 "A call waits on a lost leader until its deadline.",
             ),
+            Self::AskBeforeCampaign => (
+                "A voter that cannot win, or that alone has lost the leader, unseats nobody.",
+                "A voter whose timer runs out begins phase one at once, and the others go along with it.",
+            ),
+            Self::StepDown => (
+                "A leader that can get nothing done makes way for one that can.",
+                "A leader leads until it is outbid, and campaigns again when its log stands still.",
+            ),
+            Self::BackOff => (
+                "However slow the links, some attempt gets the time that it needs.",
+                "Each voter keeps one timeout, whatever fails and however long answers take.",
+            ),
+            Self::FollowHighestBallot => (
+                "A call goes to the newest leader, and again if that is the old one elected anew.",
+                "A route follows the latest sender, so a late `commit` turns it back to a lost leader.",
+            ),
+            Self::RelayCalls => (
+                "A gateway that cannot reach the leader is served through a voter that can.",
+                "A call goes to the leader directly, or not at all.",
+            ),
+            Self::QuickSuccession => (
+                "A handover holds up writes for a few round trips, and not for a timeout.",
+                "After a handover, nobody leads until a timer runs out.",
+            ),
+            Self::GoQuiet => (
+                "An idle cluster sends nothing but heartbeats.",
+                "Nobody learns how far the others have got, so the last `commit` is repeated for ever.",
+            ),
         }
     }
 
@@ -227,10 +294,31 @@ impl Rule {
 /// Which rules are on; by default, all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rules {
-    pub(crate) off: u32,
+    pub(crate) off: u64,
 }
 
 impl Rules {
+    /// What `format 1` means: the rules that came with format 2 are off.
+    pub const FORMAT_1: Self =
+        Self { off: (2 << Rule::GoQuiet as u32) - (1 << Rule::AskBeforeCampaign as u32) };
+
+    /// The format of scenario that these rules are written in.
+    pub fn format(self) -> u32 {
+        if self.off & Self::FORMAT_1.off == Self::FORMAT_1.off { 1 } else { 2 }
+    }
+
+    /// With every rule of their format on.
+    #[must_use]
+    pub fn intact(self) -> Self {
+        if self.format() == 1 { Self::FORMAT_1 } else { Self::default() }
+    }
+
+    /// With the rules that are off in `other` off too.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self { off: self.off | other.off }
+    }
+
     /// These rules, with some more off.
     #[must_use]
     pub fn without(mut self, rules: impl IntoIterator<Item = Rule>) -> Self {
@@ -243,15 +331,17 @@ impl Rules {
     }
 
     pub fn set(&mut self, rule: Rule, on: bool) {
-        self.off = self.off & !(1 << rule as u32) | u32::from(!on) << rule as u32;
+        self.off = self.off & !(1 << rule as u32) | u64::from(!on) << rule as u32;
     }
 
+    /// Those that are off, leaving out any that their format does not have.
     pub fn disabled(self) -> impl Iterator<Item = Rule> + Clone {
-        Rule::VARIANTS.iter().copied().filter(move |&rule| !self.on(rule))
+        Rule::VARIANTS.iter().copied().filter(move |&rule| !self.on(rule) && self.intact().on(rule))
     }
 
+    /// Whether none is [`Self::disabled`].
     pub fn all_on(self) -> bool {
-        self.off == 0
+        self == self.intact()
     }
 
     /// Stored runs fix what paxos-odin sends and when it reads as sealed, so the core's rules that

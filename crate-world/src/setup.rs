@@ -20,6 +20,8 @@ pub struct Setup {
     pub seed: u64,
     /// The least and the most that an envelope takes.
     pub latency: (Millis, Millis),
+    /// The least and the most that a voter waits for a leader.
+    pub timeout: (Millis, Millis),
     pub grace: Millis,
     pub deadline: Millis,
     /// Hosts neither hand over nor send `status` or `checkpoint` by themselves.
@@ -38,6 +40,7 @@ impl Default for Setup {
             quorums: None,
             seed: 1,
             latency: (10, 10),
+            timeout: (500, 950),
             grace: 200,
             deadline: 3000,
             manual_handover: false,

@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use stopsign_core::Slot;
 
-use crate::catalog::{Call, ConfigurationKey, Datum, Key, Operation};
+use crate::catalog::{Call, Client, ConfigurationKey, Datum, Key, Operation};
 use crate::shared_vec::SharedVec;
 
 /// A machine's state at one slot. Saved or sent, it is a checkpoint.
@@ -81,6 +81,11 @@ impl State {
     /// The number and result of each client's last call, in order of the clients' first use.
     pub fn last_calls(&self) -> impl Iterator<Item = (u32, Datum)> {
         self.clients.iter().copied()
+    }
+
+    /// The number and result of a client's last call. The number is 0 before its first.
+    pub fn last_call_of(&self, client: Client) -> Option<(u32, Datum)> {
+        self.clients.get(client.0 as usize).copied()
     }
 
     /// The slot of the stop sign that began this configuration; 0 for the first.

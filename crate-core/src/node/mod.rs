@@ -4,6 +4,7 @@ mod acceptor;
 mod candidate;
 mod decisions;
 mod gathering;
+mod hosted;
 mod inspect;
 mod invariants;
 mod ownership;
@@ -90,6 +91,8 @@ struct Ticks {
     resend: u32,
     gap: u32,
     stall: u32,
+    /// The prefix since which a passive owner has counted `stall`.
+    stalled_prefix: Slot,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

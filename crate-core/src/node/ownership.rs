@@ -85,21 +85,27 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.horizon.min(self.last_useful_slot())
     }
 
+    /// Whether a slot that can still reach the log is in play above the prefix.
+    pub(super) fn is_held_up(&self) -> bool {
+        self.prefix < self.useful_horizon()
+    }
+
+    /// Returns whether it is time to revoke.
     pub(super) fn tick_owner<const CAPACITY: usize>(
         &mut self,
         out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         let suggested = self.resubmit_and_skip(out)?;
         if !suggested {
             self.resend_if_due(out);
         }
-        if self.prefix >= self.useful_horizon() {
+        if !self.is_held_up() {
             self.ticks.stall = 0;
-            return Ok(());
+            return Ok(false);
         }
         self.ticks.stall = self.ticks.stall.saturating_add(1);
         if self.ticks.stall >= self.options().election_timeout_ticks && !suggested {
-            return self.revoke(out);
+            return Ok(true);
         }
         let owner = self.membership().owner_of(self.prefix + 1);
         if self.ticks.stall.is_multiple_of(self.options().heartbeat_interval_ticks)
@@ -110,7 +116,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
                 out.reaction = Reaction::Asked;
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Returns whether it suggested anything.
@@ -143,24 +149,25 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// A revoker that lags can be outbid in its own chunk and unable to seat the others'. Unless it
     /// catches up, all stay preparing for good.
-    pub(super) fn restart_revocation<const CAPACITY: usize>(
+    /// Returns whether there is anything left to revoke.
+    pub(super) fn give_up_revoking<const CAPACITY: usize>(
         &mut self,
         out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    ) -> bool {
         // Nothing is left to revoke, and only a follower resends the stop sign to those who lack it.
         if self.prefix >= self.last_useful_slot() {
             self.role = Role::Follower;
-            return Ok(());
+            return false;
         }
         for member in 0..self.membership().ids().len() {
             if Some(member) != self.settings.index {
                 self.ask_if_ahead(member, out);
             }
         }
-        self.revoke(out)
+        true
     }
 
-    fn revoke<const CAPACITY: usize>(
+    pub(super) fn revoke<const CAPACITY: usize>(
         &mut self,
         out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {

@@ -4,6 +4,12 @@ use super::{Node, Role};
 use crate::rules::Rule;
 use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, ServeRange, Slot};
 
+#[derive(Clone, Copy)]
+pub(super) enum OnTimeout {
+    BeginPhaseOne,
+    Report,
+}
+
 /// Returns whether `counter` has reached `interval`, and if so starts it again.
 pub(super) fn elapsed(counter: &mut u32, interval: u32) -> bool {
     let due = *counter >= interval;
@@ -21,24 +27,42 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         &mut self,
         effects: &'a mut Effects<E, CAPACITY>,
     ) -> Batch<'a, E> {
-        self.call(effects, |node, out| {
-            if !node.is_voter() {
-                return Ok(());
+        self.call(effects, |node, out| node.pass_tick(OnTimeout::BeginPhaseOne, out))
+    }
+
+    #[inline]
+    pub(super) fn pass_tick<const CAPACITY: usize>(
+        &mut self,
+        on_timeout: OnTimeout,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
+        if !self.is_voter() {
+            return Ok(());
+        }
+        let ticks = &mut self.ticks;
+        for counter in [&mut ticks.election, &mut ticks.heartbeat, &mut ticks.resend] {
+            *counter = counter.saturating_add(1);
+        }
+        let is_overdue = ticks.election >= self.settings.options.election_timeout_ticks;
+        let timed_out = match self.role {
+            Role::Preparing if !is_overdue => return self.settle_chunk(out),
+            Role::Preparing if self.rotates() => self.give_up_revoking(out),
+            _ if self.rotates() => self.tick_owner(out)?,
+            Role::Leader => self.tick_leader(out),
+            _ => is_overdue && self.campaign_enabled(),
+        };
+        match on_timeout {
+            _ if !timed_out => Ok(()),
+            OnTimeout::BeginPhaseOne if self.rotates() => self.revoke(out),
+            OnTimeout::BeginPhaseOne => self.start_campaign(out),
+            OnTimeout::Report => {
+                (self.ticks.election, self.ticks.stall) = (0, 0);
+                if self.rotates() {
+                    self.role = Role::Follower;
+                }
+                out.conclude(Reaction::TimedOut)
             }
-            let ticks = &mut node.ticks;
-            for counter in [&mut ticks.election, &mut ticks.heartbeat, &mut ticks.resend] {
-                *counter = counter.saturating_add(1);
-            }
-            let timed_out = ticks.election >= node.settings.options.election_timeout_ticks;
-            match node.role {
-                Role::Preparing if !timed_out => node.settle_chunk(out),
-                Role::Preparing if node.rotates() => node.restart_revocation(out),
-                _ if node.rotates() => node.tick_owner(out),
-                Role::Leader => node.tick_leader(out),
-                _ if timed_out && node.campaign_enabled() => node.start_campaign(out),
-                _ => Ok(()),
-            }
-        })
+        }
     }
 
     /// Says that the link to `peer` is back, so that what it missed is repeated at once.
@@ -78,15 +102,13 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         })
     }
 
-    fn tick_leader<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    /// Returns whether it needs another phase one.
+    fn tick_leader<const CAPACITY: usize>(&mut self, out: &mut Effects<E, CAPACITY>) -> bool {
         let options = self.settings.options;
         self.ticks.gap = if self.is_caught_up() { 0 } else { self.ticks.gap + 1 };
         // Only another phase one fills an inherited gap whose holder has gone.
         if elapsed(&mut self.ticks.gap, options.election_timeout_ticks) {
-            return self.start_campaign(out);
+            return true;
         }
         if elapsed(&mut self.ticks.heartbeat, options.heartbeat_interval_ticks) {
             let (ballot, decided_through) = (self.ballot, self.prefix);
@@ -94,7 +116,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             out.reaction = Reaction::SentHeartbeats;
         }
         self.resend_if_due(out);
-        Ok(())
+        false
     }
 
     pub(super) fn on_heartbeat<const CAPACITY: usize>(

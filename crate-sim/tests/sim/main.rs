@@ -6,6 +6,7 @@ mod crash_repair;
 mod host;
 mod limits;
 mod linearizable;
+mod liveness;
 mod parsing;
 mod printing;
 mod rarities;

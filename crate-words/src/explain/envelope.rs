@@ -224,5 +224,12 @@ fn purpose(envelope: &Envelope) -> String {
         Kind::Checkpoint => format!("It carries {from}’s whole state, to bring {to} up to date."),
         Kind::Forward => format!("It passes a client’s call to {to}, for it to propose."),
         Kind::Reply => format!("It answers a call that {to} forwarded."),
+        Kind::PreVote => {
+            format!("It asks whether {to} would go along with a phase one, and binds nobody.")
+        }
+        Kind::PreVoteReply => format!("It tells {to} whether its phase one would be welcome."),
+        Kind::HeartbeatAck => format!("It tells {to} that it is still followed."),
+        Kind::CommitAck => format!("It tells {to} which decisions it need not repeat."),
+        Kind::RelayCall => format!("It asks {to} to get a call to the leader."),
     }
 }

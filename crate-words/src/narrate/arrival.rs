@@ -9,7 +9,9 @@ use stopsign_world::rule::Rule;
 use stopsign_world::text::counted;
 use stopsign_world::time::Span;
 
+use super::elections::{answered, answering, go_between};
 use super::handover::entering;
+use super::own_move::{campaigning, revoking};
 use super::teller::Teller;
 use super::{alarm, strong, with_off};
 
@@ -55,14 +57,51 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
         (Payload::Checkpoint(_), _) => {
             format!("{who} ignores {from}’s checkpoint, which is not ahead of it.")
         }
-        (&Payload::Forward(call), _) => {
+        (&Payload::Forward(call) | &Payload::RelayCall(call), _) => {
             let slot = teller.find(|fact| {
                 if let Fact::Proposed { slot, .. } = *fact { Some(slot) } else { None }
             });
+            match slot {
+                Some(slot) => format!(
+                    "{who} takes {} from {from} and proposes it in slot {slot}.",
+                    teller.call(call)
+                ),
+                None => go_between(teller, from, call),
+            }
+        }
+        (
+            Payload::PreVote { .. }
+            | Payload::PreVoteReply { .. }
+            | Payload::HeartbeatAck { .. }
+            | Payload::CommitAck { .. },
+            _,
+        ) if envelope.configuration != teller.machine.configuration_id() => {
             format!(
-                "{who} takes {} from {from} and proposes it in slot {}.",
-                teller.call(call),
-                slot.unwrap_or(0)
+                "{who} sets aside {from}’s {}, which is of configuration {}.",
+                strong(envelope.kind()),
+                envelope.configuration
+            )
+        }
+        (Payload::PreVote { .. }, _) => {
+            let answer = teller.event.sent().find_map(|sent| match sent.payload {
+                Payload::PreVoteReply { stands_by, .. } => Some(stands_by),
+                _ => None,
+            });
+            answering(teller, from, answer)
+        }
+        (&Payload::PreVoteReply { stands_by, .. }, _) => match teller.event.reaction {
+            Reaction::Campaigned => {
+                format!("{who} has a quorum’s consent, so it {}", campaigning(teller))
+            }
+            Reaction::BeganRevoking => format!("A quorum consents. {}", revoking(teller)),
+            _ => answered(teller, from, stands_by),
+        },
+        (&Payload::HeartbeatAck { ballot, .. }, _) => {
+            format!("{who} hears that {from} follows ballot {ballot}.")
+        }
+        (&Payload::CommitAck { prefix }, _) => {
+            format!(
+                "{who} hears that {from} has every decision through slot {prefix}, and will not repeat those."
             )
         }
         (&Payload::Reply(call, _), _) if teller.event.facts.is_empty() => {

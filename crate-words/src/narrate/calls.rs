@@ -2,10 +2,12 @@
 
 use stopsign_core::Slot;
 use stopsign_world::catalog::{CallId, CallState};
+use stopsign_world::envelope::Kind;
 use stopsign_world::event::{CallMoment, Fact};
 use stopsign_world::host::ROUTE_PATIENCE;
 use stopsign_world::time::Span;
 
+use super::elections::addressees;
 use super::teller::Teller;
 use super::{alarm, call_result, code, strong};
 
@@ -44,6 +46,11 @@ pub(super) fn call_moment(
                 strong("retires the route")
             )
         }
+        CallMoment::Relay => format!(
+            "{who} has no answer to {call}, and asks {} to {} to the leader.",
+            addressees(teller, Kind::RelayCall),
+            strong("pass it on")
+        ),
         CallMoment::Deadline => format!("The deadline passes at {who}."),
     }
 }
@@ -61,6 +68,9 @@ pub(super) fn call_news(teller: &Teller<'_>) -> Option<String> {
     });
     let grace = || {
         teller.find(|fact| match *fact {
+            Fact::GraceStarted(id, route) if ends_at_once(teller, id) => {
+                Some(format!("{} will go to {} without a grace.", teller.call(id), route.to))
+            }
             Fact::GraceStarted(id, route) => Some(format!(
                 "{} gets a {} of {} before it goes to {}.",
                 teller.call(id),
@@ -75,4 +85,14 @@ pub(super) fn call_news(teller: &Teller<'_>) -> Option<String> {
         })
     };
     ended.or_else(grace)
+}
+
+fn ends_at_once(teller: &Teller<'_>, id: CallId) -> bool {
+    let mut graces = teller
+        .machine
+        .open_calls()
+        .iter()
+        .filter(|call| call.id == id)
+        .filter_map(|call| call.grace);
+    graces.any(|(_, ends)| ends == teller.event.time)
 }

@@ -76,6 +76,8 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
                 format!("slot {slot} chosen in ballot {ballot}: {}", entry_label(entry, catalog)),
             ),
             Fact::Elected(ballot) => (Also, format!("leads with ballot {ballot}")),
+            Fact::SteppedDown(_) => (Also, "steps down".into()),
+            Fact::PassedOn(id, route) => (Calls, format!("{} passed on to {}", call(id), route.to)),
             Fact::SealChanged(Seal::Open) => (Also, "seal cleared".into()),
             Fact::SealChanged(Seal::Pending) => (Also, "seal pending".into()),
             Fact::SealChanged(Seal::Decided) => (Also, "seal decided".into()),

@@ -81,7 +81,14 @@ pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
         },
         Payload::Status { applied, .. } => format!("{kind} at {applied}"),
         Payload::Checkpoint(ref state) => format!("{kind} at {}", state.applied),
-        Payload::Forward(call) => format!("{kind} {}", short(Entry::Call(call))),
+        Payload::Forward(call) | Payload::RelayCall(call) => {
+            format!("{kind} {}", short(Entry::Call(call)))
+        }
+        Payload::PreVote { .. } | Payload::HeartbeatAck { .. } => kind.to_string(),
+        Payload::PreVoteReply { stands_by, .. } => {
+            format!("{kind} · {}", if stands_by.is_none() { "yes" } else { "no" })
+        }
+        Payload::CommitAck { prefix } => format!("{kind} {prefix}"),
         Payload::Reply(_, Ok(result)) => {
             format!("{kind} · {}", shortened(&call_result(CallState::Ok(result), catalog), 9))
         }

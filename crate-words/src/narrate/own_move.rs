@@ -11,6 +11,7 @@ use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Span;
 
 use super::calls::call_moment;
+use super::elections::{acknowledging, at_tick, succession};
 use super::handover::proposing_stop_sign;
 use super::teller::Teller;
 use super::{alarm, instruction_label, strong};
@@ -62,6 +63,13 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
             )
         }
         (Cause::Campaign, _) => format!("{who} {}", campaigning(teller)),
+        (Cause::Succession, _) => succession(teller).unwrap_or_else(|| {
+            let configuration = teller.machine.configuration_id();
+            format!(
+                "Configuration {configuration} has a quorum and no leader yet, so {who} {}",
+                campaigning(teller)
+            )
+        }),
         (Cause::StuckLeader, _) => {
             format!(
                 "{who}’s log has stood still for {}, so it {}",
@@ -109,7 +117,7 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
             )
         }
         (&Cause::Instructed(instruction), _) => instructed(teller, instruction),
-        _ => tick(teller),
+        _ => at_tick(teller).unwrap_or_else(|| tick(teller)),
     }
 }
 
@@ -133,7 +141,7 @@ fn receivers(teller: &Teller<'_>) -> String {
     listed(receivers)
 }
 
-fn campaigning(teller: &Teller<'_>) -> String {
+pub(super) fn campaigning(teller: &Teller<'_>) -> String {
     let ballot = teller.machine.node().map(|node| node.ballot).unwrap_or_default();
     let next = match teller.machine.standing() {
         Standing::Leader => "; its own promise is a quorum, so it leads",
@@ -144,7 +152,7 @@ fn campaigning(teller: &Teller<'_>) -> String {
 }
 
 /// A revoker first promises its own ballot in each slot that it is after.
-fn revoking(teller: &Teller<'_>) -> String {
+pub(super) fn revoking(teller: &Teller<'_>) -> String {
     let own = teller.machine.node().map(|node| node.ballot);
     let mut promised = teller.event.records().filter_map(|record| match record {
         Record::PromiseAt { ballot, slot } if Some(ballot) == own => Some(slot),
@@ -214,9 +222,8 @@ fn tick(teller: &Teller<'_>) -> String {
         _ if !saved_votes.is_empty() => {
             format!("{who} saves its vote in slot {}.", listed(saved_votes))
         }
-        _ if !teller.event.facts.is_empty() => {
-            format!("{who}’s clock ticks, and it finishes what was waiting.")
-        }
+        _ if !teller.event.facts.is_empty() => acknowledging(teller)
+            .unwrap_or_else(|| format!("{who}’s clock ticks, and it finishes what was waiting.")),
         _ => format!("{who}’s clock ticks."),
     }
 }

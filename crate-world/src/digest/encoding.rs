@@ -11,7 +11,8 @@ use crate::check::Check;
 use crate::configuration::{Configuration, Mode};
 use crate::envelope::{Envelope, EnvelopeId, Kind, Message, Pattern, Payload};
 use crate::event::{
-    CallMoment, Cause, Event, Fact, Instruction, Loss, Mismatch, Record, Refusal, Route, Source,
+    CallMoment, Cause, Event, Fact, Instruction, Loss, Mismatch, Record, Refusal, Resignation,
+    Route, Source,
 };
 use crate::rule::Rules;
 use crate::store::{Effect, State};
@@ -24,7 +25,7 @@ macro_rules! variants {
             #[inline]
             fn add_to(&self, digest: &mut Digest) {
                 match self {$(
-                    Self::$variant $(($($item),*))? $({ $($field),* })? => {
+                    Self::$variant $(($($item),*))? $({ $($field,)* .. })? => {
                         digest.add_word($tag);
                         $($($item.add_to(digest);)*)?
                         $($($field.add_to(digest);)*)?
@@ -58,7 +59,6 @@ fields! {
     CrashPlan { point, in_handover }
     Route { configuration, to }
     Quorums { read, write }
-    Rules { off }
     Ballot { 0 }
     CallId { 0 }
     EnvelopeId { 0 }
@@ -70,6 +70,13 @@ fields! {
 impl Digestible for Mismatch {
     fn add_to(&self, digest: &mut Digest) {
         self.path.as_str().add_to(digest);
+    }
+}
+
+/// The rules of format 2 are left out, so that a run in which they play no part keeps its digest.
+impl Digestible for Rules {
+    fn add_to(&self, digest: &mut Digest) {
+        (self.off & !Self::FORMAT_1.off).add_to(digest);
     }
 }
 
@@ -87,6 +94,7 @@ variants! {
         11: Propose(entry), 12: Reconfigure(next), 13: Handover { from }, 14: Call(call, moment),
         15: Crash, 16: ArmCrash(plan), 17: Restart, 18: Wipe, 19: Trim,
         20: Instructed(instruction),
+        21: Succession,
     }
     Instruction {
         0: ProposeBatch(count), 1: Reconnect(peer), 2: CatchUp(peer, slot), 3: RaiseFloor(slot),
@@ -102,18 +110,26 @@ variants! {
         19: RouteRetired(call, route), 20: CallEnded(call, state),
         21: Chosen { configuration, slot, ballot, entry }, 22: Violated(check),
         23: HistoryWanted { peer, first }, 24: Differs(mismatch),
+        25: SteppedDown(reason), 26: PassedOn(call, route),
     }
+    Resignation { 0: NoQuorum, 1: NothingChosen }
     Loss { 0: Cut, 1: ReceiverDown }
-    CallMoment { 0: Opened, 1: RouteFound, 2: Retry, 3: Silence, 4: GraceEnded, 5: Deadline }
+    CallMoment {
+        0: Opened, 1: RouteFound, 2: Retry, 3: Silence, 4: GraceEnded, 5: Deadline,
+        6: Relay,
+    }
     Source { 0: Disk, 1: Handover, 2: Entered { from, left }, 3: CaughtUp { from } }
     Refusal { 0: Core(error), 1: NotDecided, 2: UnknownNode }
     Payload {
         0: Core(message), 1: Status { applied, wants_reply }, 2: Checkpoint(state),
         3: Forward(call), 4: Reply(call, result),
+        5: PreVote { asked_at }, 6: PreVoteReply { asked_at, stands_by, promised },
+        7: HeartbeatAck { ballot, prefix }, 8: CommitAck { prefix }, 9: RelayCall(call),
     }
     Kind {
         0: Prepare, 1: Promise, 2: PromiseRange, 3: Accept, 4: Accepted, 5: Commit, 6: Learn,
         7: Nack, 8: Heartbeat, 9: Status, 10: Checkpoint, 11: Forward, 12: Reply,
+        13: PreVote, 14: PreVoteReply, 15: HeartbeatAck, 16: CommitAck, 17: RelayCall,
     }
     Entry { 0: Noop, 1: Value(word), 2: Call(call), 3: Stop(configuration) }
     Datum { 0: Nothing, 1: Number(number), 2: Text(word, number) }
@@ -157,6 +173,7 @@ variants! {
         17: OutsideWindow, 18: NotOwner, 19: Counted { votes }, 20: ReachedQuorum, 21: Learned,
         22: Served, 23: Followed, 24: Asked, 25: SentHeartbeats, 26: Resent, 27: Resubmitted,
         28: Skipped,
+        29: TimedOut,
     }
     Error {
         0: EmptyMembership, 1: TooManyMembers, 2: InvalidNodeId, 3: DuplicateNodeId,

@@ -242,7 +242,9 @@ impl Draft<'_> {
         self.involve(envelope.from);
         self.involve(envelope.to);
         self.note_slot(envelope.payload.slot().unwrap_or(0));
-        if let Payload::Forward(call) | Payload::Reply(call, _) = envelope.payload {
+        if let Payload::Forward(call) | Payload::RelayCall(call) | Payload::Reply(call, _) =
+            envelope.payload
+        {
             self.summary.call = U24::new(call.0 + 1);
         }
     }

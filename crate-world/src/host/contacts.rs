@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_core::{NodeId, Slot};
+use stopsign_core::{Ballot, NodeId, Slot};
 
 use super::environment::Environment;
 use super::replica::Replica;
@@ -123,7 +123,12 @@ pub(super) fn send_status(
 ) {
     let told = env.event.sent().any(|sent| sent.to == peer && sent.kind() == Kind::Status);
     if !told && may_write_to(replica, peer, env) {
-        replica.send(peer, Payload::Status { applied: replica.applied(), wants_reply }, env);
+        let knows_ballot = replica.status().is_some_and(|node| node.promised != Ballot::NONE);
+        replica.send(
+            peer,
+            Payload::Status { applied: replica.applied(), wants_reply, knows_ballot },
+            env,
+        );
     }
 }
 

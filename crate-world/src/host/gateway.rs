@@ -1,11 +1,16 @@
 //! Client calls: finding a route, retiring one that is superseded, and answering once.
 
-use stopsign_core::{Error, NodeId};
+use std::rc::Rc;
 
+use stopsign_core::{Error, NodeId, Reaction};
+
+use super::elections::Elector;
 use super::environment::{Environment, FollowUp};
 use super::replica::Replica;
+use super::routes::route_in_view;
 use super::timer::Timer;
 use crate::catalog::{CallId, CallState, Datum};
+use crate::configuration::{Configuration, Mode};
 use crate::envelope::Payload;
 use crate::event::{CallMoment, Cause, Fact, Route};
 use crate::rule::Rule;
@@ -30,6 +35,10 @@ pub struct OpenCall {
     pub resend_at: Option<Millis>,
     /// A copy has left, so it can never fail for certain.
     pub may_be_chosen: bool,
+    /// When the other voters will be asked to pass it on, if any could.
+    pub relay_at: Option<Millis>,
+    opened_at: Millis,
+    relayed_at: Option<Millis>,
 }
 
 impl OpenCall {
@@ -40,7 +49,43 @@ impl OpenCall {
     fn next_timer(&self, index: usize) -> (Millis, Timer) {
         let grace = self.grace.map(|(_, ends)| (ends, Timer::Grace(index)));
         let resend = self.resend_at.map(|due| (due, Timer::Resend(index)));
-        grace.into_iter().chain(resend).fold((self.deadline, Timer::Deadline(index)), Ord::min)
+        let relay = self.relay_at.map(|due| (due, Timer::Relay(index)));
+        grace
+            .into_iter()
+            .chain(resend)
+            .chain(relay)
+            .fold((self.deadline, Timer::Deadline(index)), Ord::min)
+    }
+
+    /// The voters to ask: those known to hear a leader or, once it is out of hand anyway, all but the
+    /// one that has not answered. With nobody known and no copy out, it can still end as `unavailable`.
+    fn relays(
+        &self,
+        replica: &Replica,
+        go_betweens: &[NodeId],
+        env: &Environment,
+    ) -> impl Iterator<Item = NodeId> {
+        let has_leader =
+            |own: &&Rc<Configuration>| own.mode == Mode::Leader && !replica.is_proposer();
+        let voters =
+            replica.configuration(env).filter(has_leader).into_iter().flat_map(|own| own.voters());
+        voters.copied().filter(move |&voter| {
+            let is_asked = match go_betweens {
+                [] => self.may_be_chosen && self.live_route().is_none_or(|route| route.to != voter),
+                _ => go_betweens.contains(&voter),
+            };
+            is_asked && voter != replica.id
+        })
+    }
+
+    fn plan_relay(&mut self, replica: &Replica, go_betweens: &[NodeId], env: &Environment) {
+        let due = match self.relayed_at {
+            Some(last) => last + ROUTE_PATIENCE.max((last - self.opened_at) / 2),
+            None if go_betweens.is_empty() => self.opened_at + ROUTE_PATIENCE,
+            None => self.opened_at,
+        };
+        let has_relays = self.relays(replica, go_betweens, env).next().is_some();
+        self.relay_at = has_relays.then_some(due.max(env.now));
     }
 
     fn retry_later(&mut self, error: Error, env: &mut Environment) {
@@ -96,16 +141,20 @@ impl Gateway {
             refusal: None,
             resend_at: None,
             may_be_chosen: false,
+            relay_at: None,
+            opened_at: env.now,
+            relayed_at: None,
         });
         Some(self.calls.len() - 1)
     }
 
-    /// Gives a call up at its deadline, and at any other moment offers it along the route in view.
+    /// Gives a call up, asks others to pass it on, or offers it along the route in view.
     pub fn attend(
         &mut self,
         index: usize,
         moment: CallMoment,
         replica: &Replica,
+        elector: Option<&Elector>,
         env: &mut Environment,
     ) -> Option<OwnOffer> {
         let call = &mut self.calls[index];
@@ -115,8 +164,16 @@ impl Gateway {
             self.give_up(index, env);
             return None;
         }
+        if moment == CallMoment::Relay {
+            let relays =
+                Vec::from_iter(call.relays(replica, &go_betweens(replica, elector, env), env));
+            call.may_be_chosen |= !relays.is_empty();
+            (call.relayed_at, call.relay_at) = (Some(env.now), None);
+            relays.into_iter().for_each(|voter| replica.send(voter, Payload::RelayCall(id), env));
+            return None;
+        }
         let moves_on = matches!(moment, CallMoment::Retry | CallMoment::Silence);
-        let route = route_in_view(call.route, moves_on, replica, env);
+        let route = route_in_view(call.route, moves_on, replica, elector, env);
         if let (CallMoment::GraceEnded, Some(retired)) = (moment, call.route) {
             env.note(Fact::RouteRetired(id, retired));
         }
@@ -141,10 +198,27 @@ impl Gateway {
     }
 
     /// Holds each open call's route against what the machine now believes.
-    pub fn review_routes(&mut self, replica: &Replica, env: &mut Environment) {
+    pub fn review_routes(
+        &mut self,
+        replica: &Replica,
+        elector: Option<&Elector>,
+        env: &mut Environment,
+    ) {
         let retires = env.enforces(Rule::RouteRetirement);
+        let is_quick = env.enforces(Rule::QuickSuccession);
+        let go_betweens =
+            env.enforces(Rule::RelayCalls).then(|| go_betweens(replica, elector, env));
         for call in &mut self.calls {
-            let (id, view) = (call.id, route_in_view(call.route, false, replica, env));
+            if let Some(go_betweens) = &go_betweens {
+                call.plan_relay(replica, go_betweens, env);
+            }
+            if is_quick
+                && call.refusal == Some(Error::NotLeader)
+                && env.event.reaction == Reaction::Elected
+            {
+                call.resend_at = Some(env.now);
+            }
+            let (id, view) = (call.id, route_in_view(call.route, false, replica, elector, env));
             if call.awaits_route {
                 if view.is_some() && !env.follow_ups.contains(&FollowUp::Offer(id)) {
                     env.follow_ups.push_back(FollowUp::Offer(id));
@@ -155,7 +229,12 @@ impl Gateway {
             // Seeing the same successor again must not restart the grace, or heartbeats would keep
             // it from ever ending.
             if successor != call.grace.map(|(successor, _)| successor) {
-                call.grace = successor.map(|route| (route, env.now + env.setup.grace));
+                // A configuration that has ended will choose nothing more, so there is nothing to wait for.
+                let has_ended = |next: Route| {
+                    call.route.is_some_and(|old| old.configuration < next.configuration)
+                };
+                let grace = |next| if is_quick && has_ended(next) { 0 } else { env.setup.grace };
+                call.grace = successor.map(|next| (next, env.now + grace(next)));
                 env.note(
                     successor.map_or(Fact::GraceCancelled(id), |to| Fact::GraceStarted(id, to)),
                 );
@@ -184,9 +263,18 @@ impl Gateway {
         from: NodeId,
         id: CallId,
         result: Result<Datum, Error>,
+        replica: &Replica,
         env: &mut Environment,
     ) {
-        let Some(index) = self.index_of(id) else { return };
+        let Some(index) = self.index_of(id) else {
+            // It has passed the call on for another gateway.
+            if let Ok(result) = result
+                && env.catalog.call(id).gateway != replica.id
+            {
+                self.answer(id, result, replica, env);
+            }
+            return;
+        };
         let call = &mut self.calls[index];
         let on_route = call.live_route().is_some_and(|route| route.to == from);
         match result {
@@ -234,25 +322,7 @@ pub(super) fn report(id: CallId, state: CallState, env: &mut Environment) {
     env.note(Fact::CallEnded(id, state));
 }
 
-/// Where this machine would send now. One that hears no heartbeats keeps to the voter that it is
-/// trying, until it `moves_on` to the next.
-fn route_in_view(
-    in_use: Option<Route>,
-    moves_on: bool,
-    replica: &Replica,
-    env: &Environment,
-) -> Option<Route> {
-    let configuration = replica.configuration_id();
-    let to = match replica.status().filter(|node| node.is_voter) {
-        Some(_) if replica.is_proposer() => replica.id,
-        Some(node) => node.leader_hint?,
-        None => {
-            let voters = &replica.configuration(env)?.membership;
-            let trying = in_use.filter(|route| route.configuration == configuration);
-            let index = trying.and_then(|route| voters.index_of(route.to));
-            voters.ids()
-                [index.map_or(0, |index| index + usize::from(moves_on)) % voters.ids().len()]
-        }
-    };
-    Some(Route { configuration, to })
+fn go_betweens(replica: &Replica, elector: Option<&Elector>, env: &Environment) -> Vec<NodeId> {
+    let known = elector.zip(replica.configuration(env));
+    known.map(|(elector, own)| elector.go_betweens(own, env.now)).unwrap_or_default()
 }

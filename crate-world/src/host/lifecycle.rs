@@ -6,6 +6,7 @@ use stopsign_core::{Error, NodeId};
 
 use super::contacts::Contacts;
 use super::driver;
+use super::elections::{Elector, Succession};
 use super::environment::{Environment, Halt, Outcome};
 use super::machine::{Machine, Write};
 use super::replica::Replica;
@@ -116,7 +117,18 @@ fn enter(machine: &mut Machine, state: State, source: Source, env: &mut Environm
     note_loaded(machine, source, env);
     machine.contacts.announce(&machine.replica, env);
     env.release_after_handover(machine.id, machine.configuration_id());
+    if env.enforces(Rule::QuickSuccession) && !env.setup.manual_handover {
+        machine.succession = succession_of(machine, source, env).map(Box::new);
+    }
     Ok(())
+}
+
+fn succession_of(machine: &Machine, source: Source, env: &Environment) -> Option<Succession> {
+    let configuration = machine.replica.configuration(env)?;
+    let previous = env.catalog.configuration(machine.state()?.handovers.first()?.from);
+    let is_new = |&id: &NodeId| source == Source::Handover && !previous.names(id);
+    let newcomers = configuration.members().filter(is_new).collect();
+    Some(Succession::new(machine.id, configuration, newcomers, machine.can_campaign(), env.now))
 }
 
 /// The promise and the votes above the checkpoint stay: others may have counted on them.
@@ -142,7 +154,9 @@ fn resume(machine: &mut Machine, env: &mut Environment) -> Outcome {
 /// The gateway's calls carry over.
 fn start_from(machine: &mut Machine, state: State, env: &Environment) -> Outcome {
     machine.replica = Replica::start(machine.id, state, &machine.disk, &env.setup, &env.catalog)?;
-    machine.contacts = Contacts::default();
+    (machine.contacts, machine.succession) = (Contacts::default(), None);
+    machine.elector =
+        machine.replica.is_voter().then(|| Box::new(Elector::new(machine.id, &env.setup, env.now)));
     Ok(())
 }
 

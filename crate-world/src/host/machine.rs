@@ -6,6 +6,7 @@ use stopsign_core::{NodeId, Role, Seal, Slot};
 
 use super::contacts::Contacts;
 use super::disk::Disk;
+use super::elections::{Elector, Succession};
 use super::environment::{Environment, Halt, Outcome};
 use super::gateway::{Gateway, OpenCall};
 use super::replica::Replica;
@@ -28,10 +29,14 @@ pub struct Machine {
     pub crash_plan: Option<CrashPlan>,
     /// The configuration in which a stop sign first named it; 0 for the first members.
     pub(super) invited_from: u32,
-    // A crash loses these three.
+    // A crash loses these.
     pub(super) replica: Replica,
     pub(super) gateway: Gateway,
     pub(super) contacts: Contacts,
+    /// Only a voter has one.
+    pub(super) elector: Option<Box<Elector>>,
+    /// From entering a configuration until that has a leader.
+    pub(super) succession: Option<Box<Succession>>,
 }
 
 #[derive(
@@ -74,6 +79,8 @@ impl Machine {
             replica: Replica::empty(id),
             gateway: Gateway::default(),
             contacts: Contacts::default(),
+            elector: None,
+            succession: None,
         }
     }
 
@@ -202,7 +209,8 @@ impl Machine {
     #[inline]
     pub(crate) fn next_timer(&self) -> Option<(Millis, Timer)> {
         let mut next = self.contacts.status_due().map(|due| (due, Timer::Status));
-        for timer in self.gateway.timers() {
+        let succession = self.succession.as_ref().and_then(|succession| succession.due);
+        for timer in self.gateway.timers().chain(succession.map(|due| (due, Timer::Succession))) {
             next = Some(next.map_or(timer, |other| timer.min(other)));
         }
         next
@@ -212,6 +220,7 @@ impl Machine {
         self.gateway.close(env);
         self.disk.lose_unsynced(env);
         (self.replica, self.contacts) = (Replica::empty(self.id), Contacts::default());
+        (self.elector, self.succession) = (None, None);
         (self.is_up, self.crash_plan) = (false, None);
         env.note(Fact::Crashed(point));
     }

@@ -7,11 +7,14 @@
 mod contacts;
 mod disk;
 mod driver;
+mod elections;
 mod environment;
+mod forwards;
 mod gateway;
 mod lifecycle;
 mod machine;
 mod replica;
+mod routes;
 mod timer;
 mod turn;
 

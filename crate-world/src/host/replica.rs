@@ -10,7 +10,7 @@ use crate::catalog::{Catalog, ConfigurationKey, Entry};
 use crate::configuration::Configuration;
 use crate::envelope::Payload;
 use crate::event::Fact;
-use crate::node::{Node, NodeStatus, Start};
+use crate::node::{Advice, Node, NodeStatus, Start};
 use crate::rule::Rule;
 use crate::setup::Setup;
 use crate::store::{Effect, State};
@@ -54,6 +54,7 @@ impl Replica {
                 configuration,
                 seed: setup.seed,
                 rules: setup.rules,
+                timeout: setup.timeout,
                 base: checkpoint.start(),
                 checkpoint: checkpoint.applied,
                 saved: &disk.records_after(&checkpoint).copied().collect::<Vec<_>>(),
@@ -66,6 +67,12 @@ impl Replica {
     #[inline(always)]
     pub fn status(&self) -> Option<NodeStatus> {
         Some(self.node.as_ref()?.status())
+    }
+
+    pub fn advise(&mut self, advice: Advice) {
+        if let Some(node) = &mut self.node {
+            node.advise(advice);
+        }
     }
 
     /// 0 while joining or down.
@@ -169,7 +176,7 @@ impl Replica {
     }
 
     /// Whether it leads and has stood still for too long. If so, the wait begins again.
-    pub fn runs_out_of_patience(&mut self, now: Millis) -> bool {
-        self.stuck.take_if(|(_, since)| now - *since >= STUCK_LEADER_PATIENCE).is_some()
+    pub fn runs_out_of_patience(&mut self, patience: Millis, now: Millis) -> bool {
+        self.stuck.take_if(|(_, since)| now - *since >= patience).is_some()
     }
 }

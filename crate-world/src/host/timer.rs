@@ -2,7 +2,9 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Timer {
     Deadline(usize),
+    Succession,
     Grace(usize),
     Resend(usize),
+    Relay(usize),
     Status,
 }

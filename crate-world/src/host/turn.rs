@@ -1,17 +1,21 @@
 //! One machine's part in one event: all that the world can have a machine do.
 
-use stopsign_core::{ConfigurationId, Error, NodeId};
+use stopsign_core::{Ballot, ConfigurationId, Error, NodeId, Reaction, Role};
 
 use super::disk::Disk;
+use super::elections::Wish;
 use super::environment::{Environment, FollowUp, Halt, Outcome};
 use super::machine::Machine;
+use super::replica::STUCK_LEADER_PATIENCE;
+use super::routes::leader_route;
 use super::timer::Timer;
-use super::{contacts, driver, gateway, lifecycle};
+use super::{contacts, driver, forwards, gateway, lifecycle};
 use crate::action::{CrashPoint, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::envelope::{Envelope, Payload};
 use crate::event::{CallMoment, Cause, Fact, Refusal};
-use crate::node::{Input, NodeEnvelope};
+use crate::node::{Advice, Input, NodeEnvelope};
+use crate::rule::Rule;
 use crate::store::State;
 
 pub(crate) struct Turn<'a> {
@@ -25,7 +29,8 @@ impl Turn<'_> {
     pub fn play(mut self, body: impl FnOnce(&mut Self) -> Outcome) {
         let (seal, configuration) = (self.machine.seal(), self.machine.configuration_id());
         let outcome = body(&mut self);
-        let Self { machine: Machine { is_up, replica, gateway, .. }, env } = self;
+        let Self { machine: Machine { is_up, replica, gateway, elector, succession, .. }, env } =
+            self;
         if let Err(Halt::Refused(refusal)) = outcome {
             env.event.refusal = Some(refusal);
         }
@@ -39,7 +44,23 @@ impl Turn<'_> {
         if !env.setup.manual_handover && replica.stop_sign_to_act_on(env).is_some() {
             env.follow_ups.push_front(FollowUp::Handover(replica.id));
         } else if !gateway.calls().is_empty() {
-            gateway.review_routes(replica, env);
+            gateway.review_routes(replica, elector.as_deref(), env);
+        }
+        if let Some(pending) = succession {
+            let node = replica.status();
+            if node.is_some_and(|node| node.promised != Ballot::NONE) {
+                pending.stand_aside();
+            }
+            let route = leader_route(replica, elector.as_deref(), env);
+            pending.set_timer(
+                route.is_some_and(|route| route.to != replica.id || replica.is_proposer()),
+                env.now,
+            );
+            // Its part is over once it leads or follows a leader, or if it has no part in elections.
+            let has_begun = node
+                .is_none_or(|node| node.role == Role::Leader || node.rotates || !node.is_voter)
+                || matches!(env.event.reaction, Reaction::Followed | Reaction::Voted);
+            succession.take_if(|pending| has_begun && pending.due.is_none());
         }
     }
 
@@ -55,25 +76,67 @@ impl Turn<'_> {
                 }
                 let configuration_id = ConfigurationId(theirs.into());
                 let envelope = NodeEnvelope { configuration_id, from, to, message };
-                return driver::ask(self.machine, Input::Message(&envelope), self.env);
+                driver::ask(self.machine, Input::Message(&envelope), self.env)?;
+                if let Machine { elector: Some(elector), replica, .. } = self.machine {
+                    elector.observe(from, &envelope.message, replica, self.env);
+                }
             }
-            Payload::Status { .. } if theirs != own => self.bridge(from, theirs),
-            Payload::Status { applied, wants_reply } => {
-                let Machine { contacts, replica, .. } = self.machine;
+            Payload::Status { .. }
+            | Payload::PreVote { .. }
+            | Payload::PreVoteReply { .. }
+            | Payload::HeartbeatAck { .. }
+            | Payload::CommitAck { .. }
+                if theirs != own =>
+            {
+                self.bridge(from, theirs)
+            }
+            Payload::Status { applied, wants_reply, knows_ballot } => {
+                let Machine { contacts, replica, succession, .. } = self.machine;
                 contacts.on_status(from, applied, wants_reply, replica, self.env);
+                if let Some((succession, own)) =
+                    succession.as_mut().zip(replica.configuration(self.env))
+                {
+                    succession.on_status(to, from, knows_ballot, own, self.env.now);
+                }
+            }
+            Payload::PreVote { asked_at } => {
+                if let Machine { elector: Some(elector), replica, .. } = self.machine {
+                    elector.on_pre_vote(from, asked_at, replica, self.env);
+                }
+            }
+            Payload::PreVoteReply { asked_at, stands_by, promised } => {
+                if let Machine { elector: Some(elector), replica, .. } = self.machine {
+                    let answer = (asked_at, stands_by.is_none(), promised);
+                    let wish = elector.on_pre_vote_reply(from, answer, replica, self.env);
+                    return self.grant(wish);
+                }
+            }
+            Payload::HeartbeatAck { ballot, prefix } => {
+                if let Machine { elector: Some(elector), replica, .. } = self.machine {
+                    elector.note_support(from, ballot, replica, self.env);
+                    if self.env.enforces(Rule::GoQuiet) {
+                        replica.advise(Advice::Progress(from, prefix));
+                    }
+                }
+            }
+            Payload::CommitAck { prefix } => {
+                self.machine.replica.advise(Advice::Progress(from, prefix))
             }
             Payload::Checkpoint(ref checkpoint) => {
                 lifecycle::install(self.machine, from, State::clone(checkpoint), self.env)?;
                 contacts::send_status(&self.machine.replica, from, false, self.env);
             }
-            Payload::Forward(call) => {
+            Payload::Forward(call) | Payload::RelayCall(call) => {
                 if theirs < own {
                     self.bridge(from, theirs);
                 }
-                return self.take_forward(from, call);
+                return match envelope.payload {
+                    Payload::Forward(_) => forwards::on_forward(self.machine, from, call, self.env),
+                    _ => forwards::on_relay_call(self.machine, from, call, self.env),
+                };
             }
             Payload::Reply(call, result) => {
-                self.machine.gateway.on_reply(from, call, result, self.env);
+                self.machine.gateway.on_reply(from, call, result, &self.machine.replica, self.env);
             }
         }
         Ok(())
@@ -87,6 +150,8 @@ impl Turn<'_> {
                 Ok(())
             }
             Timer::Deadline(index) => self.attend_call(index, CallMoment::Deadline),
+            Timer::Succession => self.see_to_succession(),
+            Timer::Relay(index) => self.attend_call(index, CallMoment::Relay),
             Timer::Grace(index) => self.attend_call(index, CallMoment::GraceEnded),
             Timer::Resend(index) => {
                 let refused = self.machine.open_calls()[index].refusal.is_some();
@@ -102,18 +167,62 @@ impl Turn<'_> {
     }
 
     pub fn tick_by_clock(&mut self) -> Outcome {
-        if self.machine.replica.runs_out_of_patience(self.env.now) {
-            self.env.event.cause = Cause::StuckLeader;
+        let (Machine { replica, elector, disk, .. }, env) = (&mut *self.machine, &mut *self.env);
+        if !env.enforces(Rule::StepDown)
+            && replica.runs_out_of_patience(STUCK_LEADER_PATIENCE, env.now)
+        {
+            env.event.cause = Cause::StuckLeader;
             return self.campaign();
         }
-        if self.machine.replica.node.is_none() {
-            self.machine.disk.sync(self.env);
+        disk.sync(env);
+        let Some(elector) = elector else { return Ok(()) };
+        elector.before_tick(replica, env);
+        if ![Rule::AskBeforeCampaign, Rule::StepDown, Rule::BackOff]
+            .into_iter()
+            .any(|rule| env.enforces(rule))
+        {
+            return driver::ask(self.machine, Input::Tick, self.env);
+        }
+        driver::ask(self.machine, Input::PassiveTick, self.env)?;
+        match (&mut *self.machine, self.env.event.reaction) {
+            (Machine { elector: Some(elector), replica, .. }, Reaction::TimedOut) => {
+                let wish = elector.on_timeout(replica, self.env);
+                self.grant(wish)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn grant(&mut self, wish: Wish) -> Outcome {
+        if wish == Wish::Nothing {
             return Ok(());
         }
-        self.tick()
+        // The event is told by the phase one that begins, and not by what led up to it.
+        self.env.event.reaction = Reaction::Idle;
+        driver::ask(self.machine, Input::BeginPhaseOne, self.env)
+    }
+
+    /// Does the first that is due: newcomers' checkpoints, the campaign, or a call that waited.
+    fn see_to_succession(&mut self) -> Outcome {
+        self.env.event.cause = Cause::Succession;
+        let Machine { succession: Some(succession), contacts, replica, .. } = self.machine else {
+            return Ok(());
+        };
+        if !succession.newcomers.is_empty() {
+            succession.newcomers.drain(..).for_each(|id| contacts.bridge(id, 0, replica, self.env));
+            Ok(())
+        } else if succession.take_campaign(self.env.now) {
+            self.campaign()
+        } else {
+            let id = succession.waiting_calls.remove(0);
+            forwards::pass_on(self.machine, id, self.env)
+        }
     }
 
     pub fn campaign(&mut self) -> Outcome {
+        if let Some(elector) = &mut self.machine.elector {
+            elector.note_campaign();
+        }
         driver::ask(self.machine, Input::Campaign, self.env)
     }
 
@@ -171,8 +280,11 @@ impl Turn<'_> {
     }
 
     fn attend_call(&mut self, index: usize, moment: CallMoment) -> Outcome {
-        let Machine { gateway, replica, .. } = self.machine;
-        let Some(offer) = gateway.attend(index, moment, replica, self.env) else { return Ok(()) };
+        let Machine { gateway, replica, elector, .. } = self.machine;
+        let Some(offer) = gateway.attend(index, moment, replica, elector.as_deref(), self.env)
+        else {
+            return Ok(());
+        };
         match self.propose(Entry::Call(offer.id)) {
             Err(Halt::Refused(Refusal::Core(error))) => {
                 self.machine.gateway.on_own_refusal(offer, error, self.env);
@@ -180,20 +292,6 @@ impl Turn<'_> {
             }
             outcome => outcome,
         }
-    }
-
-    /// A forward is proposed or refused, never forwarded again.
-    fn take_forward(&mut self, from: NodeId, id: CallId) -> Outcome {
-        // Owed first, because a lone voter applies the call as it proposes it.
-        let was_owed = self.machine.gateway.owe_reply(id, from, self.env);
-        let outcome = self.propose(Entry::Call(id));
-        if let Err(Halt::Refused(Refusal::Core(error))) = outcome {
-            if !was_owed {
-                self.machine.gateway.take_owed_reply(id);
-            }
-            self.machine.replica.send(from, Payload::Reply(id, Err(error)), self.env);
-        }
-        outcome
     }
 
     fn bridge(&mut self, peer: NodeId, theirs: u32) {

@@ -7,6 +7,6 @@ mod seam;
 mod view;
 
 pub use paxos::report_of;
-pub(crate) use protocol::{Answer, Checkpoint, Input, NodeEnvelope, Start};
+pub(crate) use protocol::{Advice, Answer, Checkpoint, Input, NodeEnvelope, Start};
 pub(crate) use seam::{AnswerBuffer, Node};
 pub use view::{HeldSlot, NodeReport, NodeStatus, NodeView};

@@ -5,15 +5,16 @@ use stopsign_core::{
     Tenant, effects_capacity,
 };
 
-use super::protocol::{Answer, Checkpoint, Input, Start};
+use super::protocol::{Advice, Answer, Checkpoint, Input, Start};
 use super::view::{Contents, HeldSlot, NodeReport, NodeStatus};
 use crate::catalog::Entry;
 use crate::configuration::Mode;
 use crate::event::Record;
-use crate::limits::{CHUNK, MAX_VOTERS, WINDOW};
+use crate::limits::{CHUNK, MAX_VOTERS, TICK, WINDOW};
 use crate::random::Random;
 
-const ELECTION_TIMEOUTS_TICKS: [u32; 10] = [10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
+/// How many evenly spread timeouts the voters start with. Stored runs fix this.
+const TIMEOUTS: usize = 10;
 
 pub(crate) type Effects =
     stopsign_core::Effects<Entry, { effects_capacity(MAX_VOTERS, WINDOW, CHUNK) }>;
@@ -35,6 +36,8 @@ impl Paxos {
         match input {
             Input::Resume => answer(node.release_chosen(effects), no_slot),
             Input::Tick => answer(node.tick(effects), no_slot),
+            Input::PassiveTick => answer(node.tick_passively(effects), no_slot),
+            Input::BeginPhaseOne => answer(node.begin_phase_one(effects), no_slot),
             Input::Campaign => answer(node.campaign(effects), no_slot),
             Input::Propose(entry) => answer(node.propose(entry, effects), Slot::from),
             Input::ProposeStopSign { id, voters, metadata, entry } => {
@@ -45,6 +48,15 @@ impl Paxos {
             Input::Trim(slot) => {
                 answer(node.install_chosen_trim(Anchor::at(slot), effects), no_slot)
             }
+        }
+    }
+
+    pub fn advise(&mut self, advice: Advice) {
+        match advice {
+            Advice::StepDown => self.0.step_down(),
+            Advice::Timeout(ticks) => self.0.set_election_timeout(ticks),
+            Advice::Progress(peer, prefix) => self.0.note_progress(peer, prefix),
+            Advice::Ballot(ballot) => self.0.note_ballot(ballot),
         }
     }
 
@@ -82,7 +94,7 @@ impl Contents for Paxos {
 }
 
 fn settings_for(start: &Start<'_>) -> Result<Settings<MAX_VOTERS>, Error> {
-    let Start { id, key, configuration, seed, rules, .. } = *start;
+    let Start { id, key, configuration, seed, rules, timeout: (least, most), .. } = *start;
     let membership = configuration.membership.clone();
     let index = membership.index_of(id);
     let settings = match index {
@@ -90,7 +102,9 @@ fn settings_for(start: &Start<'_>) -> Result<Settings<MAX_VOTERS>, Error> {
         None => Settings::learner(id, key.core_id(), membership)?,
     };
     // Voters that time out together can duel for ever.
-    let mut timeouts = ELECTION_TIMEOUTS_TICKS;
+    let mut timeouts: [u32; TIMEOUTS] = std::array::from_fn(|rank| {
+        (least + (most - least) / (TIMEOUTS as u32 - 1) * rank as u32).div_ceil(TICK).max(1)
+    });
     Random::new(seed, ("timeouts", key.id)).shuffle(&mut timeouts);
     let options = Options {
         election_timeout_ticks: timeouts[index.unwrap_or(0)],

@@ -3,12 +3,13 @@
 //! The host starts a node from its disk and gives it one [`Input`] at a time. Of each [`Answer`] it
 //! saves first, and only then sends and applies. The node has no disk, clock or network of its own.
 
-use stopsign_core::{Error, NodeId, Reaction, Released, Slot};
+use stopsign_core::{Ballot, Error, NodeId, Reaction, Released, Slot};
 
 use crate::catalog::{ConfigurationKey, Entry};
 use crate::configuration::Configuration;
 use crate::event::Record;
 use crate::rule::Rules;
+use crate::time::Millis;
 
 pub(crate) type NodeEnvelope = stopsign_core::Envelope<Entry>;
 
@@ -20,6 +21,8 @@ pub(crate) struct Start<'a> {
     pub configuration: &'a Configuration,
     pub seed: u64,
     pub rules: Rules,
+    /// The least and the most election timeout.
+    pub timeout: (Millis, Millis),
     /// The slot before the configuration's first.
     pub base: Slot,
     /// The last slot that the host's checkpoint covers.
@@ -32,6 +35,10 @@ pub(crate) enum Input<'a> {
     /// Asks for the decisions above the checkpoint, after a start or a [`Checkpoint::Installed`].
     Resume,
     Tick,
+    /// A tick on which a timeout is only reported, as [`Reaction::TimedOut`].
+    PassiveTick,
+    /// Does what that timeout would have.
+    BeginPhaseOne,
     Campaign,
     Propose(Entry),
     /// The node calls `entry` only for a stop sign that passes its own checks.
@@ -53,6 +60,18 @@ pub(crate) enum Checkpoint {
     Saved(Slot),
     /// The host has taken a peer's state at this slot, which is ahead of the node's log.
     Installed(Slot),
+}
+
+/// What the host's elections have found. The node saves and sends nothing in return.
+#[derive(Clone, Copy)]
+pub(crate) enum Advice {
+    StepDown,
+    /// The election timeout from now on, in ticks.
+    Timeout(u32),
+    /// A peer has decided every slot up to this one.
+    Progress(NodeId, Slot),
+    /// A peer has promised this.
+    Ballot(Ballot),
 }
 
 pub(crate) struct Answer<'a> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stopsign_core::{Error, Reaction};
 
 use super::paxos::{self, Paxos};
-use super::protocol::{Answer, Checkpoint, Input, Start};
+use super::protocol::{Advice, Answer, Checkpoint, Input, Start};
 use super::view::{NodeReport, NodeStatus, NodeView};
 
 /// Room for the lists of an [`Answer`]. One serves any number of nodes.
@@ -37,6 +37,12 @@ impl Node {
                 reaction: Reaction::Idle,
                 outcome: Err(Error::NotMember),
             },
+        }
+    }
+
+    pub fn advise(&mut self, advice: Advice) {
+        if let Self::Paxos(paxos) = self {
+            paxos.advise(advice);
         }
     }
 

@@ -13,7 +13,7 @@ use crate::setup::Setup;
 
 /// An example of each statement.
 pub(super) const SETUP: [&str; 13] = [
-    "format 1",
+    "format 2",
     "title A late accept",
     "nodes 1 2 3",
     "learners 4 5",
@@ -73,12 +73,15 @@ impl SetupReader {
         }
         let setup = &mut self.setup;
         match keyword {
-            "format" => {
-                if cursor.number("a format version", 1..=u64::MAX)? > FORMAT.into() {
-                    let help = format!("this version reads format {FORMAT}; update Stopsign");
+            "format" => match cursor.number("a format version", 1..=u64::MAX)? {
+                1 => setup.rules = setup.rules.and(Rules::FORMAT_1),
+                version if version > FORMAT.into() => {
+                    let help =
+                        format!("this version reads formats up to {FORMAT}; update Stopsign");
                     return cursor.blame("this scenario was written by a newer version", help);
                 }
-            }
+                _ => {}
+            },
             "title" => setup.title = cursor.rest_of_line(),
             "nodes" => {
                 let is_bare_number =

@@ -7,7 +7,7 @@ use stopsign_core::{NodeId, Quorums, Seal};
 use super::expectation::{CallClaim, Content, Expectation, NodeClaim};
 use super::parse_action::selector_keywords;
 use super::spelling::{QUOTES, is_blank, spells};
-use super::statement::{Answer, Cue, FORMAT, Scenario, Statement, Target};
+use super::statement::{Answer, Cue, Scenario, Statement, Target};
 use crate::action::{Action, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which};
 use crate::catalog::Request;
 use crate::envelope::Pattern;
@@ -71,7 +71,7 @@ impl Display for Setup {
                 format!("handover {}", if setup.manual_handover { "manual" } else { "automatic" }),
             ]
         };
-        writeln!(f, "format {FORMAT}")?;
+        writeln!(f, "format {}", self.rules.format())?;
         for (line, default) in lines(self).into_iter().zip(lines(&Self::default())) {
             if line != default {
                 writeln!(f, "{line}")?;

@@ -13,7 +13,7 @@ use crate::shared_vec::SharedVec;
 use crate::world::World;
 
 /// The newest version of the text form that this build reads.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 /// Its `Display` is tidy text that parses back to the same run.
 #[derive(Clone, Debug, Default)]

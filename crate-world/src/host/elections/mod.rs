@@ -1,0 +1,14 @@
+//! What keeps one leader in office: when a node may begin phase one, and when it stops leading.
+//!
+//! All of it hangs on the clock, so a run that is stepped by hand sees none of it. Each part keeps
+//! its own state and calls no other; `elector` joins them.
+
+mod canvass;
+mod elector;
+mod following;
+mod patience;
+mod succession;
+mod support;
+
+pub(super) use elector::{Elector, Wish};
+pub(super) use succession::Succession;

@@ -1,0 +1,83 @@
+//! How long a voter waits before it takes silence for a failure.
+
+use crate::limits::{MAX_VOTERS, TICK};
+use crate::random::Random;
+use crate::time::Millis;
+
+/// Each failed attempt doubles the timeout, up to this many times. Beyond that only measured round
+/// trips lengthen it, or a long outage would leave a cluster slow to recover.
+const MOST_DOUBLINGS: u32 = 2;
+
+#[derive(Clone, Debug)]
+pub(super) struct Patience {
+    random: Random,
+    /// The election timeout of the set-up.
+    least: Millis,
+    most: Millis,
+    doublings: u32,
+    /// To each voter, by its index; 0 if unknown.
+    round_trips: [Millis; MAX_VOTERS],
+    /// A bit for each of those that was measured since a leader was last heard.
+    fresh: u16,
+    /// The round trip within which enough voters answer.
+    round_trip: Millis,
+}
+
+impl Patience {
+    pub fn new(random: Random, (least, most): (Millis, Millis)) -> Self {
+        let round_trips = [0; MAX_VOTERS];
+        Self { random, least, most, doublings: 0, round_trips, fresh: 0, round_trip: 0 }
+    }
+
+    pub fn round_trip(&self) -> Millis {
+        self.round_trip
+    }
+
+    /// The least time after which another voter can have timed out.
+    pub fn shortest(&self) -> Millis {
+        (self.least + 2 * self.round_trip).saturating_sub(TICK)
+    }
+
+    /// The time by which every follower has timed out.
+    pub fn longest(&self) -> Millis {
+        self.most + 2 * self.round_trip + TICK
+    }
+
+    pub fn draw_ticks(&mut self) -> u32 {
+        let (least, most) = (self.least.div_ceil(TICK), self.most.div_ceil(TICK));
+        (self.random.between(least, most) << self.doublings) + 2 * self.round_trip / TICK
+    }
+
+    pub fn back_off(&mut self) {
+        self.doublings = MOST_DOUBLINGS.min(self.doublings + 1);
+    }
+
+    pub fn ease(&mut self) {
+        self.doublings = self.doublings.saturating_sub(1);
+    }
+
+    /// Returns whether that shortens the timeout.
+    pub fn note_progress(&mut self) -> bool {
+        std::mem::take(&mut self.doublings) > 0
+    }
+
+    /// Heartbeats come at a steady pace however slow the link, so a follower needs no allowance.
+    /// Returns whether that shortens the timeout.
+    pub fn note_heartbeat(&mut self) -> bool {
+        self.round_trip = 0;
+        (std::mem::take(&mut self.fresh) != 0) | self.note_progress()
+    }
+
+    /// `peers` is how many others make up a quorum with this voter.
+    pub fn measure(&mut self, voter: usize, sample: Millis, peers: usize) {
+        // One answer that was held up for long must not pass for a slow link.
+        let known = &mut self.round_trips[voter];
+        *known = sample.min(2 * self.least.max(*known));
+        self.fresh |= 1 << voter;
+        let is_fresh = |&voter: &usize| self.fresh & 1 << voter != 0;
+        let mut fresh: Vec<_> =
+            (0..MAX_VOTERS).filter(is_fresh).map(|voter| self.round_trips[voter]).collect();
+        fresh.sort_unstable();
+        self.round_trip = fresh[peers.clamp(1, fresh.len()) - 1];
+    }
+}
