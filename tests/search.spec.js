@@ -81,3 +81,19 @@ test("there is no search from text that does not run", async ({ app }) => {
   await app.press("Search from this step");
   await expect(app.details).toContainText("the text in the editor does not run");
 });
+
+test("a search from a run with a failing expectation says that it leaves that out", async ({ app }) => {
+  await app.load(`${ELECTED}expect log 1 absent`);
+  await choose(app, "adopt-votes");
+  await app.press("Search from this step");
+  await expect(app.details).toContainText("Found in", { timeout: 60_000 });
+  await expect(app.details).toContainText(/keeps only the actions of a run that fails: expected .?log 1 absent/);
+});
+
+test("a stall is played out, and its replay opens where the rule helps", async ({ app }) => {
+  await choose(app, "help-stragglers");
+  await app.press("Find what goes wrong");
+  await expect(app.details).toContainText("the cluster stalls for good", { timeout: 60_000 });
+  await app.press("Replay with the rule on");
+  await expect(app.notice).toContainText("the rule changes what a machine does. With it off: A host sends no status");
+});

@@ -159,3 +159,15 @@ fn wide_sweep() {
     let (first, last) = seeds.split_once("..").expect("SEEDS has `..` between its ends");
     Sweep::over(first.parse().unwrap()..=last.parse().unwrap()).judge();
 }
+
+/// The figure is that of the first release.
+#[test]
+fn chaos_makes_the_draws_that_stored_runs_rest_on() {
+    let scenario = stopsign_sim::scenario::parse("format 1\nlatency 1ms..40ms\nchaos 5s").unwrap();
+    let digests = (1..=32).map(|seed| {
+        let mut run = Run::new(scenario.with_seed(seed)).unwrap();
+        run.finish(|_| {}).unwrap();
+        run.world().digest()
+    });
+    assert_eq!(digests.fold(0, |all, digest| all ^ digest), 0x7326_5c83_42f3_183a);
+}

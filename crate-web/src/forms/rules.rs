@@ -34,6 +34,15 @@ fn search_origin(model: &Model, rule: Option<Rule>, from_scratch: bool) -> Resul
     Ok(rerun(model, &so_far, rules.without(rule))?.history.text())
 }
 
+/// A search from this step keeps only the run's actions, so it must tell of a failure that it drops.
+fn dropped_failure(model: &Model) -> Option<String> {
+    let failure = model.session().history().failure()?;
+    Some(format!(
+        "The search keeps only the actions of a run that fails: {}.",
+        failure.message.trim_end_matches('.')
+    ))
+}
+
 fn switch_off(page: &Page, rule: Rule) {
     let model = &page.model;
     let rules = model.world().setup().rules.without([rule]);
@@ -60,12 +69,15 @@ pub fn BreakRules(page: &Page) -> Html {
     let report = use_state(|| None::<Report>);
     let searcher = use_mut_ref(|| None::<Searcher>);
     let searches = use_mut_ref(|| 0);
+    let dropped = use_state(|| None::<String>);
 
     let start = |from_scratch: bool| {
         let (page, report, searcher, searches, rule) =
             (page.clone(), report.setter(), searcher.clone(), searches.clone(), *rule);
+        let set_dropped = dropped.setter();
         move |_| {
             *searches.borrow_mut() += 1;
+            set_dropped.set(dropped_failure(&page.model).filter(|_| !from_scratch));
             let (send, set_report) = (page.send.clone(), report.clone());
             let on_report = move |news| {
                 if let Report::Found { scenario, blamed, .. } = &news {
@@ -132,7 +144,12 @@ pub fn BreakRules(page: &Page) -> Html {
                     if let Some(onclick) = on_switch_off { <button type="button" class="small" {onclick}>{"Switch it off in this run"}</button> }
                 </div>
             }
-            <div role="status">{ report.as_ref().map(|report| progress(report, *rule, stop.reform(|_| true))) }</div>
+            <div role="status">
+                if let Some(report) = &*report {
+                    { progress(report, *rule, stop.reform(|_| true)) }
+                    if let Some(dropped) = &*dropped { <p>{with_names(dropped)}</p> }
+                }
+            </div>
             if !current.all_on() { { replay_button(page) } }
         </>
     }
@@ -198,6 +215,11 @@ fn replay_button(page: &Page) -> Html {
     let (history, send) = (page.model.session().history().clone(), page.send.clone());
     let off: Vec<_> = history.scenario().setup.rules.disabled().collect();
     let label = if off.len() == 1 { "Replay with the rule on" } else { "Replay with the rules on" };
+    // The difference can be a message that the picture shows only as a dot.
+    let contrast = match off[..] {
+        [rule] => format!(" With it off: {}", rule.when_off().replace('`', "")),
+        _ => String::new(),
+    };
     let off = listed(off);
     let replay = move |_| {
         let news = match replay_with_rules_on(&tidy_scenario(&history)) {
@@ -220,9 +242,9 @@ fn replay_button(page: &Page) -> Html {
                     count => format!(", less {} that cannot be done now", counted(count, "action")),
                 };
                 let verdict = match mended.differs_at {
-                    Some(_) => {
-                        "This is the first step at which the rule changes what a machine does."
-                    }
+                    Some(_) => &format!(
+                        "This is the first step at which the rule changes what a machine does.{contrast}"
+                    ),
                     None => "No machine does anything else in it.",
                 };
                 format!("The same schedule with {off} on{less}. {verdict}")
