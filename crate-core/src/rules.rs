@@ -40,6 +40,9 @@ pub enum Rule {
     /// An `accept` is repeated until it is answered or its slot is chosen, whatever progress the
     /// peer seems to have made, since messages may be lost (*Paxos Made Simple*, §2.1).
     ResendUntilChosen,
+    /// A deposed leader whose next slot is already consumed refuses a proposal with `window_full`.
+    /// `window_overrun` is then left to mean that a vote would be lost.
+    ProposeAboveFloor,
 }
 
 /// Which rules are on.
@@ -62,7 +65,8 @@ impl Rules {
         .without(Rule::RepeatableAnswers)
         .without(Rule::RestoreKeepsVotes)
         .without(Rule::SealNeedsPrefix)
-        .without(Rule::ResendUntilChosen);
+        .without(Rule::ResendUntilChosen)
+        .without(Rule::ProposeAboveFloor);
 
     /// The same rules with one switched off.
     #[cfg(feature = "breakable")]

@@ -227,17 +227,6 @@ impl Refusal {
         Error::VARIANTS.iter().copied().map(Self::Core).chain([Self::NotDecided, Self::UnknownNode])
     }
 
-    /// Whether it is no ordinary "no", but a node's finding that the protocol has been broken.
-    pub fn shows_lost_safety(self) -> bool {
-        use Error::*;
-        matches!(
-            self,
-            Self::Core(
-                ConflictingCommit | ConflictingValue | ConflictingChosenValue | WindowOverrun
-            )
-        )
-    }
-
     /// Such as `Log_Sealed`.
     pub fn name(self) -> RefusalName {
         RefusalName(match self {
@@ -259,6 +248,25 @@ impl fmt::Display for RefusalName {
 }
 
 impl Event {
+    /// Whether its refusal is no ordinary "no", but a node's finding that safety is lost.
+    pub fn shows_lost_safety(&self) -> bool {
+        use Error::*;
+        match self.refusal {
+            Some(Refusal::Core(ConflictingCommit | ConflictingValue | ConflictingChosenValue)) => {
+                true
+            }
+            // A deposed leader says this of a proposal when its floor is at its next slot.
+            Some(Refusal::Core(WindowOverrun)) => !matches!(
+                self.cause,
+                Cause::Propose(_)
+                    | Cause::Reconfigure(_)
+                    | Cause::Call(..)
+                    | Cause::Arrived(Envelope { payload: Payload::Forward(_), .. })
+            ),
+            _ => false,
+        }
+    }
+
     /// The envelope that arrived or was lost.
     pub fn envelope(&self) -> Option<&Envelope> {
         match &self.cause {

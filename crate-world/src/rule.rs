@@ -344,11 +344,15 @@ impl Rules {
         self == self.intact()
     }
 
-    /// Stored runs fix what paxos-odin sends and when it reads as sealed, so the core's rules that
-    /// would change either are off.
+    /// Stored runs fix what paxos-odin sends, how it refuses and when it reads as sealed, so the
+    /// core's rules that would change that are off.
     pub(crate) fn for_core(self) -> CoreRules {
-        let fixed_by_stored_runs =
-            [CoreRule::RepeatableAnswers, CoreRule::ResendUntilChosen, CoreRule::SealNeedsPrefix];
+        let fixed_by_stored_runs = [
+            CoreRule::RepeatableAnswers,
+            CoreRule::ResendUntilChosen,
+            CoreRule::SealNeedsPrefix,
+            CoreRule::ProposeAboveFloor,
+        ];
         let off = self.disabled().filter_map(Rule::in_core).chain(fixed_by_stored_runs);
         off.fold(CoreRules::ALL, CoreRules::without)
     }

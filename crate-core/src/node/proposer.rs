@@ -54,7 +54,8 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             self.require_voter()?;
             self.suggest(value, out)?
         } else {
-            self.require_room(1, self.floor)?;
+            let lowest = self.floor + u64::from(self.enforces(Rule::ProposeAboveFloor));
+            self.require_room(1, lowest)?;
             let slot = self.frontier;
             self.frontier += 1;
             self.drive(slot, self.ballot, value, out)?;

@@ -93,3 +93,11 @@ fn an_accept_is_repeated_to_a_peer_that_only_seems_to_be_past_its_slot() {
     let resent = host.call(|node, effects| node.reconnected(NodeId(2), effects));
     assert_eq!(resent.to(2), [learn(1), accept(ballot(1, 1), 1, Command(7))]);
 }
+
+#[test]
+fn a_deposed_leader_whose_next_slot_is_consumed_has_a_full_window() {
+    let mut host = Host::leader();
+    host.learn_slots([1]);
+    host.node.advance_memory_floor(1).unwrap();
+    assert_eq!(host.propose(7).outcome, Err(Error::WindowFull));
+}

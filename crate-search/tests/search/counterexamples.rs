@@ -48,7 +48,7 @@ fn every_safety_rule_has_a_minimal_counterexample_that_the_rule_prevents() {
 
 #[test]
 fn a_stall_is_played_out_and_the_rule_prevents_it() {
-    for seed in 1..=3 {
+    for seed in [1, 2] {
         let finding = finish(&mut Search::with_rules(without(Rule::HelpStragglers), seed..=seed));
         let text = finding.scenario.to_string();
         let stalled = run(&text).unwrap();

@@ -82,6 +82,18 @@ fn an_outcome_is_that_of_the_last_action_that_can_be_refused() {
 }
 
 #[test]
+fn a_proposal_at_a_deposed_leaders_floor_violates_nothing() {
+    let deposed = format!(
+        "format 1\n{ELECTED}campaign 2\ndrop all to 1\nsettle\npropose 2 x\ndrop all to 1\nsettle\ntrim 1\n"
+    );
+    for proposal in ["propose 1 y", "reconfigure 1 to 1 2"] {
+        let history = History::of(&format!("{deposed}{proposal}\nexpect safe")).unwrap();
+        assert_eq!(history.failure(), None, "{proposal}");
+        assert_eq!(history.end().refusal(), Some(stopsign_core::Error::WindowOverrun.into()));
+    }
+}
+
+#[test]
 fn a_short_deadline_is_no_stall() {
     play(&format!("deadline 15ms\n{ELECTED}expect progress"));
     play(&format!("deadline 15ms\n{ELECTED}crash 2\ncrash 3\nexpect stall"));

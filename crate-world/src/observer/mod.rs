@@ -86,7 +86,7 @@ impl Observer {
     #[inline]
     pub(crate) fn observe_refusal(&mut self, event: &mut Event, machine_index: usize) {
         if let (Some(machine), Some(refusal)) = (event.machine, event.refusal)
-            && refusal.shows_lost_safety()
+            && event.shows_lost_safety()
         {
             let witness = Witness { step: event.step, machine, index: machine_index as u8 };
             let slot = event.envelope().and_then(|envelope| envelope.payload.slot());
