@@ -6,7 +6,7 @@ use stopsign_core::{NodeId, Role, Seal, Slot};
 
 use super::contacts::Contacts;
 use super::disk::Disk;
-use super::elections::{Elector, Succession};
+use super::elections::{Elector, Outlook, Succession};
 use super::environment::{Environment, Halt, Outcome};
 use super::gateway::{Gateway, OpenCall};
 use super::replica::Replica;
@@ -167,6 +167,11 @@ impl Machine {
     /// Whether it is a voter in a configuration that has a leader.
     pub fn can_campaign(&self) -> bool {
         self.replica.status().is_some_and(|node| node.is_voter && !node.rotates)
+    }
+
+    /// `None` unless it is a simulated voter.
+    pub fn outlook(&self, now: Millis) -> Option<Outlook> {
+        Some(self.elector.as_ref()?.outlook(self.node()?.membership().ids(), now))
     }
 
     /// Whether it leads or owns slots.

@@ -20,6 +20,7 @@ mod turn;
 
 pub use contacts::STATUS_INTERVAL;
 pub use disk::Disk;
+pub use elections::Outlook;
 pub(crate) use environment::{Environment, FollowUp, Outcome};
 pub use gateway::{OpenCall, RETRY_AFTER, ROUTE_PATIENCE};
 pub use machine::{Machine, Standing};

@@ -6,6 +6,7 @@ use stopsign_core::{Ballot, NodeId, Reaction, Role, Slot};
 
 use super::canvass::Canvass;
 use super::following::Following;
+use super::outlook::Outlook;
 use super::patience::Patience;
 use super::support::Support;
 use crate::configuration::Configuration;
@@ -79,6 +80,19 @@ impl Elector {
         let since = now.saturating_sub(2 * self.patience.longest());
         let voters = self.canvass.iter().flat_map(|canvass| canvass.answered(false, since));
         voters.map(|voter| configuration.voters()[voter]).collect()
+    }
+
+    pub fn outlook(&self, voters: &[NodeId], now: Millis) -> Outlook {
+        let since = now.saturating_sub(self.patience.longest());
+        let consenting = self.canvass.iter().flat_map(|canvass| canvass.answered(true, since));
+        Outlook {
+            followed: self.followed_ballot(),
+            hears: self.hears(now),
+            is_asking: self.canvass.is_some(),
+            consenting: consenting.map(|voter| voters[voter]).collect(),
+            doublings: self.patience.doublings(),
+            round_trip: self.patience.round_trip(),
+        }
     }
 
     /// Takes a message of its configuration, which its node has just handled.

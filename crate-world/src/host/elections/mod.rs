@@ -6,9 +6,11 @@
 mod canvass;
 mod elector;
 mod following;
+mod outlook;
 mod patience;
 mod succession;
 mod support;
 
 pub(super) use elector::{Elector, Wish};
+pub use outlook::Outlook;
 pub(super) use succession::Succession;

@@ -29,6 +29,10 @@ impl Patience {
         Self { random, least, most, doublings: 0, round_trips, fresh: 0, round_trip: 0 }
     }
 
+    pub fn doublings(&self) -> u32 {
+        self.doublings
+    }
+
     pub fn round_trip(&self) -> Millis {
         self.round_trip
     }
