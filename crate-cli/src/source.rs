@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{Scenario, decode_file, parse_under};
+use stopsign_world::scenario::{FORMAT_LINE_BYTES, Scenario, decode_file, parse_under};
 use stopsign_world::text::harmless;
 
 use crate::console::Console;
@@ -70,7 +70,8 @@ impl Source {
         rules: Rules,
         console: &mut Console,
     ) -> Option<(Scenario, String)> {
-        let bytes = self.read_past(MAX_SCENARIO_BYTES).map_err(|why| console.refuse(why)).ok()?;
+        let limit = MAX_SCENARIO_BYTES + FORMAT_LINE_BYTES;
+        let bytes = self.read_past(limit).map_err(|why| console.refuse(why)).ok()?;
         let read =
             decode_file(&bytes).and_then(|text| Ok((parse_under(rules, text)?, text.to_owned())));
         let report =

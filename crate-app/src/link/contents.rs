@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use stopsign_world::limits::MAX_SCENARIO_BYTES;
+use stopsign_world::scenario::{FORMAT, is_too_large};
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 
@@ -13,6 +13,8 @@ use crate::work::Work;
 
 /// A lesson, the current branch and the compared one. Each costs a run to open.
 const MOST_BRANCHES: usize = 3;
+/// What text with no `format` line is in. Only links from before format 2 hold such text.
+const UNDECLARED_FORMAT: u32 = 1;
 
 pub(super) fn write(work: &Work) -> String {
     let mut contents = String::new();
@@ -21,7 +23,8 @@ pub(super) fn write(work: &Work) -> String {
 }
 
 fn write_to(out: &mut String, work: &Work) -> fmt::Result {
-    let (session, mut texts) = (&work.session, String::new());
+    let (session, mut texts) = (&mut work.session.clone(), String::new());
+    session.declare_format(FORMAT);
     write!(out, "{} {}", session.step, work.viewpoint)?;
     if let Some(bookmark) = &work.lesson {
         write_setting(out, "beat", Some(bookmark.beat))?;
@@ -105,7 +108,7 @@ impl Reader<'_> {
     fn take(&mut self, bytes: usize) -> Result<String, LinkError> {
         let (text, rest) = self.texts.split_at_checked(bytes).ok_or(LinkError::Damaged)?;
         self.texts = rest;
-        (bytes <= MAX_SCENARIO_BYTES).then(|| text.into()).ok_or(LinkError::TooLarge)
+        (!is_too_large(text.as_bytes())).then(|| text.into()).ok_or(LinkError::TooLarge)
     }
 
     fn finish(mut self) -> Result<Work, LinkError> {
@@ -117,6 +120,7 @@ impl Reader<'_> {
             return Err(LinkError::Damaged);
         }
         self.work.session.branches = self.branches;
+        self.work.session.declare_format(UNDECLARED_FORMAT);
         Ok(self.work)
     }
 }

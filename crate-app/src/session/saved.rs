@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use stopsign_world::history::History;
+use stopsign_world::scenario::in_format;
 use stopsign_world::time::Step;
 
 use super::branch::{Branch, Draft, MAIN};
@@ -21,6 +22,17 @@ pub struct SavedBranch {
     pub draft: Option<String>,
     #[serde(default)]
     pub is_generated: bool,
+}
+
+impl SavedSession {
+    /// Gives each text that has no `format` line one for `format`, so that it means the same anywhere.
+    pub fn declare_format(&mut self, format: u32) {
+        for SavedBranch { scenario, draft, .. } in &mut self.branches {
+            for text in [scenario].into_iter().chain(draft) {
+                *text = in_format(format, text).into_owned();
+            }
+        }
+    }
 }
 
 impl SavedBranch {

@@ -18,7 +18,8 @@ pub struct Record {
     pub work: Work,
 }
 
-/// Format 1 had one draft for the whole session, which was shown with the current branch.
+/// Format 1 had one draft for the whole session, which was shown with the current branch. Its texts
+/// are scenarios of format 1, though most do not say so.
 #[derive(Deserialize)]
 struct RecordOfFormat1 {
     work: WorkOfFormat1,
@@ -47,6 +48,7 @@ impl Record {
         if record.format == 1 {
             let RecordOfFormat1 { work } = serde_json::from_str(&text).ok()?;
             session.branches[session.current].draft = work.draft;
+            session.declare_format(1);
         }
         (record.format <= FORMAT).then_some(Self { format: FORMAT, ..record })
     }

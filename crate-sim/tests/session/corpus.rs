@@ -11,6 +11,7 @@ use stopsign_app::link;
 use stopsign_app::session::SavedSession;
 use stopsign_app::work::Work;
 use stopsign_world::history::History;
+use stopsign_world::scenario::in_format;
 use stopsign_world::world::World;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/session/corpus");
@@ -47,7 +48,7 @@ fn stored_links_open_the_same_runs_as_ever() {
         let Work { mut session, viewpoint, selection, .. } =
             link::from_fragment(fragment).expect(WARNING).expect(WARNING);
         let (scenario, step, view) = (session.branches.remove(0).scenario, session.step, viewpoint);
-        assert_eq!(scenario, read(&format!("{name}.scenario")), "{WARNING}");
+        assert_eq!(scenario, in_format(1, &read(&format!("{name}.scenario"))), "{WARNING}");
         let history = History::of(&scenario)
             .unwrap_or_else(|it| panic!("{WARNING}\n{}", it.render(&scenario, name)));
         let shown = history.at(step).world;
@@ -64,7 +65,9 @@ fn stored_links_open_the_same_runs_as_ever() {
 
 #[test]
 fn a_stored_session_restores_the_same_branches_as_ever() {
-    let saved: SavedSession = serde_json::from_str(&read("session.json")).expect(WARNING);
+    let mut saved: SavedSession = serde_json::from_str(&read("session.json")).expect(WARNING);
+    // As for the work record of format 1 that it was part of.
+    saved.declare_format(1);
     let session = crate::restored(&saved);
     assert_eq!(session.saved(), saved, "{WARNING}");
     let mut pinned = format!("opens on {}\n", figures(session.world()));

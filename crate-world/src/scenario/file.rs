@@ -1,11 +1,17 @@
 //! From the bytes of a file to its text.
 
 use super::cursor::{Parsed, lines};
+use super::format_line::after_format_line;
 use super::problem::Problem;
 use crate::limits::MAX_SCENARIO_BYTES;
 
+/// A `format` line on top does not count, so that any scenario can be given one.
+pub fn is_too_large(text: &[u8]) -> bool {
+    after_format_line(text).len() > MAX_SCENARIO_BYTES
+}
+
 pub(super) fn check_size(bytes: &[u8]) -> Parsed<()> {
-    if bytes.len() > MAX_SCENARIO_BYTES {
+    if is_too_large(bytes) {
         let message = format!("the scenario is larger than {} MB", MAX_SCENARIO_BYTES >> 20);
         return Err(Problem::unusable(0..0, message, "shorten it, or split it into several"));
     }

@@ -1,6 +1,5 @@
 //! Reading a whole scenario.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
@@ -15,7 +14,7 @@ use super::parse_setup::{SETUP, SetupReader};
 use super::problem::Problem;
 use super::references::{check_machines_in_text, check_names};
 use super::spelling::{is_blank, suggestion};
-use super::statement::{FORMAT, Line, Scenario, Statement};
+use super::statement::{Line, Scenario, Statement};
 use crate::action::Action;
 use crate::envelope::Pattern;
 use crate::rule::Rules;
@@ -46,15 +45,6 @@ pub(crate) fn parse_leniently(
     check_beats(scenario.lines.iter())?;
     let objection = objection.or_else(|| check_machines_in_text(&scenario).err());
     Ok((scenario, objection))
-}
-
-/// The text as the product writes it out: with a `format` line on top, unless it has one.
-pub fn with_format_line(text: &str) -> Cow<'_, str> {
-    if lines(text).any(|mut cursor| cursor.accept("format")) {
-        return text.into();
-    }
-    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    format!("format {FORMAT}{line_break}{}", text.trim_start_matches('\u{feff}')).into()
 }
 
 /// Reads one action, such as `crash 2`.

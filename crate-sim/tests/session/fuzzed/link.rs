@@ -8,7 +8,7 @@ use flate2::bufread::DeflateEncoder;
 use flate2::{Compression, Crc};
 use stopsign_app::link;
 use stopsign_app::work::Work;
-use stopsign_world::limits::MAX_SCENARIO_BYTES;
+use stopsign_world::scenario::is_too_large;
 
 /// No fuzzer guesses a checksum, so the bytes also stand for each layer inside one.
 pub fn check(bytes: &[u8]) {
@@ -19,7 +19,7 @@ pub fn check(bytes: &[u8]) {
     for fragment in [&*text, &with_checksum(&text), &framed(bytes), &framed(&packed)] {
         if let Ok(Some(work)) = link::from_fragment(fragment) {
             let branches = &work.session.branches;
-            assert!(branches.iter().all(|branch| branch.scenario.len() <= MAX_SCENARIO_BYTES));
+            assert!(branches.iter().all(|branch| !is_too_large(branch.scenario.as_bytes())));
             let again = link::from_fragment(&link::to_fragment(&work)).unwrap().unwrap();
             assert_eq!(Work { from_link: None, ..again }, Work { from_link: None, ..work });
         }
