@@ -4,8 +4,10 @@
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Quorums};
+use strum::VariantArray;
 
 use crate::catalog::Request;
+use crate::condition::Condition;
 use crate::configuration::Mode;
 use crate::envelope::Pattern;
 use crate::time::Millis;
@@ -34,7 +36,10 @@ pub enum Action {
     Deliver(Selector),
     Intervene(Intervention, Selector),
     Cut(Cut),
+    /// Lifts one cut.
+    Unblock(Cut),
     Heal,
+    Set(Rc<Condition>),
     Crash(NodeId),
     /// Crashes the machine within its next step that writes.
     ArmCrash(NodeId, CrashPlan),
@@ -47,7 +52,7 @@ pub enum Action {
     },
     Settle,
     Run(Millis),
-    Chaos(Millis),
+    Chaos(Millis, ChaosMix),
     /// Time passes until this many events have happened.
     Step(u32),
     /// Only the first events of an action: what remains when somebody takes over in the middle.
@@ -81,23 +86,30 @@ impl Action {
             Call { .. }
             | Intervene(..)
             | Cut(_)
+            | Unblock(_)
             | Heal
+            | Set(_)
             | Crash(_)
             | ArmCrash(..)
             | Wipe(_)
             | Settle
             | Run(_)
-            | Chaos(_)
+            | Chaos(..)
             | Step(_)
             | Part { .. } => false,
         }
+    }
+
+    /// Whether no statement of the set-up may follow it.
+    pub fn ends_setup(&self) -> bool {
+        !matches!(self, Self::Set(_))
     }
 
     /// The envelopes that it is about, if it is about any.
     pub fn pattern(&self) -> Option<&Pattern> {
         match self.whole() {
             Self::Deliver(selector) | Self::Intervene(_, selector) => Some(&selector.pattern),
-            Self::Cut(Cut::Block(pattern)) => Some(pattern),
+            Self::Cut(Cut::Block(pattern)) | Self::Unblock(Cut::Block(pattern)) => Some(pattern),
             _ => None,
         }
     }
@@ -107,6 +119,7 @@ impl Action {
         match self.whole() {
             Self::Cut(Cut::Partition(groups)) => groups.concat(),
             Self::Cut(Cut::Isolate(id)) => vec![*id],
+            Self::Set(condition) => condition.machines(),
             _ => self.pattern().map(Pattern::machines).unwrap_or_default(),
         }
     }
@@ -118,6 +131,55 @@ impl Action {
             _ => None,
         }
     }
+}
+
+/// Something that `chaos` can be told to do, or to leave out.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantArray,
+)]
+#[strum(serialize_all = "snake_case")]
+pub enum ChaosKind {
+    Drop,
+    Duplicate,
+    Delay,
+    Block,
+    Partition,
+    Crash,
+    Trim,
+    Campaign,
+    Reconfigure,
+    Call,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ChaosKinds(u16);
+
+impl ChaosKinds {
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn contains(self, kind: ChaosKind) -> bool {
+        self.0 & 1 << kind as u16 != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = ChaosKind> {
+        ChaosKind::VARIANTS.iter().copied().filter(move |&kind| self.contains(kind))
+    }
+}
+
+impl FromIterator<ChaosKind> for ChaosKinds {
+    fn from_iter<Kinds: IntoIterator<Item = ChaosKind>>(kinds: Kinds) -> Self {
+        Self(kinds.into_iter().fold(0, |bits, kind| bits | 1 << kind as u16))
+    }
+}
+
+/// The default is that of a plain `chaos`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ChaosMix {
+    /// Unless it is empty, all these faults come and no others. Calls are no fault, and come too.
+    pub with: ChaosKinds,
+    pub without: ChaosKinds,
 }
 
 /// What a stop sign asks for. `None` leaves the choice to the defaults.

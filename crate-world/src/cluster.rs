@@ -6,6 +6,7 @@ use std::rc::Rc;
 use stopsign_core::{Error, NodeId, Reaction};
 
 use crate::catalog::Catalog;
+use crate::condition::{Conditions, Share};
 use crate::configuration::Configuration;
 use crate::digest::{Digest, Digestible};
 use crate::envelope::Envelope;
@@ -59,6 +60,7 @@ impl Cluster {
             setup,
             now: 0,
             network: Network::default(),
+            conditions: Rc::default(),
             catalog,
             event: Event::default(),
             follow_ups: VecDeque::new(),
@@ -143,6 +145,10 @@ impl Cluster {
         &self.env.network
     }
 
+    pub fn conditions(&self) -> &Conditions {
+        &self.env.conditions
+    }
+
     pub fn catalog(&self) -> &Catalog {
         &self.env.catalog
     }
@@ -203,6 +209,9 @@ impl Cluster {
         if self.network().cuts().iter().any(|cut| cut.swallows(&envelope)) {
             return self.happen(Cause::Lost(envelope, Loss::Cut));
         }
+        if self.is_lost_by_chance(&envelope) {
+            return self.happen(Cause::Lost(envelope, Loss::Chance));
+        }
         let Some(index) = self.index_of(envelope.to).filter(|&index| self.machines[index].is_up)
         else {
             return self.happen(Cause::Lost(envelope, Loss::ReceiverDown));
@@ -210,6 +219,15 @@ impl Cluster {
         self.play(index, Cause::Clock, |turn| turn.receive(&envelope));
         self.env.event.cause = Cause::Arrived(envelope);
         self.close_event(index);
+    }
+
+    /// Each envelope has a draw of its own, so the order of arrivals makes no difference.
+    #[inline]
+    fn is_lost_by_chance(&self, envelope: &Envelope) -> bool {
+        let share = self.conditions().loss(envelope.from, envelope.to);
+        let draw =
+            || Random::new(self.setup().seed, ("loss", envelope.id)).below(Share::ALL.0.into());
+        share != Share::NONE && draw() < share.0.into()
     }
 
     #[inline]

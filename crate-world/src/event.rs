@@ -9,6 +9,7 @@ use strum::VariantArray;
 use crate::action::{CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::check::Check;
+use crate::condition::Condition;
 use crate::envelope::{Envelope, Message, Payload};
 use crate::store::{Effect, State};
 use crate::time::{Millis, Step};
@@ -47,7 +48,9 @@ pub enum Cause {
     /// Each envelope concerned is a [`Fact::Touched`].
     Intervened(Intervention),
     Cut(Cut),
+    Unblocked(Cut),
     Healed,
+    Set(Rc<Condition>),
     Campaign,
     Propose(Entry),
     Reconfigure(Rc<Reconfiguration>),
@@ -82,6 +85,8 @@ pub enum Instruction {
 pub enum Loss {
     Cut,
     ReceiverDown,
+    /// On a link with `loss`.
+    Chance,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

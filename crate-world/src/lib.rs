@@ -6,6 +6,7 @@ pub mod action;
 pub mod catalog;
 pub mod check;
 pub mod cluster;
+pub mod condition;
 pub mod configuration;
 pub mod digest;
 pub mod envelope;

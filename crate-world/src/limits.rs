@@ -13,6 +13,7 @@ pub const MAX_STEPS: u32 = 50_000_000;
 pub const MAX_RECORDED_STEPS: u32 = 6_000_000;
 pub const MAX_IN_FLIGHT: usize = 10_000;
 pub const MAX_CUTS: usize = 256;
+pub const MAX_CONDITIONS: usize = 512;
 pub const MAX_CALLS_AT_A_GATEWAY: usize = 256;
 /// As many as the clock gives a machine in `MAX_TIME`.
 pub const MAX_TICKS_BY_HAND: u32 = MAX_TIME / TICK;

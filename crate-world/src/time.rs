@@ -23,6 +23,18 @@ impl fmt::Display for Span {
     }
 }
 
+/// Shows the least and the most as a scenario writes them: `10ms`, `1ms..40ms`.
+pub struct SpanRange(pub (Millis, Millis));
+
+impl fmt::Display for SpanRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            (least, most) if least == most => Span(least).fmt(f),
+            (least, most) => write!(f, "{}..{}", Span(least), Span(most)),
+        }
+    }
+}
+
 /// A reading of the clock in seconds: `1.240`.
 pub fn clock(time: Millis) -> String {
     format!("{}.{:03}", time / 1000, time % 1000)

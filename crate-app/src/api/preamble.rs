@@ -51,8 +51,9 @@ impl Completed {
 /// The line of `text` that sets what the set-up `statement` does. The parser knows every spelling,
 /// so it is asked which line it takes alone but not together with `statement`.
 fn rival_of(statement: &str, text: &str) -> Option<Range<usize>> {
+    let ends_setup = |line| parse_action(line).is_ok_and(|action| action.ends_setup());
     let mut start = 0;
-    for line in text.split(['\n', '\r']).take_while(|line| parse_action(line).is_err()) {
+    for line in text.split(['\n', '\r']).take_while(|line| !ends_setup(line)) {
         if parse(line).is_ok() && parse(&format!("{line}\n{statement}")).is_err() {
             return Some(start..start + line.len());
         }

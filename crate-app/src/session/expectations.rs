@@ -5,7 +5,7 @@ use stopsign_world::action::Action;
 use stopsign_world::catalog::Entry;
 use stopsign_world::history::History;
 use stopsign_world::host::Standing;
-use stopsign_world::scenario::{CallClaim, Content, Expectation, NodeClaim, Statement};
+use stopsign_world::scenario::{CallClaim, Content, Count, Expectation, NodeClaim, Statement};
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
@@ -19,7 +19,7 @@ pub(super) fn describing(world: &World) -> Vec<Expectation> {
     let sorts = [
         NodeClaim::Standing(Standing::Down),
         NodeClaim::Configuration(0),
-        NodeClaim::Applied(0),
+        NodeClaim::Applied(Count::Exactly(0)),
         NodeClaim::Seal(Seal::Open),
     ];
     let mut groups: Vec<(Vec<NodeId>, NodeClaim)> = Vec::new();

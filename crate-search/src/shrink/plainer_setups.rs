@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use stopsign_core::NodeId;
 use stopsign_world::action::{Action, Cut};
+use stopsign_world::condition::Condition;
 use stopsign_world::envelope::Pattern;
 use stopsign_world::setup::Setup;
 
@@ -70,6 +71,7 @@ fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
         | Action::Propose { at, .. }
         | Action::Call { at, .. }
         | Action::Cut(Cut::Isolate(at))
+        | Action::Unblock(Cut::Isolate(at))
         | Action::Crash(at)
         | Action::ArmCrash(at, _)
         | Action::Restart(at)
@@ -83,11 +85,16 @@ fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
             next.voters.sort_unstable();
         }
         Action::Deliver(selector) | Action::Intervene(_, selector) => ends(&mut selector.pattern),
-        Action::Cut(Cut::Block(pattern)) => ends(pattern),
-        Action::Cut(Cut::Partition(groups)) => {
+        Action::Cut(Cut::Block(pattern)) | Action::Unblock(Cut::Block(pattern)) => ends(pattern),
+        Action::Cut(Cut::Partition(groups)) | Action::Unblock(Cut::Partition(groups)) => {
             Rc::make_mut(groups).iter_mut().flatten().for_each(renumber)
         }
+        Action::Set(condition) => match Rc::make_mut(condition) {
+            Condition::Latency(links, _) | Condition::Loss(links, _) => {
+                links.from.iter_mut().chain(&mut links.to).for_each(renumber)
+            }
+        },
         Action::Part { of, .. } => each_id(Rc::make_mut(of), renumber),
-        Action::Heal | Action::Settle | Action::Run(_) | Action::Chaos(_) | Action::Step(_) => {}
+        Action::Heal | Action::Settle | Action::Run(_) | Action::Chaos(..) | Action::Step(_) => {}
     }
 }

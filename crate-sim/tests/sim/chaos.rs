@@ -39,7 +39,7 @@ pub fn setup_for(seed: u64) -> Setup {
 }
 
 fn scenario_for(seed: u64) -> Scenario {
-    let chaos = Action::Chaos(Random::new(seed, "length").between(2, 8) * 1000);
+    let chaos = Action::Chaos(Random::new(seed, "length").between(2, 8) * 1000, Default::default());
     let statements = [Statement::Act(chaos), Statement::Expect(Expectation::Progress(true))];
     Scenario::new(Rc::new(setup_for(seed)), statements)
 }
@@ -134,7 +134,7 @@ fn violated_without(rule: Rule) -> BTreeSet<Check> {
         let mut setup = setup_for(seed);
         setup.rules.set(rule, false);
         let mut world = World::new(Rc::new(setup)).unwrap();
-        world.apply(&Action::Chaos(4000)).unwrap();
+        world.apply(&Action::Chaos(4000, Default::default())).unwrap();
         Vec::from_iter(world.observer().violations().iter().map(Violation::check))
     };
     (1..=36).flat_map(violated).collect()

@@ -28,7 +28,7 @@ fn throughout_chaos(mut holds: impl FnMut(&Machine, &Machine, &World) -> bool) {
             }
             earlier = world.clone();
         };
-        world.apply_watching(&Action::Chaos(4000), watch).unwrap();
+        world.apply_watching(&Action::Chaos(4000, Default::default()), watch).unwrap();
     }
     assert!(cases >= 100, "only {cases} cases");
 }

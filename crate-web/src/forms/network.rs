@@ -55,7 +55,7 @@ pub fn Network(page: &Page) -> Html {
             <ul class="records" aria-label="Cuts in force">{ for cuts.iter().map(|cut| html! { <li>{harmless(&cut.to_string())}</li> }) }</ul>
             <div class="buttons">
                 <button type="button" class="primary" disabled={cuts.is_empty()} onclick={page.on(Change::Act(Action::Heal).into())}>{"Heal"}</button>
-                { page.button("", "5 s of chaos", Change::Act(Action::Chaos(5000)).into()) }
+                { page.button("", "5 s of chaos", Change::Act(Action::Chaos(5000, Default::default())).into()) }
             </div>
         </>
     }

@@ -54,6 +54,7 @@ impl Outcome {
             Self::Dropped => "was dropped",
             Self::Lost(Loss::Cut) => "was lost on a cut link",
             Self::Lost(Loss::ReceiverDown) => "was lost: the receiver was down",
+            Self::Lost(Loss::Chance) => "was lost on a lossy link",
             Self::ReceiverCrashed => "arrived, but the receiver crashed",
             Self::Refused(refusal) => return format!("was refused with {}", alarm(refusal.name())),
             Self::Nacked(promised) => {

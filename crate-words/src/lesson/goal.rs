@@ -2,8 +2,9 @@
 
 use stopsign_core::{NodeId, Seal};
 use stopsign_world::host::Standing;
-use stopsign_world::scenario::{CallClaim, Content, Expectation, NodeClaim};
+use stopsign_world::scenario::{CallClaim, Content, Count, Expectation, NodeClaim};
 use stopsign_world::text::listed;
+use stopsign_world::time::Span;
 use stopsign_world::world::World;
 
 pub(super) fn in_words(goal: &Expectation, world: &World) -> String {
@@ -13,6 +14,10 @@ pub(super) fn in_words(goal: &Expectation, world: &World) -> String {
             format!("The last action is refused with {}", refusal.name())
         }
         Expectation::Node(ids, claim) => of_nodes(ids, claim),
+        Expectation::Leader => "The newest configuration has one leader".into(),
+        Expectation::Elections(count) => {
+            format!("The number of elections won is {}", bound(*count))
+        }
         Expectation::Voters(ids) => {
             format!("The newest configuration’s voters are {}", listed(ids))
         }
@@ -42,6 +47,10 @@ pub(super) fn in_words(goal: &Expectation, world: &World) -> String {
     }
 }
 
+fn bound(count: Count) -> String {
+    if count == Count::AtLeast(1) { "at least 1".into() } else { count.to_string() }
+}
+
 fn noun(content: &Content) -> &str {
     match content {
         Content::Nothing => "nothing",
@@ -66,7 +75,10 @@ fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
         NodeClaim::Seal(Seal::Pending) => format!("{has} a pending seal"),
         NodeClaim::Seal(Seal::Decided) => format!("{has} a decided seal"),
         NodeClaim::Configuration(id) => format!("{is} in configuration {id}"),
-        NodeClaim::Applied(slot) => format!("{has} applied exactly up to slot {slot}"),
+        NodeClaim::Applied(Count::Exactly(slot)) => {
+            format!("{has} applied exactly up to slot {slot}")
+        }
+        NodeClaim::Applied(count) => format!("{has} applied {} of the log’s slots", bound(*count)),
         NodeClaim::Key(key, content) => format!("{has} {} under the key {key}", noun(content)),
     };
     format!("{} {predicate}", listed(ids))
@@ -76,6 +88,9 @@ fn of_call(claim: &CallClaim) -> String {
     match claim {
         CallClaim::Ok(None) => "is answered".into(),
         CallClaim::Ok(Some(result)) => format!("is answered with {}", noun(result)),
+        CallClaim::OkWithin(result, time) => {
+            format!("{} within {}", of_call(&CallClaim::Ok(result.clone())), Span(*time))
+        }
         CallClaim::Pending => "is still open".into(),
         CallClaim::Unknown => "ends with OutcomeUnknown".into(),
         CallClaim::Unavailable => "ends as Unavailable".into(),

@@ -11,6 +11,7 @@ use stopsign_world::text::listed;
 use stopsign_world::time::Span;
 use stopsign_world::world::World;
 
+use super::conditions::setting;
 use super::machine::tell;
 use super::teller::Teller;
 use super::{Sentence, alarm, code, envelope_label, strong};
@@ -55,6 +56,10 @@ fn tell_surroundings(world: &World) -> String {
         Cause::Lost(envelope, Loss::ReceiverDown) => {
             format!("{} is lost: {} is down.", the_envelope(envelope, world), envelope.to)
         }
+        Cause::Lost(envelope, Loss::Chance) => {
+            let share = world.conditions().loss(envelope.from, envelope.to);
+            format!("{} is lost: the link loses {share}.", the_envelope(envelope, world))
+        }
         Cause::Intervened(intervention) => {
             let (subject, verb) = match (event.touched().next(), event.touched().count()) {
                 (Some(envelope), 1) => (the_envelope(envelope, world), "is"),
@@ -96,6 +101,8 @@ fn tell_surroundings(world: &World) -> String {
             let ends = end("from", pattern.from) + &end("to", pattern.to);
             format!("From now on, every {what}{name}{stamp}{slot}{ends} is lost.")
         }
+        Cause::Unblocked(cut) => format!("The cut {} is lifted.", code(cut)),
+        Cause::Set(condition) => setting(condition),
         Cause::Healed => "The network heals.".into(),
         Cause::Start => {
             let first =

@@ -3,6 +3,7 @@
 mod abandoned;
 mod arrival;
 mod calls;
+mod conditions;
 mod elections;
 mod event;
 mod facts;

@@ -8,6 +8,7 @@ use super::mixer::{Digest, Digestible};
 use crate::action::{CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Datum, Entry, Key, Request, Word};
 use crate::check::Check;
+use crate::condition::{Condition, Links, Share};
 use crate::configuration::{Configuration, Mode};
 use crate::envelope::{Envelope, EnvelopeId, Kind, Message, Pattern, Payload};
 use crate::event::{
@@ -59,7 +60,9 @@ fields! {
     CrashPlan { point, in_handover }
     Route { configuration, to }
     Quorums { read, write }
+    Links { from, to }
     Ballot { 0 }
+    Share { 0 }
     CallId { 0 }
     EnvelopeId { 0 }
     Key { 0 }
@@ -88,6 +91,9 @@ impl Digestible for Configuration {
 }
 
 variants! {
+    Condition {
+        0: Latency(links, range), 1: Loss(links, share),
+    }
     Cause {
         0: Start, 1: Clock, 2: Tick, 3: StuckLeader, 4: StatusTimer, 5: Arrived(envelope),
         6: Lost(envelope, loss), 7: Intervened(intervention), 8: Cut(cut), 9: Healed, 10: Campaign,
@@ -95,6 +101,7 @@ variants! {
         15: Crash, 16: ArmCrash(plan), 17: Restart, 18: Wipe, 19: Trim,
         20: Instructed(instruction),
         21: Succession,
+        30: Unblocked(cut), 31: Set(condition),
     }
     Instruction {
         0: ProposeBatch(count), 1: Reconnect(peer), 2: CatchUp(peer, slot), 3: RaiseFloor(slot),
@@ -113,11 +120,11 @@ variants! {
         25: SteppedDown(reason), 26: PassedOn(call, route),
     }
     Resignation { 0: NoQuorum, 1: NothingChosen }
-    Loss { 0: Cut, 1: ReceiverDown }
     CallMoment {
         0: Opened, 1: RouteFound, 2: Retry, 3: Silence, 4: GraceEnded, 5: Deadline,
         6: Relay,
     }
+    Loss { 0: Cut, 1: ReceiverDown, 2: Chance }
     Source { 0: Disk, 1: Handover, 2: Entered { from, left }, 3: CaughtUp { from } }
     Refusal { 0: Core(error), 1: NotDecided, 2: UnknownNode }
     Payload {

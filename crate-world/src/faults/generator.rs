@@ -6,7 +6,7 @@ use stopsign_core::{NodeId, Quorums};
 
 use super::chooser::{Avoid, Chooser, Fault};
 use super::weights::Weights;
-use crate::action::Action;
+use crate::action::{Action, ChaosKind, ChaosMix};
 use crate::catalog::Request;
 use crate::cluster::Cluster;
 use crate::host::{Machine, Standing};
@@ -21,11 +21,43 @@ enum Strike {
     Reconfigure,
 }
 
+impl Strike {
+    /// `None` for one that only undoes others.
+    fn kind(self) -> Option<ChaosKind> {
+        Some(match self {
+            Self::Fault(Fault::Drop) => ChaosKind::Drop,
+            Self::Fault(Fault::Duplicate) => ChaosKind::Duplicate,
+            Self::Fault(Fault::Delay) => ChaosKind::Delay,
+            Self::Fault(Fault::OneWayCut) => ChaosKind::Block,
+            Self::Fault(Fault::Partition) => ChaosKind::Partition,
+            Self::Fault(Fault::Crash | Fault::CrashInStep) => ChaosKind::Crash,
+            Self::Fault(Fault::Trim) => ChaosKind::Trim,
+            Self::Fault(Fault::Campaign) => ChaosKind::Campaign,
+            Self::Fault(_) => return None,
+            Self::Call => ChaosKind::Call,
+            Self::Reconfigure => ChaosKind::Reconfigure,
+        })
+    }
+}
+
 /// Whether a seed may leave a kind of strike out.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Comes {
     Always,
     InThreeRunsOfFour,
+    Never,
+}
+
+impl Comes {
+    /// How `kind` comes in `mix`, if this is how it comes in a plain `chaos`.
+    fn in_mix(self, kind: ChaosKind, mix: ChaosMix) -> Self {
+        match kind {
+            _ if mix.without.contains(kind) => Self::Never,
+            _ if mix.with.contains(kind) => Self::Always,
+            _ if mix.with.is_empty() || kind == ChaosKind::Call => self,
+            _ => Self::Never,
+        }
+    }
 }
 
 /// Each kind with its greatest weight. Stored runs fix these rows and their order. A row that is
@@ -63,13 +95,20 @@ pub struct FaultGenerator {
 }
 
 impl FaultGenerator {
+    /// That of a plain `chaos`.
     pub fn new(cluster: &Cluster) -> Self {
+        Self::of_mix(cluster, ChaosMix::default())
+    }
+
+    pub fn of_mix(cluster: &Cluster, mix: ChaosMix) -> Self {
         let mut random = Random::new(cluster.setup().seed, ("chaos", cluster.now()));
         // Nobody would finish the handover, or the new voters might be cut off for good.
         let may_reconfigure =
             !cluster.setup().manual_handover && cluster.network().cuts().is_empty();
         let weights = Weights::draw(&STRIKES, &mut random, |&(strike, most, comes), random| {
-            let is_barred = strike == Strike::Reconfigure && !may_reconfigure;
+            let comes = strike.kind().map_or(comes, |kind| comes.in_mix(kind, mix));
+            let is_barred =
+                comes == Comes::Never || strike == Strike::Reconfigure && !may_reconfigure;
             (!is_barred && (comes == Comes::Always || !random.one_in(4))).then_some(most)
         });
         let machines = cluster.machines.iter();

@@ -301,7 +301,7 @@ mod tests {
         let (mut random, mut found) = (Random::new(1, "clues"), 0);
         for cut in [2 * STEPS_IN_AN_OUTLINE - 2, 2 * STEPS_IN_AN_OUTLINE - 1, 1200] {
             let mut history = whole.cut_at(cut);
-            history.push(Statement::Act(Action::Chaos(8000))).unwrap();
+            history.push(Statement::Act(Action::Chaos(8000, Default::default()))).unwrap();
             assert!(history.steps() >= 4 * STEPS_IN_AN_OUTLINE);
             for _ in 0..300 {
                 let mark = [Mark::Voted, Mark::Applied, Mark::Campaigned][random.below(3)];

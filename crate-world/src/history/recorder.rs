@@ -31,7 +31,7 @@ impl Recorder {
     pub fn new(text: &str) -> Result<Self, Problem> {
         let (scenario, objection) = parse_leniently(Rules::default(), text)?;
         let times = scenario.statements().map(|statement| match statement {
-            Statement::Act(Action::Run(time) | Action::Chaos(time)) => *time,
+            Statement::Act(Action::Run(time) | Action::Chaos(time, _)) => *time,
             _ => 0,
         });
         let duration = times.fold(0, Millis::saturating_add);

@@ -125,12 +125,11 @@ impl Script {
             source.len() - rest.len() + if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) }
         };
         let written = lines.iter().take(self.written_lines());
-        let preamble =
-            written.take_while(|line| !matches!(line.statement, Statement::Act(_))).count();
+        let preamble = written.take_while(|line| !line.statement.ends_setup()).count();
         if count > preamble {
             return source[..next_line(lines[count - 1].span.end)].into();
         }
-        // Set-up statements can stand anywhere before the first action.
+        // Set-up statements can stand anywhere before the action that ends the set-up.
         let has_action = preamble < self.written_lines();
         let end = if has_action { lines[preamble].span.start } else { source.len() };
         let (mut kept, mut from) = (String::new(), 0);

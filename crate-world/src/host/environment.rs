@@ -6,6 +6,7 @@ use std::rc::Rc;
 use stopsign_core::{Error, NodeId};
 
 use crate::catalog::{CallId, Catalog};
+use crate::condition::Conditions;
 use crate::digest::{Digest, Digestible};
 use crate::envelope::{Envelope, Hold, Payload};
 use crate::event::{Event, Fact, Refusal};
@@ -20,6 +21,7 @@ pub(crate) struct Environment {
     pub setup: Rc<Setup>,
     pub now: Millis,
     pub network: Network,
+    pub conditions: Rc<Conditions>,
     pub catalog: Catalog,
     /// The event in progress, or else the latest.
     pub event: Event,
@@ -61,7 +63,7 @@ impl Environment {
 
     #[inline]
     pub(super) fn send(&mut self, from: NodeId, configuration: u32, to: NodeId, payload: Payload) {
-        let (least, most) = self.setup.latency;
+        let (least, most) = self.conditions.latency(from, to).unwrap_or(self.setup.latency);
         let latency = if least == most { least } else { self.latencies.between(least, most) };
         (to, &payload).add_to(&mut self.digest);
         let envelope = Envelope {

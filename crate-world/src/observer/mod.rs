@@ -33,6 +33,8 @@ pub struct Observer {
     pub choices: Choices,
     pub log: Log,
     pub calls: Calls,
+    /// How many have been won.
+    pub elections: u64,
     store: ReferenceStore,
     /// The first of each check. Later ones mostly follow from it.
     violations: Vec<Violation>,
@@ -44,7 +46,7 @@ impl Observer {
     pub(crate) fn new(first: ConfigurationKey) -> Self {
         let (choices, calls, store, violations) = Default::default();
         let log = Log::new(first, BySlot::default());
-        Self { choices, log, calls, store, violations, runs_checks: true }
+        Self { choices, log, calls, elections: 0, store, violations, runs_checks: true }
     }
 
     /// For a recording that uses these slots.
@@ -146,6 +148,7 @@ impl Observer {
                     let breach = self.store.check_state(&state, witness);
                     self.report(breach, witness, facts);
                 }
+                Fact::Elected(_) => self.elections += 1,
                 Fact::CallEnded(id, _) => {
                     let breach = self.calls.check_linearizable(id, witness.step, catalog);
                     self.report(breach, witness, facts);

@@ -16,7 +16,7 @@ pub(super) fn check_totals<'a>(lines: impl Iterator<Item = &'a Line>) -> Parsed<
     let (mut time, mut ticks, mut progress_checks) = (0, 0, 0);
     for Line { statement, span } in lines {
         match statement {
-            Statement::Act(Action::Run(more) | Action::Chaos(more)) => time += more,
+            Statement::Act(Action::Run(more) | Action::Chaos(more, _)) => time += more,
             Statement::Act(Action::Tick { count, .. }) => ticks += count,
             Statement::Expect(Expectation::Progress(_))
             | Statement::Cue(Cue::Goal(Expectation::Progress(_))) => progress_checks += 1,

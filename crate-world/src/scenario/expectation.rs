@@ -8,18 +8,24 @@ use stopsign_core::{NodeId, Seal, Slot};
 use super::traffic::Traffic;
 use crate::catalog::{CallState, Datum, Entry};
 use crate::check::Check;
+use crate::configuration::Mode;
 use crate::envelope::Pattern;
 use crate::event::Refusal;
 use crate::host::{Machine, Standing};
 use crate::notation::call_notation;
 use crate::observer::{Observer, Violation};
 use crate::text::listed;
+use crate::time::{Millis, Span};
 use crate::world::World;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expectation {
     Outcome(Option<Refusal>),
     Node(Vec<NodeId>, NodeClaim),
+    /// Exactly one running machine leads the newest configuration.
+    Leader,
+    /// Those that were won.
+    Elections(Count),
     /// Those of the newest configuration that has started, and no others.
     Voters(Vec<NodeId>),
     Log(Slot, Content),
@@ -29,10 +35,9 @@ pub enum Expectation {
         configuration: Option<u32>,
     },
     Abandoned(Slot),
-    /// A count of `None` means at least one.
     Traffic {
         rejected: bool,
-        count: Option<u64>,
+        count: Count,
         pattern: Pattern,
     },
     Call(Rc<str>, CallClaim),
@@ -44,18 +49,37 @@ pub enum Expectation {
     Violation(Option<Check>),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    Exactly(u64),
+    AtLeast(u64),
+    AtMost(u64),
+}
+
+impl Count {
+    fn admits(self, actual: u64) -> bool {
+        match self {
+            Self::Exactly(count) => actual == count,
+            Self::AtLeast(count) => actual >= count,
+            Self::AtMost(count) => actual <= count,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NodeClaim {
     Standing(Standing),
     Seal(Seal),
     Configuration(u32),
-    Applied(Slot),
+    Applied(Count),
     Key(Rc<str>, Content),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CallClaim {
     Ok(Option<Content>),
+    /// It took no longer than this.
+    OkWithin(Option<Content>, Millis),
     Pending,
     Unknown,
     Unavailable,
@@ -109,7 +133,8 @@ impl NodeClaim {
             Self::Standing(_) => Self::Standing(machine.standing()),
             Self::Seal(_) => Self::Seal(machine.seal()),
             Self::Configuration(_) => Self::Configuration(machine.configuration_id()),
-            Self::Applied(_) => Self::Applied(machine.applied()),
+            Self::Applied(count) if count.admits(machine.applied()) => self.clone(),
+            Self::Applied(_) => Self::Applied(Count::Exactly(machine.applied())),
             Self::Key(name, _) => {
                 let held = world.catalog().find_key(name).zip(machine.state());
                 let datum = held.map_or(Datum::Nothing, |(key, state)| state.get(key));
@@ -143,6 +168,11 @@ impl Expectation {
                 let actual = claim.as_true_of(machine, world);
                 unless(actual == *claim, format!("{id} has `{actual}`"))
             }),
+            Self::Leader => lack_of_one_leader(world),
+            Self::Elections(count) => unless(
+                count.admits(observer.elections),
+                format!("the number of elections won is {}", observer.elections),
+            ),
             Self::Voters(expected) => {
                 let actual = world.current_configuration().voters();
                 unless(
@@ -183,19 +213,27 @@ impl Expectation {
             Self::Traffic { rejected, count, pattern } => {
                 let actual = traffic.count(*rejected, pattern);
                 let verb = if *rejected { "rejected" } else { "sent" };
-                unless(
-                    count.map_or(actual > 0, |count| count == actual),
-                    format!("the number {verb} is {actual}"),
-                )
+                unless(count.admits(actual), format!("the number {verb} is {actual}"))
             }
             Self::Call(client, claim) => {
                 let Some(id) = world.catalog().latest_call_of(client) else {
                     return Some(format!("{client} has made no call"));
                 };
-                let actual = CallClaim::of(world.catalog().call(id).state, world);
-                let any_result =
-                    matches!((claim, &actual), (CallClaim::Ok(None), CallClaim::Ok(_)));
-                unless(any_result || actual == *claim, format!("{client}'s call is `{actual}`"))
+                let call = world.catalog().call(id);
+                let actual = CallClaim::of(call.state, world);
+                let is_as_claimed = match (claim, &actual) {
+                    (
+                        CallClaim::Ok(wanted) | CallClaim::OkWithin(wanted, _),
+                        CallClaim::Ok(result),
+                    ) => wanted.is_none() || wanted == result,
+                    _ => actual == *claim,
+                };
+                match (claim, call.took()) {
+                    (&CallClaim::OkWithin(_, limit), Some(wait)) if is_as_claimed => {
+                        unless(wait <= limit, format!("{client}'s call took {}", Span(wait)))
+                    }
+                    _ => unless(is_as_claimed, format!("{client}'s call is `{actual}`")),
+                }
             }
             Self::Answered => {
                 let catalog = world.catalog();
@@ -224,6 +262,23 @@ impl Expectation {
                 )
             }
         }
+    }
+}
+
+fn lack_of_one_leader(world: &World) -> Option<String> {
+    let newest = world.current_configuration();
+    let leads = |machine: &&Machine| {
+        machine.standing() == Standing::Leader && machine.configuration_id() == newest.id
+    };
+    let leaders: Vec<_> = world.machines().filter(leads).map(|machine| machine.id).collect();
+    match (newest.mode, leaders.len()) {
+        (Mode::Rotating, _) => Some(format!(
+            "the voters of configuration {} own its slots in turn, so it never has one; ask for `progress` instead",
+            newest.id
+        )),
+        (_, 0) => Some(format!("no running machine leads configuration {}", newest.id)),
+        (_, 1) => None,
+        _ => Some(format!("{} each take themselves for the leader", listed(leaders))),
     }
 }
 

@@ -86,10 +86,13 @@ impl<'a> Cursor<'a> {
                 return self.blame("the list of nodes is too long", help);
             }
             ids.push(self.id_from(lowest)?);
-            self.rest =
-                self.rest.trim_start_matches(|next| is_blank(next) || COMMAS.contains(&next));
+            self.skip_commas();
         }
         Ok(ids)
+    }
+
+    pub fn skip_commas(&mut self) {
+        self.rest = self.rest.trim_start_matches(|next| is_blank(next) || COMMAS.contains(&next));
     }
 
     pub fn ids(&mut self) -> Parsed<Vec<NodeId>> {
@@ -149,6 +152,17 @@ impl<'a> Cursor<'a> {
             ..=MAX_TIME => Ok(total),
             _ => self.blame("this time is too long", ActionError::TooLong.to_string()),
         }
+    }
+
+    /// The least and the most, as in `1ms..40ms`. One time is both.
+    pub fn time_range(&mut self) -> Parsed<(Millis, Millis)> {
+        let least = self.time()?;
+        let ranged = ["...", "..", "…", "–", "-"].iter().any(|dash| self.accept_symbol(dash));
+        let most = if ranged { self.time()? } else { least };
+        if most < least {
+            return self.blame("the range ends before it starts", "put the shorter time first");
+        }
+        Ok((least, most))
     }
 
     /// A number with a unit: their product, and the unit.

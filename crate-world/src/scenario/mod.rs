@@ -10,6 +10,7 @@ mod judge;
 mod literals;
 mod parse;
 mod parse_action;
+mod parse_condition;
 mod parse_cue;
 mod parse_expectation;
 mod parse_setup;
@@ -24,7 +25,7 @@ mod statement;
 mod traffic;
 
 pub use evidence::evidence;
-pub use expectation::{CallClaim, Content, Expectation, NodeClaim};
+pub use expectation::{CallClaim, Content, Count, Expectation, NodeClaim};
 pub use file::{decode, decode_file, is_too_large, looks_like_trace};
 pub use format_line::{FORMAT_LINE_BYTES, has_format_line, in_format, with_format_line};
 pub(crate) use parse::parse_leniently;

@@ -101,23 +101,26 @@ impl Reader {
             "say" => Statement::Say(cursor.rest_of_line().into()),
             "expect" => Statement::Expect(expectation(cursor)?),
             _ if CUES.contains(&keyword) => Statement::Cue(cue(keyword, cursor)?),
-            _ if !self.sets_up(keyword, cursor.peek()) => {
-                self.has_acted = true;
-                Statement::Act(action(keyword, cursor)?)
-            }
+            _ if !self.sets_up(keyword, cursor) => Statement::Act(action(keyword, cursor)?),
             _ if self.has_acted => {
                 let message = format!("`{keyword}` comes after an action");
                 return cursor.blame(message, "move it above the first action");
             }
             _ => return self.setup.read(keyword, cursor),
         };
+        self.has_acted |= statement.ends_setup();
         self.lines.push(Line { statement, span: start..cursor.last.end });
         Ok(())
     }
 
-    /// `handover` begins both an action and a line of the set-up, so the `next` word decides.
-    fn sets_up(&self, keyword: &str, next: &str) -> bool {
+    /// Some keywords begin both an action and a line of the set-up, so the `rest` decides.
+    fn sets_up(&self, keyword: &str, rest: &Cursor) -> bool {
+        let next = rest.peek();
         match keyword {
+            "latency" => {
+                let mut rest = rest.clone();
+                !self.has_acted && rest.time_range().is_ok() && rest.is_done()
+            }
             "handover" if self.has_acted => {
                 suggestion(next, ["automatic", "manual"].into_iter()).is_some()
             }

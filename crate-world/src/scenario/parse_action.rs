@@ -6,16 +6,19 @@ use stopsign_core::NodeId;
 use strum::VariantArray;
 
 use super::cursor::{Cursor, Parsed};
+use super::parse_condition::condition;
 use super::parse_setup::quorums;
+use super::spelling::{COMMAS, spells};
 use crate::action::{
-    Action, CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which,
+    Action, ChaosKind, ChaosKinds, ChaosMix, CrashPlan, CrashPoint, Cut, Intervention,
+    Reconfiguration, Selector, Which,
 };
 use crate::catalog::Request;
 use crate::envelope::{Kind, Pattern};
 use crate::limits::{MAX_MACHINES, MAX_STEPS, MAX_TICKS_BY_HAND};
 
 /// An example of each.
-pub(super) const ACTIONS: [&str; 24] = [
+pub(super) const ACTIONS: [&str; 27] = [
     "campaign 1",
     "propose 1 x",
     "reconfigure 1 to 2 3 4",
@@ -30,7 +33,10 @@ pub(super) const ACTIONS: [&str; 24] = [
     "block from 1 to 2",
     "partition 1 | 2 3",
     "isolate 1",
+    "unblock from 1 to 2",
     "heal",
+    "latency 80ms..120ms from 1 to 2 3",
+    "loss 20% from 1 to 2 3",
     "crash 1",
     "restart 1",
     "wipe 1",
@@ -80,12 +86,22 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
             }
             Action::Intervene(Intervention::Hold { name, until_handover }, selector)
         }
-        "block" => {
-            cursor.accept("all");
-            Action::Cut(Cut::Block(pattern(cursor, &[])?))
+        "block" | "partition" | "isolate" => Action::Cut(cut(keyword, cursor)?),
+        "unblock" => {
+            // With no node after it, such a word is an envelope's name.
+            let begins = |keyword: &&str| {
+                let mut rest = cursor.clone();
+                rest.accept(keyword) && !rest.is_done()
+            };
+            let keyword = ["partition", "isolate"].into_iter().find(begins);
+            keyword.inspect(|keyword| _ = cursor.accept(keyword));
+            Action::Unblock(cut(keyword.unwrap_or("block"), cursor)?)
         }
-        "partition" => partition(cursor)?,
-        "isolate" => Action::Cut(Cut::Isolate(cursor.id()?)),
+        "latency" | "loss" => {
+            let condition = condition(keyword, cursor)?;
+            cursor.accept("now");
+            Action::Set(Rc::new(condition))
+        }
         "heal" => Action::Heal,
         "crash" => crash(cursor)?,
         "restart" => Action::Restart(cursor.id()?),
@@ -94,7 +110,7 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
         "tick" => Action::Tick { at: cursor.id()?, count: count(cursor, MAX_TICKS_BY_HAND)? },
         "settle" => Action::Settle,
         "run" => Action::Run(cursor.time()?),
-        "chaos" => Action::Chaos(cursor.time()?),
+        "chaos" => Action::Chaos(cursor.time()?, chaos_mix(cursor)?),
         "step" => Action::Step(count(cursor, MAX_STEPS)?),
         _ => unreachable!("each of ACTIONS has an arm"),
     };
@@ -111,6 +127,8 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
         "handover" => &["from"],
         "crash" => &["before", "in"],
         "hold" => &["as", "until"],
+        "latency" | "loss" => &["from", "to", "now"],
+        "chaos" => &["with", "without"],
         _ => &[],
     })?;
     Ok(action)
@@ -164,7 +182,69 @@ fn call(cursor: &mut Cursor) -> Parsed<Action> {
     Ok(Action::Call { client, at, key, request })
 }
 
-fn partition(cursor: &mut Cursor) -> Parsed<Action> {
+fn chaos_mix(cursor: &mut Cursor) -> Parsed<ChaosMix> {
+    let mut mix = ChaosMix::default();
+    while let Some(word) = ["with", "without"].into_iter().find(|word| cursor.accept(word)) {
+        let kinds = if word == "with" { &mut mix.with } else { &mut mix.without };
+        if !kinds.is_empty() {
+            return cursor
+                .blame(format!("`{word}` is given twice"), "list all its kinds after one");
+        }
+        *kinds = chaos_kinds(cursor)?;
+    }
+    match mix.with.iter().find(|&kind| mix.without.contains(kind)) {
+        Some(kind) => cursor.blame(format!("`{kind}` is both asked for and left out"), "keep one"),
+        None => Ok(mix),
+    }
+}
+
+/// Other names for kinds of chaos. Any name may take an `s`.
+const CHAOS_ALIASES: [(&str, &[ChaosKind]); 6] = [
+    ("crashes", &[ChaosKind::Crash]),
+    ("copies", &[ChaosKind::Duplicate]),
+    ("cut", &[ChaosKind::Block, ChaosKind::Partition]),
+    ("loss", &[ChaosKind::Drop]),
+    ("reconfiguration", &[ChaosKind::Reconfigure]),
+    ("restart", &[ChaosKind::Crash]),
+];
+
+/// One or more, parted by spaces, commas or `and`.
+fn chaos_kinds(cursor: &mut Cursor) -> Parsed<ChaosKinds> {
+    let own = ChaosKind::VARIANTS.iter().map(|kind| (kind.into(), std::slice::from_ref(kind)));
+    let ends = |cursor: &Cursor| {
+        cursor.is_done()
+            || ["with", "without", "for"].iter().any(|word| cursor.clone().accept(word))
+    };
+    let mut kinds = Vec::new();
+    while kinds.is_empty() || !ends(cursor) {
+        let word = cursor.peek_until(|next| COMMAS.contains(&next));
+        let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
+        let mut names = own.clone().chain(CHAOS_ALIASES);
+        match names.find(|(name, _)| spells(word, name) || spells(singular, name)) {
+            Some((_, named)) => {
+                cursor.take(word.len());
+                kinds.extend(named);
+            }
+            None => kinds.push(cursor.variant("a kind of fault")?),
+        }
+        cursor.skip_commas();
+        cursor.accept("and");
+    }
+    Ok(kinds.into_iter().collect())
+}
+
+fn cut(keyword: &str, cursor: &mut Cursor) -> Parsed<Cut> {
+    match keyword {
+        "partition" => partition(cursor),
+        "isolate" => cursor.id().map(Cut::Isolate),
+        _ => {
+            cursor.accept("all");
+            pattern(cursor, &[]).map(Cut::Block)
+        }
+    }
+}
+
+fn partition(cursor: &mut Cursor) -> Parsed<Cut> {
     let mut groups: Vec<Vec<NodeId>> = Vec::new();
     while groups.is_empty() || cursor.accept_symbol("|") {
         let group = cursor.ids()?;
@@ -180,7 +260,7 @@ fn partition(cursor: &mut Cursor) -> Parsed<Action> {
     if groups.len() < 2 {
         return cursor.expected("a second group", "part the groups with `|`");
     }
-    Ok(Action::Cut(Cut::Partition(groups.into())))
+    Ok(Cut::Partition(groups.into()))
 }
 
 fn crash(cursor: &mut Cursor) -> Parsed<Action> {

@@ -4,16 +4,18 @@ use stopsign_core::{Seal, Slot};
 use strum::VariantArray;
 
 use super::cursor::{Cursor, Parsed};
-use super::expectation::{CallClaim, Content, Expectation, NodeClaim};
+use super::expectation::{CallClaim, Content, Count, Expectation, NodeClaim};
 use super::parse_action::pattern;
 use crate::event::Refusal;
 use crate::host::Standing;
 
 /// An example of each.
-pub(super) const SUBJECTS: [&str; 15] = [
+pub(super) const SUBJECTS: [&str; 17] = [
     "ok",
     "refused Log_Sealed",
     "node 1 leader",
+    "leader",
+    "elections at most 2",
     "voters 1 2 3",
     "log 1 x",
     "chosen 1 x",
@@ -38,6 +40,12 @@ pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
             Expectation::Outcome(Some(cursor.choose("an error's name", refusals)?))
         }
         "node" => Expectation::Node(cursor.ids()?, node_claim(cursor)?),
+        "leader" if cursor.clone().id().is_ok() => {
+            return cursor
+                .expected("the end of the statement", "name one with `expect node 1 leader`");
+        }
+        "leader" => Expectation::Leader,
+        "elections" => Expectation::Elections(count(cursor, "a count")?),
         "voters" => Expectation::Voters(cursor.ids()?),
         "log" => Expectation::Log(slot(cursor)?, entry(cursor)?),
         "chosen" => {
@@ -50,9 +58,7 @@ pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
         }
         "abandoned" => Expectation::Abandoned(slot(cursor)?),
         "sent" | "rejected" => {
-            let count =
-                (!cursor.accept("some")).then(|| cursor.number("a count or `some`", 0..=u64::MAX));
-            let count = count.transpose()?;
+            let count = count(cursor, "a count or `some`")?;
             cursor.accept("all");
             Expectation::Traffic {
                 rejected: subject == "rejected",
@@ -71,6 +77,25 @@ pub(super) fn expectation(cursor: &mut Cursor) -> Parsed<Expectation> {
     };
     cursor.finish(&[])?;
     Ok(expectation)
+}
+
+fn count(cursor: &mut Cursor, what: &str) -> Parsed<Count> {
+    if cursor.accept("some") {
+        return Ok(Count::AtLeast(1));
+    }
+    let bound = match cursor.accept("at") {
+        true => Some(cursor.keyword("`least` or `most`", &["least", "most"])?),
+        false => ["at_least", "at_most"].into_iter().find(|word| cursor.accept(word)),
+    };
+    if bound.is_none() && cursor.peek().starts_with(['<', '>', '≤', '≥']) {
+        return cursor.expected(what, "write a bound as `at least N` or `at most N`");
+    }
+    let number = cursor.number(if bound.is_some() { "a number" } else { what }, 0..=u64::MAX)?;
+    Ok(match bound {
+        None => Count::Exactly(number),
+        Some("least" | "at_least") => Count::AtLeast(number),
+        Some(_) => Count::AtMost(number),
+    })
 }
 
 fn slot(cursor: &mut Cursor) -> Parsed<Slot> {
@@ -107,14 +132,23 @@ fn node_claim(cursor: &mut Cursor) -> Parsed<NodeClaim> {
         Ok("configuration") => {
             NodeClaim::Configuration(cursor.number("a configuration id", 0..=u32::MAX)?)
         }
-        Ok("applied") => NodeClaim::Applied(cursor.number("a slot", 0..=Slot::MAX)?),
+        Ok("applied") => NodeClaim::Applied(count(cursor, "a slot")?),
         Ok(_) => NodeClaim::Key(cursor.value("a key")?, datum(cursor)?),
     })
 }
 
 fn call_claim(cursor: &mut Cursor) -> Parsed<CallClaim> {
     Ok(match cursor.keyword("a call's state", &["ok", "pending", "unknown", "unavailable"])? {
-        "ok" => CallClaim::Ok((!cursor.is_done()).then(|| datum(cursor)).transpose()?),
+        "ok" => {
+            // `within` is a value too, unless a time follows.
+            let mut rest = cursor.clone();
+            let is_timed = rest.accept("within") && !rest.is_done() && !rest.accept("within");
+            let result = (!cursor.is_done() && !is_timed).then(|| datum(cursor)).transpose()?;
+            match cursor.accept("within") {
+                true => CallClaim::OkWithin(result, cursor.time()?),
+                false => CallClaim::Ok(result),
+            }
+        }
         "pending" => CallClaim::Pending,
         "unknown" => CallClaim::Unknown,
         _ => CallClaim::Unavailable,

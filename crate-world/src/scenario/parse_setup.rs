@@ -98,16 +98,7 @@ impl SetupReader {
             "mode" => setup.mode = cursor.variant("a mode")?,
             "quorums" => setup.quorums = Some(quorums(cursor)?),
             "seed" => setup.seed = cursor.number("a seed", 0..=u64::MAX)?,
-            "latency" => {
-                let least = cursor.time()?;
-                let ranged =
-                    ["...", "..", "…", "–", "-"].iter().any(|dash| cursor.accept_symbol(dash));
-                setup.latency = (least, if ranged { cursor.time()? } else { least });
-                if setup.latency.1 < least {
-                    return cursor
-                        .blame("the range ends before it starts", "put the shorter time first");
-                }
-            }
+            "latency" => setup.latency = cursor.time_range()?,
             "grace" => setup.grace = cursor.time()?,
             "deadline" => setup.deadline = cursor.time()?,
             "handover" => {

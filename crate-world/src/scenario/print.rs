@@ -4,15 +4,18 @@ use std::fmt::{self, Display, Formatter};
 
 use stopsign_core::{NodeId, Quorums, Seal};
 
-use super::expectation::{CallClaim, Content, Expectation, NodeClaim};
+use super::expectation::{CallClaim, Content, Count, Expectation, NodeClaim};
 use super::parse_action::selector_keywords;
 use super::spelling::{QUOTES, is_blank, spells};
 use super::statement::{Answer, Cue, Scenario, Statement, Target};
-use crate::action::{Action, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which};
+use crate::action::{
+    Action, ChaosKinds, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which,
+};
 use crate::catalog::Request;
+use crate::condition::{Condition, Links};
 use crate::envelope::Pattern;
 use crate::setup::Setup;
-use crate::time::Span;
+use crate::time::{Span, SpanRange};
 
 /// Text, quoted if it would otherwise read as something else.
 struct Value<'a>(&'a str);
@@ -51,8 +54,6 @@ fn part(keyword: &str, value: Option<impl Display>) -> String {
 impl Display for Setup {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let lines = |setup: &Self| {
-            let (least, most) = setup.latency;
-            let range = if least == most { String::new() } else { format!("..{}", Span(most)) };
             [
                 format!("title {}", setup.title),
                 match setup.voters[..] {
@@ -65,7 +66,7 @@ impl Display for Setup {
                 format!("mode {}", setup.mode),
                 format!("quorums {}", setup.quorums.map(sizes).unwrap_or_default()),
                 format!("seed {}", setup.seed),
-                format!("latency {}{range}", Span(least)),
+                format!("latency {}", SpanRange(setup.latency)),
                 format!("grace {}", Span(setup.grace)),
                 format!("deadline {}", Span(setup.deadline)),
                 format!("handover {}", if setup.manual_handover { "manual" } else { "automatic" }),
@@ -155,6 +156,36 @@ impl Display for Cut {
     }
 }
 
+impl Links {
+    fn words(&self) -> String {
+        let end = |keyword, list: &[NodeId]| part(keyword, (!list.is_empty()).then(|| ids(list)));
+        end("from", &self.from) + &end("to", &self.to)
+    }
+}
+
+/// `now` keeps a change from being read as a line of the set-up.
+impl Display for Condition {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Latency(links, range) if links.is_all() => {
+                write!(f, "latency {} now", SpanRange(*range))
+            }
+            Self::Latency(links, range) => {
+                write!(f, "latency {}{}", SpanRange(*range), links.words())
+            }
+            Self::Loss(links, share) => write!(f, "loss {share}{}", links.words()),
+        }
+    }
+}
+
+impl ChaosKinds {
+    /// ` keyword kind kind`, or nothing.
+    fn words(self, keyword: &str) -> String {
+        let names: Vec<&str> = self.iter().map(Into::into).collect();
+        part(keyword, (!self.is_empty()).then(|| names.join(" ")))
+    }
+}
+
 impl Display for Reconfiguration {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let parts = [
@@ -201,6 +232,9 @@ impl Display for Action {
                 }
             }
             Self::Cut(cut) => cut.fmt(f),
+            Self::Unblock(cut @ Cut::Block(_)) => write!(f, "un{cut}"),
+            Self::Unblock(cut) => write!(f, "unblock {cut}"),
+            Self::Set(condition) => condition.fmt(f),
             Self::Heal => f.write_str("heal"),
             Self::Crash(at) => write!(f, "crash {}", at.0),
             Self::ArmCrash(at, plan) => {
@@ -220,7 +254,10 @@ impl Display for Action {
             }
             Self::Settle => f.write_str("settle"),
             Self::Run(time) => write!(f, "run {}", Span(*time)),
-            Self::Chaos(time) => write!(f, "chaos {}", Span(*time)),
+            Self::Chaos(time, mix) => {
+                let (with, without) = (mix.with.words("with"), mix.without.words("without"));
+                write!(f, "chaos {}{with}{without}", Span(*time))
+            }
             Self::Step(count) => write!(f, "step{}", part("", (*count != 1).then_some(count))),
             Self::Part { of, steps } => {
                 write!(f, "{of} for {steps} step{}", if *steps == 1 { "" } else { "s" })
@@ -236,6 +273,17 @@ impl Display for Content {
             Self::Noop => f.write_str("noop"),
             Self::Stop => f.write_str("stop"),
             Self::Value(text) => Value(text).fmt(f),
+        }
+    }
+}
+
+impl Display for Count {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(count) => count.fmt(f),
+            Self::AtLeast(1) => f.write_str("some"),
+            Self::AtLeast(count) => write!(f, "at least {count}"),
+            Self::AtMost(count) => write!(f, "at most {count}"),
         }
     }
 }
@@ -258,6 +306,9 @@ impl Display for CallClaim {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Ok(result) => write!(f, "ok{}", part("", result.as_ref())),
+            Self::OkWithin(result, time) => {
+                write!(f, "ok{} within {}", part("", result.as_ref()), Span(*time))
+            }
             Self::Pending => f.write_str("pending"),
             Self::Unknown => f.write_str("unknown"),
             Self::Unavailable => f.write_str("unavailable"),
@@ -278,7 +329,6 @@ impl Display for Expectation {
             }
             Self::Abandoned(slot) => write!(f, "abandoned {slot}"),
             Self::Traffic { rejected, count, pattern } => {
-                let count = count.map_or("some".into(), |count| count.to_string());
                 write!(
                     f,
                     "{} {count}{}",
@@ -287,6 +337,8 @@ impl Display for Expectation {
                 )
             }
             Self::Call(client, claim) => write!(f, "call {} {claim}", Value(client)),
+            Self::Leader => f.write_str("leader"),
+            Self::Elections(count) => write!(f, "elections {count}"),
             Self::Answered => f.write_str("answered"),
             Self::Safe => f.write_str("safe"),
             Self::Progress(progress) => f.write_str(if *progress { "progress" } else { "stall" }),

@@ -67,7 +67,7 @@ fn pattern_of(statement: &Statement) -> Option<&Pattern> {
 
 /// Checks the machines before the run, unless `chaos` may add some.
 pub(super) fn check_machines_in_text(scenario: &Scenario) -> Parsed<()> {
-    let is_chaos = |action: &Action| matches!(action.whole(), Action::Chaos(_));
+    let is_chaos = |action: &Action| matches!(action.whole(), Action::Chaos(..));
     if scenario.actions().any(is_chaos) { Ok(()) } else { check_machines(scenario, [].into_iter()) }
 }
 

@@ -109,6 +109,11 @@ impl Target {
 }
 
 impl Statement {
+    /// Whether no statement of the set-up may follow it.
+    pub fn ends_setup(&self) -> bool {
+        matches!(self, Self::Act(action) if action.ends_setup())
+    }
+
     /// The sentence, if this statement starts a beat.
     pub fn beat_text(&self) -> Option<&Rc<str>> {
         match self {

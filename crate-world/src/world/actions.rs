@@ -6,13 +6,14 @@ use stopsign_core::NodeId;
 
 use super::error::ActionError;
 use super::interventions::intervene;
-use crate::action::{Action, Reconfiguration};
+use crate::action::{Action, Cut, Reconfiguration};
 use crate::catalog::{Entry, Request};
 use crate::cluster::Cluster;
+use crate::condition::Condition;
 use crate::digest::Digestible;
 use crate::event::{CallMoment, Cause, Fact};
 use crate::host::Machine;
-use crate::limits::{MAX_CALLS_AT_A_GATEWAY, MAX_CUTS, MAX_MACHINES, MAX_VOTERS};
+use crate::limits::{MAX_CALLS_AT_A_GATEWAY, MAX_CONDITIONS, MAX_CUTS, MAX_MACHINES, MAX_VOTERS};
 
 pub(super) fn perform(cluster: &mut Cluster, action: &Action) -> Result<(), ActionError> {
     match *action {
@@ -50,7 +51,9 @@ pub(super) fn perform(cluster: &mut Cluster, action: &Action) -> Result<(), Acti
             }
             cluster.happen(Cause::Cut(cut.clone()));
         }
+        Action::Unblock(ref cut) => unblock(cluster, cut)?,
         Action::Heal => heal(cluster, 0),
+        Action::Set(ref condition) => set(cluster, condition)?,
         Action::Crash(at) => cluster.happen_at(running(cluster, at)?, Cause::Crash, |turn| {
             turn.crash(None);
             Ok(())
@@ -80,7 +83,7 @@ pub(super) fn perform(cluster: &mut Cluster, action: &Action) -> Result<(), Acti
         | Action::Settle
         | Action::Run(_)
         | Action::Step(_)
-        | Action::Chaos(_)
+        | Action::Chaos(..)
         | Action::Part { .. } => unreachable!("a task takes {action} through its events"),
     }
     Ok(())
@@ -99,6 +102,26 @@ pub(super) fn running(cluster: &Cluster, id: NodeId) -> Result<usize, ActionErro
 pub(super) fn heal(cluster: &mut Cluster, kept: usize) {
     cluster.env.network.cuts.truncate(kept);
     cluster.happen(Cause::Healed);
+}
+
+fn unblock(cluster: &mut Cluster, cut: &Cut) -> Result<(), ActionError> {
+    let cuts = &mut cluster.env.network.cuts;
+    let Some(index) = cuts.iter().position(|other| other == cut) else {
+        return Err(ActionError::NoSuchCut(cuts.clone()));
+    };
+    cuts.remove(index);
+    cluster.happen(Cause::Unblocked(cut.clone()));
+    Ok(())
+}
+
+fn set(cluster: &mut Cluster, condition: &Rc<Condition>) -> Result<(), ActionError> {
+    let conditions = cluster.conditions().with(condition);
+    if conditions.in_force().len() > MAX_CONDITIONS {
+        return Err(ActionError::TooManyConditions);
+    }
+    cluster.env.conditions = Rc::new(conditions);
+    cluster.happen(Cause::Set(condition.clone()));
+    Ok(())
 }
 
 fn reconfigure(

@@ -6,7 +6,7 @@ use stopsign_core::NodeId;
 
 use super::actions::{heal, perform};
 use super::clock::Clock;
-use crate::action::Action;
+use crate::action::{Action, ChaosMix};
 use crate::cluster::Cluster;
 use crate::faults::FaultGenerator;
 use crate::time::Millis;
@@ -23,8 +23,9 @@ pub(super) struct Chaos {
 }
 
 impl Chaos {
-    pub fn new(cluster: &Cluster, until: Millis) -> Self {
-        let (faults, kept_cuts) = (FaultGenerator::new(cluster), cluster.network().cuts().len());
+    pub fn new(cluster: &Cluster, until: Millis, mix: ChaosMix) -> Self {
+        let (faults, kept_cuts) =
+            (FaultGenerator::of_mix(cluster, mix), cluster.network().cuts().len());
         Self { faults, next_strike: cluster.now(), until, kept_cuts, last_restarted: None }
     }
 

@@ -1,8 +1,9 @@
 use stopsign_core::NodeId;
 
+use crate::action::{Action, Cut};
 use crate::limits::{
-    MAX_CALLS_AT_A_GATEWAY, MAX_CUTS, MAX_IN_FLIGHT, MAX_MACHINES, MAX_RECORDED_STEPS, MAX_STEPS,
-    MAX_TICKS_BY_HAND,
+    MAX_CALLS_AT_A_GATEWAY, MAX_CONDITIONS, MAX_CUTS, MAX_IN_FLIGHT, MAX_MACHINES,
+    MAX_RECORDED_STEPS, MAX_STEPS, MAX_TICKS_BY_HAND,
 };
 
 /// An action that makes no sense. A refusal by the protocol is not one of these.
@@ -28,6 +29,11 @@ pub enum ActionError {
     OutOfConfigurationIds,
     #[error("a run can have {MAX_CUTS} blocks and partitions at once at most")]
     TooManyCuts,
+    /// With the cuts that are in force.
+    #[error("no such cut is in force")]
+    NoSuchCut(Vec<Cut>),
+    #[error("a run can have {MAX_CONDITIONS} settings of links, disks and clients at once at most")]
+    TooManyConditions,
     #[error("a run can last 6 hours of virtual time at most")]
     TooLong,
     #[error("a run can have {MAX_TICKS_BY_HAND} ticks by hand at most")]
@@ -57,6 +63,15 @@ impl ActionError {
             Self::TooManyMachines => "name machines that the run already has",
             Self::OutOfConfigurationIds => "start from a lower `configuration`",
             Self::TooManyCuts => "`heal` first",
+            Self::NoSuchCut(cuts) if cuts.is_empty() => "nothing is cut",
+            Self::NoSuchCut(cuts) => {
+                let lift = |cut: &Cut| format!("\n  {}", Action::Unblock(cut.clone()));
+                let latest: String = cuts.iter().rev().take(12).map(lift).collect();
+                return format!("`heal` lifts all, or name one as it was made:{latest}");
+            }
+            Self::TooManyConditions => {
+                "a `latency` or `loss` of all links replaces the earlier ones"
+            }
             Self::TooLong | Self::TooManyTicks | Self::TooManySteps => "shorten the run",
             Self::TooManyToRecord => "shorten the run, or check it with `stopsign run`",
             Self::Recorded => "open a scenario to act on",

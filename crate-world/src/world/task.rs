@@ -48,7 +48,9 @@ impl Task {
             Action::Settle => Self::Settle,
             Action::Run(time) => Self::Run { until: after(time)? },
             Action::Step(_) => after(1).map(|_| Self::Run { until: MAX_TIME })?,
-            Action::Chaos(time) => Self::Chaos(Box::new(Chaos::new(cluster, after(time)?))),
+            Action::Chaos(time, mix) => {
+                Self::Chaos(Box::new(Chaos::new(cluster, after(time)?, mix)))
+            }
             _ => return Ok(None),
         }))
     }
