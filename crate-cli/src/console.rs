@@ -79,6 +79,11 @@ impl Console {
         }
     }
 
+    /// Whether somebody still reads the results.
+    pub fn is_read(&self) -> bool {
+        !self.stdout_is_closed
+    }
+
     /// Whether something has gone wrong and nobody reads the results any more.
     pub fn has_failed_unread(&self) -> bool {
         self.stdout_is_closed && self.status != Status::Passed

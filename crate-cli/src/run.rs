@@ -1,9 +1,11 @@
 //! `stopsign run`.
 
 use std::fmt;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use serde_json::json;
+use stopsign_costs::{Counts, Stats, write_event};
 use stopsign_words::narrate::{describe_event, describe_violation};
 use stopsign_world::scenario::{Problem, ProblemKind, Run};
 use stopsign_world::text::counted;
@@ -13,6 +15,9 @@ use stopsign_world::world::World;
 use crate::console::Console;
 use crate::seeds::parse_seeds;
 use crate::source::Source;
+
+/// Events are printed in batches of about this size.
+const BATCH_BYTES: usize = 1 << 16;
 
 /// Run scenarios and check their expectations
 #[derive(clap::Args)]
@@ -32,12 +37,25 @@ pub struct Arguments {
     /// Print one JSON object for each run; narration goes to standard error
     #[arg(long)]
     json: bool,
+    /// Tell what each run cost: waits, outages, elections and envelopes; a range of seeds is pooled
+    #[arg(long)]
+    stats: bool,
+    /// Print one JSON object for each event, before its run's; implies --json
+    #[arg(long)]
+    events: bool,
+}
+
+impl Arguments {
+    fn wants_json(&self) -> bool {
+        self.json || self.events
+    }
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) {
     for file in &arguments.files {
         let Some((scenario, text)) = file.read_scenario(console) else { continue };
         let (name, seed) = (file.to_string(), arguments.seed.unwrap_or(scenario.setup.seed));
+        let mut pooled = Stats::default();
         for seed in arguments.seeds.clone().unwrap_or(seed..=seed) {
             let mut run = match Run::new(scenario.with_seed(seed)) {
                 Ok(run) => run,
@@ -46,11 +64,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
                     break;
                 }
             };
-            let problem = play(&mut run, arguments, console);
-            console.say(match arguments.json {
-                true => as_json(run.world(), &name, problem.as_ref(), &text),
+            let (problem, stats) = play(&mut run, arguments, console);
+            console.say(match arguments.wants_json() {
+                true => as_json(run.world(), &name, problem.as_ref(), &text, stats.as_ref()),
                 false => in_words(run.world(), &name, problem.as_ref()),
             });
+            stats.inspect(|stats| pooled.pool(stats));
             if let Some(problem) = problem {
                 console.report(&problem, &text, &name);
             }
@@ -58,18 +77,49 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
                 break;
             }
         }
+        match (arguments.wants_json(), arguments.seeds.is_some()) {
+            _ if pooled.runs == 0 => {}
+            (true, true) => console.say(json!({ "type": "pool", "file": name, "stats": pooled })),
+            (true, false) => {}
+            (false, true) => {
+                let runs = counted(pooled.runs as usize, "run");
+                console.say(format_args!("{name}: {runs} pooled\n{pooled}"));
+            }
+            (false, false) => console.say(pooled),
+        }
     }
 }
 
-fn play(run: &mut Run, arguments: &Arguments, console: &mut Console) -> Option<Problem> {
-    loop {
-        match run.advance() {
-            Ok(true) if !arguments.trace => {}
-            Ok(true) if arguments.json => console.aside(Narration(run.world())),
-            Ok(true) => console.say(Narration(run.world())),
-            end => return end.err(),
+/// Returns what ended or failed the run, and its figures if they are wanted.
+fn play(
+    run: &mut Run,
+    arguments: &Arguments,
+    console: &mut Console,
+) -> (Option<Problem>, Option<Stats>) {
+    let (mut counts, mut lines) = (arguments.stats.then(Counts::default), String::new());
+    let outcome = run.finish(|world| {
+        if let Some(counts) = &mut counts {
+            counts.watch(world.event());
         }
-    }
+        if arguments.events && console.is_read() {
+            write_event(world, &mut lines);
+            if lines.len() >= BATCH_BYTES {
+                print_batch(&mut lines, console);
+            }
+        }
+        match arguments.trace {
+            true if arguments.wants_json() => console.aside(Narration(world)),
+            true => console.say(Narration(world)),
+            false => {}
+        }
+    });
+    print_batch(&mut lines, console);
+    (outcome.err(), counts.map(|counts| Stats::of(run.world(), counts)))
+}
+
+fn print_batch(lines: &mut String, console: &mut Console) {
+    console.print_with(|| io::stdout().write_all(lines.as_bytes()));
+    lines.clear();
 }
 
 /// A line about the latest event. It is put into words only if it is printed.
@@ -100,7 +150,13 @@ fn in_words(world: &World, name: &str, problem: Option<&Problem>) -> String {
     format!("{name}: {verdict}, seed {}, {events}{off}{checks}", setup.seed)
 }
 
-fn as_json(world: &World, name: &str, problem: Option<&Problem>, text: &str) -> String {
+fn as_json(
+    world: &World,
+    name: &str,
+    problem: Option<&Problem>,
+    text: &str,
+    stats: Option<&Stats>,
+) -> String {
     let violations = world.observer().violations().iter().map(|violation| {
         json!({
             "check": violation.check().to_string(),
@@ -112,7 +168,8 @@ fn as_json(world: &World, name: &str, problem: Option<&Problem>, text: &str) -> 
         let (line, column) = problem.line_and_column(text);
         json!({ "line": line, "column": column, "message": problem.message, "help": problem.help })
     });
-    let report = json!({
+    let mut report = json!({
+        "type": "run",
         "file": name,
         "seed": world.setup().seed,
         "passed": problem.is_none(),
@@ -123,5 +180,8 @@ fn as_json(world: &World, name: &str, problem: Option<&Problem>, text: &str) -> 
         "inconclusive": Vec::from_iter(world.observer().inconclusive().map(|(check, _)| check.to_string())),
         "disabled": world.setup().rules.disabled().map(|rule| rule.to_string()).collect::<Vec<_>>(),
     });
+    if let Some(stats) = stats {
+        report["stats"] = json!(stats);
+    }
     report.to_string()
 }

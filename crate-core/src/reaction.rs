@@ -1,6 +1,7 @@
 /// The rule that decided a call, for logs and explanations. A host that only calls `tick` never has
 /// to act on it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Reaction {
     /// Nothing worth naming.
     #[default]

@@ -13,10 +13,11 @@
 
 pub mod export;
 
+pub use stopsign_costs as costs;
 pub use stopsign_search as search;
 pub use stopsign_world::scenario;
 
-// What those three take and give.
+// What those take and give.
 pub use stopsign_pictures::picture;
 pub use stopsign_trace as trace;
 pub use stopsign_words::narrate;

@@ -216,7 +216,8 @@ pub enum Cut {
     Isolate(NodeId),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum CrashPoint {
     BeforeSync,
     BeforeSend,

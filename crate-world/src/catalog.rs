@@ -134,6 +134,11 @@ impl Call {
     pub fn took(&self) -> Option<Millis> {
         self.ended_at.map(|ended_at| ended_at - self.opened_at)
     }
+
+    /// The same, or for a pending call how long it has taken by `now`.
+    pub fn waited(&self, now: Millis) -> Millis {
+        self.ended_at.unwrap_or(now) - self.opened_at
+    }
 }
 
 #[derive(Debug)]

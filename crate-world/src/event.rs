@@ -81,7 +81,8 @@ pub enum Instruction {
     ForbidCampaigns,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Loss {
     Cut,
     ReceiverDown,
@@ -89,7 +90,8 @@ pub enum Loss {
     Chance,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum CallMoment {
     Opened,
     RouteFound,

@@ -2,13 +2,15 @@
 
 pub(crate) const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
-/// Replaces what a terminal or a bidirectional layout would act on, and what XML forbids.
+/// Whether a terminal or a bidirectional layout would act on it, or XML forbids it.
+pub fn acts_on_display(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Replaces such characters.
 pub fn harmless(text: &str) -> String {
-    let acts = |character: char| {
-        character.is_control()
-            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    text.replace('\t', " ").replace(acts, "\u{fffd}")
+    text.replace('\t', " ").replace(acts_on_display, "\u{fffd}")
 }
 
 /// At most `most` characters, the last an ellipsis if any were cut.

@@ -10,7 +10,8 @@ use crate::{
 };
 
 /// Whether a node takes proposals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Seal {
     /// It does.
     Open,

@@ -29,8 +29,10 @@ pub(super) fn about_call(inquiry: Inquiry<'_>, id: CallId) -> Vec<Explanation> {
     let (call, label) = (catalog.call(id), code(call_label(id, catalog)));
     let result = code(call_result(call.state, catalog));
     let opened_in = inquiry.world.observer().calls.get(id).opened_in;
-    let mut reasons =
-        vec![inquiry.line(opened_in, format!("The call opened at {}.", call.gateway))];
+    let verb = if call.state == CallState::Pending { "has waited" } else { "took" };
+    let waited = Span(call.waited(inquiry.world.now()));
+    let opening = format!("The call opened at {}, and {verb} {waited}.", call.gateway);
+    let mut reasons = vec![inquiry.line(opened_in, opening)];
     let question = match call.state {
         CallState::Pending => {
             reasons.extend(whereabouts(inquiry, id));

@@ -57,13 +57,24 @@ pub(super) fn call_moment(
 
 pub(super) fn call_news(teller: &Teller<'_>) -> Option<String> {
     let catalog = teller.world.catalog();
+    // Stepping by hand can leave the clock standing, and "after 0ms" would only puzzle.
+    let after = |id| match catalog.call(id).took() {
+        Some(took @ 1..) => format!(" after {}", Span(took)),
+        _ => String::new(),
+    };
     let ended = teller.find(|fact| match *fact {
-        Fact::CallEnded(id, state @ CallState::Ok(_)) => {
-            Some(format!("{} returns {}.", teller.call(id), code(call_result(state, catalog))))
-        }
-        Fact::CallEnded(id, state) => {
-            Some(format!("{} ends with {}.", teller.call(id), alarm(call_result(state, catalog))))
-        }
+        Fact::CallEnded(id, state @ CallState::Ok(_)) => Some(format!(
+            "{} returns {}{}.",
+            teller.call(id),
+            code(call_result(state, catalog)),
+            after(id)
+        )),
+        Fact::CallEnded(id, state) => Some(format!(
+            "{} ends with {}{}.",
+            teller.call(id),
+            alarm(call_result(state, catalog)),
+            after(id)
+        )),
         _ => None,
     });
     let grace = || {

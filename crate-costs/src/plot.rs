@@ -1,0 +1,160 @@
+//! What a timeline draws of a run's costs. However long the run, it is no more than has room.
+
+use std::cmp::Reverse;
+
+use stopsign_world::catalog::CallState;
+use stopsign_world::time::{Millis, Step};
+use stopsign_world::world::World;
+
+use crate::gaps::{Gap, gaps_of};
+use crate::stats::Service;
+
+/// Of the calls that fall in one cell of a grid, only the slowest is drawn.
+const CELL_WIDTH: f32 = 7.0;
+const CELL_ROWS: usize = 10;
+/// A gap is an outage from this many median waits on, or from `SURE_OUTAGE` on if that is less.
+const MEDIANS_IN_AN_OUTAGE: Millis = 4;
+const SHORTEST_OUTAGE: Millis = 100;
+const SURE_OUTAGE: Millis = 1000;
+const NARROWEST_BAND: f32 = 3.0;
+const CHARACTER_WIDTH: f32 = 6.7;
+
+/// Its `x` goes by steps, in pixels. A `height` is from 0 to 1, on a logarithmic scale.
+#[derive(Debug, PartialEq)]
+pub struct Plot {
+    pub service: Service,
+    /// The waits that have a line, with their heights.
+    pub grid: Vec<(Millis, f32)>,
+    pub dots: Vec<Dot>,
+    pub bands: Vec<Band>,
+}
+
+/// A call, where it ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dot {
+    pub x: f32,
+    pub height: f32,
+    /// How many configurations had started before the latest. `None` if the call got no answer.
+    pub epoch_index: Option<usize>,
+}
+
+/// An outage, or the pause at a handover.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Band {
+    pub left: f32,
+    pub right: f32,
+    pub gap: Gap,
+    /// Where its label begins, and the text, if there is room for one.
+    pub label: Option<(f32, String)>,
+}
+
+impl Plot {
+    /// Of the run that ended in `world`, for a timeline with `last_step` at `width`.
+    pub fn of(world: &World, last_step: Step, width: f32) -> Self {
+        let gaps = gaps_of(world);
+        let service = Service::of(world, &gaps);
+        let x_of = |step: Step| step as f32 / last_step.max(1) as f32 * width;
+        let scale = Scale::of(world);
+        Self {
+            grid: scale.grid(),
+            dots: dots(world, &scale, &x_of),
+            bands: bands(&gaps, &service, &x_of, width),
+            service,
+        }
+    }
+}
+
+/// Up from a power of ten. Anything quicker lies at the bottom.
+struct Scale {
+    bottom: Millis,
+    top: Millis,
+}
+
+impl Scale {
+    fn of(world: &World) -> Self {
+        let slowest = world.catalog().calls().filter_map(|(_, call)| call.took()).max();
+        let top = slowest.unwrap_or(0).max(1000);
+        // Three lines are all that have room for their labels.
+        Self { bottom: 10_u32.pow(top.ilog10() - 2), top }
+    }
+
+    fn height(&self, wait: Millis) -> f32 {
+        let above_bottom = |wait: Millis| (wait.max(self.bottom) as f32 / self.bottom as f32).ln();
+        above_bottom(wait) / above_bottom(self.top)
+    }
+
+    fn grid(&self) -> Vec<(Millis, f32)> {
+        [1, 10, 100].map(|times| (self.bottom * times, self.height(self.bottom * times))).into()
+    }
+}
+
+fn dots(world: &World, scale: &Scale, x_of: &dyn Fn(Step) -> f32) -> Vec<Dot> {
+    let (observer, epochs) = (world.observer(), world.observer().log.epochs());
+    let columns = (x_of(world.steps()) / CELL_WIDTH) as usize + 1;
+    // An answer never hides a failure, so each has cells of its own.
+    let mut cells = vec![[[None; 2]; CELL_ROWS + 1]; columns];
+    for (id, call) in world.catalog().calls() {
+        let Some((took, step)) = call.took().zip(observer.calls.get(id).ended_in) else { continue };
+        let is_answered = matches!(call.state, CallState::Ok(_));
+        let row = (scale.height(took) * CELL_ROWS as f32) as usize;
+        let cell = &mut cells[(x_of(step) / CELL_WIDTH) as usize][row][usize::from(is_answered)];
+        *cell = (*cell).max(Some((took, step, is_answered)));
+    }
+    let dot = |(took, step, is_answered): (Millis, Step, bool)| {
+        let epoch_index = epochs.partition_point(|_, epoch| epoch.started_in < step).max(1) - 1;
+        let epoch_index = is_answered.then_some(epoch_index);
+        Dot { x: x_of(step), height: scale.height(took), epoch_index }
+    };
+    cells.into_iter().flatten().flatten().flatten().map(dot).collect()
+}
+
+fn bands(gaps: &[Gap], service: &Service, x_of: &dyn Fn(Step) -> f32, width: f32) -> Vec<Band> {
+    let median = service.waits.of_answered(50).unwrap_or(0);
+    let least = (median * MEDIANS_IN_AN_OUTAGE).clamp(SHORTEST_OUTAGE, SURE_OUTAGE);
+    let pauses = service.handovers.iter().filter_map(|handover| handover.pause);
+    let outages = gaps.iter().copied().filter(|gap| gap.duration >= least);
+    let mut notable =
+        Vec::from_iter(pauses.map(|gap| (gap, true)).chain(outages.map(|gap| (gap, false))));
+    // The longest get room first, and as a handover's if they are one.
+    notable.sort_by_key(|(gap, _)| Reverse(gap.duration));
+    let (mut bands, mut labels) = (Vec::<Band>::new(), Vec::<(f32, f32)>::new());
+    let mut is_taken = vec![false; (width / NARROWEST_BAND) as usize + 1];
+    for (gap, is_handover) in notable {
+        let left = x_of(gap.first_step);
+        let right = x_of(gap.last_step).max(left + NARROWEST_BAND);
+        let middle = (left.midpoint(right).min(width) / NARROWEST_BAND) as usize;
+        if gap.duration == 0 || std::mem::replace(&mut is_taken[middle], true) {
+            continue;
+        }
+        let whole = match is_handover {
+            true => format!("handover: {}", gap.length()),
+            false => format!("{} without a write", gap.length()),
+        };
+        let label = [whole, gap.length()].into_iter().find_map(|text| {
+            let room = text.len() as f32 * CHARACTER_WIDTH + 12.0;
+            let start = label_start((left, right), room, width, &labels, &bands)?;
+            labels.push((start, start + room));
+            Some((start, text))
+        });
+        bands.push(Band { left, right, gap, label });
+    }
+    bands.sort_by_key(|band| band.gap.first_step);
+    bands
+}
+
+/// Inside its band, or else next to it, clear of the labels and bands that are there already.
+fn label_start(
+    (left, right): (f32, f32),
+    room: f32,
+    width: f32,
+    labels: &[(f32, f32)],
+    bands: &[Band],
+) -> Option<f32> {
+    let inside = (room <= right - left).then_some(left);
+    inside.into_iter().chain([right, left - room, left]).find(|&start| {
+        let mut taken =
+            labels.iter().copied().chain(bands.iter().map(|band| (band.left, band.right)));
+        (0.0..=width - room).contains(&start)
+            && taken.all(|(from, to)| to <= start || start + room <= from)
+    })
+}
