@@ -105,7 +105,8 @@ pub enum CallMoment {
 }
 
 /// Why a leader has stepped down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Resignation {
     /// Too few voters acknowledge it.
     NoQuorum,

@@ -5,6 +5,8 @@ import { checkOptions } from "./options.js";
 
 /** @typedef {import("./stopsign.d.ts").Simulation} Api */
 /** @typedef {import("./stopsign-full.js").Run} Run */
+/** @typedef {import("./stopsign-full.js").Pool} Pool */
+/** @typedef {import("./stopsign-full.js").Events} Events */
 /** @typedef {{ message: string, help: string, line: number, column: number, kind: "unusable" | "failed" }} Problem */
 
 /** How long a long run may keep the thread at a time. */
@@ -61,12 +63,24 @@ function pictureOptions(call, views, options) {
   return { ...options, views: names.join(" ").match(/[^\s,]+/g) };
 }
 
+/**
+ * @template T
+ * @param {Events} events
+ * @param {(line: string) => T} read
+ */
+function* eachLine(events, read) {
+  for (let lines; (lines = checked(() => events.lines())); ) {
+    for (const line of lines.slice(0, -1).split("\n")) yield read(line);
+  }
+  events.free();
+}
+
 /** @type {typeof import("./stopsign.d.ts").simulate} */
 export async function simulate(text, options) {
   const bytes = bytesOf(text);
   checkOptions("simulate", options, ["seed", "signal", "onProgress"]);
   const { seed, signal, onProgress } = options ?? {};
-  const { Recording, Run } = await fullBuild();
+  const { Pool, Recording, Run } = await fullBuild();
   signal?.throwIfAborted();
   const recording = checked(() => new Recording(bytes, seed === undefined ? undefined : BigInt(seed)));
   try {
@@ -84,18 +98,49 @@ export async function simulate(text, options) {
     throw error;
   }
   const [run, failure] = checked(() => recording.finish());
-  const simulation = new Simulation(new HeldRun(run, Run.resume));
+  const simulation = new Simulation(new HeldRun(run, Run.resume), () => new Pool());
   if (failure) throw new ScenarioError(failure, simulation);
   return simulation;
+}
+
+/** @type {typeof import("./stopsign.d.ts").pooledStats} */
+export async function pooledStats(simulations) {
+  const { Pool } = await fullBuild();
+  const pool = new Pool();
+  for await (const simulation of simulations) Simulation.addTo(pool, simulation);
+  return statsIn(pool);
+}
+
+/**
+ * Uses the pool up.
+ * @param {Pool} pool
+ */
+function statsIn(pool) {
+  const json = checked(() => pool.json());
+  pool.free();
+  return JSON.parse(json);
 }
 
 /** @implements {Api} */
 class Simulation {
   #held;
+  #newPool;
 
-  /** @param {HeldRun} held */
-  constructor(held) {
-    this.#held = held;
+  /**
+   * @param {HeldRun} held
+   * @param {() => Pool} newPool
+   */
+  constructor(held, newPool) {
+    [this.#held, this.#newPool] = [held, newPool];
+  }
+
+  /**
+   * @param {Pool} pool
+   * @param {unknown} simulation
+   */
+  static addTo(pool, simulation) {
+    if (!(simulation instanceof Simulation)) throw new TypeError("`pooledStats` takes a list of simulations, as `simulate` gives them");
+    simulation.#use((run) => pool.add(run));
   }
 
   /**
@@ -141,6 +186,26 @@ class Simulation {
   state(options) {
     checkOptions("state", options, ["latest"]);
     return this.#use((run) => run.state(options?.latest ?? Infinity));
+  }
+
+  /** @param {never} [options] */
+  stats(options) {
+    checkOptions("stats", options);
+    const pool = this.#newPool();
+    Simulation.addTo(pool, this);
+    return statsIn(pool);
+  }
+
+  /** @param {never} [options] */
+  events(options) {
+    checkOptions("events", options);
+    return eachLine(this.#use((run) => run.events()), JSON.parse);
+  }
+
+  /** @param {never} [options] */
+  eventLines(options) {
+    checkOptions("eventLines", options);
+    return eachLine(this.#use((run) => run.events()), (line) => `${line}\n`);
   }
 
   /** @param {never} [options] */

@@ -5,6 +5,9 @@
  */
 export function simulate(scenario: string | Uint8Array, options?: SimulateOptions): Promise<Simulation>;
 
+/** The figures of several runs together, as `stopsign run --stats --seeds` pools them. A generator need hold only one run at a time. */
+export function pooledStats(simulations: Iterable<Simulation | Promise<Simulation>> | AsyncIterable<Simulation>): Promise<Stats>;
+
 export interface SimulateOptions {
   /** In place of the scenario's own, also in `scenario()`. */
   seed?: number | bigint;
@@ -30,6 +33,12 @@ export interface Simulation {
   apply(statements: string): void;
   /** With `latest`, only so many of the log, the calls and the configurations, which grow with the run. */
   state(options?: { latest?: number }): State;
+  /** What the whole run cost, as `stopsign run --stats --json` gives it. It replays the run. */
+  stats(): Stats;
+  /** The events of the whole run as it is now, from step 1. They are made as they are read. */
+  events(): IterableIterator<RunEvent>;
+  /** The same as the lines of `stopsign run --events`, each with its line break. */
+  eventLines(): IterableIterator<string>;
   /** Of the whole run, as `stopsign run --json` gives it for `scenario()`. */
   digest(): string;
   /** Text that replays to the whole run, with a `format` line. */
@@ -115,7 +124,8 @@ export interface NodeState {
 
 export type EnvelopeKind =
   | "prepare" | "promise" | "promise_range" | "accept" | "accepted" | "commit" | "learn" | "nack"
-  | "heartbeat" | "status" | "checkpoint" | "forward" | "reply";
+  | "heartbeat" | "status" | "checkpoint" | "forward" | "reply"
+  | "pre_vote" | "pre_vote_reply" | "heartbeat_ack" | "commit_ack" | "relay_call";
 
 export interface Envelope {
   id: number;
@@ -158,6 +168,10 @@ export interface Call {
   gateway: number;
   state: "pending" | "ok" | "unknown" | "unavailable";
   result: string | null;
+  /** Virtual milliseconds. */
+  openedAt: number;
+  /** How long it took to end, with a result or without. `null` while it is pending. */
+  took: number | null;
 }
 
 export interface Violation {
@@ -165,6 +179,190 @@ export interface Violation {
   step: number;
   message: string;
 }
+
+/** What one run cost, or several together. Times are virtual milliseconds. The manual of the command line defines each figure. */
+export interface Stats {
+  runs: number;
+  /** How long they ran in all. */
+  time: number;
+  calls: { total: number; answered: number; unknown: number; unavailable: number; pending: number };
+  /** Of all calls. One with no answer is slower than any answer, so a figure is `null` if too few were answered. */
+  wait: { median: number | null; p99: number | null };
+  /** Of the answered calls alone; `null` if there are none. */
+  answeredWait: { median: number | null; p99: number | null; longest: number | null };
+  /** `null` if no write was tried. */
+  longestWithoutWrite: Gap | null;
+  /** The gap that the run ended in, or of several runs the longest such. */
+  withoutWriteAtEnd: Gap | null;
+  handovers: Handover[];
+  /** Those that were won. */
+  elections: number;
+  /** How many were sent, whatever became of them. */
+  envelopes: Record<EnvelopeKind, number>;
+}
+
+/** A time in which clients wanted a write and got none. */
+export interface Gap {
+  /** Of its run. From 2^53 on, it is rounded. */
+  seed: number;
+  start: number;
+  duration: number;
+  firstStep: number;
+  lastStep: number;
+  /** The run ended first, so the duration is only the least that it would have been. */
+  unfinished: boolean;
+}
+
+export interface Handover {
+  seed: number;
+  /** The one that was sealed. */
+  configuration: number;
+  /** The step in which a machine first applied the stop sign. */
+  sealedIn: number;
+  /** The longest gap from then to the first answer to a write above the stop sign. `null` if no write was tried that could tell. */
+  pause: Gap | null;
+}
+
+/** One step of a run. A later version may add types and fields to it and its parts. */
+export interface RunEvent {
+  type: "event";
+  step: number;
+  time: number;
+  /** `null` for the clock and the network. */
+  machine: number | null;
+  cause: Cause;
+  /** The rule of the core that dealt with the cause, such as `voted` or `reached_quorum`, or else `idle`. */
+  reaction: string;
+  /** Such as `Configuration_Mismatch`. */
+  refusal: string | null;
+  /** What followed, in order. */
+  facts: Fact[];
+}
+
+export type Cause =
+  | { type: "start" }
+  | { type: "clock" }
+  | { type: "tick" }
+  | { type: "stuck_leader" }
+  | { type: "succession" }
+  | { type: "status_timer" }
+  | { type: "arrived"; envelope: SentEnvelope }
+  | { type: "lost"; envelope: SentEnvelope; reason: "cut" | "receiver_down" | "chance" }
+  | { type: "intervened"; intervention: Intervention }
+  | { type: "cut"; cut: Cut }
+  | { type: "unblocked"; cut: Cut }
+  | { type: "set"; condition: Condition }
+  | { type: "healed" }
+  | { type: "campaign" }
+  | { type: "propose"; entry: Entry }
+  | { type: "reconfigure"; voters: number[]; learners: number[]; configuration: number | null; mode: Configuration["mode"] | null; quorums: Quorums | null; metadata: string }
+  | { type: "handover"; from: number | null }
+  | { type: "call"; call: CallId; moment: "opened" | "route_found" | "retry" | "silence" | "grace_ended" | "deadline" | "relay" }
+  | { type: "crash" }
+  | { type: "arm_crash"; point: CrashPoint; inHandover: boolean }
+  | { type: "restart" }
+  | { type: "wipe" }
+  | { type: "trim" };
+
+export type Fact =
+  | { type: "wrote"; configuration: number; record: JournalRecord }
+  | { type: "buffered"; record: JournalRecord }
+  | { type: "lost_write"; record: JournalRecord }
+  | { type: "sent"; envelope: SentEnvelope }
+  | { type: "looped"; message: Message }
+  | { type: "touched"; envelope: SentEnvelope }
+  | { type: "unparked"; envelope: SentEnvelope }
+  | { type: "proposed"; slot: number; entry: Entry }
+  | { type: "elected"; ballot: Ballot }
+  | { type: "stepped_down"; reason: "no_quorum" | "nothing_chosen" }
+  | { type: "seal_changed"; seal: NodeState["seal"] }
+  | { type: "applied"; configuration: number; slot: number; entry: Entry; effect: Effect }
+  | { type: "checkpointed"; slot: number }
+  | { type: "loaded"; configuration: number; applied: number; source: Source }
+  | { type: "crashed"; point: CrashPoint | null }
+  | { type: "appeared"; machine: number }
+  | { type: "offered"; call: CallId; route: Route }
+  | { type: "passed_on"; call: CallId; route: Route }
+  | { type: "call_refused"; call: CallId; refusal: string }
+  | { type: "grace_started"; call: CallId; route: Route }
+  | { type: "grace_cancelled"; call: CallId }
+  | { type: "route_retired"; call: CallId; route: Route }
+  | { type: "call_ended"; call: CallId; outcome: Outcome; took: number }
+  | { type: "chosen"; configuration: number; slot: number; ballot: Ballot; entry: Entry }
+  | { type: "violated"; check: string };
+
+export interface SentEnvelope { id: number; from: number; to: number; configuration: number; sentIn: number; sentAt: number; message: Message }
+
+export type Message =
+  | { type: "prepare"; ballot: Ballot; first: number; last: number; scope: "global" | "bounded" }
+  | { type: "promise"; ballot: Ballot; slot: number; vote: Ballot | null; state: "empty" | "voted" | "chosen"; entry: Entry }
+  | { type: "promise_range"; ballot: Ballot; first: number; last: number; reported: number; more: boolean; decidedThrough: number; trimId: number; trimSlot: number }
+  | { type: "accept"; ballot: Ballot; slot: number; entry: Entry }
+  | { type: "accepted"; ballot: Ballot; slot: number; decidedThrough: number }
+  | { type: "commit"; slot: number; entry: Entry }
+  | { type: "learn"; first: number; count: number }
+  | { type: "nack"; rejected: Ballot; promised: Ballot; slot: number; decidedThrough: number }
+  | { type: "heartbeat"; ballot: Ballot; decidedThrough: number }
+  | { type: "status"; applied: number; wantsReply: boolean; knowsBallot: boolean }
+  | { type: "checkpoint"; configuration: number; applied: number }
+  | { type: "forward"; call: CallId }
+  | { type: "reply"; call: CallId; result: string | null; refusal: string | null }
+  | { type: "pre_vote"; askedAt: number }
+  | { type: "pre_vote_reply"; askedAt: number; standsBy: number | null; promised: Ballot | null }
+  | { type: "heartbeat_ack"; ballot: Ballot; decidedThrough: number }
+  | { type: "commit_ack"; decidedThrough: number }
+  | { type: "relay_call"; call: CallId };
+
+export type JournalRecord =
+  | { type: "promise"; ballot: Ballot }
+  | { type: "promise_at"; ballot: Ballot; slot: number }
+  | { type: "vote"; ballot: Ballot; slot: number; entry: Entry }
+  | { type: "chosen"; slot: number; entry: Entry }
+  | { type: "trim"; trimId: number; trimSlot: number };
+
+export type Entry =
+  | { type: "noop" }
+  | { type: "command"; value: string }
+  | { type: "call"; call: CallId }
+  | { type: "stop"; configuration: number; voters: number[]; learners: number[] };
+
+/** The client and the number tell one call from another. */
+export interface CallId { client: string; number: number; key: string; operation: Operation }
+/** An amount is text, since it has 64 bits. */
+export type Operation = { type: "put"; value: string } | { type: "get" } | { type: "add"; amount: string };
+export type Outcome = { type: "pending" } | { type: "ok"; result: string | null } | { type: "unknown" } | { type: "unavailable" };
+
+export type Effect =
+  | { type: "none" }
+  | { type: "read"; result: string | null }
+  | { type: "wrote"; key: string; before: string | null; after: string }
+  | { type: "repeated"; result: string | null }
+  | { type: "outdated" };
+
+/** Where a machine's new state came from. */
+export type Source = { type: "disk" } | { type: "handover" } | { type: "entered"; from: number; left: number } | { type: "caught_up"; from: number };
+
+export type Intervention =
+  | { type: "drop" }
+  | { type: "duplicate" }
+  | { type: "delay"; by: number }
+  | { type: "hold"; name: string | null; untilHandover: boolean }
+  | { type: "release" };
+
+export type Cut = { type: "block"; pattern: Pattern } | { type: "partition"; groups: number[][] } | { type: "isolate"; machine: number };
+
+/** An empty list of machines means all of them. */
+export type Condition =
+  | { type: "latency"; from: number[]; to: number[]; least: number; most: number }
+  | { type: "loss"; from: number[]; to: number[]; percent: number };
+
+/** A part that is `null` matches anything. */
+export interface Pattern { name: string | null; kind: EnvelopeKind | null; from: number | null; to: number | null; slot: number | null; configuration: number | null }
+export interface Route { configuration: number; to: number; ballot: Ballot | null }
+export interface Quorums { read: number; write: number }
+/** As `round.node`. */
+export type Ballot = string;
+export type CrashPoint = "before_sync" | "before_send";
 
 /** `<stopsign-player>`. Importing this module defines it. */
 export class StopsignPlayer extends HTMLElement {

@@ -6,7 +6,7 @@ import "./held-run.js";
 import "./options.js";
 import { StopsignPlayer } from "./player.js";
 
-export { ScenarioError, simulate } from "./simulation.js";
+export { ScenarioError, pooledStats, simulate } from "./simulation.js";
 export { StopsignPlayer };
 
 // Servers that render pages have no elements, and a page may load two copies of this file.

@@ -200,6 +200,7 @@ impl LogEntry {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Call<'a> {
     client: &'a str,
     number: u32,
@@ -208,6 +209,8 @@ struct Call<'a> {
     gateway: NodeId,
     state: &'static str,
     result: Option<String>,
+    opened_at: Millis,
+    took: Option<Millis>,
 }
 
 impl<'a> Call<'a> {
@@ -230,6 +233,8 @@ impl<'a> Call<'a> {
             gateway: call.gateway,
             state,
             result,
+            opened_at: call.opened_at,
+            took: call.took(),
         }
     }
 }

@@ -9,7 +9,7 @@ use stopsign_world::catalog::{Catalog, Client, ConfigurationKey, Datum, Key, Wor
 use stopsign_world::check::Check;
 use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::Kind;
-use stopsign_world::event::{CallMoment, Loss, Refusal};
+use stopsign_world::event::{CallMoment, Loss, Refusal, Resignation};
 
 pub(super) trait Data {
     fn write<S: Serializer>(&self, catalog: &Catalog, out: S) -> Result<S::Ok, S::Error>;
@@ -36,8 +36,8 @@ macro_rules! written_as {
 }
 
 written_as! {
-    bool, u16, u32, u64, str, String, NodeId, Scope, SlotState => |value, _| value;
-    Kind, Mode, Check, Reaction, Seal, Loss, CallMoment, CrashPoint => |name, _| <&str>::from(name);
+    bool, u16, u32, u64, f64, str, String, NodeId, Scope, SlotState => |value, _| value;
+    Kind, Mode, Check, Reaction, Seal, Loss, CallMoment, CrashPoint, Resignation => |name, _| <&str>::from(name);
     Ballot => |ballot, _| (*ballot != Ballot::NONE).then(|| ballot.to_string());
     Refusal => |refusal, _| refusal.name().to_string();
     Error => |error, _| Refusal::Core(*error).name().to_string();

@@ -5,6 +5,7 @@ use serde::ser::SerializeMap;
 use stopsign_core::Quorums;
 use stopsign_world::action::{Cut, Intervention};
 use stopsign_world::catalog::{CallId, CallState, Catalog, Entry, Operation};
+use stopsign_world::condition::Condition;
 use stopsign_world::envelope::{Envelope, Message, Pattern, Payload};
 use stopsign_world::event::{Cause, Event, Fact, Record, Route, Source};
 use stopsign_world::store::Effect;
@@ -49,11 +50,14 @@ shapes! {
         Cause::Clock => "clock",
         Cause::Tick => "tick",
         Cause::StuckLeader => "stuck_leader",
+        Cause::Succession => "succession",
         Cause::StatusTimer => "status_timer",
         Cause::Arrived(envelope) => "arrived" { envelope },
         Cause::Lost(envelope, reason) => "lost" { envelope, reason },
         Cause::Intervened(intervention) => "intervened" { intervention },
         Cause::Cut(cut) => "cut" { cut },
+        Cause::Unblocked(cut) => "unblocked" { cut },
+        Cause::Set(condition) => "set" { condition },
         Cause::Healed => "healed",
         Cause::Campaign => "campaign",
         Cause::Propose(entry) => "propose" { entry },
@@ -77,6 +81,7 @@ shapes! {
         Fact::Unparked(envelope) => "unparked" { envelope },
         Fact::Proposed { slot, entry } => "proposed" { slot, entry },
         Fact::Elected(ballot) => "elected" { ballot },
+        Fact::SteppedDown(reason) => "stepped_down" { reason },
         Fact::SealChanged(seal) => "seal_changed" { seal },
         Fact::Applied { configuration, slot, entry, effect } => "applied" { configuration, slot, entry, effect },
         Fact::Checkpointed(slot) => "checkpointed" { slot },
@@ -84,6 +89,7 @@ shapes! {
         Fact::Crashed(point) => "crashed" { point },
         Fact::Appeared(machine) => "appeared" { machine },
         Fact::Offered(call, route) => "offered" { call, route },
+        Fact::PassedOn(call, route) => "passed_on" { call, route },
         Fact::CallRefused(call, refusal) => "call_refused" { call, refusal },
         Fact::GraceStarted(call, route) => "grace_started" { call, route },
         Fact::GraceCancelled(call) => "grace_cancelled" { call },
@@ -99,7 +105,12 @@ shapes! {
     }
     Payload {
         Payload::Core(message) => (message),
-        Payload::Status { applied, wants_reply, .. } => "status" { applied, wantsReply: wants_reply },
+        Payload::Status { applied, wants_reply, knows_ballot } => "status" { applied, wantsReply: wants_reply, knowsBallot: knows_ballot },
+        Payload::PreVote { asked_at } => "pre_vote" { askedAt: asked_at },
+        Payload::PreVoteReply { asked_at, stands_by, promised } => "pre_vote_reply" { askedAt: asked_at, standsBy: stands_by, promised },
+        Payload::HeartbeatAck { ballot, prefix } => "heartbeat_ack" { ballot, decidedThrough: prefix },
+        Payload::CommitAck { prefix } => "commit_ack" { decidedThrough: prefix },
+        Payload::RelayCall(call) => "relay_call" { call },
         Payload::Checkpoint(state) => "checkpoint" { configuration: state.configuration, applied: state.applied },
         Payload::Forward(call) => "forward" { call },
         Payload::Reply(call, result) => "reply" { call, result: result.ok(), refusal: result.err() },
@@ -167,11 +178,15 @@ shapes! {
         Cut::Partition(groups) => "partition" { groups },
         Cut::Isolate(machine) => "isolate" { machine },
     }
+    Condition {
+        Condition::Latency(links, (least, most)) => "latency" { from: links.from, to: links.to, least, most },
+        Condition::Loss(links, share) => "loss" { from: links.from, to: links.to, percent: f64::from(share.0) / 100.0 },
+    }
     Pattern {
         Pattern { name, kind, from, to, slot, configuration } => { name, kind, from, to, slot, configuration },
     }
     Route {
-        Route { configuration, to, .. } => { configuration, to },
+        Route { configuration, to, ballot } => { configuration, to, ballot },
     }
     Quorums {
         Quorums { read, write } => { read, write },

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
 use stopsign_app::api::{self, PictureOptions, Simulation};
+use stopsign_costs::{Replay, Stats};
 use stopsign_pictures::export;
 use stopsign_world::time::Step;
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
@@ -69,6 +70,10 @@ impl Run {
         self.0.history().end().digest_text()
     }
 
+    pub fn events(&self) -> Events {
+        Events(Replay::new(self.0.history()))
+    }
+
     pub fn scenario(&self) -> String {
         self.0.history().text()
     }
@@ -95,5 +100,37 @@ impl Run {
 
     pub fn resume(parked: JsValue) -> Result<Self, JsValue> {
         Simulation::resume(&from_value(parked)?).map(Self).map_err(to_js)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Events(Replay);
+
+#[wasm_bindgen]
+impl Events {
+    /// The next few, each ending in a line break. It is empty at the end.
+    pub fn lines(&mut self) -> String {
+        self.0.event_lines(256)
+    }
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Pool(Stats);
+
+#[wasm_bindgen]
+impl Pool {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn add(&mut self, run: &Run) {
+        self.0.pool(&Replay::new(run.0.history()).stats());
+    }
+
+    /// As text, since a seed can be above 2^53.
+    pub fn json(&self) -> String {
+        serde_json::to_string(&self.0).expect("every key is a string")
     }
 }
