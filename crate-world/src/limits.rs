@@ -25,6 +25,7 @@ pub const WINDOW: usize = 64;
 pub const CHUNK: usize = 16;
 pub const CHECKPOINT_EVERY_SLOTS: u64 = 8;
 pub const TICK: Millis = 50;
+pub const HEARTBEAT_INTERVAL: Millis = 3 * TICK;
 
 // Larger, and owners can refuse each other's revocations for good. A smaller chunk, and the queue
 // behind a dead owner can outlast every deadline.

@@ -10,7 +10,7 @@ use super::view::{Contents, HeldSlot, NodeReport, NodeStatus};
 use crate::catalog::Entry;
 use crate::configuration::Mode;
 use crate::event::Record;
-use crate::limits::{CHUNK, MAX_VOTERS, TICK, WINDOW};
+use crate::limits::{CHUNK, HEARTBEAT_INTERVAL, MAX_VOTERS, TICK, WINDOW};
 use crate::random::Random;
 
 /// How many evenly spread timeouts the voters start with. Stored runs fix this.
@@ -108,6 +108,7 @@ fn settings_for(start: &Start<'_>) -> Result<Settings<MAX_VOTERS>, Error> {
     Random::new(seed, ("timeouts", key.id)).shuffle(&mut timeouts);
     let options = Options {
         election_timeout_ticks: timeouts[index.unwrap_or(0)],
+        heartbeat_interval_ticks: HEARTBEAT_INTERVAL / TICK,
         rotating_ownership: configuration.mode == Mode::Rotating,
         ..Options::default()
     };

@@ -108,7 +108,9 @@ impl Elector {
         match (*message, env.event.reaction) {
             (Message::Heartbeat { ballot, .. }, Followed | Asked) => {
                 self.hear(ballot, env.now);
-                self.needs_new_timeout |= self.patience.note_heartbeat();
+                if env.enforces(Rule::BackOff) {
+                    self.needs_new_timeout |= self.patience.note_heartbeat(ballot, env.now);
+                }
                 self.heartbeat_to_acknowledge = Some(ballot);
             }
             (Message::Prepare { ballot, .. }, Promised) => self.hear(ballot, env.now),

@@ -1,6 +1,8 @@
 //! How long a voter waits before it takes silence for a failure.
 
-use crate::limits::{MAX_VOTERS, TICK};
+use stopsign_core::Ballot;
+
+use crate::limits::{HEARTBEAT_INTERVAL, MAX_VOTERS, TICK};
 use crate::random::Random;
 use crate::time::Millis;
 
@@ -21,12 +23,26 @@ pub(super) struct Patience {
     fresh: u16,
     /// The round trip within which enough voters answer.
     round_trip: Millis,
+    last_heartbeat: Option<(Ballot, Millis)>,
+    /// Sixteen times the running mean of how late heartbeats are. Uneven or lossy links leave gaps
+    /// that long now and then.
+    unevenness: Millis,
 }
 
 impl Patience {
     pub fn new(random: Random, (least, most): (Millis, Millis)) -> Self {
         let round_trips = [0; MAX_VOTERS];
-        Self { random, least, most, doublings: 0, round_trips, fresh: 0, round_trip: 0 }
+        Self {
+            random,
+            least,
+            most,
+            doublings: 0,
+            round_trips,
+            fresh: 0,
+            round_trip: 0,
+            last_heartbeat: None,
+            unevenness: 0,
+        }
     }
 
     pub fn doublings(&self) -> u32 {
@@ -37,9 +53,9 @@ impl Patience {
         self.round_trip
     }
 
-    /// The least time after which another voter can have timed out.
+    /// How long a silence must last before it agrees that the leader is lost.
     pub fn shortest(&self) -> Millis {
-        (self.least + 2 * self.round_trip).saturating_sub(TICK)
+        (self.least + 2 * self.round_trip + self.unevenness).saturating_sub(TICK)
     }
 
     /// The time by which every follower has timed out.
@@ -65,9 +81,15 @@ impl Patience {
         std::mem::take(&mut self.doublings) > 0
     }
 
-    /// Heartbeats come at a steady pace however slow the link, so a follower needs no allowance.
-    /// Returns whether that shortens the timeout.
-    pub fn note_heartbeat(&mut self) -> bool {
+    /// Heartbeats come at the same pace however slow the link, so a follower needs no allowance for
+    /// round trips. Returns whether that shortens the timeout.
+    pub fn note_heartbeat(&mut self, ballot: Ballot, now: Millis) -> bool {
+        if let Some((earlier, last)) = self.last_heartbeat.replace((ballot, now))
+            && earlier == ballot
+        {
+            let lateness = (now - last).min(self.least).saturating_sub(HEARTBEAT_INTERVAL);
+            self.unevenness = self.unevenness - self.unevenness.div_ceil(16) + lateness;
+        }
         self.round_trip = 0;
         (std::mem::take(&mut self.fresh) != 0) | self.note_progress()
     }
