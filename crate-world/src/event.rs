@@ -100,7 +100,7 @@ pub enum CallMoment {
     Silence,
     GraceEnded,
     Deadline,
-    /// Nothing has come of it, so the other voters are asked to pass it on.
+    /// Nothing has come of it, so the gateway looks in its store, or asks others to pass it on.
     Relay,
 }
 

@@ -41,6 +41,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.ballot
     }
 
+    /// The first and last slot of its latest `prepare`.
+    pub fn asked_slots(&self) -> (Slot, Slot) {
+        (self.gathering.first, self.gathering.last)
+    }
+
     /// Its promise for all slots.
     pub fn promised(&self) -> Ballot {
         self.promised

@@ -46,6 +46,9 @@ pub(super) fn call_moment(
                 strong("retires the route")
             )
         }
+        CallMoment::Relay if teller.event.sent().next().is_none() => {
+            format!("{who} finds the result of {call} in the checkpoint that it took.")
+        }
         CallMoment::Relay => format!(
             "{who} has no answer to {call}, and asks {} to {} to the leader.",
             addressees(teller, Kind::RelayCall),

@@ -66,14 +66,8 @@ pub(super) fn pass_on(machine: &mut Machine, id: CallId, env: &mut Environment) 
 /// Whether the call needs no proposal: it has been applied here, and `asker` now gets its result, or
 /// this machine leads and has it in a slot.
 fn is_in_hand(machine: &mut Machine, asker: NodeId, id: CallId, env: &mut Environment) -> bool {
-    let call = *env.catalog.call(id);
-    if let Some((number, result)) =
-        machine.state().and_then(|state| state.last_call_of(call.client))
-        && number >= call.number
-    {
-        if number == call.number {
-            machine.replica.send(asker, Payload::Reply(id, Ok(result)), env);
-        }
+    if let Some(result) = machine.replica.result_of(id, env) {
+        machine.replica.send(asker, Payload::Reply(id, Ok(result)), env);
         return true;
     }
     let slots = machine.node().filter(|_| machine.is_proposer()).map(|node| node.held_slots());
@@ -82,7 +76,7 @@ fn is_in_hand(machine: &mut Machine, asker: NodeId, id: CallId, env: &mut Enviro
             && (held.state == SlotState::Chosen
                 || Some(held.vote) == machine.node().map(|node| node.ballot))
     });
-    if is_proposed && asker == call.gateway {
+    if is_proposed && asker == env.catalog.call(id).gateway {
         machine.gateway.owe_reply(id, asker, env);
     }
     is_proposed

@@ -71,7 +71,11 @@ impl OpenCall {
             replica.configuration(env).filter(has_leader).into_iter().flat_map(|own| own.voters());
         voters.copied().filter(move |&voter| {
             let is_asked = match go_betweens {
-                [] => self.may_be_chosen && self.live_route().is_none_or(|route| route.to != voter),
+                [] => {
+                    self.may_be_chosen
+                        && env.enforces(Rule::RouteRetirement)
+                        && self.live_route().is_none_or(|route| route.to != voter)
+                }
                 _ => go_betweens.contains(&voter),
             };
             is_asked && voter != replica.id
@@ -84,8 +88,10 @@ impl OpenCall {
             None if go_betweens.is_empty() => self.opened_at + ROUTE_PATIENCE,
             None => self.opened_at,
         };
-        let has_relays = self.relays(replica, go_betweens, env).next().is_some();
-        self.relay_at = has_relays.then_some(due.max(env.now));
+        // A checkpoint may have brought the result, which no decision will bring again.
+        let has_way = self.relays(replica, go_betweens, env).next().is_some()
+            || replica.result_of(self.id, env).is_some();
+        self.relay_at = has_way.then_some(due.max(env.now));
     }
 
     fn retry_later(&mut self, error: Error, env: &mut Environment) {
@@ -165,6 +171,10 @@ impl Gateway {
             return None;
         }
         if moment == CallMoment::Relay {
+            if let Some(result) = replica.result_of(id, env) {
+                self.end(index, CallState::Ok(result), env);
+                return None;
+            }
             let relays =
                 Vec::from_iter(call.relays(replica, &go_betweens(replica, elector, env), env));
             call.may_be_chosen |= !relays.is_empty();
@@ -226,9 +236,10 @@ impl Gateway {
                 continue;
             }
             let successor = view.filter(|&view| retires && Some(view) != call.route);
-            // Seeing the same successor again must not restart the grace, or heartbeats would keep
-            // it from ever ending.
-            if successor != call.grace.map(|(successor, _)| successor) {
+            // Seeing the same successor again, in whatever ballot, must not restart the grace, or it
+            // might never end.
+            let machine = |route: Route| (route.configuration, route.to);
+            if successor.map(machine) != call.grace.map(|(successor, _)| machine(successor)) {
                 // A configuration that has ended will choose nothing more, so there is nothing to wait for.
                 let has_ended = |next: Route| {
                     call.route.is_some_and(|old| old.configuration < next.configuration)

@@ -6,7 +6,7 @@ use stopsign_core::{Error, NodeId, Role, Seal, Slot, SlotState};
 
 use super::disk::Disk;
 use super::environment::Environment;
-use crate::catalog::{Catalog, ConfigurationKey, Entry};
+use crate::catalog::{CallId, Catalog, ConfigurationKey, Datum, Entry};
 use crate::configuration::Configuration;
 use crate::envelope::Payload;
 use crate::event::Fact;
@@ -117,6 +117,13 @@ impl Replica {
     /// The slot of [`Self::fresh_checkpoint`].
     pub fn checkpoint_slot(&self) -> Slot {
         self.applied_stop.map_or(self.applied(), |(stop_slot, _)| stop_slot - 1)
+    }
+
+    /// The call's result, if the store still has it as its client's last.
+    pub fn result_of(&self, id: CallId, env: &Environment) -> Option<Datum> {
+        let call = env.catalog.call(id);
+        let (number, result) = self.state.as_ref()?.last_call_of(call.client)?;
+        (number == call.number).then_some(result)
     }
 
     /// Sends an envelope that is stamped with its configuration.

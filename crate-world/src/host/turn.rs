@@ -73,6 +73,11 @@ impl Turn<'_> {
                 if theirs != own {
                     self.bridge(from, theirs);
                     self.machine.replica.node.as_ref().ok_or(Error::ConfigurationMismatch)?;
+                } else if let Machine { elector: Some(elector), replica, .. } = self.machine
+                    && elector.screens_out(envelope, &message, replica, self.env)
+                {
+                    self.env.event.reaction = Reaction::IgnoredStale;
+                    return Ok(());
                 }
                 let configuration_id = ConfigurationId(theirs.into());
                 let envelope = NodeEnvelope { configuration_id, from, to, message };

@@ -161,6 +161,7 @@ fn status_of<E: LogEntry, const WINDOW: usize, const CHUNK: usize>(
         rotates: node.options().rotating_ownership,
         role: node.role(),
         ballot: node.ballot(),
+        asked_slots: node.asked_slots(),
         promised: node.promised(),
         leader_hint: node.leader_hint(),
         seal: node.seal(),

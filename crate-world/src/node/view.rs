@@ -19,6 +19,8 @@ pub struct NodeStatus {
     pub role: Role,
     /// The ballot of its latest phase one.
     pub ballot: Ballot,
+    /// The first and last slot of its latest `prepare`.
+    pub asked_slots: (Slot, Slot),
     /// Its promise for all slots.
     pub promised: Ballot,
     /// The node that it last had reason to take for the leader.

@@ -4,13 +4,14 @@ use std::hash::{Hash, Hasher};
 
 use stopsign_core::{Ballot, NodeId, Reaction, Role, Slot};
 
+use super::answers::Answers;
 use super::canvass::Canvass;
 use super::following::Following;
 use super::outlook::Outlook;
 use super::patience::Patience;
 use super::support::Support;
 use crate::configuration::Configuration;
-use crate::envelope::{Message, Payload};
+use crate::envelope::{Envelope, Message, Payload};
 use crate::event::{Fact, Resignation};
 use crate::host::environment::Environment;
 use crate::host::replica::{Replica, STUCK_LEADER_PATIENCE};
@@ -26,6 +27,7 @@ pub(in crate::host) struct Elector {
     following: Following,
     patience: Patience,
     support: Support,
+    answers: Answers,
     canvass: Option<Canvass>,
     /// Both wait for the next tick, so that delivering by hand sends nothing new.
     heartbeat_to_acknowledge: Option<Ballot>,
@@ -57,6 +59,7 @@ impl Elector {
                 setup.timeout,
             ),
             support: Support::default(),
+            answers: Answers::default(),
             canvass: None,
             heartbeat_to_acknowledge: None,
             commits_to_acknowledge: Vec::new(),
@@ -95,6 +98,23 @@ impl Elector {
         }
     }
 
+    /// Whether the node is to be kept from a message. Runs of format 1 are stored as they were.
+    #[inline]
+    pub fn screens_out(
+        &mut self,
+        envelope: &Envelope,
+        message: &Message,
+        replica: &Replica,
+        env: &Environment,
+    ) -> bool {
+        let is_answer = matches!(message, Message::Promise { .. } | Message::PromiseRange { .. });
+        let mut is_of_a_second = || {
+            let voter = replica.configuration(env)?.membership.index_of(envelope.from)?;
+            Some(self.answers.is_of_a_second(voter, message, envelope.sent_in, &replica.status()?))
+        };
+        is_answer && env.setup.rules.format() > 1 && is_of_a_second() == Some(true)
+    }
+
     /// Takes a message of its configuration, which its node has just handled.
     #[inline]
     pub fn observe(
@@ -104,7 +124,7 @@ impl Elector {
         replica: &Replica,
         env: &Environment,
     ) {
-        use Reaction::{AlreadyDecided, Asked, Followed, Promised, RepeatedVote, Voted};
+        use Reaction::{AlreadyDecided, Asked, Followed, Promised, Voted};
         match (*message, env.event.reaction) {
             (Message::Heartbeat { ballot, .. }, Followed | Asked) => {
                 self.hear(ballot, env.now);
@@ -114,7 +134,8 @@ impl Elector {
                 self.heartbeat_to_acknowledge = Some(ballot);
             }
             (Message::Prepare { ballot, .. }, Promised) => self.hear(ballot, env.now),
-            (Message::Accept { ballot, .. }, Voted | RepeatedVote) if ballot.round() > 0 => {
+            // A repeated `accept` may come from one that never hears the answer.
+            (Message::Accept { ballot, .. }, Voted) if ballot.round() > 0 => {
                 self.hear(ballot, env.now);
             }
             (Message::Accepted { ballot, .. }, _) => self.note_support(from, ballot, replica, env),

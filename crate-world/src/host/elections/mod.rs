@@ -1,8 +1,9 @@
 //! What keeps one leader in office: when a node may begin phase one, and when it stops leading.
 //!
-//! All of it hangs on the clock, so a run that is stepped by hand sees none of it. Each part keeps
+//! The rules hang on the clock, so a run that is stepped by hand sees none of them. Each part keeps
 //! its own state and calls no other; `elector` joins them.
 
+mod answers;
 mod canvass;
 mod elector;
 mod following;
