@@ -30,6 +30,13 @@ pub fn rerun_under(rules: Rules, scenario: &Scenario) -> Result<Rerun, Problem> 
     Ok(Rerun { history, left_out })
 }
 
+/// The rules for a search from nothing with `rule` off. It keeps the format of the `current` rules,
+/// unless that does not have the rule.
+pub fn rules_from_scratch(current: Rules, rule: Option<Rule>) -> Rules {
+    let own = current.intact();
+    if rule.is_none_or(|rule| own.on(rule)) { own } else { Rules::default() }.without(rule)
+}
+
 /// The rules that must be off for a counterexample to come to the expectation that it ends with.
 /// Where either of two would do, it is `suspect`.
 pub fn rules_to_blame(counterexample: &Scenario, suspect: Option<Rule>) -> Vec<Rule> {

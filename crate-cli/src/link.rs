@@ -37,6 +37,9 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
     // A run that fails is the kind most worth sending.
     if let Some(problem) = history.failure() {
         console.aside(format_args!("{file}: The linked run fails: {}", problem.message));
+        if problem.passes_as_format_1 {
+            console.aside(format_args!("help: {}", problem.help));
+        }
     }
     let usual = || if is_lesson(&history) { StepChoice::Number(0) } else { StepChoice::Last };
     let step = match step.unwrap_or_else(usual).up_to(history.steps()) {

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use serde_json::json;
 use stopsign_costs::{Counts, Stats, write_event};
 use stopsign_words::narrate::{describe_event, describe_violation};
-use stopsign_world::scenario::{Problem, ProblemKind, Run};
+use stopsign_world::scenario::{Problem, ProblemKind, Run, with_format_advice};
 use stopsign_world::text::counted;
 use stopsign_world::time::clock;
 use stopsign_world::world::World;
@@ -57,7 +57,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
         let (name, seed) = (file.to_string(), arguments.seed.unwrap_or(scenario.setup.seed));
         let mut pooled = Stats::default();
         for seed in arguments.seeds.clone().unwrap_or(seed..=seed) {
-            let mut run = match Run::new(scenario.with_seed(seed)) {
+            let scenario = scenario.with_seed(seed);
+            let mut run = match Run::new(scenario.clone()) {
                 Ok(run) => run,
                 Err(problem) => {
                     console.report(&problem, &text, &name);
@@ -65,6 +66,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
                 }
             };
             let (problem, stats) = play(&mut run, arguments, console);
+            let problem = problem.map(|problem| with_format_advice(problem, &scenario, &text));
             console.say(match arguments.wants_json() {
                 true => as_json(run.world(), &name, problem.as_ref(), &text, stats.as_ref()),
                 false => in_words(run.world(), &name, problem.as_ref()),
@@ -172,6 +174,7 @@ fn as_json(
         "type": "run",
         "file": name,
         "seed": world.setup().seed,
+        "format": world.setup().rules.format(),
         "passed": problem.is_none(),
         "problem": problem,
         "events": world.steps(),

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use stopsign_search::Search;
 use stopsign_world::rule::{Guards, Rule, Rules};
+use stopsign_world::scenario::with_format_advice;
 
 use crate::choice::variant;
 use crate::console::Console;
@@ -54,12 +55,14 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
     if let Some(file) = &arguments.file {
         let Some((scenario, read)) = file.read_scenario_under(rules, console) else { return };
         let name = file.to_string();
+        let advised = |problem| with_format_advice(problem, &scenario, &read);
         let search = match Search::from_scenario(&scenario, seeds.clone()) {
             Ok(search) => search,
-            Err(problem) => return console.report(&problem, &read, &name),
+            Err(problem) => return console.report(&advised(problem), &read, &name),
         };
-        for problem in search.failed_expectations() {
-            console.report(problem, &read, &name);
+        for (index, problem) in search.failed_expectations().iter().enumerate() {
+            let problem = if index == 0 { advised(problem.clone()) } else { problem.clone() };
+            console.report(&problem, &read, &name);
             console.aside("The search goes on without that line.");
         }
         (rules, text) = (scenario.setup.rules, Some(read));

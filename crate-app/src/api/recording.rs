@@ -20,7 +20,8 @@ impl Recording {
     pub fn new(file: &[u8], seed: Option<u64>) -> Result<Self, ScenarioError> {
         let text = decode_file(file).map_err(|problem| ScenarioError::in_bytes(&problem, file))?;
         let source = Completed::new(text, seed);
-        let recorder = Recorder::new(&source.text).map_err(|problem| source.locate(&problem))?;
+        let recorder = Recorder::of_completed(&source.text, text)
+            .map_err(|problem| source.locate(&problem))?;
         Ok(Self { recorder, source })
     }
 

@@ -72,6 +72,8 @@ pub enum Change {
     RunUntil(Goal),
     ExpectThisState,
     Edit(String),
+    /// Puts `format 1` on top of the editor's text.
+    DeclareFormat1,
     DiscardDraft,
     Undo,
     Redo,

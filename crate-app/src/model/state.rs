@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stopsign_pictures::picture::{ClusterScene, SequenceFilter};
 use stopsign_words::narrate::{FactGroup, Sentence, describe_facts, describe_step};
 use stopsign_world::history::History;
-use stopsign_world::scenario::Problem;
+use stopsign_world::scenario::{Problem, has_format_line};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
@@ -127,6 +127,19 @@ impl Model {
         // A challenge can ask for a violation, and an attempt has no line that expects it.
         let is_excused = || !history.end().observer().violations().is_empty() && self.is_attempt();
         history.failure().filter(|_| self.trace().is_none() && !is_excused())
+    }
+
+    /// The current branch's draft, or else its scenario.
+    pub fn editor_text(&self) -> String {
+        self.draft()
+            .map_or_else(|| self.session().history().text(), |draft| draft.text().to_string())
+    }
+
+    /// Whether the editor's text fails, and `Change::DeclareFormat1` would mend it.
+    pub fn passes_as_format_1(&self) -> bool {
+        let problem = self.draft().map_or_else(|| self.failure(), Draft::problem);
+        problem.is_some_and(|problem| problem.passes_as_format_1)
+            && !has_format_line(&self.editor_text())
     }
 
     pub fn world(&self) -> &World {

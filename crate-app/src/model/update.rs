@@ -1,7 +1,7 @@
 //! How each message changes the model.
 
 use stopsign_world::action::Action;
-use stopsign_world::scenario::parse_action;
+use stopsign_world::scenario::{in_format, parse_action};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::counted;
 use stopsign_world::world::World;
@@ -84,6 +84,7 @@ fn change_run(model: &mut Model, change: Change) {
         Change::RunUntil(goal) => run_until(model, goal),
         Change::ExpectThisState => expect_this_state(model),
         Change::Edit(text) => model.subject.change(|session| session.set_draft(&text)),
+        Change::DeclareFormat1 => declare_format_1(model),
         Change::DiscardDraft => model.subject.change(Session::discard_draft),
         Change::Undo => renumbering(model, Session::undo),
         Change::Redo => renumbering(model, Session::redo),
@@ -142,6 +143,14 @@ fn run_until(model: &mut Model, goal: Goal) {
             loading::start(model, Job::run_until(goal, model.session()));
         }
     }
+}
+
+fn declare_format_1(model: &mut Model) {
+    let text = model.editor_text();
+    model.subject.change(|session| session.set_draft(&in_format(1, &text)));
+    // There is no typing to wait for.
+    loading::schedule_draft(model);
+    loading::continue_job(model);
 }
 
 fn expect_this_state(model: &mut Model) {

@@ -5,7 +5,9 @@ use stopsign_world::action::Action;
 use stopsign_world::catalog::Entry;
 use stopsign_world::history::History;
 use stopsign_world::host::Standing;
-use stopsign_world::scenario::{CallClaim, Content, Count, Expectation, NodeClaim, Statement};
+use stopsign_world::scenario::{
+    CallClaim, Content, Count, Expectation, NodeClaim, Statement, with_format_line,
+};
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
@@ -62,7 +64,7 @@ pub(super) fn inserted(
     expectations: &[Expectation],
 ) -> Option<History> {
     // Read back from its text, so that the lines made by hand have their place in it too.
-    let mut text = history.text();
+    let mut text = with_format_line(&history.text()).into_owned();
     let written = History::of(&text).ok()?;
     let lines = &written.scenario().lines;
     let added: Vec<_> = expectations.iter().map(|claim| format!("expect {claim}")).collect();

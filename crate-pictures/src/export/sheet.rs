@@ -74,6 +74,8 @@ impl Sheet {
             let footnote = Paragraph::new(&Sentence::new(notes.join(" ")), 12.0, width);
             blocks.extend([Block::Panel(panel), Block::Footnote(footnote)]);
         }
+        let note = |note: &str| Paragraph::new(&Sentence::new(note.to_owned()), 12.0, width);
+        blocks.extend(subject.format_note().map(note).map(Block::Footnote));
         let warning = |warning| Paragraph::new(warning, 13.0, width - 2.0 * WARNING_PADDING.x);
         blocks.push(Block::Warnings(warnings.iter().map(warning).collect()));
         Self { width, description, blocks }

@@ -5,6 +5,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use stopsign_world::history::History;
+use stopsign_world::scenario::with_format_line;
 use stopsign_world::time::Step;
 
 use super::Options;
@@ -20,6 +21,7 @@ pub fn image(history: &History, step: Step, options: &Options) -> String {
 
 /// The scenario stands readably in a script child if it safely can, and otherwise in an attribute.
 pub fn player(scenario: &str, attributes: &[(&str, &str)], fallback_html: &str) -> String {
+    let scenario = &*with_format_line(scenario);
     if !suits_a_script(scenario) {
         return player_on_one_line(scenario, attributes, fallback_html);
     }
@@ -35,7 +37,8 @@ pub fn player_on_one_line(
     attributes: &[(&str, &str)],
     fallback_html: &str,
 ) -> String {
-    let (attributes, scenario) = (written(attributes), attribute_value(scenario));
+    let (attributes, scenario) =
+        (written(attributes), attribute_value(&with_format_line(scenario)));
     format!(
         r#"<stopsign-player{attributes} scenario="{scenario}">{fallback_html}</stopsign-player>"#
     )

@@ -1,7 +1,7 @@
 //! What is exported: a step of a run.
 
 use stopsign_core::Slot;
-use stopsign_words::narrate::{Sentence, alarm, describe_violation};
+use stopsign_words::narrate::{Sentence, alarm, describe_format, describe_violation};
 use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::{counted, harmless, listed};
@@ -32,6 +32,11 @@ impl Subject<'_> {
             differs.then(|| alarm("The trace differs from the core at this step.")),
         ];
         warnings.into_iter().flatten().map(Sentence::new).collect()
+    }
+
+    /// For a run that lacks rules because its text is older than they are.
+    pub fn format_note(self) -> Option<&'static str> {
+        describe_format(self.world.setup().rules).filter(|_| !self.world.is_recorded())
     }
 
     /// The slot to keep in sight when not all fit.

@@ -7,6 +7,7 @@ use std::rc::{Rc, Weak};
 use gloo::utils::document;
 use js_sys::Array;
 use stopsign_app::model::{Message, Model};
+use stopsign_world::scenario::with_format_line;
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, Element, Url};
 
@@ -73,11 +74,8 @@ impl Lifeline {
         add("pre", cause)?;
         self.root.replace_children_with_node_1(&notice);
 
-        let model = self.model();
-        let draft = || model.draft().map(|draft| draft.text().to_string());
-        let text = self.arriving.take().or_else(draft);
-        let text = text.unwrap_or_else(|| model.session().history().text());
-        let file = Blob::new_with_str_sequence(&Array::of1(&text.into()))?;
+        let text = self.arriving.take().unwrap_or_else(|| self.model().editor_text());
+        let file = Blob::new_with_str_sequence(&Array::of1(&(*with_format_line(&text)).into()))?;
         link.set_class_name("button primary");
         link.set_attribute("download", "rescued.scenario")?;
         link.set_attribute("href", &Url::create_object_url_with_blob(&file)?)

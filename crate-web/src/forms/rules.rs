@@ -1,7 +1,7 @@
 //! Switching a rule off, and searching for what then goes wrong.
 
 use stopsign_app::model::{Branching, Model, Notify};
-use stopsign_app::what_if::{Rerun, rerun_under, tidy_scenario};
+use stopsign_app::what_if::{Rerun, rerun_under, rules_from_scratch, tidy_scenario};
 use stopsign_search::{Replay, replay_with_rules_on};
 use stopsign_world::event::Refusal;
 use stopsign_world::history::History;
@@ -27,7 +27,8 @@ fn rerun(model: &Model, history: &History, rules: Rules) -> Result<Rerun, String
 /// The text that a search starts from.
 fn search_origin(model: &Model, rule: Option<Rule>, from_scratch: bool) -> Result<String, String> {
     if from_scratch {
-        return Ok(Setup { rules: Rules::default().without(rule), ..Setup::default() }.to_string());
+        let rules = rules_from_scratch(model.world().setup().rules, rule);
+        return Ok(Setup { rules, ..Setup::default() }.to_string());
     }
     let (so_far, rules) =
         (model.session().history().cut_at(model.step()), model.world().setup().rules);
@@ -129,6 +130,7 @@ pub fn BreakRules(page: &Page) -> Html {
         .iter()
         .map(|rule| (rule.to_string(), rule.to_string()))
         .chain([(String::new(), "none: keep all rules on".into())]);
+    let is_in_format = rule.is_none_or(|rule| current.intact().on(rule));
     let is_busy = matches!(*report, Some(Report::Searching { .. } | Report::Shrinking { .. }));
     html! {
         <>
@@ -137,10 +139,15 @@ pub fn BreakRules(page: &Page) -> Html {
                 <p>{with_names(rule.protects())}</p>
                 <p class="hint"><strong>{"With it off: "}</strong>{with_names(rule.when_off())}</p>
             }
+            if !is_in_format {
+                { widgets::hint("This run is of format 1, which does not have this rule. To give it the rule, change its format line to 2. The search starts afresh, in format 2.") }
+            } else if current.format() == 1 {
+                { widgets::hint("This run is of format 1, and so is what a search finds: the seven rules that came with format 2 stay off.") }
+            }
             if !is_busy {
                 <div class="buttons">
                     <button type="button" class="primary" onclick={start(true)}>{"Find what goes wrong"}</button>
-                    <button type="button" class="small" onclick={start(false)}>{"Search from this step"}</button>
+                    if is_in_format { <button type="button" class="small" onclick={start(false)}>{"Search from this step"}</button> }
                     if let Some(onclick) = on_switch_off { <button type="button" class="small" {onclick}>{"Switch it off in this run"}</button> }
                 </div>
             }

@@ -81,6 +81,7 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
             <div class="foot" part="controls">
                 if only_plays { { playback(page) } }
                 { verdicts(page) }
+                { widgets::older_format(model.world()) }
                 if let Some(app) = settings.app.as_ref().filter(|_| has_controls) { { open_in_app(page, app, views[0]) } }
             </div>
             // A question makes the card grow, which must not move the buttons.

@@ -8,6 +8,7 @@ use stopsign_world::scenario::with_format_line;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
+use super::problem::format_button;
 use super::{Page, widgets};
 use crate::browser::{files, focus, measure::use_size};
 
@@ -58,6 +59,7 @@ pub fn Editor(page: &Page) -> Html {
             if let Some(problem) = problem { { widgets::problem(problem, &text) } }
             if problem.is_some() && model.draft().is_some() && history.steps() > 0 { { widgets::hint("The pictures show the last run that worked.") } }
             <div class="buttons editor-foot">
+                { format_button(page) }
                 { page.button("small", "Expect this state", Change::ExpectThisState.into()) }
                 <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", &*with_format_line(&saved))}>{"Save as a file"}</button>
                 if model.draft().is_some() { { page.button("small", "Discard the edits", Change::DiscardDraft.into()) } }

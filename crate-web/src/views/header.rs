@@ -8,7 +8,7 @@ use stopsign_world::time::Step;
 use strum::VariantArray;
 use yew::prelude::*;
 
-use super::{Page, problem};
+use super::{Page, problem, widgets};
 use crate::library::index_of_lesson;
 
 pub fn header(page: &Page) -> Html {
@@ -32,6 +32,7 @@ pub fn header(page: &Page) -> Html {
                 { form("Export a picture", Form::Export) }
                 { page.button("", "Close the trace", Load::CloseTrace.into()) }
             } else {
+                { widgets::older_format(model.world()) }
                 { rules_off(page) }
                 { problem::badge(page).unwrap_or_else(|| checks(page)) }
                 { form("Share", Form::Share) }

@@ -1,6 +1,6 @@
 //! Why the text on show fails or does not run. The editor says so itself; this is for the other views.
 
-use stopsign_app::model::{Model, Show};
+use stopsign_app::model::{Change, Model, Show};
 use stopsign_app::viewpoint::View;
 use yew::prelude::*;
 
@@ -34,7 +34,14 @@ pub(super) fn banner(page: &Page) -> Option<Html> {
     Some(html! {
         <p class="callout failure" role="alert">
             <span><strong>{format!("{verdict}. Line {line}: ")}</strong>{with_names(problem.message.trim_end_matches('.'))}{"."}</span>
+            { format_button(page) }
             { page.button("small", "Show the line", Show::View(View::Scenario).into()) }
         </p>
     })
+}
+
+/// Offered for a text that fails only for want of the line.
+pub(super) fn format_button(page: &Page) -> Option<Html> {
+    let button = || page.button("small primary", "Add “format 1”", Change::DeclareFormat1.into());
+    page.model.passes_as_format_1().then(button)
 }

@@ -57,6 +57,12 @@ pub fn problem(problem: &Problem, text: &str) -> Html {
     }
 }
 
+/// A quiet mark for a run that lacks rules because its text is older than they are.
+pub fn older_format(world: &World) -> Option<Html> {
+    let title = stopsign_words::narrate::describe_format(world.setup().rules)?;
+    Some(html! { <span class="hint format" {title}>{"Format 1"}</span> })
+}
+
 /// This step's refusal, with what to do about it.
 pub fn refusal(world: &World) -> Html {
     let event = world.event();

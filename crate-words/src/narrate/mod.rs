@@ -7,6 +7,7 @@ mod conditions;
 mod elections;
 mod event;
 mod facts;
+mod format;
 mod handover;
 mod labels;
 mod machine;
@@ -17,6 +18,7 @@ mod teller;
 pub use abandoned::is_abandoned;
 pub use event::{describe_event, describe_step, describe_violation};
 pub use facts::{FactGroup, describe_facts};
+pub use format::describe_format;
 pub(crate) use labels::{configuration_label, held_entry_label, record_label};
 pub use labels::{
     configuration_parts, envelope_label, instruction_label, short_entry_label, stamped_label,

@@ -207,7 +207,7 @@ impl History {
                 let mut before = self.at(self.steps_before(line));
                 cut.keep_lines(line, &mut before);
                 let part = self.script.part_of_line(line, step - self.steps_before(line));
-                cut.script.add_line(part, &before.world, &interrupted.world);
+                cut.add_line(part, &before.world, &interrupted.world);
                 cut.end = Rc::new(interrupted);
                 // A replay from an earlier snapshot inside the line would run the whole of it.
                 cut.snapshots.keep(cut.end.clone());
@@ -241,9 +241,17 @@ impl History {
                 happened = playhead.world.resume()?;
             }
         }
-        longer.script.add_line(statement, self.end(), &playhead.world);
+        longer.add_line(statement, self.end(), &playhead.world);
         *self = Self { end: Rc::new(playhead), ..longer };
         Ok(())
+    }
+
+    /// With a line made by hand, the text is one that the product has written.
+    fn add_line(&mut self, statement: Statement, before: &World, after: &World) {
+        if self.script.by_hand.is_empty() {
+            self.script.declare_format(self.objection.as_mut().map(|problem| &mut problem.span));
+        }
+        self.script.add_line(statement, before, after);
     }
 
     /// The world accepts an action that names an unknown machine or envelope, but the parser would

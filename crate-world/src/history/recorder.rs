@@ -7,7 +7,9 @@ use super::script::Script;
 use crate::action::Action;
 use crate::limits::MAX_RECORDED_STEPS;
 use crate::rule::Rules;
-use crate::scenario::{Problem, ProblemKind, Run, Statement, parse_leniently};
+use crate::scenario::{
+    Problem, ProblemKind, Retrial, Run, Statement, has_format_line, parse_leniently,
+};
 use crate::time::{Millis, Step};
 use crate::world::ActionError;
 
@@ -16,6 +18,9 @@ pub struct Recorder {
     history: History,
     /// How much time the scenario lets pass.
     duration: Millis,
+    /// Whether a failure is to be tried as format 1.
+    may_be_format_1: bool,
+    retrial: Option<Box<Retrial>>,
 }
 
 impl History {
@@ -29,7 +34,13 @@ impl History {
 
 impl Recorder {
     pub fn new(text: &str) -> Result<Self, Problem> {
+        Self::of_completed(text, text)
+    }
+
+    /// For a `text` that was made of what its author has `given` by adding to the set-up.
+    pub fn of_completed(text: &str, given: &str) -> Result<Self, Problem> {
         let (scenario, objection) = parse_leniently(Rules::default(), text)?;
+        let may_be_format_1 = objection.is_none() && !has_format_line(given);
         let times = scenario.statements().map(|statement| match statement {
             Statement::Act(Action::Run(time) | Action::Chaos(time, _)) => *time,
             _ => 0,
@@ -37,35 +48,48 @@ impl Recorder {
         let duration = times.fold(0, Millis::saturating_add);
         let run = Run::lenient(scenario.clone(), objection)?;
         let history = History::starting(Script::new(scenario, text), run.playhead());
-        Ok(Self { run, history, duration })
+        Ok(Self { run, history, duration, may_be_format_1, retrial: None })
     }
 
     /// Records up to `steps` more, and returns whether the run is over. A failed expectation ends
     /// it, and is kept in the history.
     pub fn work(&mut self, steps: Step) -> Result<bool, Problem> {
-        for _ in 0..steps {
-            match self.run.advance() {
-                Ok(true) if self.run.world().steps() > MAX_RECORDED_STEPS => {
-                    let error = ActionError::TooManyToRecord;
-                    return Err(self.run.playhead().blame(self.history.scenario(), &error));
+        if let Some(retrial) = &mut self.retrial {
+            return retrial.work(steps).map_or(Ok(false), |problem| self.end_with(problem));
+        }
+        for done in 0..steps {
+            let problem = match self.run.advance() {
+                Ok(true) if self.run.world().steps() > MAX_RECORDED_STEPS => self
+                    .run
+                    .playhead()
+                    .blame(self.history.scenario(), &ActionError::TooManyToRecord),
+                Ok(true) => {
+                    self.history.record(self.run.playhead());
+                    continue;
                 }
-                Ok(true) => self.history.record(self.run.playhead()),
                 Ok(false) => return Ok(true),
-                Err(problem)
-                    if problem.kind == ProblemKind::Unusable && !self.run.has_objection() =>
-                {
-                    return Err(problem);
-                }
-                Err(problem) => {
-                    self.history.objection = self.run.objection_to_text().cloned();
-                    let is_whole =
-                        self.history.objection.is_some() && self.run.has_reached_the_end();
-                    self.history.failure = (!is_whole).then_some(problem);
-                    return Ok(true);
-                }
+                Err(problem) => problem,
+            };
+            if !self.may_be_format_1 {
+                return self.end_with(problem);
             }
+            let retrial = Retrial::new(problem, self.history.scenario(), MAX_RECORDED_STEPS);
+            self.retrial = Some(Box::new(retrial));
+            return self.work(steps - done);
         }
         Ok(false)
+    }
+
+    /// An error is a problem that leaves no run to show.
+    fn end_with(&mut self, problem: Problem) -> Result<bool, Problem> {
+        let is_too_long = self.run.world().steps() > MAX_RECORDED_STEPS;
+        if is_too_long || problem.kind == ProblemKind::Unusable && !self.run.has_objection() {
+            return Err(problem);
+        }
+        self.history.objection = self.run.objection_to_text().map(|_| problem.clone());
+        let is_whole = self.history.objection.is_some() && self.run.has_reached_the_end();
+        self.history.failure = (!is_whole).then_some(problem);
+        Ok(true)
     }
 
     /// From 0 to 1, roughly.

@@ -1,9 +1,11 @@
 //! The lines of a history: those that were written, those added by hand, and the steps of each.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::rc::Rc;
 
 use crate::action::Action;
-use crate::scenario::{Line, Scenario, Statement};
+use crate::scenario::{Line, Scenario, Statement, with_format_line};
 use crate::shared_vec::SharedVec;
 use crate::text::LINE_BREAKS;
 use crate::time::{Millis, Step};
@@ -91,6 +93,16 @@ impl Script {
         while self.line_starts.len() < count {
             self.line_starts.push(after);
         }
+    }
+
+    /// Gives the text a `format` line if it has none, and moves `other_span` along with the lines'.
+    pub fn declare_format(&mut self, other_span: Option<&mut Range<usize>>) {
+        let Cow::Owned(source) = with_format_line(&self.source) else { return };
+        let moved = |at: usize| (at + source.len()).saturating_sub(self.source.len());
+        let shift = |span: &mut Range<usize>| *span = moved(span.start)..moved(span.end);
+        (0..self.written_lines()).for_each(|line| shift(&mut self.scenario.lines[line].span));
+        other_span.into_iter().for_each(shift);
+        self.source = source.into();
     }
 
     /// Adds a line made by hand, which took the world from `before` to `after`.

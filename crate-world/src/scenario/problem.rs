@@ -31,6 +31,8 @@ pub struct Problem {
     pub message: String,
     /// The likely mend.
     pub help: String,
+    /// The text has no `format` line, and `format 1` would mend it. The message and the help say so.
+    pub passes_as_format_1: bool,
 }
 
 impl Problem {
@@ -46,7 +48,7 @@ impl Problem {
     ) -> Self {
         let (message, help) = (harmless(&message.into()), help.into());
         let help = help.lines().map(harmless).collect::<Vec<_>>().join("\n");
-        Self { kind: ProblemKind::Unusable, span, message, help }
+        Self { kind: ProblemKind::Unusable, span, message, help, passes_as_format_1: false }
     }
 
     pub(super) fn of_action(span: Range<usize>, error: &ActionError) -> Self {
