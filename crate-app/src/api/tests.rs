@@ -30,7 +30,7 @@ fn assert_replays(simulation: &Simulation) {
         run.finish(|_| {}).map(|()| (run.world().steps(), run.world().digest()))
     };
     assert_eq!(replay(), Ok((history.steps(), history.end().digest())), "{text}");
-    assert!(text.starts_with("format 1"), "{text}");
+    assert!(text.starts_with("format 2"), "{text}");
 }
 
 fn state(simulation: &Simulation) -> serde_json::Value {
@@ -40,16 +40,30 @@ fn state(simulation: &Simulation) -> serde_json::Value {
 #[test]
 fn a_seed_replaces_the_files_in_the_run_and_in_its_text() {
     let cases = [
-        ("chaos 1s", "format 1\nseed 5\nchaos 1s"),
-        ("\u{feff}say seed 2\n  SEED 1 # old\nchaos 1s", "format 1\nsay seed 2\nseed 5\nchaos 1s"),
+        ("chaos 1s", "format 2\nseed 5\nchaos 1s"),
+        ("\u{feff}say seed 2\n  SEED 1 # old\nchaos 1s", "format 2\nsay seed 2\nseed 5\nchaos 1s"),
         ("format 1\r\nchaos 1s", "format 1\r\nseed 5\r\nchaos 1s"),
-        ("format 1\nseed 9\nchaos 1s", "format 1\nseed 5\nchaos 1s"),
+        ("format 2\nseed 9\nchaos 1s", "format 2\nseed 5\nchaos 1s"),
     ];
-    let digest = |text, seed| simulate(text, seed).unwrap().history().end().digest();
+    let digest = |text: &str, seed| simulate(text, seed).unwrap().history().end().digest();
     for (given, written) in cases {
         assert_eq!(simulate(given, Some(5)).unwrap().history().text(), written);
-        assert_eq!(digest(given, Some(5)), digest("seed 5\nchaos 1s", None));
+        let plain = format!("{}\nseed 5\nchaos 1s", written.lines().next().unwrap());
+        assert_eq!(digest(given, Some(5)), digest(&plain, None));
         assert_ne!(digest(given, Some(5)), digest(given, None));
+    }
+}
+
+#[test]
+fn a_text_that_would_pass_as_format_1_is_told_so_unless_it_gives_its_format() {
+    let text = "campaign 1\nrun 1s\nexpect sent 0 heartbeat_ack";
+    for seed in [None, Some(5)] {
+        let error = simulate(text, seed).err().unwrap();
+        assert!(error.line == 3 && error.help.contains("add `format 1`"), "{error:?}");
+        let error = simulate(&format!("format 2\n{text}"), seed).err().unwrap();
+        assert!(!error.help.contains("format 1"), "{error:?}");
+        let older = simulate(&format!("format 1\n{text}"), seed).unwrap();
+        assert!(older.history().text().starts_with("format 1\n"));
     }
 }
 

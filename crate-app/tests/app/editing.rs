@@ -63,7 +63,7 @@ fn mended_text_does_not_wipe_out_an_action_taken_meanwhile() {
     model.edit("campaign 2\n");
     let texts: Vec<_> =
         model.session().branches().iter().map(|branch| branch.history.text()).collect();
-    assert_eq!(texts, [&format!("{CHOSEN}crash 2\n"), "campaign 2\n"]);
+    assert_eq!(texts, [&format!("format 2\n{CHOSEN}crash 2\n"), "campaign 2\n"]);
 }
 
 #[test]
@@ -98,7 +98,7 @@ fn expecting_a_state_straight_after_a_paste_means_the_pasted_text() {
     let mut model = at("campaign 1\nsettle\n", 0);
     model.update(Change::Edit(CHOSEN.into()).into());
     model.send(Change::ExpectThisState);
-    assert!(text_of(&model).starts_with("expect ") && text_of(&model).ends_with(CHOSEN));
+    assert!(text_of(&model).starts_with("format 2\nexpect ") && text_of(&model).ends_with(CHOSEN));
 
     model.edit(BROKEN);
     model.send(Change::ExpectThisState);

@@ -18,7 +18,7 @@ fn read(fragment: &str) -> Result<Option<Work>, LinkError> {
 }
 
 fn example() -> Work {
-    link_with("title Élection 選挙\r\ncampaign 1\nsettle\npropose 1 x\nsettle\n")
+    link_with("format 2\r\ntitle Élection 選挙\r\ncampaign 1\nsettle\npropose 1 x\nsettle\n")
 }
 
 proptest! {
@@ -36,10 +36,11 @@ proptest! {
         selection in "|(node|slot|slot-7|envelope|call|step)-[1-9][0-9]{0,3}",
     ) {
         let selection = Some(selection).filter(|text| !text.is_empty());
-        let link = Work { viewpoint: view.parse()?, selection, ..Work::of_scenario(&scenario, step) };
+        let mut link = Work { viewpoint: view.parse()?, selection, ..Work::of_scenario(&scenario, step) };
         let fragment = to_fragment(&link);
         prop_assert!(fragment.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter)));
         prop_assert!(fragment.ends_with(|letter: char| letter.is_ascii_alphanumeric()));
+        link.session.declare_format(2);
         prop_assert_eq!(read(&fragment), Ok(Some(link)));
     }
 }
@@ -87,7 +88,7 @@ fn a_link_may_unpack_to_the_largest_scenario_and_no_more() {
     let reopen = |bytes| read(&to_fragment(&link_with(&"#".repeat(bytes))));
     assert_eq!(
         reopen(MAX_SCENARIO_BYTES).unwrap().unwrap().session.branches[0].scenario.len(),
-        MAX_SCENARIO_BYTES
+        "format 2\n".len() + MAX_SCENARIO_BYTES
     );
     assert_eq!(reopen(MAX_SCENARIO_BYTES + 1), Err(LinkError::TooLarge));
     assert_eq!(reopen(MAX_SCENARIO_BYTES * 5), Err(LinkError::TooLarge));

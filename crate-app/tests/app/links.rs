@@ -7,6 +7,7 @@ use stopsign_app::work::Work;
 use stopsign_core::NodeId;
 use stopsign_pictures::picture::SequenceFilter;
 use stopsign_world::envelope::Kind;
+use stopsign_world::scenario::with_format_line;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 
@@ -17,9 +18,12 @@ use crate::user::{
 /// All that the views read.
 fn on_show(model: &Model) -> impl PartialEq + std::fmt::Debug + use<> {
     let (layout, focus) = (model.layout(), model.focus());
-    let other = model.compared().map(|other| (other.is_on_left, text_of(&model.other_half())));
+    // A link gives each text its format line.
+    let written = |text: &str| with_format_line(text).into_owned();
+    let other =
+        model.compared().map(|other| (other.is_on_left, written(&text_of(&model.other_half()))));
     (
-        (text_of(model), draft_of(model).map(String::from), other),
+        (written(&text_of(model)), draft_of(model).map(written), other),
         (model.step(), model.timeline_step(), model.last_step()),
         (layout.view(), layout.panel(), model.sequence_filter()),
         (focus.selection(), focus.asked_at(), focus.lit().clone()),
@@ -139,14 +143,14 @@ fn a_link_that_names_no_beat_opens_on_the_first_or_on_the_challenge_that_starts_
 fn settings_that_are_unknown_or_do_not_add_up_are_refused() {
     // The selection is written as it is, at the end of the first line.
     let read = |words: &str| {
-        let work = Work { selection: Some(words.into()), ..Work::of_scenario("é\n", 0) };
+        let work = Work { selection: Some(words.into()), ..Work::of_scenario("é\nformat 2\n", 0) };
         link::from_fragment(&link::to_fragment(&work))
     };
     for words in ["zoom=2", "panel=statistics", "kind=gossip"] {
         assert_eq!(read(words), Err(LinkError::Newer), "{words}");
     }
     for words in
-        ["text=3", "branch=0 text=4", "branch=0 text=1", "branch=0 text=2", "current=1", "beat=x"]
+        ["text=3", "branch=0 text=13", "branch=0 text=1", "branch=0 text=2", "current=1", "beat=x"]
     {
         assert_eq!(read(words), Err(LinkError::Damaged), "{words}");
     }

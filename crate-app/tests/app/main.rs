@@ -2,6 +2,7 @@
 
 mod comparing;
 mod editing;
+mod formats;
 mod keeping;
 mod lessons;
 mod link_frame;

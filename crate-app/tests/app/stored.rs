@@ -28,7 +28,10 @@ fn work_of_format_1_opens_with_its_draft_on_the_current_branch() {
     assert!(tab.reload(&Address::Plain));
     let (model, branches) = (&tab.model, tab.model.session().branches());
     assert_eq!((branches.len(), &*model.session().branch().name, model.step()), (2, "crash 2", 3));
-    assert_eq!((draft_of(model), branches[0].draft.is_none()), (Some("title Kept\ncampain"), true));
+    assert_eq!(
+        (draft_of(model), branches[0].draft.is_none()),
+        (Some("format 1\ntitle Kept\ncampain"), true)
+    );
     assert_eq!((model.layout().view(), model.layout().panel()), (View::Scenario, Panel::Node));
     assert_eq!(model.selection(), "node-2".parse::<Selection>().ok());
 }
@@ -70,5 +73,8 @@ fn a_stored_link_with_settings_opens_whole() {
     assert_eq!(model.compared(), Some(Compared { branch: 0, is_on_left: true }));
     let filter = model.sequence_filter();
     assert_eq!((filter.slot, filter.past_of, filter.quiet), (Some(1), Some(2), true));
-    assert_eq!((&*model.session().branch().name, draft_of(&model)), ("élan", Some("crsh")));
+    assert_eq!(
+        (&*model.session().branch().name, draft_of(&model)),
+        ("élan", Some("format 1\ncrsh"))
+    );
 }

@@ -3,6 +3,7 @@
 mod conform;
 #[cfg(unix)]
 mod docs;
+mod formats;
 mod link;
 mod mdbook;
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{Finished, ROOT, stopsign};
 
 /// `markdown` is a sub-chapter in www/stories/.
-fn preprocess(markdown: &str) -> Finished {
+pub fn preprocess(markdown: &str) -> Finished {
     let inner = json!({"Chapter": {"content": markdown, "source_path": "stories/page.md"}});
     let outer = json!({"Chapter": {"content": "", "source_path": null, "sub_items": [inner]}});
     let context = json!({"root": ROOT, "config": {"book": {"src": "www"}}});
@@ -27,7 +27,7 @@ fn a_block_becomes_one_line_with_a_player_and_its_picture() {
     let text = processed(markdown);
     let ["> - A", player, ">   B"] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
     assert!(player.starts_with(">   <script type=\"module\">"));
-    let tag = r#"<stopsign-player autoplay step="1" views="slots sequence" scenario="campaign 1&#10;&#10;settle&#10;"><img alt="Step 1: "#;
+    let tag = r#"<stopsign-player autoplay step="1" views="slots sequence" scenario="format 2&#10;campaign 1&#10;&#10;settle&#10;"><img alt="Step 1: "#;
     assert!(player.contains(tag), "{player}");
 }
 

@@ -34,6 +34,12 @@ fn refusals_violations_and_rules_that_are_off_are_named() {
 }
 
 #[test]
+fn format_1_is_named() {
+    assert!(at_end("format 1\ncampaign 1").contains("Format 1"));
+    assert!(!at_end("campaign 1").contains("Format"));
+}
+
+#[test]
 fn whatever_mermaid_acts_on_becomes_an_entity() {
     let text = at_end("title %%{x}%% <b>\ncampaign 1\nsettle\npropose 1 \"a;#:$$`\"");
     assert!(text.contains("title #37;#37;#123;x#125;#37;#37; #60;b#62;\n"), "{text}");

@@ -1,12 +1,13 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stopsign_pictures::export::snippet::{player, player_on_one_line};
+use stopsign_world::scenario::with_format_line;
 
 #[test]
 fn a_plain_scenario_stands_readably_in_a_script() {
     let markup = player("campaign 1\nsettle\n", &[("views", "a\"b"), ("autoplay", "")], "<i>x</i>");
     let expected = "<stopsign-player views=\"a&quot;b\" autoplay>\n\
-        <script type=\"text/plain\">campaign 1\nsettle\n</script><i>x</i>\n</stopsign-player>";
+        <script type=\"text/plain\">format 2\ncampaign 1\nsettle\n</script><i>x</i>\n</stopsign-player>";
     assert_eq!(markup, expected);
 }
 
@@ -25,6 +26,6 @@ proptest! {
         let markup = player_on_one_line(&text, &[], "");
         prop_assert!(!markup.contains(['\n', '\r', '{', '`']), "{}", markup);
         let document = roxmltree::Document::parse(&markup).unwrap();
-        prop_assert_eq!(document.root_element().attribute("scenario"), Some(&*text));
+        prop_assert_eq!(document.root_element().attribute("scenario"), Some(&*with_format_line(&text)));
     }
 }

@@ -88,6 +88,14 @@ fn rules_that_are_off_and_violations_show_in_every_picture_even_with_no_caption(
 }
 
 #[test]
+fn a_run_of_format_1_says_so_with_no_alarm() {
+    let options = Options { caption: false, ..Options::default() };
+    let older = at_end("format 1\ncampaign 1", &options);
+    assert!(says(&older, "Format 1") && !says(&older, "off"));
+    assert!(!says(&at_end("campaign 1", &options), "Format"));
+}
+
+#[test]
 fn a_long_log_shows_the_slots_of_interest_and_names_the_rest() {
     let latest = at_end(&long_run(30), &showing(&[Picture::Slots]));
     assert!(says(&latest, "v30") && says(&latest, "Not shown: slots 1 to 21."));

@@ -11,7 +11,9 @@ use stopsign_app::link;
 use stopsign_app::session::SavedSession;
 use stopsign_app::work::Work;
 use stopsign_world::history::History;
-use stopsign_world::scenario::in_format;
+use stopsign_world::scenario::{
+    Problem, Run, has_format_line, in_format, parse, with_format_advice,
+};
 use stopsign_world::world::World;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/session/corpus");
@@ -75,4 +77,36 @@ fn a_stored_session_restores_the_same_branches_as_ever() {
         pinned += &format!("{}\n{}", branch.name, ending(&branch.history));
     }
     assert_pinned("session", &pinned);
+}
+
+/// What `stopsign run` and the page say of a text. They must agree.
+fn problem_with(text: &str) -> Option<Problem> {
+    let scenario = parse(text).unwrap();
+    let problem = Run::new(scenario.clone()).unwrap().finish(|_| {}).err();
+    let problem = problem.map(|problem| with_format_advice(problem, &scenario, text));
+    assert_eq!(History::of(text).and_then(History::passed).err(), problem, "{text}");
+    problem
+}
+
+/// The files expect little, so each also expects what only format 2 sends never to be sent.
+#[test]
+fn a_stored_file_that_fails_only_as_format_2_says_to_add_the_line() {
+    let ending =
+        "\nexpect sent 0 heartbeat_ack\nexpect sent 0 commit_ack\nexpect sent 0 pre_vote\n";
+    let (links, mut advised) = (read("links.txt"), 0);
+    let files =
+        links.lines().map(|line| read(&format!("{}.scenario", line.split(' ').next().unwrap())));
+    for text in files.filter(|text| !has_format_line(text)).map(|text| text + ending) {
+        assert_eq!(problem_with(&in_format(1, &text)), None, "{text}");
+        if let Some(problem) = problem_with(&text) {
+            assert!(
+                problem.passes_as_format_1 && problem.message.ends_with("would pass as format 1")
+            );
+            assert!(problem.help.contains("add `format 1` as its first line"), "{problem:?}");
+            advised += 1;
+            assert!(!problem_with(&in_format(2, &text)).unwrap().passes_as_format_1, "{text}");
+        }
+        assert!(!problem_with(&(text + "expect log 9999 x")).unwrap().passes_as_format_1);
+    }
+    assert!(advised >= 8, "{advised}");
 }

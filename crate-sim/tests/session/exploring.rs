@@ -31,7 +31,7 @@ fn presses_of_step_are_written_as_one_run() {
     let mut session = open("campaign 1\n", 1);
     let mut press = || {
         session.step_forward(0).unwrap();
-        session.history().text().replace("campaign 1\n", "")
+        session.history().text().replace("format 2\ncampaign 1\n", "")
     };
     let texts = [press(), press(), press()];
     assert_eq!(texts, ["step\n", "run 10ms\n", "run 10ms\nstep\n"]);
@@ -49,15 +49,18 @@ fn taking_over_shortens_the_statement_in_progress() {
         ("campaign 1\ndeliver all\nsettle\n", 3, "campaign 1\ndeliver all\nheal\n"),
     ];
     for (text, step, expected) in cases {
-        assert_eq!(text_after(text, step, "heal"), expected);
+        assert_eq!(text_after(text, step, "heal"), format!("format 2\n{expected}"));
     }
 }
 
 #[test]
 fn taking_over_keeps_comments_set_up_and_line_endings() {
     let text = "# Why\r\nsay Hello\r\nseed 7 # lucky\r\n  campaign 1 # go\r\nsettle\r\n";
-    assert_eq!(text_after(text, 0, "heal"), "# Why\r\nseed 7 # lucky\r\nheal\r\n");
-    assert_eq!(text_after(text, 1, "heal"), text.replace("settle", "heal"));
+    assert_eq!(text_after(text, 0, "heal"), "format 2\r\n# Why\r\nseed 7 # lucky\r\nheal\r\n");
+    assert_eq!(
+        text_after(text, 1, "heal"),
+        format!("format 2\r\n{}", text.replace("settle", "heal"))
+    );
 }
 
 #[test]
@@ -95,7 +98,7 @@ fn going_on_from_a_failed_expectation_leaves_it_in_its_branch() {
     assert!(session.history().failure().is_some());
     session.step_forward(0).unwrap();
     let texts: Vec<_> = session.saved().branches.into_iter().map(|it| it.scenario).collect();
-    assert_eq!(texts, [text, "campaign 1\nstep\n"]);
+    assert_eq!(texts, [text, "format 2\ncampaign 1\nstep\n"]);
     session.undo();
     assert_eq!(session.branches().len(), 1);
 }

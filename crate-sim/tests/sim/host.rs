@@ -9,6 +9,7 @@ use stopsign_world::envelope::{Kind, Payload};
 use stopsign_world::event::{Fact, Refusal};
 use stopsign_world::host::Machine;
 use stopsign_world::limits::{CHECKPOINT_EVERY_SLOTS, CHUNK, WINDOW};
+use stopsign_world::rule::Rule;
 use stopsign_world::world::World;
 
 use crate::chaos::setup_for;
@@ -16,10 +17,19 @@ use crate::{act, play};
 
 /// Shows `holds` the machine of each event in some chaotic runs, before the event and after it.
 /// It returns whether the event was one that it cares about, and many must be.
-fn throughout_chaos(mut holds: impl FnMut(&Machine, &Machine, &World) -> bool) {
+fn throughout_chaos(holds: impl FnMut(&Machine, &Machine, &World) -> bool) {
+    throughout_chaos_without(&[], holds);
+}
+
+fn throughout_chaos_without(
+    off: &[Rule],
+    mut holds: impl FnMut(&Machine, &Machine, &World) -> bool,
+) {
     let mut cases = 0;
     for seed in 1..=54 {
-        let mut world = World::new(Rc::new(setup_for(seed))).unwrap();
+        let mut setup = setup_for(seed);
+        setup.rules = setup.rules.without(off.iter().copied());
+        let mut world = World::new(Rc::new(setup)).unwrap();
         let mut earlier = world.clone();
         let watch = |world: &World| {
             if let Some(id) = world.event().machine {
@@ -55,7 +65,7 @@ fn an_envelope_of_another_configuration_is_refused_and_changes_nothing() {
 
 #[test]
 fn a_voter_forwards_only_to_the_leader_that_it_now_believes_in() {
-    throughout_chaos(|_, after, world| {
+    throughout_chaos_without(&[Rule::FollowHighestBallot, Rule::RelayCalls], |_, after, world| {
         let forward = world.event().sent().find(|sent| sent.kind() == Kind::Forward);
         let case = forward.zip(after.node().filter(|node| node.is_voter));
         case.inspect(|(forward, node)| assert_eq!(Some(forward.to), node.leader_hint)).is_some()
@@ -123,6 +133,8 @@ fn a_leader_that_overestimates_a_peer_is_made_to_campaign_again() {
     let lone_votes = "propose 5 x\n".repeat(CHUNK + 1);
     play(&format!(
         "nodes 1 2 3 4 5
+         disable step-down
+         disable go-quiet
          campaign 5
          settle
          {lone_votes}

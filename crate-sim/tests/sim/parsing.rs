@@ -56,7 +56,7 @@ fn files_as_people_type_them_run_as_the_clean_one_does() {
         &[("learners 3 mode rotating", "mode rotating learners 3")],
         &[("from 1 to 2", "to 2 from 1")],
         &[
-            ("nodes", "format 1\ntitle № 1 # still the title\nnodes"),
+            ("nodes", "format 2\ntitle № 1 # still the title\nnodes"),
             ("settle", "say it's #2\nsettle"),
         ],
     ];
@@ -108,7 +108,7 @@ fn a_misspelt_word_gets_a_suggestion() {
 #[test]
 fn a_malformed_statement_says_what_to_write() {
     insta::assert_snapshot!(messages(&[
-        "format 2",
+        "format 3",
         "settle\nnodes 1 2",
         "seed 1\nseed 2",
         "nodes 1 2 2",
@@ -199,5 +199,5 @@ fn a_file_that_is_not_utf8_text_says_what_it_is() {
 #[test]
 fn prose_loses_its_control_characters_as_it_is_read() {
     let scenario = parse("title a\x1b[2Jb\nsay c\u{202e}d\te").unwrap();
-    assert_eq!(scenario.to_string(), "format 1\ntitle a\u{fffd}[2Jb\n\nsay c\u{fffd}d e\n");
+    assert_eq!(scenario.to_string(), "format 2\ntitle a\u{fffd}[2Jb\n\nsay c\u{fffd}d e\n");
 }

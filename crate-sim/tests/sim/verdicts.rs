@@ -26,7 +26,8 @@ fn assert_shown_but_refused(text: &str, kind: ProblemKind, cause: &str) {
     if kind != Inconclusive && !cause.ends_with("is violated") {
         let mut longer = history.cut_at(history.steps() - 1);
         longer.push(Statement::Act(Action::Heal)).unwrap();
-        assert_eq!(longer.failure(), Some(&problem), "{text}");
+        let moved = problem_with(&with_format_line(&text));
+        assert_eq!(longer.failure(), Some(&moved), "{text}");
         let start = history.cut_at(0);
         assert_eq!(start.failure(), History::of(&start.text()).unwrap().failure(), "{text}");
     }
@@ -61,7 +62,7 @@ fn a_machine_or_configuration_that_the_run_never_has_is_refused() {
 fn a_lone_number_of_nodes_is_ambiguous_and_is_never_written() {
     assert_shown_but_refused("nodes 5", Unusable, "ambiguous");
     assert_eq!(play("nodes 1").machines().len(), 1);
-    assert_eq!(parse("nodes N5").unwrap().to_string(), "format 1\nnodes n5\n");
+    assert_eq!(parse("nodes N5").unwrap().to_string(), "format 2\nnodes n5\n");
 }
 
 #[test]
@@ -170,6 +171,6 @@ fn an_accent_that_is_composed_in_one_place_only_is_named_as_the_cause() {
 
 #[test]
 fn written_text_gets_one_format_line() {
-    assert_eq!(with_format_line("\u{feff}settle\r\n"), "format 1\r\nsettle\r\n");
+    assert_eq!(with_format_line("\u{feff}settle\r\n"), "format 2\r\nsettle\r\n");
     assert_eq!(with_format_line("# mine\nFORMAT 1\nsettle"), "# mine\nFORMAT 1\nsettle");
 }

@@ -135,7 +135,7 @@ fn a_removed_machine_stays_until_the_new_voters_have_the_state() {
 
 #[test]
 fn a_call_waits_and_then_ends_in_doubt() {
-    let scenario = format!("{ELECTED}call ann at 2 add k 1\ndrop forward\n");
+    let scenario = format!("disable relay-calls\n{ELECTED}call ann at 2 add k 1\ndrop forward\n");
     says(
         &scenario,
         "call-0",
