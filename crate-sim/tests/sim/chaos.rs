@@ -1,4 +1,5 @@
-//! Seeded faults on seeded clusters: nothing is violated, and the cluster recovers.
+//! Seeded faults on seeded clusters: nothing is violated, writes succeed while cuts and slow links
+//! stay, and afterwards the cluster recovers and goes quiet.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
@@ -10,10 +11,14 @@ use stopsign_sim::scenario::{Expectation, Run, Scenario, Statement};
 use stopsign_world::action::Action;
 use stopsign_world::catalog::{CallState, Request};
 use stopsign_world::check::Check;
+use stopsign_world::condition::{Condition, Links};
 use stopsign_world::configuration::Mode;
+use stopsign_world::endless::FloodWatch;
+use stopsign_world::faults::lasting_faults;
 use stopsign_world::observer::Violation;
 use stopsign_world::random::Random;
-use stopsign_world::rule::Rule;
+use stopsign_world::reach::owes_progress;
+use stopsign_world::rule::{Rule, Rules};
 use stopsign_world::setup::Setup;
 use stopsign_world::time::Millis;
 use stopsign_world::world::World;
@@ -38,12 +43,6 @@ pub fn setup_for(seed: u64) -> Setup {
     }
 }
 
-fn scenario_for(seed: u64) -> Scenario {
-    let chaos = Action::Chaos(Random::new(seed, "length").between(2, 8) * 1000, Default::default());
-    let statements = [Statement::Act(chaos), Statement::Expect(Expectation::Progress(true))];
-    Scenario::new(Rc::new(setup_for(seed)), statements)
-}
-
 /// Whether every voter and learner of the latest configuration has applied the whole log.
 pub fn has_converged(world: &World) -> bool {
     let log = &world.observer().log;
@@ -66,12 +65,103 @@ fn calls_still_to_succeed(world: &World) -> Vec<Action> {
     world.machines().filter(|it| it.state().is_some()).filter_map(|it| call(it.id)).collect()
 }
 
+/// One seed's run, with all that has been done to it.
+struct Trial {
+    scenario: Scenario,
+    world: World,
+    spotter: Spotter,
+    /// When the last event that was not quiet happened.
+    last_stir: Millis,
+}
+
+impl Trial {
+    fn new(setup: Setup) -> Self {
+        let setup = Rc::new(setup);
+        let world = World::new(setup.clone()).unwrap();
+        Self {
+            scenario: Scenario::new(setup, []),
+            world,
+            spotter: Spotter::default(),
+            last_stir: 0,
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Result<(), String> {
+        let mut flood = FloodWatch::new(&self.world);
+        // A client whose call is still open makes no other.
+        let Ok(mut happened) = self.world.begin(&action) else { return Ok(()) };
+        self.scenario.push(Statement::Act(action));
+        while happened {
+            self.spotter.watch(&self.world);
+            if !self.world.event().is_quiet() {
+                self.last_stir = self.world.now();
+            }
+            if flood.sees_flood(&self.world) {
+                return Err("the last action does not end".into());
+            }
+            happened = self.world.resume().map_err(|error| error.to_string())?;
+        }
+        let observer = self.world.observer();
+        match observer.violations() {
+            [] if observer.all_hold() => Ok(()),
+            [] => Err("a check gave up".into()),
+            [violation, ..] => Err(format!("`{}` is violated", violation.check())),
+        }
+    }
+
+    /// Cuts and slow links come and stay. Returns whether they left a voter well connected.
+    fn endure(&mut self, random: &mut Random) -> Result<bool, String> {
+        for fault in lasting_faults(&self.world, random) {
+            self.act(fault)?;
+        }
+        self.act(Action::Run(random.between(0, 3000)))?;
+        if self.world.stalls_for_good() {
+            self.scenario.push(Statement::Expect(Expectation::Progress(true)));
+            return Err("it stalls, though a voter can exchange messages with a quorum".into());
+        }
+        let was_owed = owes_progress(&self.world);
+        let latency = Condition::Latency(Links::default(), self.world.setup().latency);
+        self.act(Action::Heal)?;
+        self.act(Action::Set(Rc::new(latency)))?;
+        Ok(was_owed)
+    }
+
+    /// Returns how long it takes.
+    fn recover(&mut self) -> Result<Millis, String> {
+        let start = self.world.now();
+        while !(calls_still_to_succeed(&self.world).is_empty() && has_converged(&self.world)) {
+            if self.world.now() >= start + 30_000 {
+                return Err("after 30 s, a member is behind or a gateway has served no call".into());
+            }
+            for action in calls_still_to_succeed(&self.world).into_iter().chain([Action::Run(250)])
+            {
+                self.act(action)?;
+            }
+        }
+        Ok(self.world.now() - start)
+    }
+
+    fn go_quiet(&mut self) -> Result<(), String> {
+        let start = self.world.now();
+        self.act(Action::Settle)?;
+        while self.world.now() < self.last_stir + 2000 {
+            if self.world.now() >= start + 30_000 {
+                return Err("after 30 s with nothing to do, it is not quiet".into());
+            }
+            self.act(Action::Run(2000))?;
+        }
+        Ok(())
+    }
+}
+
 #[derive(Debug, Default)]
 struct Sweep {
     events: u64,
     /// How many runs reached each.
     reached: BTreeMap<Rarity, u64>,
-    /// The longest time from the end of chaos to full recovery, and its seed.
+    /// How many runs had to make progress under lasting faults.
+    endured: u64,
+    /// The longest time from the end of the faults to full recovery, and its seed.
     slowest_recovery: (Millis, u64),
     failed_seeds: Vec<u64>,
 }
@@ -80,43 +170,37 @@ impl Sweep {
     fn over(seeds: RangeInclusive<u64>) -> Self {
         let mut sweep = Self::default();
         for seed in seeds {
-            let outcome = catch_unwind(AssertUnwindSafe(|| sweep.play(scenario_for(seed))));
+            let mut trial = Trial::new(setup_for(seed));
+            let outcome = catch_unwind(AssertUnwindSafe(|| sweep.play(&mut trial, seed)));
             if let Err(message) = outcome.unwrap_or(Err("a panic".into())) {
-                println!("# {message}\n{}", scenario_for(seed));
+                println!("# {message}\n{}", trial.scenario);
                 sweep.failed_seeds.push(seed);
+            }
+            sweep.events += u64::from(trial.world.steps());
+            for rarity in trial.spotter.finish(&trial.world) {
+                *sweep.reached.entry(rarity).or_default() += 1;
             }
         }
         sweep
     }
 
-    fn play(&mut self, scenario: Scenario) -> Result<(), String> {
-        let mut spotter = Spotter::default();
-        let mut run = Run::new(scenario).unwrap();
-        run.finish(|world| spotter.watch(world)).map_err(|problem| problem.message)?;
-        let mut world = run.world().clone();
-        let recovered = (0..120).any(|_| {
-            for action in calls_still_to_succeed(&world).into_iter().chain([Action::Run(250)]) {
-                // A client whose call is still open makes no other.
-                world.apply_watching(&action, |world| spotter.watch(world)).ok();
-            }
-            calls_still_to_succeed(&world).is_empty() && has_converged(&world)
-        });
-        let recovery = (world.now() - run.world().now(), world.setup().seed);
-        self.slowest_recovery = self.slowest_recovery.max(recovery);
-        self.events += u64::from(world.steps());
-        for rarity in spotter.finish(&world) {
-            *self.reached.entry(rarity).or_default() += 1;
+    fn play(&mut self, trial: &mut Trial, seed: u64) -> Result<(), String> {
+        let length = Random::new(seed, "length").between(2, 8) * 1000;
+        trial.act(Action::Chaos(length, Default::default()))?;
+        let mut random = Random::new(seed, "lasting");
+        if !random.one_in(4) {
+            self.endured += u64::from(trial.endure(&mut random)?);
+        } else if !trial.world.makes_progress() {
+            return Err("no write succeeds after the chaos".into());
         }
-        match world.observer().violations() {
-            [] if recovered => Ok(()),
-            [] => Err("after 30 s, a member is behind or a gateway has served no call".into()),
-            [violation, ..] => Err(format!("`{}` is violated after the end", violation.check())),
-        }
+        self.slowest_recovery = self.slowest_recovery.max((trial.recover()?, seed));
+        trial.go_quiet()
     }
 
     fn judge(self) {
         println!("{self:#?}");
         assert_eq!(self.failed_seeds, [0; 0]);
+        assert!(self.endured > 0);
         for rarity in Rarity::VARIANTS {
             assert!(self.reached.contains_key(rarity), "no run reached {rarity:?}");
         }
@@ -126,6 +210,22 @@ impl Sweep {
 #[test]
 fn chaos_violates_nothing_and_the_cluster_recovers() {
     Sweep::over(1..=900).judge();
+}
+
+#[test]
+fn the_sweep_sees_a_stall_under_lasting_faults_and_a_cluster_that_never_goes_quiet() {
+    let without =
+        |rule| Trial::new(Setup { rules: Rules::default().without([rule]), ..Setup::default() });
+    let stalls = |seed| {
+        let mut trial = without(Rule::BackOff);
+        trial.act(Action::Run(2000)).unwrap();
+        trial.endure(&mut Random::new(seed, "lasting")).is_err()
+    };
+    assert!((1..=40).any(stalls));
+
+    let mut trial = without(Rule::GoQuiet);
+    trial.recover().unwrap();
+    assert!(trial.go_quiet().is_err());
 }
 
 /// The checks that chaos violates with `rule` off. The world goes on after each.

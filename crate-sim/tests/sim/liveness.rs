@@ -8,6 +8,7 @@ use stopsign_world::catalog::CallState;
 use stopsign_world::event::Fact;
 use stopsign_world::host::Standing;
 use stopsign_world::random::Random;
+use stopsign_world::reach::{can_exchange, owes_progress, well_connected_voters};
 use stopsign_world::scenario::parse_action;
 use stopsign_world::world::World;
 
@@ -35,7 +36,6 @@ fn is_answered(world: &World, client: &str) -> bool {
 struct Outage {
     text: String,
     voters: Vec<u16>,
-    cuts: Vec<(u16, u16)>,
     latency: u32,
 }
 
@@ -57,29 +57,17 @@ impl Outage {
             "nodes{ids}\nmode {mode}\nseed {seed}\nlatency {least}ms..{latency}ms\ndeadline {}ms\n{past}",
             3000 + 30 * latency
         );
-        let mut outage = Self { text, voters, cuts: Vec::new(), latency };
-        while outage.cuts.is_empty() || outage.well_connected().next().is_none() {
-            let links = outage
-                .voters
-                .iter()
-                .flat_map(|&from| outage.voters.iter().map(move |&to| (from, to)));
+        loop {
+            let links = voters.iter().flat_map(|from| voters.iter().map(move |to| (from, to)));
             let odds = random.between(2, 5) as usize;
-            outage.cuts = links.filter(|(from, to)| from != to && random.one_in(odds)).collect();
+            let cuts: String = links
+                .filter(|(from, to)| from != to && random.one_in(odds))
+                .map(|(from, to)| format!("block from {from} to {to}\n"))
+                .collect();
+            if !cuts.is_empty() && owes_progress(&play(&format!("nodes{ids}\n{cuts}"))) {
+                return Self { text: text + &cuts, voters, latency };
+            }
         }
-        outage
-            .text
-            .extend(outage.cuts.iter().map(|(from, to)| format!("block from {from} to {to}\n")));
-        outage
-    }
-
-    fn exchange(&self, one: u16, other: u16) -> bool {
-        !self.cuts.contains(&(one, other)) && !self.cuts.contains(&(other, one))
-    }
-
-    fn well_connected(&self) -> impl Iterator<Item = u16> {
-        let reach =
-            move |one| self.voters.iter().filter(move |&&other| self.exchange(one, other)).count();
-        self.voters.iter().copied().filter(move |&voter| 2 * reach(voter) > self.voters.len())
     }
 
     /// What is wrong with the cluster once it has had time to settle.
@@ -91,13 +79,14 @@ impl Outage {
             .filter(|machine| machine.standing() == Standing::Leader)
             .map(|machine| machine.id)
             .collect();
+        let exchange = |one, other| can_exchange(&world, NodeId(one), NodeId(other));
         let gateways: Vec<_> = match leaders[..] {
-            _ if !has_leader => self.well_connected().collect(),
+            _ if !has_leader => well_connected_voters(&world).map(|id| id.0).collect(),
             [NodeId(leader)] => {
                 let is_served = |&gateway: &u16| {
                     self.voters
                         .iter()
-                        .any(|&peer| self.exchange(gateway, peer) && self.exchange(peer, leader))
+                        .any(|&peer| exchange(gateway, peer) && exchange(peer, leader))
                 };
                 self.voters.iter().copied().filter(is_served).collect()
             }

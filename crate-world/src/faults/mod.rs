@@ -5,8 +5,10 @@
 
 mod chooser;
 mod generator;
+mod lasting;
 mod weights;
 
 pub use chooser::{Avoid, Chooser, Fault};
 pub use generator::FaultGenerator;
+pub use lasting::lasting_faults;
 pub use weights::Weights;

@@ -72,7 +72,12 @@ impl World {
 
     /// Whether a fresh write would succeed within 30 s, with the faults as they stand.
     pub fn makes_progress(&self) -> bool {
-        progress::makes_progress(self.cluster.clone(), self.clock.clone())
+        progress::makes_progress(&mut self.cluster.clone(), &mut self.clock.clone())
+    }
+
+    /// Whether no write succeeds in minutes, although the faults as they stand leave a way.
+    pub fn stalls_for_good(&self) -> bool {
+        progress::stalls_for_good(self.cluster.clone(), self.clock.clone())
     }
 
     /// Applies an action to its end.
