@@ -214,16 +214,15 @@ fn chaos_violates_nothing_and_the_cluster_recovers() {
 
 #[test]
 fn the_sweep_sees_a_stall_under_lasting_faults_and_a_cluster_that_never_goes_quiet() {
-    let without =
-        |rule| Trial::new(Setup { rules: Rules::default().without([rule]), ..Setup::default() });
+    let under = |rules| Trial::new(Setup { rules, ..Setup::default() });
     let stalls = |seed| {
-        let mut trial = without(Rule::BackOff);
+        let mut trial = under(Rules::FORMAT_1);
         trial.act(Action::Run(2000)).unwrap();
         trial.endure(&mut Random::new(seed, "lasting")).is_err()
     };
     assert!((1..=40).any(stalls));
 
-    let mut trial = without(Rule::GoQuiet);
+    let mut trial = under(Rules::default().without([Rule::GoQuiet]));
     trial.recover().unwrap();
     assert!(trial.go_quiet().is_err());
 }
