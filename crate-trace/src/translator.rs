@@ -172,6 +172,7 @@ impl Translator {
             configuration,
             payload: Payload::Core(self.message(of.message)),
             sent_in,
+            made_in: sent_in,
             sent_at: 0,
             arrives_at: 0,
             delayed: false,

@@ -44,6 +44,9 @@ pub enum Action {
     /// Crashes the machine within its next step that writes.
     ArmCrash(NodeId, CrashPlan),
     Restart(NodeId),
+    /// Its timers stop, and envelopes and calls wait for it.
+    Pause(NodeId),
+    Resume(NodeId),
     Wipe(NodeId),
     Trim(NodeId),
     Tick {
@@ -91,6 +94,8 @@ impl Action {
             | Set(_)
             | Crash(_)
             | ArmCrash(..)
+            | Pause(_)
+            | Resume(_)
             | Wipe(_)
             | Settle
             | Run(_)
@@ -102,7 +107,7 @@ impl Action {
 
     /// Whether no statement of the set-up may follow it.
     pub fn ends_setup(&self) -> bool {
-        !matches!(self, Self::Set(_))
+        !matches!(self, Self::Set(_) | Self::Pause(_) | Self::Resume(_))
     }
 
     /// The envelopes that it is about, if it is about any.
@@ -145,6 +150,8 @@ pub enum ChaosKind {
     Block,
     Partition,
     Crash,
+    /// Comes only when it is asked for.
+    Pause,
     Trim,
     Campaign,
     Reconfigure,

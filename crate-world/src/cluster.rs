@@ -12,7 +12,8 @@ use crate::digest::{Digest, Digestible};
 use crate::envelope::Envelope;
 use crate::event::{CallMoment, Cause, Event, Loss};
 use crate::host::{Environment, FollowUp, Machine, Outcome, Timer, Turn};
-use crate::limits::MAX_MACHINES;
+use crate::limits::{MAX_MACHINES, MAX_WAITING};
+use crate::load::Load;
 use crate::network::Network;
 use crate::observer::Observer;
 use crate::random::Random;
@@ -65,6 +66,8 @@ impl Cluster {
             event: Event::default(),
             follow_ups: VecDeque::new(),
             digest: Digest::default(),
+            load: Load::default(),
+            deferred: None,
         };
         Self { machines: Vec::new(), env, observer, steps: 0, no_timer_before: 0 }
     }
@@ -166,11 +169,30 @@ impl Cluster {
     #[inline]
     pub(crate) fn next_timer(&self) -> Option<(Millis, Timer, usize)> {
         let timers = self.machines().enumerate();
-        timers
+        let load = self.env.load.next_calls();
+        let (due, timer, index) = timers
             .filter_map(|(index, machine)| {
                 machine.next_timer().map(|(due, timer)| (due, timer, index))
             })
-            .min()
+            .chain(load.filter_map(|(due, id)| Some((due, Timer::Load, self.index_of(id)?))))
+            .min()?;
+        // One that ran out during a pause, or before its machine appeared, fires now.
+        Some((due.max(self.now()), timer, index))
+    }
+
+    /// For when a timer may have been set outside its machine's step.
+    pub(crate) fn review_timers(&mut self) {
+        self.no_timer_before = 0;
+    }
+
+    /// Ends the earliest slow sync of a running machine now, and returns whether there was one.
+    pub(crate) fn finish_a_sync(&mut self) -> bool {
+        let running = self.machines().enumerate().filter(|(_, machine)| machine.is_running());
+        let ends =
+            running.filter_map(|(index, machine)| Some((machine.disk.sync_ends_at()?, index)));
+        let Some((_, index)) = ends.min() else { return false };
+        self.happen_at(index, Cause::Synced, |turn| turn.fire(Timer::Sync));
+        true
     }
 
     /// Most events are arrivals with no timer before them, and need no look at every machine.
@@ -192,6 +214,10 @@ impl Cluster {
             FollowUp::Handover(id) => {
                 let Some(index) = self.index_of(id) else { return false };
                 self.happen_at(index, Cause::Handover { from: None }, |turn| turn.hand_over(false));
+            }
+            FollowUp::Backlog(id) => {
+                let Some(index) = self.index_of(id) else { return false };
+                self.happen_at(index, Cause::Clock, |turn| turn.work_off_backlog());
             }
             FollowUp::Offer(call) => {
                 let Some(index) = self.index_of(self.catalog().call(call).gateway) else {
@@ -216,9 +242,20 @@ impl Cluster {
         else {
             return self.happen(Cause::Lost(envelope, Loss::ReceiverDown));
         };
+        if self.machines[index].is_paused {
+            return self.queue_at(index, envelope);
+        }
         self.play(index, Cause::Clock, |turn| turn.receive(&envelope));
         self.env.event.cause = Cause::Arrived(envelope);
         self.close_event(index);
+    }
+
+    #[cold]
+    fn queue_at(&mut self, index: usize, envelope: Envelope) {
+        if self.machines[index].backlog() >= MAX_WAITING {
+            return self.happen(Cause::Lost(envelope, Loss::Overflow));
+        }
+        self.happen_at(index, Cause::Queued(envelope.clone()), |turn| turn.queue(envelope));
     }
 
     /// Each envelope has a draw of its own, so the order of arrivals makes no difference.

@@ -1,4 +1,4 @@
-//! The conditions that a run is under until they are changed, such as slow or lossy links.
+//! The conditions that a run is under until they are changed, such as lossy links or a slow disk.
 
 use std::fmt;
 
@@ -12,12 +12,22 @@ pub enum Condition {
     /// The least and the most that an envelope takes.
     Latency(Links, (Millis, Millis)),
     Loss(Links, Share),
+    /// How long each sync of a machine's disk takes.
+    Disk(NodeId, Millis),
+    /// The least and the most that a voter waits for a leader.
+    Timeout((Millis, Millis)),
+    /// Each of these machines gets a call this often.
+    Clients(Vec<NodeId>, Millis),
+    ClientsOff,
 }
 
 impl Condition {
     pub fn machines(&self) -> Vec<NodeId> {
         match self {
             Self::Latency(links, _) | Self::Loss(links, _) => [&links.from[..], &links.to].concat(),
+            Self::Disk(id, _) => vec![*id],
+            Self::Clients(ids, _) => ids.clone(),
+            Self::Timeout(_) | Self::ClientsOff => Vec::new(),
         }
     }
 }
@@ -90,14 +100,43 @@ impl Conditions {
         found.unwrap_or(Share::NONE)
     }
 
+    /// 0 for a disk that takes no time.
+    #[inline]
+    pub fn sync_time(&self, id: NodeId) -> Millis {
+        let found = self.0.iter().find_map(|condition| match *condition {
+            Condition::Disk(other, time) if other == id => Some(time),
+            _ => None,
+        });
+        found.unwrap_or(0)
+    }
+
+    /// `None` while the set-up's holds.
+    pub fn timeout(&self) -> Option<(Millis, Millis)> {
+        self.0.iter().find_map(|condition| match *condition {
+            Condition::Timeout(range) => Some(range),
+            _ => None,
+        })
+    }
+
     /// These after `change`, without those that it wholly replaces.
     pub(crate) fn with(&self, change: &Condition) -> Self {
         let is_replaced = |earlier: &Condition| match (change, earlier) {
             (Condition::Latency(new, _), Condition::Latency(old, _))
             | (Condition::Loss(new, _), Condition::Loss(old, _)) => new.covers(old),
+            (Condition::Disk(new, _), Condition::Disk(old, _)) => new == old,
+            (Condition::Clients(new, _), Condition::Clients(old, _)) => {
+                old.iter().all(|id| new.contains(id))
+            }
+            (Condition::Timeout(_), Condition::Timeout(_))
+            | (Condition::ClientsOff, Condition::Clients(..)) => true,
             _ => false,
         };
         let kept = self.0.iter().filter(|earlier| !is_replaced(earlier));
-        Self(kept.chain([change]).cloned().collect())
+        let is_default = match change {
+            Condition::Loss(links, share) => links.is_all() && *share == Share::NONE,
+            Condition::Disk(_, time) => *time == 0,
+            _ => *change == Condition::ClientsOff,
+        };
+        Self(kept.chain((!is_default).then_some(change)).cloned().collect())
     }
 }

@@ -146,6 +146,8 @@ pub struct Envelope {
     pub payload: Payload,
     /// 0 if a recording has no step that sent it.
     pub sent_in: Step,
+    /// Earlier than that if it had to wait for a slow disk.
+    pub made_in: Step,
     pub sent_at: Millis,
     pub arrives_at: Millis,
     pub delayed: bool,

@@ -10,7 +10,7 @@ use crate::action::{CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::check::Check;
 use crate::condition::Condition;
-use crate::envelope::{Envelope, Message, Payload};
+use crate::envelope::{Envelope, Kind, Message, Payload};
 use crate::store::{Effect, State};
 use crate::time::{Millis, Step};
 
@@ -44,6 +44,8 @@ pub enum Cause {
     /// calls that waited for that.
     Succession,
     Arrived(Envelope),
+    /// Its receiver is paused. It arrives once that resumes.
+    Queued(Envelope),
     Lost(Envelope, Loss),
     /// Each envelope concerned is a [`Fact::Touched`].
     Intervened(Intervention),
@@ -60,6 +62,10 @@ pub enum Cause {
     Call(CallId, CallMoment),
     Crash,
     ArmCrash(CrashPlan),
+    Pause,
+    Resume,
+    /// A slow disk has finished a sync.
+    Synced,
     Restart,
     Wipe,
     Trim,
@@ -88,12 +94,16 @@ pub enum Loss {
     ReceiverDown,
     /// On a link with `loss`.
     Chance,
+    /// Too much waits for its paused receiver already.
+    Overflow,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum CallMoment {
     Opened,
+    /// It had waited for its paused gateway.
+    Resumed,
     RouteFound,
     Retry,
     /// The voter that a learner or removed gateway tried has not answered.
@@ -122,6 +132,14 @@ pub enum Fact {
     Buffered(Record),
     /// The machine crashed before the record was on disk.
     LostWrite(Record),
+    /// The record is on its way to a slow disk.
+    Syncing(Record),
+    /// It will be sent to this machine once a slow disk has the earlier writes.
+    Withheld(NodeId, Payload),
+    /// What the step wrote, sent or decided takes effect when a slow sync ends.
+    AwaitsSync {
+        until: Millis,
+    },
     Sent(Envelope),
     /// A message to itself, which never touches the network.
     Looped(Message),
@@ -154,6 +172,8 @@ pub enum Fact {
     GraceStarted(CallId, Route),
     GraceCancelled(CallId),
     RouteRetired(CallId, Route),
+    /// Its gateway has too many calls open to take one more from `clients`.
+    TurnedAway(CallId),
     CallEnded(CallId, CallState),
     /// Seen by the observer; no node need know it yet.
     Chosen {
@@ -255,6 +275,19 @@ impl fmt::Display for RefusalName {
     }
 }
 
+/// Something that a step sends, whether that leaves now or after a slow sync.
+#[derive(Clone, Copy)]
+pub struct Outgoing<'a> {
+    pub to: NodeId,
+    pub payload: &'a Payload,
+}
+
+impl Outgoing<'_> {
+    pub fn kind(&self) -> Kind {
+        self.payload.kind()
+    }
+}
+
 impl Event {
     /// Whether its refusal is no ordinary "no", but a node's finding that safety is lost.
     pub fn shows_lost_safety(&self) -> bool {
@@ -302,7 +335,7 @@ impl Event {
 
     /// The ballot that a `nack` of this event gives as its reason.
     pub fn nacked_for(&self) -> Option<Ballot> {
-        self.sent().find_map(|sent| match sent.payload {
+        self.outgoing().find_map(|sent| match *sent.payload {
             Payload::Core(Message::Nack { promised, .. }) => Some(promised),
             _ => None,
         })
@@ -315,10 +348,26 @@ impl Event {
         })
     }
 
+    pub fn outgoing(&self) -> impl Iterator<Item = Outgoing<'_>> + Clone {
+        self.facts.iter().filter_map(|fact| match fact {
+            Fact::Sent(envelope) => Some(Outgoing { to: envelope.to, payload: &envelope.payload }),
+            Fact::Withheld(to, payload) => Some(Outgoing { to: *to, payload }),
+            _ => None,
+        })
+    }
+
+    /// When the slow sync that it waits for ends.
+    pub fn awaits_sync_until(&self) -> Option<Millis> {
+        self.facts.iter().find_map(|fact| match *fact {
+            Fact::AwaitsSync { until } => Some(until),
+            _ => None,
+        })
+    }
+
     /// Those that the machine made, whether or not they are on disk yet.
     pub fn records(&self) -> impl Iterator<Item = Record> {
         self.facts.iter().filter_map(|fact| match *fact {
-            Fact::Wrote(_, record) | Fact::Buffered(record) => Some(record),
+            Fact::Wrote(_, record) | Fact::Buffered(record) | Fact::Syncing(record) => Some(record),
             _ => None,
         })
     }
@@ -354,6 +403,7 @@ impl Event {
         let background = match &self.cause {
             Cause::Clock | Cause::Tick | Cause::StatusTimer => true,
             Cause::Instructed(Instruction::RaiseFloor(_)) => true,
+            Cause::Queued(envelope) => envelope.kind().is_quiet(),
             _ => self.envelope().is_some_and(|envelope| envelope.kind().is_quiet()),
         };
         let is_quiet = |fact: &Fact| matches!(fact, Fact::Sent(sent) if sent.kind().is_quiet());

@@ -17,6 +17,7 @@ pub mod fingerprint;
 pub mod history;
 pub mod host;
 pub mod limits;
+mod load;
 pub mod network;
 pub mod node;
 pub mod notation;

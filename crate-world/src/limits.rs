@@ -15,6 +15,11 @@ pub const MAX_IN_FLIGHT: usize = 10_000;
 pub const MAX_CUTS: usize = 256;
 pub const MAX_CONDITIONS: usize = 512;
 pub const MAX_CALLS_AT_A_GATEWAY: usize = 256;
+/// `clients` leaves the rest of a gateway's room to other calls.
+pub const MAX_LOAD_AT_A_GATEWAY: usize = 192;
+pub const MAX_LOAD_CALLS: u32 = 1_000_000;
+/// Envelopes that wait for a paused machine, or for one sync. Later ones are lost.
+pub const MAX_WAITING: usize = 2_000;
 /// As many as the clock gives a machine in `MAX_TIME`.
 pub const MAX_TICKS_BY_HAND: u32 = MAX_TIME / TICK;
 pub const MAX_PROGRESS_CHECKS: u32 = 64;

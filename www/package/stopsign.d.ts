@@ -247,7 +247,8 @@ export type Cause =
   | { type: "succession" }
   | { type: "status_timer" }
   | { type: "arrived"; envelope: SentEnvelope }
-  | { type: "lost"; envelope: SentEnvelope; reason: "cut" | "receiver_down" | "chance" }
+  | { type: "queued"; envelope: SentEnvelope }
+  | { type: "lost"; envelope: SentEnvelope; reason: "cut" | "receiver_down" | "chance" | "overflow" }
   | { type: "intervened"; intervention: Intervention }
   | { type: "cut"; cut: Cut }
   | { type: "unblocked"; cut: Cut }
@@ -257,10 +258,13 @@ export type Cause =
   | { type: "propose"; entry: Entry }
   | { type: "reconfigure"; voters: number[]; learners: number[]; configuration: number | null; mode: Configuration["mode"] | null; quorums: Quorums | null; metadata: string }
   | { type: "handover"; from: number | null }
-  | { type: "call"; call: CallId; moment: "opened" | "route_found" | "retry" | "silence" | "grace_ended" | "deadline" | "relay" }
+  | { type: "call"; call: CallId; moment: "opened" | "resumed" | "route_found" | "retry" | "silence" | "grace_ended" | "deadline" | "relay" }
   | { type: "crash" }
   | { type: "arm_crash"; point: CrashPoint; inHandover: boolean }
   | { type: "restart" }
+  | { type: "pause" }
+  | { type: "resume" }
+  | { type: "synced" }
   | { type: "wipe" }
   | { type: "trim" };
 
@@ -268,6 +272,9 @@ export type Fact =
   | { type: "wrote"; configuration: number; record: JournalRecord }
   | { type: "buffered"; record: JournalRecord }
   | { type: "lost_write"; record: JournalRecord }
+  | { type: "syncing"; record: JournalRecord }
+  | { type: "withheld"; to: number; message: Message }
+  | { type: "awaits_sync"; until: number }
   | { type: "sent"; envelope: SentEnvelope }
   | { type: "looped"; message: Message }
   | { type: "touched"; envelope: SentEnvelope }
@@ -287,6 +294,7 @@ export type Fact =
   | { type: "grace_started"; call: CallId; route: Route }
   | { type: "grace_cancelled"; call: CallId }
   | { type: "route_retired"; call: CallId; route: Route }
+  | { type: "turned_away"; call: CallId }
   | { type: "call_ended"; call: CallId; outcome: Outcome; took: number }
   | { type: "chosen"; configuration: number; slot: number; ballot: Ballot; entry: Entry }
   | { type: "violated"; check: string };
@@ -354,7 +362,11 @@ export type Cut = { type: "block"; pattern: Pattern } | { type: "partition"; gro
 /** An empty list of machines means all of them. */
 export type Condition =
   | { type: "latency"; from: number[]; to: number[]; least: number; most: number }
-  | { type: "loss"; from: number[]; to: number[]; percent: number };
+  | { type: "loss"; from: number[]; to: number[]; percent: number }
+  | { type: "disk"; machine: number; time: number }
+  | { type: "timeout"; least: number; most: number }
+  | { type: "clients"; at: number[]; every: number }
+  | { type: "clients_off" };
 
 /** A part that is `null` matches anything. */
 export interface Pattern { name: string | null; kind: EnvelopeKind | null; from: number | null; to: number | null; slot: number | null; configuration: number | null }

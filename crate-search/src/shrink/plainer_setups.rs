@@ -75,6 +75,8 @@ fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
         | Action::Crash(at)
         | Action::ArmCrash(at, _)
         | Action::Restart(at)
+        | Action::Pause(at)
+        | Action::Resume(at)
         | Action::Wipe(at)
         | Action::Trim(at)
         | Action::Tick { at, .. } => renumber(at),
@@ -93,6 +95,9 @@ fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
             Condition::Latency(links, _) | Condition::Loss(links, _) => {
                 links.from.iter_mut().chain(&mut links.to).for_each(renumber)
             }
+            Condition::Disk(id, _) => renumber(id),
+            Condition::Clients(ids, _) => ids.iter_mut().for_each(renumber),
+            Condition::Timeout(_) | Condition::ClientsOff => {}
         },
         Action::Part { of, .. } => each_id(Rc::make_mut(of), renumber),
         Action::Heal | Action::Settle | Action::Run(_) | Action::Chaos(..) | Action::Step(_) => {}

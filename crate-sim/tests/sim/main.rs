@@ -11,6 +11,7 @@ mod parsing;
 mod printing;
 mod rarities;
 mod scenarios;
+mod trouble;
 mod verdicts;
 
 use stopsign_sim::scenario::{Run, parse, parse_action};

@@ -34,6 +34,8 @@ enum Outcome {
     InFlight,
     Dropped,
     Lost(Loss),
+    Queued,
+    LostInQueue,
     ReceiverCrashed,
     Refused(Refusal),
     Nacked(Ballot),
@@ -55,6 +57,9 @@ impl Outcome {
             Self::Lost(Loss::Cut) => "was lost on a cut link",
             Self::Lost(Loss::ReceiverDown) => "was lost: the receiver was down",
             Self::Lost(Loss::Chance) => "was lost on a lossy link",
+            Self::Lost(Loss::Overflow) => "was lost: the paused receiver’s queue was full",
+            Self::Queued => "waits for its paused receiver",
+            Self::LostInQueue => "waited for its paused receiver, which crashed",
             Self::ReceiverCrashed => "arrived, but the receiver crashed",
             Self::Refused(refusal) => return format!("was refused with {}", alarm(refusal.name())),
             Self::Nacked(promised) => {
@@ -74,7 +79,10 @@ pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explan
     let ended = || {
         let carried = |summary: &Summary| summary.envelope().is_some_and(|(other, _)| other == id);
         let then = inquiry.at(inquiry.steps_on(None, inquiry.so_far(), &carried).next_back()?)?;
-        then.event().envelope().or(then.event().touched().next()).cloned()
+        match &then.event().cause {
+            Cause::Queued(envelope) => Some(envelope.clone()),
+            _ => then.event().envelope().or(then.event().touched().next()).cloned(),
+        }
     };
     let touched = inquiry.world.event().touched().find(|touched| touched.id == id);
     let Some(envelope) = inquiry.world.network().find(id).or(touched).cloned().or_else(ended)
@@ -150,12 +158,24 @@ pub(super) fn fate_of(inquiry: Inquiry<'_>, envelope: &Envelope) -> Option<Fate>
     let is_own = |summary: &Summary| summary.envelope().is_some_and(|(id, _)| id == envelope.id);
     let may_end = |summary: &Summary| is_own(summary) || may_touch(summary, envelope);
     let candidates = inquiry.steps_on(None, envelope.sent_in + 1..=inquiry.now(), &may_end);
+    let mut queued_in = None;
     let then = candidates.map_while(|step| inquiry.at(step)).find(|then| {
         let event = then.event();
+        if matches!(event.cause, Cause::Queued(_)) {
+            queued_in = Some(event.step);
+        }
         let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
         event.envelope().is_some()
             || (dropped && event.touched().any(|touched| touched.id == envelope.id))
-    })?;
+    });
+    let Some(then) = then else {
+        let mut queue = inquiry.world.machine(envelope.to)?.queued_envelopes();
+        let waits = queue.any(|queued| queued.id == envelope.id);
+        let outcome = if waits { Outcome::Queued } else { Outcome::LostInQueue };
+        return queued_in
+            .filter(|_| waits || inquiry.is_thorough())
+            .map(|step| Fate { outcome, step });
+    };
     let event = then.event();
     let outcome = match (&event.cause, event.refusal, event.nacked_for(), event.reaction) {
         (Cause::Intervened(_), ..) => Outcome::Dropped,

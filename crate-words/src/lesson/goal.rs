@@ -71,6 +71,7 @@ fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
             format!("{is} a {standing}")
         }
         NodeClaim::Standing(standing) => format!("{is} {standing}"),
+        NodeClaim::Paused => format!("{is} paused"),
         NodeClaim::Seal(Seal::Open) => format!("{has} no seal"),
         NodeClaim::Seal(Seal::Pending) => format!("{has} a pending seal"),
         NodeClaim::Seal(Seal::Decided) => format!("{has} a decided seal"),

@@ -83,7 +83,7 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
             )
         }
         (Payload::PreVote { .. }, _) => {
-            let answer = teller.event.sent().find_map(|sent| match sent.payload {
+            let answer = teller.event.outgoing().find_map(|sent| match *sent.payload {
                 Payload::PreVoteReply { stands_by, .. } => Some(stands_by),
                 _ => None,
             });
@@ -123,7 +123,7 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
 
 fn status_arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
     let (who, from, status) = (teller.who, envelope.from, strong("status"));
-    if teller.event.sent().any(|sent| sent.kind() == Kind::Checkpoint) {
+    if teller.event.outgoing().any(|sent| sent.kind() == Kind::Checkpoint) {
         format!(
             "{who} sees from {from}’s status that {from} is behind, and sends it a {}.",
             strong("checkpoint")
@@ -159,7 +159,7 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
         (Reaction::Promised, Message::Prepare { ballot, scope, .. }) => {
             let reach = if scope == Scope::Bounded { " in those slots" } else { "" };
             let report =
-                match teller.event.sent().filter(|sent| sent.kind() == Kind::Promise).count() {
+                match teller.event.outgoing().filter(|sent| sent.kind() == Kind::Promise).count() {
                     0 => "has no votes to report".into(),
                     count => format!("reports what it holds in {}", counted(count, "slot")),
                 };
@@ -269,8 +269,9 @@ fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> S
             )
         }
         (Reaction::Served, _) => {
-            let commits = teller.event.sent().filter(|sent| sent.kind() == Kind::Commit).count();
-            let checkpoint = teller.event.sent().any(|sent| sent.kind() == Kind::Checkpoint);
+            let commits =
+                teller.event.outgoing().filter(|sent| sent.kind() == Kind::Commit).count();
+            let checkpoint = teller.event.outgoing().any(|sent| sent.kind() == Kind::Checkpoint);
             let extra = if checkpoint { " and a checkpoint" } else { "" };
             format!("{who} answers {from}’s {kind} with {}{extra}.", counted(commits, "decision"))
         }

@@ -28,6 +28,10 @@ pub(super) fn call_moment(
         }
         (_, _, Some(route)) => format!("forwards it to {}", route.to),
         _ if !teller.machine.is_up => "is down".into(),
+        _ if teller.has(|fact| matches!(fact, Fact::TurnedAway(_))) => {
+            "has too many calls open to take it".into()
+        }
+        _ if teller.machine.is_paused => "is paused".into(),
         _ if teller.world.catalog().call(id).state != CallState::Pending => {
             "answers from its own store".into()
         }
@@ -35,6 +39,9 @@ pub(super) fn call_moment(
     };
     match moment {
         CallMoment::Opened => format!("The call {call} opens at {who}, which {deed}."),
+        CallMoment::Resumed => {
+            format!("{who} comes to {call}, which waited out the pause, and {deed}.")
+        }
         CallMoment::RouteFound => format!("{who} now has a route for {call}, and {deed}."),
         CallMoment::Retry => format!("{who} tries {call} again, and {deed}."),
         CallMoment::Silence => {

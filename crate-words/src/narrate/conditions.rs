@@ -1,11 +1,13 @@
-//! The sentence for a change of conditions.
+//! Sentences for changes of conditions, pauses and slow disks.
 
 use stopsign_core::NodeId;
 use stopsign_world::condition::{Condition, Links, Share};
-use stopsign_world::text::listed;
+use stopsign_world::event::{Cause, Fact};
+use stopsign_world::text::{counted, listed};
 use stopsign_world::time::{Millis, Span};
 
 use super::strong;
+use super::teller::Teller;
 
 pub(super) fn setting(condition: &Condition) -> String {
     match condition {
@@ -18,7 +20,87 @@ pub(super) fn setting(condition: &Condition) -> String {
         Condition::Loss(links, share) => {
             format!("From now on, {} of the envelopes{} are lost.", strong(share), ends(links))
         }
+        Condition::Disk(id, 0) => format!("From now on, {id}’s disk takes no time."),
+        Condition::Disk(id, time) => {
+            format!("From now on, each sync of {id}’s disk takes {}.", strong(Span(*time)))
+        }
+        Condition::Timeout(range) => {
+            format!("From now on, a voter waits {} for a leader.", strong(between(*range)))
+        }
+        Condition::Clients(ids, every) => format!(
+            "From now on, a client calls at {}{} every {}.",
+            if ids.len() > 1 { "each of " } else { "" },
+            listed(ids),
+            strong(Span(*every))
+        ),
+        Condition::ClientsOff => "The steady calls stop.".into(),
     }
+}
+
+/// `None` unless the event is a pause's or a slow disk's own.
+pub(super) fn hold_up(teller: &Teller<'_>) -> Option<String> {
+    let who = teller.who;
+    Some(match &teller.event.cause {
+        Cause::Pause => format!(
+            "{who} is {}: it keeps its memory, but its timers stop and whatever comes must wait.",
+            strong("paused")
+        ),
+        Cause::Resume => match teller.machine.backlog() {
+            0 => format!("{who} {}. Nothing has waited for it.", strong("resumes")),
+            count => format!(
+                "{who} {}, with {} to work through in order.",
+                strong("resumes"),
+                counted(count, "arrival")
+            ),
+        },
+        Cause::Queued(envelope) => {
+            format!(
+                "{}’s {} waits at {who}, which is paused.",
+                envelope.from,
+                strong(envelope.kind())
+            )
+        }
+        Cause::Synced => synced(teller),
+        _ => return None,
+    })
+}
+
+fn synced(teller: &Teller<'_>) -> String {
+    let count =
+        |test: fn(&Fact) -> bool| teller.event.facts.iter().filter(|fact| test(fact)).count();
+    let mut kinds: Vec<_> = teller.event.sent().map(|sent| sent.kind()).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    let deeds = [
+        (count(|fact| matches!(fact, Fact::Wrote(..))), "saves", "record"),
+        (count(|fact| matches!(fact, Fact::Checkpointed(_))), "saves", "checkpoint"),
+        (count(|fact| matches!(fact, Fact::Applied { .. })), "applies", "slot"),
+    ];
+    let deeds = deeds.into_iter().filter(|&(count, ..)| count > 0);
+    let deeds = deeds.map(|(count, verb, noun)| format!("{verb} {}", counted(count, noun)));
+    let sends = (!kinds.is_empty())
+        .then(|| format!("sends the {} that waited", listed(kinds.iter().map(strong))));
+    let deeds = listed(deeds.chain(sends));
+    let deeds = if deeds.is_empty() { deeds } else { format!(": it {deeds}") };
+    let chosen = teller.find(|fact| match *fact {
+        Fact::Chosen { slot, entry, .. } => {
+            Some(format!(" That makes a quorum for {} in slot {slot}.", teller.name(entry)))
+        }
+        _ => None,
+    });
+    format!("{}’s {} ends{deeds}.{}", teller.who, strong("sync"), chosen.unwrap_or_default())
+}
+
+/// What to add about a step that takes effect only after a slow sync.
+pub(super) fn wait_for_disk(teller: &Teller<'_>) -> Option<String> {
+    let until = teller.event.awaits_sync_until()?;
+    let what =
+        if matches!(teller.event.cause, Cause::Synced) { "Its new checkpoint" } else { "That" };
+    Some(format!(
+        "{what} waits {} for its {}.",
+        Span(until - teller.event.time),
+        strong("slow disk")
+    ))
 }
 
 /// ` from n1 to n2 and n3`, or nothing.

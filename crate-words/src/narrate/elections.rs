@@ -11,7 +11,7 @@ use super::teller::Teller;
 
 /// Those that the event sends this kind to.
 pub(super) fn addressees(teller: &Teller<'_>, kind: Kind) -> String {
-    listed(teller.event.sent().filter(|sent| sent.kind() == kind).map(|sent| sent.to))
+    listed(teller.event.outgoing().filter(|sent| sent.kind() == kind).map(|sent| sent.to))
 }
 
 fn rotates(teller: &Teller<'_>) -> bool {
@@ -42,7 +42,7 @@ pub(super) fn at_tick(teller: &Teller<'_>) -> Option<String> {
 
 /// A tick on which it only acknowledges.
 pub(super) fn acknowledging(teller: &Teller<'_>) -> Option<String> {
-    let last = teller.event.sent().last()?;
+    let last = teller.event.outgoing().last()?;
     let what = match last.kind() {
         Kind::HeartbeatAck => "heartbeat",
         Kind::CommitAck => "repeated decision",
@@ -97,7 +97,7 @@ pub(super) fn go_between(teller: &Teller<'_>, from: NodeId, call: CallId) -> Str
         .find(|fact| if let Fact::PassedOn(_, route) = *fact { Some(route.to) } else { None });
     match onward {
         Some(leader) => format!("{who} {} {name} from {from} on to {leader}.", strong("passes")),
-        None if teller.event.sent().any(|sent| sent.kind() == Kind::Reply) => {
+        None if teller.event.outgoing().any(|sent| sent.kind() == Kind::Reply) => {
             format!("{who} has applied {name} already, and sends {from} its result.")
         }
         None if teller.machine.is_proposer() => {

@@ -60,6 +60,11 @@ fn tell_surroundings(world: &World) -> String {
             let share = world.conditions().loss(envelope.from, envelope.to);
             format!("{} is lost: the link loses {share}.", the_envelope(envelope, world))
         }
+        Cause::Lost(envelope, Loss::Overflow) => format!(
+            "{} is lost: {} is paused, and its queue is full.",
+            the_envelope(envelope, world),
+            envelope.to
+        ),
         Cause::Intervened(intervention) => {
             let (subject, verb) = match (event.touched().next(), event.touched().count()) {
                 (Some(envelope), 1) => (the_envelope(envelope, world), "is"),

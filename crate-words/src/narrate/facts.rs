@@ -6,6 +6,7 @@ use stopsign_world::envelope::Payload;
 use stopsign_world::event::{Fact, Mismatch, Refusal};
 use stopsign_world::store::Effect;
 use stopsign_world::text::{harmless, shortened};
+use stopsign_world::time::clock;
 use stopsign_world::world::World;
 
 use super::{call_label, call_result, entry_label, envelope_label, record_label};
@@ -26,7 +27,7 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
     let facts = world.event().facts.iter().filter_map(move |fact| {
         Some(match *fact {
             Fact::Wrote(_, ref record) => (Writes, record_label(record, catalog)),
-            Fact::Buffered(ref record) => {
+            Fact::Buffered(ref record) | Fact::Syncing(ref record) => {
                 (Writes, format!("{} (not on disk yet)", record_label(record, catalog)))
             }
             Fact::LostWrite(ref record) => {
@@ -39,6 +40,14 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
             Fact::Sent(ref sent) => {
                 (Messages, format!("to {}: {}", sent.to, envelope_label(&sent.payload, catalog)))
             }
+            Fact::Withheld(to, ref payload) => (
+                Messages,
+                format!("to {to}: {} (after the sync)", envelope_label(payload, catalog)),
+            ),
+            Fact::AwaitsSync { until } => {
+                (Also, format!("waits for the disk until {} s", clock(until)))
+            }
+            Fact::TurnedAway(id) => (Calls, format!("{} turned away", call(id))),
             Fact::Looped(message) => (
                 Messages,
                 format!("to itself: {}", envelope_label(&Payload::Core(message), catalog)),

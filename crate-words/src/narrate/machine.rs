@@ -8,6 +8,7 @@ use stopsign_world::text::listed;
 use super::abandoned::abandonment;
 use super::arrival::arrival;
 use super::calls::call_news;
+use super::conditions::{hold_up, wait_for_disk};
 use super::handover::entering;
 use super::own_move::{own_move, refusing};
 use super::teller::Teller;
@@ -20,11 +21,12 @@ pub(super) fn tell(teller: &Teller<'_>) -> String {
         (_, Cause::Arrived(envelope), _) => arrival(teller, envelope),
         (_, Cause::Handover { .. }, _) if teller.event.loaded().is_some() => entering(teller),
         (_, cause, Some(refusal)) => refusing(teller, cause, refusal),
-        (_, cause, None) => own_move(teller, cause),
+        (_, cause, None) => hold_up(teller).unwrap_or_else(|| own_move(teller, cause)),
     };
     let clears = teller.has(|fact| matches!(fact, Fact::SealChanged(Seal::Open)));
     let news = [
         clears.then(|| "Its pending seal clears.".into()),
+        wait_for_disk(teller),
         abandonment(teller),
         call_news(teller).filter(|_| crash.is_none()),
         difference(teller),

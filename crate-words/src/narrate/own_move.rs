@@ -3,8 +3,8 @@
 use stopsign_core::Reaction;
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::Entry;
-use stopsign_world::envelope::{Envelope, Message, Payload};
-use stopsign_world::event::{Cause, Fact, Instruction, Record, Refusal};
+use stopsign_world::envelope::{Message, Payload};
+use stopsign_world::event::{Cause, Fact, Instruction, Outgoing, Record, Refusal};
 use stopsign_world::host::{STUCK_LEADER_PATIENCE, Standing};
 use stopsign_world::rule::Rule;
 use stopsign_world::text::{counted, listed};
@@ -77,7 +77,7 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
                 campaigning(teller)
             )
         }
-        (Cause::StatusTimer, _) if teller.event.sent().next().is_none() => {
+        (Cause::StatusTimer, _) if teller.event.outgoing().next().is_none() => {
             format!("{who} has nobody to send its status to.")
         }
         (Cause::StatusTimer, _) => {
@@ -127,7 +127,7 @@ fn instructed(teller: &Teller<'_>, instruction: Instruction) -> String {
         [(slot, _)] => Some(format!("votes in slot {slot}")),
         [(first, _), .., (last, _)] => Some(format!("votes in slots {first} to {last}")),
     };
-    let sent = teller.event.sent().count();
+    let sent = teller.event.outgoing().count();
     let sends = (sent > 0).then(|| format!("sends {}", counted(sent, "message")));
     let deeds = listed(votes.into_iter().chain(sends));
     let outcome = if deeds.is_empty() { deeds } else { format!(" It {deeds}.") };
@@ -135,7 +135,7 @@ fn instructed(teller: &Teller<'_>, instruction: Instruction) -> String {
 }
 
 fn receivers(teller: &Teller<'_>) -> String {
-    let mut receivers: Vec<_> = teller.event.sent().map(|envelope| envelope.to).collect();
+    let mut receivers: Vec<_> = teller.event.outgoing().map(|envelope| envelope.to).collect();
     receivers.sort_unstable();
     receivers.dedup();
     listed(receivers)
@@ -145,7 +145,7 @@ pub(super) fn campaigning(teller: &Teller<'_>) -> String {
     let ballot = teller.machine.node().map(|node| node.ballot).unwrap_or_default();
     let next = match teller.machine.standing() {
         Standing::Leader => "; its own promise is a quorum, so it leads",
-        _ if teller.event.sent().all(|sent| sent.to == teller.who) => "",
+        _ if teller.event.outgoing().all(|sent| sent.to == teller.who) => "",
         _ => ", asking the others to promise",
     };
     format!("{} with ballot {ballot}{next}.", strong("campaigns"))
@@ -202,20 +202,20 @@ fn tick(teller: &Teller<'_>) -> String {
             format!("{who} {} what lost its slot, in slot {}.", strong("resubmits"), slots())
         }
         Reaction::Resent => {
-            let is_repeat = |sent: &&Envelope| {
+            let is_repeat = |sent: &Outgoing| {
                 matches!(
                     sent.payload,
                     Payload::Core(Message::Accept { .. } | Message::Commit { .. })
                 )
             };
-            let count = counted(teller.event.sent().filter(is_repeat).count(), "message");
+            let count = counted(teller.event.outgoing().filter(is_repeat).count(), "message");
             format!("{who} {} {count} that its peers have not confirmed.", strong("resends"))
         }
         Reaction::Asked => format!(
             "{who} asks for the decisions from slot {} on.",
             teller.machine.node().map_or(0, |node| node.prefix) + 1
         ),
-        Reaction::SentHeartbeats if teller.event.sent().next().is_some() => {
+        Reaction::SentHeartbeats if teller.event.outgoing().next().is_some() => {
             format!("{who} sends {} to keep the others from campaigning.", strong("heartbeats"))
         }
         _ if !teller.votes().is_empty() => format!("{who} casts its vote in slot {}.", slots()),

@@ -50,6 +50,7 @@ impl Teller<'_> {
             Fact::Wrote(_, Record::Vote { slot, value, .. }) if saves_at_once => {
                 Some((slot, value))
             }
+            Fact::Syncing(Record::Vote { slot, value, .. }) if saves_at_once => Some((slot, value)),
             Fact::Buffered(Record::Vote { slot, value, .. }) => Some((slot, value)),
             _ => None,
         };
@@ -67,6 +68,7 @@ impl Teller<'_> {
             [] if is_above_seal && !self.is_off(Rule::AbandonAboveSeal) => {
                 "; it lies above the seal, so it is never applied".into()
             }
+            [] if self.event.awaits_sync_until().is_some() => String::new(),
             [] if slot > self.machine.applied() => {
                 format!("; it cannot apply it before slot {}", self.machine.applied() + 1)
             }

@@ -92,7 +92,8 @@ impl Digestible for Configuration {
 
 variants! {
     Condition {
-        0: Latency(links, range), 1: Loss(links, share),
+        0: Latency(links, range), 1: Loss(links, share), 2: Disk(id, time), 3: Timeout(range),
+        4: Clients(ids, every), 5: ClientsOff,
     }
     Cause {
         0: Start, 1: Clock, 2: Tick, 3: StuckLeader, 4: StatusTimer, 5: Arrived(envelope),
@@ -101,7 +102,8 @@ variants! {
         15: Crash, 16: ArmCrash(plan), 17: Restart, 18: Wipe, 19: Trim,
         20: Instructed(instruction),
         21: Succession,
-        30: Unblocked(cut), 31: Set(condition),
+        30: Unblocked(cut), 31: Set(condition), 32: Pause, 33: Resume, 34: Queued(envelope),
+        35: Synced,
     }
     Instruction {
         0: ProposeBatch(count), 1: Reconnect(peer), 2: CatchUp(peer, slot), 3: RaiseFloor(slot),
@@ -118,13 +120,15 @@ variants! {
         21: Chosen { configuration, slot, ballot, entry }, 22: Violated(check),
         23: HistoryWanted { peer, first }, 24: Differs(mismatch),
         25: SteppedDown(reason), 26: PassedOn(call, route),
+        40: Syncing(record), 41: Withheld(to, payload), 42: AwaitsSync { until },
+        43: TurnedAway(call),
     }
     Resignation { 0: NoQuorum, 1: NothingChosen }
     CallMoment {
         0: Opened, 1: RouteFound, 2: Retry, 3: Silence, 4: GraceEnded, 5: Deadline,
-        6: Relay,
+        6: Relay, 7: Resumed,
     }
-    Loss { 0: Cut, 1: ReceiverDown, 2: Chance }
+    Loss { 0: Cut, 1: ReceiverDown, 2: Chance, 3: Overflow }
     Source { 0: Disk, 1: Handover, 2: Entered { from, left }, 3: CaughtUp { from } }
     Refusal { 0: Core(error), 1: NotDecided, 2: UnknownNode }
     Payload {

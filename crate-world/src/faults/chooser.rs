@@ -44,6 +44,8 @@ pub enum Fault {
     /// A crash within the machine's next step that writes.
     CrashInStep,
     Restart,
+    Pause,
+    Resume,
     Trim,
     Campaign,
     /// One machine's clock runs ahead.
@@ -93,6 +95,8 @@ impl<'a> Chooser<'a> {
                 Action::ArmCrash(self.machine(is_up)?, plan)
             }
             Fault::Restart => Action::Restart(self.machine(|machine| !machine.is_up)?),
+            Fault::Pause => Action::Pause(self.machine(Machine::is_running)?),
+            Fault::Resume => Action::Resume(self.machine(|machine| machine.is_paused)?),
             Fault::Trim => Action::Trim(self.machine(has_node)?),
             Fault::Campaign => Action::Campaign(self.machine(Machine::can_campaign)?),
             Fault::Tick => {

@@ -22,7 +22,7 @@ enum Strike {
 }
 
 impl Strike {
-    /// `None` for one that only undoes others.
+    /// `None` for one that always stands ready to undo others.
     fn kind(self) -> Option<ChaosKind> {
         Some(match self {
             Self::Fault(Fault::Drop) => ChaosKind::Drop,
@@ -31,6 +31,7 @@ impl Strike {
             Self::Fault(Fault::OneWayCut) => ChaosKind::Block,
             Self::Fault(Fault::Partition) => ChaosKind::Partition,
             Self::Fault(Fault::Crash | Fault::CrashInStep) => ChaosKind::Crash,
+            Self::Fault(Fault::Pause | Fault::Resume) => ChaosKind::Pause,
             Self::Fault(Fault::Trim) => ChaosKind::Trim,
             Self::Fault(Fault::Campaign) => ChaosKind::Campaign,
             Self::Fault(_) => return None,
@@ -62,7 +63,7 @@ impl Comes {
 
 /// Each kind with its greatest weight. Stored runs fix these rows and their order. A row that is
 /// left out without a draw, as a barred one is, changes none of them.
-const STRIKES: [(Strike, u32, Comes); 13] = [
+const STRIKES: [(Strike, u32, Comes); 15] = [
     (Strike::Fault(Fault::Drop), 40, Comes::InThreeRunsOfFour),
     (Strike::Fault(Fault::Duplicate), 20, Comes::InThreeRunsOfFour),
     (Strike::Fault(Fault::Delay), 40, Comes::InThreeRunsOfFour),
@@ -76,6 +77,8 @@ const STRIKES: [(Strike, u32, Comes); 13] = [
     (Strike::Fault(Fault::Campaign), 3, Comes::InThreeRunsOfFour),
     (Strike::Call, 80, Comes::Always),
     (Strike::Reconfigure, 5, Comes::InThreeRunsOfFour),
+    (Strike::Fault(Fault::Pause), 6, Comes::Never),
+    (Strike::Fault(Fault::Resume), 8, Comes::Never),
 ];
 
 /// Draws the actions of one `chaos`, from the run's seed and the time at which it begins.
@@ -87,7 +90,7 @@ pub struct FaultGenerator {
     longest_delay: Millis,
     clients: Rc<[Rc<str>]>,
     keys: [Rc<str>; 3],
-    /// Machines that were down or about to crash at the start. It neither restarts nor names them.
+    /// Machines that were down, paused or about to crash at the start. It neither restarts nor names them.
     spared: Vec<NodeId>,
     most_machines: usize,
     /// Whether stop signs may change the mode, the quorums and the learners.
@@ -112,7 +115,8 @@ impl FaultGenerator {
             (!is_barred && (comes == Comes::Always || !random.one_in(4))).then_some(most)
         });
         let machines = cluster.machines.iter();
-        let spared = machines.filter(|machine| !machine.is_up || machine.crash_plan.is_some());
+        let spared =
+            machines.filter(|machine| !machine.is_running() || machine.crash_plan.is_some());
         Self {
             weights,
             longest_pause: 8 << random.below(4),

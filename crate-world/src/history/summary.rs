@@ -198,7 +198,9 @@ impl Draft<'_> {
             self.summary.involved = 1 << index;
         }
         match event.cause {
-            Cause::Arrived(ref envelope) | Cause::Lost(ref envelope, _) => {
+            Cause::Arrived(ref envelope)
+            | Cause::Queued(ref envelope)
+            | Cause::Lost(ref envelope, _) => {
                 self.note_envelope(envelope);
             }
             Cause::Handover { from: Some(peer) } => self.involve(peer),
@@ -260,7 +262,9 @@ impl Draft<'_> {
                     Record::Trim { .. } => {}
                 }
             }
-            Fact::LostWrite(record) => self.note_slot(record.slot().unwrap_or(0)),
+            Fact::LostWrite(record) | Fact::Syncing(record) => {
+                self.note_slot(record.slot().unwrap_or(0))
+            }
             Fact::Sent(ref sent) => {
                 self.note_slot(sent.payload.slot().unwrap_or(0));
                 Mark::for_sending(sent.kind()).into_iter().for_each(|mark| self.mark(mark));

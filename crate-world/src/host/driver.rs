@@ -64,6 +64,19 @@ pub(super) fn trim(machine: &mut Machine, env: &mut Environment) -> Outcome {
     ask(machine, Input::Trim(slot), env)
 }
 
+/// Ends the slow sync that is under way, and does what waited for it.
+pub(super) fn finish_sync(machine: &mut Machine, env: &mut Environment) {
+    let Some(syncs) = machine.disk.syncs.take() else { return };
+    let (batch, next) = syncs.advance(env.now + env.conditions.sync_time(machine.id));
+    machine.disk.syncs = next.map(Box::new);
+    env.deferred.iter_mut().for_each(|deferred| deferred.must_wait = false);
+    batch.writes.into_iter().for_each(|write| machine.disk.carry_out(write, env));
+    batch.sends.into_iter().for_each(|letter| env.post(letter));
+    if !batch.decisions.is_empty() {
+        apply(machine, &batch.decisions, env);
+    }
+}
+
 /// [`ask`], for a caller that needs the environment to make the input, or the slot of a proposal.
 #[inline]
 fn exchange(
@@ -133,7 +146,10 @@ fn carry_out(
         tell_learners(&machine.replica, answer.announce, env);
     }
     if !answer.apply.is_empty() {
-        apply(machine, answer.apply, env);
+        match env.deferred.as_mut().filter(|deferred| deferred.must_wait) {
+            Some(deferred) => deferred.batch.decisions.extend(answer.apply),
+            None => apply(machine, answer.apply, env),
+        }
     }
     if let Some(peer) = answer.straggler {
         send_checkpoint(&machine.replica, peer, env);

@@ -5,11 +5,13 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId};
 
+use super::syncs::{Deferred, Letter};
 use crate::catalog::{CallId, Catalog};
 use crate::condition::Conditions;
 use crate::digest::{Digest, Digestible};
 use crate::envelope::{Envelope, Hold, Payload};
 use crate::event::{Event, Fact, Refusal};
+use crate::load::Load;
 use crate::network::Network;
 use crate::random::Random;
 use crate::rule::Rule;
@@ -28,6 +30,9 @@ pub(crate) struct Environment {
     pub follow_ups: VecDeque<FollowUp>,
     pub digest: Digest,
     pub latencies: Random,
+    pub load: Load,
+    /// Only during a step of a machine with a slow disk.
+    pub deferred: Option<Box<Deferred>>,
 }
 
 /// An event that comes straight after the current one, before anything else can.
@@ -35,6 +40,8 @@ pub(crate) struct Environment {
 pub(crate) enum FollowUp {
     Handover(NodeId),
     Offer(CallId),
+    /// The next of what came while the machine was paused.
+    Backlog(NodeId),
 }
 
 /// Why a machine's step ended early.
@@ -63,6 +70,18 @@ impl Environment {
 
     #[inline]
     pub(super) fn send(&mut self, from: NodeId, configuration: u32, to: NodeId, payload: Payload) {
+        let letter = Letter { from, to, configuration, payload, made_in: self.event.step };
+        match self.deferred.as_mut().filter(|deferred| deferred.must_wait) {
+            Some(deferred) => {
+                self.event.facts.push(Fact::Withheld(to, letter.payload.clone()));
+                deferred.batch.sends.push(letter);
+            }
+            None => self.post(letter),
+        }
+    }
+
+    #[inline]
+    pub(super) fn post(&mut self, Letter { from, to, configuration, payload, made_in }: Letter) {
         let (least, most) = self.conditions.latency(from, to).unwrap_or(self.setup.latency);
         let latency = if least == most { least } else { self.latencies.between(least, most) };
         (to, &payload).add_to(&mut self.digest);
@@ -73,6 +92,7 @@ impl Environment {
             configuration,
             payload,
             sent_in: self.event.step,
+            made_in,
             sent_at: self.now,
             arrives_at: self.now + latency,
             delayed: false,

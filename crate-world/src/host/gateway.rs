@@ -24,6 +24,8 @@ pub const ROUTE_PATIENCE: Millis = 500;
 pub struct OpenCall {
     pub id: CallId,
     pub deadline: Millis,
+    /// The machine is paused, and has not looked at it yet.
+    pub is_queued: bool,
     /// The route in use.
     pub route: Option<Route>,
     /// It is about to send, and has no route to send along.
@@ -130,17 +132,12 @@ impl Gateway {
         self.calls.iter().enumerate().map(|(index, call)| call.next_timer(index))
     }
 
-    /// Returns the index of the call, unless it is answered at once.
-    pub fn open(&mut self, id: CallId, replica: &Replica, env: &mut Environment) -> Option<usize> {
-        let call = *env.catalog.call(id);
-        let reads_locally = !call.operation.writes() && !env.enforces(Rule::ReadsThroughLog);
-        if let Some(state) = replica.state.as_ref().filter(|_| reads_locally) {
-            report(id, CallState::Ok(state.get(call.key)), env);
-            return None;
-        }
+    /// Returns the index of the call, which waits until it is taken up.
+    pub fn open(&mut self, id: CallId, env: &Environment) -> usize {
         self.calls.push(OpenCall {
             id,
             deadline: env.now + env.setup.deadline,
+            is_queued: true,
             route: None,
             awaits_route: true,
             grace: None,
@@ -151,7 +148,17 @@ impl Gateway {
             opened_at: env.now,
             relayed_at: None,
         });
-        Some(self.calls.len() - 1)
+        self.calls.len() - 1
+    }
+
+    /// Returns whether the call needs a route, which it does unless it is answered at once.
+    pub fn take_up(&mut self, index: usize, replica: &Replica, env: &mut Environment) -> bool {
+        self.calls[index].is_queued = false;
+        let call = *env.catalog.call(self.calls[index].id);
+        let reads_locally = !call.operation.writes() && !env.enforces(Rule::ReadsThroughLog);
+        let Some(state) = replica.state.as_ref().filter(|_| reads_locally) else { return true };
+        self.end(index, CallState::Ok(state.get(call.key)), env);
+        false
     }
 
     /// Gives a call up, asks others to pass it on, or offers it along the route in view.
@@ -218,7 +225,7 @@ impl Gateway {
         let is_quick = env.enforces(Rule::QuickSuccession);
         let go_betweens =
             env.enforces(Rule::RelayCalls).then(|| go_betweens(replica, elector, env));
-        for call in &mut self.calls {
+        for call in self.calls.iter_mut().filter(|call| !call.is_queued) {
             if let Some(go_betweens) = &go_betweens {
                 call.plan_relay(replica, go_betweens, env);
             }

@@ -10,6 +10,7 @@ use super::elections::{Elector, Succession};
 use super::environment::{Environment, Halt, Outcome};
 use super::machine::{Machine, Write};
 use super::replica::Replica;
+use super::syncs::DiskWrite;
 use crate::catalog::ConfigurationKey;
 use crate::event::{Fact, Record, Refusal, Source};
 use crate::node::{Checkpoint, Input};
@@ -24,7 +25,7 @@ pub(super) fn found(
 ) -> Outcome {
     let state = State::first(first);
     machine.disk.checkpoint = Some(state.clone());
-    start_from(machine, state, env)?;
+    start_from(machine, state, &[], env)?;
     machine.contacts.assume_all_heard(&machine.replica, env);
     Ok(())
 }
@@ -34,7 +35,8 @@ pub(super) fn boot(machine: &mut Machine, env: &mut Environment) -> Outcome {
         return Err(Halt::Refused(Refusal::UnknownNode));
     }
     if let Some(checkpoint) = machine.disk.checkpoint.clone() {
-        start_from(machine, checkpoint, env)?;
+        let saved = machine.disk.records_after(&checkpoint);
+        start_from(machine, checkpoint, &saved, env)?;
         note_loaded(machine, Source::Disk, env);
         machine.contacts.announce(&machine.replica, env);
     }
@@ -113,7 +115,7 @@ fn enter(machine: &mut Machine, state: State, source: Source, env: &mut Environm
     machine.write_durably(Write::Handover, env, |machine, env| {
         machine.disk.begin_configuration(state.clone(), env);
     })?;
-    start_from(machine, state, env)?;
+    start_from(machine, state, &[], env)?;
     note_loaded(machine, source, env);
     machine.contacts.announce(&machine.replica, env);
     env.release_after_handover(machine.id, machine.configuration_id());
@@ -136,7 +138,8 @@ fn catch_up(machine: &mut Machine, state: State, from: NodeId, env: &mut Environ
     let slot = state.applied;
     machine.write_durably(Write::Ordinary, env, |machine, env| {
         machine.disk.save(state.clone(), env);
-        machine.disk.append(state.configuration, Record::Trim { trim_id: slot, trim_slot: slot });
+        let anchor = Record::Trim { trim_id: slot, trim_slot: slot };
+        machine.disk.submit(DiskWrite::Anchor(state.configuration, anchor), env);
     })?;
     machine.replica.state = Some(state);
     note_loaded(machine, Source::CaughtUp { from }, env);
@@ -152,11 +155,12 @@ fn resume(machine: &mut Machine, env: &mut Environment) -> Outcome {
 }
 
 /// The gateway's calls carry over.
-fn start_from(machine: &mut Machine, state: State, env: &Environment) -> Outcome {
-    machine.replica = Replica::start(machine.id, state, &machine.disk, &env.setup, &env.catalog)?;
+fn start_from(machine: &mut Machine, state: State, saved: &[Record], env: &Environment) -> Outcome {
+    machine.replica = Replica::start(machine.id, state, saved, &env.setup, &env.catalog)?;
     (machine.contacts, machine.succession) = (Contacts::default(), None);
     machine.elector =
         machine.replica.is_voter().then(|| Box::new(Elector::new(machine.id, &env.setup, env.now)));
+    machine.adopt_timeout(env);
     Ok(())
 }
 

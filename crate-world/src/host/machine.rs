@@ -1,5 +1,6 @@
 //! A machine's parts, what can be asked of it, and how it crashes.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Role, Seal, Slot};
@@ -7,15 +8,16 @@ use stopsign_core::{NodeId, Role, Seal, Slot};
 use super::contacts::Contacts;
 use super::disk::Disk;
 use super::elections::{Elector, Outlook, Succession};
-use super::environment::{Environment, Halt, Outcome};
+use super::environment::{Environment, FollowUp, Halt, Outcome};
 use super::gateway::{Gateway, OpenCall};
 use super::replica::Replica;
 use super::timer::Timer;
 use crate::action::{CrashPlan, CrashPoint};
-use crate::catalog::{Catalog, ConfigurationKey};
+use crate::catalog::{CallId, Catalog, ConfigurationKey};
+use crate::envelope::Envelope;
 use crate::event::Fact;
 use crate::fingerprint::fingerprint;
-use crate::node::{Node, NodeReport, NodeView};
+use crate::node::{Advice, Node, NodeReport, NodeView, first_timeout};
 use crate::setup::Setup;
 use crate::store::State;
 use crate::time::Millis;
@@ -30,6 +32,9 @@ pub struct Machine {
     /// The configuration in which a stop sign first named it; 0 for the first members.
     pub(super) invited_from: u32,
     // A crash loses these.
+    pub is_paused: bool,
+    /// What came while it was paused, oldest first.
+    pub(super) backlog: VecDeque<Waiting>,
     pub(super) replica: Replica,
     pub(super) gateway: Gateway,
     pub(super) contacts: Contacts,
@@ -60,6 +65,12 @@ pub enum Standing {
     Down,
 }
 
+#[derive(Clone, Debug, Hash)]
+pub(super) enum Waiting {
+    Envelope(Envelope),
+    Call(CallId),
+}
+
 /// What a write to the disk is for. A planned crash may wait for a handover's.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Write {
@@ -76,6 +87,8 @@ impl Machine {
             is_wiped: false,
             crash_plan: None,
             invited_from,
+            is_paused: false,
+            backlog: VecDeque::new(),
             replica: Replica::empty(id),
             gateway: Gateway::default(),
             contacts: Contacts::default(),
@@ -149,6 +162,24 @@ impl Machine {
         self.gateway.calls()
     }
 
+    /// Whether it is up and not paused.
+    #[inline]
+    pub fn is_running(&self) -> bool {
+        self.is_up && !self.is_paused
+    }
+
+    /// How many envelopes and calls wait for it to resume.
+    pub fn backlog(&self) -> usize {
+        self.backlog.len()
+    }
+
+    pub fn queued_envelopes(&self) -> impl Iterator<Item = &Envelope> {
+        self.backlog.iter().filter_map(|waiting| match waiting {
+            Waiting::Envelope(envelope) => Some(envelope),
+            Waiting::Call(_) => None,
+        })
+    }
+
     pub fn seal(&self) -> Seal {
         self.replica.seal()
     }
@@ -201,31 +232,69 @@ impl Machine {
     /// `None` if the disk is empty, or no node can start from it.
     pub fn restored_from_disk(&self, setup: &Setup, catalog: &Catalog) -> Option<Self> {
         let checkpoint = self.disk.checkpoint.clone()?;
-        let replica = Replica::start(self.id, checkpoint, &self.disk, setup, catalog).ok()?;
+        let saved = self.disk.records_after(&checkpoint);
+        let replica = Replica::start(self.id, checkpoint, &saved, setup, catalog).ok()?;
         Some(Self { replica, ..Self::joining(self.id, self.invited_from) })
     }
 
     /// Roughly, the memory that a copy takes, leaving out the store.
     pub(crate) fn bytes(&self) -> usize {
         let node = self.replica.node.as_ref().map_or(0, Node::bytes);
-        size_of::<Self>() + size_of_val(&self.disk.journal[..]) + node
+        let syncs = self.disk.syncs.as_ref().map_or(0, |syncs| syncs.bytes());
+        size_of::<Self>()
+            + size_of_val(&self.disk.journal[..])
+            + node
+            + syncs
+            + self.backlog.len() * size_of::<Waiting>()
     }
 
     #[inline]
     pub(crate) fn next_timer(&self) -> Option<(Millis, Timer)> {
+        if self.is_paused {
+            // Deadlines are the clients' own, and come in the order of the calls.
+            return self.open_calls().first().map(|call| (call.deadline, Timer::Deadline(0)));
+        }
         let mut next = self.contacts.status_due().map(|due| (due, Timer::Status));
         let succession = self.succession.as_ref().and_then(|succession| succession.due);
         for timer in self.gateway.timers().chain(succession.map(|due| (due, Timer::Succession))) {
             next = Some(next.map_or(timer, |other| timer.min(other)));
         }
-        next
+        match self.disk.sync_ends_at() {
+            Some(due) => next.into_iter().chain([(due, Timer::Sync)]).min(),
+            None => next,
+        }
+    }
+
+    /// Takes up the election timeout that has replaced the set-up's, if any has.
+    pub(crate) fn adopt_timeout(&mut self, env: &Environment) {
+        if let (Some(range), Some(elector), Some(own)) =
+            (env.conditions.timeout(), &mut self.elector, self.replica.configuration(env))
+        {
+            let index = own.membership.index_of(self.id).unwrap_or(0);
+            elector.set_timeout(range);
+            self.replica.advise(Advice::Timeout(first_timeout(
+                env.setup.seed,
+                own.id,
+                index,
+                range,
+            )));
+        }
+    }
+
+    /// A disk that has got quicker does not keep up a sync for as long as it would have.
+    pub(crate) fn hasten_sync(&mut self, latest_end: Millis) {
+        if let Some(syncs) = &mut self.disk.syncs {
+            syncs.ends_at = syncs.ends_at.min(latest_end);
+        }
     }
 
     pub(super) fn crash(&mut self, point: Option<CrashPoint>, env: &mut Environment) {
+        env.follow_ups.retain(|&follow_up| follow_up != FollowUp::Backlog(self.id));
         self.gateway.close(env);
         self.disk.lose_unsynced(env);
         (self.replica, self.contacts) = (Replica::empty(self.id), Contacts::default());
         (self.elector, self.succession) = (None, None);
+        (self.is_paused, self.backlog) = (false, VecDeque::new());
         (self.is_up, self.crash_plan) = (false, None);
         env.note(Fact::Crashed(point));
     }
@@ -242,6 +311,9 @@ impl Machine {
         let Some(plan) = plan else { return Ok(write(self, env)) };
         if plan.point == CrashPoint::BeforeSend {
             write(self, env);
+            for slow in self.disk.take_slow_writes(env) {
+                self.disk.carry_out(slow, env);
+            }
         }
         self.crash(Some(plan.point), env);
         Err(Halt::Crashed)

@@ -15,6 +15,7 @@ mod lifecycle;
 mod machine;
 mod replica;
 mod routes;
+mod syncs;
 mod timer;
 mod turn;
 

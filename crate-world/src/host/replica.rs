@@ -4,12 +4,11 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Role, Seal, Slot, SlotState};
 
-use super::disk::Disk;
 use super::environment::Environment;
 use crate::catalog::{CallId, Catalog, ConfigurationKey, Datum, Entry};
 use crate::configuration::Configuration;
 use crate::envelope::Payload;
-use crate::event::Fact;
+use crate::event::{Fact, Record};
 use crate::node::{Advice, Node, NodeStatus, Start};
 use crate::rule::Rule;
 use crate::setup::Setup;
@@ -42,7 +41,7 @@ impl Replica {
     pub fn start(
         id: NodeId,
         checkpoint: State,
-        disk: &Disk,
+        saved: &[Record],
         setup: &Setup,
         catalog: &Catalog,
     ) -> Result<Self, Error> {
@@ -57,7 +56,7 @@ impl Replica {
                 timeout: setup.timeout,
                 base: checkpoint.start(),
                 checkpoint: checkpoint.applied,
-                saved: &disk.records_after(&checkpoint).copied().collect::<Vec<_>>(),
+                saved,
             })
         };
         let node = configuration.names(id).then(start).transpose()?;

@@ -5,15 +5,17 @@ use stopsign_core::{Ballot, ConfigurationId, Error, NodeId, Reaction, Role};
 use super::disk::Disk;
 use super::elections::Wish;
 use super::environment::{Environment, FollowUp, Halt, Outcome};
-use super::machine::Machine;
+use super::machine::{Machine, Waiting};
 use super::replica::STUCK_LEADER_PATIENCE;
 use super::routes::leader_route;
+use super::syncs::{Batch, Deferred};
 use super::timer::Timer;
 use super::{contacts, driver, forwards, gateway, lifecycle};
 use crate::action::{CrashPoint, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::envelope::{Envelope, Payload};
 use crate::event::{CallMoment, Cause, Fact, Refusal};
+use crate::limits::MAX_LOAD_AT_A_GATEWAY;
 use crate::node::{Advice, Input, NodeEnvelope};
 use crate::rule::Rule;
 use crate::store::State;
@@ -28,13 +30,21 @@ impl Turn<'_> {
     #[inline]
     pub fn play(mut self, body: impl FnOnce(&mut Self) -> Outcome) {
         let (seal, configuration) = (self.machine.seal(), self.machine.configuration_id());
+        let sync_time = self.env.conditions.sync_time(self.machine.id);
+        let must_wait = self.machine.disk.syncs.is_some();
+        if sync_time > 0 || must_wait {
+            self.env.deferred = Some(Box::new(Deferred { batch: Batch::default(), must_wait }));
+        }
         let outcome = body(&mut self);
-        let Self { machine: Machine { is_up, replica, gateway, elector, succession, .. }, env } =
-            self;
+        if self.env.deferred.is_some() {
+            self.machine.disk.queue_deferred(sync_time, self.env);
+        }
+        let is_running = self.machine.is_running();
+        let Self { machine: Machine { replica, gateway, elector, succession, .. }, env } = self;
         if let Err(Halt::Refused(refusal)) = outcome {
             env.event.refusal = Some(refusal);
         }
-        if !*is_up {
+        if !is_running {
             return;
         }
         if replica.seal() != seal && replica.configuration_id() == configuration {
@@ -154,7 +164,19 @@ impl Turn<'_> {
                 self.machine.contacts.on_status_timer(&self.machine.replica, self.env);
                 Ok(())
             }
-            Timer::Deadline(index) => self.attend_call(index, CallMoment::Deadline),
+            Timer::Sync => {
+                self.env.event.cause = Cause::Synced;
+                driver::finish_sync(self.machine, self.env);
+                Ok(())
+            }
+            Timer::Load => self.take_load(),
+            Timer::Deadline(index) => {
+                let id = self.machine.open_calls()[index].id;
+                self.machine
+                    .backlog
+                    .retain(|waiting| !matches!(*waiting, Waiting::Call(call) if call == id));
+                self.attend_call(index, CallMoment::Deadline)
+            }
             Timer::Succession => self.see_to_succession(),
             Timer::Relay(index) => self.attend_call(index, CallMoment::Relay),
             Timer::Grace(index) => self.attend_call(index, CallMoment::GraceEnded),
@@ -275,8 +297,63 @@ impl Turn<'_> {
             gateway::report(id, CallState::Unavailable, self.env);
             return Ok(());
         }
-        let index = self.machine.gateway.open(id, &self.machine.replica, self.env);
-        index.map_or(Ok(()), |index| self.attend_call(index, CallMoment::Opened))
+        let index = self.machine.gateway.open(id, self.env);
+        if self.machine.is_paused {
+            self.machine.backlog.push_back(Waiting::Call(id));
+            return Ok(());
+        }
+        self.take_up_call(index, CallMoment::Opened)
+    }
+
+    fn take_load(&mut self) -> Outcome {
+        let id = self.env.load.make_call(self.machine.id, &mut self.env.catalog, self.env.now);
+        self.env.event.cause = Cause::Call(id, CallMoment::Opened);
+        if self.machine.open_calls().len() < MAX_LOAD_AT_A_GATEWAY {
+            return self.open_call(id);
+        }
+        self.env.note(Fact::TurnedAway(id));
+        gateway::report(id, CallState::Unavailable, self.env);
+        Ok(())
+    }
+
+    fn take_up_call(&mut self, index: usize, moment: CallMoment) -> Outcome {
+        let needs_route = self.machine.gateway.take_up(index, &self.machine.replica, self.env);
+        if needs_route { self.attend_call(index, moment) } else { Ok(()) }
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool) -> Outcome {
+        self.machine.is_paused = is_paused;
+        self.plan_backlog();
+        Ok(())
+    }
+
+    pub fn queue(&mut self, envelope: Envelope) -> Outcome {
+        self.machine.backlog.push_back(Waiting::Envelope(envelope));
+        Ok(())
+    }
+
+    /// Handles the oldest of what came while it was paused.
+    pub fn work_off_backlog(&mut self) -> Outcome {
+        let oldest = self.machine.backlog.pop_front();
+        self.plan_backlog();
+        match oldest {
+            Some(Waiting::Envelope(envelope)) => {
+                self.env.event.cause = Cause::Arrived(envelope.clone());
+                self.receive(&envelope)
+            }
+            Some(Waiting::Call(id)) => {
+                self.env.event.cause = Cause::Call(id, CallMoment::Resumed);
+                let index = self.machine.gateway.index_of(id);
+                index.map_or(Ok(()), |index| self.take_up_call(index, CallMoment::Resumed))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn plan_backlog(&mut self) {
+        if !self.machine.backlog.is_empty() {
+            self.env.follow_ups.push_back(FollowUp::Backlog(self.machine.id));
+        }
     }
 
     pub fn offer_waiting_call(&mut self, id: CallId) -> Outcome {

@@ -6,6 +6,7 @@ mod protocol;
 mod seam;
 mod view;
 
+pub(crate) use paxos::first_timeout;
 pub use paxos::report_of;
 pub(crate) use protocol::{Advice, Answer, Checkpoint, Input, NodeEnvelope, Start};
 pub(crate) use seam::{AnswerBuffer, Node};

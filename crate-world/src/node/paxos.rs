@@ -12,6 +12,7 @@ use crate::configuration::Mode;
 use crate::event::Record;
 use crate::limits::{CHUNK, HEARTBEAT_INTERVAL, MAX_VOTERS, TICK, WINDOW};
 use crate::random::Random;
+use crate::time::Millis;
 
 /// How many evenly spread timeouts the voters start with. Stored runs fix this.
 const TIMEOUTS: usize = 10;
@@ -93,22 +94,32 @@ impl Contents for Paxos {
     }
 }
 
+/// In ticks, for the voter at `index`.
+pub(crate) fn first_timeout(
+    seed: u64,
+    configuration: u32,
+    index: usize,
+    (least, most): (Millis, Millis),
+) -> u32 {
+    // Voters that time out together can duel for ever.
+    let mut timeouts: [u32; TIMEOUTS] = std::array::from_fn(|rank| {
+        (least + (most - least) / (TIMEOUTS as u32 - 1) * rank as u32).div_ceil(TICK).max(1)
+    });
+    Random::new(seed, ("timeouts", configuration)).shuffle(&mut timeouts);
+    timeouts[index]
+}
+
 fn settings_for(start: &Start<'_>) -> Result<Settings<MAX_VOTERS>, Error> {
-    let Start { id, key, configuration, seed, rules, timeout: (least, most), .. } = *start;
+    let Start { id, key, configuration, seed, rules, timeout, .. } = *start;
     let membership = configuration.membership.clone();
     let index = membership.index_of(id);
     let settings = match index {
         Some(_) => Settings::voter(id, key.core_id(), membership)?,
         None => Settings::learner(id, key.core_id(), membership)?,
     };
-    // Voters that time out together can duel for ever.
-    let mut timeouts: [u32; TIMEOUTS] = std::array::from_fn(|rank| {
-        (least + (most - least) / (TIMEOUTS as u32 - 1) * rank as u32).div_ceil(TICK).max(1)
-    });
-    Random::new(seed, ("timeouts", key.id)).shuffle(&mut timeouts);
     let options = Options {
-        election_timeout_ticks: timeouts[index.unwrap_or(0)],
         heartbeat_interval_ticks: HEARTBEAT_INTERVAL / TICK,
+        election_timeout_ticks: first_timeout(seed, key.id, index.unwrap_or(0), timeout),
         rotating_ownership: configuration.mode == Mode::Rotating,
         ..Options::default()
     };

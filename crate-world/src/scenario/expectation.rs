@@ -69,6 +69,7 @@ impl Count {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NodeClaim {
     Standing(Standing),
+    Paused,
     Seal(Seal),
     Configuration(u32),
     Applied(Count),
@@ -130,7 +131,8 @@ impl NodeClaim {
             Self::Standing(Standing::Voter) if machine.standing() == Standing::Leader => {
                 self.clone()
             }
-            Self::Standing(_) => Self::Standing(machine.standing()),
+            Self::Paused if machine.is_paused => Self::Paused,
+            Self::Standing(_) | Self::Paused => Self::Standing(machine.standing()),
             Self::Seal(_) => Self::Seal(machine.seal()),
             Self::Configuration(_) => Self::Configuration(machine.configuration_id()),
             Self::Applied(count) if count.admits(machine.applied()) => self.clone(),
@@ -268,7 +270,9 @@ impl Expectation {
 fn lack_of_one_leader(world: &World) -> Option<String> {
     let newest = world.current_configuration();
     let leads = |machine: &&Machine| {
-        machine.standing() == Standing::Leader && machine.configuration_id() == newest.id
+        machine.is_running()
+            && machine.standing() == Standing::Leader
+            && machine.configuration_id() == newest.id
     };
     let leaders: Vec<_> = world.machines().filter(leads).map(|machine| machine.id).collect();
     match (newest.mode, leaders.len()) {

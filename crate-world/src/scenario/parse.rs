@@ -117,7 +117,7 @@ impl Reader {
     fn sets_up(&self, keyword: &str, rest: &Cursor) -> bool {
         let next = rest.peek();
         match keyword {
-            "latency" => {
+            "latency" | "timeout" => {
                 let mut rest = rest.clone();
                 !self.has_acted && rest.time_range().is_ok() && rest.is_done()
             }

@@ -18,7 +18,7 @@ use crate::envelope::{Kind, Pattern};
 use crate::limits::{MAX_MACHINES, MAX_STEPS, MAX_TICKS_BY_HAND};
 
 /// An example of each.
-pub(super) const ACTIONS: [&str; 27] = [
+pub(super) const ACTIONS: [&str; 32] = [
     "campaign 1",
     "propose 1 x",
     "reconfigure 1 to 2 3 4",
@@ -37,6 +37,11 @@ pub(super) const ACTIONS: [&str; 27] = [
     "heal",
     "latency 80ms..120ms from 1 to 2 3",
     "loss 20% from 1 to 2 3",
+    "disk 1 50ms",
+    "timeout 1s..2s",
+    "clients at 1 2 every 100ms",
+    "pause 1",
+    "resume 1",
     "crash 1",
     "restart 1",
     "wipe 1",
@@ -97,13 +102,15 @@ pub(super) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
             keyword.inspect(|keyword| _ = cursor.accept(keyword));
             Action::Unblock(cut(keyword.unwrap_or("block"), cursor)?)
         }
-        "latency" | "loss" => {
+        "latency" | "loss" | "disk" | "timeout" | "clients" => {
             let condition = condition(keyword, cursor)?;
             cursor.accept("now");
             Action::Set(Rc::new(condition))
         }
         "heal" => Action::Heal,
         "crash" => crash(cursor)?,
+        "pause" => Action::Pause(cursor.id()?),
+        "resume" => Action::Resume(cursor.id()?),
         "restart" => Action::Restart(cursor.id()?),
         "wipe" => Action::Wipe(cursor.id()?),
         "trim" => Action::Trim(cursor.id()?),

@@ -2,6 +2,8 @@
 
 use super::cursor::{Cursor, Parsed};
 use crate::condition::{Condition, Links, Share};
+use crate::limits::TICK;
+use crate::time::{Millis, Span};
 
 /// Reads what follows `keyword`.
 pub(super) fn condition(keyword: &str, cursor: &mut Cursor) -> Parsed<Condition> {
@@ -14,8 +16,32 @@ pub(super) fn condition(keyword: &str, cursor: &mut Cursor) -> Parsed<Condition>
             let share = share(cursor)?;
             Condition::Loss(links(cursor)?, share)
         }
+        "disk" => Condition::Disk(cursor.id()?, cursor.time()?),
+        "timeout" => Condition::Timeout(timeout(cursor)?),
+        "clients" if cursor.keyword("`at` or `off`", &["at", "off"])? == "off" => {
+            Condition::ClientsOff
+        }
+        "clients" => {
+            let gateways = cursor.ids()?;
+            cursor.require("every")?;
+            match cursor.time()? {
+                0 => return cursor.blame("the calls would never end", "write `1ms` or more"),
+                every => Condition::Clients(gateways, every),
+            }
+        }
         _ => unreachable!("each condition has an arm"),
     })
+}
+
+pub(super) fn timeout(cursor: &mut Cursor) -> Parsed<(Millis, Millis)> {
+    let start = cursor.offset();
+    let range = cursor.time_range()?;
+    if range.0 < TICK {
+        cursor.last.start = start;
+        let help = format!("timers count ticks, so write `{}` or more", Span(TICK));
+        return cursor.blame("this timeout is too short", help);
+    }
+    Ok(range)
 }
 
 fn links(cursor: &mut Cursor) -> Parsed<Links> {

@@ -120,10 +120,11 @@ fn entry(cursor: &mut Cursor) -> Parsed<Content> {
 
 fn node_claim(cursor: &mut Cursor) -> Parsed<NodeClaim> {
     let standings = Standing::VARIANTS.iter().map(|&standing| (standing.into(), Err(standing)));
-    let others =
-        ["unsealed", "sealed", "configuration", "applied", "key"].map(|word| (word, Ok(word)));
+    let others = ["paused", "unsealed", "sealed", "configuration", "applied", "key"]
+        .map(|word| (word, Ok(word)));
     Ok(match cursor.choose("something that a node can be", standings.chain(others))? {
         Err(standing) => NodeClaim::Standing(standing),
+        Ok("paused") => NodeClaim::Paused,
         Ok("unsealed") => NodeClaim::Seal(Seal::Open),
         Ok("sealed") => {
             let seals = [("pending", Seal::Pending), ("decided", Seal::Decided)];

@@ -5,6 +5,7 @@ use std::ops::Range;
 use stopsign_core::{Error, NodeId, Quorums};
 
 use super::cursor::{Cursor, Parsed};
+use super::parse_condition::timeout;
 use super::problem::Problem;
 use super::statement::FORMAT;
 use crate::limits::{MAX_MACHINES, MAX_VOTERS};
@@ -12,7 +13,7 @@ use crate::rule::Rules;
 use crate::setup::Setup;
 
 /// An example of each statement.
-pub(super) const SETUP: [&str; 13] = [
+pub(super) const SETUP: [&str; 14] = [
     "format 2",
     "title A late accept",
     "nodes 1 2 3",
@@ -22,6 +23,7 @@ pub(super) const SETUP: [&str; 13] = [
     "quorums read 2 write 2",
     "seed 7",
     "latency 1ms..40ms",
+    "timeout 1s..2s",
     "grace 200ms",
     "deadline 3s",
     "handover manual",
@@ -99,6 +101,7 @@ impl SetupReader {
             "quorums" => setup.quorums = Some(quorums(cursor)?),
             "seed" => setup.seed = cursor.number("a seed", 0..=u64::MAX)?,
             "latency" => setup.latency = cursor.time_range()?,
+            "timeout" => setup.timeout = timeout(cursor)?,
             "grace" => setup.grace = cursor.time()?,
             "deadline" => setup.deadline = cursor.time()?,
             "handover" => {

@@ -67,6 +67,7 @@ impl Display for Setup {
                 format!("quorums {}", setup.quorums.map(sizes).unwrap_or_default()),
                 format!("seed {}", setup.seed),
                 format!("latency {}", SpanRange(setup.latency)),
+                format!("timeout {}", SpanRange(setup.timeout)),
                 format!("grace {}", Span(setup.grace)),
                 format!("deadline {}", Span(setup.deadline)),
                 format!("handover {}", if setup.manual_handover { "manual" } else { "automatic" }),
@@ -174,6 +175,10 @@ impl Display for Condition {
                 write!(f, "latency {}{}", SpanRange(*range), links.words())
             }
             Self::Loss(links, share) => write!(f, "loss {share}{}", links.words()),
+            Self::Disk(id, time) => write!(f, "disk {} {}", id.0, Span(*time)),
+            Self::Timeout(range) => write!(f, "timeout {} now", SpanRange(*range)),
+            Self::Clients(at, every) => write!(f, "clients at {} every {}", ids(at), Span(*every)),
+            Self::ClientsOff => f.write_str("clients off"),
         }
     }
 }
@@ -247,6 +252,8 @@ impl Display for Action {
                 )
             }
             Self::Restart(at) => write!(f, "restart {}", at.0),
+            Self::Pause(at) => write!(f, "pause {}", at.0),
+            Self::Resume(at) => write!(f, "resume {}", at.0),
             Self::Wipe(at) => write!(f, "wipe {}", at.0),
             Self::Trim(at) => write!(f, "trim {}", at.0),
             Self::Tick { at, count } => {
@@ -292,6 +299,7 @@ impl Display for NodeClaim {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Standing(standing) => standing.fmt(f),
+            Self::Paused => f.write_str("paused"),
             Self::Seal(Seal::Open) => f.write_str("unsealed"),
             Self::Seal(Seal::Pending) => f.write_str("sealed pending"),
             Self::Seal(Seal::Decided) => f.write_str("sealed decided"),

@@ -20,14 +20,19 @@ pub(super) const QUOTES: [(char, &str); 9] = [
 pub(super) const COMMAS: [char; 3] = [',', '，', '、'];
 
 /// Words that people try first, and ours. By spelling alone, `set` would be taken for `get`.
-const SYNONYMS: [(&str, &str); 9] = [
+const SYNONYMS: [(&str, &str); 14] = [
     ("assert", "expect"),
     ("elect", "campaign"),
+    ("freeze", "pause"),
     ("kill", "crash"),
+    ("load", "clients"),
     ("recover", "restart"),
     ("set", "put"),
     ("sleep", "run"),
     ("stop", "crash"),
+    ("suspend", "pause"),
+    ("thaw", "resume"),
+    ("unpause", "resume"),
     ("voters", "nodes"),
     ("wait", "run"),
 ];

@@ -54,7 +54,7 @@ pub(super) fn perform(cluster: &mut Cluster, action: &Action) -> Result<(), Acti
         Action::Unblock(ref cut) => unblock(cluster, cut)?,
         Action::Heal => heal(cluster, 0),
         Action::Set(ref condition) => set(cluster, condition)?,
-        Action::Crash(at) => cluster.happen_at(running(cluster, at)?, Cause::Crash, |turn| {
+        Action::Crash(at) => cluster.happen_at(up(cluster, at)?, Cause::Crash, |turn| {
             turn.crash(None);
             Ok(())
         }),
@@ -70,6 +70,16 @@ pub(super) fn perform(cluster: &mut Cluster, action: &Action) -> Result<(), Acti
                 return Err(ActionError::AlreadyUp(at));
             }
             cluster.happen_at(index, Cause::Restart, |turn| turn.boot());
+        }
+        Action::Pause(at) => {
+            cluster.happen_at(running(cluster, at)?, Cause::Pause, |turn| turn.set_paused(true))
+        }
+        Action::Resume(at) => {
+            let index = up(cluster, at)?;
+            if !cluster.machines[index].is_paused {
+                return Err(ActionError::NotPaused(at));
+            }
+            cluster.happen_at(index, Cause::Resume, |turn| turn.set_paused(false));
         }
         Action::Wipe(at) => cluster.happen_at(known(cluster, at)?, Cause::Wipe, |turn| {
             turn.wipe();
@@ -94,6 +104,11 @@ fn known(cluster: &Cluster, id: NodeId) -> Result<usize, ActionError> {
 }
 
 pub(super) fn running(cluster: &Cluster, id: NodeId) -> Result<usize, ActionError> {
+    let index = up(cluster, id)?;
+    if cluster.machines[index].is_paused { Err(ActionError::Paused(id)) } else { Ok(index) }
+}
+
+fn up(cluster: &Cluster, id: NodeId) -> Result<usize, ActionError> {
     let index = known(cluster, id)?;
     if cluster.machines[index].is_up { Ok(index) } else { Err(ActionError::Down(id)) }
 }
@@ -119,7 +134,23 @@ fn set(cluster: &mut Cluster, condition: &Rc<Condition>) -> Result<(), ActionErr
     if conditions.in_force().len() > MAX_CONDITIONS {
         return Err(ActionError::TooManyConditions);
     }
-    cluster.env.conditions = Rc::new(conditions);
+    let Cluster { machines, env, .. } = cluster;
+    env.conditions = Rc::new(conditions);
+    match **condition {
+        Condition::Disk(id, time) => {
+            let own = machines.iter_mut().filter(|machine| machine.id == id);
+            own.for_each(|machine| Rc::make_mut(machine).hasten_sync(env.now + time));
+        }
+        Condition::Timeout(_) => {
+            machines.iter_mut().for_each(|machine| Rc::make_mut(machine).adopt_timeout(env));
+        }
+        Condition::Clients(ref ids, every) => {
+            ids.iter().for_each(|&id| env.load.start(id, every, env.now));
+        }
+        Condition::ClientsOff => env.load.stop(),
+        Condition::Latency(..) | Condition::Loss(..) => {}
+    }
+    cluster.review_timers();
     cluster.happen(Cause::Set(condition.clone()));
     Ok(())
 }
@@ -146,6 +177,7 @@ fn reconfigure(
         for newcomer in newcomers {
             cluster.machines.push(Rc::new(Machine::joining(newcomer, current)));
             cluster.env.event.facts.push(Fact::Appeared(newcomer));
+            cluster.review_timers();
         }
     }
     cluster.close_event(index);

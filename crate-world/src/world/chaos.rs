@@ -51,7 +51,7 @@ impl Chaos {
         true
     }
 
-    /// Lifts its cuts or restarts one of its crashed machines, and returns whether any was left.
+    /// Lifts its cuts, or resumes or restarts one of its machines, and returns whether any was left.
     fn undo(&mut self, cluster: &mut Cluster) -> bool {
         for machine in &mut cluster.machines {
             if machine.crash_plan.is_some() && !self.faults.spares(machine.id) {
@@ -61,6 +61,11 @@ impl Chaos {
         if cluster.network().cuts().len() > self.kept_cuts {
             heal(cluster, self.kept_cuts);
             return true;
+        }
+        let paused =
+            cluster.machines().filter(|machine| machine.is_paused).map(|machine| machine.id);
+        if let Some(id) = paused.filter(|&id| !self.faults.spares(id)).min() {
+            return perform(cluster, &Action::Resume(id)).is_ok();
         }
         let down = cluster.machines().filter(|machine| !machine.is_up).map(|machine| machine.id);
         let next =

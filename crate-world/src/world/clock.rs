@@ -57,7 +57,7 @@ impl Clock {
         while let Some(machine) = cluster.machines.get(self.ticked) {
             let index = self.ticked;
             self.ticked += 1;
-            if machine.is_up {
+            if machine.is_running() {
                 cluster.play(index, Cause::Tick, |turn| turn.tick_by_clock());
                 if !cluster.event().facts.is_empty() || cluster.event().refusal.is_some() {
                     return cluster.close_event(index);

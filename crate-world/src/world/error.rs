@@ -2,7 +2,7 @@ use stopsign_core::NodeId;
 
 use crate::action::{Action, Cut};
 use crate::limits::{
-    MAX_CALLS_AT_A_GATEWAY, MAX_CONDITIONS, MAX_CUTS, MAX_IN_FLIGHT, MAX_MACHINES,
+    MAX_CALLS_AT_A_GATEWAY, MAX_CONDITIONS, MAX_CUTS, MAX_IN_FLIGHT, MAX_LOAD_CALLS, MAX_MACHINES,
     MAX_RECORDED_STEPS, MAX_STEPS, MAX_TICKS_BY_HAND,
 };
 
@@ -15,6 +15,12 @@ pub enum ActionError {
     NoSuchName(String),
     #[error("{0} is down")]
     Down(NodeId),
+    #[error("{0} is paused")]
+    Paused(NodeId),
+    #[error("{0} is not paused")]
+    NotPaused(NodeId),
+    #[error("`clients` can make {MAX_LOAD_CALLS} calls in a run at most")]
+    TooMuchLoad,
     #[error("{0} is already running")]
     AlreadyUp(NodeId),
     #[error("no {} envelope matches", if *.held { "held" } else { "moving" })]
@@ -55,6 +61,9 @@ impl ActionError {
             Self::NoSuchMachine(_) => "name it in `nodes`, in `learners` or in a stop sign first",
             Self::NoSuchName(_) => "name one first, with `hold … as NAME`",
             Self::Down(id) => return format!("`restart {}` first, or use another machine", id.0),
+            Self::Paused(id) => return format!("`resume {}` first, or use another machine", id.0),
+            Self::NotPaused(_) => "only a machine that `pause` has stopped can resume",
+            Self::TooMuchLoad => "make the calls less frequent, or end them with `clients off`",
             Self::AlreadyUp(_) => "only a machine that has crashed can restart",
             Self::NoMatch { in_flight, .. } => in_flight,
             Self::CallAlreadyOpen(_) | Self::TooManyCalls(_) => {

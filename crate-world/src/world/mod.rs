@@ -18,7 +18,7 @@ use crate::action::Action;
 use crate::cluster::Cluster;
 use crate::envelope::EnvelopeId;
 use crate::event::Refusal;
-use crate::limits::{MAX_IN_FLIGHT, MAX_STEPS, MAX_TICKS_BY_HAND};
+use crate::limits::{MAX_IN_FLIGHT, MAX_LOAD_CALLS, MAX_STEPS, MAX_TICKS_BY_HAND};
 use crate::recording::{RecordedStep, Recording};
 use crate::setup::Setup;
 use clock::Clock;
@@ -147,6 +147,9 @@ impl World {
         }
         if self.steps() >= MAX_STEPS {
             return Err(ActionError::TooManySteps);
+        }
+        if self.env.load.calls_made > MAX_LOAD_CALLS {
+            return Err(ActionError::TooMuchLoad);
         }
         let happened = self.cluster.follow_up() || (self.allowance > 0 && self.pursue_task());
         self.allowance = self.allowance.saturating_sub(1);

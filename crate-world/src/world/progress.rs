@@ -37,6 +37,8 @@ fn longest_delay(cluster: &Cluster) -> Millis {
 /// those succeeds within 30 s.
 pub(super) fn makes_progress(cluster: &mut Cluster, clock: &mut Clock) -> bool {
     while cluster.follow_up() {}
+    // The fresh writes take its place.
+    cluster.env.load.stop();
     // A write that outlasts a short deadline has still succeeded.
     let deadline = cluster.setup().deadline.max(PATIENCE_SECONDS * SECOND);
     cluster.env.setup = Rc::new(Setup { deadline, ..Setup::clone(cluster.setup()) });

@@ -67,7 +67,10 @@ impl Task {
             Self::Done => None,
             Self::Run { until } => return clock.pass_time(cluster, *until),
             Self::Chaos(chaos) => return chaos.advance(cluster, clock),
-            Self::Settle => cluster.env.network.take_undelayed(cluster.env.now),
+            Self::Settle => match cluster.env.network.take_undelayed(cluster.env.now) {
+                None => return cluster.finish_a_sync(),
+                envelope => envelope,
+            },
             Self::Deliver(ids) => ids.pop().and_then(|id| cluster.env.network.take(id)),
             Self::Tick { machine_index, left } => {
                 let ticks = *left > 0 && cluster.machines[*machine_index].is_up;

@@ -15,12 +15,12 @@ use crate::time::Step;
 pub(super) struct Answers {
     /// The ballot and the first slot of the `prepare` in question.
     question: (Ballot, Slot),
-    /// By the voter's index: the step that sent the first of its answers to be heard.
+    /// By the voter's index: the step that made the first of its answers to be heard.
     heard: [Option<Step>; MAX_VOTERS],
 }
 
 impl Answers {
-    /// Whether `message`, sent in `step`, is part of a second answer to the node's latest `prepare`.
+    /// Whether `message`, made in `step`, is part of a second answer to the node's latest `prepare`.
     pub fn is_of_a_second(
         &mut self,
         voter: usize,

@@ -68,6 +68,10 @@ impl Elector {
         }
     }
 
+    pub fn set_timeout(&mut self, range: (Millis, Millis)) {
+        self.patience.set_range(range);
+    }
+
     /// The highest ballot that it has seen.
     pub fn followed_ballot(&self) -> Ballot {
         self.following.ballot()
@@ -110,7 +114,7 @@ impl Elector {
         let is_answer = matches!(message, Message::Promise { .. } | Message::PromiseRange { .. });
         let mut is_of_a_second = || {
             let voter = replica.configuration(env)?.membership.index_of(envelope.from)?;
-            Some(self.answers.is_of_a_second(voter, message, envelope.sent_in, &replica.status()?))
+            Some(self.answers.is_of_a_second(voter, message, envelope.made_in, &replica.status()?))
         };
         is_answer && env.setup.rules.format() > 1 && is_of_a_second() == Some(true)
     }

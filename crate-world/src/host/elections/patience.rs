@@ -13,7 +13,7 @@ const MOST_DOUBLINGS: u32 = 2;
 #[derive(Clone, Debug)]
 pub(super) struct Patience {
     random: Random,
-    /// The election timeout of the set-up.
+    /// The election timeout, before any back-off.
     least: Millis,
     most: Millis,
     doublings: u32,
@@ -47,6 +47,10 @@ impl Patience {
 
     pub fn doublings(&self) -> u32 {
         self.doublings
+    }
+
+    pub fn set_range(&mut self, range: (Millis, Millis)) {
+        (self.least, self.most) = range;
     }
 
     pub fn round_trip(&self) -> Millis {
