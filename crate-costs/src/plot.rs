@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 
 use stopsign_world::catalog::CallState;
-use stopsign_world::time::{Millis, Step};
+use stopsign_world::text::listed;
+use stopsign_world::time::{Millis, Span, Step, clock};
 use stopsign_world::world::World;
 
 use crate::gaps::{Gap, gaps_of};
 use crate::stats::Service;
+use crate::waits::Calls;
 
 /// Of the calls that fall in one cell of a grid, only the slowest is drawn.
 const CELL_WIDTH: f32 = 7.0;
@@ -18,11 +20,15 @@ const SHORTEST_OUTAGE: Millis = 100;
 const SURE_OUTAGE: Millis = 1000;
 const NARROWEST_BAND: f32 = 3.0;
 const CHARACTER_WIDTH: f32 = 6.7;
+const MOST_DESCRIBED: usize = 5;
 
 /// Its `x` goes by steps, in pixels. A `height` is from 0 to 1, on a logarithmic scale.
 #[derive(Debug, PartialEq)]
 pub struct Plot {
     pub service: Service,
+    pub width: f32,
+    /// Where each configuration starts, and how many started before it.
+    pub epochs: Vec<(f32, usize)>,
     /// The waits that have a line, with their heights.
     pub grid: Vec<(Millis, f32)>,
     pub dots: Vec<Dot>,
@@ -55,12 +61,37 @@ impl Plot {
         let service = Service::of(world, &gaps);
         let x_of = |step: Step| step as f32 / last_step.max(1) as f32 * width;
         let scale = Scale::of(world);
+        let epochs = world.observer().log.epochs().iter().map(|epoch| x_of(epoch.started_in));
+        let mut epochs = Vec::from_iter(epochs.zip(0..));
+        epochs.dedup_by_key(|(x, _)| (*x / NARROWEST_BAND) as u32);
         Self {
+            width,
+            epochs,
             grid: scale.grid(),
             dots: dots(world, &scale, &x_of),
             bands: bands(&gaps, &service, &x_of, width),
             service,
         }
+    }
+
+    /// For those who cannot see it.
+    pub fn description(&self) -> String {
+        let waits = &self.service.waits;
+        let Calls { total, answered, unknown, unavailable, .. } = waits.calls();
+        let failed = unknown + unavailable;
+        let mut text =
+            format!("Plot of each call’s wait: {answered} of {total} answered, {failed} failed.");
+        if let Some((quickest, slowest)) = waits.of_answered(0).zip(waits.of_answered(100)) {
+            text += &format!(" Answers took from {} to {}.", Span(quickest), Span(slowest));
+        }
+        let mut gaps = Vec::from_iter(self.bands.iter().map(|band| band.gap));
+        gaps.sort_by_key(|gap| Reverse(gap.duration));
+        let told = gaps.iter().take(MOST_DESCRIBED);
+        let told = listed(told.map(|gap| format!("{} from {} s", gap.length(), clock(gap.start))));
+        if !told.is_empty() {
+            text += &format!(" The longest times without a write: {told}.");
+        }
+        text
     }
 }
 

@@ -19,6 +19,15 @@ impl Replay {
         Self { history: history.clone(), playhead: history.at(0), counts: Counts::default() }
     }
 
+    /// Turns to `history`, and returns whether what has been gone through so far holds for it too.
+    pub fn follow(&mut self, history: &History) -> bool {
+        let done = self.playhead.world.steps();
+        let holds = done == 0 || history.parts_from(&self.history) >= done;
+        let (step, counts) = if holds { (done, self.counts.clone()) } else { Default::default() };
+        *self = Self { history: history.clone(), playhead: history.at(step), counts };
+        holds
+    }
+
     /// Returns whether there was another event.
     fn advance(&mut self) -> bool {
         let happened = self.playhead.world.steps() < self.history.steps()

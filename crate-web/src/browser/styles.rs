@@ -26,8 +26,12 @@ pub const PLAYER: &str = include_str!("../../../www/styles/player.css");
 
 /// The common styles followed by `own`.
 pub fn sheet(own: &str) -> CssStyleSheet {
+    sheet_of(&[COMMON, own].concat())
+}
+
+pub fn sheet_of(text: &str) -> CssStyleSheet {
     let sheet = CssStyleSheet::new().expect("the browser can construct style sheets");
-    sheet.replace_sync(&[COMMON, own].concat()).expect("a constructed sheet can be filled");
+    sheet.replace_sync(text).expect("a constructed sheet can be filled");
     sheet
 }
 

@@ -35,6 +35,7 @@ pub fn calls(page: &Page) -> Option<Html> {
 fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
     let world = page.model.world();
     let result = call_result(call.state, world.catalog());
+    let waited = Span(call.waited(world.now()));
     let result = match call.state {
         CallState::Pending => html! { <span class="hint">{result}</span> },
         CallState::Ok(_) => html! { <span class="result holds">{format!("ok · {result}")}</span> },
@@ -44,7 +45,7 @@ fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
     html! {
         <li key={id.0} class={is_picked.then_some("picked")}>
             <button type="button" class="row" onclick={page.on(Show::Selection(Some(Selection::Call(id))).into())}>
-                <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", call.gateway)}</strong>{" "}{result}
+                <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", call.gateway)}</strong>{" "}{result}{" "}<span class="hint took">{waited.to_string()}</span>
             </button>
             if let Some(open) = open { { journey(open, call, world) } }
         </li>

@@ -13,6 +13,7 @@ use strum::VariantArray;
 use yew::prelude::*;
 
 use crate::forms;
+use crate::views::costs::CostComparison;
 use crate::views::{Page, widgets};
 
 pub fn side(page: &Page) -> Html {
@@ -30,6 +31,7 @@ pub fn side(page: &Page) -> Html {
     };
     html! {
         <div class="side">
+            if model.compared().is_some() { <CostComparison ..page.clone() /> }
             <section class="card details" aria-label="Details">{details}</section>
             if !is_trace {
                 { calls::calls(page).unwrap_or_default() }

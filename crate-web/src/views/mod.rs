@@ -1,6 +1,7 @@
 //! The parts of the page and the player, apart from the side's panels and forms.
 
 mod cluster;
+pub mod costs;
 mod editor;
 mod filters;
 pub mod header;

@@ -1,12 +1,16 @@
 //! The scrubber, with the marked moments and the places where branches part.
 
+use std::rc::Rc;
+
 use stopsign_app::model::{Branching, Move};
+use stopsign_costs::Plot;
 use stopsign_world::history::{History, Moment};
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
 use yew::prelude::*;
 
 use super::Page;
+use super::costs::{self, CostPlot, Edition};
 use super::widgets::{self, Same};
 use crate::browser::measure::use_size;
 
@@ -25,6 +29,10 @@ pub fn Timeline(page: &Page) -> Html {
     let shown = use_memo((Same(history.clone()), width, last), |_| {
         spaced_marks(history, share(history.steps()) * width)
     });
+    let plot =
+        use_memo((Edition::of(model), width, costs::has_plot(model)), |&(_, _, has_plot)| {
+            has_plot.then(|| Rc::new(Plot::of(history.end(), last, width)))
+        });
     let mark = |(step, moment, has_label): (Step, Moment, bool)| {
         let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
         let is_covered = (share(step) - share(model.timeline_step())).abs() * width < MARK_WIDTH;
@@ -57,13 +65,22 @@ pub fn Timeline(page: &Page) -> Html {
     });
     let oninput = page.send.reform(widgets::seek_to_slider);
     html! {
-        <div class="timeline" ref={frame}>
-            <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.timeline_step().to_string()} {oninput} />
-            <div class="track"><div ~style={format!("width: {}px", (share(model.timeline_step()) * width) as u32)}></div></div>
-            // Apart, or a change in their number would replace the slider in the middle of a drag.
-            <div>{ for shown.iter().copied().map(mark) }</div>
-            {fork}
-        </div>
+        <>
+            <div class="timeline" ref={frame}>
+                <div>
+                    if let Some(plot) = &*plot {
+                        <CostPlot plot={Same(plot.clone())} send={page.send.clone()} />
+                        <div class="to-come" ~style={left(model.timeline_step())}></div>
+                    }
+                </div>
+                <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.timeline_step().to_string()} {oninput} />
+                <div class="track"><div ~style={format!("width: {}px", (share(model.timeline_step()) * width) as u32)}></div></div>
+                // Apart, or a change in their number would replace the slider in the middle of a drag.
+                <div>{ for shown.iter().copied().map(mark) }</div>
+                {fork}
+            </div>
+            if let Some(plot) = &*plot { { costs::summary(plot) } }
+        </>
     }
 }
 

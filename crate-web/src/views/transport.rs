@@ -5,6 +5,7 @@ use stopsign_world::time::clock;
 use yew::prelude::*;
 
 use super::Page;
+use super::costs::has_plot;
 use super::timeline::Timeline;
 use super::widgets::{select, value_of};
 
@@ -44,7 +45,7 @@ pub fn transport(page: &Page) -> Html {
         .send
         .reform(|event: Event| Show::Speed(value_of(&event).parse().unwrap_or(1.0)).into());
     html! {
-        <section class="card transport" aria-label="Playback">
+        <section class={classes!("card", "transport", has_plot(model).then_some("plotted"))} aria-label="Playback">
             <div class="buttons">
                 { button(page, "", "Reset", model.timeline_step() > 0, Move::Seek(0).into()) }
                 { back_play_step(page, model.can_step()) }
