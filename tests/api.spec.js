@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { globSync, readFileSync } from "node:fs";
 import { ELECTED, STOPSIGN, expect, test } from "./app.js";
 
-const { ScenarioError, simulate } = await import("../dist/stopsign.js");
+const { ScenarioError, pooledStats, simulate } = await import("../dist/stopsign.js");
 
 const STORY = `${ELECTED}propose 1 x\nsettle\ncall ann at 2 put k v\nrun 200ms\nreconfigure 1 to 2 3 4\nrun 1s`;
 const cli = (input, ...args) => execFileSync(STOPSIGN, [...args, "-"], { input, encoding: "utf8" });
@@ -19,6 +19,29 @@ test("wasm and the command line compute the same digests", async ({ app }) => {
     return (await Promise.all(texts.map((text) => simulate(text)))).map((sim) => ({ events: sim.steps, digest: sim.digest() }));
   }, texts);
   expect(texts.map((text) => JSON.parse(cli(text, "run", "--json")))).toMatchObject(inBrowser);
+});
+
+test("the figures and the events are those of the command line", async () => {
+  const chaos = "nodes 1 2 3 4 5\nchaos 3s";
+  const printed = cli(chaos, "run", "--stats", "--events").split(/(?<=\n)/);
+  const sim = await simulate(chaos);
+  sim.seek(3);
+  expect(sim.stats()).toEqual(JSON.parse(printed.pop()).stats);
+  expect([...sim.eventLines()].join("")).toBe(printed.join(""));
+  const events = sim.events();
+  sim.free();
+  expect(events.next().value).toEqual(JSON.parse(printed[0]));
+
+  const pool = JSON.parse(cli(chaos, "run", "--stats", "--json", "--seeds", "1..3").trimEnd().split("\n").pop());
+  expect(await pooledStats([1, 2, 3].map((seed) => simulate(chaos, { seed })))).toEqual(pool.stats);
+  expect(await thrownBy(() => pooledStats([chaos]))).toBeInstanceOf(TypeError);
+});
+
+test("a call tells how long it took, once it has ended", async () => {
+  const sim = await simulate(`${ELECTED}run 100ms\ncall ann at 2 put k v`);
+  expect(sim.state().calls).toMatchObject([{ openedAt: 100, took: null }]);
+  sim.apply("run 1s");
+  expect(sim.state().calls).toMatchObject([{ openedAt: 100, took: 40 }]);
 });
 
 test("the state tells of nodes, the log, calls and configurations at any step", async () => {

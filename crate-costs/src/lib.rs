@@ -2,6 +2,7 @@
 //!
 //! All of it is worked out from outside the world, so a run that is not asked pays nothing.
 
+mod axis;
 mod counts;
 mod events;
 mod gaps;
@@ -11,6 +12,7 @@ mod stats;
 mod table;
 mod waits;
 
+pub use axis::Axis;
 pub use counts::Counts;
 pub use events::write_event;
 pub use gaps::{Gap, Handover};

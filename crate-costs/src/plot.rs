@@ -1,12 +1,14 @@
 //! What a timeline draws of a run's costs. However long the run, it is no more than has room.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use stopsign_world::catalog::CallState;
 use stopsign_world::text::listed;
 use stopsign_world::time::{Millis, Span, Step, clock};
 use stopsign_world::world::World;
 
+use crate::axis::Axis;
 use crate::gaps::{Gap, gaps_of};
 use crate::stats::Service;
 use crate::waits::Calls;
@@ -19,10 +21,12 @@ const MEDIANS_IN_AN_OUTAGE: Millis = 4;
 const SHORTEST_OUTAGE: Millis = 100;
 const SURE_OUTAGE: Millis = 1000;
 const NARROWEST_BAND: f32 = 3.0;
-const CHARACTER_WIDTH: f32 = 6.7;
+/// There is at most one band for so many pixels, or a stormy run would be all red.
+const WIDTH_FOR_A_BAND: f32 = 36.0;
+const CHARACTER_WIDTH: f32 = 7.4;
 const MOST_DESCRIBED: usize = 5;
 
-/// Its `x` goes by steps, in pixels. A `height` is from 0 to 1, on a logarithmic scale.
+/// An `x` is in pixels. A `height` is from 0 to 1, on a logarithmic scale.
 #[derive(Debug, PartialEq)]
 pub struct Plot {
     pub service: Service,
@@ -32,6 +36,7 @@ pub struct Plot {
     /// The waits that have a line, with their heights.
     pub grid: Vec<(Millis, f32)>,
     pub dots: Vec<Dot>,
+    /// The longest first.
     pub bands: Vec<Band>,
 }
 
@@ -55,11 +60,12 @@ pub struct Band {
 }
 
 impl Plot {
-    /// Of the run that ended in `world`, for a timeline with `last_step` at `width`.
-    pub fn of(world: &World, last_step: Step, width: f32) -> Self {
+    /// Of the whole run along `axis`.
+    pub fn of(axis: Axis<'_>) -> Self {
+        let (world, width) = (axis.history().end(), axis.width());
         let gaps = gaps_of(world);
         let service = Service::of(world, &gaps);
-        let x_of = |step: Step| step as f32 / last_step.max(1) as f32 * width;
+        let x_of = |step| axis.x_of(step);
         let scale = Scale::of(world);
         let epochs = world.observer().log.epochs().iter().map(|epoch| x_of(epoch.started_in));
         let mut epochs = Vec::from_iter(epochs.zip(0..));
@@ -84,9 +90,7 @@ impl Plot {
         if let Some((quickest, slowest)) = waits.of_answered(0).zip(waits.of_answered(100)) {
             text += &format!(" Answers took from {} to {}.", Span(quickest), Span(slowest));
         }
-        let mut gaps = Vec::from_iter(self.bands.iter().map(|band| band.gap));
-        gaps.sort_by_key(|gap| Reverse(gap.duration));
-        let told = gaps.iter().take(MOST_DESCRIBED);
+        let told = self.bands.iter().map(|band| band.gap).take(MOST_DESCRIBED);
         let told = listed(told.map(|gap| format!("{} from {} s", gap.length(), clock(gap.start))));
         if !told.is_empty() {
             text += &format!(" The longest times without a write: {told}.");
@@ -139,53 +143,56 @@ fn dots(world: &World, scale: &Scale, x_of: &dyn Fn(Step) -> f32) -> Vec<Dot> {
     cells.into_iter().flatten().flatten().flatten().map(dot).collect()
 }
 
+/// The longest first.
 fn bands(gaps: &[Gap], service: &Service, x_of: &dyn Fn(Step) -> f32, width: f32) -> Vec<Band> {
     let median = service.waits.of_answered(50).unwrap_or(0);
     let least = (median * MEDIANS_IN_AN_OUTAGE).clamp(SHORTEST_OUTAGE, SURE_OUTAGE);
     let pauses = service.handovers.iter().filter_map(|handover| handover.pause);
-    let outages = gaps.iter().copied().filter(|gap| gap.duration >= least);
-    let mut notable =
-        Vec::from_iter(pauses.map(|gap| (gap, true)).chain(outages.map(|gap| (gap, false))));
-    // The longest get room first, and as a handover's if they are one.
-    notable.sort_by_key(|(gap, _)| Reverse(gap.duration));
-    let (mut bands, mut labels) = (Vec::<Band>::new(), Vec::<(f32, f32)>::new());
-    let mut is_taken = vec![false; (width / NARROWEST_BAND) as usize + 1];
-    for (gap, is_handover) in notable {
+    let pauses = BTreeSet::from_iter(pauses.map(|gap| gap.first_step));
+    let is_pause = |gap: &Gap| pauses.contains(&gap.first_step);
+    let is_notable = |gap: &&Gap| gap.duration >= least || gap.duration > 0 && is_pause(gap);
+    let mut notable = Vec::from_iter(gaps.iter().filter(is_notable));
+    notable.sort_by_key(|gap| Reverse((gap.duration, gap.unfinished)));
+    let band = |&gap: &Gap| {
         let left = x_of(gap.first_step);
-        let right = x_of(gap.last_step).max(left + NARROWEST_BAND);
-        let middle = (left.midpoint(right).min(width) / NARROWEST_BAND) as usize;
-        if gap.duration == 0 || std::mem::replace(&mut is_taken[middle], true) {
-            continue;
-        }
-        let whole = match is_handover {
-            true => format!("handover: {}", gap.length()),
-            false => format!("{} without a write", gap.length()),
+        Band { left, right: x_of(gap.last_step).max(left + NARROWEST_BAND), gap, label: None }
+    };
+    let most = (width / WIDTH_FOR_A_BAND) as usize + 1;
+    let mut bands = Vec::from_iter(notable.into_iter().take(most).map(band));
+    // The room of each band, and then of each label.
+    let mut taken = Vec::from_iter(bands.iter().map(|band| (band.left, band.right)));
+    for (index, band) in bands.iter_mut().enumerate() {
+        let short = band.gap.length();
+        let whole = match is_pause(&band.gap) {
+            true => format!("handover: {short}"),
+            false => format!("{short} without a write"),
         };
-        let label = [whole, gap.length()].into_iter().find_map(|text| {
-            let room = text.len() as f32 * CHARACTER_WIDTH + 12.0;
-            let start = label_start((left, right), room, width, &labels, &bands)?;
-            labels.push((start, start + room));
-            Some((start, text))
-        });
-        bands.push(Band { left, right, gap, label });
+        let clear = [whole, short.clone()]
+            .into_iter()
+            .find_map(|text| Some((label_start(index, room_for(&text), width, &taken)?, text)));
+        // The longest is named even if that covers its neighbours.
+        let over_its_band = (band.left.midpoint(band.right) - room_for(&short) / 2.0)
+            .min(width - room_for(&short))
+            .max(0.0);
+        band.label = clear.or((index == 0).then_some((over_its_band, short)));
+        taken.extend(band.label.as_ref().map(|(start, text)| (*start, start + room_for(text))));
     }
-    bands.sort_by_key(|band| band.gap.first_step);
     bands
 }
 
-/// Inside its band, or else next to it, clear of the labels and bands that are there already.
-fn label_start(
-    (left, right): (f32, f32),
-    room: f32,
-    width: f32,
-    labels: &[(f32, f32)],
-    bands: &[Band],
-) -> Option<f32> {
+fn room_for(text: &str) -> f32 {
+    text.len() as f32 * CHARACTER_WIDTH + 12.0
+}
+
+/// Inside the band at `index`, or else next to it, and clear of all else that is `taken`.
+fn label_start(index: usize, room: f32, width: f32, taken: &[(f32, f32)]) -> Option<f32> {
+    let (left, right) = taken[index];
     let inside = (room <= right - left).then_some(left);
-    inside.into_iter().chain([right, left - room, left]).find(|&start| {
-        let mut taken =
-            labels.iter().copied().chain(bands.iter().map(|band| (band.left, band.right)));
-        (0.0..=width - room).contains(&start)
-            && taken.all(|(from, to)| to <= start || start + room <= from)
-    })
+    inside.into_iter().chain([right, left - room, left.midpoint(right) - room / 2.0]).find(
+        |&start| {
+            let is_clear =
+                |(other, &(from, to))| other == index || to <= start || start + room <= from;
+            (0.0..=width - room).contains(&start) && taken.iter().enumerate().all(is_clear)
+        },
+    )
 }

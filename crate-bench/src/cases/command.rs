@@ -49,6 +49,18 @@ fn once(output: &Output, status: i32, wanted: &str) -> u64 {
     1
 }
 
+fn with_stats(output: &Output) -> u64 {
+    once(output, 0, "median wait") * reported(output, " events")
+}
+
+/// How many there are, which must be what the run's own line says.
+fn event_lines(output: &Output) -> u64 {
+    let (events, report) = printed(output, 0).trim_end().rsplit_once('\n').unwrap();
+    let count = events.lines().count() as u64;
+    assert_eq!(report.parse::<serde_json::Value>().unwrap()["events"], count);
+    count
+}
+
 pub(super) fn cases() -> Vec<Case> {
     let events = ("events", (|output| reported(output, " events")) as fn(&Output) -> u64);
     let (tour, minute) = (|_| TOUR.into(), |seed| minute_of_chaos(seed).into());
@@ -59,6 +71,14 @@ pub(super) fn cases() -> Vec<Case> {
         case("run the tour", "run {file}", tour, ("time", |output| once(output, 0, ": ok"))),
         case("run 60 s of chaos, 8 seeds", "run {file} --seeds {seeds}", minute, events),
         case("run a million events", "run {file}", million, events).uncounted(),
+        case(
+            "run --stats, 60 s of chaos, 8 seeds",
+            "run {file} --stats --seeds {seeds}",
+            minute,
+            ("events", with_stats),
+        ),
+        case("run --stats, 10,000 calls", "run {file} --stats", calls, ("events", with_stats)),
+        case("run --events, 60 s of chaos", "run {file} --events", minute, ("events", event_lines)),
         case("run --trace, 60 s of chaos", "run {file} --trace", minute, events),
         case("link to the tour", "link {file}", tour, ("time", |output| once(output, 0, "#run"))),
         case(

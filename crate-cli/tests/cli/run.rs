@@ -116,3 +116,41 @@ fn a_trace_has_a_line_for_each_event_and_leaves_the_json_alone() {
     assert_eq!(reports(&traced)[0]["events"], traced.stderr.lines().count());
     assert!(run(&["--trace"], CHAOS).stdout.starts_with(&traced.stderr));
 }
+
+#[test]
+fn stats_follow_the_line_of_the_run() {
+    let calls = "format 1\ncampaign 1\nrun 100ms\ncall a at 2 put k 1\nrun 100ms\ncrash 3\ncall b at 3 get k\n";
+    let stdout = run(&["--stats"], calls).stdout;
+    let expected = [
+        "  calls answered           1 of 2 (1 unavailable)",
+        "  median wait              40ms",
+        "  99th-percentile wait     unanswered (40ms among the answered)",
+        "  longest without a write  40ms (from 0.100s)",
+        "  handover pause           no handover",
+        "  elections                1",
+    ];
+    assert_eq!(Vec::from_iter(stdout.lines().skip(1).take(6)), expected);
+}
+
+#[test]
+fn a_range_of_seeds_ends_in_the_pool_of_all_their_calls() {
+    let lines = reports(&run(&["--stats", "--events", "--seeds", "1..3"], "chaos 5s"));
+    let facts = lines.iter().filter_map(|line| line["facts"].as_array()).flatten();
+    let answers = facts.filter(|fact| fact["outcome"]["type"] == "ok");
+    let mut waits = Vec::from_iter(answers.map(|fact| fact["took"].as_u64().unwrap()));
+    waits.sort_unstable();
+    let pool = lines.last().unwrap();
+    assert_eq!((&pool["type"], &pool["stats"]["runs"]), (&"pool".into(), &3.into()));
+    assert_eq!(pool["stats"]["calls"]["answered"], waits.len());
+    assert_eq!(pool["stats"]["answeredWait"]["median"], waits[(waits.len() - 1) / 2]);
+}
+
+#[test]
+fn events_come_before_their_run_even_if_it_fails() {
+    let failed = run(&["--events"], VIOLATING);
+    let lines = reports(&failed);
+    let (report, events) = lines.split_last().unwrap();
+    assert_eq!((failed.status, report), (1, &reports(&run(&["--json"], VIOLATING))[0]));
+    assert_eq!(report["events"], events.len());
+    assert!(events.iter().all(|event| event["type"] == "event"));
+}

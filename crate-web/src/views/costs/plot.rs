@@ -12,6 +12,9 @@ use yew::prelude::*;
 use super::sheet::use_cost_styles;
 use crate::views::widgets::Same;
 
+/// With fewer pixels of width than this for each dot, they are drawn smaller.
+const DENSE_SPACING: f32 = 4.0;
+
 /// With no calls, or with the clock standing, there is nothing to plot.
 pub fn has_plot(model: &Model) -> bool {
     let end = model.shown_history().end();
@@ -47,8 +50,9 @@ pub fn CostPlot(CostPlotProps { plot: Same(plot), send }: &CostPlotProps) -> Htm
     };
     // The drawing is stretched to the height that the styles give it, and its strokes are not.
     let view = format!("0 0 {} 100", plot.width.max(1.0));
+    let is_dense = plot.dots.len() as f32 * DENSE_SPACING > plot.width;
     html! {
-        <div class="cost-plot" ref={node}>
+        <div class={classes!("cost-plot", is_dense.then_some("dense"))} ref={node}>
             <div role="img" aria-label={plot.description()}>
                 <svg class="bands" viewBox={view.clone()} preserveAspectRatio="none">
                     <path d={String::from_iter(plot.bands.iter().map(band))} />

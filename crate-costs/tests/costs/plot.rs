@@ -1,0 +1,57 @@
+use stopsign_costs::{Axis, Plot};
+use stopsign_world::history::History;
+
+use crate::led;
+
+fn plot(history: &History, width: f32) -> Plot {
+    Plot::of(Axis::new(history, history.steps(), width))
+}
+
+/// Two seconds, with one write that takes 1 s in the middle.
+fn with_an_outage() -> History {
+    let load = "call a at 1 put k 1\nrun 40ms\n".repeat(10);
+    led(&format!("{load}call b at 2 put k 2\ndelay forward by 960ms\nrun 1100ms\n{load}"))
+}
+
+#[test]
+fn an_outage_is_about_as_wide_as_it_was_long() {
+    let plot = plot(&with_an_outage(), 1000.0);
+    let [band] = &plot.bands[..] else { panic!("{:?}", plot.bands) };
+    assert!((470.0..=510.0).contains(&(band.right - band.left)), "{band:?}");
+    assert_eq!(band.label, Some((band.left, "1s without a write".into())));
+    assert_eq!(plot.grid.iter().map(|line| line.0).collect::<Vec<_>>(), [10, 100, 1000]);
+    assert_eq!(
+        (plot.dots.len(), plot.dots.iter().filter(|dot| dot.height == 1.0).count()),
+        (21, 1)
+    );
+    assert!(
+        plot.description()
+            .ends_with("20ms to 1s. The longest times without a write: 1s from 0.500 s.")
+    );
+}
+
+#[test]
+fn every_step_is_found_where_it_is_drawn_even_beside_a_longer_branch() {
+    let history = with_an_outage();
+    for last in [history.steps(), 2 * history.steps()] {
+        let axis = Axis::new(&history, last, 1000.0);
+        assert!((0..=last).all(|step| axis.step_at(axis.x_of(step)) == step));
+        assert_eq!((axis.step_at(-9.0), axis.step_at(1009.0), axis.x_of(last)), (0, last, 1000.0));
+    }
+}
+
+#[test]
+fn a_crowded_run_keeps_its_longest_outage_and_its_labels_apart() {
+    let history = History::of("nodes 1 2 3 4 5\nchaos 120s").unwrap();
+    for width in [250.0, 600.0, 1400.0] {
+        let plot = plot(&history, width);
+        let longest = plot.bands.iter().find(|band| Some(band.gap) == plot.service.longest_gap);
+        assert!(longest.unwrap().label.is_some());
+        let mut labels = Vec::from_iter(plot.bands.iter().filter_map(|band| band.label.as_ref()));
+        labels.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let end = |(start, text): &(f32, String)| start + 7.0 * text.len() as f32;
+        assert!(labels.windows(2).all(|pair| end(pair[0]) <= pair[1].0), "{labels:?}");
+        assert!(labels.iter().all(|label| label.0 >= 0.0 && end(label) <= width));
+        assert!(plot.dots.iter().any(|dot| dot.epoch_index.is_none()));
+    }
+}

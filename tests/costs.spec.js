@@ -1,0 +1,40 @@
+// What a run cost, on the timeline, in the Calls list and in a comparison.
+import { expect, test } from "./app.js";
+
+// Writes take 20 ms at the leader. One takes 1 s, from 0.5 s of the run's 2 s.
+const LOAD = "call ann at 1 put k 1\nrun 40ms\n".repeat(10);
+const OUTAGE = `format 1\ncampaign 1\nrun 100ms\n${LOAD}call bob at 2 put k 2\ndelay forward by 960ms\nrun 1100ms\n${LOAD}`;
+
+test("the timeline plots the waits, and leads to an outage by its label or by the pointer", async ({ app, page }) => {
+  await app.load(OUTAGE);
+  await expect(page.locator(".cost-summary")).toHaveText("21 calls · median 20ms longest without a write: 1s");
+  await expect(app.calls.getByRole("listitem").first()).toContainText("ok · 1 20ms");
+  const plot = page.getByRole("img", { name: /21 of 21 answered.*1s from 0.500 s/ });
+
+  await app.press("1s without a write, from 0.500 s. Go there");
+  await expect(app.sentence).toHaveText(/bob.*opens at n2/);
+  const { x, y, width } = await plot.boundingBox();
+  await page.mouse.move(x + 5, y + 40);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y - 60, { steps: 3 });
+  await expect(app.clock).toContainText(/(0\.9|1\.0)\d\d s/);
+  await page.mouse.up();
+
+  await app.stepUntil(/bob.*returns 2 after 1s\./);
+  await app.calls.getByRole("button", { name: /bob/ }).click();
+  await app.press("Why");
+  await expect(app.details).toContainText("The call opened at n2, and took 1s.");
+});
+
+test("a comparison sets the costs of both branches side by side", async ({ app, page }) => {
+  await app.load(OUTAGE);
+  await app.press("1s without a write, from 0.500 s. Go there");
+  await app.onNode(2, "Crash");
+  await app.press("Branches · 2", "Compare");
+  const costs = page.getByRole("region", { name: "Costs" });
+  const row = (name) => costs.getByRole("row", { name }).getByRole("cell");
+  await expect(costs.getByRole("columnheader")).toHaveText(["crash 2 in 500ms", "main in 2s"]);
+  await expect(row("99th-percentile wait")).toHaveText(["unanswered", "1s"]);
+  await app.button("More", costs).click();
+  await expect(row("calls answered")).toHaveText(["10 of 11 1 unknown", "21 of 21"]);
+});
