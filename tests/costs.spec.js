@@ -37,4 +37,5 @@ test("a comparison sets the costs of both branches side by side", async ({ app, 
   await expect(row("99th-percentile wait")).toHaveText(["unanswered", "1s"]);
   await app.button("More", costs).click();
   await expect(row("calls answered")).toHaveText(["10 of 11 1 unknown", "21 of 21"]);
+  await expect(row("reply")).toHaveText(["0", "1"]);
 });

@@ -46,6 +46,7 @@ impl Service {
 
 impl Stats {
     pub fn rows(&self) -> [Row; 7] {
+        let envelopes: u64 = Kind::VARIANTS.iter().map(|&kind| self.counts.sent(kind)).sum();
         [
             ("calls answered", calls(self.service.waits.calls())),
             ("median wait", wait(self, 50)),
@@ -53,9 +54,14 @@ impl Stats {
             ("longest without a write", without_a_write(self)),
             ("handover pause", pauses(self)),
             ("elections", (self.counts.elections.to_string(), String::new())),
-            ("envelopes", envelopes(self)),
+            ("envelopes", (envelopes.to_string(), String::new())),
         ]
         .map(|(name, (value, detail))| Row { name, value, detail })
+    }
+
+    /// The envelopes of one kind, to go under the last of the rows.
+    pub fn row_of(&self, kind: Kind) -> Row {
+        Row { name: kind.into(), value: self.counts.sent(kind).to_string(), detail: String::new() }
     }
 }
 
@@ -65,7 +71,9 @@ impl fmt::Display for Stats {
             true => format!("  {name:<25}{value}"),
             false => format!("  {name:<25}{value} ({detail})"),
         };
-        f.write_str(&self.rows().map(line).join("\n"))
+        f.write_str(&self.rows().map(line).join("\n"))?;
+        let mut kinds = Kind::VARIANTS.iter().filter(|&&kind| self.counts.sent(kind) > 0);
+        kinds.try_for_each(|&kind| write!(f, "\n    {kind:<23}{}", self.counts.sent(kind)))
     }
 }
 
@@ -142,9 +150,4 @@ fn pauses(stats: &Stats) -> (String, String) {
         }
     };
     (worst.length(), detail)
-}
-
-fn envelopes(stats: &Stats) -> (String, String) {
-    let by_kind = Kind::VARIANTS.iter().map(|&kind| (stats.counts.sent(kind), kind));
-    (by_kind.clone().map(|(count, _)| count).sum::<u64>().to_string(), tally(by_kind))
 }

@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use stopsign_app::model::Model;
 use stopsign_costs::{Replay, Row, Stats};
+use stopsign_world::envelope::Kind;
 use stopsign_world::text::harmless;
 use stopsign_world::time::{Span, Step};
+use strum::VariantArray;
 use yew::platform::{spawn_local, time::sleep};
 use yew::prelude::*;
 
@@ -52,11 +54,27 @@ pub fn CostComparison(page: &Page) -> Html {
     let (node, shows_details) = (use_cost_styles(), use_state(|| false));
     let (left, right) = (use_stats(halves[0]), use_stats(halves[1]));
     let cell = |Row { value, detail, .. }: Row, differs: bool| {
-        html! { <td><span class={differs.then_some("differs")}>{value}</span> if *shows_details && !detail.is_empty() { {" "}<small>{detail}</small> }</td> }
+        html! {
+            <td>
+                <span class={differs.then_some("differs")}>{value}</span>
+                if *shows_details && !detail.is_empty() { {" "}<small>{detail}</small> }
+            </td>
+        }
     };
     let row = |(left, right): (Row, Row)| {
         let differs = left.value != right.value;
         html! { <tr><th scope="row">{left.name}</th>{ cell(left, differs) }{ cell(right, differs) }</tr> }
+    };
+    let rows = |left: &Stats, right: &Stats| {
+        let is_sent = |&kind: &Kind| left.counts.sent(kind) + right.counts.sent(kind) > 0;
+        let kinds = Kind::VARIANTS.iter().copied().filter(|kind| *shows_details && is_sent(kind));
+        let kinds = kinds.map(|kind| (left.row_of(kind), right.row_of(kind)));
+        html! {
+            <>
+                <tbody>{ for left.rows().into_iter().zip(right.rows()).map(row) }</tbody>
+                <tbody class="kinds">{ for kinds.map(row) }</tbody>
+            </>
+        }
     };
     let heading = |model: &Model| {
         let time = model.shown_history().end().now();
@@ -72,7 +90,7 @@ pub fn CostComparison(page: &Page) -> Html {
             if let Some((left, right)) = left.zip(right) {
                 <table>
                     <thead><tr><td></td>{ for halves.map(heading) }</tr></thead>
-                    <tbody>{ for left.rows().into_iter().zip(right.rows()).map(row) }</tbody>
+                    { rows(&left, &right) }
                 </table>
             } else {
                 <p class="hint">{"Counting…"}</p>
