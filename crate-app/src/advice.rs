@@ -108,7 +108,7 @@ pub fn warning_about(world: &World, next: &Reconfiguration) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-    use stopsign_world::history::History;
+    use stopsign_scenario::history::History;
 
     use super::*;
 

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
+use stopsign_scenario::history::History;
 use stopsign_world::catalog::CallId;
-use stopsign_world::history::History;
 use stopsign_world::world::World;
 
 /// The `count` calls that ended last in a `world` of `history`, the latest first.

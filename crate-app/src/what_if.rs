@@ -1,8 +1,8 @@
 //! A run's actions under other rules, and which rules a counterexample depends on.
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Expectation, Problem, Scenario, Statement, parse};
 use stopsign_world::rule::{Rule, Rules};
-use stopsign_world::scenario::{Expectation, Problem, Scenario, Statement, parse};
 use stopsign_world::setup::Setup;
 
 pub struct Rerun {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use stopsign_world::scenario::{Problem, ProblemKind};
+use stopsign_scenario::{Problem, ProblemKind};
 use stopsign_world::text::harmless;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,7 @@ use stopsign_app::link;
 use stopsign_app::model::is_lesson;
 use stopsign_app::viewpoint::View;
 use stopsign_app::work::Work;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 
 use crate::choice::{StepChoice, variant};
 use crate::console::Console;

@@ -8,9 +8,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use stopsign_scenario::parse_under;
 use stopsign_search::{Coverage, Search};
 use stopsign_world::rule::Rules;
-use stopsign_world::scenario::parse_under;
 
 /// A finding in a form that can leave its thread.
 pub struct Found {

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 
 use serde_json::json;
 use stopsign_costs::{Counts, Stats, write_event};
+use stopsign_scenario::{Problem, ProblemKind, Run, with_format_advice};
 use stopsign_words::narrate::{describe_event, describe_violation};
-use stopsign_world::scenario::{Problem, ProblemKind, Run, with_format_advice};
 use stopsign_world::text::counted;
 use stopsign_world::time::clock;
 use stopsign_world::world::World;

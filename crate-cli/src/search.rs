@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
+use stopsign_scenario::with_format_advice;
 use stopsign_search::Search;
 use stopsign_world::rule::{Guards, Rule, Rules};
-use stopsign_world::scenario::with_format_advice;
 
 use crate::choice::variant;
 use crate::console::Console;

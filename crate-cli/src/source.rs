@@ -7,9 +7,9 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
+use stopsign_scenario::{FORMAT_LINE_BYTES, Scenario, decode_file, parse_under};
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{FORMAT_LINE_BYTES, Scenario, decode_file, parse_under};
 use stopsign_world::text::harmless;
 
 use crate::console::Console;

@@ -1,6 +1,6 @@
 //! Where each step lies along a timeline.
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
 /// The rest goes by steps, so that those of one instant can still be told apart.

@@ -1,7 +1,7 @@
 //! Going through the events of a recorded run again, a slice at a time.
 
-use stopsign_world::history::History;
-use stopsign_world::scenario::Playhead;
+use stopsign_scenario::Playhead;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
 use crate::counts::Counts;

@@ -1,8 +1,8 @@
 //! What a search hands back.
 
+use stopsign_scenario::{Expectation, Scenario};
 use stopsign_world::check::Check;
 use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{Expectation, Scenario};
 use stopsign_world::text::listed;
 use stopsign_world::world::World;
 

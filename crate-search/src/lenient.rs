@@ -1,6 +1,6 @@
 //! Playing what can be played of a scenario.
 
-use stopsign_world::scenario::{Expectation, Problem, Run, Scenario, Statement};
+use stopsign_scenario::{Expectation, Problem, Run, Scenario, Statement};
 use stopsign_world::world::World;
 
 pub(crate) struct LenientRun {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use stopsign_scenario::{Scenario, Statement};
 use stopsign_world::action::{Action, Intervention};
 use stopsign_world::catalog::Request;
-use stopsign_world::scenario::{Scenario, Statement};
 
 const VALUES: &[&str] = &["x", "y", "z", "u", "v", "w"];
 const CLIENTS: &[&str] = &["ann", "bob", "cy", "dee", "eve", "fay"];

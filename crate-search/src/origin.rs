@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use stopsign_scenario::{Problem, ProblemKind, Scenario, Statement};
 use stopsign_world::configuration::Mode;
 use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{Problem, ProblemKind, Scenario, Statement};
 use stopsign_world::setup::Setup;
 use stopsign_world::world::World;
 use strum::VariantArray;

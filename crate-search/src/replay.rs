@@ -1,7 +1,7 @@
 //! Playing a counterexample's schedule again with all rules on.
 
 use stopsign_core::Error;
-use stopsign_world::scenario::{Expectation, Scenario, Statement};
+use stopsign_scenario::{Expectation, Scenario, Statement};
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 

@@ -3,9 +3,9 @@
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
+use stopsign_scenario::{Problem, Scenario};
 use stopsign_world::random::Random;
 use stopsign_world::rule::Rules;
-use stopsign_world::scenario::{Problem, Scenario};
 
 use crate::coverage::Coverage;
 use crate::exhaustive::{Exhaustive, Quotas, Reductions};

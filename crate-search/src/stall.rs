@@ -1,8 +1,8 @@
 //! Stalls: telling one, and playing it out.
 
+use stopsign_scenario::{CallClaim, Expectation, Statement};
 use stopsign_world::action::Action;
 use stopsign_world::catalog::{CallState, Request};
-use stopsign_world::scenario::{CallClaim, Expectation, Statement};
 use stopsign_world::time::Millis;
 use stopsign_world::world::World;
 

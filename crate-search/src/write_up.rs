@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_world::scenario::{Scenario, Statement};
+use stopsign_scenario::{Scenario, Statement};
 use stopsign_world::setup::Setup;
 
 use crate::finding::{Finding, Symptom};

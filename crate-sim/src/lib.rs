@@ -14,11 +14,12 @@
 pub mod export;
 
 pub use stopsign_costs as costs;
+pub use stopsign_scenario as scenario;
 pub use stopsign_search as search;
-pub use stopsign_world::scenario;
 
 // What those take and give.
 pub use stopsign_pictures::picture;
+pub use stopsign_scenario::history;
 pub use stopsign_trace as trace;
 pub use stopsign_words::narrate;
-pub use stopsign_world::{action, history, rule, selection, setup, world};
+pub use stopsign_world::{action, rule, selection, setup, world};

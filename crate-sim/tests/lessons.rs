@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use stopsign_scenario::history::History;
 use stopsign_sim::scenario::{Cue, ProblemKind, Statement, parse};
 use stopsign_words::lesson::{BeatKind, Glossary, Lesson};
-use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 
 const GLOSSARY: &str = include_str!("../../www/glossary.txt");

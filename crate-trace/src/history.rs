@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
 use crate::difference::Difference;

@@ -11,7 +11,7 @@ use stopsign_app::model::{Branching, Change, Load, Message, Model, Notify, Show,
 use stopsign_app::session::Session;
 use stopsign_app::storage::{Due, Keeper, course_progress};
 use stopsign_app::work::Work;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::selection::Selection;
 use web_sys::Element;
 use yew::prelude::*;

@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use stopsign_scenario::parse;
 use stopsign_words::lesson::Glossary;
-use stopsign_world::scenario::parse;
 
 /// The page opens on the first.
 pub const STORIES: [&str; 4] = [

@@ -74,14 +74,14 @@ impl Cluster {
 
     /// Gives a cluster that is to be kept machines of its own, with no room to spare. If it shared
     /// them, it would end up with the originals and all the room that their lists ever had.
-    pub(crate) fn copy_machines(&mut self) {
+    pub fn copy_machines(&mut self) {
         for machine in &mut self.machines {
             Rc::make_mut(machine);
         }
     }
 
     /// Roughly, what a copy would add to one that was kept of an `earlier` step.
-    pub(crate) fn bytes_not_in(&self, earlier: &Self) -> usize {
+    pub fn bytes_not_in(&self, earlier: &Self) -> usize {
         let own = |machine: &Machine| {
             let then = earlier.machine(machine.id).and_then(Machine::state);
             let store = machine.state().zip(then).map_or(0, |(now, then)| now.bytes_not_in(then));

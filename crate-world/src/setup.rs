@@ -50,7 +50,7 @@ impl Default for Setup {
 }
 
 impl Setup {
-    pub(crate) fn first_configuration(&self) -> Result<Configuration, Error> {
+    pub fn first_configuration(&self) -> Result<Configuration, Error> {
         let Self { configuration, voters, learners, mode, quorums, .. } = self;
         self.configuration_of(*configuration, voters, learners, *mode, *quorums)
     }

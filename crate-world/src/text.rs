@@ -1,6 +1,6 @@
 //! Users' text, made fit to show.
 
-pub(crate) const LINE_BREAKS: [char; 2] = ['\n', '\r'];
+pub const LINE_BREAKS: [char; 2] = ['\n', '\r'];
 
 /// Whether a terminal or a bidirectional layout would act on it, or XML forbids it.
 pub fn acts_on_display(character: char) -> bool {

@@ -1,7 +1,7 @@
 //! A problem as the API's caller gets it.
 
 use serde::Serialize;
-use stopsign_world::scenario::{Problem, ProblemKind};
+use stopsign_scenario::{Problem, ProblemKind};
 
 /// Its line and column are in the text that the caller gave.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -1,7 +1,7 @@
 //! The limits on a whole text, which a history does not check when an action is added to it.
 
+use stopsign_scenario::history::History;
 use stopsign_world::action::Action;
-use stopsign_world::history::History;
 use stopsign_world::limits::{MAX_SCANNED, MAX_SCENARIO_BYTES};
 use stopsign_world::world::World;
 

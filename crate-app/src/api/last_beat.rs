@@ -1,8 +1,8 @@
 //! A lesson's `point` and `goal` are judged where their beat ends. The last beat ends with the text,
 //! so cutting the text or adding to it moves that end.
 
-use stopsign_world::history::History;
-use stopsign_world::scenario::{Line, Statement};
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Line, Statement};
 
 /// The cues of the last beat, last first.
 fn cues(history: &History) -> Vec<&Line> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use stopsign_world::scenario::{FORMAT, Problem, parse, parse_action};
+use stopsign_scenario::{FORMAT, Problem, parse, parse_action};
 
 use super::error::ScenarioError;
 

@@ -1,7 +1,7 @@
 //! `simulate`, a slice at a time.
 
-use stopsign_world::history::Recorder;
-use stopsign_world::scenario::decode_file;
+use stopsign_scenario::decode_file;
+use stopsign_scenario::history::Recorder;
 use stopsign_world::time::Step;
 
 use super::error::ScenarioError;

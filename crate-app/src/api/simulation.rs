@@ -1,8 +1,8 @@
 //! A recorded run and a step in it. It is always the run that its own text gives.
 
 use serde::{Deserialize, Serialize};
-use stopsign_world::history::History;
-use stopsign_world::scenario::{Playhead, Problem, Statement, decode, parse, parse_action};
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Playhead, Problem, Statement, decode, parse, parse_action};
 use stopsign_world::time::Step;
 
 use super::error::ScenarioError;

@@ -1,5 +1,5 @@
+use stopsign_scenario::{Run, decode_file, parse};
 use stopsign_world::random::Random;
-use stopsign_world::scenario::{Run, decode_file, parse};
 use stopsign_world::time::Step;
 
 use super::{Recording, ScenarioError, Simulation};

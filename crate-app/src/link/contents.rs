@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use stopsign_world::scenario::{FORMAT, is_too_large};
+use stopsign_scenario::{FORMAT, is_too_large};
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 

@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stopsign_world::history::{History, Recorder};
-use stopsign_world::scenario::Problem;
+use stopsign_scenario::Problem;
+use stopsign_scenario::history::{History, Recorder};
 use stopsign_world::time::{Millis, Step};
 
 use crate::session::{Goal, Session};

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use stopsign_world::history::History;
-use stopsign_world::scenario::Problem;
+use stopsign_scenario::Problem;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
 use super::focus::Focus;

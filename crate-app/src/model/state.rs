@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use stopsign_pictures::picture::{ClusterScene, SequenceFilter};
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Problem, has_format_line};
 use stopsign_words::narrate::{FactGroup, Sentence, describe_facts, describe_step};
-use stopsign_world::history::History;
-use stopsign_world::scenario::{Problem, has_format_line};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;

@@ -3,9 +3,9 @@
 
 use std::rc::Rc;
 
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Cue, Statement};
 use stopsign_words::lesson::{Beat, BeatKind, Challenge, Lesson};
-use stopsign_world::history::History;
-use stopsign_world::scenario::{Cue, Statement};
 use stopsign_world::time::Step;
 
 use crate::session::{Branch, Session};

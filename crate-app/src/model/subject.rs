@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::{ActionError, World};
 

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use stopsign_scenario::Playhead;
+use stopsign_scenario::history::History;
 use stopsign_trace::{TraceError, TraceHistory};
-use stopsign_world::history::History;
-use stopsign_world::scenario::Playhead;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 

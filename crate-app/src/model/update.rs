@@ -1,7 +1,7 @@
 //! How each message changes the model.
 
+use stopsign_scenario::{in_format, parse_action};
 use stopsign_world::action::Action;
-use stopsign_world::scenario::{in_format, parse_action};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::counted;
 use stopsign_world::world::World;

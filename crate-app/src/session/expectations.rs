@@ -1,13 +1,13 @@
 //! Turning a state into expectations, so that what was explored becomes a regression test.
 
 use stopsign_core::{NodeId, Seal};
-use stopsign_world::action::Action;
-use stopsign_world::catalog::Entry;
-use stopsign_world::history::History;
-use stopsign_world::host::Standing;
-use stopsign_world::scenario::{
+use stopsign_scenario::history::History;
+use stopsign_scenario::{
     CallClaim, Content, Count, Expectation, NodeClaim, Statement, with_format_line,
 };
+use stopsign_world::action::Action;
+use stopsign_world::catalog::Entry;
+use stopsign_world::host::Standing;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 

@@ -1,9 +1,9 @@
 //! What "run until" waits for.
 
 use stopsign_core::Slot;
+use stopsign_scenario::history::Moment;
 use stopsign_world::envelope::Pattern;
 use stopsign_world::event::Fact;
-use stopsign_world::history::Moment;
 use stopsign_world::world::World;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,8 @@
 //! A session as it is stored: only text and numbers, from which every run is replayed.
 
 use serde::{Deserialize, Serialize};
-use stopsign_world::history::History;
-use stopsign_world::scenario::in_format;
+use stopsign_scenario::history::History;
+use stopsign_scenario::in_format;
 use stopsign_world::time::Step;
 
 use super::branch::{Branch, Draft, MAIN};

@@ -1,6 +1,6 @@
 //! The steps that Step and Back stop at.
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::{Millis, Step};
 
 /// The next step that is not quiet, or that is `patience` later. `None` at the end.

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Playhead, Statement};
 use stopsign_world::action::Action;
-use stopsign_world::history::History;
-use stopsign_world::scenario::{Playhead, Statement};
 use stopsign_world::text::shortened;
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::{ActionError, World};

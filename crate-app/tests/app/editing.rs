@@ -3,7 +3,7 @@
 use stopsign_app::model::{Branching, Change, Load, Move};
 use stopsign_app::viewpoint::View;
 use stopsign_app::work::Work;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
 use crate::user::{CHOSEN, LESSON, User, at, draft_of, text_of};

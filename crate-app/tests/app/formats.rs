@@ -11,10 +11,10 @@ use stopsign_app::link;
 use stopsign_app::model::{Change, Model, Move};
 use stopsign_app::storage::Storage;
 use stopsign_app::what_if::{rerun_under, rules_from_scratch, tidy_scenario};
-use stopsign_world::history::History;
+use stopsign_scenario::decode_file;
+use stopsign_scenario::history::History;
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 use stopsign_world::rule::{Rule, Rules};
-use stopsign_world::scenario::decode_file;
 use stopsign_world::time::Step;
 
 use crate::tab::Browser;

@@ -8,7 +8,7 @@ use stopsign_app::model::{Change, LessonMove, Load, Move};
 use stopsign_app::session::Goal;
 use stopsign_app::storage::{CANNOT_SAVE, Due, Progress, StorageFull, course_progress};
 use stopsign_app::work::Work;
-use stopsign_world::history::Moment;
+use stopsign_scenario::history::Moment;
 use stopsign_world::time::Step;
 
 use crate::tab::{Browser, Tab};

@@ -2,8 +2,8 @@
 
 use stopsign_app::model::{Branching, Change, LessonMove, Model, Move};
 use stopsign_app::session::Goal;
-use stopsign_world::history::Moment;
-use stopsign_world::scenario::{Cue, Statement, parse};
+use stopsign_scenario::history::Moment;
+use stopsign_scenario::{Cue, Statement, parse};
 use stopsign_world::time::Step;
 
 use crate::user::{

@@ -6,8 +6,8 @@ use stopsign_app::viewpoint::{Panel, View};
 use stopsign_app::work::Work;
 use stopsign_core::NodeId;
 use stopsign_pictures::picture::SequenceFilter;
+use stopsign_scenario::with_format_line;
 use stopsign_world::envelope::Kind;
-use stopsign_world::scenario::with_format_line;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 

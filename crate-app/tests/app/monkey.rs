@@ -6,9 +6,9 @@ use stopsign_app::model::{
 use stopsign_app::session::Goal;
 use stopsign_app::viewpoint::{Panel, View};
 use stopsign_core::NodeId;
-use stopsign_world::history::Moment;
+use stopsign_scenario::history::Moment;
+use stopsign_scenario::parse_action;
 use stopsign_world::random::Random;
-use stopsign_world::scenario::parse_action;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 

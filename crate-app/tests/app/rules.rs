@@ -1,9 +1,9 @@
 //! Switching a rule off, and blaming the right one.
 
 use stopsign_app::what_if::{rerun_under, rules_to_blame, tidy_scenario};
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
+use stopsign_scenario::parse;
 use stopsign_world::rule::Rule;
-use stopsign_world::scenario::parse;
 use strum::VariantArray;
 
 use crate::user::course;

@@ -2,7 +2,7 @@
 
 use stopsign_app::model::{Change, Load};
 use stopsign_app::session::Goal;
-use stopsign_world::history::Moment;
+use stopsign_scenario::history::Moment;
 use stopsign_world::time::Step;
 
 use crate::user::{CHOSEN, LESSON, User, at, text_of};

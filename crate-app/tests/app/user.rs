@@ -7,8 +7,8 @@ use stopsign_app::link;
 use stopsign_app::model::{Change, LessonMove, Load, Message, Model, Move, shared_work};
 use stopsign_app::session::Session;
 use stopsign_app::work::Work;
-use stopsign_world::history::History;
-use stopsign_world::scenario::parse_action;
+use stopsign_scenario::history::History;
+use stopsign_scenario::parse_action;
 use stopsign_world::time::Step;
 
 pub const CHOSEN: &str = "campaign 1\nsettle\npropose 1 x\nsettle\n";

@@ -8,9 +8,9 @@ use stopsign_pictures::picture::{
     ClusterScene, SequenceFilter, SequenceScene, Size, SlotsLayout, SlotsScene, draw_cluster,
     draw_sequence, draw_slots, sequence_steps,
 };
+use stopsign_scenario::history::History;
 use stopsign_words::explain::explain;
 use stopsign_words::inspect::{changes, journal, memory_and_disk};
-use stopsign_world::history::History;
 use stopsign_world::random::Random;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;

@@ -2,8 +2,8 @@
 
 use stopsign_app::link;
 use stopsign_app::work::Work;
+use stopsign_scenario::parse;
 use stopsign_trace::{Conformance, TraceHistory, conform};
-use stopsign_world::scenario::parse;
 
 use super::scenarios::{CALLS, TOUR, Text, some_steps};
 use crate::case::Case;

@@ -1,7 +1,7 @@
 //! Running scenarios with all checks on, with and without a history.
 
-use stopsign_world::history::History;
-use stopsign_world::scenario::{Run, parse};
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Run, parse};
 
 use super::debugger;
 use super::scenarios::{CALLS, EVENTS, HANDOVERS, SLOTS, Shape, TOUR, minute_of_chaos, record};

@@ -1,6 +1,6 @@
 //! The inputs of the simulator.
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::random::Random;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;

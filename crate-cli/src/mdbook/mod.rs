@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use stopsign_pictures::export::snippet;
-use stopsign_world::history::History;
-use stopsign_world::scenario::Problem;
+use stopsign_scenario::Problem;
+use stopsign_scenario::history::History;
 
 use crate::console::Console;
 use crate::source::Source;

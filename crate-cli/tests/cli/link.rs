@@ -1,7 +1,7 @@
 use stopsign_app::link;
 use stopsign_app::viewpoint::View;
 use stopsign_app::work::Work;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 
 use crate::stopsign;
 

@@ -1,7 +1,7 @@
 use std::fs;
 
 use stopsign_pictures::export::{self, Options, Picture, Theme};
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 
 use crate::stopsign;
 

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use stopsign_costs::Replay;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
 use crate::{led, stats};

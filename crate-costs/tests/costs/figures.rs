@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 use stopsign_costs::{Gap, Replay, Stats};
+use stopsign_scenario::Statement;
+use stopsign_scenario::history::History;
 use stopsign_world::action::Action;
 use stopsign_world::envelope::Kind;
-use stopsign_world::history::History;
-use stopsign_world::scenario::Statement;
 
 use crate::{led, stats};
 

@@ -1,5 +1,5 @@
 use stopsign_costs::{Axis, Plot};
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 
 use crate::led;
 

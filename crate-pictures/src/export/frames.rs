@@ -1,8 +1,8 @@
 //! A whole run as slides.
 
+use stopsign_scenario::history::History;
 use stopsign_words::lesson::{Beat, BeatKind, Lesson};
 use stopsign_words::narrate::Sentence;
-use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use stopsign_pictures::export::{self, Options};
-//! use stopsign_world::history::History;
+//! use stopsign_scenario::history::History;
 //!
 //! let history = History::of("campaign 1\nsettle\npropose 1 x\nsettle").unwrap();
 //! let svg = export::svg(&history, history.steps(), &Options::default());
@@ -24,7 +24,7 @@ use crate::picture::{SequenceFilter, sequence_steps};
 pub use frames::{MAX_FRAMES, TooManyFrames, frames};
 pub use options::{Options, Picture, Theme, WIDTHS, checked_width};
 use sheet::Sheet;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 
 use stopsign_world::time::Step;
 use subject::Subject;

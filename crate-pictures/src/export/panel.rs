@@ -8,8 +8,7 @@ use stopsign_world::time::Step;
 use super::legend::{LEGEND_LINE_HEIGHT, draw_sign, legend};
 use super::subject::{Subject, rows_left_out};
 use super::{Options, Picture};
-use crate::geometry::px;
-use crate::geometry::{Point, point};
+use crate::geometry::{Point, point, px};
 use crate::picture::{
     CROWD, ClusterScene, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, Size,
     SlotsLayout, SlotsScene, draw_cluster, draw_sequence, draw_slots,

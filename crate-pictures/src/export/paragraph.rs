@@ -4,8 +4,7 @@
 use stopsign_words::narrate::{Sentence, Style};
 use unicode_width::UnicodeWidthChar;
 
-use crate::geometry::Point;
-use crate::geometry::px;
+use crate::geometry::{Point, px};
 use crate::shape::{Canvas, Form};
 
 const MOST_LINES: usize = 24;

@@ -1,7 +1,7 @@
 //! A whole exported picture, as blocks from top to bottom.
 
+use stopsign_scenario::history::History;
 use stopsign_words::narrate::{Sentence, describe_step};
-use stopsign_world::history::History;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::Step;
 

@@ -4,8 +4,8 @@
 //! the caller's own markup, and are not escaped.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use stopsign_world::history::History;
-use stopsign_world::scenario::with_format_line;
+use stopsign_scenario::history::History;
+use stopsign_scenario::with_format_line;
 use stopsign_world::time::Step;
 
 use super::Options;

@@ -1,8 +1,8 @@
 //! What is exported: a step of a run.
 
 use stopsign_core::Slot;
+use stopsign_scenario::history::History;
 use stopsign_words::narrate::{Sentence, alarm, describe_format, describe_violation};
-use stopsign_world::history::History;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::{counted, harmless, listed};
 use stopsign_world::time::Step;

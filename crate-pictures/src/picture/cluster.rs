@@ -9,8 +9,7 @@ use super::flights::draw_flights;
 use super::motion::{Motion, Positions, appear};
 use super::ring::{COMPACT_LABEL, CROWD, LABEL, LINE_HEIGHT, Ring};
 use super::{Bubble, ClusterScene, Connection, Fate, NodeFigure, NodeLook};
-use crate::geometry::px;
-use crate::geometry::{Area, Point, Room, Size, Within, point};
+use crate::geometry::{Area, Point, Room, Size, Within, point, px};
 use crate::lettering::text_width;
 use crate::shape::{Canvas, Key, Shape};
 

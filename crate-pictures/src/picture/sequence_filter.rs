@@ -1,8 +1,8 @@
 //! Which steps the sequence view has rows for.
 
 use stopsign_core::{NodeId, Slot};
+use stopsign_scenario::history::{History, Mark, Summary};
 use stopsign_world::envelope::Kind;
-use stopsign_world::history::{History, Mark, Summary};
 use stopsign_world::limits::MAX_MACHINES;
 use stopsign_world::time::Step;
 

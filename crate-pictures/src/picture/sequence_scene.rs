@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use stopsign_core::NodeId;
+use stopsign_scenario::history::{History, Mark};
 use stopsign_words::narrate::{envelope_label, standing_label};
 use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, EnvelopeId};
 use stopsign_world::event::{Cause, Loss};
-use stopsign_world::history::{History, Mark};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;

@@ -9,7 +9,7 @@ mod snippet;
 mod svg;
 
 use roxmltree::Document;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 

@@ -9,7 +9,7 @@ use stopsign_pictures::picture::{
     draw_cluster, draw_sequence, draw_slots, sequence_steps,
 };
 use stopsign_pictures::shape::{Document, Mounted, Shape};
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 

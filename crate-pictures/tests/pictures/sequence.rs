@@ -4,9 +4,9 @@ use stopsign_core::NodeId;
 use stopsign_pictures::picture::{
     LaneLook, RowSymbol, SequenceFilter, SequenceScene, Size, draw_sequence, sequence_steps,
 };
+use stopsign_scenario::history::History;
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::Event;
-use stopsign_world::history::History;
 use stopsign_world::time::Step;
 
 use crate::{ELECTED, each_step, record, steps_where};

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stopsign_pictures::export::snippet::{player, player_on_one_line};
-use stopsign_world::scenario::with_format_line;
+use stopsign_scenario::with_format_line;
 
 #[test]
 fn a_plain_scenario_stands_readably_in_a_script() {

@@ -6,11 +6,11 @@ mod prefix;
 mod replay;
 mod turns;
 
+use stopsign_scenario::{Problem, Run, Scenario, parse};
 use stopsign_search::{Finding, Mended, Replay, Search, replay_with_rules_on};
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::Event;
 use stopsign_world::rule::{Rule, Rules};
-use stopsign_world::scenario::{Problem, Run, Scenario, parse};
 use stopsign_world::world::World;
 
 /// Far more than any search here needs.

@@ -1,5 +1,5 @@
+use stopsign_scenario::{ProblemKind, parse};
 use stopsign_search::Search;
-use stopsign_world::scenario::{ProblemKind, parse};
 
 use crate::{finish, run};
 

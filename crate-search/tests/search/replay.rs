@@ -1,7 +1,7 @@
 use stopsign_core::{Error, NodeId, Reaction};
+use stopsign_scenario::parse;
 use stopsign_search::{Replay, replay_with_rules_on};
 use stopsign_world::event::Refusal;
-use stopsign_world::scenario::parse;
 
 use crate::{event_at, helps_a_straggler, mended, run};
 

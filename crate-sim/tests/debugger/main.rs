@@ -2,7 +2,7 @@
 
 mod inspector;
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 
 use stopsign_world::world::World;
 

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use stopsign_app::session::{Goal, Session};
+use stopsign_scenario::history::{History, Moment};
 use stopsign_sim::scenario::parse_action;
 use stopsign_world::action::{Action, Intervention};
 use stopsign_world::envelope::{Kind, Pattern};
-use stopsign_world::history::{History, Moment};
 use stopsign_world::random::Random;
 use stopsign_world::world::World;
 use strum::VariantArray;

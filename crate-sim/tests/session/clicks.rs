@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use stopsign_app::session::Session;
+use stopsign_scenario::history::{History, Moment};
 use stopsign_sim::scenario::{Run, parse};
-use stopsign_world::history::{History, Moment};
 use stopsign_world::random::Random;
 use stopsign_world::time::{Millis, Step};
 

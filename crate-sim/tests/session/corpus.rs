@@ -10,10 +10,8 @@ use std::fs;
 use stopsign_app::link;
 use stopsign_app::session::SavedSession;
 use stopsign_app::work::Work;
-use stopsign_world::history::History;
-use stopsign_world::scenario::{
-    Problem, Run, has_format_line, in_format, parse, with_format_advice,
-};
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Problem, Run, has_format_line, in_format, parse, with_format_advice};
 use stopsign_world::world::World;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/session/corpus");

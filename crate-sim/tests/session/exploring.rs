@@ -1,8 +1,8 @@
 //! Particular things that somebody does, and the text that they leave.
 
 use stopsign_app::session::{Goal, Session};
+use stopsign_scenario::history::{History, Moment};
 use stopsign_sim::scenario::{Statement, parse_action, parse_pattern};
-use stopsign_world::history::{History, Moment};
 use stopsign_world::random::Random;
 use stopsign_world::time::Step;
 

@@ -1,7 +1,7 @@
 //! The fuzz targets, on ordinary input and on what fuzzing has found.
 
+use stopsign_scenario::history::History;
 use stopsign_sim::scenario::{Statement, parse_action};
-use stopsign_world::history::History;
 use stopsign_world::world::ActionError;
 
 use crate::clicker::TEXTS;

@@ -10,7 +10,7 @@ mod replay;
 mod trace;
 
 use stopsign_app::session::{SavedSession, Session};
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 
 fn restored(saved: &SavedSession) -> Session {
     let histories = saved.branches.iter().map(|it| History::of(&it.scenario).unwrap());

@@ -1,6 +1,6 @@
 //! Whatever was done by hand, its text gives the same run.
 
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::World;
 

@@ -9,13 +9,13 @@ use stopsign_pictures::picture::{
     CellLook, ClusterScene, Fate, NodeLook, SequenceFilter, SequenceScene, SlotsScene,
     sequence_steps,
 };
+use stopsign_scenario::history::Moment;
+use stopsign_scenario::{Statement, looks_like_trace};
 use stopsign_sim::export::{Options, Picture, trace_mermaid, trace_svg};
 use stopsign_trace::{MAX_TRACE_BYTES, TraceHistory, decompressed};
 use stopsign_words::narrate::{FactGroup, describe_facts, describe_step};
 use stopsign_world::action::Action;
 use stopsign_world::envelope::Kind;
-use stopsign_world::history::Moment;
-use stopsign_world::scenario::{Statement, looks_like_trace};
 use stopsign_world::time::Step;
 use stopsign_world::world::{ActionError, World};
 

@@ -1,7 +1,7 @@
 //! Input that asks for too much is told the limit.
 
+use stopsign_scenario::history::History;
 use stopsign_sim::scenario::{Problem, ProblemKind, parse};
-use stopsign_world::history::History;
 use stopsign_world::limits::{MAX_CUTS, MAX_PROGRESS_CHECKS, MAX_SCENARIO_BYTES, MAX_VALUE_BYTES};
 
 use crate::parsing::problem_with;

@@ -4,12 +4,12 @@
 use std::ops::RangeInclusive;
 
 use stopsign_core::NodeId;
+use stopsign_scenario::parse_action;
 use stopsign_world::catalog::CallState;
 use stopsign_world::event::Fact;
 use stopsign_world::host::Standing;
 use stopsign_world::random::Random;
 use stopsign_world::reach::{can_exchange, owes_progress, well_connected_voters};
-use stopsign_world::scenario::parse_action;
 use stopsign_world::world::World;
 
 use crate::{act, play};

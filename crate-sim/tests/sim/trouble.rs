@@ -1,9 +1,9 @@
 //! Slow and lossy links, pauses, slow disks, timeouts and steady loads.
 
+use stopsign_scenario::history::History;
 use stopsign_sim::scenario::{ProblemKind, Run, Statement, parse, parse_action};
 use stopsign_world::catalog::CallState;
 use stopsign_world::event::{Cause, Event, Fact, Loss};
-use stopsign_world::history::History;
 use stopsign_world::limits::MAX_WAITING;
 use stopsign_world::random::Random;
 

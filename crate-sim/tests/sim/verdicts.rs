@@ -1,10 +1,10 @@
 //! A run is never `ok` unless what it claims was checked, and is so.
 
+use stopsign_scenario::history::History;
 use stopsign_sim::scenario::ProblemKind::{Failed, Inconclusive, Unusable};
 use stopsign_sim::scenario::{ProblemKind, Statement, parse, with_format_line};
 use stopsign_world::action::Action;
 use stopsign_world::check::Check;
-use stopsign_world::history::History;
 
 use crate::parsing::problem_with;
 use crate::play;

@@ -7,7 +7,7 @@ use gloo::timers::callback::Timeout;
 use gloo::utils::document;
 use stopsign_app::model::{Load, Message, Notify, open_trace};
 use stopsign_app::work::Work;
-use stopsign_world::scenario::{decode_file, looks_like_trace};
+use stopsign_scenario::{decode_file, looks_like_trace};
 use stopsign_world::text::harmless;
 use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlAnchorElement};

@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use gloo::utils::document;
 use js_sys::Array;
 use stopsign_app::model::{Message, Model};
-use stopsign_world::scenario::with_format_line;
+use stopsign_scenario::with_format_line;
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, Element, Url};
 

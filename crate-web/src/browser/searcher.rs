@@ -3,8 +3,8 @@
 use js_sys::{Date, Function};
 use serde::{Deserialize, Serialize};
 use stopsign_app::what_if::rules_to_blame;
+use stopsign_scenario::parse;
 use stopsign_search::{Coverage, Search};
-use stopsign_world::scenario::parse;
 use wasm_bindgen::prelude::{Closure, JsCast, JsError, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use stopsign_app::model::{Load, Message};
 use stopsign_app::work::Work;
 use stopsign_core::NodeId;
+use stopsign_scenario::parse;
 use stopsign_world::configuration::Mode;
 use stopsign_world::limits::{MAX_MACHINES, MAX_VOTERS};
-use stopsign_world::scenario::parse;
 use stopsign_world::setup::Setup;
 use yew::prelude::*;
 

@@ -3,9 +3,9 @@
 use stopsign_app::advice;
 use stopsign_app::model::{Change, Model, Study};
 use stopsign_pictures::picture::SlotsScene;
+use stopsign_scenario::Statement;
 use stopsign_world::action::Action;
 use stopsign_world::catalog::Request;
-use stopsign_world::scenario::Statement;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, choice, input, on_submit};

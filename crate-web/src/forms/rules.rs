@@ -2,9 +2,9 @@
 
 use stopsign_app::model::{Branching, Model, Notify};
 use stopsign_app::what_if::{Rerun, rerun_under, rules_from_scratch, tidy_scenario};
+use stopsign_scenario::history::History;
 use stopsign_search::{Replay, replay_with_rules_on};
 use stopsign_world::event::Refusal;
-use stopsign_world::history::History;
 use stopsign_world::rule::{Rule, Rules};
 use stopsign_world::setup::Setup;
 use stopsign_world::text::{counted, listed};

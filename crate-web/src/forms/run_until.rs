@@ -2,8 +2,8 @@
 
 use stopsign_app::model::Change;
 use stopsign_app::session::Goal;
-use stopsign_world::history::Moment;
-use stopsign_world::scenario::parse_pattern;
+use stopsign_scenario::history::Moment;
+use stopsign_scenario::parse_pattern;
 use strum::VariantArray;
 use yew::prelude::*;
 

@@ -7,7 +7,7 @@ use gloo::timers::callback::Timeout;
 use stopsign_app::model::{LessonMove, Load, Message, Model, Move, Show};
 use stopsign_app::session::Session;
 use stopsign_app::work::Work;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 use web_sys::Element;
 use yew::AppHandle;

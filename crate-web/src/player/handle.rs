@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stopsign_app::link;
 use stopsign_app::work::Work;
-use stopsign_world::scenario::decode_file;
+use stopsign_scenario::decode_file;
 use stopsign_world::time::Step;
 use wasm_bindgen::prelude::wasm_bindgen;
 use web_sys::{CssStyleSheet, Element};

@@ -1,8 +1,8 @@
 //! What the player tells its custom element, `www/package/player.js`.
 
 use stopsign_app::model::Model;
+use stopsign_scenario::Problem;
 use stopsign_words::narrate::describe_violation;
-use stopsign_world::scenario::Problem;
 use stopsign_world::time::Step;
 use wasm_bindgen::prelude::wasm_bindgen;
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_world::scenario::Problem;
+use stopsign_scenario::Problem;
 use stopsign_world::time::Step;
 
 pub enum Phase {

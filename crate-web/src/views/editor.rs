@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use stopsign_app::model::Change;
-use stopsign_world::history::Listing;
-use stopsign_world::scenario::with_format_line;
+use stopsign_scenario::history::Listing;
+use stopsign_scenario::with_format_line;
 use web_sys::{Element, HtmlTextAreaElement};
 use yew::prelude::*;
 

@@ -6,7 +6,7 @@ use stopsign_pictures::picture::{
     SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceFilter, SequenceScene, draw_sequence,
     update_sequence_steps,
 };
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 use yew::prelude::*;
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stopsign_app::model::{Branching, Move};
 use stopsign_costs::{Axis, Plot};
-use stopsign_world::history::{History, Moment};
+use stopsign_scenario::history::{History, Moment};
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
 use web_sys::Element;

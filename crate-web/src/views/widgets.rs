@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use stopsign_app::model::{Message, Move};
 use stopsign_pictures::shape::Shape;
+use stopsign_scenario::Problem;
 use stopsign_words::narrate::{Sentence, Style};
 use stopsign_world::event::Cause;
-use stopsign_world::scenario::Problem;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 use web_sys::HtmlInputElement;

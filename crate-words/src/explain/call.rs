@@ -1,10 +1,10 @@
 //! Why a call has its result, or still waits.
 
 use stopsign_core::Slot;
+use stopsign_scenario::history::Summary;
 use stopsign_world::catalog::{CallId, CallState, Datum, Entry, Operation};
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{CallMoment, Cause, Fact, Refusal};
-use stopsign_world::history::Summary;
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;

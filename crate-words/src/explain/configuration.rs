@@ -1,10 +1,10 @@
 //! Seals, handovers, joining and leaving.
 
 use stopsign_core::{NodeId, Seal, Slot};
+use stopsign_scenario::history::{Mark, Summary};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::Source;
-use stopsign_world::history::{Mark, Summary};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::limits::WINDOW;
 use stopsign_world::rule::Rule;

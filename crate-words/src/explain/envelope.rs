@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use stopsign_core::{Ballot, NodeId, Reaction, Slot};
+use stopsign_scenario::history::{Clue, Mark, Summary};
 use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, EnvelopeId, Hold, Kind};
 use stopsign_world::event::{Cause, Fact, Loss, Refusal};
-use stopsign_world::history::{Clue, Mark, Summary};
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;
 

@@ -1,9 +1,9 @@
 //! How one machine came to hold a slot, or why it has not applied it.
 
 use stopsign_core::{NodeId, Slot};
+use stopsign_scenario::history::Mark;
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::{Cause, Fact, Record, Source};
-use stopsign_world::history::Mark;
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
 use stopsign_world::store::Effect;

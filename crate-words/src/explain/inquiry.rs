@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use stopsign_core::{Membership, NodeId};
+use stopsign_scenario::Playhead;
+use stopsign_scenario::history::{Clue, History, Mark, Summary};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::event::Fact;
-use stopsign_world::history::{Clue, History, Mark, Summary};
 use stopsign_world::limits::MAX_VOTERS;
 use stopsign_world::rule::Rule;
-use stopsign_world::scenario::Playhead;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 

@@ -1,7 +1,7 @@
 //! Why a machine has not applied a slot, or has not handed over. Either can be the cause of the other.
 
 use stopsign_core::{Slot, SlotState};
-use stopsign_world::history::Mark;
+use stopsign_scenario::history::Mark;
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::rule::Rule;
 

@@ -21,7 +21,7 @@ mod violation;
 
 pub use answer::{Explanation, Reason};
 use inquiry::{Inquiry, PastSteps};
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
 

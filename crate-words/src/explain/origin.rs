@@ -1,11 +1,11 @@
 //! Who put an entry forward, and which reported vote forced its hand.
 
 use stopsign_core::{Ballot, NodeId, Reaction, Slot, SlotState};
+use stopsign_scenario::history::{Mark, Summary};
 use stopsign_world::catalog::Entry;
 use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::{Kind, Message, Payload};
 use stopsign_world::event::{Cause, Fact, Record};
-use stopsign_world::history::{Mark, Summary};
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
 use stopsign_world::time::Step;

@@ -1,10 +1,10 @@
 //! Why a machine has its role, its ballot and its promise.
 
 use stopsign_core::{Ballot, NodeId, Reaction, Role};
+use stopsign_scenario::history::{Mark, Summary};
 use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::{Kind, Message, Payload};
 use stopsign_world::event::{Cause, Record, Source};
-use stopsign_world::history::{Mark, Summary};
 use stopsign_world::host::Machine;
 use stopsign_world::node::NodeView;
 use stopsign_world::rule::Rule;

@@ -1,11 +1,11 @@
 //! Why a slot holds what it does, or nothing yet.
 
 use stopsign_core::{Role, Slot};
+use stopsign_scenario::history::{Mark, Summary};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::Fact;
-use stopsign_world::history::{Mark, Summary};
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
 use stopsign_world::time::Step;

@@ -1,9 +1,9 @@
 //! The questions that the latest event raises.
 
 use stopsign_core::{Reaction, Seal, Slot};
+use stopsign_scenario::history::Summary;
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{Cause, Fact, Loss, Record, Source};
-use stopsign_world::history::Summary;
 use stopsign_world::host::{Machine, STATUS_INTERVAL};
 use stopsign_world::limits::TICK;
 use stopsign_world::time::Span;

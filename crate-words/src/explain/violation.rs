@@ -1,7 +1,7 @@
 //! How a check came to be violated.
 
 use stopsign_core::Slot;
-use stopsign_world::history::Mark;
+use stopsign_scenario::history::Mark;
 use stopsign_world::observer::{Applied, Breach, Tally, Violation};
 use stopsign_world::text::listed;
 use stopsign_world::time::Step;

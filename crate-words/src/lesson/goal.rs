@@ -1,8 +1,8 @@
 //! A challenge's goals in plain words.
 
 use stopsign_core::{NodeId, Seal};
+use stopsign_scenario::{CallClaim, Content, Count, Expectation, NodeClaim};
 use stopsign_world::host::Standing;
-use stopsign_world::scenario::{CallClaim, Content, Count, Expectation, NodeClaim};
 use stopsign_world::text::listed;
 use stopsign_world::time::Span;
 use stopsign_world::world::World;

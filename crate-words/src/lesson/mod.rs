@@ -8,9 +8,9 @@ mod goal;
 use std::rc::Rc;
 
 pub use glossary::{Glossary, Term};
-use stopsign_world::history::History;
-pub use stopsign_world::scenario::Answer;
-use stopsign_world::scenario::{Cue, Expectation, Statement};
+pub use stopsign_scenario::Answer;
+use stopsign_scenario::history::History;
+use stopsign_scenario::{Cue, Expectation, Statement};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;

@@ -1,12 +1,12 @@
 //! One sentence for each step.
 
 use stopsign_core::NodeId;
+use stopsign_scenario::evidence;
 use stopsign_world::action::{Cut, Intervention};
 use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::Envelope;
 use stopsign_world::event::{Cause, Loss};
 use stopsign_world::observer::Violation;
-use stopsign_world::scenario::evidence;
 use stopsign_world::text::listed;
 use stopsign_world::time::Span;
 use stopsign_world::world::World;

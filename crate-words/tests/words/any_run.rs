@@ -1,7 +1,7 @@
 //! What holds for every explanation, whatever the run.
 
+use stopsign_scenario::history::History;
 use stopsign_words::explain::explain;
-use stopsign_world::history::History;
 use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;

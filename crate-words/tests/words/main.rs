@@ -5,9 +5,9 @@ mod rules_off;
 mod stop_signs;
 mod why;
 
+use stopsign_scenario::history::History;
 use stopsign_words::explain::explain;
 use stopsign_words::narrate::describe_event;
-use stopsign_world::history::History;
 use stopsign_world::world::World;
 
 /// Leaves n1 leading n2 and n3.

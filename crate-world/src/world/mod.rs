@@ -19,8 +19,10 @@ use crate::cluster::Cluster;
 use crate::envelope::EnvelopeId;
 use crate::event::Refusal;
 use crate::limits::{MAX_IN_FLIGHT, MAX_LOAD_CALLS, MAX_STEPS, MAX_TICKS_BY_HAND};
+use crate::observer::MachineSet;
 use crate::recording::{RecordedStep, Recording};
 use crate::setup::Setup;
+use crate::text::listed;
 use clock::Clock;
 pub use error::ActionError;
 use task::Task;
@@ -47,11 +49,17 @@ impl Deref for World {
 }
 
 impl World {
+    /// `n1 and n3`.
+    pub fn names_of(&self, set: MachineSet) -> String {
+        let members = self.machines().enumerate().filter(|(place, _)| set.contains(*place));
+        listed(members.map(|(_, machine)| machine.id))
+    }
+
     pub fn new(setup: Rc<Setup>) -> Result<Self, Error> {
         Cluster::new(setup).map(Self::of)
     }
 
-    pub(crate) fn at_start_of(recording: &Recording) -> Self {
+    pub fn at_start_of(recording: &Recording) -> Self {
         Self::of(recorded::start_of(recording))
     }
 
@@ -174,11 +182,11 @@ impl World {
         happened
     }
 
-    pub(crate) fn play_recorded(&mut self, step: &RecordedStep) {
+    pub fn play_recorded(&mut self, step: &RecordedStep) {
         recorded::play(&mut self.cluster, step);
     }
 
-    pub(crate) fn copy_machines(&mut self) {
+    pub fn copy_machines(&mut self) {
         self.cluster.copy_machines();
     }
 }

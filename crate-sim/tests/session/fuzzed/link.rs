@@ -8,7 +8,7 @@ use flate2::bufread::DeflateEncoder;
 use flate2::{Compression, Crc};
 use stopsign_app::link;
 use stopsign_app::work::Work;
-use stopsign_world::scenario::is_too_large;
+use stopsign_scenario::is_too_large;
 
 /// No fuzzer guesses a checksum, so the bytes also stand for each layer inside one.
 pub fn check(bytes: &[u8]) {

@@ -11,8 +11,8 @@ use stopsign_pictures::picture::{
     ClusterScene, SequenceScene, Size, SlotsLayout, SlotsScene, draw_cluster, draw_sequence,
     draw_slots,
 };
+use stopsign_scenario::history::{History, Recorder};
 use stopsign_sim::scenario::Problem;
-use stopsign_world::history::{History, Recorder};
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
 

@@ -1,7 +1,7 @@
 //! When a run's figures must be worked out again.
 
 use stopsign_app::model::Model;
-use stopsign_world::history::History;
+use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
 use crate::views::widgets::Same;

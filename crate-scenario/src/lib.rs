@@ -1,0 +1,41 @@
+//! The one text form for lessons, tests, counterexamples, saved work and links, with its verdict
+//! and a [`history`] to go back in.
+
+mod budget;
+mod cursor;
+mod evidence;
+mod expectation;
+mod file;
+mod format_line;
+pub mod history;
+mod judge;
+mod literals;
+mod parse;
+mod parse_action;
+mod parse_condition;
+mod parse_cue;
+mod parse_expectation;
+mod parse_setup;
+mod playhead;
+mod print;
+mod problem;
+mod references;
+mod rehearsal;
+mod retrial;
+mod run;
+mod spelling;
+mod statement;
+mod traffic;
+
+pub use evidence::evidence;
+pub use expectation::{CallClaim, Content, Count, Expectation, NodeClaim};
+pub use file::{decode, decode_file, is_too_large, looks_like_trace};
+pub use format_line::{FORMAT_LINE_BYTES, has_format_line, in_format, with_format_line};
+pub(crate) use parse::parse_leniently;
+pub use parse::{parse, parse_action, parse_node, parse_pattern, parse_under};
+pub use playhead::Playhead;
+pub use problem::{Problem, ProblemKind};
+pub(crate) use retrial::Retrial;
+pub use retrial::with_format_advice;
+pub use run::Run;
+pub use statement::{Answer, Cue, FORMAT, Line, Scenario, Statement, Target};

@@ -1,0 +1,148 @@
+//! Reading a whole scenario.
+
+use std::rc::Rc;
+
+use stopsign_core::NodeId;
+use stopsign_world::action::Action;
+use stopsign_world::envelope::Pattern;
+use stopsign_world::notation::is_blank;
+use stopsign_world::rule::Rules;
+use stopsign_world::shared_vec::SharedVec;
+
+use crate::budget::check_totals;
+use crate::cursor::{Cursor, Parsed, keyword_of, lines};
+use crate::file::check_size;
+use crate::parse_action::{ACTIONS, action, pattern};
+use crate::parse_cue::{CUES, check_beats, cue};
+use crate::parse_expectation::expectation;
+use crate::parse_setup::{SETUP, SetupReader};
+use crate::problem::Problem;
+use crate::references::{check_machines_in_text, check_names};
+use crate::spelling::suggestion;
+use crate::statement::{Line, Scenario, Statement};
+
+pub fn parse(text: &str) -> Result<Scenario, Problem> {
+    parse_under(Rules::default(), text)
+}
+
+/// With the rules that are off in `rules` off too, which can make a set-up acceptable.
+pub fn parse_under(rules: Rules, text: &str) -> Result<Scenario, Problem> {
+    let (scenario, objection) = parse_leniently(rules, text)?;
+    objection.map_or(Ok(scenario), Err)
+}
+
+/// Reads text that is to be shown. A problem that does not keep it from running is reported beside it.
+pub(crate) fn parse_leniently(
+    rules: Rules,
+    text: &str,
+) -> Result<(Scenario, Option<Problem>), Problem> {
+    check_size(text.as_bytes())?;
+    let mut reader = Reader { setup: SetupReader::under(rules), ..Reader::default() };
+    lines(text).try_for_each(|cursor| reader.read(&cursor))?;
+    let objection = reader.setup.objection.take().or(reader.objection);
+    let scenario = Scenario { setup: Rc::new(reader.setup.finish()?), lines: reader.lines };
+    check_totals(scenario.lines.iter())?;
+    check_names(&scenario, text)?;
+    check_beats(scenario.lines.iter())?;
+    let objection = objection.or_else(|| check_machines_in_text(&scenario).err());
+    Ok((scenario, objection))
+}
+
+/// Reads one action, such as `crash 2`.
+pub fn parse_action(text: &str) -> Result<Action, Problem> {
+    let mut cursor = Cursor::new(text, 0);
+    let keyword = cursor.statement("an action", ACTIONS.into_iter())?;
+    action(keyword, &mut cursor)
+}
+
+/// Reads a description of envelopes, such as `accept to 2`.
+pub fn parse_pattern(text: &str) -> Result<Pattern, Problem> {
+    let mut cursor = Cursor::new(text, 0);
+    let pattern = pattern(&mut cursor, &[])?;
+    cursor.finish(&[])?;
+    Ok(pattern)
+}
+
+/// Reads a node's id, such as `2` or `n2`.
+pub fn parse_node(text: &str) -> Result<NodeId, Problem> {
+    let mut cursor = Cursor::new(text, 0);
+    let id = cursor.id()?;
+    cursor.finish(&[])?;
+    Ok(id)
+}
+
+#[derive(Default)]
+struct Reader {
+    setup: SetupReader,
+    lines: SharedVec<Line>,
+    has_acted: bool,
+    objection: Option<Problem>,
+}
+
+impl Reader {
+    /// A `#` in a value is part of it. Where the line makes sense only if a comment starts there, one
+    /// does, and it needs a space on one side to go without an objection.
+    fn read(&mut self, line: &Cursor) -> Parsed<()> {
+        let mut cursor = line.clone();
+        let Err(problem) = self.read_statement(&mut cursor) else { return Ok(()) };
+        let Some(hash) = cursor.hash_in_value else { return Err(problem) };
+        self.read_statement(&mut line.up_to(hash)).or(Err(problem.clone()))?;
+        if !line.rest[hash + 1 - line.offset()..].starts_with(is_blank) {
+            let help = "`#` inside a word is part of it; put a space before a comment, or quotes round a value with spaces";
+            self.objection.get_or_insert(Problem { help: help.into(), ..problem });
+        }
+        Ok(())
+    }
+
+    fn read_statement(&mut self, cursor: &mut Cursor) -> Parsed<()> {
+        let start = cursor.offset();
+        let examples = ["expect", "say"].into_iter().chain(ACTIONS).chain(SETUP).chain(CUES);
+        let keyword = cursor.statement("a statement", examples)?;
+        let statement = match keyword {
+            "say" => Statement::Say(cursor.rest_of_line().into()),
+            "expect" => Statement::Expect(expectation(cursor)?),
+            _ if CUES.contains(&keyword) => Statement::Cue(cue(keyword, cursor)?),
+            _ if !self.sets_up(keyword, cursor) => Statement::Act(action(keyword, cursor)?),
+            _ if self.has_acted => {
+                let message = format!("`{keyword}` comes after an action");
+                return cursor.blame(message, "move it above the first action");
+            }
+            _ => return self.setup.read(keyword, cursor),
+        };
+        self.has_acted |= statement.ends_setup();
+        self.lines.push(Line { statement, span: start..cursor.last.end });
+        Ok(())
+    }
+
+    /// Some keywords begin both an action and a line of the set-up, so the `rest` decides.
+    fn sets_up(&self, keyword: &str, rest: &Cursor) -> bool {
+        let next = rest.peek();
+        match keyword {
+            "latency" | "timeout" => {
+                let mut rest = rest.clone();
+                !self.has_acted && rest.time_range().is_ok() && rest.is_done()
+            }
+            "handover" if self.has_acted => {
+                suggestion(next, ["automatic", "manual"].into_iter()).is_some()
+            }
+            "handover" => !next.contains(|character: char| character.is_ascii_digit()),
+            _ => SETUP.iter().any(|example| keyword_of(example) == keyword),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::parse_expectation::SUBJECTS;
+    use super::*;
+
+    #[test]
+    fn every_example_in_an_error_message_can_be_read() {
+        let expectations = SUBJECTS.map(|subject| format!("expect {subject}"));
+        for example in
+            ACTIONS.into_iter().chain(SETUP).chain(expectations.iter().map(|example| &**example))
+        {
+            assert_eq!(parse(example).err(), None, "{example}");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Writing a set-up as text.
+
+use std::fmt::{self, Display, Formatter};
+
+use super::clauses::{ids, sizes};
+use crate::setup::Setup;
+use crate::time::{Span, SpanRange};
+
+/// The `format` line and the statements that differ from the defaults, one a line.
+impl Display for Setup {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let lines = |setup: &Self| {
+            [
+                format!("title {}", setup.title),
+                match setup.voters[..] {
+                    // A lone number could be a count.
+                    [only] => format!("nodes {only}"),
+                    _ => format!("nodes {}", ids(&setup.voters)),
+                },
+                format!("learners {}", ids(&setup.learners)),
+                format!("configuration {}", setup.configuration),
+                format!("mode {}", setup.mode),
+                format!("quorums {}", setup.quorums.map(sizes).unwrap_or_default()),
+                format!("seed {}", setup.seed),
+                format!("latency {}", SpanRange(setup.latency)),
+                format!("timeout {}", SpanRange(setup.timeout)),
+                format!("grace {}", Span(setup.grace)),
+                format!("deadline {}", Span(setup.deadline)),
+                format!("handover {}", if setup.manual_handover { "manual" } else { "automatic" }),
+            ]
+        };
+        writeln!(f, "format {}", self.rules.format())?;
+        for (line, default) in lines(self).into_iter().zip(lines(&Self::default())) {
+            if line != default {
+                writeln!(f, "{line}")?;
+            }
+        }
+        self.rules.disabled().try_for_each(|rule| writeln!(f, "disable {rule}"))
+    }
+}
