@@ -1,7 +1,7 @@
 //! What the picture of the cluster shows.
 
 use stopsign_core::{Ballot, NodeId, Role, Seal};
-use stopsign_words::narrate::{short_entry_label, stamped_label, standing_label};
+use stopsign_words::narrate::{request_label, short_entry_label, stamped_label, standing_label};
 use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::envelope::{Envelope, EnvelopeId, Kind};
@@ -193,7 +193,8 @@ fn notes(machine: &Machine, world: &World) -> Vec<String> {
         let name = short_entry_label(Entry::Call(call.id), world.catalog(), 9);
         call.live_route().map_or(format!("{name} waits"), |route| format!("{name} → {}", route.to))
     });
-    state.into_iter().chain(seal).chain(call).take(2).chain(doom).collect()
+    let request = request_label(machine, world).map(String::from);
+    request.or(state).into_iter().chain(seal).chain(call).take(2).chain(doom).collect()
 }
 
 fn connections(world: &World) -> Vec<Connection> {

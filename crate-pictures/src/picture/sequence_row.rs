@@ -6,6 +6,7 @@ use stopsign_words::narrate::{
 };
 use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{CallState, Entry};
+use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{CallMoment, Cause, Event, Fact, Loss, Source};
 use stopsign_world::host::Machine;
 use stopsign_world::text::{counted, shortened};
@@ -173,6 +174,7 @@ fn outcome(world: &World, machine: Option<&Machine>) -> Option<String> {
             Fact::Loaded(ref state, Source::Disk) => (8, format!("in C{}", state.configuration.id)),
             Fact::Loaded(ref state, _) => (8, format!("enters C{}", state.configuration.id)),
             Fact::Elected(_) => (7, "leads".into()),
+            Fact::SteppedDown(_) => (7, "steps down".into()),
             Fact::SealChanged(Seal::Decided) => (6, "sealed".into()),
             Fact::SealChanged(Seal::Pending) => (6, "seal pending".into()),
             Fact::SealChanged(Seal::Open) => (6, "seal clears".into()),
@@ -185,7 +187,13 @@ fn outcome(world: &World, machine: Option<&Machine>) -> Option<String> {
             Fact::Chosen { .. } if world.event().reaction == Reaction::Voted => {
                 (2, "votes: chosen".into())
             }
-            Fact::Offered(_, route) => (1, format!("to {}", route.to)),
+            Fact::Offered(_, route) | Fact::PassedOn(_, route) => (1, format!("to {}", route.to)),
+            Fact::Sent(ref sent) => match sent.payload {
+                Payload::PreVote { .. } => (0, "asks first".into()),
+                Payload::PreVoteReply { stands_by: None, .. } => (0, "consents".into()),
+                Payload::PreVoteReply { .. } => (0, "declines".into()),
+                _ => return None,
+            },
             _ => return None,
         })
     });
@@ -193,6 +201,8 @@ fn outcome(world: &World, machine: Option<&Machine>) -> Option<String> {
 }
 
 fn reaction(event: &Event) -> &'static str {
+    let is_acknowledgement =
+        |sent: &Envelope| matches!(sent.kind(), Kind::HeartbeatAck | Kind::CommitAck);
     match (&event.cause, event.reaction) {
         (Cause::Lost(_, Loss::Cut), _) => "link cut",
         (Cause::Lost(..), _) => "lost",
@@ -201,7 +211,7 @@ fn reaction(event: &Event) -> &'static str {
         (Cause::Intervened(Intervention::Delay(_)), _) => "delayed",
         (Cause::Intervened(Intervention::Hold { .. }), _) => "held",
         (Cause::Intervened(Intervention::Release), _) => "released",
-        (Cause::Tick, Reaction::Campaigned) => "campaigns",
+        (Cause::Tick | Cause::Arrived(_) | Cause::Succession, Reaction::Campaigned) => "campaigns",
         (_, Reaction::BeganRevoking) => "revokes",
         (_, Reaction::Revoked) => "takes over",
         (_, Reaction::Promised) => "promises",
@@ -215,6 +225,7 @@ fn reaction(event: &Event) -> &'static str {
         (_, Reaction::Resent) => "resends",
         (_, Reaction::Resubmitted) => "resubmits",
         (_, Reaction::Skipped) => "skips",
+        (Cause::Tick, _) if event.sent().any(is_acknowledgement) => "acknowledges",
         _ => "",
     }
 }

@@ -69,7 +69,8 @@ pub enum Mark {
     Campaigned,
     Promised,
     Elected,
-    Outbid,
+    /// It was outbid, or stepped down of its own accord.
+    GaveUpBallot,
     Voted,
     Decided,
     Applied,
@@ -209,7 +210,7 @@ impl Draft<'_> {
         }
         match event.reaction {
             Reaction::Campaigned | Reaction::BeganRevoking => self.mark(Mark::Campaigned),
-            Reaction::Outbid => self.mark(Mark::Outbid),
+            Reaction::Outbid => self.mark(Mark::GaveUpBallot),
             _ => {}
         }
         event.facts.iter().for_each(|fact| self.note_fact(fact));
@@ -280,6 +281,7 @@ impl Draft<'_> {
                     self.mark(Mark::SealChanged);
                 }
             }
+            Fact::SteppedDown(_) => self.mark(Mark::GaveUpBallot),
             Fact::Elected(_) => self.mark(Mark::Elected),
             Fact::SealChanged(_) => self.mark(Mark::SealChanged),
             Fact::Loaded(..) => self.mark(Mark::Loaded),

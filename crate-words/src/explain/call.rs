@@ -1,7 +1,7 @@
 //! Why a call has its result, or still waits.
 
-use stopsign_core::Slot;
 use stopsign_scenario::history::Summary;
+use stopsign_core::{Role, Slot};
 use stopsign_world::catalog::{CallId, CallState, Datum, Entry, Operation};
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{CallMoment, Cause, Fact, Refusal};
@@ -12,6 +12,7 @@ use stopsign_world::store::Effect;
 use stopsign_world::time::Span;
 
 use super::answer::{Explanation, Reason, answer, remark};
+use super::detour::{hindrance, last_relay, relay};
 use super::envelope::fates_of;
 use super::holding::unapplied_anywhere;
 use super::inquiry::Inquiry;
@@ -36,6 +37,7 @@ pub(super) fn about_call(inquiry: Inquiry<'_>, id: CallId) -> Vec<Explanation> {
     let question = match call.state {
         CallState::Pending => {
             reasons.extend(whereabouts(inquiry, id));
+            reasons.extend(hindrance(inquiry, id));
             reasons.extend(gateway_plan(inquiry, id));
             format!("Why does {label} still wait?")
         }
@@ -135,7 +137,8 @@ fn success(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
         reasons.extend(previous_write(inquiry, id, log));
         return reasons;
     }
-    let mut reasons = Vec::new();
+    let mut reasons =
+        Vec::from_iter(last_relay(inquiry, id).and_then(|then| inquiry.retold(then.steps())));
     let copies = copies_of(inquiry, id);
     let mut applied = copies.iter().filter(|(slot, _)| is_applied_in(inquiry, *slot, id));
     if let Some(&(slot, tally)) = applied.next() {
@@ -190,6 +193,7 @@ fn failure(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
         _ => "No copy of the write had gone out, so it failed for certain.".into(),
     };
     let mut reasons = whereabouts(inquiry, id);
+    reasons.extend(inquiry.as_of(ended.steps() - 1, |then| Vec::from_iter(hindrance(then, id))));
     reasons.push(inquiry.line(ended.steps(), format!("{end}. {verdict}")));
     // What became of the write after the call had ended comes last.
     reasons.sort_by_key(|reason| reason.step > book.ended_in);
@@ -225,9 +229,12 @@ fn whereabouts(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
             _ => None,
         }));
     } else if call.state != CallState::Pending && inquiry.is_thorough() {
-        reasons.push(remark(format!("{gateway} knew of nobody to send it to.")));
+        reasons.push(remark(format!("{gateway} knew of no leader to send it to.")));
     }
     let copies = copies_of(inquiry, id);
+    if copies.is_empty() {
+        reasons.extend(relay(inquiry, id));
+    }
     let applied = copies.iter().find(|(slot, _)| is_applied_in(inquiry, *slot, id));
     let Some(&(slot, tally)) = applied.or(copies.last()) else { return reasons };
     match choice_in(inquiry, slot) {
@@ -269,8 +276,11 @@ fn gateway_plan(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
     let open = machine.open_calls().iter().find(|open| open.id == id)?;
     let (who, left) = (machine.id, |due: u32| Span(due.saturating_sub(inquiry.world.now())));
     let deadline = left(open.deadline);
-    let needs_a_leader =
-        machine.can_campaign() && machine.node().is_some_and(|node| node.leader_hint.is_none());
+    let needs_a_leader = machine.can_campaign()
+        && machine.leader_in_view(inquiry.world.setup().rules).is_none()
+        && machine.node().is_some_and(|node| {
+            node.role == Role::Follower || inquiry.is_off(Rule::FollowHighestBallot)
+        });
     Some(remark(match (open.grace, open.resend_at) {
         _ if open.awaits_route && machine.state().is_some() && !needs_a_leader => {
             format!("{who} has just found a route, and offers it next.")
@@ -283,6 +293,9 @@ fn gateway_plan(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
         }
         (_, Some(due)) if open.grace.is_none_or(|(_, ends)| due < ends) && due < open.deadline => {
             format!("{who} tries again in {}.", left(due))
+        }
+        (Some((route, ends)), _) if ends == inquiry.world.now() => {
+            format!("{who} has seen a new route, to {}, and takes it next.", route.to)
         }
         (Some((route, ends)), _) if ends < open.deadline => {
             format!(
@@ -297,6 +310,12 @@ fn gateway_plan(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
                 with_off(Rule::RouteRetirement)
             )
         }
-        _ => format!("{who} waits for the result, and gives up in {deadline}."),
+        _ => match open.relay_at.filter(|&due| due < open.deadline) {
+            Some(due) => format!(
+                "{who} waits for the result. It asks other voters to pass the call on in {}, and gives up in {deadline}.",
+                left(due)
+            ),
+            None => format!("{who} waits for the result, and gives up in {deadline}."),
+        },
     }))
 }

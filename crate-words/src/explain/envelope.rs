@@ -17,7 +17,7 @@ use crate::narrate::{alarm, code, envelope_label, strong};
 /// What became of an envelope, and the step that shows it.
 pub(super) struct Fate {
     outcome: Outcome,
-    step: Step,
+    pub step: Step,
 }
 
 impl Fate {
@@ -244,7 +244,7 @@ fn purpose(envelope: &Envelope) -> String {
         Kind::Status => format!("It tells {to} which configuration and slot {from} has reached."),
         Kind::Checkpoint => format!("It carries {from}’s whole state, to bring {to} up to date."),
         Kind::Forward => format!("It passes a client’s call to {to}, for it to propose."),
-        Kind::Reply => format!("It answers a call that {to} forwarded."),
+        Kind::Reply => format!("It answers a call that came from {to}."),
         Kind::PreVote => {
             format!("It asks whether {to} would go along with a phase one, and binds nobody.")
         }

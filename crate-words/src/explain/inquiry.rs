@@ -1,12 +1,14 @@
 //! Looking things up in the past of one step.
 
 use std::cell::RefCell;
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use stopsign_core::{Membership, NodeId};
 use stopsign_scenario::Playhead;
 use stopsign_scenario::history::{Clue, History, Mark, Summary};
+use stopsign_world::action::Cut;
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::event::Fact;
 use stopsign_world::limits::MAX_VOTERS;
@@ -15,7 +17,7 @@ use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
 use super::answer::{Reason, remark};
-use crate::narrate::{code, describe_event, entry_label};
+use crate::narrate::{code, describe_event, entry_label, with_off};
 
 /// How many past steps one selection may replay. Counting replays, not the steps in them, keeps the
 /// answers independent of where snapshots lie.
@@ -195,6 +197,20 @@ impl<'a> Inquiry<'a> {
 
     pub fn is_off(&self, rule: Rule) -> bool {
         !self.world.setup().rules.on(rule)
+    }
+
+    /// Names `rule` as the cause of `deed`, if it is off.
+    pub fn blame(&self, rule: Rule, deed: impl Display) -> Option<Reason> {
+        let lack = match self.world.setup().rules.intact().on(rule) {
+            true => with_off(rule),
+            false => format!("In format 1, which has no {}", code(rule)),
+        };
+        (self.is_off(rule) && !self.world.is_recorded()).then(|| remark(format!("{lack}, {deed}.")))
+    }
+
+    /// A cut that loses all that `from` sends to `to`.
+    pub fn cut_between(&self, from: NodeId, to: NodeId) -> Option<&'a Cut> {
+        self.world.network().cuts().iter().find(|cut| cut.severs(from, to))
     }
 
     /// When `id` went down, if it is down.

@@ -7,10 +7,13 @@
 mod answer;
 mod call;
 mod configuration;
+mod detour;
+mod elections;
 mod envelope;
 mod holding;
 mod inquiry;
 mod lag;
+mod leadership;
 mod origin;
 mod refusal;
 mod role;

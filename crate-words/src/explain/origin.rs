@@ -42,7 +42,8 @@ pub(super) fn origin_of(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> Vec<
     let (who, ballot, name) = (tally.ballot.node(), tally.ballot, inquiry.name(tally.entry));
     let is_fresh = match &then.event().cause {
         Cause::Propose(_) | Cause::Reconfigure(_) | Cause::Call(..) => true,
-        Cause::Arrived(envelope) => envelope.kind() == Kind::Forward,
+        Cause::Succession => then.has(|fact| matches!(fact, Fact::Proposed { .. })),
+        Cause::Arrived(envelope) => matches!(envelope.kind(), Kind::Forward | Kind::RelayCall),
         _ => false,
     };
     let text = match (is_fresh, ballot.round(), tally.entry) {

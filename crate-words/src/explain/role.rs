@@ -12,6 +12,7 @@ use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
 
 use super::answer::{Explanation, Reason, answer, remark};
+use super::elections::{awaiting_succession, leading_in_vain, resignation, timeout};
 use super::envelope::{answer_to, fates_of, last_sent};
 use super::inquiry::{Inquiry, Past};
 use crate::narrate::{strong, with_off};
@@ -87,11 +88,24 @@ pub(super) fn why_phase_one(inquiry: Inquiry<'_>, id: NodeId, until: Step) -> Op
     let node = then.machine(id)?.node();
     let ballot = node.map(|node| node.ballot).or(promised)?;
     let cause = match (&then.event().cause, then.event().reaction) {
+        (Cause::Arrived(_), Reaction::BeganRevoking) => {
+            format!(
+                "{id} had waited too long for slot {}, and a quorum consented",
+                node?.prefix + 1
+            )
+        }
         (_, Reaction::BeganRevoking) => {
             format!("{id} had waited too long for slot {}", node?.prefix + 1)
         }
         (Cause::Campaign, _) => format!("{id} was told to campaign"),
         (Cause::StuckLeader, _) => format!("{id} led, but its log stood still"),
+        (Cause::Succession, _) => format!(
+            "{} had a quorum and no leader yet, and {id} was next in line",
+            node?.configuration
+        ),
+        (Cause::Arrived(_), _) => {
+            format!("{id}’s election timer had run out, and a quorum consented")
+        }
         _ => format!("{id}’s election timer ran out"),
     };
     let is_unasked = then.event().reaction == Reaction::BeganRevoking
@@ -203,6 +217,7 @@ fn election(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
         );
         inquiry.line(inquiry.last_marked(rival.id, inquiry.so_far(), Mark::Elected), text)
     }));
+    reasons.extend(leading_in_vain(inquiry, node));
     reasons
 }
 
@@ -233,6 +248,9 @@ fn candidacy(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
         .map(|prepare| answer_to(inquiry, &prepare, Kind::PromiseRange).unwrap_or(prepare))
         .collect();
     reasons.extend(fates_of(inquiry, &awaited));
+    let has_waited = inquiry.world.now() > inquiry.history.summary(began).time();
+    let machine = inquiry.world.machine(id).filter(|_| has_waited);
+    reasons.extend(machine.and_then(|machine| timeout(inquiry, machine)));
     reasons
 }
 
@@ -257,7 +275,7 @@ fn following(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
     let (id, own) = (node.id, node.configuration);
     let began = inquiry.last_marked(id, inquiry.so_far(), Mark::Campaigned);
     let outbid =
-        began.and_then(|began| inquiry.last_marked(id, began..=inquiry.now(), Mark::Outbid));
+        began.and_then(|began| inquiry.last_marked(id, began..=inquiry.now(), Mark::GaveUpBallot));
     let mut reasons = Vec::new();
     if node.ballot == Ballot::NONE {
         let start =
@@ -274,18 +292,27 @@ fn following(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
         reasons.push(inquiry.line(start.map(|then| then.steps()), text));
     } else {
         let text = format!("{id} gave up its ballot {} on hearing of a higher one.", node.ballot);
-        reasons.push(inquiry.line(outbid, text));
+        reasons.push(resignation(inquiry, id).unwrap_or_else(|| inquiry.line(outbid, text)));
     }
     reasons.extend(match node.promised {
         Ballot::NONE => Some(remark(format!("It holds no promise in {own}."))),
         promised => why_promised(inquiry, id, promised),
     });
-    reasons.push(remark(match node.leader_hint.filter(|&hint| hint != id) {
+    let Some(machine) = inquiry.world.machine(id) else { return reasons };
+    let asks_first = !inquiry.is_off(Rule::AskBeforeCampaign) && !inquiry.world.is_recorded();
+    let deed = if asks_first { "asks to campaign" } else { "campaigns" };
+    let leader = machine.leader_in_view(inquiry.world.setup().rules);
+    reasons.push(remark(match leader.filter(|&leader| leader != id) {
         Some(leader) => format!(
-            "It takes {leader} for the leader, and campaigns only if its election timer runs out."
+            "It takes {leader} for the leader, and {deed} only if its election timer runs out."
         ),
-        None => "It knows of no leader, and campaigns when its election timer runs out.".into(),
+        None if machine.may_succeed() => {
+            "It knows of no leader. As its configuration is new, it campaigns once a quorum has entered, unless a lower id does.".into()
+        }
+        None => format!("It knows of no leader, and {deed} when its election timer runs out."),
     }));
+    reasons.extend(awaiting_succession(inquiry, machine));
+    reasons.extend(timeout(inquiry, machine).filter(|_| inquiry.world.now() > 0));
     reasons
 }
 

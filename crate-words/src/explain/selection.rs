@@ -9,6 +9,7 @@ use super::configuration::{not_joined, why_in_configuration, why_safe_or_not, wh
 use super::holding::{acquisition, unapplied_anywhere};
 use super::inquiry::Inquiry;
 use super::lag::{not_handed_over, unapplied};
+use super::leadership::why_held_back;
 use super::role::{why_down, why_role};
 use super::slot::{choice_in, leading_tally, why_abandoned, why_chosen, why_not_chosen};
 use super::violation::why_violated;
@@ -104,6 +105,7 @@ pub(super) fn about_machine(inquiry: Inquiry<'_>, id: NodeId) -> Vec<Explanation
             not_handed_over(inquiry, machine),
         ));
     }
+    all.extend(why_held_back(inquiry, machine));
     all.push(why_role(inquiry, node));
     all.push(why_in_configuration(inquiry, machine));
     all

@@ -6,6 +6,7 @@ use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{Cause, Fact, Loss, Record, Source};
 use stopsign_world::host::{Machine, STATUS_INTERVAL};
 use stopsign_world::limits::TICK;
+use stopsign_world::rule::Rule;
 use stopsign_world::time::Span;
 
 use super::answer::{Explanation, Reason, answer, remark};
@@ -14,12 +15,13 @@ use super::configuration::{why_in_configuration, why_sealed};
 use super::envelope::lead_up;
 use super::inquiry::Inquiry;
 use super::lag::unapplied;
+use super::leadership::{about_leading, why_campaigned};
 use super::origin::origin_of;
 use super::refusal::{why_nacked, why_refused};
-use super::role::{skips_phase_one, unasked, why_phase_one, why_role};
+use super::role::why_role;
 use super::slot::{why_abandoned, why_chosen};
 use super::violation::why_violated;
-use crate::narrate::{code, is_abandoned, strong};
+use crate::narrate::{code, is_abandoned};
 
 pub(super) fn about_step(inquiry: Inquiry<'_>) -> Vec<Explanation> {
     let event = inquiry.world.event();
@@ -33,6 +35,7 @@ pub(super) fn about_step(inquiry: Inquiry<'_>) -> Vec<Explanation> {
     if let Some(machine) = event.machine.and_then(|id| inquiry.world.machine(id)) {
         all.extend(why_refused(inquiry, machine));
         all.extend(why_nacked(inquiry, machine));
+        all.extend(about_leading(inquiry, machine));
         all.extend(about_news(inquiry, machine));
     }
     if let Cause::Lost(envelope, loss) = &event.cause {
@@ -141,38 +144,6 @@ fn about_fact(inquiry: Inquiry<'_>, fact: &Fact, machine: &Machine) -> Vec<Expla
     Vec::from_iter(found)
 }
 
-fn why_campaigned(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
-    let (event, id) = (inquiry.world.event(), machine.id);
-    let mut reasons = Vec::new();
-    if event.reaction == Reaction::BeganRevoking || matches!(event.cause, Cause::StuckLeader) {
-        reasons.extend(unapplied(inquiry, machine.applied() + 1, machine));
-    } else if matches!(event.cause, Cause::Tick) {
-        let beats = |summary: &Summary| summary.carries(Kind::Heartbeat);
-        let steps =
-            machine.state().map_or(inquiry.so_far(), |state| inquiry.lifetime(state.configuration));
-        let last =
-            inquiry.steps_on(Some(id), steps, &beats).next_back().and_then(|step| inquiry.at(step));
-        let leader = last.as_ref().and_then(|then| Some(then.event().envelope()?.from));
-        reasons.extend(last.zip(leader).map(|(then, leader)| {
-            let ago = Span(inquiry.world.now() - then.now());
-            inquiry.line(
-                then.steps(),
-                format!("{id} last had a {} from {leader}, {ago} ago.", strong("heartbeat")),
-            )
-        }));
-        reasons.extend(leader.and_then(|leader| inquiry.downfall(leader)));
-    }
-    reasons.extend(why_phase_one(inquiry, id, inquiry.now()));
-    if skips_phase_one(inquiry, id) {
-        reasons.push(remark(unasked()));
-        return answer(format!("Why did {id} begin to revoke?"), reasons);
-    }
-    reasons.push(remark(
-        "Before it may propose in that ballot, a read quorum must promise it and report its votes.",
-    ));
-    answer(format!("Why did {id} begin phase one?"), reasons)
-}
-
 fn why_lost(inquiry: Inquiry<'_>, envelope: &Envelope, loss: Loss) -> Vec<Reason> {
     let text = format!("{} sent it to {}.", envelope.from, envelope.to);
     let mut reasons = vec![inquiry.line(envelope.sent_in, text).lighting([inquiry.now()])];
@@ -203,6 +174,9 @@ fn why_lost(inquiry: Inquiry<'_>, envelope: &Envelope, loss: Loss) -> Vec<Reason
 /// Explains an event that no envelope set off, and that did nothing of note.
 fn why_by_itself(inquiry: Inquiry<'_>) -> Explanation {
     let event = inquiry.world.event();
+    let (least, most) = inquiry.world.setup().timeout;
+    let asks_first = !inquiry.is_off(Rule::AskBeforeCampaign) && !inquiry.world.is_recorded();
+    let sends = |kind| event.sent().any(|sent| sent.kind() == kind);
     let cause = match (&event.cause, event.reaction) {
         (Cause::Start, _) => "The scenario’s set-up names the first configuration.",
         (Cause::Clock, _) => &format!(
@@ -213,9 +187,15 @@ fn why_by_itself(inquiry: Inquiry<'_>) -> Explanation {
             "A host repeats its status every {} until every member has answered, and a learner keeps asking.",
             Span(STATUS_INTERVAL)
         ),
-        (Cause::Tick, Reaction::SentHeartbeats) => {
-            "A leader sends heartbeats every 3 ticks. A follower that hears nothing for 10 to 19 campaigns."
+        (Cause::Succession, _) => {
+            "After a handover a host waits for no timer: it sends newcomers the state, and passes on the calls that came too early."
         }
+        (Cause::Tick, Reaction::SentHeartbeats) => &format!(
+            "A leader sends heartbeats every 3 ticks. A follower that hears nothing for {} to {} {}.",
+            least.div_ceil(TICK),
+            most.div_ceil(TICK),
+            if asks_first { "asks to campaign" } else { "campaigns" }
+        ),
         (Cause::Tick, Reaction::Resent) => {
             "Envelopes can be lost, so every 10 ticks a node repeats what its peers may have missed."
         }
@@ -225,13 +205,24 @@ fn why_by_itself(inquiry: Inquiry<'_>) -> Explanation {
         (Cause::Tick, Reaction::Resubmitted) => {
             "An owner whose slot went to another value tries again in its next one."
         }
+        (Cause::Tick, _) if sends(Kind::HeartbeatAck) => {
+            "A follower answers a heartbeat at its next tick, so that the leader knows who follows it, and how far."
+        }
+        (Cause::Tick, _) if sends(Kind::CommitAck) => {
+            "A decision that comes again is acknowledged at the next tick, so that its sender can stop repeating it."
+        }
         (Cause::Tick, _) => "Timers count ticks, and act when theirs are up.",
         _ => {
             "Nothing in the protocol led to it: it was done from outside, by hand or by the scenario."
         }
     };
-    answer(
-        "What led to this?",
-        inquiry.retold(inquiry.now()).into_iter().chain([remark(cause)]).collect(),
-    )
+    let mut reasons = Vec::from_iter(inquiry.retold(inquiry.now()));
+    reasons.push(remark(cause));
+    if event.reaction == Reaction::Resent && sends(Kind::Commit) {
+        reasons.extend(inquiry.blame(
+            Rule::GoQuiet,
+            "an idle peer never says how far it has got, so the repeats go on",
+        ));
+    }
+    answer("What led to this?", reasons)
 }

@@ -14,7 +14,9 @@ use super::text::{
     MOST_CHARACTERS, MOST_OF_A_KIND, NONE, ballot_text, configuration_text, datum_text, key_text,
     or_none, seal_text, slot_text, slots_in_play,
 };
-use crate::narrate::{call_label, call_result, envelope_label, standing_label};
+use crate::narrate::{
+    call_label, call_result, envelope_label, request_label, standing_label, timeout_of,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
@@ -66,8 +68,12 @@ fn of_machine(changes: &mut Changes, pair: [&Machine; 2], after: &World) {
     changes.compare("configuration", states.map(|state| configuration_text(state, catalog)));
     changes.compare("ballot", nodes.map(|node| ballot_text(node.map(|node| node.ballot))));
     changes.compare("promise", nodes.map(|node| ballot_text(node.map(|node| node.promised))));
-    let leaders = nodes.map(|node| node?.leader_hint);
+    let leaders = pair.map(|machine| machine.leader_in_view(after.setup().rules));
     changes.compare("takes for leader", leaders.map(or_none));
+    changes.compare("request", pair.map(|machine| or_none(request_label(machine, after))));
+    if let [Some(old), Some(new)] = pair.map(timeout_of) {
+        changes.compare("timeout", [old.to_string(), new.to_string()]);
+    }
     changes.compare("seal", nodes.map(seal_text));
     changes.compare("applied slot", states.map(|state| or_none(state.map(|state| state.applied))));
 
@@ -145,6 +151,9 @@ fn of_calls(changes: &mut Changes, before: &World, after: &World) {
                 None => shortened(&call_result(call.state, world.catalog()), MOST_CHARACTERS),
                 Some((None, _)) => "no route".into(),
                 Some((Some(route), open)) => match (open.grace, open.refusal) {
+                    (Some((next, ends)), _) if ends == world.now() => {
+                        format!("at {}, about to go to {}", route.to, next.to)
+                    }
                     (Some((next, _)), _) => format!("at {}, in grace for {}", route.to, next.to),
                     (_, Some(_)) => format!("refused by {}", route.to),
                     _ => format!("offered to {}", route.to),

@@ -12,7 +12,7 @@ use super::text::{
     MOST_OF_A_KIND, NONE, ballot_text, configuration_text, datum_text, key_text, or_none,
     seal_text, slot_text, slots_in_play,
 };
-use crate::narrate::{record_label, standing_label};
+use crate::narrate::{record_label, request_label, standing_label, timeout_of};
 
 const MOST_RECORDS: usize = 60;
 /// What a restart gets back by applying the decisions in the journal.
@@ -41,7 +41,7 @@ pub fn memory_and_disk(world: &World, id: NodeId) -> Vec<Holding> {
     let restored = machine.restored_from_disk(world.setup(), world.catalog());
     let saved = restored.as_ref().and_then(Machine::node);
     let mut table = Table { machine, catalog: world.catalog(), saved, rows: Vec::new() };
-    table.add_standing();
+    table.add_standing(world);
     table.add_slots();
     table.add_store();
     if !machine.open_calls().is_empty() {
@@ -65,7 +65,7 @@ impl Table<'_> {
         self.add(what, memory, NONE.into(), false);
     }
 
-    fn add_standing(&mut self) {
+    fn add_standing(&mut self, world: &World) {
         let (machine, node) = (self.machine, self.machine.node());
         let states = [machine.state(), machine.disk.checkpoint.as_ref()];
         let [memory, disk] = states.map(|state| configuration_text(state, self.catalog));
@@ -73,7 +73,13 @@ impl Table<'_> {
         let is_active = node.is_some_and(|node| node.role != Role::Follower);
         self.add("role", standing_label(machine).into(), NONE.into(), !is_active);
         self.add_volatile("ballot", ballot_text(node.map(|node| node.ballot)));
-        self.add_volatile("takes for leader", or_none(node.and_then(|node| node.leader_hint)));
+        self.add_volatile("takes for leader", or_none(machine.leader_in_view(world.setup().rules)));
+        if let Some(request) = request_label(machine, world) {
+            self.add_volatile("request", request.into());
+        }
+        if let Some(timeout) = timeout_of(machine).filter(|_| !world.is_recorded()) {
+            self.add("timeout", timeout.to_string(), NONE.into(), true);
+        }
         let promises = [node, self.saved].map(|node| node.map(|node| node.promised));
         let [memory, disk] = promises.map(ballot_text);
         self.add_durable("promise", memory, disk);

@@ -9,16 +9,15 @@ use stopsign_world::rule::Rule;
 use stopsign_world::text::counted;
 use stopsign_world::time::Span;
 
-use super::elections::{answered, answering, go_between};
+use super::elections::{answered, answering, go_between, time_allowed};
 use super::handover::entering;
 use super::own_move::{campaigning, revoking};
 use super::teller::Teller;
-use super::{alarm, strong, with_off};
+use super::{alarm, article, strong, with_off};
 
 /// `An accept`, `A commit`.
 fn a_kind(kind: Kind) -> String {
-    let article = if matches!(kind, Kind::Accept | Kind::Accepted) { "An" } else { "A" };
-    format!("{article} {}", strong(kind))
+    format!("{} {}", article(kind).replace('a', "A"), strong(kind))
 }
 
 pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
@@ -91,13 +90,22 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
         }
         (&Payload::PreVoteReply { stands_by, .. }, _) => match teller.event.reaction {
             Reaction::Campaigned => {
-                format!("{who} has a quorum’s consent, so it {}", campaigning(teller))
+                format!(
+                    "{who} has a quorum’s consent, so it {}{}",
+                    campaigning(teller),
+                    time_allowed(teller)
+                )
             }
-            Reaction::BeganRevoking => format!("A quorum consents. {}", revoking(teller)),
+            Reaction::BeganRevoking => {
+                format!("A quorum consents. {}{}", revoking(teller), time_allowed(teller))
+            }
             _ => answered(teller, from, stands_by),
         },
         (&Payload::HeartbeatAck { ballot, .. }, _) => {
             format!("{who} hears that {from} follows ballot {ballot}.")
+        }
+        (Payload::CommitAck { prefix: 0 }, _) => {
+            format!("{who} hears that {from} still lacks the first decision.")
         }
         (&Payload::CommitAck { prefix }, _) => {
             format!(
@@ -111,7 +119,11 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
                 teller.call(call)
             )
         }
-        (Payload::Reply(_, Ok(_)), _) => format!("{who} gets {from}’s {}.", strong("reply")),
+        (Payload::Reply(_, Ok(_)), _) => {
+            let onward = teller.event.sent().find(|sent| sent.kind() == Kind::Reply);
+            let onward = onward.map(|sent| format!(", and passes it on to {}", sent.to));
+            format!("{who} gets {from}’s {}{}.", strong("reply"), onward.unwrap_or_default())
+        }
         (&Payload::Reply(call, Err(error)), _) => format!(
             "{who} hears that {from} refused {} with {}, and will try again in {}.",
             teller.call(call),

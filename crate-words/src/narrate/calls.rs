@@ -3,11 +3,12 @@
 use stopsign_core::Slot;
 use stopsign_world::catalog::{CallId, CallState};
 use stopsign_world::envelope::Kind;
-use stopsign_world::event::{CallMoment, Fact};
+use stopsign_world::event::{CallMoment, Fact, Route};
 use stopsign_world::host::ROUTE_PATIENCE;
+use stopsign_world::rule::Rule;
 use stopsign_world::time::Span;
 
-use super::elections::addressees;
+use super::elections::{addressees, is_asking};
 use super::teller::Teller;
 use super::{alarm, call_result, code, strong};
 
@@ -48,19 +49,31 @@ pub(super) fn call_moment(
             format!("{who} has heard nothing of {call} for {}, and {deed}.", Span(ROUTE_PATIENCE))
         }
         CallMoment::GraceEnded => {
+            let retired = teller.find(|fact| match *fact {
+                Fact::RouteRetired(_, route) => Some(route),
+                _ => None,
+            });
+            let occasion = match retired.filter(|&route| skips_grace(teller, route)) {
+                Some(route) => format!("Configuration {} is over", route.configuration),
+                None => "The grace is over".into(),
+            };
             format!(
-                "The grace is over: {who} {} of {call} and, under the same id, {deed}.",
+                "{occasion}: {who} {} of {call} and, under the same id, {deed}.",
                 strong("retires the route")
             )
         }
-        CallMoment::Relay if teller.event.sent().next().is_none() => {
+        CallMoment::Relay if teller.has(|fact| matches!(fact, Fact::CallEnded(..))) => {
             format!("{who} finds the result of {call} in the checkpoint that it took.")
         }
-        CallMoment::Relay => format!(
-            "{who} has no answer to {call}, and asks {} to {} to the leader.",
-            addressees(teller, Kind::RelayCall),
-            strong("pass it on")
-        ),
+        CallMoment::Relay => match (addressees(teller, Kind::RelayCall), strong("pass it on")) {
+            (asked, _) if asked.is_empty() => format!("{who} knows of nobody to pass {call} on."),
+            (asked, pass) if is_asking(teller) => {
+                format!("{who} holds {call} and hears no leader, so it asks {asked} to {pass}.")
+            }
+            (asked, pass) => {
+                format!("{who} has no answer to {call}, and asks {asked} to {pass} to the leader.")
+            }
+        },
         CallMoment::Deadline => format!("The deadline passes at {who}."),
     }
 }
@@ -89,18 +102,18 @@ pub(super) fn call_news(teller: &Teller<'_>) -> Option<String> {
     });
     let grace = || {
         teller.find(|fact| match *fact {
-            Fact::GraceStarted(id, route) if ends_at_once(teller, id) => {
-                Some(format!("{} will go to {} without a grace.", teller.call(id), route.to))
-            }
-            Fact::GraceStarted(id, route) => Some(format!(
-                "{} gets a {} of {} before it goes to {}.",
-                teller.call(id),
-                strong("grace"),
-                Span(teller.world.setup().grace),
-                route.to
-            )),
+            Fact::GraceStarted(id, route) => Some(grace_started(teller, id, route)),
             Fact::GraceCancelled(id) => {
-                Some(format!("The grace of {} is cancelled.", teller.call(id)))
+                let is_by_commit =
+                    teller.event.envelope().is_some_and(|envelope| envelope.kind() == Kind::Commit);
+                let cause = is_by_commit.then(|| {
+                    teller.blaming(Rule::FollowHighestBallot, "a route follows the latest sender")
+                });
+                Some(format!(
+                    "The grace of {} is cancelled.{}",
+                    teller.call(id),
+                    cause.unwrap_or_default()
+                ))
             }
             _ => None,
         })
@@ -108,12 +121,24 @@ pub(super) fn call_news(teller: &Teller<'_>) -> Option<String> {
     ended.or_else(grace)
 }
 
-fn ends_at_once(teller: &Teller<'_>, id: CallId) -> bool {
-    let mut graces = teller
-        .machine
-        .open_calls()
-        .iter()
-        .filter(|call| call.id == id)
-        .filter_map(|call| call.grace);
-    graces.any(|(_, ends)| ends == teller.event.time)
+fn grace_started(teller: &Teller<'_>, id: CallId, next: Route) -> String {
+    let (call, to) = (teller.call(id), next.to);
+    let in_use = teller.machine.open_calls().iter().find(|open| open.id == id);
+    let grace =
+        format!("{call} gets a {} of {}", strong("grace"), Span(teller.world.setup().grace));
+    match in_use.and_then(|open| open.route) {
+        Some(old) if skips_grace(teller, old) => format!(
+            "{call} will go to {to} without a grace, since configuration {} is over.",
+            old.configuration
+        ),
+        Some(old) if (old.configuration, old.to) == (next.configuration, to) => {
+            format!("{grace} before it goes to {to} again, for its new ballot {}.", next.ballot)
+        }
+        _ => format!("{grace} before it goes to {to}."),
+    }
+}
+
+/// Whether the gateway has left the route's configuration, and need not wait on it.
+fn skips_grace(teller: &Teller<'_>, route: Route) -> bool {
+    !teller.is_off(Rule::QuickSuccession) && route.configuration < teller.machine.configuration_id()
 }

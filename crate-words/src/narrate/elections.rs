@@ -4,10 +4,11 @@ use stopsign_core::{NodeId, Reaction};
 use stopsign_world::catalog::CallId;
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::{Fact, Resignation};
+use stopsign_world::rule::Rule;
 use stopsign_world::text::listed;
 
-use super::strong;
 use super::teller::Teller;
+use super::{strong, timeout_of};
 
 /// Those that the event sends this kind to.
 pub(super) fn addressees(teller: &Teller<'_>, kind: Kind) -> String {
@@ -81,12 +82,28 @@ pub(super) fn answering(
 /// An answer that begins no phase one.
 pub(super) fn answered(teller: &Teller<'_>, from: NodeId, stands_by: Option<NodeId>) -> String {
     let who = teller.who;
+    let no = format!("{who} gets a {} from {from}", strong("no"));
     match stands_by {
-        Some(id) if id == from => {
-            format!("{who} hears that {from} is at work itself, and holds back.")
+        Some(id) if id != from => format!("{no}, which still hears {id}."),
+        Some(_) if rotates(teller) => format!("{no}, which is revoking already."),
+        Some(_) => format!("{no}, which still leads."),
+        None if is_asking(teller) => {
+            format!("{who} gets a {} from {from}, and waits for those of a quorum.", strong("yes"))
         }
-        Some(id) => format!("{who} hears that {from} stands by {id}, and holds back."),
-        None => format!("{who} takes note of {from}’s consent, and begins nothing on it."),
+        None => format!("{who} no longer needs {from}’s consent."),
+    }
+}
+
+pub(super) fn is_asking(teller: &Teller<'_>) -> bool {
+    teller.machine.outlook(teller.world.now()).is_some_and(|outlook| outlook.is_asking)
+}
+
+/// After a space, how long a phase one has that a quorum has just consented to.
+pub(super) fn time_allowed(teller: &Teller<'_>) -> String {
+    match timeout_of(teller.machine) {
+        Some(timeout) if !teller.is_off(Rule::BackOff) => format!(" Its timeout is now {timeout}."),
+        Some(timeout) => teller.blaming(Rule::BackOff, &format!("its timeout stays {timeout}")),
+        None => String::new(),
     }
 }
 
@@ -103,6 +120,13 @@ pub(super) fn go_between(teller: &Teller<'_>, from: NodeId, call: CallId) -> Str
         None if teller.machine.is_proposer() => {
             format!("{who} has {name} already, and does not propose it again.")
         }
+        None if teller
+            .machine
+            .outlook(teller.world.now())
+            .is_some_and(|own| own.hears.is_none()) =>
+        {
+            format!("{who} hears no leader, so it cannot pass on {name} for {from}.")
+        }
         None => format!("{who} can do nothing for {name}, which {from} asks it to pass on."),
     }
 }
@@ -112,7 +136,7 @@ pub(super) fn succession(teller: &Teller<'_>) -> Option<String> {
     let (who, newcomers) = (teller.who, addressees(teller, Kind::Checkpoint));
     let passed = teller.find(|fact| match *fact {
         Fact::PassedOn(call, route) => Some(format!(
-            "{who} {} {} on to {}, the first to campaign.",
+            "{who} {} {} on to {}, which it takes for the new leader.",
             strong("passes"),
             teller.call(call),
             route.to
@@ -122,7 +146,10 @@ pub(super) fn succession(teller: &Teller<'_>) -> Option<String> {
     passed.or_else(|| match teller.event.reaction {
         Reaction::Campaigned => None,
         _ if newcomers.is_empty() => {
-            Some(format!("{who} has nothing more to send to the newcomers."))
+            let configuration = teller.machine.configuration_id();
+            Some(format!(
+                "{who} sees to the start of configuration {configuration}, and has nothing to send."
+            ))
         }
         _ => Some(format!(
             "{who} sends its {} to {newcomers}, without waiting to be asked.",

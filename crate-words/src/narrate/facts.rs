@@ -1,9 +1,10 @@
 //! A step's facts, one line each.
 
 use stopsign_core::Seal;
-use stopsign_world::catalog::CallState;
+use stopsign_world::catalog::{CallId, CallState};
 use stopsign_world::envelope::Payload;
-use stopsign_world::event::{Fact, Mismatch, Refusal};
+use stopsign_world::event::{Fact, Mismatch, Refusal, Resignation};
+use stopsign_world::host::Machine;
 use stopsign_world::store::Effect;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::clock;
@@ -70,6 +71,9 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
             Fact::CallRefused(id, error) => {
                 (Calls, format!("{} refused with {}", call(id), Refusal::Core(error).name()))
             }
+            Fact::GraceStarted(id, route) if is_due_at_once(world, id) => {
+                (Calls, format!("{}: going to {} without a grace", call(id), route.to))
+            }
             Fact::GraceStarted(id, route) => {
                 (Calls, format!("{}: grace before going to {}", call(id), route.to))
             }
@@ -85,7 +89,12 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
                 format!("slot {slot} chosen in ballot {ballot}: {}", entry_label(entry, catalog)),
             ),
             Fact::Elected(ballot) => (Also, format!("leads with ballot {ballot}")),
-            Fact::SteppedDown(_) => (Also, "steps down".into()),
+            Fact::SteppedDown(Resignation::NoQuorum) => {
+                (Also, "steps down: hears no quorum".into())
+            }
+            Fact::SteppedDown(Resignation::NothingChosen) => {
+                (Also, "steps down: gets nothing chosen".into())
+            }
             Fact::PassedOn(id, route) => (Calls, format!("{} passed on to {}", call(id), route.to)),
             Fact::SealChanged(Seal::Open) => (Also, "seal cleared".into()),
             Fact::SealChanged(Seal::Pending) => (Also, "seal pending".into()),
@@ -111,6 +120,11 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
     let unsent = unsent.map(|_| "no earlier call sent this envelope: a host made it".into());
     let remarks = unsent.into_iter().chain(world.event().mismatches().flat_map(both_answers));
     facts.chain(remarks.map(|remark| (Also, remark)))
+}
+
+fn is_due_at_once(world: &World, id: CallId) -> bool {
+    let mut open = world.machines().flat_map(Machine::open_calls);
+    open.any(|open| open.id == id && open.grace.is_some_and(|(_, ends)| ends == world.now()))
 }
 
 fn both_answers(Mismatch { path, expected, actual }: &Mismatch) -> [String; 2] {

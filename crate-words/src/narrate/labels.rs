@@ -3,11 +3,13 @@
 use stopsign_core::{Role, Scope, SlotState};
 use stopsign_world::catalog::{CallState, Catalog, Entry};
 use stopsign_world::configuration::{Configuration, Mode};
-use stopsign_world::envelope::{Envelope, Message, Payload};
+use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
 use stopsign_world::event::{Instruction, Record, Refusal};
 use stopsign_world::host::{Machine, Standing};
+use stopsign_world::limits::TICK;
 use stopsign_world::notation::{call_result, entry_label};
 use stopsign_world::text::{counted, harmless, shortened};
+use stopsign_world::time::Span;
 use stopsign_world::world::World;
 
 const MOST_CHARACTERS: usize = 32;
@@ -54,6 +56,11 @@ pub(crate) fn held_entry_label(entry: Entry, catalog: &Catalog) -> String {
         "" => label,
         metadata => format!("{label} “{}”", shortened(&harmless(metadata), MOST_CHARACTERS)),
     }
+}
+
+/// `a` or `an`, to go before the kind's name.
+pub(crate) fn article(kind: Kind) -> &'static str {
+    if matches!(kind, Kind::Accept | Kind::Accepted) { "an" } else { "a" }
 }
 
 /// `accept 5 · x`.
@@ -130,6 +137,18 @@ pub fn instruction_label(instruction: Instruction) -> String {
         Instruction::AllowCampaigns => "allow campaigns".into(),
         Instruction::ForbidCampaigns => "forbid campaigns".into(),
     }
+}
+
+/// How long a voter now waits before it takes silence for a failure.
+pub(crate) fn timeout_of(machine: &Machine) -> Option<Span> {
+    let node = machine.node().filter(|node| node.is_voter)?;
+    Some(Span(node.election_timeout_ticks.saturating_mul(TICK)))
+}
+
+/// `asks to campaign`, while a voter seeks a quorum's consent to a phase one.
+pub fn request_label(machine: &Machine, world: &World) -> Option<&'static str> {
+    machine.outlook(world.now()).filter(|outlook| outlook.is_asking)?;
+    Some(if machine.can_campaign() { "asks to campaign" } else { "asks to revoke" })
 }
 
 /// What a machine is, in one word.

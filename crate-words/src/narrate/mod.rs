@@ -19,10 +19,10 @@ pub use abandoned::is_abandoned;
 pub use event::{describe_event, describe_step, describe_violation};
 pub use facts::{FactGroup, describe_facts};
 pub use format::describe_format;
-pub(crate) use labels::{configuration_label, held_entry_label, record_label};
+pub(crate) use labels::{article, configuration_label, held_entry_label, record_label, timeout_of};
 pub use labels::{
-    configuration_parts, envelope_label, instruction_label, short_entry_label, stamped_label,
-    standing_label,
+    configuration_parts, envelope_label, instruction_label, request_label, short_entry_label,
+    stamped_label, standing_label,
 };
 pub(crate) use sentence::with_off;
 pub use sentence::{Sentence, Style, alarm, code, strong};

@@ -3,7 +3,7 @@
 use stopsign_core::Reaction;
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::Entry;
-use stopsign_world::envelope::{Message, Payload};
+use stopsign_world::envelope::{Kind, Message, Payload};
 use stopsign_world::event::{Cause, Fact, Instruction, Outgoing, Record, Refusal};
 use stopsign_world::host::{STUCK_LEADER_PATIENCE, Standing};
 use stopsign_world::rule::Rule;
@@ -72,9 +72,10 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
         }),
         (Cause::StuckLeader, _) => {
             format!(
-                "{who}’s log has stood still for {}, so it {}",
+                "{who}’s log has stood still for {}, so it {}{}",
                 Span(STUCK_LEADER_PATIENCE),
-                campaigning(teller)
+                campaigning(teller),
+                teller.blaming(Rule::StepDown, "it does not make way for another")
             )
         }
         (Cause::StatusTimer, _) if teller.event.outgoing().next().is_none() => {
@@ -180,7 +181,11 @@ fn tick(teller: &Teller<'_>) -> String {
     };
     let saved_votes: Vec<_> = teller.event.facts.iter().filter_map(saved_vote).collect();
     match teller.event.reaction {
-        Reaction::Campaigned => format!("{who}’s timer runs out, so it {}", campaigning(teller)),
+        Reaction::Campaigned => format!(
+            "{who}’s timer runs out, so it {}{}",
+            campaigning(teller),
+            teller.blaming(Rule::AskBeforeCampaign, "it has sought nobody’s consent")
+        ),
         Reaction::BeganRevoking => revoking(teller),
         Reaction::Revoked => format!(
             "{who} {} the slots that it was waiting for{}.",
@@ -209,7 +214,11 @@ fn tick(teller: &Teller<'_>) -> String {
                 )
             };
             let count = counted(teller.event.outgoing().filter(is_repeat).count(), "message");
-            format!("{who} {} {count} that its peers have not confirmed.", strong("resends"))
+            let cause = match teller.event.outgoing().any(|sent| sent.kind() == Kind::Commit) {
+                true => teller.blaming(Rule::GoQuiet, "nobody confirms a decision"),
+                false => String::new(),
+            };
+            format!("{who} {} {count} that its peers have not confirmed.{cause}", strong("resends"))
         }
         Reaction::Asked => format!(
             "{who} asks for the decisions from slot {} on.",

@@ -8,7 +8,7 @@ use stopsign_world::rule::Rule;
 use stopsign_world::store::Effect;
 use stopsign_world::world::World;
 
-use super::{call_label, code, entry_label, strong};
+use super::{call_label, code, entry_label, strong, with_off};
 
 pub(super) struct Teller<'a> {
     pub world: &'a World,
@@ -37,6 +37,12 @@ impl Teller<'_> {
 
     pub fn is_off(&self, rule: Rule) -> bool {
         !self.world.setup().rules.on(rule)
+    }
+
+    /// ``With `rule` off, {deed}.`` after a space, if the scenario has disabled it.
+    pub fn blaming(&self, rule: Rule, deed: &str) -> String {
+        let is_disabled = self.world.setup().rules.disabled().any(|disabled| disabled == rule);
+        if is_disabled { format!(" {}, {deed}.", with_off(rule)) } else { String::new() }
     }
 
     pub fn has(&self, test: impl FnMut(&Fact) -> bool) -> bool {

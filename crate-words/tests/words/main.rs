@@ -1,6 +1,7 @@
 //! What the sentences and the answers to "why" say.
 
 mod any_run;
+mod elections;
 mod rules_off;
 mod stop_signs;
 mod why;

@@ -52,7 +52,7 @@ pub(super) fn on_relay_call(
 
 /// Gets a call that it owes a reply for to the leader, which may be its own node.
 pub(super) fn pass_on(machine: &mut Machine, id: CallId, env: &mut Environment) -> Outcome {
-    match leader_route(&machine.replica, machine.elector.as_deref(), env) {
+    match leader_route(&machine.replica, machine.elector.as_deref(), env.setup.rules) {
         Some(route) if route.to == machine.id => driver::propose(machine, Entry::Call(id), env),
         Some(route) => {
             env.note(Fact::PassedOn(id, route));

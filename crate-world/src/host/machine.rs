@@ -11,6 +11,7 @@ use super::elections::{Elector, Outlook, Succession};
 use super::environment::{Environment, FollowUp, Halt, Outcome};
 use super::gateway::{Gateway, OpenCall};
 use super::replica::Replica;
+use super::routes::leader_route;
 use super::timer::Timer;
 use crate::action::{CrashPlan, CrashPoint};
 use crate::catalog::{CallId, Catalog, ConfigurationKey};
@@ -18,6 +19,7 @@ use crate::envelope::Envelope;
 use crate::event::Fact;
 use crate::fingerprint::fingerprint;
 use crate::node::{Advice, Node, NodeReport, NodeView, first_timeout};
+use crate::rule::Rules;
 use crate::setup::Setup;
 use crate::store::State;
 use crate::time::Millis;
@@ -203,6 +205,20 @@ impl Machine {
     /// `None` unless it is a simulated voter.
     pub fn outlook(&self, now: Millis) -> Option<Outlook> {
         Some(self.elector.as_ref()?.outlook(self.node()?.membership().ids(), now))
+    }
+
+    /// The node that it takes for the leader. A follower's calls go there.
+    pub fn leader_in_view(&self, rules: Rules) -> Option<NodeId> {
+        let node = self.replica.status()?;
+        if node.role != Role::Follower || !self.can_campaign() {
+            return node.leader_hint;
+        }
+        leader_route(&self.replica, self.elector.as_deref(), rules).map(|route| route.to)
+    }
+
+    /// Whether it is in line for the first campaign of its configuration.
+    pub fn may_succeed(&self) -> bool {
+        self.succession.as_ref().is_some_and(|succession| succession.is_in_line())
     }
 
     /// Whether it leads or owns slots.

@@ -6,7 +6,7 @@ use super::elections::Elector;
 use super::environment::Environment;
 use super::replica::Replica;
 use crate::event::Route;
-use crate::rule::Rule;
+use crate::rule::{Rule, Rules};
 
 /// A machine that hears no heartbeats keeps to the voter that it is trying, until it `moves_on` to
 /// the next.
@@ -18,7 +18,7 @@ pub(super) fn route_in_view(
     env: &Environment,
 ) -> Option<Route> {
     if replica.is_voter() {
-        return leader_route(replica, elector, env);
+        return leader_route(replica, elector, env.setup.rules);
     }
     let (configuration, voters) =
         (replica.configuration_id(), &replica.configuration(env)?.membership);
@@ -34,10 +34,10 @@ pub(super) fn route_in_view(
 pub(super) fn leader_route(
     replica: &Replica,
     elector: Option<&Elector>,
-    env: &Environment,
+    rules: Rules,
 ) -> Option<Route> {
     let node = replica.status().filter(|node| node.is_voter)?;
-    let goes_by_ballot = env.enforces(Rule::FollowHighestBallot) && !node.rotates;
+    let goes_by_ballot = rules.on(Rule::FollowHighestBallot) && !node.rotates;
     let ballot = match elector.filter(|_| goes_by_ballot) {
         Some(_) if node.role != Role::Follower => node.ballot,
         Some(elector) => elector.followed_ballot().max(node.ballot),

@@ -61,7 +61,7 @@ impl Turn<'_> {
             if node.is_some_and(|node| node.promised != Ballot::NONE) {
                 pending.stand_aside();
             }
-            let route = leader_route(replica, elector.as_deref(), env);
+            let route = leader_route(replica, elector.as_deref(), env.setup.rules);
             pending.set_timer(
                 route.is_some_and(|route| route.to != replica.id || replica.is_proposer()),
                 env.now,

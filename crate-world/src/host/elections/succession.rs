@@ -61,6 +61,10 @@ impl Succession {
         }
     }
 
+    pub fn is_in_line(&self) -> bool {
+        self.leaderless.is_some()
+    }
+
     pub fn stand_aside(&mut self) {
         (self.leaderless, self.campaign_at) = (None, None);
     }
