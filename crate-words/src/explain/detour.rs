@@ -41,9 +41,10 @@ pub(super) fn relay(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
 /// What keeps an open call from a working leader, where a rule has a say in it.
 pub(super) fn hindrance(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
     let world = inquiry.world;
-    let gateway =
-        world.machine(world.catalog().call(id).gateway).filter(|own| own.can_campaign())?;
-    let open = gateway.open_calls().iter().find(|open| open.id == id)?;
+    let (gateway, open) = world
+        .machines()
+        .filter(|own| own.can_campaign())
+        .find_map(|own| Some((own, own.open_calls().iter().find(|open| open.id == id)?)))?;
     let (who, own) = (gateway.id, gateway.configuration_id());
     let in_use =
         open.live_route().filter(|route| route.configuration == own && open.grace.is_none());

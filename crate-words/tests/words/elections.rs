@@ -112,7 +112,11 @@ fn a_call_says_how_it_went_round_a_cut() {
     assert_says(&under_way, &["n2 passes a: put k 1 from n3 on to n1"], &[]);
     for time in ["1s", "4s"] {
         let stuck = why(&format!("disable relay-calls; {CUT_GATEWAY}; run {time}"), "call-0");
-        assert_says(&stuck, &["With relay-calls off, n3 tries no way round"], &["pass it on", "pass the call"]);
+        assert_says(
+            &stuck,
+            &["With relay-calls off, n3 tries no way round"],
+            &["pass it on", "pass the call"],
+        );
     }
 }
 
