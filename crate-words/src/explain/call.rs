@@ -154,6 +154,9 @@ fn success(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
             Some(reply) => {
                 format!("{}’s {} brought the result to {gateway}.", reply.from, strong(Kind::Reply))
             }
+            None if matches!(ended.event().cause, Cause::Call(_, CallMoment::Relay)) => {
+                format!("{gateway} found the result in a checkpoint that it had taken.")
+            }
             None => format!("{gateway} answered the client as it applied the call."),
         },
     ));

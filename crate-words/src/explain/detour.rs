@@ -3,7 +3,6 @@
 use stopsign_core::Ballot;
 use stopsign_world::catalog::CallId;
 use stopsign_world::envelope::{Envelope, Kind};
-use stopsign_world::event::{CallMoment, Cause};
 use stopsign_world::history::{Mark, Summary};
 use stopsign_world::host::Machine;
 use stopsign_world::rule::Rule;
@@ -20,7 +19,7 @@ pub(super) fn last_relay(inquiry: Inquiry<'_>, id: CallId) -> Option<Past> {
     let steps = book.opened_in..=book.ended_in.unwrap_or(inquiry.now());
     let by_gateway = |summary: &Summary| summary.call() == Some(id) && summary.envelope().is_none();
     inquiry.latest(Some(gateway), steps, &by_gateway, &|then| {
-        matches!(then.event().cause, Cause::Call(_, CallMoment::Relay))
+        then.event().sent().any(|sent| sent.kind() == Kind::RelayCall)
     })
 }
 

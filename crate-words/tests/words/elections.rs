@@ -121,6 +121,14 @@ fn a_call_says_how_it_went_round_a_cut() {
 }
 
 #[test]
+fn a_result_from_a_checkpoint_is_not_told_as_a_relay() {
+    let jumped = "campaign 1; settle; call a at 2 add k 1; deliver forward; block to 2; settle; \
+        reconfigure 1 to 1 2 3; settle; heal; block forward; run 1s";
+    let wanted = ["n2 found the result in a checkpoint"];
+    assert_says(&why(jumped, "call-0"), &wanted, &["as it applied"]);
+}
+
+#[test]
 fn a_grace_says_why_it_is_skipped_or_leads_to_the_same_node() {
     let handover = told(&lines(&format!("{HANDOVER}; run 1s")));
     let wanted = ["without a grace, since configuration 1 is over", "Configuration 1 is over: n2"];
