@@ -44,7 +44,7 @@ test("acting in the past starts a branch that can be named, compared, deleted an
   const [left, right] = await Promise.all((await page.locator(".half").all()).map((half) => half.boundingBox()));
   expect(left.y).toBe(right.y);
   await app.press("Stop comparing", "Switch");
-  await expect(app.clock).toContainText("step 7 of 72");
+  await expect(app.clock).toContainText("step 7 of 74");
   await app.button("Delete").nth(1).click();
   await expect(app.button("Branches · 1")).toBeVisible();
   await app.press("Undo");
@@ -54,7 +54,7 @@ test("acting in the past starts a branch that can be named, compared, deleted an
 });
 
 test("why names the quorum, and its lines lead to their steps", async ({ app, page }) => {
-  await app.seek(72);
+  await app.seek(74);
   await app.cell(2).click();
   await expect(app.details).toContainText(/n1 and n3/);
   await expect(app.details).toContainText("1.1");
@@ -62,8 +62,8 @@ test("why names the quorum, and its lines lead to their steps", async ({ app, pa
   await app.button("step 16", app.details).first().click();
   await expect(app.sentence).toContainText("n3 votes for y in slot 2");
   await expect(page.locator("svg.sequence .lit").first()).toBeVisible();
-  await app.press("Return to step 72, where you asked");
-  await expect(app.clock).toContainText("step 72");
+  await app.press("Return to step 74, where you asked");
+  await expect(app.clock).toContainText("step 74");
 });
 
 test("why not: a slot whose votes were dropped", async ({ app }) => {
@@ -163,7 +163,7 @@ test("a recorded trace opens, and stops where it differs from the core", async (
   await expect(page.locator(`svg.sequence [data-pick="step-${call}"]`)).toBeVisible();
   await expect(page.locator("svg.sequence")).not.toContainText("0.000");
   await app.press("Close the trace");
-  await expect(app.clock).toContainText("of 72");
+  await expect(app.clock).toContainText("of 74");
 });
 
 test("the timeline can be dragged across a run that is dense with marks", async ({ app, page }) => {

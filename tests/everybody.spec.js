@@ -13,7 +13,7 @@ for (const colorScheme of ["light", "dark"]) {
       const { violations } = await new AxeBuilder({ page }).analyze();
       found.push(...violations.map(({ id, nodes }) => `${view}: ${id} at ${nodes.map((node) => node.target).join(", ")}`));
     };
-    await app.seek(71);
+    await app.seek(73);
     await app.press("Client call", "Call");
     await app.onNode(1, "Campaign");
     for (const name of [...VIEWS, ...FORMS, "Compare"]) {
@@ -77,7 +77,7 @@ test("the keyboard reaches steps, cells and help, and leaves Ctrl alone", async 
     await page.keyboard.press(key);
     await expect(cell).toHaveClass(/selected/);
   }
-  await expect(app.clock).toContainText("step 72 of");
+  await expect(app.clock).toContainText("step 74 of");
   await page.keyboard.press("?");
   await expect(page.getByRole("table", { name: "Keys" })).toContainText("Play or pause");
   await expect(page.getByRole("group", { name: "Help and keys" })).toBeFocused();

@@ -54,7 +54,7 @@ test("neither a link nor a second tab destroys work", async ({ app, page, contex
   await expect(app.sentence).toContainText("n2 crashes");
 
   await page.goto(story);
-  await expect(app.clock).toContainText("step 0 of 72");
+  await expect(app.clock).toContainText("step 0 of 74");
   await app.press("Open");
   const shelf = page.getByRole("list", { name: "Your work" });
   await expect(shelf.getByRole("listitem")).toHaveCount(2);

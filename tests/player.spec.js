@@ -17,7 +17,7 @@ test("a file, inline text and a lesson play apart, on one download, under a stri
   await host.press("Next", lesson);
   await expect(lesson.locator(".place")).toContainText("2 of");
   await host.step(file).toBe(1);
-  await host.step(text).toBe(72);
+  await host.step(text).toBe(74);
   expect(wasmOf(host)).toEqual(["stopsign-lean_bg.wasm"]);
 });
 
