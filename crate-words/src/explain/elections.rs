@@ -39,7 +39,9 @@ pub(super) fn silence(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
         let cut = inquiry.cut_between(leader, id).map(|cut| {
             remark(format!("{} is in force, so nothing from {leader} reaches {id}.", code(cut)))
         });
-        inquiry.downfall(leader).or(cut).or_else(|| resignation(inquiry, leader))
+        let is_paused = inquiry.world.machine(leader).is_some_and(|machine| machine.is_paused);
+        let pause = is_paused.then(|| remark(format!("{leader} is paused, and sends nothing.")));
+        inquiry.downfall(leader).or(pause).or(cut).or_else(|| resignation(inquiry, leader))
     });
     last.map(|(line, _)| line).into_iter().chain(cause).collect()
 }
@@ -52,11 +54,12 @@ pub(super) fn resignation(inquiry: Inquiry<'_>, id: NodeId) -> Option<Reason> {
     inquiry.retold(inquiry.latest_marked(Some(id), steps, clue, &steps_down)?.steps())
 }
 
-/// The other voters that are down, or whose envelopes cannot reach `node`.
+/// The other voters that are down or paused, or whose envelopes cannot reach `node`.
 pub(super) fn unheard_voters(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<NodeId> {
     let is_unheard = |&voter: &NodeId| {
-        let is_down = inquiry.world.machine(voter).is_some_and(|machine| !machine.is_up);
-        voter != node.id && (is_down || inquiry.cut_between(voter, node.id).is_some())
+        let is_still =
+            inquiry.world.machine(voter).is_some_and(|machine| !machine.is_up || machine.is_paused);
+        voter != node.id && (is_still || inquiry.cut_between(voter, node.id).is_some())
     };
     node.membership().ids().iter().copied().filter(is_unheard).collect()
 }
@@ -80,7 +83,7 @@ pub(super) fn timeout(inquiry: Inquiry<'_>, machine: &Machine) -> Option<Reason>
     let (outlook, timeout) = (machine.outlook(inquiry.world.now())?, timeout_of(machine)?);
     let fixed = format!("its timeout stays {timeout}, however long answers take");
     inquiry.blame(Rule::BackOff, fixed).or_else(|| {
-        let (least, most) = inquiry.world.setup().timeout;
+        let (least, most) = outlook.range;
         let steps = [
             Some(format!("draws from {} to {}", Span(least), Span(most))),
             (outlook.doublings > 0).then(|| {

@@ -1,7 +1,7 @@
 //! Why a voter has just asked, answered, begun phase one or stepped down.
 
 use stopsign_core::Reaction;
-use stopsign_world::envelope::{Envelope, Kind, Payload};
+use stopsign_world::envelope::{Kind, Payload};
 use stopsign_world::event::{Cause, Fact, Resignation};
 use stopsign_world::host::Machine;
 use stopsign_world::rule::Rule;
@@ -17,15 +17,18 @@ use super::role::{skips_phase_one, unasked, why_phase_one};
 pub(super) fn about_leading(inquiry: Inquiry<'_>, machine: &Machine) -> Option<Explanation> {
     let event = inquiry.world.event();
     let answered = event.envelope().filter(|envelope| envelope.kind() == Kind::PreVoteReply);
-    let own_move = event.facts.iter().find_map(|fact| match *fact {
+    let stepped_down = event.facts.iter().find_map(|fact| match *fact {
         Fact::SteppedDown(resignation) => why_stepped_down(inquiry, machine, resignation),
-        Fact::Sent(Envelope { payload: Payload::PreVote { .. }, .. }) => {
-            Some(why_asked(inquiry, machine))
-        }
-        Fact::Sent(Envelope { payload: Payload::PreVoteReply { stands_by, .. }, .. }) => {
-            why_answered(inquiry, machine, stands_by.is_none())
-        }
         _ => None,
+    });
+    let own_move = stepped_down.or_else(|| {
+        event.outgoing().find_map(|sent| match (sent.payload, &event.cause) {
+            (Payload::PreVote { .. }, Cause::Tick) => Some(why_asked(inquiry, machine)),
+            (Payload::PreVoteReply { stands_by, .. }, _) => {
+                why_answered(inquiry, machine, stands_by.is_none())
+            }
+            _ => None,
+        })
     });
     own_move.or_else(|| answered.and_then(|_| why_held_back(inquiry, machine)))
 }

@@ -174,7 +174,8 @@ fn why_lost(inquiry: Inquiry<'_>, envelope: &Envelope, loss: Loss) -> Vec<Reason
 /// Explains an event that no envelope set off, and that did nothing of note.
 fn why_by_itself(inquiry: Inquiry<'_>) -> Explanation {
     let event = inquiry.world.event();
-    let (least, most) = inquiry.world.setup().timeout;
+    let outlook = event.machine.and_then(|id| inquiry.world.machine(id)?.outlook(event.time));
+    let (least, most) = outlook.map_or(inquiry.world.setup().timeout, |outlook| outlook.range);
     let asks_first = !inquiry.is_off(Rule::AskBeforeCampaign) && !inquiry.world.is_recorded();
     let sends = |kind| event.sent().any(|sent| sent.kind() == kind);
     let cause = match (&event.cause, event.reaction) {

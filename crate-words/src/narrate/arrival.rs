@@ -120,7 +120,7 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
             )
         }
         (Payload::Reply(_, Ok(_)), _) => {
-            let onward = teller.event.sent().find(|sent| sent.kind() == Kind::Reply);
+            let onward = teller.event.outgoing().find(|sent| sent.kind() == Kind::Reply);
             let onward = onward.map(|sent| format!(", and passes it on to {}", sent.to));
             format!("{who} gets {from}’s {}{}.", strong("reply"), onward.unwrap_or_default())
         }

@@ -97,6 +97,7 @@ impl Elector {
             hears: self.hears(now),
             is_asking: self.canvass.is_some(),
             consenting: consenting.map(|voter| voters[voter]).collect(),
+            range: self.patience.range(),
             doublings: self.patience.doublings(),
             round_trip: self.patience.round_trip(),
         }

@@ -14,6 +14,8 @@ pub struct Outlook {
     pub is_asking: bool,
     /// The voters whose recent answer was a yes.
     pub consenting: Vec<NodeId>,
+    /// What its timeouts are drawn from.
+    pub range: (Millis, Millis),
     /// How often failed attempts have doubled its timeout.
     pub doublings: u32,
     /// The measured round trip that its timeout allows for, twice over; or 0.

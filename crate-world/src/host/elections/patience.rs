@@ -45,6 +45,10 @@ impl Patience {
         }
     }
 
+    pub fn range(&self) -> (Millis, Millis) {
+        (self.least, self.most)
+    }
+
     pub fn doublings(&self) -> u32 {
         self.doublings
     }
