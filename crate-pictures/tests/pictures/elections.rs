@@ -1,8 +1,8 @@
 //! What the pictures show of asking, stepping down and relays.
 
 use stopsign_pictures::picture::{ClusterScene, SequenceFilter, sequence_steps};
+use stopsign_scenario::history::History;
 use stopsign_world::envelope::Kind;
-use stopsign_world::history::History;
 
 const CUT_GATEWAY: &str = "campaign 1\nsettle\npropose 1 x\nsettle\npartition 1 | 3\nrun 1s\n\
     call a at 3 put k 1\nrun 100ms";

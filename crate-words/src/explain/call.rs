@@ -1,7 +1,7 @@
 //! Why a call has its result, or still waits.
 
-use stopsign_scenario::history::Summary;
 use stopsign_core::{Role, Slot};
+use stopsign_scenario::history::Summary;
 use stopsign_world::catalog::{CallId, CallState, Datum, Entry, Operation};
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{CallMoment, Cause, Fact, Refusal};

@@ -1,9 +1,9 @@
 //! A call that does not go straight to a working leader: who passed it on, or which rule is missed.
 
 use stopsign_core::Ballot;
+use stopsign_scenario::history::{Mark, Summary};
 use stopsign_world::catalog::CallId;
 use stopsign_world::envelope::{Envelope, Kind};
-use stopsign_world::history::{Mark, Summary};
 use stopsign_world::host::Machine;
 use stopsign_world::rule::Rule;
 

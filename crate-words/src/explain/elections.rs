@@ -1,9 +1,9 @@
 //! Lines on what a voter hears, whom it has asked and how long it waits.
 
 use stopsign_core::{Ballot, NodeId, Role};
+use stopsign_scenario::history::{Mark, Summary};
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::Fact;
-use stopsign_world::history::{Mark, Summary};
 use stopsign_world::host::Machine;
 use stopsign_world::node::NodeView;
 use stopsign_world::rule::Rule;
