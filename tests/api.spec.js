@@ -109,7 +109,7 @@ test("a seed takes the place of the scenario's, as on the command line", async (
   for (const seed of [5, 2n ** 64n - 1n]) {
     const sim = await simulate("seed 2\nchaos 2s", { seed });
     expect(sim.digest()).toBe(JSON.parse(cli("seed 2\nchaos 2s", "run", "--json", "--seed", String(seed))).digest);
-    expect(sim.scenario()).toBe(`format 1\nseed ${seed}\nchaos 2s`);
+    expect(sim.scenario()).toBe(`format 2\nseed ${seed}\nchaos 2s`);
   }
 });
 

@@ -120,7 +120,8 @@ test("clicks become text, and text becomes the run", async ({ app, page }) => {
   const download = page.waitForEvent("download");
   await app.press("Save as a file");
   const saved = readFileSync(await (await download).path(), "utf8");
-  expect(saved).toBe(`format 1\n${await app.editor.inputValue()}`);
+  expect(saved).toBe(await app.editor.inputValue());
+  expect(saved).toMatch(/^format 2\n/);
   expect(String(execFileSync(STOPSIGN, ["run", "-"], { input: saved }))).toContain(": ok");
 });
 

@@ -101,7 +101,7 @@ test("each refusal is shown by name where it happens, with what to do", async ({
   await app.field("Configuration id").fill("1");
   await app.press("Propose it");
   await refused("Configuration_Id_Regression", "Choose a higher id");
-  await app.press("Propose a stop sign");
+  await app.field("Configuration id").fill("2");
   await app.field("n1").uncheck();
   await app.field("n4 new").first().check();
   await app.press("Propose it");

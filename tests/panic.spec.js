@@ -12,5 +12,7 @@ test("after a panic the page says so, and offers the scenario", async ({ page })
   await app.button("Checks").click();
   await expect(page.getByRole("alert")).toContainText("Stopsign has stopped");
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download the scenario" }).click()]);
-  expect(readFileSync(await download.path(), "utf8")).toContain(`${ELECTED}crash 2`);
+  const rescued = readFileSync(await download.path(), "utf8");
+  expect(rescued).toContain(`${ELECTED}crash 2`);
+  expect(rescued).toMatch(/^format 2\n/);
 });

@@ -41,10 +41,10 @@ test("with an error in the editor, Save and Share give what was typed", async ({
   await expect(page.getByRole("alert")).toContainText("crsh");
   const download = page.waitForEvent("download");
   await app.press("Save as a file");
-  expect(readFileSync(await (await download).path(), "utf8")).toBe(typed);
+  expect(readFileSync(await (await download).path(), "utf8")).toBe(`format 2\n${typed}`);
   const other = new App(await context.newPage());
   await other.open(await shared(app, "Link"));
-  await expect(other.editor).toHaveValue(typed);
+  await expect(other.editor).toHaveValue(`format 2\n${typed}`);
   await app.button("Discard the edits").dblclick();
   await expect(app.editor).not.toHaveValue(typed);
   await app.press("Undo");

@@ -1,5 +1,5 @@
-/** The parser refuses more than 4 MB, so there is no need to wait for the rest. */
-const ENOUGH_BYTES = (4 << 20) + 1;
+/** The parser refuses more than 4 MB after a `format` line, so there is no need to wait for the rest. */
+const ENOUGH_BYTES = "format 1\r\n".length + (4 << 20) + 1;
 
 /**
  * The bytes of a scenario file. Its errors are sentences for the reader of the page.
