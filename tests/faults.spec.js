@@ -149,3 +149,30 @@ test("after acting on a later row, the same button is still under the pointer", 
   }
   expect(await app.text()).toMatch(/drop accept from 1 to 3 slot 1\ndrop accept from 1 to 4 slot 1/);
 });
+
+test("a pause, a slow disk and slow or lossy links are set in forms and show in the picture", async ({ app, page }) => {
+  await app.load(ELECTED);
+  await app.onNode(3, "Pause it");
+  await expect(app.node(3).locator(".pause-badge")).toBeVisible();
+  await app.press("Network");
+  const open = (summary) => app.details.getByText(summary, { exact: true }).click();
+  await open("Slow and lossy links");
+  await app.press("Three regions");
+  await expect(page.locator("svg.cluster .link.slow")).toHaveCount(3);
+  await page.getByRole("group", { name: /^Receivers/ }).getByLabel("n2").check();
+  await app.field("Latency or loss").fill("20%");
+  await app.press("Set the links");
+  await expect(page.locator("svg.cluster .link.lossy")).toHaveCount(2);
+  await open("Slow disks and timeouts");
+  await app.press("Set the timeout", "Set the disk");
+  await expect(app.node(1).locator(".drum")).toBeVisible();
+  await open("A steady load");
+  await page.getByRole("group", { name: "Clients call at" }).getByLabel("n2").check();
+  await app.press("Start the load");
+  await app.stepUntil(/waits 50ms for its slow disk/);
+  await open("Chaos of some kinds");
+  await app.field("drop").check();
+  await app.press("Let these strike");
+  await app.press("Close");
+  expect(await app.text()).toMatch(/pause 3\n[^]*loss 20% to 2\ntimeout 1s..2s now\ndisk 1 50ms\nclients at 2 every 100ms\n[^]*chaos 5s with drop\n/);
+});

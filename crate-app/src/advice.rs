@@ -32,7 +32,7 @@ fn likely_proposer(world: &World) -> NodeId {
         let leads = machine.standing() == Standing::Leader;
         let votes = leads || machine.standing() == Standing::Voter;
         let ballot = machine.node().filter(|_| leads).map(|node| node.ballot);
-        (machine.is_up, votes, machine.configuration_id(), ballot)
+        (machine.is_running(), votes, machine.configuration_id(), ballot)
     };
     world.machines().rev().max_by_key(fitness).map_or(NodeId(1), |machine| machine.id)
 }
@@ -94,7 +94,7 @@ pub fn newcomers(world: &World, next: &Reconfiguration) -> Vec<NodeId> {
 pub fn warning_about(world: &World, next: &Reconfiguration) -> Option<String> {
     let voters = next.voters.len();
     let Quorums { read, write } = next.quorums.unwrap_or(Quorums::majorities(voters));
-    let is_down = |id: &&NodeId| world.machine(**id).is_some_and(|machine| !machine.is_up);
+    let is_down = |id: &&NodeId| world.machine(**id).is_some_and(|machine| !machine.is_running());
     let down: Vec<_> = next.voters.iter().filter(is_down).collect();
     let (running, needed) = (voters - down.len(), usize::from(read.max(write)));
     (!down.is_empty() && running < needed).then(|| {

@@ -6,6 +6,7 @@ pub mod api;
 pub mod ended_calls;
 pub mod link;
 pub mod model;
+pub mod regions;
 pub mod session;
 pub mod storage;
 pub mod viewpoint;

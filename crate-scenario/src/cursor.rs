@@ -216,7 +216,12 @@ impl<'a> Cursor<'a> {
             self.take(word.len());
             return Ok(choice);
         }
-        let names: Vec<_> = choices.map(|(name, _)| name.as_ref().to_owned()).collect();
+        let mut names = Vec::new();
+        for name in choices.map(|(name, _)| name.as_ref().to_owned()) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
         match (suggestion(word, names.iter().map(String::as_str)), &names[..]) {
             (Some(help), _) => self.blame_next(what, &help),
             (None, [only]) => self.expected(what, &format!("write `{only}`")),

@@ -100,6 +100,10 @@ impl Conditions {
         found.unwrap_or(Share::NONE)
     }
 
+    pub fn has_loss(&self) -> bool {
+        self.0.iter().any(|condition| matches!(condition, Condition::Loss(_, Share(1..))))
+    }
+
     /// 0 for a disk that takes no time.
     #[inline]
     pub fn sync_time(&self, id: NodeId) -> Millis {

@@ -109,6 +109,7 @@ export interface State {
 export interface NodeState {
   id: number;
   standing: "leader" | "voter" | "learner" | "joining" | "removed" | "down";
+  paused: boolean;
   /** `null` while joining or down. */
   configuration: number | null;
   /** As `round.node`. */

@@ -81,6 +81,7 @@ impl<'a> State<'a> {
 struct Node<'a> {
     id: NodeId,
     standing: &'static str,
+    paused: bool,
     configuration: Option<u32>,
     promised: Option<String>,
     leader: Option<NodeId>,
@@ -103,6 +104,7 @@ impl<'a> Node<'a> {
         Self {
             id: machine.id,
             standing: machine.standing().into(),
+            paused: machine.is_paused,
             configuration: machine.state().map(|state| state.configuration.id),
             promised: promised.map(|ballot| ballot.to_string()),
             leader: machine.node().and_then(|node| node.leader_hint),

@@ -69,6 +69,8 @@ pub enum Change {
     Act(Action),
     /// Acts on an envelope, or else delivers it.
     ActOn(EnvelopeId, Option<Intervention>),
+    /// Sets the latencies of so many regions.
+    SpreadOverRegions(usize),
     RunUntil(Goal),
     ExpectThisState,
     Edit(String),

@@ -4,7 +4,7 @@ use stopsign_scenario::{in_format, parse_action};
 use stopsign_world::action::Action;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::counted;
-use stopsign_world::world::World;
+use stopsign_world::world::{ActionError, World};
 
 use super::focus::Focus;
 use super::job::{Job, Purpose, Task};
@@ -13,6 +13,7 @@ use super::message::{Branching, Change, Load, Message, Move, Notify, Show};
 use super::playback::Playing;
 use super::state::Model;
 use super::{loading, travel};
+use crate::regions::spread_over;
 use crate::session::{Goal, Session};
 use crate::viewpoint::{Compared, View};
 
@@ -81,6 +82,12 @@ fn change_run(model: &mut Model, change: Change) {
         Change::ActOn(id, intervention) => {
             act(model, |world| world.network().action_on(id, intervention))
         }
+        Change::SpreadOverRegions(count) => act_on_session(model, |session| {
+            let ids: Vec<_> = session.world().machines().map(|machine| machine.id).collect();
+            spread_over(count, &ids)
+                .into_iter()
+                .try_for_each(|action| session.act(|_| Some(action)))
+        }),
         Change::RunUntil(goal) => run_until(model, goal),
         Change::ExpectThisState => expect_this_state(model),
         Change::Edit(text) => model.subject.change(|session| session.set_draft(&text)),
@@ -113,6 +120,11 @@ fn act_checked(model: &mut Model, action: &Action) {
 }
 
 fn act(model: &mut Model, choose: impl FnOnce(&World) -> Option<Action>) {
+    act_on_session(model, |session| session.act(choose));
+}
+
+/// All that `deed` does is one change to undo.
+fn act_on_session(model: &mut Model, deed: impl FnOnce(&mut Session) -> Result<(), ActionError>) {
     let mut session = model.session().clone();
     if let Some(study) = model.study().filter(|_| model.is_on_lesson()) {
         match study.is_challenge() && session.step() == study.current().first_step {
@@ -121,7 +133,7 @@ fn act(model: &mut Model, choose: impl FnOnce(&World) -> Option<Action>) {
         }
     }
     let was_playing = model.playback.stop().is_some();
-    if let Err(error) = session.act(choose) {
+    if let Err(error) = deed(&mut session) {
         return model.notices.refuse(&error);
     }
     session.join_changes_since(model.session());

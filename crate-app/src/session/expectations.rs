@@ -20,6 +20,7 @@ pub(super) fn describing(world: &World) -> Vec<Expectation> {
 
     let sorts = [
         NodeClaim::Standing(Standing::Down),
+        NodeClaim::Paused,
         NodeClaim::Configuration(0),
         NodeClaim::Applied(Count::Exactly(0)),
         NodeClaim::Seal(Seal::Open),

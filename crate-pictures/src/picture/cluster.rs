@@ -6,9 +6,10 @@ use stopsign_core::Seal;
 use stopsign_world::selection::Selection;
 
 use super::flights::draw_flights;
+use super::links::draw_links;
 use super::motion::{Motion, Positions, appear};
-use super::ring::{COMPACT_LABEL, CROWD, LABEL, LINE_HEIGHT, Ring};
-use super::{Bubble, ClusterScene, Connection, Fate, NodeFigure, NodeLook};
+use super::ring::{COMPACT_LABEL, LABEL, LINE_HEIGHT, Ring};
+use super::{Bubble, ClusterScene, DiskLook, Fate, NodeFigure, NodeLook};
 use crate::geometry::{Area, Point, Room, Size, Within, point, px};
 use crate::lettering::text_width;
 use crate::shape::{Canvas, Key, Shape};
@@ -27,10 +28,7 @@ pub fn draw_cluster(
     let labels: Vec<_> =
         ring.seats.iter().map(|&seat| place_label(seat, &ring, &mut room)).collect();
 
-    scene
-        .connections
-        .iter()
-        .for_each(|connection| draw_connection(&mut canvas, connection, scene, &ring));
+    draw_links(&mut canvas, scene, &ring, &mut room);
     for flight in scene.flights.iter().filter(|flight| flight.label.is_some()) {
         let ends =
             [flight.from, flight.to].map(|id| scene.nodes.iter().position(|node| node.id == id));
@@ -74,7 +72,9 @@ pub fn draw_cluster(
 }
 
 fn description(node: &NodeFigure) -> String {
-    format!("{}: {}", node.id, node.heading.join(" · "))
+    let pause = if node.is_paused { ", paused" } else { "" };
+    let disk = if node.disk == DiskLook::Instant { "" } else { ", slow disk" };
+    format!("{}: {}{pause}{disk}", node.id, node.heading.join(" · "))
 }
 
 /// Spots around `seat` for a box of `size`, those that face `preferred` first.
@@ -115,29 +115,6 @@ fn place_bubble(seat: Point, name: &str, note: &str, ring: &Ring, room: &mut Roo
     area
 }
 
-fn draw_connection(
-    canvas: &mut Canvas,
-    connection: &Connection,
-    scene: &ClusterScene,
-    ring: &Ring,
-) {
-    let [one, other] = connection.ends.map(|index| ring.seats[index]);
-    let [first, second] = connection.ends.map(|index| scene.nodes[index].id);
-    let key = |role| Key::of(role, Selection::Node(first)).numbered(second.0);
-    let near = |end: Point, far: Point| end + (far - end).unit() * (ring.node_radius + 18.0);
-    let (class, cross) = match connection.cut_towards {
-        [true, true] => ("link severed", Some(one.towards(other, 0.5))),
-        [true, false] => ("link", Some(near(one, other))),
-        [false, true] => ("link", Some(near(other, one))),
-        [false, false] if ring.seats.len() > CROWD => ("link faint", None),
-        [false, false] => ("link", None),
-    };
-    canvas.keyed(key("connection")).line(class, one, other);
-    if let Some(at) = cross {
-        canvas.keyed(key("cut")).cross("cut", at, 4.0);
-    }
-}
-
 fn draw_node(
     canvas: &mut Canvas,
     node: &NodeFigure,
@@ -148,8 +125,9 @@ fn draw_node(
     let radius = ring.node_radius;
     let look: &str = node.look.into();
     let class = format!(
-        "node {look} {}{}",
+        "node {look} {}{}{}",
         node.hue.class(),
+        if node.is_paused { " paused" } else { "" },
         if ring.is_compact { " compact" } else { "" }
     );
     let pick = Selection::Node(node.id);
@@ -182,10 +160,28 @@ fn draw_node(
             let class = if node.seal == Seal::Decided { "stop decided" } else { "stop pending" };
             canvas.part("seal").octagon(class, seat + point(0.76, -0.76) * radius.max(21.0), 10.0);
         }
+        draw_hold_ups(canvas, node, seat, radius.max(21.0) * 0.76);
         if let Some(label) = label {
             draw_label(canvas, node, seat, label);
         }
     });
+}
+
+/// Badges at the lower corners, `reach` across and down from `seat`: two bars, and a drum.
+fn draw_hold_ups(canvas: &mut Canvas, node: &NodeFigure, seat: Point, reach: f32) {
+    if node.is_paused {
+        let at = seat + point(-reach, reach);
+        canvas.part("pause").group("pause-badge", None, |canvas| {
+            canvas.circle("", at, 10.0);
+            canvas.path("", format_args!("M{}v9m5.5 0v-9", at - point(2.75, 4.5)));
+        });
+    }
+    if node.disk != DiskLook::Instant {
+        let class = if node.disk == DiskLook::Syncing { "drum syncing" } else { "drum" };
+        let corner = seat + point(reach - 8.0, reach - 5.0);
+        let outline = format_args!("M{corner}a8 3 0 0 1 16 0v10a8 3 0 0 1-16 0Za8 3 0 0 0 16 0");
+        canvas.part("disk").path(class, outline);
+    }
 }
 
 fn draw_label(canvas: &mut Canvas, node: &NodeFigure, seat: Point, label: Area) {

@@ -4,10 +4,12 @@ use stopsign_core::{Ballot, NodeId, Role, Seal};
 use stopsign_words::narrate::{request_label, short_entry_label, stamped_label, standing_label};
 use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
+use stopsign_world::condition::Share;
 use stopsign_world::envelope::{Envelope, EnvelopeId, Kind};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::selection::Selection;
+use stopsign_world::time::{Millis, Span, SpanRange};
 use stopsign_world::world::World;
 
 use super::Hue;
@@ -43,6 +45,8 @@ pub struct NodeFigure {
     pub seal: Seal,
     /// How far its timer has run, from 0 to 1.
     pub timer: Option<f32>,
+    pub is_paused: bool,
+    pub disk: DiskLook,
     /// It is the machine of this step.
     pub is_acting: bool,
     pub is_selected: bool,
@@ -60,12 +64,47 @@ pub enum NodeLook {
     Down,
 }
 
-/// A line between two nodes, by their indexes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiskLook {
+    Instant,
+    Slow,
+    Syncing,
+}
+
+/// A line between two nodes, by their indexes.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Connection {
     pub ends: [usize; 2],
     /// Whether traffic towards each end is lost.
     pub cut_towards: [bool; 2],
+    pub trouble_towards: [LinkTrouble; 2],
+}
+
+/// How one direction of a link differs from the set-up's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkTrouble {
+    /// Only if it is slower.
+    pub latency: Option<(Millis, Millis)>,
+    pub loss: Option<Share>,
+}
+
+impl LinkTrouble {
+    fn of(world: &World, from: NodeId, to: NodeId) -> Self {
+        let conditions = world.conditions();
+        Self {
+            latency: conditions
+                .latency(from, to)
+                .filter(|(_, most)| *most > world.setup().latency.1),
+            loss: Some(conditions.loss(from, to)).filter(|&share| share != Share::NONE),
+        }
+    }
+
+    /// `80ms`, `20% lost`, both or nothing.
+    pub fn label(&self) -> String {
+        let latency = self.latency.map(|range| SpanRange(range).to_string());
+        let loss = self.loss.map(|share| format!("{share} lost"));
+        Vec::from_iter(latency.into_iter().chain(loss)).join(" · ")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
@@ -143,6 +182,12 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
         notes: notes(machine, world),
         seal: machine.seal(),
         timer,
+        is_paused: machine.is_paused,
+        disk: match world.conditions().sync_time(machine.id) {
+            _ if machine.disk.sync_ends_at().is_some() => DiskLook::Syncing,
+            0 => DiskLook::Instant,
+            _ => DiskLook::Slow,
+        },
         is_acting: world.event().machine == Some(machine.id)
             && (!world.event().is_quiet() || world.is_recorded()),
         is_selected: matches!(selection, Some(Selection::Node(id) | Selection::Slot(_, Some(id))) if id == machine.id),
@@ -194,7 +239,14 @@ fn notes(machine: &Machine, world: &World) -> Vec<String> {
         call.live_route().map_or(format!("{name} waits"), |route| format!("{name} → {}", route.to))
     });
     let request = request_label(machine, world).map(String::from);
-    request.or(state).into_iter().chain(seal).chain(call).take(2).chain(doom).collect()
+    let sync_time = world.conditions().sync_time(machine.id);
+    let disk = (sync_time > 0).then(|| format!("disk {}", Span(sync_time)));
+    let pause = machine.is_paused.then(|| match machine.backlog() {
+        0 => "paused".into(),
+        count => format!("paused · {count} queued"),
+    });
+    let usual = request.or(state).into_iter().chain(seal).chain(call).take(2);
+    usual.chain(disk).chain(pause).chain(doom).collect()
 }
 
 fn connections(world: &World) -> Vec<Connection> {
@@ -214,8 +266,10 @@ fn connections(world: &World) -> Vec<Connection> {
     let connection = |ends: [usize; 2]| {
         let [one, other] = ends.map(|index| machines[index]);
         let cut_towards = [is_cut(other, one), is_cut(one, other)];
+        let trouble_towards =
+            [LinkTrouble::of(world, other.id, one.id), LinkTrouble::of(world, one.id, other.id)];
         (counts_on(one, other) || counts_on(other, one) || cut_towards.contains(&true))
-            .then_some(Connection { ends, cut_towards })
+            .then_some(Connection { ends, cut_towards, trouble_towards })
     };
     pairs.filter_map(connection).collect()
 }
@@ -225,6 +279,7 @@ fn flights(world: &World, selection: Option<Selection>, label_quiet: bool) -> Ve
     let mut ended: Vec<(&Envelope, Fate)> = match &event.cause {
         Cause::Arrived(envelope) if event.refusal.is_some() => vec![(envelope, Fate::Refused)],
         Cause::Arrived(envelope) => vec![(envelope, Fate::Arrived)],
+        Cause::Queued(envelope) => vec![(envelope, Fate::Arrived)],
         Cause::Lost(envelope, _) => vec![(envelope, Fate::Lost)],
         Cause::Intervened(Intervention::Drop) => {
             event.touched().map(|envelope| (envelope, Fate::Lost)).collect()

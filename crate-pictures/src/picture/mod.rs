@@ -8,6 +8,7 @@ mod cluster;
 mod cluster_scene;
 mod flights;
 mod hue;
+mod links;
 mod motion;
 mod ring;
 mod sequence;
@@ -20,7 +21,9 @@ mod slots_scene;
 
 pub use crate::geometry::Size;
 pub use cluster::draw_cluster;
-pub use cluster_scene::{Bubble, ClusterScene, Connection, Fate, Flight, NodeFigure, NodeLook};
+pub use cluster_scene::{
+    Bubble, ClusterScene, Connection, DiskLook, Fate, Flight, LinkTrouble, NodeFigure, NodeLook,
+};
 pub use hue::Hue;
 pub use motion::{Motion, Positions};
 pub use ring::CROWD;

@@ -31,6 +31,7 @@ pub enum LaneLook {
     Outside,
     Member,
     Leader,
+    Paused,
     Down,
 }
 
@@ -101,7 +102,7 @@ fn symbol(event: &Event) -> RowSymbol {
     let has = |test: fn(&Fact) -> bool| event.facts.iter().any(test);
     match event.cause {
         Cause::Lost(..) | Cause::Intervened(Intervention::Drop) => RowSymbol::Lost,
-        Cause::Intervened(_) => RowSymbol::Intervened,
+        Cause::Intervened(_) | Cause::Queued(_) => RowSymbol::Intervened,
         _ if has(|fact| matches!(fact, Fact::Violated(_) | Fact::Differs(_))) => {
             RowSymbol::Violation
         }
@@ -122,9 +123,9 @@ fn label(world: &World) -> Option<String> {
     let (event, catalog) = (world.event(), world.catalog());
     let short = |entry| short_entry_label(entry, catalog, 12);
     Some(match event.cause {
-        Cause::Arrived(ref envelope) | Cause::Lost(ref envelope, _) => {
-            envelope_label(&envelope.payload, catalog)
-        }
+        Cause::Arrived(ref envelope)
+        | Cause::Queued(ref envelope)
+        | Cause::Lost(ref envelope, _) => envelope_label(&envelope.payload, catalog),
         Cause::Intervened(_) => match event.touched().count() {
             1 => envelope_label(&event.touched().next()?.payload, catalog),
             count => counted(count, "envelope"),
@@ -132,7 +133,9 @@ fn label(world: &World) -> Option<String> {
         Cause::Propose(entry) => format!("propose {}", short(entry)),
         Cause::Call(id, CallMoment::Opened) => shortened(&call_label(id, catalog), 24),
         Cause::Call(id, CallMoment::Deadline) => format!("deadline {}", short(Entry::Call(id))),
-        Cause::Call(id, CallMoment::RouteFound) => format!("offer {}", short(Entry::Call(id))),
+        Cause::Call(id, CallMoment::RouteFound | CallMoment::Resumed) => {
+            format!("offer {}", short(Entry::Call(id)))
+        }
         Cause::Call(id, CallMoment::Relay) => format!("relay {}", short(Entry::Call(id))),
         Cause::Call(id, _) => format!("retry {}", short(Entry::Call(id))),
         Cause::Reconfigure(_) => "stop sign".into(),
@@ -143,6 +146,9 @@ fn label(world: &World) -> Option<String> {
         Cause::Crash => "crash".into(),
         Cause::ArmCrash(_) => "crash armed".into(),
         Cause::Restart => "restart".into(),
+        Cause::Pause => "pause".into(),
+        Cause::Resume => "resume".into(),
+        Cause::Synced => "sync ends".into(),
         Cause::Wipe => "wipe".into(),
         Cause::Trim => "trim".into(),
         Cause::Instructed(instruction) => instruction_label(instruction),
@@ -187,6 +193,7 @@ fn outcome(world: &World, machine: Option<&Machine>) -> Option<String> {
             Fact::Chosen { .. } if world.event().reaction == Reaction::Voted => {
                 (2, "votes: chosen".into())
             }
+            Fact::AwaitsSync { .. } => (3, "awaits disk".into()),
             Fact::Offered(_, route) | Fact::PassedOn(_, route) => (1, format!("to {}", route.to)),
             Fact::Sent(ref sent) => match sent.payload {
                 Payload::PreVote { .. } => (0, "asks first".into()),
@@ -205,6 +212,7 @@ fn reaction(event: &Event) -> &'static str {
         |sent: &Envelope| matches!(sent.kind(), Kind::HeartbeatAck | Kind::CommitAck);
     match (&event.cause, event.reaction) {
         (Cause::Lost(_, Loss::Cut), _) => "link cut",
+        (Cause::Queued(_), _) => "queued",
         (Cause::Lost(..), _) => "lost",
         (Cause::Intervened(Intervention::Drop), _) => "dropped",
         (Cause::Intervened(Intervention::Duplicate), _) => "duplicated",

@@ -96,11 +96,14 @@ impl SequenceScene {
             let then = &playhead.world;
             let event = then.event();
             let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
-            let ended = event.envelope().into_iter().chain(event.touched().filter(|_| dropped));
+            let queued =
+                if let Cause::Queued(envelope) = &event.cause { Some(envelope) } else { None };
+            let ended =
+                event.envelope().or(queued).into_iter().chain(event.touched().filter(|_| dropped));
             let arrows =
                 ended.take(MOST_IN_FLIGHT).filter_map(|envelope| plotter.arrow(envelope, index));
             scene.arrows.extend(arrows.map(|arrow| match event.cause {
-                Cause::Arrived(_) => arrow,
+                Cause::Arrived(_) | Cause::Queued(_) => arrow,
                 Cause::Lost(_, Loss::ReceiverDown) => Arrow { is_lost: true, ..arrow },
                 _ => arrow.cut_short(),
             }));
@@ -177,6 +180,7 @@ impl Plotter<'_> {
     fn states(&self, then: &World) -> Vec<LaneState> {
         let state = |machine: &Machine| LaneState {
             look: match machine.standing() {
+                _ if machine.is_paused => LaneLook::Paused,
                 Standing::Leader => LaneLook::Leader,
                 Standing::Voter | Standing::Learner => LaneLook::Member,
                 Standing::Joining | Standing::Removed => LaneLook::Outside,

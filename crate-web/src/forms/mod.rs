@@ -2,6 +2,7 @@
 
 mod branches;
 mod cluster;
+mod conditions;
 mod export;
 pub mod fields;
 mod help;

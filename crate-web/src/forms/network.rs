@@ -1,4 +1,4 @@
-//! Cutting and healing the network.
+//! Cutting and healing the network, and the way to its other troubles.
 
 use stopsign_app::model::Change;
 use stopsign_core::NodeId;
@@ -7,6 +7,7 @@ use stopsign_world::envelope::Pattern;
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 
+use super::conditions;
 use super::fields::{Fields, choice, on_submit, ticks};
 use crate::views::Page;
 
@@ -42,6 +43,10 @@ pub fn Network(page: &Page) -> Html {
         )
     };
     let cuts = world.network().cuts();
+    let listed_cut = |cut: &Cut| {
+        let lift = page.button("link", "Lift", Change::Act(Action::Unblock(cut.clone())).into());
+        html! { <li>{harmless(&cut.to_string())}{" "}{lift}</li> }
+    };
     html! {
         <>
             <form onsubmit={partition} oninput={move |event: InputEvent| Fields::of(&event).into_iter().for_each(|fields| set_side.set(fields.ids("side")))}>
@@ -52,11 +57,16 @@ pub fn Network(page: &Page) -> Html {
                 { end("From", "from", ids[0]) }{ end("To", "to", ids[1.min(ids.len() - 1)]) }
                 <button class="small">{"Cut one way"}</button>
             </form>
-            <ul class="records" aria-label="Cuts in force">{ for cuts.iter().map(|cut| html! { <li>{harmless(&cut.to_string())}</li> }) }</ul>
+            <ul class="records" aria-label="Cuts in force">{ for cuts.iter().map(listed_cut) }</ul>
             <div class="buttons">
                 <button type="button" class="primary" disabled={cuts.is_empty()} onclick={page.on(Change::Act(Action::Heal).into())}>{"Heal"}</button>
                 { page.button("", "5 s of chaos", Change::Act(Action::Chaos(5000, Default::default())).into()) }
             </div>
+            { conditions::links(page) }
+            { conditions::machines(page) }
+            { conditions::clients(page) }
+            { conditions::chaos(page) }
+            { conditions::in_force(page) }
         </>
     }
 }

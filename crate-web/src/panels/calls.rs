@@ -54,6 +54,7 @@ fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
 
 fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
     let route = match open.live_route() {
+        None if open.is_queued => "queued behind a pause".into(),
         None => "no route yet".into(),
         Some(route) if route.to == call.gateway => {
             format!("route: its own core, in C{}", route.configuration)

@@ -67,6 +67,9 @@ fn actions(page: &Page, machine: &Machine) -> Html {
     if !machine.is_up {
         return html! { <>{ act("Restart", Action::Restart(at)) }{wipe}</> };
     }
+    if machine.is_paused {
+        return html! { <>{ act("Resume", Action::Resume(at)) }{ act("Crash", Action::Crash(at)) }{wipe}</> };
+    }
     let ahead =
         world.machines().filter(|other| other.configuration_id() > machine.configuration_id());
     let source = ahead.rev().max_by_key(|other| other.configuration_id()).map(|other| other.id);
@@ -75,6 +78,7 @@ fn actions(page: &Page, machine: &Machine) -> Html {
             { page.button("small", "Propose", Show::Form(Some(Form::Propose)).into()) }
             { act("Campaign", Action::Campaign(at)) }
             { act("Crash", Action::Crash(at)) }
+            { act("Pause it", Action::Pause(at)) }
             { act("Isolate", Action::Cut(Cut::Isolate(at))) }
             { act("Hand over", Action::Handover { at, from: None }) }
             if let Some(from) = source { { act(&format!("Hand over from {from}"), Action::Handover { at, from: Some(from) }) } }

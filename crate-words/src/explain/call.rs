@@ -5,6 +5,7 @@ use stopsign_scenario::history::Summary;
 use stopsign_world::catalog::{CallId, CallState, Datum, Entry, Operation};
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{CallMoment, Cause, Fact, Refusal};
+use stopsign_world::limits::MAX_LOAD_AT_A_GATEWAY;
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
@@ -14,8 +15,9 @@ use stopsign_world::time::Span;
 use super::answer::{Explanation, Reason, answer, remark};
 use super::detour::{hindrance, last_relay, relay};
 use super::envelope::fates_of;
+use super::hold_ups::hold_up;
 use super::holding::unapplied_anywhere;
-use super::inquiry::Inquiry;
+use super::inquiry::{Inquiry, Past};
 use super::slot::{choice_in, ending, missing_votes, who_voted};
 use crate::narrate::{alarm, call_label, call_result, code, is_abandoned, strong, with_off};
 
@@ -38,6 +40,8 @@ pub(super) fn about_call(inquiry: Inquiry<'_>, id: CallId) -> Vec<Explanation> {
         CallState::Pending => {
             reasons.extend(whereabouts(inquiry, id));
             reasons.extend(hindrance(inquiry, id));
+            let syncing = inquiry.world.machines().filter(|machine| machine.is_running());
+            reasons.extend(syncing.filter_map(|machine| hold_up(inquiry, machine)).take(2));
             reasons.extend(gateway_plan(inquiry, id));
             format!("Why does {label} still wait?")
         }
@@ -173,6 +177,11 @@ fn failure(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
         Cause::Call(_, CallMoment::Deadline) => {
             format!("The deadline of {} passed", Span(inquiry.world.setup().deadline))
         }
+        _ if ended.has(|fact| matches!(fact, Fact::TurnedAway(_))) => {
+            let text =
+                format!("{gateway} had {MAX_LOAD_AT_A_GATEWAY} calls open, so nothing was sent.");
+            return vec![inquiry.line(ended.steps(), text)];
+        }
         _ if ended.has(|fact| matches!(fact, Fact::Crashed(_))) => format!("{gateway} crashed"),
         _ => {
             return vec![
@@ -232,7 +241,16 @@ fn whereabouts(inquiry: Inquiry<'_>, id: CallId) -> Vec<Reason> {
             _ => None,
         }));
     } else if call.state != CallState::Pending && inquiry.is_thorough() {
-        reasons.push(remark(format!("{gateway} knew of no leader to send it to.")));
+        let was_queued = |then: Past| {
+            let mut open =
+                then.machine(gateway).into_iter().flat_map(|machine| machine.open_calls());
+            open.any(|open| open.id == id && open.is_queued)
+        };
+        let at_the_end = book.ended_in.and_then(|step| inquiry.at(step - 1));
+        reasons.push(remark(match at_the_end.is_some_and(was_queued) {
+            true => format!("{gateway} was paused, and never looked at it."),
+            false => format!("{gateway} knew of no leader to send it to."),
+        }));
     }
     let copies = copies_of(inquiry, id);
     if copies.is_empty() {
@@ -285,6 +303,8 @@ fn gateway_plan(inquiry: Inquiry<'_>, id: CallId) -> Option<Reason> {
             node.role == Role::Follower || inquiry.is_off(Rule::FollowHighestBallot)
         });
     Some(remark(match (open.grace, open.resend_at) {
+        _ if machine.is_paused => format!("{who} is paused. The client gives up in {deadline}."),
+        _ if open.is_queued => format!("{who} has resumed, and first handles what came earlier."),
         _ if open.awaits_route && machine.state().is_some() && !needs_a_leader => {
             format!("{who} has just found a route, and offers it next.")
         }

@@ -11,6 +11,7 @@ use stopsign_world::text::listed;
 use stopsign_world::time::Step;
 
 use super::answer::{Explanation, Reason, answer, remark};
+use super::hold_ups::link_latency;
 use super::inquiry::Inquiry;
 use crate::narrate::{alarm, code, envelope_label, strong};
 
@@ -89,7 +90,12 @@ pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explan
     else {
         return Vec::new();
     };
-    let mut reasons = lead_up(inquiry, envelope.sent_in);
+    let mut reasons = lead_up(inquiry, envelope.made_in);
+    reasons.extend(
+        (envelope.made_in < envelope.sent_in)
+            .then(|| inquiry.line(envelope.sent_in, "It left when the sync ended.")),
+    );
+    reasons.extend(link_latency(inquiry, &envelope));
     reasons.push(remark(purpose(&envelope)));
     reasons.extend(fates_of(inquiry, std::slice::from_ref(&envelope)));
     let label = code(envelope_label(&envelope.payload, inquiry.world.catalog()));

@@ -10,7 +10,7 @@ use stopsign_scenario::Playhead;
 use stopsign_scenario::history::{Clue, History, Mark, Summary};
 use stopsign_world::action::Cut;
 use stopsign_world::catalog::{ConfigurationKey, Entry};
-use stopsign_world::event::Fact;
+use stopsign_world::event::{Cause, Fact};
 use stopsign_world::limits::MAX_VOTERS;
 use stopsign_world::rule::Rule;
 use stopsign_world::time::Step;
@@ -213,8 +213,16 @@ impl<'a> Inquiry<'a> {
         self.world.network().cuts().iter().find(|cut| cut.severs(from, to))
     }
 
-    /// When `id` went down, if it is down.
+    /// When `id` went down or was paused, if it is not running.
     pub fn downfall(&self, id: NodeId) -> Option<Reason> {
+        if self.world.machine(id)?.is_paused {
+            let may_pause =
+                |summary: &Summary| summary.envelope().is_none() && summary.call().is_none();
+            let pauses = |then: &Past| matches!(then.event().cause, Cause::Pause);
+            let step =
+                self.latest(Some(id), self.so_far(), &may_pause, &pauses).map(|then| then.steps());
+            return Some(self.line(step, format!("{id} was paused, and has not resumed.")));
+        }
         let is_wiped = self.world.machine(id).filter(|machine| !machine.is_up)?.is_wiped;
         let (mark, words) = match is_wiped {
             true => (Mark::Wiped, "had its disk wiped"),

@@ -7,6 +7,7 @@ use stopsign_world::rule::Rule;
 
 use super::answer::{Reason, remark};
 use super::configuration::{BY_HAND, entrance, not_joined, rescue};
+use super::hold_ups::hold_up;
 use super::holding::{how_decided, own_vote, unheard};
 use super::inquiry::Inquiry;
 use super::role::why_down;
@@ -27,6 +28,10 @@ pub(super) fn unapplied(inquiry: Inquiry<'_>, slot: Slot, machine: &Machine) -> 
             vec![remark(format!("{id} is still in C{}, which ends below slot {slot}.", own.id))];
         reasons.extend(not_handed_over(inquiry, machine));
         return reasons;
+    }
+    let is_released = machine.node().is_some_and(|node| node.prefix >= slot);
+    if let Some(reason) = hold_up(inquiry, machine).filter(|_| machine.is_paused || is_released) {
+        return vec![reason];
     }
     let next = machine.applied() + 1;
     let knows = machine

@@ -10,6 +10,7 @@ mod configuration;
 mod detour;
 mod elections;
 mod envelope;
+mod hold_ups;
 mod holding;
 mod inquiry;
 mod lag;

@@ -1,11 +1,12 @@
 //! The questions that a picked slot, cell or machine raises.
 
 use stopsign_core::{NodeId, Seal, Slot, SlotState};
-use stopsign_world::host::Standing;
+use stopsign_world::host::{Machine, Standing};
 use stopsign_world::observer::Tally;
 
 use super::answer::{Explanation, answer};
 use super::configuration::{not_joined, why_in_configuration, why_safe_or_not, why_sealed};
+use super::hold_ups::{unsaved_votes, why_held_up};
 use super::holding::{acquisition, unapplied_anywhere};
 use super::inquiry::Inquiry;
 use super::lag::{not_handed_over, unapplied};
@@ -28,7 +29,13 @@ pub(super) fn about_slot(inquiry: Inquiry<'_>, slot: Slot) -> Vec<Explanation> {
                 all.push(answer(question, unapplied_anywhere(inquiry, slot, tally)));
             }
         }
-        None => all.push(why_not_chosen(inquiry, slot)),
+        None => match unsaved_votes(inquiry, slot) {
+            unsaved if unsaved.is_empty() => all.push(why_not_chosen(inquiry, slot)),
+            unsaved => {
+                all.push(answer(format!("What does slot {slot} wait for?"), unsaved));
+                all.extend(leading_tally(inquiry, slot).map(|_| why_not_chosen(inquiry, slot)));
+            }
+        },
     }
     let abandoned =
         observer.choices.tallies(slot).filter(|tally| is_abandoned(inquiry.world, slot, tally));
@@ -84,6 +91,11 @@ pub(super) fn about_cell(inquiry: Inquiry<'_>, slot: Slot, id: NodeId) -> Vec<Ex
 
 pub(super) fn about_machine(inquiry: Inquiry<'_>, id: NodeId) -> Vec<Explanation> {
     let Some(machine) = inquiry.world.machine(id) else { return Vec::new() };
+    why_held_up(inquiry, machine).into_iter().chain(about_standing(inquiry, machine)).collect()
+}
+
+fn about_standing(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Explanation> {
+    let id = machine.id;
     let node = match (machine.standing(), machine.node()) {
         (Standing::Down, _) => return vec![why_down(inquiry, machine)],
         (Standing::Removed, _) => {

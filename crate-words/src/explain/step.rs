@@ -13,6 +13,7 @@ use super::answer::{Explanation, Reason, answer, remark};
 use super::call::about_call;
 use super::configuration::{why_in_configuration, why_sealed};
 use super::envelope::lead_up;
+use super::hold_ups::{lossy_link, slow_disk, why_held_up};
 use super::inquiry::Inquiry;
 use super::lag::unapplied;
 use super::leadership::{about_leading, why_campaigned};
@@ -37,6 +38,9 @@ pub(super) fn about_step(inquiry: Inquiry<'_>) -> Vec<Explanation> {
         all.extend(why_nacked(inquiry, machine));
         all.extend(about_leading(inquiry, machine));
         all.extend(about_news(inquiry, machine));
+        if matches!(event.cause, Cause::Queued(_)) || event.awaits_sync_until().is_some() {
+            all.extend(why_held_up(inquiry, machine));
+        }
     }
     if let Cause::Lost(envelope, loss) = &event.cause {
         all.push(answer("Why was this envelope lost?", why_lost(inquiry, envelope, *loss)));
@@ -166,6 +170,7 @@ fn why_lost(inquiry: Inquiry<'_>, envelope: &Envelope, loss: Loss) -> Vec<Reason
                 format!("{} is in force, and swallows it.", code(cut)),
             ))
         }
+        (Loss::Chance, _) => lossy_link(inquiry, envelope),
         _ => inquiry.downfall(envelope.to),
     });
     reasons
@@ -184,6 +189,9 @@ fn why_by_itself(inquiry: Inquiry<'_>) -> Explanation {
             "Every {} each running machine gets a tick. A tick that does something is a step of its own.",
             Span(TICK)
         ),
+        (Cause::Synced, _) => {
+            "A node may tell nobody of a promise or a vote that a crash could still make it forget."
+        }
         (Cause::StatusTimer, _) => &format!(
             "A host repeats its status every {} until every member has answered, and a learner keeps asking.",
             Span(STATUS_INTERVAL)
@@ -217,7 +225,9 @@ fn why_by_itself(inquiry: Inquiry<'_>) -> Explanation {
             "Nothing in the protocol led to it: it was done from outside, by hand or by the scenario."
         }
     };
-    let mut reasons = Vec::from_iter(inquiry.retold(inquiry.now()));
+    let syncer = event.machine.filter(|_| matches!(event.cause, Cause::Synced));
+    let disk = syncer.and_then(|id| slow_disk(inquiry, inquiry.world.machine(id)?));
+    let mut reasons = Vec::from_iter(disk.into_iter().chain(inquiry.retold(inquiry.now())));
     reasons.push(remark(cause));
     if event.reaction == Reaction::Resent && sends(Kind::Commit) {
         reasons.extend(inquiry.blame(

@@ -108,6 +108,9 @@ fn tell_surroundings(world: &World) -> String {
         }
         Cause::Unblocked(cut) => format!("The cut {} is lifted.", code(cut)),
         Cause::Set(condition) => setting(condition),
+        Cause::Healed if world.conditions().has_loss() => {
+            "The cuts heal, but lossy links stay lossy.".into()
+        }
         Cause::Healed => "The network heals.".into(),
         Cause::Start => {
             let first =

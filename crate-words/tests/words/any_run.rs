@@ -63,6 +63,15 @@ fn every_selection_is_explained_from_the_past_alone() {
 }
 
 #[test]
+fn so_it_is_with_pauses_slow_disks_and_lossy_links() {
+    for mode in ["leader", "rotating"] {
+        let trouble =
+            "disk 1 40ms\ndisk 2 15ms\nloss 10%\nlatency 50ms to 3\nclients at 2 3 every 200ms";
+        sweep(&format!("mode {mode}\n{trouble}\nchaos 4s with pause crash reconfigure"), 30);
+    }
+}
+
+#[test]
 fn so_it_is_with_any_rule_switched_off() {
     for (seed, rule) in Rule::VARIANTS.iter().enumerate() {
         let mode = if seed % 3 == 0 { "rotating" } else { "leader" };
