@@ -131,7 +131,8 @@ class Simulation {
    * @param {() => Pool} newPool
    */
   constructor(held, newPool) {
-    [this.#held, this.#newPool] = [held, newPool];
+    this.#held = held;
+    this.#newPool = newPool;
   }
 
   /**
