@@ -1,4 +1,5 @@
 // What a run cost, on the timeline, in the Calls list and in a comparison.
+import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./app.js";
 
 // Writes take 20 ms at the leader. One takes 1 s, from 0.5 s of the run's 2 s.
@@ -38,4 +39,18 @@ test("a comparison sets the costs of both branches side by side", async ({ app, 
   await app.button("More", costs).click();
   await expect(row("calls answered")).toHaveText(["10 of 11 1 unknown", "21 of 21"]);
   await expect(row("reply")).toHaveText(["0", "1"]);
+});
+
+test("the plot and the table are accessible, and fit a phone", async ({ app, page }) => {
+  await page.setViewportSize({ width: 375, height: 800 });
+  await app.load(OUTAGE);
+  await app.press("1s without a write, from 0.500 s. Go there");
+  await app.onNode(2, "Crash");
+  await app.press("Branches · 2", "Compare", "More");
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).include(".transport").include(".costs").analyze();
+    expect(violations).toEqual([]);
+  }
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 });

@@ -169,14 +169,14 @@ test("a recorded trace opens, and stops where it differs from the core", async (
 
 test("the timeline can be dragged across a run that is dense with marks", async ({ app, page }) => {
   await app.load("nodes 1 2 3 4 5\nseed 9\nchaos 120s");
-  const slider = app.field("Timeline");
-  const [box, last] = [await slider.boundingBox(), Number(await slider.getAttribute("max"))];
+  const box = await app.field("Timeline").boundingBox();
   const middle = box.y + box.height / 2;
   await page.mouse.move(box.x + box.width - 8, middle);
   await page.mouse.down();
   for (const share of [0.01, 0.8, 0.3]) {
     await page.mouse.move(box.x + box.width * share, middle, { steps: 3 });
-    const shown = async () => Number((await app.clock.innerText()).match(/step (\d+)/)[1]) / last;
+    // With so many calls, the timeline goes by time.
+    const shown = async () => Number((await app.clock.innerText()).match(/([\d.]+) s$/)[1]) / 120;
     await expect.poll(shown).toBeCloseTo(share, 1);
   }
 });
