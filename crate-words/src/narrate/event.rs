@@ -20,7 +20,11 @@ use super::{Sentence, alarm, code, envelope_label, strong};
 /// no time passes, so it is always told.
 pub fn describe_step(world: &World, shows_quiet: bool) -> Sentence {
     if world.event().is_quiet() && !shows_quiet && !world.is_recorded() {
-        return Sentence::new("Time passes: only heartbeats and status travel.");
+        let mut moving = world.network().envelopes().filter(|envelope| envelope.hold.is_none());
+        return Sentence::new(match moving.all(|envelope| envelope.kind().is_quiet()) {
+            true => "Time passes: only heartbeats and status travel.",
+            false => "Time passes, and envelopes are on their way.",
+        });
     }
     describe_event(world)
 }

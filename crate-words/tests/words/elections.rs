@@ -3,7 +3,7 @@
 use stopsign_core::NodeId;
 use stopsign_words::explain::explain;
 use stopsign_words::inspect::memory_and_disk;
-use stopsign_words::narrate::describe_event;
+use stopsign_words::narrate::{describe_event, describe_step};
 
 use crate::{assert_says, each_step, explained, record, told};
 
@@ -173,4 +173,11 @@ fn repeats_and_acknowledgements_say_what_they_are_for() {
     assert_says(&why_at(idle, "acknowledges"), &["knows who follows it"], &[]);
     let noisy = why_at(&format!("disable go-quiet; {idle}"), "resends");
     assert_says(&noisy, &["With go-quiet off, an idle peer never says"], &[]);
+}
+
+#[test]
+fn passing_time_is_called_quiet_only_while_nothing_else_travels() {
+    let last = |text| describe_step(record(&lines(text)).end(), false).to_string();
+    assert_says(&last("campaign 1; settle; run 100ms"), &["only heartbeats"], &[]);
+    assert_says(&last("latency 400ms; campaign 1; run 100ms"), &["on their way"], &["only"]);
 }
