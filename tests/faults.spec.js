@@ -164,6 +164,7 @@ test("a pause, a slow disk and slow or lossy links are set in forms and show in 
   await app.press("Set the links");
   await expect(page.locator("svg.cluster .link.lossy")).toHaveCount(2);
   await open("Slow disks and timeouts");
+  await app.field("Disk of").selectOption("1");
   await app.press("Set the timeout", "Set the disk");
   await expect(app.node(1).locator(".drum")).toBeVisible();
   await open("A steady load");

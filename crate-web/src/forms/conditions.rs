@@ -1,6 +1,7 @@
 //! Slow and lossy links, slow disks, timeouts, steady calls and chaos. Each form writes a statement,
 //! so it takes every spelling that a scenario does.
 
+use stopsign_app::advice;
 use stopsign_app::model::{Change, Message};
 use stopsign_app::regions::REGIONS;
 use stopsign_core::NodeId;
@@ -11,7 +12,7 @@ use stopsign_world::text::listed;
 use strum::VariantArray;
 use yew::prelude::*;
 
-use super::fields::{Fields, choice, input, on_submit, ticks};
+use super::fields::{Fields, input, machine, on_submit, ticks};
 use crate::views::Page;
 
 fn statement(text: &str) -> Result<Message, String> {
@@ -94,16 +95,13 @@ pub fn machines(page: &Page) -> Html {
     let timeout = on_submit(page, |fields| {
         statement(&format!("timeout {}", typed(fields, "timeout", "1s..2s")))
     });
-    let ids = page
-        .model
-        .world()
-        .machines()
-        .map(|machine| (machine.id.0.to_string(), machine.id.to_string()));
+    let world = page.model.world();
+    let suggested = advice::gateway(world, page.model.selection());
     html! {
         <details>
             <summary>{"Slow disks and timeouts"}</summary>
             <form onsubmit={disk}>
-                { choice("Disk of", "machine", ids, "") }
+                { machine(world, "Disk of", "machine", suggested) }
                 { input("Each sync takes", "sync", "text", "50ms") }
                 <button class="small">{"Set the disk"}</button>
             </form>
