@@ -39,9 +39,7 @@ pub(super) fn silence(inquiry: Inquiry<'_>, machine: &Machine) -> Vec<Reason> {
         let cut = inquiry.cut_between(leader, id).map(|cut| {
             remark(format!("{} is in force, so nothing from {leader} reaches {id}.", code(cut)))
         });
-        let is_paused = inquiry.world.machine(leader).is_some_and(|machine| machine.is_paused);
-        let pause = is_paused.then(|| remark(format!("{leader} is paused, and sends nothing.")));
-        inquiry.downfall(leader).or(pause).or(cut).or_else(|| resignation(inquiry, leader))
+        inquiry.downfall(leader).or(cut).or_else(|| resignation(inquiry, leader))
     });
     last.map(|(line, _)| line).into_iter().chain(cause).collect()
 }

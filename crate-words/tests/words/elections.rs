@@ -95,7 +95,7 @@ fn the_timeout_is_given_with_what_makes_it() {
     let slow = "latency 400ms; run 3s";
     assert_says(&why_at(slow, "quorum’s consent"), &["adds two round trips of 800ms"], &[]);
     let paused = "campaign 1; settle; run 200ms; timeout 1s..2s; pause 1; run 3s";
-    assert_says(&why_at(paused, "may campaign"), &["n1 is paused", "draws from 1s to 2s"], &[]);
+    assert_says(&why_at(paused, "may campaign"), &["n1 was paused", "draws from 1s to 2s"], &[]);
     let fixed = why_at(&format!("disable back-off; {slow}"), "quorum’s consent");
     assert_says(&fixed, &["With back-off off, its timeout stays 550ms"], &["is now"]);
 
