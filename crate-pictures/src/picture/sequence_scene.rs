@@ -100,6 +100,12 @@ impl SequenceScene {
                 if let Cause::Queued(envelope) = &event.cause { Some(envelope) } else { None };
             let ended =
                 event.envelope().or(queued).into_iter().chain(event.touched().filter(|_| dropped));
+            // One that was queued in an earlier row has its arrow there.
+            let is_drawn = |envelope: &Envelope| {
+                scene.arrows.iter().any(|arrow| arrow.envelope == envelope.id)
+            };
+            let has_waited = !world.is_recorded() && event.envelope().is_some_and(is_drawn);
+            let ended = ended.filter(|_| !has_waited);
             let arrows =
                 ended.take(MOST_IN_FLIGHT).filter_map(|envelope| plotter.arrow(envelope, index));
             scene.arrows.extend(arrows.map(|arrow| match event.cause {

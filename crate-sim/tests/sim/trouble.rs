@@ -190,7 +190,8 @@ fn chaos_keeps_to_the_kinds_that_it_is_given() {
     }
 }
 
-/// Set `SEEDS` for more.
+/// Set `SEEDS` for more. The loss ends first: a phase one needs whole answers, so with a large read
+/// quorum it can take many tries.
 #[test]
 fn chaos_on_slow_disks_with_pauses_is_safe_and_recovers() {
     let seeds = std::env::var("SEEDS").map_or(24, |seeds| seeds.parse().unwrap());
@@ -203,7 +204,7 @@ fn chaos_on_slow_disks_with_pauses_is_safe_and_recovers() {
         let kinds = ["", "with pause crash reconfigure trim campaign drop"][random.below(2)];
         play(&format!(
             "nodes 1 2 3 4 5\nseed {seed}\nmode {mode}\nlatency 1ms..30ms\n{disks}loss 3%\nclients at 1 2 every 90ms\n\
-             chaos 6s {kinds}\nrun 5s\nexpect progress\nexpect safe"
+             chaos 6s {kinds}\nloss 0%\nrun 5s\nexpect progress\nexpect safe"
         ));
     }
 }
