@@ -97,3 +97,16 @@ test("a stall is played out, and its replay opens where the rule helps", async (
   await app.press("Replay with the rule on");
   await expect(app.notice).toContainText("the rule changes what a machine does. With it off: A host sends no status");
 });
+
+test("a run of chaos is shrunk to a branch, and a sound run is left alone", async ({ app }) => {
+  await app.load(ELECTED);
+  await app.press("Checks", "Shrink my run");
+  await expect(app.details).toContainText("There is nothing to shrink", { timeout: 60_000 });
+
+  await app.load("disable reads-through-log\nchaos 3s\nexpect violation linearizable");
+  await app.press("Checks", "Shrink my run", "Cancel", "Shrink my run");
+  await expect(app.details).toContainText(/Shrunk to \d+ statements/, { timeout: 60_000 });
+  await expect(app.button("Branches · 2")).toBeVisible();
+  await expect(app.sentence).toContainText("is violated");
+  expect(await app.text()).not.toContain("chaos");
+});

@@ -12,6 +12,7 @@ mod rules;
 mod run;
 mod search;
 mod seeds;
+mod shrink;
 mod source;
 
 use std::process::ExitCode;
@@ -29,6 +30,7 @@ enum Command {
     Render(render::Arguments),
     Mdbook(mdbook::Arguments),
     Search(search::Arguments),
+    Shrink(shrink::Arguments),
     /// List the rules that can be switched off
     Rules,
     Conform(conform::Arguments),
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Ok(Command::Render(arguments)) => render::run(&arguments, &mut console),
         Ok(Command::Mdbook(arguments)) => mdbook::run(&arguments, &mut console),
         Ok(Command::Search(arguments)) => search::run(&arguments, &mut console),
+        Ok(Command::Shrink(arguments)) => shrink::run(&arguments, &mut console),
         Ok(Command::Rules) => rules::run(&mut console),
         Ok(Command::Conform(arguments)) => conform::run(&arguments, &mut console),
         // An error quotes the arguments, which may be anybody's file names.

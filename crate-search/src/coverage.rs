@@ -12,7 +12,7 @@ pub struct Coverage {
     pub runs: u64,
     /// Events in those runs.
     pub steps: u64,
-    /// Runs that were healed and tried for a stall.
+    /// Runs that ended in faults that leave a quorum, and were tried for a stall.
     pub stall_probes: u64,
     /// Different states in the exhaustive search.
     pub states: u64,

@@ -1,6 +1,6 @@
 //! What a search hands back.
 
-use stopsign_scenario::{Expectation, Scenario};
+use stopsign_scenario::Scenario;
 use stopsign_world::check::Check;
 use stopsign_world::rule::Rules;
 use stopsign_world::text::listed;
@@ -18,8 +18,12 @@ pub struct Finding {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symptom {
     Violation(Check),
-    /// No write succeeds, though one does after the same schedule with all rules on.
+    /// No write succeeds in minutes, though a running voter can exchange messages with a quorum.
     Stall,
+    /// No write succeeds in 30 s, and the faults may well excuse that. Only shrinking reports it.
+    Outage,
+    /// The machines answer each other without end.
+    Endless,
 }
 
 /// How much a symptom teaches.
@@ -44,16 +48,9 @@ impl Symptom {
     pub(crate) fn gravity(self) -> Gravity {
         use Check::*;
         match self {
-            Self::Stall => Gravity::Stall,
+            Self::Stall | Self::Outage | Self::Endless => Gravity::Stall,
             Self::Violation(Learned | Seal | Successor | State | NoConflict) => Gravity::Warning,
             Self::Violation(Agreement | OneLog | Once | Linearizable) => Gravity::Harm,
-        }
-    }
-
-    pub(crate) fn expectation(self) -> Expectation {
-        match self {
-            Self::Violation(check) => Expectation::Violation(Some(check)),
-            Self::Stall => Expectation::Progress(false),
         }
     }
 
@@ -62,11 +59,14 @@ impl Symptom {
         match self {
             Self::Violation(check) => check.when_violated(),
             Self::Stall => "the cluster stalls for good",
+            Self::Outage => "no write succeeds under these faults",
+            Self::Endless => "the machines answer each other without end",
         }
     }
 
     pub(crate) fn title(self, rules: Rules) -> String {
         match rules.all_on() {
+            true if rules.format() == 1 => format!("In format 1, {}", self.in_words()),
             true => format!("With all rules on, {}", self.in_words()),
             false => format!("Without {}, {}", listed(rules.disabled()), self.in_words()),
         }

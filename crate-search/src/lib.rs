@@ -1,4 +1,4 @@
-//! Looking for a schedule that violates a check or stalls the cluster.
+//! Looking for a schedule that violates a check or stalls the cluster, and shrinking one.
 //!
 //! The search sees only actions and checks: it never asks which rule is off. It has no threads and
 //! no clock, so its caller decides when to stop.
@@ -32,3 +32,4 @@ pub use exhaustive::{Exhaustive, Quotas, Reductions};
 pub use finding::{Finding, Symptom};
 pub use replay::{Mended, Replay, replay_with_rules_on};
 pub use search::Search;
+pub use shrink::{NotShrunk, Shrunk, shrink};

@@ -3,14 +3,12 @@
 use std::rc::Rc;
 
 use stopsign_world::action::{Action, Intervention, Selector, Which};
+use stopsign_world::endless::FloodWatch;
 use stopsign_world::envelope::{Envelope, Pattern};
 use stopsign_world::setup::Setup;
 use stopsign_world::world::{ActionError, World};
 
 use crate::finding::Symptom;
-
-/// With a rule off, machines can answer each other without end.
-const MOST_STEPS_IN_AN_ACTION: u32 = 20_000;
 
 /// What the search adds to where it starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +30,9 @@ pub(crate) enum Played {
     /// It makes no sense here, and changed nothing.
     Skipped,
     /// It did not end, and the world is of no more use.
-    Runaway,
+    Endless,
+    /// It passed a limit of the world, which is of no more use.
+    OverLimit,
 }
 
 pub(crate) fn play(world: &mut World, action: &Action) -> Played {
@@ -49,14 +49,29 @@ pub(crate) fn play(world: &mut World, action: &Action) -> Played {
 /// Takes an action that has `begun` to its end.
 pub(crate) fn play_on(world: &mut World, begun: Result<bool, ActionError>) -> Played {
     let Ok(mut happened) = begun else { return Played::Skipped };
-    for _ in 0..MOST_STEPS_IN_AN_ACTION {
-        if !happened {
-            return Played::Done;
+    let mut flood = FloodWatch::new(world);
+    while happened {
+        match world.resume() {
+            Ok(true) if flood.sees_flood(world) => return Played::Endless,
+            Ok(again) => happened = again,
+            Err(ActionError::Flood) => return Played::Endless,
+            Err(_) => return Played::OverLimit,
         }
-        let Ok(again) = world.resume() else { break };
-        happened = again;
     }
-    Played::Runaway
+    Played::Done
+}
+
+/// Adds an action, as part of the last if that does the same.
+pub(crate) fn append(actions: &mut Vec<Action>, action: Action) {
+    match (actions.last_mut(), action) {
+        (Some(Action::Run(time)), Action::Run(more)) => *time += more,
+        (Some(Action::Tick { at, count }), Action::Tick { at: same, count: more })
+            if *at == same =>
+        {
+            *count += more
+        }
+        (_, action) => actions.push(action),
+    }
 }
 
 pub(crate) fn selector_of(action: &Action) -> Option<&Selector> {

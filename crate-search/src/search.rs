@@ -13,7 +13,7 @@ use crate::finding::{Finding, Symptom};
 use crate::origin::Origin;
 use crate::random::{Extras, Swarm};
 use crate::schedule::{Hit, Schedule};
-use crate::shrink::Refinement;
+use crate::shrink::{Generator, Refinement, shrink};
 use crate::write_up::write_up;
 
 /// About how many events a slice of work has: a few milliseconds' worth.
@@ -41,6 +41,7 @@ pub struct Search {
     swarm: Option<Swarm>,
     exhaustive: [Exhaustive; Quotas::SEARCHED.len()],
     refinement: Option<Refinement>,
+    finding: Option<Finding>,
     coverage: Coverage,
 }
 
@@ -51,6 +52,7 @@ impl Search {
     }
 
     /// Searches from the end of `scenario`, whose set-up and statements begin the finding.
+    /// If it has `chaos`, `loss` or `clients`, the finding is shrunk as a whole, in one long slice.
     /// Expectations that do not hold are left out: show [`Self::failed_expectations`] to the user.
     pub fn from_scenario(scenario: &Scenario, seeds: RangeInclusive<u64>) -> Result<Self, Problem> {
         Ok(Self::new(Origin::after(scenario)?, seeds))
@@ -71,6 +73,7 @@ impl Search {
             slices: 0,
             swarm: None,
             refinement: None,
+            finding: None,
             coverage: Coverage::default(),
         }
     }
@@ -111,9 +114,12 @@ impl Search {
     pub fn work(&mut self) -> Option<Finding> {
         if let Some(refinement) = &mut self.refinement {
             let seed = refinement.seed();
-            return refinement
-                .work(&self.origin, SLICE_STEPS)
-                .map(|hit| write_up(hit, &self.origin, seed));
+            if self.finding.is_none() {
+                let hit = refinement.work(&self.origin, SLICE_STEPS);
+                self.finding =
+                    hit.map(|hit| in_plain_statements(write_up(hit, &self.origin, seed)));
+            }
+            return self.finding.clone();
         }
         let (round, lane) = self.round_and_lane();
         let seed = self.first_seed + lane.saturating_sub(1);
@@ -172,5 +178,14 @@ impl Search {
             }
         }
         None
+    }
+}
+
+/// A reader learns nothing from `chaos 120s`, so a finding that has such a line is shrunk as a whole.
+fn in_plain_statements(finding: Finding) -> Finding {
+    let is_generated = finding.scenario.actions().any(|action| Generator::of(action).is_some());
+    match is_generated.then(|| shrink(&finding.scenario, |_| {})) {
+        Some(Ok(shrunk)) => Finding { seed: finding.seed, ..shrunk.finding },
+        _ => finding,
     }
 }

@@ -3,6 +3,7 @@
 use stopsign_scenario::{CallClaim, Expectation, Statement};
 use stopsign_world::action::Action;
 use stopsign_world::catalog::{CallState, Request};
+use stopsign_world::reach::owes_progress;
 use stopsign_world::time::Millis;
 use stopsign_world::world::World;
 
@@ -10,18 +11,28 @@ use crate::names::{KEY, NameKind, Names};
 use crate::origin::Origin;
 use crate::schedule::{Played, Schedule, play};
 
-/// What a stall costs to establish, roughly, in events.
-pub(crate) const STALL_STEPS: u64 = 4_000;
+/// What it costs to try for a stall, roughly, in events.
+pub(crate) const STEPS_TO_SEE_PROGRESS: u64 = 1_000;
+pub(crate) const STEPS_TO_SEE_A_STALL: u64 = 15_000;
 /// How long a cluster with all rules on is given to recover before the write, shortest first.
 const WAITS: [Millis; 5] = [0, 2_000, 5_000, 10_000, 30_000];
 /// How long the write is watched, unless its deadline comes first.
 const LONGEST_WATCH: Millis = 5_000;
 
 /// Any cluster stalls if enough of it is cut off. A stall at the `end` of a schedule counts only if
-/// the rules would have prevented it.
+/// the faults leave a way on. With rules off, it must also be their doing.
 pub(crate) fn stalls(schedule: &Schedule, end: &World, origin: &Origin) -> bool {
-    !end.makes_progress()
-        && origin.play_with_rules_on(schedule).is_some_and(|(world, _)| world.makes_progress())
+    end.stalls_for_good() && is_to_blame(schedule, origin)
+}
+
+/// The same after 30 s, for a fraction of the work. It may only be a long wait.
+pub(crate) fn seems_to_stall(schedule: &Schedule, end: &World, origin: &Origin) -> bool {
+    owes_progress(end) && !end.makes_progress() && is_to_blame(schedule, origin)
+}
+
+fn is_to_blame(schedule: &Schedule, origin: &Origin) -> bool {
+    schedule.setup.rules.all_on()
+        || origin.play_with_rules_on(schedule).is_some_and(|(world, _)| world.makes_progress())
 }
 
 /// `expect stall` looks ahead in a copy of the world, which no reader sees. These statements show

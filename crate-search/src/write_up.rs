@@ -2,12 +2,14 @@
 
 use std::rc::Rc;
 
-use stopsign_scenario::{Scenario, Statement};
+use stopsign_scenario::{Count, Expectation, Scenario, Statement};
+use stopsign_world::action::Action;
+use stopsign_world::envelope::Pattern;
 use stopsign_world::setup::Setup;
 
 use crate::finding::{Finding, Symptom};
 use crate::origin::Origin;
-use crate::schedule::Hit;
+use crate::schedule::{Hit, Schedule, play};
 use crate::stall;
 
 pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
@@ -17,9 +19,13 @@ pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
     if setup.title.is_empty() {
         setup.title = symptom.title(setup.rules);
     }
+    let claim = Statement::Expect(match symptom {
+        Symptom::Violation(check) => Expectation::Violation(Some(check)),
+        Symptom::Stall | Symptom::Outage => Expectation::Progress(false),
+        Symptom::Endless => cut_flood_short(&mut schedule, origin),
+    });
     let actions = schedule.actions.iter().cloned().map(Statement::Act);
     let mut statements: Vec<_> = origin.statements().cloned().chain(actions).collect();
-    let claim = Statement::Expect(symptom.expectation());
     if statements.last() != Some(&claim) {
         if symptom == Symptom::Stall
             && let Some(stalled) = origin.play(&schedule)
@@ -31,4 +37,25 @@ pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
         statements.push(claim);
     }
     Finding { scenario: Scenario::new(Rc::new(setup), statements), symptom, seed }
+}
+
+/// Stops the last action where it is plain that it does not end, and says how much it has sent.
+fn cut_flood_short(schedule: &mut Schedule, origin: &Origin) -> Expectation {
+    let mut sent = 0;
+    if let Some(last) = schedule.actions.pop()
+        && let Some(mut world) = origin.play(schedule)
+    {
+        let mut flooded = world.clone();
+        play(&mut flooded, &last);
+        // It must stop before the world's limit on envelopes does.
+        let steps = (flooded.steps() - world.steps()) * 9 / 10;
+        let part = Action::Part { of: Rc::new(last.whole().clone()), steps };
+        world.apply_watching(&part, |world| sent += world.event().sent().count() as u64).ok();
+        schedule.actions.push(part);
+    }
+    Expectation::Traffic {
+        rejected: false,
+        count: Count::AtLeast(sent),
+        pattern: Pattern::default(),
+    }
 }

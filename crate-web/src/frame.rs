@@ -39,7 +39,7 @@ pub fn frame(page: &Page) -> Html {
                 { lesson::lesson(page, lesson::next_in_course(page)).unwrap_or_default() }
                 { transport::transport(page) }
                 { stage::stage(page) }
-                { panels::side(page) }
+                { panels::side(page, html! { <panels::ShrinkRun ..page.clone() /> }) }
             </main>
         </div>
     }

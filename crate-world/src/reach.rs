@@ -5,10 +5,11 @@ use stopsign_core::NodeId;
 use crate::action::Cut;
 use crate::cluster::Cluster;
 use crate::condition::Share;
+use crate::host::Machine;
 
 /// Whether both are running, and every message between them arrives, however late.
 pub fn can_exchange(cluster: &Cluster, one: NodeId, other: NodeId) -> bool {
-    let is_running = |id| cluster.machine(id).is_some_and(|machine| machine.is_up);
+    let is_running = |id| cluster.machine(id).is_some_and(Machine::is_running);
     let is_clear = |from, to| {
         cluster.conditions().loss(from, to) == Share::NONE
             && !cluster.network().cuts().iter().any(|cut| hampers(cut, from, to))

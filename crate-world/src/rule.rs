@@ -113,11 +113,12 @@ impl Rule {
             }
             Self::AskBeforeCampaign => {
                 "A campaign is safe at any time. But a voter that can send and cannot hear \
-                 unseats each leader in turn, for ever."
+                 unseats each leader in turn. And the answers are what measures the round trip, so \
+                 on slow links no campaign gets the time that it needs."
             }
             Self::StepDown => {
-                "A leader without a quorum can choose nothing. But its heartbeats hold off the \
-                 election that would replace it."
+                "A leader without a quorum can choose nothing. But its heartbeats and its repeated \
+                 campaigns hold off the election that would replace it."
             }
             Self::BackOff => {
                 "Timeouts only decide when something is tried. But where a round trip outlasts \

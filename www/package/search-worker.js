@@ -1,4 +1,4 @@
-// Runs one search off the page's thread. The page cancels it by ending the worker.
+// Runs one search, or shrinks one run, off the page's thread. The page cancels it by ending the worker.
 import init, { search } from "./stopsign-full.js";
 
 self.onmessage = async (/** @type {MessageEvent<unknown>} */ { data }) => {

@@ -3,7 +3,8 @@
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use stopsign_search::{Exhaustive, Quotas, Reductions, Search};
+use stopsign_scenario::{Run, parse};
+use stopsign_search::{Exhaustive, Quotas, Reductions, Search, shrink};
 use stopsign_world::rule::{Rule, Rules};
 use stopsign_world::world::World;
 
@@ -32,6 +33,7 @@ pub(super) fn cases() -> Vec<Case> {
         exhaustive("exhaustive, consensus, deep", 10 * STATES).uncounted(),
         counterexamples(Rule::AdoptVotes),
         counterexamples(Rule::ConfigurationCheck).uncounted(),
+        shrinking(Rule::AdoptVotes).uncounted(),
     ]
 }
 
@@ -55,6 +57,18 @@ fn counterexamples(rule: Rule) -> Case {
         for seed in inputs.seed..inputs.seed + 3 {
             let mut search = Search::with_rules(Rules::default().without([rule]), seed..=seed);
             meter.one(|| (0..100_000).find_map(|_| search.work())).expect("a counterexample");
+        }
+    })
+}
+
+/// The first three seeds on which the chaos does harm.
+fn shrinking(rule: Rule) -> Case {
+    Case::new(format!("shrink a minute of chaos, {rule} off"), "runs", move |inputs, meter| {
+        let chaos = parse(&format!("latency 1ms..40ms\ndisable {rule}\nchaos 60s")).unwrap();
+        let runs = (inputs.seed..).map(|seed| chaos.with_seed(seed));
+        for run in runs.filter(|run| Run::new(run.clone()).unwrap().finish(|_| {}).is_err()).take(3)
+        {
+            meter.one(|| shrink(&run, |_| {})).expect("a run that fails is shrunk");
         }
     })
 }

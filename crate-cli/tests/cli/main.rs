@@ -12,6 +12,7 @@ mod render;
 mod rules;
 mod run;
 mod search;
+mod shrink;
 #[cfg(unix)]
 mod terminal;
 

@@ -20,13 +20,13 @@ enum Recorded {
 pub(super) struct Recorder {
     pub world: World,
     record: SharedVec<Recorded>,
-    /// An action did not end, and the world is of no more use.
-    pub ran_away: bool,
+    /// How the last action that made sense went.
+    pub latest: Played,
 }
 
 impl Recorder {
     pub fn new(world: World) -> Self {
-        Self { world, record: SharedVec::default(), ran_away: false }
+        Self { world, record: SharedVec::default(), latest: Played::Done }
     }
 
     pub fn actions(&self) -> usize {
@@ -36,7 +36,7 @@ impl Recorder {
     /// Once it is, it takes no more actions.
     pub fn is_over(&self) -> bool {
         let gravity = Symptom::gravest_violation(&self.world).map(Symptom::gravity);
-        self.ran_away || gravity == Some(Gravity::Harm)
+        self.latest != Played::Done || gravity == Some(Gravity::Harm)
     }
 
     pub fn act(&mut self, action: Action) {
@@ -55,8 +55,8 @@ impl Recorder {
     }
 
     fn note(&mut self, recorded: Recorded, played: Played) {
-        self.ran_away = played == Played::Runaway;
-        if played == Played::Done {
+        if played != Played::Skipped {
+            self.latest = played;
             self.record.push(recorded);
         }
     }

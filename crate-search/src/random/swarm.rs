@@ -7,6 +7,8 @@
 use std::rc::Rc;
 
 use stopsign_world::random::Random;
+use stopsign_world::reach::owes_progress;
+use stopsign_world::setup::Setup;
 
 use super::mix::draw_setup;
 use super::situation::{Situation, situations};
@@ -14,7 +16,7 @@ use super::trial::Trial;
 use crate::coverage::Coverage;
 use crate::finding::Symptom;
 use crate::origin::Origin;
-use crate::schedule::{Hit, Schedule};
+use crate::schedule::{Hit, Played, Schedule};
 use crate::stall::stalls;
 
 const RUNS_TO_A_FRESH_START: usize = 8;
@@ -42,6 +44,8 @@ struct Length {
 pub(crate) struct Swarm {
     random: Random,
     extras: Extras,
+    /// Unless it is empty, fresh runs take one of these and draw none.
+    setups: Vec<Rc<Setup>>,
     landmarks: Vec<Landmark>,
 }
 
@@ -65,7 +69,11 @@ impl Landmark {
 
 impl Swarm {
     pub fn new(random: Random, extras: Extras) -> Self {
-        Self { random, extras, landmarks: Vec::new() }
+        Self { random, extras, setups: Vec::new(), landmarks: Vec::new() }
+    }
+
+    pub fn among(self, setups: Vec<Rc<Setup>>) -> Self {
+        Self { setups, ..self }
     }
 
     /// One run, from the origin or from a landmark.
@@ -89,6 +97,9 @@ impl Swarm {
     fn run_afresh(&mut self, origin: &Origin, coverage: &mut Coverage) -> Option<Hit> {
         let is_chaotic = self.extras.chaos && self.random.one_in(RUNS_TO_CHAOS);
         let world = match origin {
+            Origin::Own(_) if !self.setups.is_empty() => {
+                origin.world(self.random.pick(self.setups.iter())?)?
+            }
             Origin::Own(rules) => {
                 origin.world(&Rc::new(draw_setup(*rules, is_chaotic, &mut self.random)))?
             }
@@ -164,23 +175,28 @@ impl Swarm {
             }
             before = after;
         }
-        // With all rules on there is no other run to hold a stall against.
-        let probes = self.extras.stall_probes
-            && !trial.run.world.setup().rules.all_on()
-            && self.random.one_in(RUNS_TO_A_STALL_PROBE);
+        let probes = self.extras.stall_probes && self.random.one_in(RUNS_TO_A_STALL_PROBE);
         if probes {
-            trial.heal();
+            trial.end_in_lasting_faults();
         }
         coverage.runs += 1;
         // Even a run in which nothing can happen must use up some of its slice.
         coverage.steps += u64::from(trial.steps()).max(1);
-        let world = (!trial.run.ran_away).then_some(&trial.run.world)?;
-        let symptom = Symptom::gravest_violation(world).or_else(|| {
-            let is_whole = probes && world.machines().all(|machine| machine.is_up);
-            coverage.stall_probes += u64::from(is_whole);
-            (is_whole && stalls(&trial.run.schedule(origin)?, world, origin))
-                .then_some(Symptom::Stall)
-        })?;
+        let world = &trial.run.world;
+        let symptom = match trial.run.latest {
+            Played::Done => Symptom::gravest_violation(world).or_else(|| {
+                let is_owed = probes && owes_progress(world);
+                coverage.stall_probes += u64::from(is_owed);
+                let is_suspect = is_owed && !world.makes_progress();
+                (is_suspect && stalls(&trial.run.schedule(origin)?, world, origin))
+                    .then_some(Symptom::Stall)
+            })?,
+            // With a rule off, a flood would only hide the harm that the rule is there to prevent.
+            Played::Endless if world.setup().rules.all_on() && world.observer().all_hold() => {
+                Symptom::Endless
+            }
+            _ => return None,
+        };
         Some(Hit { schedule: trial.run.schedule(origin)?, symptom })
     }
 }

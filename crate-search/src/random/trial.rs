@@ -10,7 +10,7 @@ use stopsign_core::{NodeId, Seal};
 use stopsign_world::action::{Action, Cut, Intervention, Reconfiguration};
 use stopsign_world::catalog::Request;
 use stopsign_world::envelope::{EnvelopeId, Pattern};
-use stopsign_world::faults::{Avoid, Chooser, Fault, FaultGenerator};
+use stopsign_world::faults::{Avoid, Chooser, Fault, FaultGenerator, lasting_faults};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::random::Random;
 use stopsign_world::world::World;
@@ -78,12 +78,23 @@ impl Trial {
         }
     }
 
-    /// What was in flight is lost, and from here on nothing is.
-    pub fn heal(&mut self) {
+    /// Undoes the faults so far, and mostly brings cuts or slow links that stay.
+    pub fn end_in_lasting_faults(&mut self) {
         self.lift_cuts_and_holds();
-        self.run.act(Action::Intervene(Intervention::Drop, all(Pattern::default())));
+        self.run.act(match self.random.one_in(4) {
+            true => Action::Settle,
+            false => Action::Intervene(Intervention::Drop, all(Pattern::default())),
+        });
         for id in self.ids(|machine| !machine.is_up) {
             self.run.act(Action::Restart(id));
+        }
+        for id in self.ids(|machine| machine.is_paused) {
+            self.run.act(Action::Resume(id));
+        }
+        if !self.random.one_in(3) {
+            for fault in lasting_faults(&self.run.world, &mut self.random) {
+                self.run.act(fault);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! The same actions with a plainer set-up, or with the machines' ids changed.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
@@ -19,15 +20,24 @@ pub(super) fn with_plainer_setups(schedule: &Schedule) -> Vec<Schedule> {
         Setup { learners: Vec::new(), ..own() },
         Setup { quorums: None, ..own() },
         Setup { mode: plain.mode, ..own() },
+        Setup { configuration: plain.configuration, ..own() },
+        Setup { timeout: plain.timeout, ..own() },
+        Setup { grace: plain.grace, ..own() },
+        Setup { deadline: plain.deadline, ..own() },
     ];
     setups.extend(schedule.setup.rules.disabled().map(|rule| {
         let mut setup = own();
         setup.rules.set(rule, true);
         setup
     }));
+    setups.retain(|setup| *setup != *schedule.setup);
     let with = |setup| Schedule { setup: Rc::new(setup), actions: schedule.actions.clone() };
     let mut schedules: Vec<_> = setups.into_iter().map(with).collect();
     let voters = schedule.setup.voters.len() as u16;
+    if !schedule.setup.voters.iter().map(|id| id.0).eq(1..=voters) {
+        schedules.insert(0, numbered_from_one(schedule));
+        return schedules;
+    }
     for gone in (1..=voters).rev().filter(|_| usize::from(voters) > plain.voters.len()) {
         // Higher ids move down by one, and the voter that goes becomes the first newcomer.
         let mut fewer = renumbered(schedule, |id| match id {
@@ -53,6 +63,22 @@ pub(super) fn with_plainer_setups(schedule: &Schedule) -> Vec<Schedule> {
         schedules.push(renumbered(schedule, swap));
     }
     schedules
+}
+
+/// The voters come first, then the learners, then the others as they are named.
+fn numbered_from_one(schedule: &Schedule) -> Schedule {
+    let mut setup = Setup::clone(&schedule.setup);
+    let ids = RefCell::new(Vec::new());
+    let new_id = |id: u16| {
+        let mut ids = ids.borrow_mut();
+        if !ids.contains(&id) {
+            ids.push(id);
+        }
+        ids.iter().take_while(|&&other| other != id).count() as u16 + 1
+    };
+    setup.voters.sort_unstable();
+    setup.voters.iter_mut().chain(&mut setup.learners).for_each(|id| id.0 = new_id(id.0));
+    Schedule { setup: Rc::new(setup), ..renumbered(schedule, new_id) }
 }
 
 fn renumbered(schedule: &Schedule, new_id: impl Fn(u16) -> u16) -> Schedule {

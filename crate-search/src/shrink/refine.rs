@@ -8,6 +8,7 @@ use stopsign_world::configuration::Mode;
 use stopsign_world::random::Random;
 use stopsign_world::setup::Setup;
 
+use super::aim::Aim;
 use super::rewrites::Rewrite;
 use super::shrinker::Shrinker;
 use crate::coverage::Coverage;
@@ -51,12 +52,14 @@ impl Refinement {
     }
 
     fn in_attempt(attempt: u32, hit: Hit, seed: u64) -> Self {
+        let is_stall = hit.symptom == Symptom::Stall;
+        let rough = if is_stall { Rewrite::ROUGH_FOR_A_STALL } else { Rewrite::ROUGH };
         Self {
             seed,
             attempt,
             random: Random::new(seed, ("refinement", attempt)),
             swarm: Swarm::new(Random::new(seed, ("rivals", attempt)), Extras::default()),
-            shrinker: Some(Shrinker::new(hit.clone(), Rewrite::ROUGH)),
+            shrinker: Some(Shrinker::new(hit.clone(), rough, Aim::AsGrave)),
             opening: (hit.schedule.clone(), 0),
             best: hit,
             warning: None,
@@ -132,7 +135,7 @@ impl Refinement {
             || self.spent >= if is_harm { STEPS_FOR_PLAINNESS } else { STEPS_FOR_HARM }
         {
             self.is_polishing = true;
-            self.shrinker = Some(Shrinker::new(self.best.clone(), Rewrite::FINE));
+            self.shrinker = Some(Shrinker::new(self.best.clone(), Rewrite::FINE, Aim::AsGrave));
             return 0;
         }
         let mut coverage = Coverage::default();
@@ -158,7 +161,8 @@ impl Refinement {
             Ordering::Equal => afresh,
             Ordering::Less => false,
         };
-        self.shrinker = rival.filter(is_worthy).map(|rival| Shrinker::new(rival, Rewrite::ROUGH));
+        self.shrinker =
+            rival.filter(is_worthy).map(|rival| Shrinker::new(rival, Rewrite::ROUGH, Aim::AsGrave));
         coverage.steps
     }
 }

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use stopsign_world::action::{Action, Cut, Intervention, Reconfiguration, Selector, Which};
 use stopsign_world::catalog::Request;
+use stopsign_world::condition::{Condition, Links};
 use stopsign_world::envelope::{Kind, Pattern};
 use stopsign_world::world::World;
 use strum::VariantArray;
 
+use super::abridge::{endings, without_a_kind};
 use super::plainer_setups::with_plainer_setups;
 use crate::names::{KEY, NameKind};
 use crate::origin::Origin;
@@ -18,6 +20,12 @@ const REACH: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(super) enum Rewrite {
+    /// Keeps only an ending, on a fresh cluster.
+    StartLater,
+    /// Removes all actions of one kind.
+    RemoveKind,
+    /// Removes the actions in a stretch of this fraction of them, and keeps its time.
+    CalmPart(usize),
     /// Removes a stretch of this fraction of the actions.
     RemovePart(usize),
     RemoveOne,
@@ -34,6 +42,31 @@ pub(super) enum Rewrite {
 }
 
 impl Rewrite {
+    /// For thousands of actions, where each try is a long run.
+    pub const SWEEPING: &[Self] = &[
+        Self::StartLater,
+        Self::RemoveKind,
+        Self::RemovePart(2),
+        Self::CalmPart(2),
+        Self::RemovePart(4),
+        Self::CalmPart(4),
+        Self::RemovePart(8),
+        Self::CalmPart(8),
+        Self::RemovePart(16),
+        Self::CalmPart(16),
+    ];
+    pub const THINNING: &[Self] = &[
+        Self::StartLater,
+        Self::RemovePart(8),
+        Self::RemovePart(32),
+        Self::CalmPart(32),
+        Self::RemoveOne,
+        Self::PlainerSetup,
+        Self::RemoveKind,
+    ];
+    /// Each success is slow to establish, so it had better be a large one.
+    pub const ROUGH_FOR_A_STALL: &[Self] =
+        &[Self::StartLater, Self::RemoveKind, Self::RemovePart(4), Self::RemoveOne];
     pub const ROUGH: &[Self] =
         &[Self::RemovePart(4), Self::RemovePart(8), Self::RemovePart(20), Self::RemoveOne];
     pub const FINE: &[Self] = &[
@@ -49,8 +82,8 @@ impl Rewrite {
     /// How many actions apart it is tried.
     pub fn stride(self, actions: usize) -> usize {
         match self {
-            Self::RemovePart(parts) => actions.div_ceil(parts),
-            Self::PlainerSetup => actions,
+            Self::RemovePart(parts) | Self::CalmPart(parts) => actions.div_ceil(parts),
+            Self::StartLater | Self::RemoveKind | Self::PlainerSetup => actions,
             _ => 1,
         }
     }
@@ -66,10 +99,18 @@ impl Rewrite {
         let (head, tail) = schedule.actions.split_at(index);
         let spare = |kind| origin.names().also_avoiding(&schedule.actions).fresh(kind);
         let others = 1..tail.len().min(REACH);
+        let (part, rest) = tail.split_at(self.stride(schedule.actions.len()).min(tail.len()));
         let tails = match self {
-            Self::RemovePart(_) | Self::RemoveOne => {
-                vec![tail[self.stride(schedule.actions.len()).min(tail.len())..].to_vec()]
+            Self::StartLater if matches!(origin, Origin::Own(_)) => {
+                return endings(schedule, world.clone());
             }
+            Self::RemoveKind => without_a_kind(tail),
+            Self::CalmPart(_) => {
+                let time = part.iter().filter(|action| matches!(action, Action::Run(_)));
+                let calm: Vec<_> = time.chain(rest).cloned().collect();
+                (calm.len() < tail.len()).then_some(calm).into_iter().collect()
+            }
+            Self::RemovePart(_) | Self::RemoveOne => vec![rest.to_vec()],
             Self::RemoveTwo => {
                 others.map(|other| [&tail[1..other], &tail[other + 1..]].concat()).collect()
             }
@@ -83,7 +124,7 @@ impl Rewrite {
             Self::PlainerSetup if matches!(origin, Origin::Own(_)) => {
                 return with_plainer_setups(schedule);
             }
-            Self::PlainerSetup => Vec::new(),
+            Self::StartLater | Self::PlainerSetup => Vec::new(),
         };
         let whole = |tail: Vec<_>| Schedule {
             setup: schedule.setup.clone(),
@@ -245,6 +286,14 @@ fn simpler(action: &Action, world: &World, spare_value: impl Fn() -> Rc<str>) ->
             let plainer = nexts.map(|next| Action::Reconfigure { at, next: Rc::new(next) });
             [Action::Propose { at, value: spare_value() }].into_iter().chain(plainer).collect()
         }
+        Action::Set(ref condition) => match **condition {
+            Condition::Latency(ref links, (least, most)) if least < most || !links.is_all() => {
+                [links.clone(), Links::default()]
+                    .map(|links| Action::Set(Rc::new(Condition::Latency(links, (most, most)))))
+                    .into()
+            }
+            _ => Vec::new(),
+        },
         Action::ArmCrash(at, _) | Action::Wipe(at) => vec![Action::Crash(at)],
         _ => Vec::new(),
     }

@@ -1,13 +1,16 @@
 //! Making a hit short and plain, by trying rewrites until none helps.
 
+use std::cmp::Ordering;
+
 use stopsign_world::action::{Action, Intervention, Which};
 use stopsign_world::world::World;
 
+use super::aim::{Aim, Effort};
 use super::rewrites::Rewrite;
 use crate::finding::Symptom;
 use crate::origin::Origin;
-use crate::schedule::{Hit, Played, Schedule, play, selector_of};
-use crate::stall::{STALL_STEPS, stalls};
+use crate::schedule::{Hit, Schedule, play, selector_of};
+use crate::stall::stalls;
 
 /// Setting a world up or copying it, in events.
 const SET_UP_STEPS: u64 = 10;
@@ -39,8 +42,10 @@ impl Cost {
     }
 }
 
-fn statements(schedule: &Schedule) -> usize {
-    schedule.setup.to_string().lines().count() + schedule.actions.len()
+/// With an `expect` at its end, and without `format` and the title.
+pub(super) fn statements(schedule: &Schedule) -> usize {
+    let setup = schedule.setup.to_string().lines().count();
+    setup - usize::from(!schedule.setup.title.is_empty()) + schedule.actions.len()
 }
 
 /// How much an action asks of a reader.
@@ -62,6 +67,9 @@ fn clutter(action: &Action) -> usize {
 
 pub(super) struct Shrinker {
     pub best: Hit,
+    aim: Aim,
+    /// While it is kept, stalls are judged in haste, and this is the one to fall back on.
+    sure_stall: Option<Hit>,
     /// Unknown until it is needed: most rewrites win by length alone.
     cost: Option<Cost>,
     rewrites: &'static [Rewrite],
@@ -76,10 +84,12 @@ pub(super) struct Shrinker {
 }
 
 impl Shrinker {
-    pub fn new(best: Hit, rewrites: &'static [Rewrite]) -> Self {
+    pub fn new(best: Hit, rewrites: &'static [Rewrite], aim: Aim) -> Self {
         let (candidates, shared) = (Vec::new(), None);
         Self {
+            sure_stall: (best.symptom == Symptom::Stall).then(|| best.clone()),
             best,
+            aim,
             cost: None,
             rewrites,
             rewrite: 0,
@@ -108,15 +118,16 @@ impl Shrinker {
     fn list_candidates(&mut self, origin: &Origin, steps: &mut u64) {
         let schedule = &self.best.schedule;
         let start = origin.world(&schedule.setup).filter(|_| self.index < schedule.actions.len());
-        let Some(mut world) = start else { return self.next_rewrite() };
+        let Some(mut world) = start else { return self.next_rewrite(origin) };
+        let before = world.steps();
         for action in &schedule.actions[..self.index] {
             play(&mut world, action);
         }
-        *steps += self.index as u64;
+        *steps += u64::from(world.steps() - before);
         self.candidates =
             self.rewrites[self.rewrite].candidates(schedule, self.index, &world, origin);
         if self.best.symptom == Symptom::Stall {
-            // A stall is most telling when nothing is cut off any more.
+            // A stall is most telling when little is cut off.
             let cuts = |schedule: &Schedule| {
                 schedule.actions.iter().filter(|action| matches!(action, Action::Cut(_))).count()
             };
@@ -131,10 +142,23 @@ impl Shrinker {
         self.index += self.rewrites[self.rewrite].stride(self.best.schedule.actions.len());
     }
 
-    fn next_rewrite(&mut self) {
+    fn next_rewrite(&mut self, origin: &Origin) {
         (self.rewrite, self.index) = (self.rewrite + 1, 0);
         if self.is_done() && std::mem::take(&mut self.improved) {
             self.rewrite = 0;
+        } else if self.is_done() {
+            self.confirm(origin);
+        }
+    }
+
+    /// Begins again without haste if the best only seemed to stall. Call it to stop early.
+    pub fn confirm(&mut self, origin: &Origin) {
+        let Hit { schedule, symptom } = &self.best;
+        if let Some(sure) = self.sure_stall.take()
+            && *symptom == Symptom::Stall
+            && !origin.play(schedule).is_some_and(|end| stalls(schedule, &end, origin))
+        {
+            *self = Self { sure_stall: None, ..Self::new(sure, self.rewrites, self.aim) };
         }
     }
 
@@ -158,41 +182,25 @@ impl Shrinker {
         self.shared = None;
     }
 
-    /// What comes of a candidate, if it is as grave as the best. Actions that make no sense are
-    /// left out, and so are those after the violation.
-    fn try_out(&self, mut candidate: Schedule, origin: &Origin, steps: &mut u64) -> Option<Hit> {
-        let (best, wanted) = (&self.best.schedule, self.best.symptom.gravity());
+    fn try_out(&self, candidate: Schedule, origin: &Origin, steps: &mut u64) -> Option<Hit> {
+        let best = &self.best.schedule;
         let shares = candidate.setup == best.setup
             && candidate.actions.get(..self.index) == best.actions.get(..self.index);
-        let (mut world, played) = match shares {
+        let start = match shares {
             true => (self.shared.clone()?, self.index),
             false => (origin.world(&candidate.setup)?, 0),
         };
-        let violation = |world: &World| {
-            Symptom::gravest_violation(world).filter(|symptom| symptom.gravity() >= wanted)
+        let effort = |own: &Schedule| {
+            let would_help = match statements(own).cmp(&statements(best)) {
+                Ordering::Equal => Cost::of(own, origin) < Cost::of(best, origin),
+                order => order.is_lt(),
+            };
+            match self.sure_stall {
+                _ if !would_help => Effort::None,
+                Some(_) => Effort::Hasty,
+                None => Effort::Full,
+            }
         };
-        for action in candidate.actions.split_off(played) {
-            if violation(&world).is_some() {
-                break;
-            }
-            let before = world.steps();
-            let outcome = play(&mut world, &action);
-            *steps += u64::from(world.steps() - before);
-            match outcome {
-                Played::Done => candidate.actions.push(action),
-                Played::Skipped => {}
-                Played::Runaway => return None,
-            }
-        }
-        let symptom = violation(&world).or_else(|| {
-            let wants_stall = self.best.symptom == Symptom::Stall;
-            *steps += u64::from(wants_stall) * STALL_STEPS;
-            (wants_stall && stalls(&candidate, &world, origin)).then_some(Symptom::Stall)
-        })?;
-        // The world lets a cut or a pattern name a machine that it never has, but no text may.
-        let mut mentioned = candidate.actions.iter().flat_map(Action::machines_mentioned);
-        mentioned
-            .all(|id| world.machine(id).is_some())
-            .then_some(Hit { schedule: candidate, symptom })
+        self.aim.try_out(self.best.symptom, candidate, start, origin, steps, effort)
     }
 }

@@ -14,7 +14,7 @@ fn find(rules: Rules) -> Finding {
 fn assert_passes_and_is_minimal(text: &str) {
     run(text).unwrap_or_else(|problem| panic!("{}\n{text}", problem.message));
     let lines: Vec<_> = text.lines().filter(|line| !line.is_empty()).collect();
-    assert!(text.starts_with("format 1\ntitle Without "), "{text}");
+    assert!(text.starts_with("format 2\ntitle Without "), "{text}");
     assert!(lines.len() <= 31, "{text}");
     for gone in 2..lines.len() - 1 {
         let shorter = [&lines[..gone], &lines[gone + 1..]].concat().join("\n");
@@ -103,7 +103,7 @@ fn nothing_is_found_with_all_rules_on_or_with_one_off_that_is_safe_alone() {
         let coverage = search.coverage();
         assert!(coverage.runs > 5000 && coverage.states > 2000, "{coverage}");
         assert!(coverage.depths.iter().all(|&depth| depth >= 2), "{coverage}");
-        assert_eq!(coverage.stall_probes == 0, rules.all_on());
+        assert!(coverage.stall_probes > 0, "{coverage}");
     }
 }
 

@@ -4,6 +4,8 @@ mod counterexamples;
 mod exhaustive;
 mod prefix;
 mod replay;
+mod shrinking;
+mod stalls;
 mod turns;
 
 use stopsign_scenario::{Problem, Run, Scenario, parse};

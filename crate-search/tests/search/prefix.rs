@@ -15,7 +15,7 @@ fn found_after(text: &str) -> String {
 
 #[test]
 fn a_finding_begins_with_the_scenario_however_needless_its_statements() {
-    let start = "format 1\ntitle Mine\nnodes 10 20 30\nseed 7\ndisable adopt-votes\n\n\
+    let start = "format 2\ntitle Mine\nnodes 10 20 30\nseed 7\ndisable adopt-votes\n\n\
                  say Hello\ncampaign 20\nsettle\npropose 20 x\nsettle\nexpect log 1 x\n";
     let found = found_after(start);
     assert!(found.starts_with(start), "{found}");
@@ -45,7 +45,7 @@ fn an_expectation_that_does_not_hold_is_told_of_and_left_out() {
 
 #[test]
 fn nothing_is_added_to_a_scenario_that_has_done_the_harm() {
-    let start = "format 1\ntitle Twice\ndisable deduplicate\n\ncampaign 1\nsettle\ncall ann at 2 add k 1\n\
+    let start = "format 2\ntitle Twice\ndisable deduplicate\n\ncampaign 1\nsettle\ncall ann at 2 add k 1\n\
                  duplicate forward\nsettle\nexpect violation once\n";
     assert_eq!(found_after(start), start);
 }

@@ -35,7 +35,7 @@ fn actions_that_no_longer_make_sense_are_left_out() {
     let broken =
         parse("disable new-id-after-wipe\nwipe 2\nrestart 2\ncrash 2\ncampaign 1").unwrap();
     let mended = mended(&broken);
-    assert_eq!(mended.scenario.to_string(), "format 1\n\nwipe 2\nrestart 2\ncampaign 1\n");
+    assert_eq!(mended.scenario.to_string(), "format 2\n\nwipe 2\nrestart 2\ncampaign 1\n");
     assert_eq!(mended.left_out.iter().map(ToString::to_string).collect::<Vec<_>>(), ["crash 2"]);
     let event = event_at(&mended.scenario, mended.differs_at);
     assert_eq!((event.machine, event.refusal), (Some(NodeId(2)), Some(Refusal::UnknownNode)));

@@ -1,10 +1,11 @@
-//! The search, on both sides of a worker.
+//! The search and the shrinker, on both sides of a worker.
 
 use js_sys::{Date, Function};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stopsign_app::what_if::rules_to_blame;
 use stopsign_scenario::parse;
-use stopsign_search::{Coverage, Search};
+use stopsign_search::{Coverage, NotShrunk, Search, Shrunk, shrink};
 use wasm_bindgen::prelude::{Closure, JsCast, JsError, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
@@ -12,7 +13,14 @@ const PATIENCE_MILLIS: f64 = 15_000.0;
 const REPORT_EVERY_MILLIS: f64 = 100.0;
 
 #[derive(Serialize, Deserialize)]
-pub struct Request {
+pub enum Request {
+    Search(Query),
+    /// The text of a run.
+    Shrink(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Query {
     pub scenario: String,
     /// Only the scenario's rules count, and the search picks its own set-ups.
     pub from_scratch: bool,
@@ -42,14 +50,51 @@ pub enum Report {
     Failed(String),
 }
 
-/// Runs in the worker, until there is a finding or its time is up.
-pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
-    let post = |report: Report| {
-        serde_wasm_bindgen::to_value(&report)
-            .map(|report| drop(post.call1(&JsValue::NULL, &report)))
+/// The worker's script posts `Failed` by that name, to either kind of request.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum ShrinkReport {
+    Playing,
+    Shrinking { statements: usize },
+    Shrunk { scenario: String, symptom: String, statements: usize, is_detour: bool },
+    Nothing(String),
+    Failed(String),
+}
+
+/// Runs in the worker, until the request is answered.
+pub fn serve(request: JsValue, port: &Function) -> Result<(), JsError> {
+    match serde_wasm_bindgen::from_value(request)? {
+        Request::Search(query) => search(query, port),
+        Request::Shrink(text) => Ok(post(port, &shrink_run(&text, port))?),
+    }
+}
+
+fn post(port: &Function, report: &impl Serialize) -> Result<(), serde_wasm_bindgen::Error> {
+    serde_wasm_bindgen::to_value(report).map(|report| drop(port.call1(&JsValue::NULL, &report)))
+}
+
+fn shrink_run(text: &str, port: &Function) -> ShrinkReport {
+    let mut reported = None;
+    let on_progress = |statements| {
+        if reported.replace(statements) != Some(statements) {
+            post(port, &ShrinkReport::Shrinking { statements }).ok();
+        }
     };
-    let Request { scenario, from_scratch, seed, suspect } =
-        serde_wasm_bindgen::from_value(request)?;
+    match parse(text).map_err(NotShrunk::Unusable).and_then(|run| shrink(&run, on_progress)) {
+        Ok(Shrunk { finding, is_detour }) => ShrinkReport::Shrunk {
+            scenario: finding.scenario.to_string(),
+            symptom: finding.symptom.in_words().into(),
+            statements: finding.scenario.lines.len(),
+            is_detour,
+        },
+        Err(NotShrunk::Unusable(problem)) => ShrinkReport::Failed(problem.message),
+        Err(reason) => ShrinkReport::Nothing(reason.to_string()),
+    }
+}
+
+/// Goes on until there is a finding or its time is up.
+fn search(query: Query, port: &Function) -> Result<(), JsError> {
+    let post = |report: Report| post(port, &report);
+    let Query { scenario, from_scratch, seed, suspect } = query;
     let seeds = seed.into()..=seed.into();
     let search = parse(&scenario).and_then(|scenario| match from_scratch {
         true => Ok(Search::with_rules(scenario.setup.rules, seeds)),
@@ -92,14 +137,19 @@ pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
     }
 }
 
-/// A search in a worker. Dropping it cancels the search.
+/// A request at work in a worker. Dropping it cancels the work.
 pub struct Searcher {
     worker: Worker,
     _listener: Closure<dyn Fn(MessageEvent)>,
 }
 
 impl Searcher {
-    pub fn start(request: &Request, on_report: impl Fn(Report) + 'static) -> Result<Self, JsValue> {
+    /// `failed` makes the report for a worker that stops.
+    pub fn start<News: DeserializeOwned + 'static>(
+        request: &Request,
+        failed: fn(String) -> News,
+        on_report: impl Fn(News) + 'static,
+    ) -> Result<Self, JsValue> {
         let options = WorkerOptions::new();
         options.set_type(WorkerType::Module);
         let worker = Worker::new_with_options("search-worker.js", &options)?;
@@ -107,7 +157,7 @@ impl Searcher {
         let listener = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
             on_report(
                 serde_wasm_bindgen::from_value(event.data())
-                    .unwrap_or(Report::Failed("its worker stopped".into())),
+                    .unwrap_or(failed("its worker stopped".into())),
             );
         });
         worker.set_onmessage(Some(listener.as_ref().unchecked_ref()));

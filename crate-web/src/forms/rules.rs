@@ -12,7 +12,7 @@ use stopsign_world::time::Step;
 use strum::VariantArray;
 use yew::prelude::*;
 
-use crate::browser::searcher::{Report, Request, Searcher};
+use crate::browser::searcher::{Query, Report, Request, Searcher};
 use crate::views::Page;
 use crate::views::widgets::{self, select, value_of, with_names};
 
@@ -95,7 +95,8 @@ pub fn BreakRules(page: &Page) -> Html {
             };
             let started = search_origin(&page.model, rule, from_scratch).and_then(|scenario| {
                 let (seed, suspect) = (*searches.borrow(), rule.map(|rule| rule.to_string()));
-                Searcher::start(&Request { scenario, from_scratch, seed, suspect }, on_report)
+                let request = Request::Search(Query { scenario, from_scratch, seed, suspect });
+                Searcher::start(&request, Report::Failed, on_report)
                     .or(Err("this browser would not start a worker".into()))
             });
             report.set(Some(match &started {

@@ -5,6 +5,7 @@ mod changes;
 mod checks;
 mod envelopes;
 mod node;
+mod shrink;
 mod why;
 
 use stopsign_app::model::Show;
@@ -15,8 +16,10 @@ use yew::prelude::*;
 use crate::forms;
 use crate::views::costs::CostComparison;
 use crate::views::{Page, widgets};
+pub use shrink::ShrinkRun;
 
-pub fn side(page: &Page) -> Html {
+/// `above_checks` is for what needs the page's worker, which a player does not have.
+pub fn side(page: &Page, above_checks: Html) -> Html {
     let model = &page.model;
     let is_trace = model.trace().is_some();
     let details = match model.layout().form() {
@@ -27,7 +30,7 @@ pub fn side(page: &Page) -> Html {
                 <div class="card-body" tabindex="0">{ changes::facts(page) }</div>
             </>
         },
-        None => tabs(page),
+        None => tabs(page, above_checks),
     };
     html! {
         <div class="side">
@@ -41,7 +44,7 @@ pub fn side(page: &Page) -> Html {
     }
 }
 
-fn tabs(page: &Page) -> Html {
+fn tabs(page: &Page, above_checks: Html) -> Html {
     let model = &page.model;
     let tab = |&panel: &Panel| {
         page.toggle(
@@ -60,7 +63,7 @@ fn tabs(page: &Page) -> Html {
                     Panel::Why => why::why(page),
                     Panel::Changes => changes::changes(page),
                     Panel::Node => node::node(page),
-                    Panel::Checks => checks::checks(page),
+                    Panel::Checks => html! { <>{above_checks}{checks::checks(page)}</> },
                 } }
             </div>
         </>

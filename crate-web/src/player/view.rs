@@ -144,7 +144,7 @@ pub fn workbench(page: &Page) -> Html {
         <div class="workbench">
             { stage::actions(page) }
             { transport::transport(page) }
-            { panels::side(page) }
+            { panels::side(page, Html::default()) }
         </div>
     }
 }

@@ -16,7 +16,7 @@ const PATIENCE_SECONDS: u32 = 30;
 const SECOND: Millis = 1000;
 /// On slow links an election can outlast one trial, so a stall must last for several.
 const TRIALS_FOR_A_STALL: u32 = 5;
-/// With a longer latency or timeout, those trials are too short to tell a stall from a wait.
+/// With a longer latency, sync or timeout, those trials are too short to tell a stall from a wait.
 const LONGEST_DELAY_TO_JUDGE: Millis = 3 * SECOND;
 
 /// What is owed is judged after each trial, since a stop sign may be chosen during one.
@@ -30,7 +30,9 @@ fn longest_delay(cluster: &Cluster) -> Millis {
     let (setup, ids) = (cluster.setup(), cluster.machines().map(|machine| machine.id));
     let links = ids.clone().flat_map(|from| ids.clone().map(move |to| (from, to)));
     let latency = |(from, to)| cluster.conditions().latency(from, to).unwrap_or(setup.latency).1;
-    links.map(latency).fold(setup.timeout.1, Millis::max)
+    let syncs = ids.clone().map(|id| cluster.conditions().sync_time(id));
+    let timeout = cluster.conditions().timeout().unwrap_or(setup.timeout).1;
+    links.map(latency).chain(syncs).fold(timeout, Millis::max)
 }
 
 /// With the faults as they stand and a fresh write at every machine each second: whether one of

@@ -20,7 +20,7 @@ pub fn mount_player(root: Element, host: Host) -> Mounted {
 
 #[wasm_bindgen]
 pub fn search(request: JsValue, post: &Function) -> Result<(), JsError> {
-    browser::searcher::search(request, post)
+    browser::searcher::serve(request, post)
 }
 
 fn main() {}

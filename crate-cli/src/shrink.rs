@@ -1,0 +1,50 @@
+//! `stopsign shrink`.
+
+use std::time::Instant;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use stopsign_search::{NotShrunk, Shrunk, shrink};
+use stopsign_world::rule::{Rule, Rules};
+
+use crate::choice::variant;
+use crate::console::Console;
+use crate::source::Source;
+
+/// Turn a run that violates a check or stalls into a few plain statements
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scenario; `-` is standard input
+    file: Source,
+    /// Switch a rule off; may be repeated. `stopsign rules` lists them
+    #[arg(long, value_name = "RULE", value_parser = variant::<Rule>(), ignore_case = true, hide_possible_values = true)]
+    disable: Vec<Rule>,
+    /// Play it with this seed, in place of its own
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+pub fn run(Arguments { file, disable, seed }: &Arguments, console: &mut Console) {
+    let rules = Rules::default().without(disable.iter().copied());
+    let Some((scenario, text)) = file.read_scenario_under(rules, console) else { return };
+    let scenario = scenario.with_seed(seed.unwrap_or(scenario.setup.seed));
+    let style = ProgressStyle::with_template("{elapsed:>4} shrinking: {pos} statements");
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let began = Instant::now();
+    let outcome = shrink(&scenario, |statements| bar.set_position(statements as u64));
+    bar.finish_and_clear();
+    match outcome {
+        Ok(Shrunk { finding, is_detour }) => {
+            console.say(finding.scenario.to_string().trim_end());
+            let (seconds, symptom) = (began.elapsed().as_secs_f64(), finding.symptom.in_words());
+            console.aside(format_args!("Shrunk in {seconds:.1} s: {symptom}."));
+            if is_detour {
+                console.aside(Shrunk::DETOUR);
+            }
+        }
+        Err(NotShrunk::Unusable(problem)) => console.report(&problem, &text, &file.to_string()),
+        Err(reason) => console.refuse(format_args!(
+            "{file}: There is nothing to shrink: {reason}. `stopsign run --seeds` or `stopsign search` \
+             may find a run that fails."
+        )),
+    }
+}
