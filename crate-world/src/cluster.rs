@@ -165,19 +165,16 @@ impl Cluster {
         self.machines().any(Machine::is_recorded)
     }
 
-    /// The earliest host timer, and its machine's index.
+    /// When the earliest host timer runs out; [`Millis::MAX`] if none is set.
     #[inline]
-    pub(crate) fn next_timer(&self) -> Option<(Millis, Timer, usize)> {
-        let timers = self.machines().enumerate();
-        let load = self.env.load.next_calls();
-        let (due, timer, index) = timers
-            .filter_map(|(index, machine)| {
-                machine.next_timer().map(|(due, timer)| (due, timer, index))
-            })
-            .chain(load.filter_map(|(due, id)| Some((due, Timer::Load, self.index_of(id)?))))
-            .min()?;
-        // One that ran out during a pause, or before its machine appeared, fires now.
-        Some((due.max(self.now()), timer, index))
+    pub(crate) fn timer_due(&self) -> Millis {
+        let load = self.load_timers().map(|(due, _)| due);
+        self.machines().map(Machine::timer_due).chain(load).fold(Millis::MAX, Ord::min)
+    }
+
+    /// The next call of `clients` at each gateway that exists, with that machine's index.
+    fn load_timers(&self) -> impl Iterator<Item = (Millis, usize)> {
+        self.env.load.next_calls().filter_map(|(due, id)| Some((due, self.index_of(id)?)))
     }
 
     /// For when a timer may have been set outside its machine's step.
@@ -195,15 +192,21 @@ impl Cluster {
         true
     }
 
-    /// Most events are arrivals with no timer before them, and need no look at every machine.
+    /// The next host timer up to `limit`, and its machine's index. Most events are arrivals with no
+    /// timer before them, and need no look at every machine.
     #[inline]
     pub(crate) fn timer_due_by(&mut self, limit: Millis) -> Option<(Millis, Timer, usize)> {
-        if self.no_timer_before > limit {
-            return None;
+        if self.no_timer_before <= limit {
+            self.no_timer_before = self.timer_due();
         }
-        let timer = self.next_timer();
-        self.no_timer_before = timer.map_or(Millis::MAX, |(due, ..)| due);
-        timer.filter(|&(due, ..)| due <= limit)
+        let due = self.no_timer_before;
+        // One that ran out during a pause, or before its machine appeared, fires now.
+        let fires_at = Some(due.max(self.now())).filter(|&time| time <= limit)?;
+        let machines = self.machines().enumerate();
+        let own = machines.filter_map(|(index, machine)| Some((machine.timer_at(due)?, index)));
+        let load = self.load_timers().filter(|&(time, _)| time == due);
+        let (timer, index) = own.chain(load.map(|(_, index)| (Timer::Load, index))).min()?;
+        Some((fires_at, timer, index))
     }
 
     /// Lets the next event that must follow straight on the latest happen, if there is one.
@@ -286,9 +289,7 @@ impl Cluster {
         self.open_event(Some(self.machines[index].id), cause);
         let machine = Rc::make_mut(&mut self.machines[index]);
         Turn { machine, env: &mut self.env }.play(body);
-        if let Some((due, _)) = machine.next_timer() {
-            self.no_timer_before = self.no_timer_before.min(due);
-        }
+        self.no_timer_before = self.no_timer_before.min(machine.timer_due());
     }
 
     /// `index` is that of the event's machine, if it has one.

@@ -8,7 +8,6 @@ use super::elections::Elector;
 use super::environment::{Environment, FollowUp};
 use super::replica::Replica;
 use super::routes::route_in_view;
-use super::timer::Timer;
 use crate::catalog::{CallId, CallState, Datum};
 use crate::configuration::{Configuration, Mode};
 use crate::envelope::Payload;
@@ -46,17 +45,6 @@ pub struct OpenCall {
 impl OpenCall {
     pub fn live_route(&self) -> Option<Route> {
         self.route.filter(|_| !self.awaits_route)
-    }
-
-    fn next_timer(&self, index: usize) -> (Millis, Timer) {
-        let grace = self.grace.map(|(_, ends)| (ends, Timer::Grace(index)));
-        let resend = self.resend_at.map(|due| (due, Timer::Resend(index)));
-        let relay = self.relay_at.map(|due| (due, Timer::Relay(index)));
-        grace
-            .into_iter()
-            .chain(resend)
-            .chain(relay)
-            .fold((self.deadline, Timer::Deadline(index)), Ord::min)
     }
 
     /// The voters to ask: those known to hear a leader or, once it is out of hand anyway, all but the
@@ -126,10 +114,6 @@ impl Gateway {
 
     pub fn index_of(&self, id: CallId) -> Option<usize> {
         self.calls.iter().position(|call| call.id == id)
-    }
-
-    pub fn timers(&self) -> impl Iterator<Item = (Millis, Timer)> {
-        self.calls.iter().enumerate().map(|(index, call)| call.next_timer(index))
     }
 
     /// Returns the index of the call, which waits until it is taken up.

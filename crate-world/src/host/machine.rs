@@ -264,21 +264,46 @@ impl Machine {
             + self.backlog.len() * size_of::<Waiting>()
     }
 
-    #[inline]
-    pub(crate) fn next_timer(&self) -> Option<(Millis, Timer)> {
+    #[inline(always)]
+    fn for_each_timer(&self, mut visit: impl FnMut(Millis, Timer)) {
         if self.is_paused {
             // Deadlines are the clients' own, and come in the order of the calls.
-            return self.open_calls().first().map(|call| (call.deadline, Timer::Deadline(0)));
+            return self
+                .open_calls()
+                .iter()
+                .take(1)
+                .for_each(|call| visit(call.deadline, Timer::Deadline(0)));
         }
-        let mut next = self.contacts.status_due().map(|due| (due, Timer::Status));
-        let succession = self.succession.as_ref().and_then(|succession| succession.due);
-        for timer in self.gateway.timers().chain(succession.map(|due| (due, Timer::Succession))) {
-            next = Some(next.map_or(timer, |other| timer.min(other)));
+        let mut visit_if_set =
+            |due: Option<Millis>, timer| due.into_iter().for_each(|due| visit(due, timer));
+        visit_if_set(self.contacts.status_due(), Timer::Status);
+        visit_if_set(self.succession.as_ref().and_then(|pending| pending.due), Timer::Succession);
+        visit_if_set(self.disk.sync_ends_at(), Timer::Sync);
+        for (index, call) in self.open_calls().iter().enumerate() {
+            visit_if_set(Some(call.deadline), Timer::Deadline(index));
+            visit_if_set(call.grace.map(|(_, ends)| ends), Timer::Grace(index));
+            visit_if_set(call.resend_at, Timer::Resend(index));
+            visit_if_set(call.relay_at, Timer::Relay(index));
         }
-        match self.disk.sync_ends_at() {
-            Some(due) => next.into_iter().chain([(due, Timer::Sync)]).min(),
-            None => next,
-        }
+    }
+
+    /// When its earliest timer runs out; [`Millis::MAX`] if it has none. Every event asks this.
+    #[inline]
+    pub(crate) fn timer_due(&self) -> Millis {
+        let mut earliest = Millis::MAX;
+        self.for_each_timer(|due, _| earliest = earliest.min(due));
+        earliest
+    }
+
+    /// The first to fire of those that run out at `time`.
+    pub(crate) fn timer_at(&self, time: Millis) -> Option<Timer> {
+        let mut first = None;
+        self.for_each_timer(|due, timer| {
+            if due == time && first.is_none_or(|other| timer < other) {
+                first = Some(timer);
+            }
+        });
+        first
     }
 
     /// Takes up the election timeout that has replaced the set-up's, if any has.

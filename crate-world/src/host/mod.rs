@@ -2,8 +2,9 @@
 //!
 //! A [`Machine`] is made of parts that own their state: the `disk`, the `replica` of the log and the
 //! store, the `gateway` for calls and the `contacts` with other hosts. A `turn` is its part in one
-//! event, which goes through the `driver` to the node, or through its `lifecycle`.
+//! event, which goes through the `driver` to the node, or to its `campaigns` or `lifecycle`.
 
+mod campaigns;
 mod contacts;
 mod disk;
 mod driver;

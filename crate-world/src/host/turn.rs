@@ -1,23 +1,19 @@
 //! One machine's part in one event: all that the world can have a machine do.
 
-use stopsign_core::{Ballot, ConfigurationId, Error, NodeId, Reaction, Role};
+use stopsign_core::{ConfigurationId, Error, NodeId, Reaction};
 
 use super::disk::Disk;
-use super::elections::Wish;
 use super::environment::{Environment, FollowUp, Halt, Outcome};
 use super::machine::{Machine, Waiting};
-use super::replica::STUCK_LEADER_PATIENCE;
-use super::routes::leader_route;
 use super::syncs::{Batch, Deferred};
 use super::timer::Timer;
-use super::{contacts, driver, forwards, gateway, lifecycle};
+use super::{campaigns, contacts, driver, forwards, gateway, lifecycle};
 use crate::action::{CrashPoint, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::envelope::{Envelope, Payload};
 use crate::event::{CallMoment, Cause, Fact, Refusal};
 use crate::limits::MAX_LOAD_AT_A_GATEWAY;
 use crate::node::{Advice, Input, NodeEnvelope};
-use crate::rule::Rule;
 use crate::store::State;
 
 pub(crate) struct Turn<'a> {
@@ -40,7 +36,8 @@ impl Turn<'_> {
             self.machine.disk.queue_deferred(sync_time, self.env);
         }
         let is_running = self.machine.is_running();
-        let Self { machine: Machine { replica, gateway, elector, succession, .. }, env } = self;
+        let Machine { replica, gateway, elector, succession, .. } = &mut *self.machine;
+        let env = &mut *self.env;
         if let Err(Halt::Refused(refusal)) = outcome {
             env.event.refusal = Some(refusal);
         }
@@ -56,21 +53,8 @@ impl Turn<'_> {
         } else if !gateway.calls().is_empty() {
             gateway.review_routes(replica, elector.as_deref(), env);
         }
-        if let Some(pending) = succession {
-            let node = replica.status();
-            if node.is_some_and(|node| node.promised != Ballot::NONE) {
-                pending.stand_aside();
-            }
-            let route = leader_route(replica, elector.as_deref(), env.setup.rules);
-            pending.set_timer(
-                route.is_some_and(|route| route.to != replica.id || replica.is_proposer()),
-                env.now,
-            );
-            // Its part is over once it leads or follows a leader, or if it has no part in elections.
-            let has_begun = node
-                .is_none_or(|node| node.role == Role::Leader || node.rotates || !node.is_voter)
-                || matches!(env.event.reaction, Reaction::Followed | Reaction::Voted);
-            succession.take_if(|pending| has_begun && pending.due.is_none());
+        if succession.is_some() {
+            campaigns::review_succession(self.machine, self.env);
         }
     }
 
@@ -114,25 +98,10 @@ impl Turn<'_> {
                     succession.on_status(to, from, knows_ballot, own, self.env.now);
                 }
             }
-            Payload::PreVote { asked_at } => {
-                if let Machine { elector: Some(elector), replica, .. } = self.machine {
-                    elector.on_pre_vote(from, asked_at, replica, self.env);
-                }
-            }
-            Payload::PreVoteReply { asked_at, stands_by, promised } => {
-                if let Machine { elector: Some(elector), replica, .. } = self.machine {
-                    let answer = (asked_at, stands_by.is_none(), promised);
-                    let wish = elector.on_pre_vote_reply(from, answer, replica, self.env);
-                    return self.grant(wish);
-                }
-            }
-            Payload::HeartbeatAck { ballot, prefix } => {
-                if let Machine { elector: Some(elector), replica, .. } = self.machine {
-                    elector.note_support(from, ballot, replica, self.env);
-                    if self.env.enforces(Rule::GoQuiet) {
-                        replica.advise(Advice::Progress(from, prefix));
-                    }
-                }
+            Payload::PreVote { .. }
+            | Payload::PreVoteReply { .. }
+            | Payload::HeartbeatAck { .. } => {
+                return campaigns::receive(self.machine, envelope, self.env);
             }
             Payload::CommitAck { prefix } => {
                 self.machine.replica.advise(Advice::Progress(from, prefix))
@@ -177,7 +146,7 @@ impl Turn<'_> {
                     .retain(|waiting| !matches!(*waiting, Waiting::Call(call) if call == id));
                 self.attend_call(index, CallMoment::Deadline)
             }
-            Timer::Succession => self.see_to_succession(),
+            Timer::Succession => campaigns::see_to_succession(self.machine, self.env),
             Timer::Relay(index) => self.attend_call(index, CallMoment::Relay),
             Timer::Grace(index) => self.attend_call(index, CallMoment::GraceEnded),
             Timer::Resend(index) => {
@@ -194,63 +163,11 @@ impl Turn<'_> {
     }
 
     pub fn tick_by_clock(&mut self) -> Outcome {
-        let (Machine { replica, elector, disk, .. }, env) = (&mut *self.machine, &mut *self.env);
-        if !env.enforces(Rule::StepDown)
-            && replica.runs_out_of_patience(STUCK_LEADER_PATIENCE, env.now)
-        {
-            env.event.cause = Cause::StuckLeader;
-            return self.campaign();
-        }
-        disk.sync(env);
-        let Some(elector) = elector else { return Ok(()) };
-        elector.before_tick(replica, env);
-        if ![Rule::AskBeforeCampaign, Rule::StepDown, Rule::BackOff]
-            .into_iter()
-            .any(|rule| env.enforces(rule))
-        {
-            return driver::ask(self.machine, Input::Tick, self.env);
-        }
-        driver::ask(self.machine, Input::PassiveTick, self.env)?;
-        match (&mut *self.machine, self.env.event.reaction) {
-            (Machine { elector: Some(elector), replica, .. }, Reaction::TimedOut) => {
-                let wish = elector.on_timeout(replica, self.env);
-                self.grant(wish)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn grant(&mut self, wish: Wish) -> Outcome {
-        if wish == Wish::Nothing {
-            return Ok(());
-        }
-        // The event is told by the phase one that begins, and not by what led up to it.
-        self.env.event.reaction = Reaction::Idle;
-        driver::ask(self.machine, Input::BeginPhaseOne, self.env)
-    }
-
-    /// Does the first that is due: newcomers' checkpoints, the campaign, or a call that waited.
-    fn see_to_succession(&mut self) -> Outcome {
-        self.env.event.cause = Cause::Succession;
-        let Machine { succession: Some(succession), contacts, replica, .. } = self.machine else {
-            return Ok(());
-        };
-        if !succession.newcomers.is_empty() {
-            succession.newcomers.drain(..).for_each(|id| contacts.bridge(id, 0, replica, self.env));
-            Ok(())
-        } else if succession.take_campaign(self.env.now) {
-            self.campaign()
-        } else {
-            let id = succession.waiting_calls.remove(0);
-            forwards::pass_on(self.machine, id, self.env)
-        }
+        campaigns::tick_by_clock(self.machine, self.env)
     }
 
     pub fn campaign(&mut self) -> Outcome {
-        if let Some(elector) = &mut self.machine.elector {
-            elector.note_campaign();
-        }
-        driver::ask(self.machine, Input::Campaign, self.env)
+        campaigns::campaign(self.machine, self.env)
     }
 
     pub fn propose(&mut self, entry: Entry) -> Outcome {

@@ -22,12 +22,10 @@ impl Clock {
     /// Whether everything due by now has happened.
     pub fn is_between_instants(&self, cluster: &Cluster) -> bool {
         let arrival = cluster.network().moving().front().map(|envelope| envelope.arrives_at);
-        let timer = cluster.next_timer().map(|(due, ..)| due);
         cluster.env.follow_ups.is_empty()
             && arrival
                 .into_iter()
-                .chain(timer)
-                .chain([self.next_tick])
+                .chain([cluster.timer_due(), self.next_tick])
                 .all(|due| due > cluster.now())
     }
 
