@@ -20,7 +20,7 @@ export async function benchPlayers(browser, site) {
   for (const count of COUNTS) {
     const probe = await Probe.open(browser);
     await probe.page.goto(`${site}host/${count}`);
-    await probe.page.waitForFunction(() => [...document.querySelectorAll("stopsign-player")].every((it) => it.steps > 0), null, { polling: 50 });
+    await probe.page.waitForFunction(() => [...document.querySelectorAll("stopsign-player")].every((player) => player.steps > 0), null, { polling: 50 });
     report(`${count}: loading`, `${(await probe.spent()).tasks.toFixed(0)} ms of CPU`);
     report("  playing", await probe.frames());
     await probe.page.evaluate(() => scrollTo(0, 1e9));

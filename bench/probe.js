@@ -60,7 +60,7 @@ export class Probe {
   /** Milliseconds so far: of all tasks on the main thread, and of their script, style and layout. And how often styles were worked out. */
   async spent() {
     const { metrics } = await this.devtools.send("Performance.getMetrics");
-    const of = (/** @type {string} */ name) => 1000 * (metrics.find((it) => it.name === name)?.value ?? NaN);
+    const of = (/** @type {string} */ name) => 1000 * (metrics.find((metric) => metric.name === name)?.value ?? NaN);
     return { tasks: of("TaskDuration"), work: of("ScriptDuration") + of("RecalcStyleDuration") + of("LayoutDuration"), styles: of("RecalcStyleCount") / 1000 };
   }
 
@@ -100,7 +100,7 @@ export async function coldStart(browser, url, folder, selector) {
   const paths = new Set();
   for (let run = 0; run < 9; run++) {
     const probe = await Probe.open(browser);
-    probe.page.on("response", (it) => it.ok() && paths.add(new URL(it.url()).pathname.replace(/\/$/, "/index.html")));
+    probe.page.on("response", (response) => response.ok() && paths.add(new URL(response.url()).pathname.replace(/\/$/, "/index.html")));
     await probe.page.goto(url, { waitUntil: "commit" });
     // Playwright's own waiting would bring a large script into the page.
     const elapsed = await probe.page.evaluate(async (selector) => {
@@ -114,6 +114,6 @@ export async function coldStart(browser, url, folder, selector) {
   }
   const files = [...paths].filter((path) => !path.startsWith("/host/"));
   const bytes = files.reduce((sum, path) => sum + gzipSync(readFileSync(folder + path), { level: 9 }).length, 0);
-  const middle = (/** @type {"tasks" | "elapsed"} */ key) => median(runs.map((it) => it[key])).toFixed(0);
+  const middle = (/** @type {"tasks" | "elapsed"} */ key) => median(runs.map((run) => run[key])).toFixed(0);
   return `${middle("tasks")} ms of CPU, ${middle("elapsed")} ms elapsed, ${(bytes / 1000).toFixed(0)} kB gzipped`;
 }

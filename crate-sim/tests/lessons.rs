@@ -19,13 +19,15 @@ fn course() -> Vec<(String, History)> {
     let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../www/lessons");
     let record = |path: PathBuf| {
         let (name, text) = (path.display().to_string(), fs::read_to_string(&path).unwrap());
-        let history = History::of(&text).and_then(|it| it.failure().cloned().map_or(Ok(it), Err));
+        let history = History::of(&text)
+            .and_then(|history| history.failure().cloned().map_or(Ok(history), Err));
         let history = history.unwrap_or_else(|problem| panic!("{}", problem.render(&text, &name)));
         let stem = path.file_stem().unwrap().to_str().unwrap();
         let (_, slug) = stem.split_once('-').unwrap_or_else(|| panic!("{name} is not NN-slug"));
         (slug.to_owned(), history)
     };
-    let course: Vec<_> = list(root.as_ref()).flat_map(|it| list(&it)).map(record).collect();
+    let course: Vec<_> =
+        list(root.as_ref()).flat_map(|chapter| list(&chapter)).map(record).collect();
     assert!(course.len() >= 24);
     course
 }
@@ -36,7 +38,7 @@ fn every_lesson_has_a_title_and_a_slug_of_its_own() {
     for (slug, history) in course() {
         let title = history.scenario().setup.title.clone();
         assert!(!title.is_empty() && titles.insert(title), "{slug}");
-        assert!(slug.chars().all(|it| matches!(it, 'a'..='z' | '0'..='9' | '-')), "{slug}");
+        assert!(slug.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '-')), "{slug}");
         assert!(slugs.insert(slug.clone()), "{slug}");
     }
 }
@@ -46,10 +48,12 @@ fn every_lesson_asks_points_and_keeps_its_beats_short() {
     for (slug, history) in course() {
         let beats = Lesson::of(&history).beats;
         assert!((8..=14).contains(&beats.len()), "{slug} has {} beats", beats.len());
-        let asks = |kind: &BeatKind| matches!(kind, BeatKind::Ask(all) if all.iter().any(|it| it.is_right));
+        let asks = |kind: &BeatKind| matches!(kind, BeatKind::Ask(all) if all.iter().any(|answer| answer.is_right));
         assert!(beats.iter().any(|beat| asks(&beat.kind)), "{slug} asks nothing");
         let statements = history.scenario().statements();
-        let points = statements.filter(|it| matches!(it, Statement::Cue(Cue::Point(_)))).count();
+        let points = statements
+            .filter(|statement| matches!(statement, Statement::Cue(Cue::Point(_))))
+            .count();
         assert!(points > 0, "{slug} points at nothing");
         assert_eq!(beats.iter().filter(|beat| beat.points_at.is_some()).count(), points, "{slug}");
         for beat in beats {
@@ -67,7 +71,8 @@ fn every_challenge_has_hints_and_is_judged_both_ways() {
     for (slug, history) in course() {
         let beat = Lesson::of(&history).beats.pop().unwrap();
         let BeatKind::Challenge(challenge) = beat.kind else { continue };
-        let is_solved = |step| challenge.judge(&history.at(step).world).iter().all(|it| it.1);
+        let is_solved =
+            |step| challenge.judge(&history.at(step).world).iter().all(|verdict| verdict.1);
         assert!(!challenge.hints.is_empty(), "{slug}");
         assert!(!is_solved(beat.first_step) && is_solved(beat.last_step), "{slug}");
         challenges += 1;
@@ -91,7 +96,8 @@ const SMALL: &str = "campaign 1\nsay one\npoint envelope prepare to 3\ndeliver p
 fn beats_hold_the_steps_up_to_the_next_sentence() {
     let history = History::of(SMALL).unwrap();
     let beats = Lesson::of(&history).beats;
-    let outline: Vec<_> = beats.iter().map(|it| (&*it.text, it.first_step, it.last_step)).collect();
+    let outline: Vec<_> =
+        beats.iter().map(|beat| (&*beat.text, beat.first_step, beat.last_step)).collect();
     assert_eq!(outline, [("one", 1, 2), ("two?", 2, 2), ("three", 2, 5)]);
     assert_eq!(history.narration(3), Some("three"));
 

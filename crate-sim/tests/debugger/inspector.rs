@@ -6,12 +6,15 @@ use crate::{ELECTED, record, replay};
 fn last_changes(text: &str) -> Vec<String> {
     let history = record(text);
     let found = changes(&history.at(history.steps() - 1).world, history.end());
-    found.iter().map(|it| format!("{}: {} → {}", it.what, it.before, it.after)).collect()
+    found
+        .iter()
+        .map(|change| format!("{}: {} → {}", change.what, change.before, change.after))
+        .collect()
 }
 
 fn lost_by(text: &str, id: u16) -> Vec<String> {
     let holdings = memory_and_disk(record(text).end(), NodeId(id));
-    holdings.into_iter().filter(|it| it.lost_in_crash).map(|it| it.what).collect()
+    holdings.into_iter().filter(|held| held.lost_in_crash).map(|held| held.what).collect()
 }
 
 #[test]
@@ -24,7 +27,7 @@ fn a_campaign_changes_role_ballot_and_promise() {
         "in flight: 0 envelopes → 2 envelopes",
     ];
     let mut found = last_changes("campaign 1");
-    found.retain(|it| !it.starts_with("takes for leader"));
+    found.retain(|line| !line.starts_with("takes for leader"));
     assert_eq!(found, expected);
 }
 
@@ -39,12 +42,12 @@ fn applying_a_call_changes_its_slot_its_key_and_the_call() {
         "key k: – → 7",
         "ann: put k 7: offered to n1 → 7",
     ] {
-        assert!(found.iter().any(|it| it == line), "{line} is not in {found:#?}");
+        assert!(found.iter().any(|other| other == line), "{line} is not in {found:#?}");
     }
 }
 
 #[test]
-fn cuts_and_meddling_are_changes_of_the_network() {
+fn cuts_and_interventions_are_changes_of_the_network() {
     assert_eq!(last_changes("isolate 2\nheal"), ["isolate 2: in force → –"]);
     let held = last_changes("campaign 1\nhold prepare to 2");
     assert_eq!(held, ["prepare 1.1 (n1 → n2): due in 10 ms → held"]);
@@ -66,7 +69,7 @@ fn with_all_rules_on_a_crash_loses_no_promise_vote_or_key() {
             let Some(id) = world.event().machine else { return };
             let holdings = memory_and_disk(world, id);
             assert!(holdings.len() < 40 && journal(world, id).len() <= 61);
-            for lost in holdings.iter().filter(|it| it.lost_in_crash) {
+            for lost in holdings.iter().filter(|held| held.lost_in_crash) {
                 let volatile = ["role", "ballot", "takes for leader", "open calls"];
                 assert!(volatile.contains(&&*lost.what), "{lost:?} at step {}", world.steps());
             }

@@ -127,12 +127,12 @@ impl Clicker {
         let selector = world.network().selector_for(envelope);
         let name = self.pick(&[None, Some("late"), Some("accept")]).map(Rc::from);
         let hold = Intervention::Hold { name, until_handover: self.0.one_in(3) };
-        let meddlings =
+        let interventions =
             [Intervention::Drop, Intervention::Duplicate, Intervention::Delay(75), hold];
         let action = match envelope.hold {
             Some(_) => Action::Intervene(Intervention::Release, selector.clone()),
             None if self.0.one_in(3) => Action::Deliver(selector.clone()),
-            None => Action::Intervene(self.pick(&meddlings), selector.clone()),
+            None => Action::Intervene(self.pick(&interventions), selector.clone()),
         };
         assert_eq!(world.network().select(&selector, envelope.hold.is_some()), [envelope.id]);
         Some(action)

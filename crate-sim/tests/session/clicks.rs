@@ -48,12 +48,13 @@ pub fn assert_seeking_equals_playing(history: &History, random: &mut Random) {
         assert_eq!(history.summary(step).time(), expected.state.1);
         assert_eq!(history.listing(step).current, expected.statement, "step {step} of\n{text}");
     }
-    let moments = played.iter().flat_map(|it| it.moments.iter().map(|&one| (it.state.0, one)));
+    let moments =
+        played.iter().flat_map(|step| step.moments.iter().map(|&one| (step.state.0, one)));
     assert!(history.moments_after(0).eq(moments), "{text}");
 }
 
 fn assert_parting_is_found(one: &History, other: &History) {
-    let digests = |history: &History| play(&history.text()).into_iter().map(|it| it.state.2);
+    let digests = |history: &History| play(&history.text()).into_iter().map(|step| step.state.2);
     let shared = digests(one).zip(digests(other)).take_while(|(one, other)| one == other).count();
     assert_eq!(one.parts_from(other) as usize, shared.saturating_sub(1));
 }

@@ -50,7 +50,7 @@ fn stored_links_open_the_same_runs_as_ever() {
         let (scenario, step, view) = (session.branches.remove(0).scenario, session.step, viewpoint);
         assert_eq!(scenario, in_format(1, &read(&format!("{name}.scenario"))), "{WARNING}");
         let history = History::of(&scenario)
-            .unwrap_or_else(|it| panic!("{WARNING}\n{}", it.render(&scenario, name)));
+            .unwrap_or_else(|problem| panic!("{WARNING}\n{}", problem.render(&scenario, name)));
         let shown = history.at(step).world;
         assert_eq!(shown.steps(), step, "{WARNING}");
         let selection = selection.unwrap_or("nothing".into());
@@ -58,7 +58,8 @@ fn stored_links_open_the_same_runs_as_ever() {
         pinned += &format!("  opens on {}\n{}", figures(&shown), ending(&history));
     }
     let files = fs::read_dir(FOLDER).unwrap().map(|entry| entry.unwrap().path());
-    let scenarios = files.filter(|path| path.extension().is_some_and(|it| it == "scenario"));
+    let scenarios =
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "scenario"));
     assert_eq!(scenarios.count(), read("links.txt").lines().count(), "each scenario needs a link");
     assert_pinned("links", &pinned);
 }

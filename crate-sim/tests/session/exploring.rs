@@ -97,7 +97,8 @@ fn going_on_from_a_failed_expectation_leaves_it_in_its_branch() {
     let mut session = open(text, Step::MAX);
     assert!(session.history().failure().is_some());
     session.step_forward(0).unwrap();
-    let texts: Vec<_> = session.saved().branches.into_iter().map(|it| it.scenario).collect();
+    let texts: Vec<_> =
+        session.saved().branches.into_iter().map(|branch| branch.scenario).collect();
     assert_eq!(texts, [text, "format 2\ncampaign 1\nstep\n"]);
     session.undo();
     assert_eq!(session.branches().len(), 1);

@@ -13,6 +13,6 @@ use stopsign_app::session::{SavedSession, Session};
 use stopsign_scenario::history::History;
 
 fn restored(saved: &SavedSession) -> Session {
-    let histories = saved.branches.iter().map(|it| History::of(&it.scenario).unwrap());
+    let histories = saved.branches.iter().map(|branch| History::of(&branch.scenario).unwrap());
     Session::restore(saved, histories.collect())
 }

@@ -62,7 +62,11 @@ fn calls_still_to_succeed(world: &World) -> Vec<Action> {
         let request = Request::Add(1);
         (!served).then(|| Action::Call { client: client.into(), at, key: "α".into(), request })
     };
-    world.machines().filter(|it| it.state().is_some()).filter_map(|it| call(it.id)).collect()
+    world
+        .machines()
+        .filter(|machine| machine.state().is_some())
+        .filter_map(|machine| call(machine.id))
+        .collect()
 }
 
 /// One seed's run, with all that has been done to it.

@@ -26,7 +26,7 @@ fn each_check_fires_once_and_names_the_event() {
         })
         .unwrap();
         let violations = run.world().observer().violations();
-        let violation = violations.iter().find(|it| it.check() == check).unwrap();
+        let violation = violations.iter().find(|violation| violation.check() == check).unwrap();
         assert_eq!(fired_in, [violation.step], "{check}");
         assert_eq!(violation.steps().last(), Some(&violation.step), "{check}");
     }
@@ -37,7 +37,8 @@ fn the_same_actions_violate_nothing_with_all_rules_on() {
     for &check in Check::VARIANTS {
         let broken = scenario_that_violates(check);
         let setup = Setup { rules: Rules::default(), quorums: None, ..(*broken.setup).clone() };
-        let actions = broken.statements().filter(|it| matches!(it, Statement::Act(_))).cloned();
+        let actions =
+            broken.statements().filter(|statement| matches!(statement, Statement::Act(_))).cloned();
         let mut run = Run::new(Scenario::new(Rc::new(setup), actions)).unwrap();
         assert_eq!(run.finish(|_| {}), Ok(()), "{check}");
     }

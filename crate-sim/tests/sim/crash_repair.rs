@@ -33,7 +33,9 @@ fn points(mode: &str, next: &str) -> Vec<World> {
         act(&mut world, "step");
         points.push(world.clone());
         let mut sent = world.network().envelopes();
-        if sent.any(|it| it.configuration == 2 && matches!(it.payload, Payload::Core(_))) {
+        if sent.any(|envelope| {
+            envelope.configuration == 2 && matches!(envelope.payload, Payload::Core(_))
+        }) {
             return points;
         }
     }

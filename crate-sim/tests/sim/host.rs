@@ -90,14 +90,16 @@ fn a_restart_loses_nothing_that_was_applied_promised_or_voted() {
         let Some(node) = after.node().filter(|_| world.steps() % 16 == 0) else { return false };
         let mut copy = world.clone();
         let restart = [Action::Crash(after.id), Action::Restart(after.id)];
-        if after.applied_stop().is_some() || restart.iter().any(|it| copy.apply(it).is_err()) {
+        if after.applied_stop().is_some()
+            || restart.iter().any(|action| copy.apply(action).is_err())
+        {
             return false;
         }
         let again = copy.machine(after.id).unwrap();
         assert_eq!(again.applied(), after.applied());
         let restored = again.node().unwrap();
         assert_eq!(restored.promised, node.promised);
-        for tenant in node.held_slots().into_iter().filter(|it| it.slot > node.memory_floor) {
+        for tenant in node.held_slots().into_iter().filter(|held| held.slot > node.memory_floor) {
             let kept = restored.held(tenant.slot).unwrap();
             assert_eq!((kept.state, kept.value), (tenant.state, tenant.value));
             assert!(kept.promise >= tenant.promise && kept.vote == tenant.vote);

@@ -65,6 +65,7 @@ fn a_history_stops_at_its_limit_with_the_line_that_passes_it() {
     let calls: String = (0..16).map(|client| format!("call {client} at 2 get k\n")).collect();
     let text =
         format!("deadline 6h\nmode rotating\nreconfigure 2 to 1\ncrash 1\ncrash 3\n{calls}run 6h");
-    let Problem { span, message, .. } = History::of(&text).map(|it| it.steps()).unwrap_err();
+    let Problem { span, message, .. } =
+        History::of(&text).map(|history| history.steps()).unwrap_err();
     assert!(&text[span] == "run 6h" && message.contains("6000000 events"), "{message}");
 }

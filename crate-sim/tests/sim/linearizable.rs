@@ -175,7 +175,7 @@ fn faulty_run(seed: u64, broken: Option<Rule>) -> (World, Vec<Observation>) {
         apply(&mut world, Action::Call { client, at, key: "k".into(), request });
         for _ in 0..6 {
             if let Some(fault) =
-                faults.strike(&world).filter(|it| !matches!(it, Action::Call { .. }))
+                faults.strike(&world).filter(|action| !matches!(action, Action::Call { .. }))
             {
                 apply(&mut world, fault);
             }
@@ -193,8 +193,11 @@ fn the_observer_agrees_with_stateright_on_runs_with_and_without_broken_rules() {
         for seed in 1..=300 {
             let (world, history) = faulty_run(seed, broken);
             assert_eq!(world.observer().inconclusive().next(), None, "{broken:?}, seed {seed}");
-            let fired =
-                world.observer().violations().iter().any(|it| it.check() == Check::Linearizable);
+            let fired = world
+                .observer()
+                .violations()
+                .iter()
+                .any(|violation| violation.check() == Check::Linearizable);
             assert_eq!(
                 !fired,
                 stateright_accepts(&history),

@@ -15,7 +15,8 @@ pub fn check(bytes: &[u8]) {
 fn check_text(text: &str) -> Result<(), Problem> {
     let scenario = parse(text)?;
     let printed = scenario.to_string();
-    let read = parse(&printed).unwrap_or_else(|it| panic!("{}", it.render(&printed, "printed")));
+    let read =
+        parse(&printed).unwrap_or_else(|problem| panic!("{}", problem.render(&printed, "printed")));
     assert_eq!(read.setup, scenario.setup);
     assert_eq!(Vec::from_iter(read.statements()), Vec::from_iter(scenario.statements()));
 

@@ -53,7 +53,7 @@ pub fn check(bytes: &[u8]) {
     for history in session.branches().iter().map(|branch| &branch.history) {
         // Cues and cuts can speak of a future that the branch does not have, but no expectation can.
         let replay = replayed(history);
-        if replay.failure().is_some_and(|it| it.message.starts_with("expected `")) {
+        if replay.failure().is_some_and(|problem| problem.message.starts_with("expected `")) {
             assert_eq!(replay.failure(), history.failure());
         }
     }
@@ -61,7 +61,8 @@ pub fn check(bytes: &[u8]) {
 
 /// It takes for granted that envelopes can be copied, and that not every machine is n6.
 fn suits_the_clicker(world: &World) -> bool {
-    world.network().in_flight() <= MOST_IN_FLIGHT && world.machines().any(|it| it.id.0 != 6)
+    world.network().in_flight() <= MOST_IN_FLIGHT
+        && world.machines().any(|machine| machine.id.0 != 6)
 }
 
 fn is_short(action: &Action, world: &World) -> bool {
