@@ -147,6 +147,12 @@ fn a_leader_settles_however_slow_the_links() {
 }
 
 #[test]
+fn a_voter_that_was_quick_and_is_now_deaf_keeps_no_timeout_short() {
+    let chaos = "mode rotating\nseed 8561\nlatency 0ms..5ms\nchaos 8s";
+    assert!(play(&format!("{chaos}\nblock to 1\nlatency 1s now\nrun 2214ms")).makes_progress());
+}
+
+#[test]
 fn a_write_waits_at_most_100_ms_across_a_handover_whoever_stays() {
     let mut longest = (0, String::new());
     for (old, leader) in [("1 2 3", 1), ("1 2 3", 3), ("1 2 3 4 5", 2)] {

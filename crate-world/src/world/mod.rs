@@ -80,7 +80,7 @@ impl World {
 
     /// Whether a fresh write would succeed within 30 s, with the faults as they stand.
     pub fn makes_progress(&self) -> bool {
-        progress::makes_progress(&mut self.cluster.clone(), &mut self.clock.clone())
+        progress::makes_progress(self.cluster.clone(), self.clock.clone())
     }
 
     /// Whether no write succeeds in minutes, although the faults as they stand leave a way.

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use stopsign_core::NodeId;
+
 use super::actions::perform;
 use super::clock::Clock;
 use crate::action::Action;
@@ -14,16 +16,26 @@ use crate::time::Millis;
 
 const PATIENCE_SECONDS: u32 = 30;
 const SECOND: Millis = 1000;
-/// On slow links an election can outlast one trial, so a stall must last for several.
-const TRIALS_FOR_A_STALL: u32 = 5;
-/// With a longer latency, sync or timeout, those trials are too short to tell a stall from a wait.
+/// On slow links an election, or a write behind a queue of revocations, can outlast that patience.
+const SECONDS_FOR_A_STALL: u32 = 150;
+/// With a longer latency, sync or timeout, even that is too short to tell a stall from a wait.
 const LONGEST_DELAY_TO_JUDGE: Millis = 3 * SECOND;
 
-/// What is owed is judged after each trial, since a stop sign may be chosen during one.
-pub(super) fn stalls_for_good(mut cluster: Cluster, mut clock: Clock) -> bool {
-    longest_delay(&cluster) <= LONGEST_DELAY_TO_JUDGE
-        && (0..TRIALS_FOR_A_STALL)
-            .all(|_| !makes_progress(&mut cluster, &mut clock) && owes_progress(&cluster))
+/// With the faults as they stand: whether a fresh write succeeds within 30 s.
+pub(super) fn makes_progress(cluster: Cluster, clock: Clock) -> bool {
+    let mut trial = Trial::new(cluster, clock, PATIENCE_SECONDS);
+    (0..PATIENCE_SECONDS).any(|second| trial.a_write_succeeds_in(second))
+}
+
+/// What is owed is judged again and again, since a stop sign may be chosen meanwhile.
+pub(super) fn stalls_for_good(cluster: Cluster, clock: Clock) -> bool {
+    let mut trial = Trial::new(cluster, clock, SECONDS_FOR_A_STALL);
+    longest_delay(&trial.cluster) <= LONGEST_DELAY_TO_JUDGE
+        && (0..SECONDS_FOR_A_STALL).all(|second| {
+            let is_time_to_judge = (second + 1) % PATIENCE_SECONDS == 0;
+            !trial.a_write_succeeds_in(second)
+                && (!is_time_to_judge || owes_progress(&trial.cluster))
+        })
 }
 
 fn longest_delay(cluster: &Cluster) -> Millis {
@@ -35,33 +47,45 @@ fn longest_delay(cluster: &Cluster) -> Millis {
     links.map(latency).chain(syncs).fold(timeout, Millis::max)
 }
 
-/// With the faults as they stand and a fresh write at every machine each second: whether one of
-/// those succeeds within 30 s.
-pub(super) fn makes_progress(cluster: &mut Cluster, clock: &mut Clock) -> bool {
-    while cluster.follow_up() {}
-    // The fresh writes take its place.
-    cluster.env.load.stop();
-    // A write that outlasts a short deadline has still succeeded.
-    let deadline = cluster.setup().deadline.max(PATIENCE_SECONDS * SECOND);
-    cluster.env.setup = Rc::new(Setup { deadline, ..Setup::clone(cluster.setup()) });
-    let older_calls = cluster.catalog().calls().len() as u32;
-    let ids: Vec<_> = cluster.machines().map(|machine| machine.id).collect();
-    for second in 0..PATIENCE_SECONDS {
-        let mut writes = ids.iter().map(|&at| {
+/// A copy of a cluster that gets a fresh write at every machine each second.
+struct Trial {
+    cluster: Cluster,
+    clock: Clock,
+    gateways: Vec<NodeId>,
+    older_calls: u32,
+}
+
+impl Trial {
+    fn new(mut cluster: Cluster, clock: Clock, seconds: u32) -> Self {
+        while cluster.follow_up() {}
+        // The fresh writes take its place.
+        cluster.env.load.stop();
+        // A write that outlasts a short deadline has still succeeded.
+        let deadline = cluster.setup().deadline.max(seconds * SECOND);
+        cluster.env.setup = Rc::new(Setup { deadline, ..Setup::clone(cluster.setup()) });
+        let older_calls = cluster.catalog().calls().len() as u32;
+        let gateways = cluster.machines().map(|machine| machine.id).collect();
+        Self { cluster, clock, gateways, older_calls }
+    }
+
+    /// Plays the next second, as far as the first success of any fresh write.
+    fn a_write_succeeds_in(&mut self, second: u32) -> bool {
+        let Self { cluster, clock, gateways, older_calls } = self;
+        let mut writes = gateways.iter().map(|&at| {
             // No scenario can write a line break, so these clients are nobody's.
             let client = format!("\n{second} {at}").into();
             Action::Call { client, at, key: "\n".into(), request: Request::Add(1) }
         });
+        let succeeds = |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= *older_calls);
         let until = cluster.now() + SECOND;
         while cluster.follow_up()
             || writes.any(|write| perform(cluster, &write).is_ok())
             || clock.pass_time(cluster, until)
         {
-            let succeeds = |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= older_calls);
             if cluster.event().facts.iter().any(succeeds) {
                 return true;
             }
         }
+        false
     }
-    false
 }

@@ -275,6 +275,7 @@ impl Elector {
         self.note_campaign();
         self.back_off();
         self.renew_timeout(replica, env);
+        self.patience.measure_afresh();
         Wish::BeginPhaseOne
     }
 

@@ -19,7 +19,7 @@ pub(super) struct Patience {
     doublings: u32,
     /// To each voter, by its index; 0 if unknown.
     round_trips: [Millis; MAX_VOTERS],
-    /// A bit for each of those that was measured since a leader was last heard.
+    /// A bit for each of those that was measured since it last heard a leader or began phase one.
     fresh: u16,
     /// The round trip within which enough voters answer.
     round_trip: Millis,
@@ -98,8 +98,13 @@ impl Patience {
             let lateness = (now - last).min(self.least).saturating_sub(HEARTBEAT_INTERVAL);
             self.unevenness = self.unevenness - self.unevenness.div_ceil(16) + lateness;
         }
-        self.round_trip = 0;
-        (std::mem::take(&mut self.fresh) != 0) | self.note_progress()
+        self.measure_afresh();
+        (std::mem::take(&mut self.round_trip) != 0) | self.note_progress()
+    }
+
+    /// A voter that was quick once, and has since fallen silent, must not keep the timeout short.
+    pub fn measure_afresh(&mut self) {
+        self.fresh = 0;
     }
 
     /// `peers` is how many others make up a quorum with this voter.
@@ -112,6 +117,9 @@ impl Patience {
         let mut fresh: Vec<_> =
             (0..MAX_VOTERS).filter(is_fresh).map(|voter| self.round_trips[voter]).collect();
         fresh.sort_unstable();
-        self.round_trip = fresh[peers.clamp(1, fresh.len()) - 1];
+        self.round_trip = match fresh.get(peers.saturating_sub(1)) {
+            Some(&of_a_quorum) => of_a_quorum,
+            None => fresh.into_iter().fold(self.round_trip, Millis::max),
+        };
     }
 }
