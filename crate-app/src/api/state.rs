@@ -55,7 +55,7 @@ impl<'a> State<'a> {
             sentence: describe_event(world).to_string(),
             narration,
             refusal: event.any_refusal().map(|refusal| refusal.name().to_string()),
-            nodes: world.machines().map(|machine| Node::of(machine, catalog)).collect(),
+            nodes: world.machines().map(|machine| Node::of(machine, world)).collect(),
             envelopes: world
                 .network()
                 .envelopes()
@@ -97,7 +97,8 @@ struct Stored<'a> {
 }
 
 impl<'a> Node<'a> {
-    fn of(machine: &Machine, catalog: &'a Catalog) -> Self {
+    fn of(machine: &Machine, world: &'a World) -> Self {
+        let catalog = world.catalog();
         let promised =
             machine.node().map(|node| node.promised).filter(|&ballot| ballot != Ballot::NONE);
         let values = machine.state().into_iter().flat_map(|state| state.values());
@@ -107,7 +108,7 @@ impl<'a> Node<'a> {
             paused: machine.is_paused,
             configuration: machine.state().map(|state| state.configuration.id),
             promised: promised.map(|ballot| ballot.to_string()),
-            leader: machine.node().and_then(|node| node.leader_hint),
+            leader: machine.leader_in_view(world.setup().rules),
             applied: machine.applied(),
             seal: match machine.seal() {
                 Seal::Open => "open",

@@ -55,10 +55,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Takes the host's word that `peer` has decided every slot through `prefix`, so that those are
-    /// not repeated to it.
+    /// not repeated to it. That corrects any guess that the peer is ahead, and so ends the asking.
     pub fn note_progress(&mut self, peer: NodeId, prefix: Slot) {
         if let Ok(member) = self.member_index(peer) {
-            self.peers[member].progress = self.peers[member].progress.max(prefix);
+            let progress = &mut self.peers[member].progress;
+            *progress = if *progress > self.prefix { prefix } else { prefix.max(*progress) };
         }
     }
 

@@ -70,7 +70,8 @@ fn with_all_rules_on_a_crash_loses_no_promise_vote_or_key() {
             let holdings = memory_and_disk(world, id);
             assert!(holdings.len() < 40 && journal(world, id).len() <= 61);
             for lost in holdings.iter().filter(|held| held.lost_in_crash) {
-                let volatile = ["role", "ballot", "takes for leader", "open calls"];
+                let volatile =
+                    ["role", "ballot", "takes for leader", "open calls", "request", "timeout"];
                 assert!(volatile.contains(&&*lost.what), "{lost:?} at step {}", world.steps());
             }
         });

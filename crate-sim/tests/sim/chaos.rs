@@ -146,7 +146,9 @@ impl Trial {
     }
 
     fn go_quiet(&mut self) -> Result<(), String> {
-        let start = self.world.now();
+        // Chaos can delay one envelope again and again.
+        let last_arrival = self.world.network().moving().back().map(|last| last.arrives_at);
+        let start = last_arrival.unwrap_or(0).max(self.world.now());
         self.act(Action::Settle)?;
         while self.world.now() < self.last_stir + 2000 {
             if self.world.now() >= start + 30_000 {

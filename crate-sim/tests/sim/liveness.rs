@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use stopsign_core::NodeId;
 use stopsign_scenario::parse_action;
+use stopsign_world::action::Action;
 use stopsign_world::catalog::CallState;
 use stopsign_world::event::Fact;
 use stopsign_world::host::Standing;
@@ -150,6 +151,18 @@ fn a_leader_settles_however_slow_the_links() {
 fn a_voter_that_was_quick_and_is_now_deaf_keeps_no_timeout_short() {
     let chaos = "mode rotating\nseed 8561\nlatency 0ms..5ms\nchaos 8s";
     assert!(play(&format!("{chaos}\nblock to 1\nlatency 1s now\nrun 2214ms")).makes_progress());
+}
+
+#[test]
+fn a_leader_stops_asking_a_peer_that_only_seemed_to_be_ahead() {
+    let chaos = "quorums read 1 write 3\nseed 141806\nchaos 6s\nblock from 3\nrun 1328ms\nheal";
+    let calls = "call n1 at 1 add α 1\ncall n2 at 2 add α 1\ncall n3 at 3 add α 1";
+    let mut world = play(&format!("{chaos}\n{calls}\nrun 750ms\nsettle\nrun 20s"));
+    let mut happened = world.begin(&Action::Run(2000)).unwrap();
+    while happened {
+        assert!(world.event().is_quiet(), "{:?}", world.event());
+        happened = world.resume().unwrap();
+    }
 }
 
 #[test]
