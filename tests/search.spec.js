@@ -103,7 +103,7 @@ test("a run of chaos is shrunk to a branch, and a sound run is left alone", asyn
   await app.press("Checks", "Shrink my run");
   await expect(app.details).toContainText("There is nothing to shrink", { timeout: 60_000 });
 
-  await app.load("disable reads-through-log\nchaos 3s\nexpect violation linearizable");
+  await app.load("seed 7001\nlatency 1ms..40ms\ndisable reads-through-log\nchaos 5s\nexpect violation linearizable");
   await app.press("Checks", "Shrink my run", "Cancel", "Shrink my run");
   await expect(app.details).toContainText(/Shrunk to \d+ statements/, { timeout: 60_000 });
   await expect(app.button("Branches · 2")).toBeVisible();

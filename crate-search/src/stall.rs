@@ -27,7 +27,24 @@ pub(crate) fn stalls(schedule: &Schedule, end: &World, origin: &Origin) -> bool 
 
 /// The same after 30 s, for a fraction of the work. It may only be a long wait.
 pub(crate) fn seems_to_stall(schedule: &Schedule, end: &World, origin: &Origin) -> bool {
-    owes_progress(end) && !end.makes_progress() && is_to_blame(schedule, origin)
+    owes_progress(end) && !takes_a_write(end.clone()) && is_to_blame(schedule, origin)
+}
+
+/// Whether one takes effect in 30 s. With a single call open at each machine, a stalled cluster has
+/// far fewer retries to play than in [`World::makes_progress`].
+fn takes_a_write(mut world: World) -> bool {
+    let older_calls = world.catalog().calls().len();
+    let ids: Vec<_> = world.machines().map(|machine| machine.id).collect();
+    (0..60).any(|_| {
+        for &at in &ids {
+            // No scenario can write a line break, so these clients are nobody's.
+            let (client, key) = (format!("\n{at}").into(), "\n".into());
+            play(&mut world, &Action::Call { client, at, key, request: Request::Add(1) });
+        }
+        let is_of_no_use = play(&mut world, &Action::Run(500)) != Played::Done;
+        let mut fresh = world.catalog().calls().skip(older_calls);
+        is_of_no_use || fresh.any(|(id, _)| world.observer().calls.get(id).took_effect.is_some())
+    })
 }
 
 fn is_to_blame(schedule: &Schedule, origin: &Origin) -> bool {

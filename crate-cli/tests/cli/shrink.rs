@@ -2,7 +2,10 @@ use crate::stopsign;
 
 #[test]
 fn a_shrunk_run_can_be_piped_to_run() {
-    let shrunk = stopsign(&["shrink", "-", "--disable", "reads-through-log"], "chaos 3s");
+    let shrunk = stopsign(
+        &["shrink", "-", "--disable", "reads-through-log"],
+        "seed 7001\nlatency 1ms..40ms\nchaos 5s",
+    );
     assert_eq!(shrunk.status, 0, "{}", shrunk.stderr);
     assert!(shrunk.stdout.starts_with("format 2\n"), "{}", shrunk.stdout);
     assert!(shrunk.stdout.ends_with("expect violation linearizable\n"), "{}", shrunk.stdout);
