@@ -18,7 +18,7 @@ const LATENCIES: [[Millis; 5]; 5] = [
 
 /// The actions that deal `machines` out in turn over the first `count` regions. They replace every
 /// earlier latency, and a machine that appears later is close to all.
-pub fn spread_over(count: usize, machines: &[NodeId]) -> Vec<Action> {
+pub(crate) fn spread_over(count: usize, machines: &[NodeId]) -> Vec<Action> {
     let count = count.min(REGIONS.len()).min(machines.len());
     let region = |index| machines.iter().copied().skip(index).step_by(count).collect();
     let latency = |links, time| Action::Set(Condition::Latency(links, (time, time)).into());

@@ -65,7 +65,7 @@ impl Work {
             && self.lesson.is_none()
     }
 
-    pub fn lesson_slug(&self) -> Option<&str> {
+    pub(crate) fn lesson_slug(&self) -> Option<&str> {
         self.lesson.as_ref()?.slug.as_deref()
     }
 }

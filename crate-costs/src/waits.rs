@@ -72,7 +72,7 @@ impl Waits {
 
     /// The shortest wait of an answer within which `percent` of all calls were answered, if there is
     /// one. A pending call counts against a wait that it has outlasted, and is left out of others.
-    pub fn of_all(&self, percent: u64) -> Option<Millis> {
+    pub(crate) fn of_all(&self, percent: u64) -> Option<Millis> {
         let (mut pending, mut counted) = (self.pending.iter().peekable(), self.calls.total);
         self.first_wait(|wait, answered| {
             while let Some((_, count)) = pending.next_if(|&(&waited, _)| waited <= wait) {
@@ -83,7 +83,7 @@ impl Waits {
     }
 
     /// The same among the calls that were answered.
-    pub fn of_answered(&self, percent: u64) -> Option<Millis> {
+    pub(crate) fn of_answered(&self, percent: u64) -> Option<Millis> {
         self.first_wait(|_, answered| answered * 100 >= self.calls.answered * percent)
     }
 

@@ -107,7 +107,7 @@ impl Content {
         }
     }
 
-    pub fn of_datum(datum: Datum, world: &World) -> Self {
+    pub(crate) fn of_datum(datum: Datum, world: &World) -> Self {
         world.catalog().text_of(datum).map_or(Self::Nothing, |text| Self::Value(text.into()))
     }
 }

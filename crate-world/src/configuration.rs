@@ -43,7 +43,7 @@ impl Configuration {
     }
 
     /// How many voters it takes both to elect a leader and to choose a value.
-    pub fn larger_quorum(&self) -> usize {
+    pub(crate) fn larger_quorum(&self) -> usize {
         let quorums = self.membership.quorums();
         quorums.read.max(quorums.write).into()
     }

@@ -5,7 +5,7 @@ use crate::limits::TICK;
 use crate::time::{Millis, Step};
 
 /// No cluster has this much to do within one tick, unless its machines answer each other without end.
-pub const MOST_EVENTS_IN_A_TICK: Step = 20_000;
+pub(crate) const MOST_EVENTS_IN_A_TICK: Step = 20_000;
 
 /// Counts the events since time last moved on by a tick.
 #[derive(Clone, Copy, Debug)]

@@ -290,7 +290,7 @@ impl Outgoing<'_> {
 
 impl Event {
     /// Whether its refusal is no ordinary "no", but a node's finding that safety is lost.
-    pub fn shows_lost_safety(&self) -> bool {
+    pub(crate) fn shows_lost_safety(&self) -> bool {
         use Error::*;
         match self.refusal {
             Some(Refusal::Core(ConflictingCommit | ConflictingValue | ConflictingChosenValue)) => {

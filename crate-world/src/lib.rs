@@ -8,7 +8,7 @@ pub mod check;
 pub mod cluster;
 pub mod condition;
 pub mod configuration;
-pub mod digest;
+mod digest;
 pub mod endless;
 pub mod envelope;
 pub mod event;

@@ -11,13 +11,13 @@ pub const MAX_TIME: Millis = 6 * 60 * 60 * 1000;
 pub const MAX_STEPS: u32 = 50_000_000;
 /// In a history, which then stays under 1 GB.
 pub const MAX_RECORDED_STEPS: u32 = 6_000_000;
-pub const MAX_IN_FLIGHT: usize = 10_000;
+pub(crate) const MAX_IN_FLIGHT: usize = 10_000;
 pub const MAX_CUTS: usize = 256;
-pub const MAX_CONDITIONS: usize = 512;
-pub const MAX_CALLS_AT_A_GATEWAY: usize = 256;
+pub(crate) const MAX_CONDITIONS: usize = 512;
+pub(crate) const MAX_CALLS_AT_A_GATEWAY: usize = 256;
 /// `clients` leaves the rest of a gateway's room to other calls.
 pub const MAX_LOAD_AT_A_GATEWAY: usize = 192;
-pub const MAX_LOAD_CALLS: u32 = 1_000_000;
+pub(crate) const MAX_LOAD_CALLS: u32 = 1_000_000;
 /// Envelopes that wait for a paused machine, or for one sync. Later ones are lost.
 pub const MAX_WAITING: usize = 2_000;
 /// As many as the clock gives a machine in `MAX_TIME`.
@@ -30,7 +30,7 @@ pub const WINDOW: usize = 64;
 pub const CHUNK: usize = 16;
 pub const CHECKPOINT_EVERY_SLOTS: u64 = 8;
 pub const TICK: Millis = 50;
-pub const HEARTBEAT_INTERVAL: Millis = 3 * TICK;
+pub(crate) const HEARTBEAT_INTERVAL: Millis = 3 * TICK;
 
 // Larger, and owners can refuse each other's revocations for good. A smaller chunk, and the queue
 // behind a dead owner can outlast every deadline.

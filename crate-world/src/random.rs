@@ -34,7 +34,7 @@ impl Random {
     }
 
     /// An index into `totals`, which are the running totals of the indexes' weights.
-    pub fn weighted(&mut self, totals: &[u32]) -> usize {
+    pub(crate) fn weighted(&mut self, totals: &[u32]) -> usize {
         let draw = self.between(0, totals[totals.len() - 1] - 1);
         totals.partition_point(|&total| total <= draw)
     }

@@ -84,7 +84,7 @@ impl State {
     }
 
     /// The number and result of a client's last call. The number is 0 before its first.
-    pub fn last_call_of(&self, client: Client) -> Option<(u32, Datum)> {
+    pub(crate) fn last_call_of(&self, client: Client) -> Option<(u32, Datum)> {
         self.clients.get(client.0 as usize).copied()
     }
 

@@ -62,7 +62,7 @@ impl Draft {
     }
 
     /// Whether it has yet to be tried.
-    pub fn is_waiting(&self) -> bool {
+    pub(crate) fn is_waiting(&self) -> bool {
         self.state == DraftState::Waiting
     }
 }

@@ -230,7 +230,7 @@ impl Session {
     }
 
     /// Opens another run beside the others.
-    pub fn add_branch(&mut self, history: History, name: &str, step: Step) {
+    pub(crate) fn add_branch(&mut self, history: History, name: &str, step: Step) {
         self.remember();
         self.continue_with(history, Some(name), step);
     }

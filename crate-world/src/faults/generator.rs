@@ -103,7 +103,7 @@ impl FaultGenerator {
         Self::of_mix(cluster, ChaosMix::default())
     }
 
-    pub fn of_mix(cluster: &Cluster, mix: ChaosMix) -> Self {
+    pub(crate) fn of_mix(cluster: &Cluster, mix: ChaosMix) -> Self {
         let mut random = Random::new(cluster.setup().seed, ("chaos", cluster.now()));
         // Nobody would finish the handover, or the new voters might be cut off for good.
         let may_reconfigure =

@@ -240,7 +240,7 @@ impl Machine {
     }
 
     /// The checkpoint that it would save or send now.
-    pub fn fresh_checkpoint(&self) -> Option<State> {
+    pub(crate) fn fresh_checkpoint(&self) -> Option<State> {
         self.replica.fresh_checkpoint()
     }
 
