@@ -27,6 +27,15 @@ test("the timeline plots the waits, and leads to an outage by its label or by th
   await expect(app.details).toContainText("The call opened at n2, and took 1s.");
 });
 
+test("a lesson's plot gives no answer away", async ({ app, page }) => {
+  await app.pickFile("slow.scenario", OUTAGE.replace("run 100ms", "say Watch.\nask Slow?\nright Yes | It is.\nwrong No | It is.\nsay So.\nrun 100ms"));
+  await expect(page.locator(".to-come")).toHaveCSS("opacity", "1");
+  await expect(page.locator(".cost-summary, .outage:visible")).toHaveCount(0);
+  await app.press("Next");
+  await app.press("Yes");
+  await expect(page.locator(".cost-summary")).toContainText("21 calls");
+});
+
 test("a comparison sets the costs of both branches side by side", async ({ app, page }) => {
   await app.load(OUTAGE);
   await app.press("1s without a write, from 0.500 s. Go there");

@@ -89,6 +89,12 @@ impl Study {
         matches!(self.current().kind, BeatKind::Ask(_)) && self.bookmark.answer.is_none()
     }
 
+    /// Whether a question is open or still to come, which the rest of the run could give away.
+    pub fn has_question_ahead(&self) -> bool {
+        let later = &self.beats()[self.beat() + 1..];
+        self.awaits_answer() || later.iter().any(|beat| matches!(beat.kind, BeatKind::Ask(_)))
+    }
+
     pub fn is_last_beat(&self) -> bool {
         self.beat() + 1 == self.beats().len()
     }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_app::model::{Branching, Move};
+use stopsign_app::model::{Branching, Move, Study};
 use stopsign_costs::{Axis, Plot};
 use stopsign_scenario::history::{History, Moment};
 use stopsign_world::text::harmless;
@@ -64,10 +64,12 @@ pub fn Timeline(page: &Page) -> Html {
             </button>
         }
     });
+    let keeps_suspense =
+        model.is_on_lesson() && model.study().is_some_and(Study::has_question_ahead);
     let oninput = page.send.reform(widgets::seek_to_slider);
     html! {
         <>
-            <div class="timeline" ref={frame}>
+            <div class={classes!("timeline", keeps_suspense.then_some("suspense"))} ref={frame}>
                 <div>
                     if let Some(plot) = &*plot {
                         <CostPlot plot={Same(plot.clone())} send={page.send.clone()} />
@@ -81,7 +83,7 @@ pub fn Timeline(page: &Page) -> Html {
                 <div>{ for shown.iter().copied().map(mark) }</div>
                 {fork}
             </div>
-            if let Some(plot) = &*plot { { costs::summary(plot) } }
+            if let Some(plot) = plot.as_ref().as_ref().filter(|_| !keeps_suspense) { { costs::summary(plot) } }
         </>
     }
 }
