@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use stopsign_scenario::with_format_advice;
 use stopsign_search::{NotShrunk, Shrunk, shrink};
 use stopsign_world::rule::{Rule, Rules};
 
@@ -41,7 +42,9 @@ pub fn run(Arguments { file, disable, seed }: &Arguments, console: &mut Console)
                 console.aside(Shrunk::DETOUR);
             }
         }
-        Err(NotShrunk::Unusable(problem)) => console.report(&problem, &text, &file.to_string()),
+        Err(NotShrunk::Unusable(problem)) => {
+console.report(&with_format_advice(problem, &scenario, &text), &text, &file.to_string())
+}
         Err(reason) => console.refuse(format_args!(
             "{file}: There is nothing to shrink: {reason}. `stopsign run --seeds` or `stopsign search` \
              may find a run that fails."
