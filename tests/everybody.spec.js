@@ -111,3 +111,9 @@ test("the keys still work after a box is ticked", async ({ app, page }) => {
   await page.keyboard.press("ArrowRight");
   await expect(app.clock).toContainText("step 1 of");
 });
+
+test("the header's buttons stay in sight beside a rule that is off", async ({ app, page }) => {
+  await page.setViewportSize({ width: 1024, height: 768 });
+  await app.load("disable decided-before-handover\ncampaign 1");
+  for (const name of ["Share", "Present"]) await expect(app.button(name)).toBeInViewport({ ratio: 1 });
+});

@@ -100,7 +100,7 @@ test("a player follows mdBook's theme and keeps its keys from the book", async (
   await expect(search).toBeVisible();
 });
 
-test("a scenario comes through mdBook unchanged, in a list in a quote", async ({ app: { page } }) => {
+test("a scenario comes through mdBook unchanged but for its format line, in a list in a quote", async ({ app: { page } }) => {
   const said = "</script><!-- <b>&amp; \"{{#title x}}\" ``` *a* \\";
   const scenario = `say ${said}\n\n\n  campaign 1\n`;
   const lines = ["````stopsign", ...scenario.split("\n").slice(0, -1), "````", "*after*"];
@@ -108,7 +108,7 @@ test("a scenario comes through mdBook unchanged, in a list in a quote", async ({
   const site = built("mdbook", (folder) => writeFileSync(join(folder, "src/choosing.md"), chapter));
   await page.goto(`${site}choosing.html`);
   const player = page.locator("blockquote li > stopsign-player");
-  await expect(player).toHaveAttribute("scenario", scenario);
+  await expect(player).toHaveAttribute("scenario", `format 2\n${scenario}`);
   await expect(player.getByText(said)).toBeVisible();
   await expect(page.locator("blockquote li em")).toHaveText("after");
 });

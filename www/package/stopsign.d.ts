@@ -187,7 +187,7 @@ export interface Stats {
   /** How long they ran in all. */
   time: number;
   calls: { total: number; answered: number; unknown: number; unavailable: number; pending: number };
-  /** Of all calls. One with no answer is slower than any answer, so a figure is `null` if too few were answered. */
+  /** Of all calls. One with no answer is slower than every answer, so a figure is `null` if too few were answered. */
   wait: { median: number | null; p99: number | null };
   /** Of the answered calls alone; `null` if there are none. */
   answeredWait: { median: number | null; p99: number | null; longest: number | null };
