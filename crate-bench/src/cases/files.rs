@@ -2,7 +2,7 @@
 
 use stopsign_app::link;
 use stopsign_app::work::Work;
-use stopsign_scenario::parse;
+use stopsign_scenario::{parse, with_format_line};
 use stopsign_trace::{Conformance, TraceHistory, conform};
 
 use super::scenarios::{CALLS, TOUR, Text, some_steps};
@@ -25,7 +25,7 @@ pub(super) fn cases() -> Vec<Case> {
             format!("link to {name}, and back"),
             "times",
             move |inputs, meter| {
-                let scenario = text(inputs.seed);
+                let scenario = with_format_line(&text(inputs.seed));
                 let work = Work::of_scenario(&scenario, 1);
                 for _ in 0..times {
                     let read = meter.one(|| link::from_fragment(&link::to_fragment(&work)));

@@ -18,24 +18,29 @@ const PATIENCE_SECONDS: u32 = 30;
 const SECOND: Millis = 1000;
 /// On slow links an election, or a write behind a queue of revocations, can outlast that patience.
 const SECONDS_FOR_A_STALL: u32 = 150;
+/// Each open write is retried until the end, so a long trial makes few of them.
+const SECONDS_BETWEEN_LONG_WRITES: u32 = 10;
 /// With a longer latency, sync or timeout, even that is too short to tell a stall from a wait.
 const LONGEST_DELAY_TO_JUDGE: Millis = 3 * SECOND;
 
 /// With the faults as they stand: whether a fresh write succeeds within 30 s.
 pub(super) fn makes_progress(cluster: Cluster, clock: Clock) -> bool {
     let mut trial = Trial::new(cluster, clock, PATIENCE_SECONDS);
-    (0..PATIENCE_SECONDS).any(|second| trial.a_write_succeeds_in(second))
+    (0..PATIENCE_SECONDS).any(|round| trial.a_write_succeeds_in(round, 1))
 }
 
 /// What is owed is judged again and again, since a stop sign may be chosen meanwhile.
 pub(super) fn stalls_for_good(cluster: Cluster, clock: Clock) -> bool {
+    if longest_delay(&cluster) > LONGEST_DELAY_TO_JUDGE
+        || makes_progress(cluster.clone(), clock.clone())
+    {
+        return false;
+    }
     let mut trial = Trial::new(cluster, clock, SECONDS_FOR_A_STALL);
-    longest_delay(&trial.cluster) <= LONGEST_DELAY_TO_JUDGE
-        && (0..SECONDS_FOR_A_STALL).all(|second| {
-            let is_time_to_judge = (second + 1) % PATIENCE_SECONDS == 0;
-            !trial.a_write_succeeds_in(second)
-                && (!is_time_to_judge || owes_progress(&trial.cluster))
-        })
+    (0..SECONDS_FOR_A_STALL / SECONDS_BETWEEN_LONG_WRITES).all(|round| {
+        !trial.a_write_succeeds_in(round, SECONDS_BETWEEN_LONG_WRITES)
+            && owes_progress(&trial.cluster)
+    })
 }
 
 fn longest_delay(cluster: &Cluster) -> Millis {
@@ -47,7 +52,7 @@ fn longest_delay(cluster: &Cluster) -> Millis {
     links.map(latency).chain(syncs).fold(timeout, Millis::max)
 }
 
-/// A copy of a cluster that gets a fresh write at every machine each second.
+/// A copy of a cluster that gets a fresh write at every machine in each round.
 struct Trial {
     cluster: Cluster,
     clock: Clock,
@@ -68,16 +73,16 @@ impl Trial {
         Self { cluster, clock, gateways, older_calls }
     }
 
-    /// Plays the next second, as far as the first success of any fresh write.
-    fn a_write_succeeds_in(&mut self, second: u32) -> bool {
+    /// Plays the next round, as far as the first success of any fresh write.
+    fn a_write_succeeds_in(&mut self, round: u32, seconds: u32) -> bool {
         let Self { cluster, clock, gateways, older_calls } = self;
         let mut writes = gateways.iter().map(|&at| {
             // No scenario can write a line break, so these clients are nobody's.
-            let client = format!("\n{second} {at}").into();
+            let client = format!("\n{round} {at}").into();
             Action::Call { client, at, key: "\n".into(), request: Request::Add(1) }
         });
         let succeeds = |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= *older_calls);
-        let until = cluster.now() + SECOND;
+        let until = cluster.now() + seconds * SECOND;
         while cluster.follow_up()
             || writes.any(|write| perform(cluster, &write).is_ok())
             || clock.pass_time(cluster, until)
