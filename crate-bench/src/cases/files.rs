@@ -25,7 +25,7 @@ pub(super) fn cases() -> Vec<Case> {
             format!("link to {name}, and back"),
             "times",
             move |inputs, meter| {
-                let scenario = with_format_line(&text(inputs.seed));
+                let scenario = with_format_line(&text(inputs.seed)).into_owned();
                 let work = Work::of_scenario(&scenario, 1);
                 for _ in 0..times {
                     let read = meter.one(|| link::from_fragment(&link::to_fragment(&work)));
