@@ -153,11 +153,14 @@ impl Shrinker {
 
     /// Begins again without haste if the best only seemed to stall. Call it to stop early.
     pub fn confirm(&mut self, origin: &Origin) {
+        let Some(sure) = self.sure_stall.take() else { return };
         let Hit { schedule, symptom } = &self.best;
-        if let Some(sure) = self.sure_stall.take()
-            && *symptom == Symptom::Stall
-            && !origin.play(schedule).is_some_and(|end| stalls(schedule, &end, origin))
-        {
+        if *symptom != Symptom::Stall {
+            return;
+        }
+        if origin.play(schedule).is_some_and(|end| stalls(schedule, &end, origin)) {
+            self.sure_stall = Some(self.best.clone());
+        } else {
             *self = Self { sure_stall: None, ..Self::new(sure, self.rewrites, self.aim) };
         }
     }
@@ -180,6 +183,10 @@ impl Shrinker {
         (self.best, self.cost, self.improved) = (hit, cost, true);
         self.candidates.clear();
         self.shared = None;
+        // Confirming at each halving bounds what a false trail can cost.
+        if self.sure_stall.as_ref().is_some_and(|sure| 2 * own <= statements(&sure.schedule)) {
+            self.confirm(origin);
+        }
     }
 
     fn try_out(&self, candidate: Schedule, origin: &Origin, steps: &mut u64) -> Option<Hit> {
