@@ -76,7 +76,12 @@ struct Reduction<'a> {
 impl Reduction<'_> {
     fn reduce(&mut self, run: Hit) -> Hit {
         let abridged = self.rewrite(run, Rewrite::SWEEPING, STEPS_TO_ABRIDGE);
-        let abridged = self.spelt_out(abridged);
+        let before = abridged.schedule.actions.len();
+        let mut abridged = self.spelt_out(abridged);
+        // A generator that could be spelt out only now leaves a long run again.
+        if abridged.schedule.actions.len() > before {
+            abridged = self.rewrite(abridged, Rewrite::SWEEPING, STEPS_TO_ABRIDGE);
+        }
         let timed = self.rewrite(abridged, Rewrite::THINNING, STEPS_TO_THIN);
         let by_hand =
             by_hand(&timed.schedule).and_then(|schedule| self.fails_like(&timed, schedule));
