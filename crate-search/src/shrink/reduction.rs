@@ -10,7 +10,7 @@ use super::diagnosis::{NotShrunk, diagnose};
 use super::rewrites::Rewrite;
 use super::shrinker::{Shrinker, statements};
 use super::spell_out::{Generator, spell_out};
-use crate::finding::Finding;
+use crate::finding::{Finding, Symptom};
 use crate::origin::Origin;
 use crate::schedule::{Hit, Schedule};
 use crate::write_up::write_up;
@@ -76,12 +76,7 @@ struct Reduction<'a> {
 impl Reduction<'_> {
     fn reduce(&mut self, run: Hit) -> Hit {
         let abridged = self.rewrite(run, Rewrite::SWEEPING, STEPS_TO_ABRIDGE);
-        let before = abridged.schedule.actions.len();
-        let mut abridged = self.spelt_out(abridged);
-        // A generator that could be spelt out only now leaves a long run again.
-        if abridged.schedule.actions.len() > before {
-            abridged = self.rewrite(abridged, Rewrite::SWEEPING, STEPS_TO_ABRIDGE);
-        }
+        let abridged = self.spelt_out(abridged);
         let timed = self.rewrite(abridged, Rewrite::THINNING, STEPS_TO_THIN);
         let by_hand =
             by_hand(&timed.schedule).and_then(|schedule| self.fails_like(&timed, schedule));
@@ -123,7 +118,16 @@ impl Reduction<'_> {
             let has_it =
                 hit.schedule.actions.iter().any(|action| Generator::of(action) == Some(generator));
             let plain = has_it.then(|| spell_out(&hit.schedule, generator)).flatten();
-            if let Some(plain) = plain.and_then(|schedule| self.fails_like(&hit, schedule)) {
+            let plain = plain.and_then(|schedule| match hit.symptom {
+                // With the rules on, faults that were drawn for this run can hit anything, so only
+                // the shorter forms are asked to show that the rule is to blame.
+                Symptom::Stall => {
+                    let stalls = self.origin.play(&schedule)?.stalls_for_good();
+                    stalls.then_some(Hit { schedule, symptom: Symptom::Stall })
+                }
+                _ => self.fails_like(&hit, schedule),
+            });
+            if let Some(plain) = plain {
                 self.fewest = usize::MAX;
                 hit = plain;
             }
