@@ -51,7 +51,11 @@ pub fn shrink(
     let mut reduction =
         Reduction { origin, on_progress: &mut on_progress, fewest: usize::MAX, spent: 0 };
     let run = reduction.spelt_out(hit);
-    let own = reduction.reduce(run.clone());
+    let mut own = reduction.reduce(run.clone());
+    // Chaos that could be spelt out only at the end leaves a long run that nothing has cut down yet.
+    if own.schedule.actions.len() > MOST_ACTIONS_TO_POLISH {
+        own = reduction.reduce(own);
+    }
     let detour = reduction.detour(&run.schedule, &own);
     let is_detour = detour.is_some();
     let finding = write_up(&detour.unwrap_or(own), &reduction.origin, scenario.setup.seed);

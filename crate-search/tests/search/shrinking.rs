@@ -70,6 +70,13 @@ fn a_stall_stays_one_that_leaves_a_quorum() {
 }
 
 #[test]
+fn chaos_that_ends_in_a_stall_becomes_a_few_statements() {
+    let setup = "nodes 1 2 3 4 5\nseed 9102\nlatency 1ms..40ms\ndisable help-stragglers";
+    let (result, Shrunk { finding, .. }) = shrunk(&format!("{setup}\nchaos 60s\nexpect progress"));
+    assert!(finding.symptom == Symptom::Stall && finding.scenario.lines.len() <= 25, "{result}");
+}
+
+#[test]
 fn a_lost_quorum_is_not_called_a_stall_for_good() {
     let (result, Shrunk { finding, .. }) = shrunk("run 2s\ncrash 1\npropose 2 x\nrun 1s\ncrash 2");
     assert_eq!((finding.symptom, finding.scenario.lines.len()), (Symptom::Outage, 3), "{result}");
