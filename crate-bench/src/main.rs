@@ -1,4 +1,4 @@
-//! Prints the tables of `docs/performance.md`. Each case runs in processes of its own, so that it
+//! Measures what is in `docs/performance.md`. Each case runs in processes of its own, so that it
 //! meets a fresh heap and can be put under callgrind.
 
 mod case;
