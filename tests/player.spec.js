@@ -82,6 +82,10 @@ test("it follows the page's colours, takes custom properties, and keeps other st
     await expect(system.locator(".sentence")).toHaveCSS(property, value);
   }
   await expect(page.getByRole("button", { name: "Host's" })).toHaveCSS("border-radius", "0px");
+  await light.evaluate((player) => player.parentElement?.setAttribute("style", "color-scheme: only dark"));
+  await cardColour(light).toHaveCSS("background-color", "rgb(26, 30, 38)");
+  await page.emulateMedia({ colorScheme: "light" });
+  await cardColour(system).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });
 
 test("keys typed inside stay inside, and those outside stay outside", async ({ host, page }) => {

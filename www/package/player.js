@@ -50,7 +50,9 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
     this.#mounted?.setInSight(this.#isInSight);
   });
 
-  // Frameworks add the children after the element, and sites switch themes by an attribute at the top.
+  #systemScheme = matchMedia("(prefers-color-scheme: dark)");
+
+  // Frameworks add the children after the element, and sites switch themes by an attribute above it.
   #changes = new MutationObserver(() => {
     this.#noteScheme();
     this.#noteFallback();
@@ -81,10 +83,11 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   }
 
   connectedCallback() {
-    if (this.#loading) return;
+    this.#changes.observe(this, { attributeFilter: ["class", "style"], childList: true, characterData: true, subtree: true });
+    for (let above = parentOf(this); above; above = parentOf(above)) this.#changes.observe(above, { attributes: true });
+    if (this.#loading) return this.#noteScheme();
     this.#sight.observe(this);
-    this.#changes.observe(this, { childList: true, characterData: true, subtree: true });
-    for (const top of document.querySelectorAll("html, body")) this.#changes.observe(top, { attributes: true });
+    this.#systemScheme.addEventListener("change", this.#noteScheme);
     // A property that was set before this element was defined hides the setter.
     const early = Object.getOwnPropertyDescriptor(this, "step");
     if (early && Reflect.deleteProperty(this, "step")) this.step = early.value;
@@ -99,6 +102,7 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
       this.#loading = undefined;
       this.#sight.disconnect();
       this.#changes.disconnect();
+      this.#systemScheme.removeEventListener("change", this.#noteScheme);
       this.#unmount();
     });
   }
@@ -220,9 +224,12 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   }
 
   /** A page that names no colour scheme has not chosen the light one. */
-  #noteScheme() {
-    this.#root.classList.toggle("system", getComputedStyle(this).colorScheme === "normal");
-  }
+  #noteScheme = () => {
+    const named = getComputedStyle(this).colorScheme.split(" ");
+    const [light, dark] = [named.includes("light"), named.includes("dark")];
+    this.#root.classList.toggle("system", light === dark);
+    this.#root.classList.toggle("dark", dark && !light);
+  };
 
   /** In print, a fallback takes the player's place. */
   #noteFallback() {
@@ -242,4 +249,12 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
 /** @param {Element} player */
 function wantsFullBuild(player) {
   return player.getAttribute("controls")?.trim().toLowerCase() === "full";
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element | null}
+ */
+function parentOf(element) {
+  return element.parentNode instanceof ShadowRoot ? element.parentNode.host : element.parentElement;
 }

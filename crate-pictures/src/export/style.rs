@@ -1,5 +1,5 @@
-//! The page's style sheets, made fit for a file of its own. Few SVG renderers know `var()` or
-//! `light-dark()`, and a `<style>` in an inlined SVG applies to the whole page around it.
+//! The page's style sheets, made fit for a file of its own. Few SVG renderers know `var()`, and a
+//! `<style>` in an inlined SVG applies to the whole page around it.
 //!
 //! This reads only the sheets below, which keep each rule and each variable on one line.
 
@@ -37,11 +37,11 @@ pub(super) fn id_prefix(theme: Theme) -> String {
     scope(theme) + "-"
 }
 
-/// Reads `--name: var(--override, value);`.
+/// Reads `--name: var(--override, value);`, where a colour is `var(--light, …) var(--dark, …)`.
 fn variable(line: &str, theme: Theme) -> Option<(&str, &str)> {
     let (name, rest) = line.trim().split_once(": var(")?;
     let (_, value) = rest.strip_suffix(");")?.split_once(", ")?;
-    let Some(pair) = value.strip_prefix("light-dark(") else { return Some((name, value)) };
-    let (light, dark) = pair.strip_suffix(')')?.split_once(", ")?;
+    let Some(pair) = value.strip_prefix("var(--light, ") else { return Some((name, value)) };
+    let (light, dark) = pair.strip_suffix(')')?.split_once(") var(--dark, ")?;
     Some((name, if theme == Theme::Light { light } else { dark }))
 }
