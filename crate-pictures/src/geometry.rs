@@ -96,7 +96,11 @@ impl Area {
         Self { centre, size: Size { width, height } }
     }
 
-    fn overlap(self, other: Self) -> f32 {
+    pub fn grown(self, margin: f32) -> Self {
+        Self::new(self.centre, self.size.width + 2.0 * margin, self.size.height + 2.0 * margin)
+    }
+
+    pub fn overlap(self, other: Self) -> f32 {
         let shared = |apart: f32, one: f32, other: f32| {
             ((one + other) / 2.0 - apart.abs()).within(0.0, one.min(other))
         };
@@ -127,19 +131,21 @@ impl Room {
         self.taken.push(area);
     }
 
-    /// The first of `centres` that is free, or else the least covered; and how much is covered.
-    /// Each is first nudged inside the picture.
-    pub fn find(&self, size: Size, centres: impl IntoIterator<Item = Point>) -> (Area, f32) {
+    /// `area`, nudged inside the picture.
+    pub fn inside(&self, Area { centre, size }: Area) -> Area {
         let inside = |at: f32, extent: f32, bound: f32| {
             at.min(bound - extent / 2.0 - 2.0).max(extent / 2.0 + 2.0)
         };
+        let x = inside(centre.x, size.width, self.bounds.width);
+        Area { centre: point(x, inside(centre.y, size.height, self.bounds.height)), size }
+    }
+
+    /// The first of `centres` that is free, or else the least covered; and how much is covered.
+    /// Each is first nudged inside the picture.
+    pub fn find(&self, size: Size, centres: impl IntoIterator<Item = Point>) -> (Area, f32) {
         let mut best = (Area { centre: Point::default(), size }, f32::MAX);
-        for Point { x, y } in centres {
-            let centre = point(
-                inside(x, size.width, self.bounds.width),
-                inside(y, size.height, self.bounds.height),
-            );
-            let area = Area { centre, size };
+        for centre in centres {
+            let area = self.inside(Area { centre, size });
             let covered = self.taken.iter().map(|&other| area.overlap(other)).sum();
             if covered < best.1 {
                 best = (area, covered);

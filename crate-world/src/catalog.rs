@@ -41,6 +41,13 @@ impl LogEntry for Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Word(pub(crate) u32);
 
+impl Word {
+    /// Words are numbered from 0 in order of first use.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
+
 /// A key of the store. Keys are numbered from 0 in order of first use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key(pub u32);

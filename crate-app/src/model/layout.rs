@@ -37,7 +37,7 @@ pub(super) fn panel_for(selection: Option<Selection>) -> Option<Panel> {
     match selection? {
         Selection::Node(_) => Some(Panel::Node),
         Selection::Slot(..) | Selection::Call(_) | Selection::Step(_) => Some(Panel::Why),
-        Selection::Envelope(_) => None,
+        Selection::Envelope(_) | Selection::Link(..) => None,
     }
 }
 

@@ -37,6 +37,10 @@ impl Answer {
     fn counts(&self, slot: Slot) -> bool {
         (self.counted.0..=self.counted.1).contains(&slot)
     }
+
+    fn is_complete(&self) -> bool {
+        self.reported.is_some_and(|reported| self.heard >= reported)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -152,12 +156,15 @@ impl<E: LogEntry, const MEMBERS: usize, const CHUNK: usize> Gathering<E, MEMBERS
     /// Freezes the chunk if enough answers are complete, and returns whether it is frozen.
     pub fn freeze(&mut self, read_quorum: u16) -> bool {
         if !self.frozen {
-            let is_complete = |answer: &&Answer| answer.reported.is_some_and(|n| answer.heard >= n);
-            let mut complete = self.answers.iter().filter(is_complete);
+            let mut complete = self.answers.iter().filter(|answer| answer.is_complete());
             self.frozen = complete.clone().count() >= usize::from(read_quorum);
             self.continued = self.frozen && complete.any(|answer| answer.more);
         }
         self.frozen
+    }
+
+    pub fn has_answered(&self, member: usize) -> bool {
+        self.answers[member].is_complete()
     }
 
     pub fn strongest_report(&self, slot: Slot) -> Option<&Report<E>> {

@@ -1,6 +1,7 @@
 //! Questions that change nothing.
 
 use super::{Node, Role};
+use crate::window::Window;
 use crate::{Anchor, Ballot, ConfigurationId, LogEntry, Membership, NodeId, Options, Slot, Tenant};
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
@@ -44,6 +45,25 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     /// The first and last slot of its latest `prepare`.
     pub fn asked_slots(&self) -> (Slot, Slot) {
         (self.gathering.first, self.gathering.last)
+    }
+
+    /// The voters whose whole answer to its latest `prepare` it has counted.
+    pub fn promisers(&self) -> impl Iterator<Item = NodeId> {
+        let voters = self.membership().ids().iter().enumerate();
+        voters.filter(|(member, _)| self.gathering.has_answered(*member)).map(|(_, &id)| id)
+    }
+
+    /// The vote that those answers oblige it to carry on in `slot`, and that vote's ballot.
+    pub fn reported_vote(&self, slot: Slot) -> Option<(Ballot, &E)> {
+        let is_asked = (self.gathering.first..=self.gathering.last).contains(&slot);
+        let report = is_asked.then(|| self.gathering.strongest_report(slot))??;
+        Some((report.vote, &report.value))
+    }
+
+    /// How many votes it has counted for `slot`, if it has asked for any in its latest ballot.
+    pub fn votes_counted(&self, slot: Slot) -> Option<u16> {
+        let tally = &self.tallies[Window::<E, WINDOW>::position(slot)];
+        (slot != 0 && tally.slot == slot).then_some(tally.votes)
     }
 
     /// Its promise for all slots.

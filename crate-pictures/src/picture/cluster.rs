@@ -7,7 +7,8 @@ use stopsign_world::selection::Selection;
 
 use super::flights::draw_flights;
 use super::links::draw_links;
-use super::motion::{Motion, Positions, appear};
+use super::motion::{Motion, appear};
+use super::positions::Positions;
 use super::ring::{COMPACT_LABEL, LABEL, LINE_HEIGHT, Ring};
 use super::{Bubble, ClusterScene, DiskLook, Fate, NodeFigure, NodeLook};
 use crate::geometry::{Area, Point, Room, Size, Within, point, px};
@@ -51,7 +52,16 @@ pub fn draw_cluster(
     }
     let bounces = scene.flights.iter().any(|flight| flight.fate == Fate::Refused);
     let millis = motion.as_ref().map(|motion| motion.millis);
-    let positions = draw_flights(&mut canvas, scene, &ring, &mut room, motion);
+    let mut positions = Positions::new(size);
+    for (node, &seat) in scene.nodes.iter().zip(&ring.seats) {
+        positions.add(Selection::Node(node.id), Area::new(seat, extent, extent));
+    }
+    for connection in &scene.connections {
+        let [one, other] = connection.ends.map(|index| scene.nodes[index].id);
+        let middle = ring.seats[connection.ends[0]].towards(ring.seats[connection.ends[1]], 0.5);
+        positions.add(Selection::link(one, other), Area::new(middle, 8.0, 8.0));
+    }
+    draw_flights(&mut canvas, scene, &ring, &mut room, motion, &mut positions);
     if let Some((area, seat, name, note)) = bubble {
         canvas.part("bubble").group("bubble", None, |canvas| {
             millis.into_iter().for_each(|millis| appear(canvas, seat, millis, bounces));

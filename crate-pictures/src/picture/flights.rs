@@ -2,7 +2,8 @@
 
 use stopsign_world::selection::Selection;
 
-use super::motion::{Course, Motion, Positions, appear, travel};
+use super::motion::{Course, Motion, appear, travel};
+use super::positions::Positions;
 use super::ring::{CROWD, Ring};
 use super::{ClusterScene, Fate, Flight};
 use crate::geometry::{Area, Point, Room, Size, Within, point};
@@ -18,7 +19,8 @@ pub(super) fn draw_flights(
     ring: &Ring,
     room: &mut Room,
     motion: Option<Motion<'_>>,
-) -> Positions {
+    positions: &mut Positions,
+) {
     let seat =
         |id| scene.nodes.iter().position(|node| node.id == id).map(|index| ring.seats[index]);
     let mut flights: Vec<_> = scene.flights.iter().collect();
@@ -27,12 +29,11 @@ pub(super) fn draw_flights(
         (flight.fate.min(Fate::Held), !flight.is_selected, flight.label.is_none(), flight.ids[0])
     });
     let replies_wait = flights.iter().any(|flight| flight.fate < Fate::Held);
-    let mut positions = Positions::default();
     for flight in flights {
         let Some((from, to)) = seat(flight.from).zip(seat(flight.to)) else { continue };
         let course = Course { from, to, direction: (to - from).unit() };
         let (area, text) = find_spot(flight, &course, ring, room);
-        positions.0.extend(flight.ids.iter().map(|&id| (id, area.centre)));
+        flight.ids.iter().for_each(|&id| positions.add(Selection::Envelope(id), area));
         let fate: &str = flight.fate.into();
         let class = format!(
             "flight {fate} {}{}",
@@ -65,7 +66,6 @@ pub(super) fn draw_flights(
             }
         });
     }
-    positions
 }
 
 /// A free spot on its way, and as much of its label as fits there.

@@ -44,7 +44,13 @@ fn draw_connection(
         [false, false] if ring.seats.len() > CROWD => "link faint",
         _ => "link",
     };
-    canvas.keyed(key("connection", connection, scene)).line(class, one, other);
+    let [first, second] = connection.ends.map(|index| scene.nodes[index].id);
+    let (pick, name) =
+        (Selection::link(first, second), format!("The link of {first} and {second}"));
+    canvas.keyed(Key::of("connection", pick)).group("", Some((pick, &name)), |canvas| {
+        canvas.line("link-target", one, other);
+        canvas.line(class, one, other);
+    });
     if let Some(at) = cross {
         canvas.keyed(key("cut", connection, scene)).cross("cut", at, 4.0);
     }

@@ -9,7 +9,9 @@ mod cluster_scene;
 mod flights;
 mod hue;
 mod links;
+mod mark;
 mod motion;
+mod positions;
 mod ring;
 mod sequence;
 mod sequence_filter;
@@ -25,7 +27,9 @@ pub use cluster_scene::{
     Bubble, ClusterScene, Connection, DiskLook, Fate, Flight, LinkTrouble, NodeFigure, NodeLook,
 };
 pub use hue::Hue;
-pub use motion::{Motion, Positions};
+pub use mark::Mark;
+pub use motion::Motion;
+pub use positions::{CardSpot, Positions};
 pub use ring::CROWD;
 pub use sequence::{SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, draw_sequence};
 pub use sequence_filter::{SequenceFilter, sequence_steps, update_sequence_steps};

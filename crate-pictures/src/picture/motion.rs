@@ -1,18 +1,13 @@
 //! Animating one step of the cluster. The browser plays it, so no code runs on a frame.
 
-use std::collections::BTreeMap;
+use stopsign_world::selection::Selection;
 
-use stopsign_world::envelope::EnvelopeId;
-
+use super::positions::Positions;
 use super::{Fate, Flight};
 use crate::geometry::Point;
 use crate::shape::{Animation, Canvas, Form};
 
 const EASE: &str = "0 0 1 1;.3 0 .2 1";
-
-/// Where each envelope was drawn.
-#[derive(Clone, Debug, Default)]
-pub struct Positions(pub(super) BTreeMap<EnvelopeId, Point>);
 
 /// Asks for the step to be animated, starting from where the envelopes were.
 pub struct Motion<'a> {
@@ -36,7 +31,8 @@ pub(super) fn travel(
     motion: &Motion<'_>,
     waits: bool,
 ) {
-    let start = motion.from.0.get(&flight.ids[0]).copied().unwrap_or(course.from) - at;
+    let before = motion.from.of(Selection::Envelope(flight.ids[0]));
+    let start = before.map_or(course.from, |area| area.centre) - at;
     if start.length() < 1.0 {
         return;
     }

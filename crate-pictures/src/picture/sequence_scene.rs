@@ -151,6 +151,7 @@ impl SequenceScene {
                     lane.is_some_and(|lane| row.lane == Some(lane as f32))
                 }
                 Selection::Slot(slot, _) => summary.concerns(slot),
+                Selection::Link(..) => false,
                 Selection::Call(id) => summary.call() == Some(id),
                 Selection::Envelope(id) => {
                     flying(id).is_some_and(|envelope| envelope.sent_in == row.step)

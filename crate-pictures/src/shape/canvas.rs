@@ -111,6 +111,12 @@ impl Canvas {
         self.path(class, format_args!("M{from}L{to}"));
     }
 
+    pub fn polygon(&mut self, class: &str, corners: &[Point]) {
+        let mut outline = String::from("M");
+        corners.iter().for_each(|corner| outline += &format!("{corner} "));
+        self.add(class, Form::Path(outline + "Z"), Vec::new());
+    }
+
     pub fn cross(&mut self, class: &str, at: Point, arm: f32) {
         let (rising, falling) = (point(arm, -arm), point(arm, arm));
         self.path(

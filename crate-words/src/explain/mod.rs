@@ -41,6 +41,7 @@ pub fn explain(history: &History, world: &World, selection: Option<Selection>) -
         Selection::Slot(slot, None) => selection::about_slot(inquiry, slot),
         Selection::Slot(slot, Some(id)) => selection::about_cell(inquiry, slot, id),
         Selection::Node(id) => selection::about_machine(inquiry, id),
+        Selection::Link(..) => inquiry.as_of(world.steps(), step::about_step),
         Selection::Call(id) => call::about_call(inquiry, id),
         Selection::Envelope(id) => envelope::about_envelope(inquiry, id),
     };

@@ -1,8 +1,8 @@
 //! The adapter that puts [`stopsign_core::Node`] behind the seam.
 
 use stopsign_core::{
-    Anchor, Batch, ConfigurationId, Error, LogEntry, Membership, Node, Options, Settings, Slot,
-    Tenant, effects_capacity,
+    Anchor, Ballot, Batch, ConfigurationId, Error, LogEntry, Membership, Node, NodeId, Options,
+    Settings, Slot, Tenant, effects_capacity,
 };
 
 use super::protocol::{Advice, Answer, Checkpoint, Input, Start};
@@ -91,6 +91,18 @@ impl Contents for Paxos {
 
     fn stop_sign(&self) -> Option<(Slot, Entry)> {
         self.0.stop_sign().map(|(slot, &entry)| (slot, entry))
+    }
+
+    fn promisers(&self) -> Vec<NodeId> {
+        self.0.promisers().collect()
+    }
+
+    fn reported_vote(&self, slot: Slot) -> Option<(Ballot, Entry)> {
+        self.0.reported_vote(slot).map(|(vote, &entry)| (vote, entry))
+    }
+
+    fn votes_counted(&self, slot: Slot) -> Option<u16> {
+        self.0.votes_counted(slot)
     }
 }
 

@@ -59,6 +59,19 @@ pub(super) trait Contents {
     fn held(&self, slot: Slot) -> Option<HeldSlot>;
     fn held_slots(&self) -> Vec<HeldSlot>;
     fn stop_sign(&self) -> Option<(Slot, Entry)>;
+
+    // Only a running core shows what it has counted.
+    fn promisers(&self) -> Vec<NodeId> {
+        Vec::new()
+    }
+
+    fn reported_vote(&self, _: Slot) -> Option<(Ballot, Entry)> {
+        None
+    }
+
+    fn votes_counted(&self, _: Slot) -> Option<u16> {
+        None
+    }
 }
 
 /// A node as pictures, words, checks and the search see it. It has the fields of [`NodeStatus`].
@@ -87,6 +100,21 @@ impl<'a> NodeView<'a> {
     /// The stop sign behind its seal, and its slot.
     pub fn stop_sign(&self) -> Option<(Slot, Entry)> {
         self.contents.stop_sign()
+    }
+
+    /// The voters whose whole answer to its latest `prepare` it has counted.
+    pub fn promisers(&self) -> Vec<NodeId> {
+        self.contents.promisers()
+    }
+
+    /// The vote that those answers oblige it to carry on in `slot`, and that vote's ballot.
+    pub fn reported_vote(&self, slot: Slot) -> Option<(Ballot, Entry)> {
+        self.contents.reported_vote(slot)
+    }
+
+    /// How many votes it has counted for `slot`, if it has asked for any in its latest ballot.
+    pub fn votes_counted(&self, slot: Slot) -> Option<u16> {
+        self.contents.votes_counted(slot)
     }
 }
 

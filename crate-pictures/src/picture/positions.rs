@@ -1,0 +1,77 @@
+//! Where a drawing of the cluster put things: for the next step's motion, and for the card that
+//! opens beside what is picked.
+
+use stopsign_world::selection::Selection;
+
+use crate::geometry::{Area, Point, Room, Size, Within, point};
+
+#[derive(Clone, Debug, Default)]
+pub struct Positions {
+    bounds: Size,
+    places: Vec<(Selection, Area)>,
+}
+
+/// In the picture's pixels, from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CardSpot {
+    pub left: f32,
+    pub top: f32,
+    /// A line from the edge of the card to the edge of what is picked, as `[x, y]`.
+    pub tether: [[f32; 2]; 2],
+}
+
+impl Positions {
+    pub(super) fn new(bounds: Size) -> Self {
+        Self { bounds, places: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, thing: Selection, area: Area) {
+        self.places.push((thing, area));
+    }
+
+    pub(super) fn of(&self, thing: Selection) -> Option<Area> {
+        self.places.iter().find(|(other, _)| *other == thing).map(|&(_, area)| area)
+    }
+
+    /// The best spot in the picture for a card of `size`: near `picked`, and clear of it, of the
+    /// nodes and then of all else, as far as there is room. `None` if `picked` is not drawn.
+    pub fn card_beside(&self, picked: Selection, size: Size) -> Option<CardSpot> {
+        const STEPS: usize = 24;
+        let (target, room) = (self.of(picked)?, Room::new(self.bounds));
+        let cost = |card: Area| {
+            let covered = self.places.iter().map(|&(thing, area)| {
+                let weight = match thing {
+                    _ if thing == picked => 100.0,
+                    Selection::Node(_) => 2.0,
+                    _ => 0.03,
+                };
+                card.grown(8.0).overlap(area) * weight
+            });
+            let apart = target.centre - card.centre;
+            covered.sum::<f32>() + apart.length() - card.reach(apart.unit())
+        };
+        let mut best = (target, f32::MAX);
+        for index in 0..(STEPS + 1) * (STEPS + 1) {
+            let [x, y] =
+                [index % (STEPS + 1), index / (STEPS + 1)].map(|n| n as f32 / STEPS as f32);
+            let centre = point(x * self.bounds.width, y * self.bounds.height);
+            let card = room.inside(Area { centre, size });
+            let cost = cost(card);
+            if cost < best.1 {
+                best = (card, cost);
+            }
+        }
+        let (card, half) = (best.0, point(size.width, size.height) * 0.5);
+        let (first, last) = (card.centre - half, card.centre + half);
+        let near =
+            point(target.centre.x.within(first.x, last.x), target.centre.y.within(first.y, last.y));
+        let direction = (near - target.centre).unit();
+        let far = target.centre
+            + direction * target.reach(direction).min((near - target.centre).length());
+        Some(CardSpot {
+            left: first.x,
+            top: first.y,
+            tether: [near, far].map(|Point { x, y }| [x, y]),
+        })
+    }
+}
