@@ -1,10 +1,13 @@
 import js from "@eslint/js";
+import compat from "eslint-plugin-compat";
 import globals from "globals";
 
 export default [
   { ignores: ["dist", "target", ".tools", "test-results", "examples"] },
   js.configs.recommended,
-  { files: ["www/**/*.js"], languageOptions: { globals: { ...globals.browser, process: "readonly" } } },
+  // What is shipped must run in the oldest browsers of package.json.
+  { ...compat.configs["flat/recommended"], files: ["www/**/*.js"], settings: { lintAllEsApis: true } },
+  { files: ["www/**/*.js"], languageOptions: { ecmaVersion: 2022, globals: { ...globals.browser, process: "readonly" } } },
   // Tests and benchmarks run in Node, and hand functions to the page.
   { files: ["tests/**/*.js", "bench/*.js", "*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
