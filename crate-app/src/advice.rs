@@ -9,9 +9,9 @@ use stopsign_world::selection::Selection;
 use stopsign_world::text::listed;
 use stopsign_world::world::World;
 
-/// Where to propose: at the picked machine if it votes.
+/// Where to propose: at the picked machine if it can campaign.
 pub fn proposer(world: &World, selection: Option<Selection>) -> NodeId {
-    picked(world, selection, &[Standing::Leader, Standing::Voter])
+    picked(world, selection, &[Standing::Leader, Standing::Voter, Standing::Proposer])
         .unwrap_or_else(|| likely_proposer(world))
 }
 

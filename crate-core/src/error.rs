@@ -100,6 +100,8 @@ pub enum Error {
     GlobalSlotExhausted,
     #[error("The ballots are out of rounds. Start a new configuration from a state image.")]
     BallotExhausted,
+    #[error("The node has used or promised a ballot at least as high. Name a higher round.")]
+    BallotTooLow,
 }
 
 impl Error {

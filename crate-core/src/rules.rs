@@ -17,6 +17,9 @@ pub enum Rule {
     FreshPromises,
     /// A voter counts once, since messages may be duplicated (*Paxos Made Simple*, §2.1).
     CountVotersOnce,
+    /// No two phases one share a ballot (*Paxos Made Simple*, §2.5). Without it, ballots are
+    /// compared by round alone, and a node may use a round again.
+    UniqueBallots,
     /// Every read quorum meets every write quorum (*Flexible Paxos*).
     IntersectingQuorums,
     /// A revoker asks for votes before it drives no-ops (*Mencius*).

@@ -46,6 +46,7 @@ pub struct Settings<const MEMBERS: usize = 7> {
     pub(crate) index: Option<usize>,
     pub(crate) configuration: ConfigurationId,
     pub(crate) membership: Membership<MEMBERS>,
+    pub(crate) proposers: heapless::Vec<NodeId, MEMBERS>,
     pub(crate) options: Options,
     pub(crate) rules: Rules,
 }
@@ -85,7 +86,21 @@ impl<const MEMBERS: usize> Settings<MEMBERS> {
         }
         let index = membership.index_of(id);
         let (options, rules) = (Options::default(), Rules::ALL);
-        Ok(Self { id, index, configuration, membership, options, rules })
+        let proposers = heapless::Vec::new();
+        Ok(Self { id, index, configuration, membership, proposers, options, rules })
+    }
+
+    /// Lets up to `MEMBERS` nodes outside the membership campaign and propose. All members must
+    /// agree on them. A learner that is among them is such a proposer: it casts no vote, campaigns
+    /// only when it is asked to, and is sent no decisions but those that it asks for.
+    pub fn with_proposers(self, proposers: &[NodeId]) -> Result<Self, Error> {
+        if !proposers.is_empty() {
+            Membership::<MEMBERS>::check_ids(proposers)?;
+        }
+        if proposers.iter().any(|&proposer| self.membership.contains(proposer)) {
+            return Err(Error::DuplicateNodeId);
+        }
+        Ok(Self { proposers: proposers.try_into().map_err(|_| Error::TooManyMembers)?, ..self })
     }
 
     /// Replaces the default options.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use stopsign_core::{NodeId, Seal, Slot};
+use stopsign_core::{Ballot, NodeId, Seal, Slot, SlotState};
 use stopsign_world::catalog::{CallState, Datum, Entry};
 use stopsign_world::check::Check;
 use stopsign_world::configuration::Mode;
@@ -74,6 +74,30 @@ pub enum NodeClaim {
     Configuration(u32),
     Applied(Count),
     Key(Rc<str>, Content),
+    /// Its highest promise, if it has made any.
+    Promised(Option<BallotClaim>),
+    /// Its latest vote in the slot, and perhaps in which ballot.
+    Voted(Slot, Content, Option<BallotClaim>),
+}
+
+/// `3.1`, or `3` for round 3 of any node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BallotClaim {
+    pub round: u64,
+    pub node: Option<NodeId>,
+}
+
+impl BallotClaim {
+    /// `claim` if `actual` fits it, and otherwise `actual` in full.
+    fn or_actual(claim: Option<Self>, actual: Ballot) -> Option<Self> {
+        let full = Self { round: actual.round(), node: Some(actual.node()) };
+        let round_alone = Self { node: None, ..full };
+        (actual != Ballot::NONE).then_some(if claim == Some(round_alone) {
+            round_alone
+        } else {
+            full
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -128,8 +152,12 @@ impl NodeClaim {
     pub fn as_true_of(&self, machine: &Machine, world: &World) -> Self {
         match self {
             _ if !machine.is_up => Self::Standing(Standing::Down),
-            Self::Standing(Standing::Voter) if machine.standing() == Standing::Leader => {
-                self.clone()
+            Self::Standing(Standing::Voter | Standing::Proposer)
+                if machine.standing() == Standing::Leader =>
+            {
+                let part =
+                    if machine.only_proposes() { Standing::Proposer } else { Standing::Voter };
+                Self::Standing(part)
             }
             Self::Paused if machine.is_paused => Self::Paused,
             Self::Standing(_) | Self::Paused => Self::Standing(machine.standing()),
@@ -142,11 +170,49 @@ impl NodeClaim {
                 let datum = held.map_or(Datum::Nothing, |(key, state)| state.get(key));
                 Self::Key(name.clone(), Content::of_datum(datum, world))
             }
+            Self::Promised(claim) => {
+                let actual = machine.node().map_or(Ballot::NONE, |node| node.highest_promise());
+                Self::Promised(BallotClaim::or_actual(*claim, actual))
+            }
+            Self::Voted(slot, _, claim) => {
+                let (ballot, entry) = latest_vote(machine, *slot, world).unzip();
+                let ballot =
+                    claim.and(ballot).and_then(|actual| BallotClaim::or_actual(*claim, actual));
+                Self::Voted(*slot, Content::of_entry(entry, world), ballot)
+            }
         }
     }
 }
 
+/// A node keeps the decision in place of its vote, so from then on only the observer's books have it.
+fn latest_vote(machine: &Machine, slot: Slot, world: &World) -> Option<(Ballot, Entry)> {
+    let held = machine.node().and_then(|node| node.held(slot));
+    match held {
+        Some(held) if held.state == SlotState::Voted => return Some((held.vote, held.value)),
+        Some(held) if held.state == SlotState::Chosen => {}
+        _ if slot <= machine.applied() => {}
+        _ => return None,
+    }
+    let index = world.index_of(machine.id)?;
+    let own = world.observer().choices.tallies(slot).filter(|tally| tally.voters.contains(index));
+    let latest = own.max_by_key(|tally| {
+        (tally.configuration.id, held.is_some_and(|held| held.vote == tally.ballot), tally.ballot)
+    })?;
+    Some((latest.ballot, latest.entry))
+}
+
 impl Expectation {
+    /// Whether it asks for `at least 0` of something.
+    pub(crate) fn cannot_fail(&self) -> bool {
+        let (Self::Elections(count)
+        | Self::Traffic { count, .. }
+        | Self::Node(_, NodeClaim::Applied(count))) = self
+        else {
+            return false;
+        };
+        *count == Count::AtLeast(0)
+    }
+
     /// As [`Self::contradiction`], for a goal, which counts no envelopes.
     pub fn unmet_in(&self, world: &World) -> Option<String> {
         self.contradiction(world, &Traffic::default())

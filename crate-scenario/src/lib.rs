@@ -28,7 +28,7 @@ mod statement;
 mod traffic;
 
 pub use evidence::evidence;
-pub use expectation::{CallClaim, Content, Count, Expectation, NodeClaim};
+pub use expectation::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
 pub use file::{decode, decode_file, is_too_large, looks_like_trace};
 pub use format_line::{FORMAT_LINE_BYTES, has_format_line, in_format, with_format_line};
 pub(crate) use parse::parse_leniently;

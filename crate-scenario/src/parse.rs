@@ -19,7 +19,7 @@ use crate::parse_setup::{SETUP, SetupReader};
 use crate::problem::Problem;
 use crate::references::{check_machines_in_text, check_names};
 use crate::spelling::suggestion;
-use crate::statement::{Line, Scenario, Statement};
+use crate::statement::{Cue, Line, Scenario, Statement};
 
 pub fn parse(text: &str) -> Result<Scenario, Problem> {
     parse_under(Rules::default(), text)
@@ -109,6 +109,14 @@ impl Reader {
             }
             _ => return self.setup.read(keyword, cursor),
         };
+        if let Statement::Expect(claim) | Statement::Cue(Cue::Goal(claim)) = &statement
+            && claim.cannot_fail()
+        {
+            let help = "write `some` for one or more, `0` for none, or remove the line";
+            let problem =
+                Problem::unusable(start..cursor.last.end, "`at least 0` cannot fail", help);
+            self.objection.get_or_insert(problem);
+        }
         self.has_acted |= statement.ends_setup();
         self.lines.push(Line { statement, span: start..cursor.last.end });
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stopsign_core::Ballot;
 use stopsign_core::NodeId;
 use stopsign_world::action::{
     Action, ChaosKind, ChaosKinds, ChaosMix, CrashPlan, CrashPoint, Cut, Intervention,
@@ -56,7 +57,12 @@ pub(crate) const ACTIONS: [&str; 32] = [
 
 pub(crate) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
     let action = match keyword {
-        "campaign" => Action::Campaign(cursor.id()?),
+        "campaign" => match (cursor.id()?, cursor.accept("round")) {
+            (at, true) => {
+                Action::CampaignInRound(at, cursor.number("a round", 1..=Ballot::LAST_ROUND)?)
+            }
+            (at, false) => Action::Campaign(at),
+        },
         "propose" => Action::Propose { at: cursor.id()?, value: cursor.value("a value")? },
         "reconfigure" => {
             Action::Reconfigure { at: cursor.id()?, next: Rc::new(reconfiguration(cursor)?) }
@@ -124,6 +130,7 @@ pub(crate) fn action(keyword: &str, cursor: &mut Cursor) -> Parsed<Action> {
         action
     };
     cursor.finish(match keyword {
+        "campaign" => &["round"],
         "handover" => &["from"],
         "crash" => &["before", "in"],
         "hold" => &["as", "until"],

@@ -1,12 +1,12 @@
 //! Reading `expect` statements.
 
-use stopsign_core::{Seal, Slot};
+use stopsign_core::{NodeId, Seal, Slot};
 use stopsign_world::event::Refusal;
 use stopsign_world::host::Standing;
 use strum::VariantArray;
 
 use crate::cursor::{Cursor, Parsed};
-use crate::expectation::{CallClaim, Content, Count, Expectation, NodeClaim};
+use crate::expectation::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
 use crate::parse_action::pattern;
 
 /// An example of each.
@@ -120,8 +120,9 @@ fn entry(cursor: &mut Cursor) -> Parsed<Content> {
 
 fn node_claim(cursor: &mut Cursor) -> Parsed<NodeClaim> {
     let standings = Standing::VARIANTS.iter().map(|&standing| (standing.into(), Err(standing)));
-    let others = ["paused", "unsealed", "sealed", "configuration", "applied", "key"]
-        .map(|word| (word, Ok(word)));
+    let others =
+        ["paused", "unsealed", "sealed", "configuration", "applied", "key", "promised", "voted"]
+            .map(|word| (word, Ok(word)));
     Ok(match cursor.choose("something that a node can be", standings.chain(others))? {
         Err(standing) => NodeClaim::Standing(standing),
         Ok("paused") => NodeClaim::Paused,
@@ -134,8 +135,29 @@ fn node_claim(cursor: &mut Cursor) -> Parsed<NodeClaim> {
             NodeClaim::Configuration(cursor.number("a configuration id", 0..=u32::MAX)?)
         }
         Ok("applied") => NodeClaim::Applied(count(cursor, "a slot")?),
+        Ok("promised") if cursor.accept("nothing") => NodeClaim::Promised(None),
+        Ok("promised") => NodeClaim::Promised(Some(ballot(cursor)?)),
+        Ok("voted") => {
+            let (slot, content) = (slot(cursor)?, entry(cursor)?);
+            let has_ballot = content != Content::Nothing && cursor.accept("in");
+            NodeClaim::Voted(slot, content, has_ballot.then(|| ballot(cursor)).transpose()?)
+        }
         Ok(_) => NodeClaim::Key(cursor.value("a key")?, datum(cursor)?),
     })
+}
+
+fn ballot(cursor: &mut Cursor) -> Parsed<BallotClaim> {
+    cursor.accept("ballot");
+    let word = cursor.peek();
+    let (round, node) =
+        word.split_once('.').map_or((word, None), |(round, node)| (round, Some(node)));
+    let node = node.map(|id| id.trim_start_matches(['n', 'N']).parse().map(NodeId));
+    let (Ok(round), Ok(node @ (None | Some(NodeId(1..))))) = (round.parse(), node.transpose())
+    else {
+        return cursor.expected("a ballot", "write ROUND.NODE, such as `3.1`, or the round alone");
+    };
+    cursor.take(word.len());
+    Ok(BallotClaim { round, node })
 }
 
 fn call_claim(cursor: &mut Cursor) -> Parsed<CallClaim> {

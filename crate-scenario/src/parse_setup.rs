@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use stopsign_core::{Error, NodeId, Quorums};
+use stopsign_world::configuration::Mode;
 use stopsign_world::limits::{MAX_MACHINES, MAX_VOTERS};
 use stopsign_world::rule::Rules;
 use stopsign_world::setup::Setup;
@@ -13,11 +14,12 @@ use crate::problem::Problem;
 use crate::statement::FORMAT;
 
 /// An example of each statement.
-pub(crate) const SETUP: [&str; 14] = [
+pub(crate) const SETUP: [&str; 15] = [
     "format 2",
     "title A late accept",
     "nodes 1 2 3",
     "learners 4 5",
+    "proposers 4 5",
     "configuration 2",
     "mode rotating",
     "quorums read 2 write 2",
@@ -51,6 +53,34 @@ fn ambiguous_count(number: u16, span: Range<usize>) -> Problem {
         message,
         format!("{several}, or `nodes n{number}` for the one voter n{number}"),
     )
+}
+
+fn objection_to_proposers(setup: &Setup) -> Option<(String, String)> {
+    let Setup { voters, learners, proposers, .. } = setup;
+    if proposers.len() > MAX_VOTERS {
+        let message = format!("{} proposers are too many", proposers.len());
+        return Some((message, format!("the limit is {MAX_VOTERS}")));
+    }
+    proposers.iter().enumerate().find_map(|(index, id)| {
+        let (message, help) = if setup.mode == Mode::Rotating {
+            (
+                "has no slots to propose in: under `mode rotating` the voters own them all",
+                "remove `proposers` or `mode rotating`",
+            )
+        } else if voters.contains(id) {
+            (
+                "is a voter, and `proposers` do not vote",
+                "give it an id that `nodes` lacks; a voter can campaign and propose anyway",
+            )
+        } else if learners.contains(id) {
+            ("is both a learner and a proposer", "make it one or the other")
+        } else if proposers[..index].contains(id) {
+            ("is listed twice", "list each proposer once")
+        } else {
+            return None;
+        };
+        Some((format!("{id} {message}"), help.into()))
+    })
 }
 
 #[derive(Default)]
@@ -94,6 +124,7 @@ impl SetupReader {
                 }
             }
             "learners" => setup.learners = cursor.ids()?,
+            "proposers" => setup.proposers = cursor.ids()?,
             "configuration" => {
                 setup.configuration = cursor.number("a configuration id", 1..=u32::MAX)?
             }
@@ -136,10 +167,16 @@ impl SetupReader {
                 format!("the limit is {MAX_VOTERS}"),
             );
         }
-        let machines = voters + self.setup.learners.len();
+        let Setup { learners, proposers, .. } = &self.setup;
+        let machines = voters + learners.len() + proposers.len();
         if machines > MAX_MACHINES {
-            let help = format!("the limit is {MAX_MACHINES}, voters and learners together");
-            return blame("learners", format!("{machines} machines are too many"), help);
+            let help =
+                format!("the limit is {MAX_MACHINES}, voters, learners and proposers together");
+            let keyword = if learners.is_empty() { "proposers" } else { "learners" };
+            return blame(keyword, format!("{machines} machines are too many"), help);
+        }
+        if let Some((message, help)) = objection_to_proposers(&self.setup) {
+            return blame("proposers", message, help);
         }
         let Err(error) = self.setup.first_configuration() else { return Ok(()) };
         let voters_alone =

@@ -6,7 +6,7 @@ use stopsign_core::Seal;
 use stopsign_world::notation::{Value, ids, part};
 use stopsign_world::time::Span;
 
-use crate::expectation::{CallClaim, Content, Count, Expectation, NodeClaim};
+use crate::expectation::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
 use crate::statement::{Answer, Cue, Scenario, Statement, Target};
 
 impl Display for Scenario {
@@ -60,7 +60,19 @@ impl Display for NodeClaim {
             Self::Configuration(id) => write!(f, "configuration {id}"),
             Self::Applied(slot) => write!(f, "applied {slot}"),
             Self::Key(key, content) => write!(f, "key {} {content}", Value(key)),
+            Self::Promised(None) => f.write_str("promised nothing"),
+            Self::Promised(Some(ballot)) => write!(f, "promised {ballot}"),
+            Self::Voted(slot, content, ballot) => {
+                write!(f, "voted {slot} {content}{}", part("in", *ballot))
+            }
         }
+    }
+}
+
+impl Display for BallotClaim {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.round.fmt(f)?;
+        self.node.map_or(Ok(()), |node| write!(f, ".{}", node.0))
     }
 }
 

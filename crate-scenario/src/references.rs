@@ -74,8 +74,14 @@ pub(crate) fn check_machines_in_text(scenario: &Scenario) -> Parsed<()> {
 /// A cut or a pattern may name a machine that appears later, so the world lets it name any.
 fn check_machines(scenario: &Scenario, unnamed: impl Iterator<Item = NodeId>) -> Parsed<()> {
     let setup = &scenario.setup;
-    let mut known: BTreeSet<_> =
-        setup.voters.iter().chain(&setup.learners).copied().chain(unnamed).collect();
+    let mut known: BTreeSet<_> = setup
+        .voters
+        .iter()
+        .chain(&setup.learners)
+        .chain(&setup.proposers)
+        .copied()
+        .chain(unnamed)
+        .collect();
     for action in scenario.actions() {
         if let Action::Reconfigure { next, .. } = action {
             known.extend(next.voters.iter().chain(&next.learners));

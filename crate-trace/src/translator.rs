@@ -49,6 +49,7 @@ impl Translator {
             id,
             membership,
             learners: Vec::new(),
+            proposers: Vec::new(),
             mode: Mode::Leader,
             metadata: Rc::default(),
         });

@@ -15,6 +15,7 @@ use crate::time::Millis;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Campaign(NodeId),
+    CampaignInRound(NodeId, u64),
     Propose {
         at: NodeId,
         value: Rc<str>,
@@ -79,6 +80,7 @@ impl Action {
         use Action::*;
         match self.whole() {
             Campaign(_)
+            | CampaignInRound(..)
             | Propose { .. }
             | Reconfigure { .. }
             | Handover { .. }

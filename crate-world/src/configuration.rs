@@ -33,6 +33,8 @@ pub struct Configuration {
     pub id: u32,
     pub membership: Membership<MAX_VOTERS>,
     pub learners: Vec<NodeId>,
+    /// They campaign and propose, and do not vote.
+    pub proposers: Vec<NodeId>,
     pub mode: Mode,
     pub metadata: Rc<str>,
 }
@@ -48,9 +50,9 @@ impl Configuration {
         quorums.read.max(quorums.write).into()
     }
 
-    /// Voters, then learners.
+    /// Voters, then learners, then proposers.
     pub fn members(&self) -> impl Iterator<Item = NodeId> + Clone {
-        self.voters().iter().chain(&self.learners).copied()
+        self.voters().iter().chain(&self.learners).chain(&self.proposers).copied()
     }
 
     pub fn names(&self, id: NodeId) -> bool {

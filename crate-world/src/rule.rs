@@ -26,6 +26,7 @@ pub enum Rule {
     VoteRaisesPromise = 3,
     FreshPromises = 4,
     CountVotersOnce = 5,
+    UniqueBallots = 32,
     SyncPromises = 6,
     SyncVotes = 7,
     IntersectingQuorums = 8,
@@ -166,6 +167,10 @@ impl Rule {
             Self::CountVotersOnce => {
                 ("A quorum is made of different voters.", "A duplicate `accepted` counts again.")
             }
+            Self::UniqueBallots => (
+                "Of two rivals in one round, the later shuts the other out.",
+                "Ballots are compared by round alone, and a round can be used again.",
+            ),
             Self::SyncPromises => (
                 "A promise outlives a crash.",
                 "A promise is sent at once, but reaches the disk only at the next tick.",
@@ -282,6 +287,7 @@ impl Rule {
             Self::VoteRaisesPromise => CoreRule::VoteRaisesPromise,
             Self::FreshPromises => CoreRule::FreshPromises,
             Self::CountVotersOnce => CoreRule::CountVotersOnce,
+            Self::UniqueBallots => CoreRule::UniqueBallots,
             Self::IntersectingQuorums => CoreRule::IntersectingQuorums,
             Self::RevokeWithPhaseOne => CoreRule::RevokeWithPhaseOne,
             Self::AbandonAboveSeal => CoreRule::AbandonAboveSeal,

@@ -13,6 +13,8 @@ pub struct Setup {
     pub title: String,
     pub voters: Vec<NodeId>,
     pub learners: Vec<NodeId>,
+    /// Each serves every configuration that has a leader and gives it no other part.
+    pub proposers: Vec<NodeId>,
     pub configuration: u32,
     pub mode: Mode,
     /// `None` means majorities.
@@ -35,6 +37,7 @@ impl Default for Setup {
             title: String::new(),
             voters: [1, 2, 3].map(NodeId).into(),
             learners: Vec::new(),
+            proposers: Vec::new(),
             configuration: 1,
             mode: Mode::Leader,
             quorums: None,
@@ -77,7 +80,10 @@ impl Setup {
         } else if learners.iter().any(|&learner| membership.contains(learner)) {
             Err(Error::LearnerIsVoter)
         } else {
-            Ok(Configuration { id, membership, learners, mode, metadata: Rc::default() })
+            let is_free = |id: &NodeId| !voters.contains(id) && !learners.contains(id);
+            let serving = self.proposers.iter().copied().filter(|_| mode == Mode::Leader);
+            let proposers = serving.filter(is_free).collect();
+            Ok(Configuration { id, membership, learners, proposers, mode, metadata: Rc::default() })
         }
     }
 }

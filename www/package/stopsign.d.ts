@@ -108,7 +108,7 @@ export interface State {
 
 export interface NodeState {
   id: number;
-  standing: "leader" | "voter" | "learner" | "joining" | "removed" | "down";
+  standing: "leader" | "voter" | "learner" | "proposer" | "joining" | "removed" | "down";
   paused: boolean;
   /** `null` while joining or down. */
   configuration: number | null;
@@ -145,6 +145,7 @@ export interface Configuration {
   id: number;
   voters: number[];
   learners: number[];
+  proposers: number[];
   mode: "leader" | "rotating";
   metadata: string;
   firstSlot: number;

@@ -19,7 +19,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         scope: Scope,
         out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
-        if ballot < self.promised {
+        if self.is_outbid(ballot, self.promised) {
             return self.nack(from, ballot, self.promised, 0, out);
         }
         if first == 0 || last < first {
@@ -134,7 +134,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if by_owner && !(self.rotates() && self.membership().owner_of(slot) == ballot.node()) {
             return out.conclude(Reaction::NotOwner);
         }
-        if ballot < self.promised && self.enforces(Rule::KeepPromises) {
+        if self.is_outbid(ballot, self.promised) && self.enforces(Rule::KeepPromises) {
             return self.nack(from, ballot, self.promised, slot, out);
         }
         if !self.window.seat(slot, self.floor) {
@@ -142,7 +142,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
         self.horizon = self.horizon.max(slot);
         let tenant = self.window.at(slot);
-        if ballot < tenant.promise && self.enforces(Rule::KeepPromises) {
+        if self.is_outbid(ballot, tenant.promise) && self.enforces(Rule::KeepPromises) {
             return self.nack(from, ballot, tenant.promise, slot, out);
         }
 
@@ -178,7 +178,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out: &mut Effects<E, CAPACITY>,
     ) {
         debug_assert!(
-            ballot >= self.promised.max(self.window.at(slot).promise)
+            !self.is_outbid(ballot, self.promised.max(self.window.at(slot).promise))
                 || !self.enforces(Rule::KeepPromises),
             "no vote goes below a promise"
         );

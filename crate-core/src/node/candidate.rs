@@ -15,12 +15,39 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         effects: &'a mut Effects<E, CAPACITY>,
     ) -> Batch<'a, E> {
         self.call(effects, |node, out| {
-            node.require_voter()?;
-            if !node.campaign_enabled() || node.rotates() {
-                return Err(Error::CampaignDisabled);
-            }
+            node.require_campaigning()?;
             node.start_campaign(out)
         })
+    }
+
+    /// Starts an election in a given round, which may be below those that it has heard of.
+    pub fn campaign_in_round<'a, const CAPACITY: usize>(
+        &mut self,
+        round: u64,
+        effects: &'a mut Effects<E, CAPACITY>,
+    ) -> Batch<'a, E> {
+        self.call(effects, |node, out| {
+            node.require_campaigning()?;
+            if round > Ballot::LAST_ROUND {
+                return Err(Error::BallotExhausted);
+            }
+            let ballot = Ballot::new(round, node.settings.options.priority, node.id());
+            // Each ballot that it has used is journalled as a promise.
+            let is_reused = ballot == node.promised && node.enforces(Rule::UniqueBallots);
+            if round == 0 || is_reused || node.is_outbid(ballot, node.promised) {
+                return Err(Error::BallotTooLow);
+            }
+            node.campaign_with(ballot, out)
+        })
+    }
+
+    fn require_campaigning(&self) -> Result<(), Error> {
+        self.require_proposing()?;
+        if self.campaign_enabled() && !self.rotates() {
+            Ok(())
+        } else {
+            Err(Error::CampaignDisabled)
+        }
     }
 
     /// Allows or forbids elections. Forbidding ends one in progress, but leaves a leader alone.
@@ -35,7 +62,14 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         &mut self,
         out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
-        let ballot = self.fresh_ballot()?;
+        self.campaign_with(self.fresh_ballot()?, out)
+    }
+
+    fn campaign_with<const CAPACITY: usize>(
+        &mut self,
+        ballot: Ballot,
+        out: &mut Effects<E, CAPACITY>,
+    ) -> Result<(), Error> {
         let first = self.prefix + 1;
         let last = Self::chunk_end(first)?;
         self.promise(ballot, out);
@@ -63,7 +97,15 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     pub(super) fn become_candidate(&mut self, ballot: Ballot) {
-        assert!(ballot > self.ballot, "a ballot has one phase one");
+        assert!(
+            ballot > self.ballot || !self.enforces(Rule::UniqueBallots),
+            "a ballot has one phase one"
+        );
+        // Its earlier proposals are no votes, so they must not make their slots look taken.
+        if self.only_proposes() {
+            self.window.remove_undecided_through(LAST_SLOT);
+            (self.frontier, self.leader_base) = (1, 1);
+        }
         self.ballot = ballot;
         self.role = Role::Preparing;
         self.ticks.election = 0;

@@ -9,7 +9,7 @@ use crate::{Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
 {
-    /// Feeds a learner a decision, as if in a `commit` from voter `from`.
+    /// Feeds a learner a decision, as if in a `commit` from a voter or proposer.
     pub fn learn_chosen<'a, const CAPACITY: usize>(
         &mut self,
         from: NodeId,
@@ -21,7 +21,9 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             if node.is_voter() {
                 return Err(Error::NotLearner);
             }
-            node.member_index(from)?;
+            if !node.settings.proposers.contains(&from) {
+                node.member_index(from)?;
+            }
             node.on_commit(from, slot, value, out)
         })
     }

@@ -27,9 +27,16 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         &self.settings.options
     }
 
-    /// False for a learner.
+    /// False for a learner, and for a proposer that is no voter.
     pub fn is_voter(&self) -> bool {
         self.settings.index.is_some()
+    }
+
+    /// Whether it is one of [`Settings::with_proposers`](crate::Settings::with_proposers). What
+    /// such a node shows as a promise is the last ballot that it used, and what it shows as votes
+    /// are its proposals, which it keeps in memory only.
+    pub fn only_proposes(&self) -> bool {
+        self.settings.proposers.contains(&self.settings.id)
     }
 
     /// What it believes its role to be. That is no lease: another node may lead already.
@@ -134,7 +141,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// Whether it may start an election.
     pub fn campaign_enabled(&self) -> bool {
-        self.is_voter() && !self.settings.options.campaign_disabled
+        self.require_proposing().is_ok() && !self.settings.options.campaign_disabled
     }
 
     /// How many revoked values did not fit the queue for resubmission.

@@ -12,7 +12,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         assert!(self.floor <= self.prefix, "a consumed slot has been released");
         assert!(self.leader_base <= self.frontier, "a leader never proposes in an inherited slot");
         if self.role != Role::Follower {
-            assert!(self.is_voter(), "a learner only follows");
+            assert!(self.require_proposing().is_ok(), "a learner only follows");
             assert!(self.ballot.node() == self.id(), "no two nodes share a ballot");
             assert!(self.ballot.round() > 0, "round 0 has no phase one");
         }

@@ -27,7 +27,7 @@ use crate::{
 use gathering::Gathering;
 pub use seal::Seal;
 
-/// What a voter is doing about leadership. A learner is always a follower.
+/// What a voter or proposer is doing about leadership. A learner is always a follower.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -184,6 +184,18 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     fn require_voter(&self) -> Result<(), Error> {
         if self.is_voter() { Ok(()) } else { Err(Error::NotVoter) }
+    }
+
+    #[inline]
+    fn require_proposing(&self) -> Result<(), Error> {
+        if self.is_voter() || self.only_proposes() { Ok(()) } else { Err(Error::NotVoter) }
+    }
+
+    /// Whether a promise of `promised` shuts out `ballot`.
+    #[inline]
+    fn is_outbid(&self, ballot: Ballot, promised: Ballot) -> bool {
+        ballot < promised
+            && (self.enforces(Rule::UniqueBallots) || ballot.round() < promised.round())
     }
 
     fn member_index(&self, id: NodeId) -> Result<usize, Error> {

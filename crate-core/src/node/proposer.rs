@@ -67,7 +67,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// A stale leader's frontier can fall below `lowest`, as others' decisions move its floor.
     fn require_room(&self, count: u64, lowest: Slot) -> Result<(), Error> {
-        self.require_voter()?;
+        self.require_proposing()?;
         let last = self.frontier.saturating_add(count - 1);
         if self.role != Role::Leader {
             Err(Error::NotLeader)
@@ -82,7 +82,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    /// Votes for `value` and asks the peers to.
+    /// Asks the peers to vote for `value`, and does so itself if it is a voter.
     #[inline]
     pub(super) fn drive<const CAPACITY: usize>(
         &mut self,
@@ -102,19 +102,24 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if driving && tenant.is_voted_at(ballot) && tenant.value != *value {
             return Err(Error::ConflictingValue);
         }
-        if ballot < self.promised.max(tenant.promise) {
+        if self.is_outbid(ballot, self.promised.max(tenant.promise)) {
             return Err(Error::NotLeader);
         }
         let mut voters = VoterSet::default();
-        voters.insert(self.settings.index.ok_or(Error::NotVoter)?);
-        *self.tally(slot) = Tally { slot, ballot, voters, votes: 1 };
-        // A revoker's read quorum need not include itself, so it can push out its own suggestion.
-        if ballot.round() > 0 {
-            self.rescue_suggestion(slot, value);
-        }
-        self.vote(slot, ballot, value, out);
-        if self.membership().quorums().write == 1 {
-            self.decide(slot, value, out)?;
+        if let Some(own) = self.settings.index {
+            voters.insert(own);
+            *self.tally(slot) = Tally { slot, ballot, voters, votes: 1 };
+            // A revoker's read quorum need not include itself, so it can push out its own suggestion.
+            if ballot.round() > 0 {
+                self.rescue_suggestion(slot, value);
+            }
+            self.vote(slot, ballot, value, out);
+            if self.membership().quorums().write == 1 {
+                self.decide(slot, value, out)?;
+            }
+        } else {
+            *self.tally(slot) = Tally { slot, ballot, voters, votes: 0 };
+            self.window.vote(slot, ballot, value);
         }
         self.send_to_peers(|| Message::Accept { ballot, slot, value: value.clone() }, out);
         Ok(())

@@ -31,26 +31,35 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if to != self.id() {
             return Err(Error::WrongRecipient);
         }
-        let member = self.member_index(from)?;
-        if let Some(progress) = message.implied_progress() {
-            let peer = &mut self.peers[member];
-            peer.progress = peer.progress.max(progress);
+        let member = self.member_index(from);
+        match (member, message.implied_progress()) {
+            (Ok(member), Some(progress)) => {
+                let peer = &mut self.peers[member];
+                peer.progress = peer.progress.max(progress);
+            }
+            (Err(error), _) if !self.settings.proposers.contains(&from) => return Err(error),
+            _ => {}
         }
 
         match *message {
             Message::Commit { slot, ref value } => self.on_commit(from, slot, value, out),
-            _ if !self.is_voter() => Err(Error::LearnerMessageForbidden),
+            _ if self.require_proposing().is_err() => Err(Error::LearnerMessageForbidden),
+            Message::Accept { .. } | Message::Prepare { .. } | Message::Heartbeat { .. }
+                if !self.is_voter() =>
+            {
+                Err(Error::NotVoter)
+            }
             Message::Accept { ballot, slot, ref value } => {
                 self.on_accept(from, ballot, slot, value, out)
             }
-            Message::Accepted { ballot, slot, .. } => self.on_accepted(member, ballot, slot, out),
+            Message::Accepted { ballot, slot, .. } => self.on_accepted(member?, ballot, slot, out),
             Message::Prepare { ballot, first, last, scope } => {
                 self.on_prepare(from, ballot, first, last, scope, out)
             }
             Message::Promise { ballot, slot, vote, state, ref value } => {
                 let report = Report { state, vote, value: value.clone() };
                 self.on_phase_one_answer(ballot, out, |gathering, rules| {
-                    gathering.take_promise(member, slot, report, rules)
+                    gathering.take_promise(member?, slot, report, rules)
                 })
             }
             Message::PromiseRange {
@@ -67,7 +76,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
                     RangeAnswer { first, last, reported, more, decided_through, trim_slot };
                 let scope = self.scope();
                 self.on_phase_one_answer(ballot, out, |gathering, rules| {
-                    gathering.take_range(member, answer, scope, rules)
+                    gathering.take_range(member?, answer, scope, rules)
                 })
             }
             Message::Learn { from_slot, count } => self.on_learn(from, from_slot, count, out),

@@ -36,7 +36,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         on_timeout: OnTimeout,
         out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
-        if !self.is_voter() {
+        if self.require_proposing().is_err() {
             return Ok(());
         }
         let ticks = &mut self.ticks;
@@ -49,7 +49,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             Role::Preparing if self.rotates() => self.give_up_revoking(out),
             _ if self.rotates() => self.tick_owner(out)?,
             Role::Leader => self.tick_leader(out),
-            _ => is_overdue && self.campaign_enabled(),
+            _ => is_overdue && self.is_voter() && self.campaign_enabled(),
         };
         match on_timeout {
             _ if !timed_out => Ok(()),
@@ -126,7 +126,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         decided_through: Slot,
         out: &mut Effects<E, CAPACITY>,
     ) -> Result<(), Error> {
-        if ballot < self.promised {
+        if self.is_outbid(ballot, self.promised) {
             return self.nack(from, ballot, self.promised, 0, out);
         }
         self.promise(ballot, out);

@@ -141,7 +141,7 @@ impl ClusterScene {
         let setup = world.setup();
         Self {
             nodes: world.machines().map(|machine| figure(machine, world, selection)).collect(),
-            founders: setup.voters.len() + setup.learners.len(),
+            founders: setup.voters.len() + setup.learners.len() + setup.proposers.len(),
             connections: connections(world),
             flights: flights(world, selection, label_quiet || world.is_recorded()),
             refusal: refusal(world),
@@ -162,11 +162,13 @@ fn figure(machine: &Machine, world: &World, selection: Option<Selection>) -> Nod
     let node = machine.node();
     let look = match machine.standing() {
         Standing::Leader => NodeLook::Leader,
-        Standing::Voter if node.is_some_and(|node| node.role == Role::Preparing) => {
+        Standing::Voter | Standing::Proposer
+            if node.is_some_and(|node| node.role == Role::Preparing) =>
+        {
             NodeLook::Candidate
         }
         Standing::Voter => NodeLook::Follower,
-        Standing::Learner => NodeLook::Learner,
+        Standing::Learner | Standing::Proposer => NodeLook::Learner,
         Standing::Joining | Standing::Removed => NodeLook::Outside,
         Standing::Down => NodeLook::Down,
     };

@@ -189,7 +189,7 @@ impl Plotter<'_> {
             look: match machine.standing() {
                 _ if machine.is_paused => LaneLook::Paused,
                 Standing::Leader => LaneLook::Leader,
-                Standing::Voter | Standing::Learner => LaneLook::Member,
+                Standing::Voter | Standing::Learner | Standing::Proposer => LaneLook::Member,
                 Standing::Joining | Standing::Removed => LaneLook::Outside,
                 Standing::Down => LaneLook::Down,
             },

@@ -40,6 +40,7 @@ pub(super) fn setup_like(world: &World) -> Setup {
     Setup {
         voters: voters.to_vec(),
         learners: configuration.learners.clone(),
+        proposers: configuration.proposers.clone(),
         mode: configuration.mode,
         quorums: (quorums != Quorums::majorities(voters.len())).then_some(quorums),
         ..Setup::clone(world.setup())

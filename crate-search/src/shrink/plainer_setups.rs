@@ -18,6 +18,7 @@ pub(super) fn with_plainer_setups(schedule: &Schedule) -> Vec<Schedule> {
         Setup { latency: plain.latency, ..own() },
         Setup { voters: plain.voters.clone(), ..own() },
         Setup { learners: Vec::new(), ..own() },
+        Setup { proposers: Vec::new(), ..own() },
         Setup { quorums: None, ..own() },
         Setup { mode: plain.mode, ..own() },
         Setup { configuration: plain.configuration, ..own() },
@@ -65,7 +66,7 @@ pub(super) fn with_plainer_setups(schedule: &Schedule) -> Vec<Schedule> {
     schedules
 }
 
-/// The voters come first, then the learners, then the others as they are named.
+/// The voters come first, then the learners and proposers, then the others as they are named.
 fn numbered_from_one(schedule: &Schedule) -> Schedule {
     let mut setup = Setup::clone(&schedule.setup);
     let ids = RefCell::new(Vec::new());
@@ -77,7 +78,8 @@ fn numbered_from_one(schedule: &Schedule) -> Schedule {
         ids.iter().take_while(|&&other| other != id).count() as u16 + 1
     };
     setup.voters.sort_unstable();
-    setup.voters.iter_mut().chain(&mut setup.learners).for_each(|id| id.0 = new_id(id.0));
+    let others = setup.learners.iter_mut().chain(&mut setup.proposers);
+    setup.voters.iter_mut().chain(others).for_each(|id| id.0 = new_id(id.0));
     Schedule { setup: Rc::new(setup), ..renumbered(schedule, new_id) }
 }
 
@@ -94,6 +96,7 @@ fn each_id(action: &mut Action, renumber: impl Fn(&mut NodeId) + Copy) {
         |pattern: &mut Pattern| pattern.from.iter_mut().chain(&mut pattern.to).for_each(renumber);
     match action {
         Action::Campaign(at)
+        | Action::CampaignInRound(at, _)
         | Action::Propose { at, .. }
         | Action::Call { at, .. }
         | Action::Cut(Cut::Isolate(at))

@@ -182,7 +182,7 @@ fn burden(Hit { schedule, symptom }: &Hit) -> usize {
 
 /// An odd set-up leaves a reader wondering whether the plain one has the trouble too.
 fn oddness(setup: &Setup) -> usize {
-    4 * (setup.voters.len() + setup.learners.len())
+    4 * (setup.voters.len() + setup.learners.len() + setup.proposers.len())
         + 24 * usize::from(setup.mode != Mode::default())
         + 48 * usize::from(setup.quorums.is_some())
 }

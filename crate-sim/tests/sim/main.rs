@@ -11,6 +11,7 @@ mod parsing;
 mod printing;
 mod rarities;
 mod scenarios;
+mod textbook;
 mod trouble;
 mod verdicts;
 

@@ -35,7 +35,17 @@ pub(super) fn why_role(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Explanation 
     let (id, ballot, own) = (node.id, node.ballot, node.configuration);
     let voters = node.membership().ids();
     match node.role {
-        _ if !node.is_voter => answer(
+        Role::Follower if inquiry.world.machine(id).is_some_and(Machine::only_proposes) => answer(
+            format!("Why is {id} a proposer?"),
+            vec![
+                remark(format!(
+                    "The set-up names {id} to propose, and {own} has {} to vote.",
+                    listed(voters)
+                )),
+                remark("A proposer campaigns when it is told to, and counts in no quorum."),
+            ],
+        ),
+        Role::Follower if !node.is_voter => answer(
             format!("Why is {id} a learner?"),
             vec![
                 remark(format!("{own} names {id} as a learner, and {} to vote.", listed(voters))),
@@ -118,7 +128,7 @@ pub(super) fn why_phase_one(inquiry: Inquiry<'_>, id: NodeId, until: Step) -> Op
 fn promisers_of(inquiry: Inquiry<'_>, node: NodeView<'_>, until: Step) -> (Vec<NodeId>, Vec<Step>) {
     let id = node.id;
     let began = inquiry.last_marked(id, 0..=until, Mark::Campaigned).unwrap_or(until);
-    let (mut promisers, mut steps) = (vec![id], Vec::new());
+    let (mut promisers, mut steps) = (Vec::from_iter(node.is_voter.then_some(id)), Vec::new());
     let closes = |summary: &Summary| summary.carries(Kind::PromiseRange);
     for then in
         inquiry.steps_on(Some(id), began..=until, &closes).map_while(|step| inquiry.at(step))
@@ -226,8 +236,10 @@ fn candidacy(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
     let mut reasons = Vec::from_iter(why_phase_one(inquiry, id, inquiry.now()));
     let began = reasons.first().and_then(|reason| reason.step).unwrap_or(inquiry.now());
     let (promisers, lit) = promisers_of(inquiry, node, inquiry.now());
-    let counted = match promisers.len() {
-        1 => "only its own promise".into(),
+    let counted = match promisers[..] {
+        [] => "no promise yet".into(),
+        [only] if only == id => "only its own promise".into(),
+        [only] => format!("the promise of {only}"),
         _ => format!("the promises of {}", listed(&promisers)),
     };
     let text = format!("{id} has {counted}; {}.", quorum_words(node));

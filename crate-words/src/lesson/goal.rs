@@ -1,7 +1,7 @@
 //! A challenge's goals in plain words.
 
 use stopsign_core::{NodeId, Seal};
-use stopsign_scenario::{CallClaim, Content, Count, Expectation, NodeClaim};
+use stopsign_scenario::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
 use stopsign_world::host::Standing;
 use stopsign_world::text::listed;
 use stopsign_world::time::Span;
@@ -64,10 +64,14 @@ fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
     let (is, has) = if ids.len() == 1 { ("is", "has") } else { ("are", "have") };
     let predicate = match claim {
         NodeClaim::Standing(Standing::Leader) => format!("{is} the leader"),
-        NodeClaim::Standing(standing @ (Standing::Voter | Standing::Learner)) if ids.len() > 1 => {
+        NodeClaim::Standing(
+            standing @ (Standing::Voter | Standing::Learner | Standing::Proposer),
+        ) if ids.len() > 1 => {
             format!("are {standing}s")
         }
-        NodeClaim::Standing(standing @ (Standing::Voter | Standing::Learner)) => {
+        NodeClaim::Standing(
+            standing @ (Standing::Voter | Standing::Learner | Standing::Proposer),
+        ) => {
             format!("{is} a {standing}")
         }
         NodeClaim::Standing(standing) => format!("{is} {standing}"),
@@ -81,8 +85,19 @@ fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
         }
         NodeClaim::Applied(count) => format!("{has} applied {} of the log’s slots", bound(*count)),
         NodeClaim::Key(key, content) => format!("{has} {} under the key {key}", noun(content)),
+        NodeClaim::Promised(None) => format!("{has} promised nothing"),
+        NodeClaim::Promised(Some(ballot)) => format!("{has} promised {}", named(*ballot)),
+        NodeClaim::Voted(slot, Content::Nothing, _) => format!("{has} not voted in slot {slot}"),
+        NodeClaim::Voted(slot, content, ballot) => {
+            let ballot = ballot.map(|ballot| format!(", in {}", named(ballot))).unwrap_or_default();
+            format!("{has} voted for {} in slot {slot}{ballot}", noun(content))
+        }
     };
     format!("{} {predicate}", listed(ids))
+}
+
+fn named(ballot: BallotClaim) -> String {
+    format!("{} {ballot}", if ballot.node.is_some() { "ballot" } else { "round" })
 }
 
 fn of_call(claim: &CallClaim) -> String {

@@ -352,7 +352,15 @@ fn broken_rule(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> Op
         (Reaction::Voted, Message::Accept { ballot, slot, .. }) => {
             let promised = node.promised.max(node.held(slot)?.promise);
             let promised = Some(promised).filter(|&promised| promised > ballot)?;
-            (Rule::KeepPromises, format!("it breaks its promise of ballot {promised}"))
+            match promised.round() == ballot.round() && teller.is_off(Rule::UniqueBallots) {
+                true => (
+                    Rule::UniqueBallots,
+                    format!("ballot {ballot} ties with its promise of {promised}"),
+                ),
+                false => {
+                    (Rule::KeepPromises, format!("it breaks its promise of ballot {promised}"))
+                }
+            }
         }
         _ => return None,
     };

@@ -124,7 +124,12 @@ fn tell_surroundings(world: &World) -> String {
                 Mode::Leader => "an empty log and no leader",
                 Mode::Rotating => "an empty log, whose slots they own in turn",
             };
-            format!("{} {verb} in configuration {} with {how}.", listed(first.voters()), first.id)
+            let proposers = match first.proposers[..] {
+                [] => String::new(),
+                ref ids => format!(" {} can propose, but not vote.", listed(ids)),
+            };
+            let voters = listed(first.voters());
+            format!("{voters} {verb} in configuration {} with {how}.{proposers}", first.id)
         }
         _ => "Time passes, and the timers count on.".into(),
     }

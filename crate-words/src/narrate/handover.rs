@@ -38,7 +38,11 @@ pub(super) fn entering(teller: &Teller<'_>) -> String {
     let Some((state, source)) = teller.event.loaded() else { return String::new() };
     let (id, slot) = (state.configuration.id, state.applied);
     let standing = teller.machine.standing();
-    let role = if standing == Standing::Learner { " as a learner" } else { "" };
+    let role = match standing {
+        Standing::Learner => " as a learner",
+        Standing::Proposer => " as a proposer",
+        _ => "",
+    };
 
     let saves_late = teller.is_off(Rule::CheckpointBeforeErase);
     let (checkpoint, removed) = (strong("checkpoint"), strong("removed"));

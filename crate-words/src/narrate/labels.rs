@@ -35,6 +35,9 @@ pub fn configuration_parts(configuration: &Configuration) -> Vec<String> {
     if !configuration.learners.is_empty() {
         parts.push(format!("learners {}", names(&configuration.learners)));
     }
+    if !configuration.proposers.is_empty() {
+        parts.push(format!("proposers {}", names(&configuration.proposers)));
+    }
     if configuration.mode == Mode::Rotating {
         parts.push("rotating".into());
     }

@@ -40,11 +40,15 @@ pub(super) fn own_move(teller: &Teller<'_>, cause: &Cause) -> String {
         (&Cause::Call(id, moment), _) => {
             call_moment(teller, id, moment, proposed.map(|(slot, _)| slot))
         }
-        (_, Some((slot, entry))) if teller.votes().is_empty() => format!(
+        (_, Some((slot, entry))) if teller.proposals().is_empty() => format!(
             "{who} proposes {} in slot {slot}, which it knows to be decided, so nothing comes of it.",
             teller.name(entry)
         ),
         (_, Some((slot, Entry::Stop(next)))) => proposing_stop_sign(teller, slot, next),
+        (_, Some((slot, entry))) if teller.machine.only_proposes() => format!(
+            "{who} proposes {} in slot {slot}, and asks the acceptors for their votes.",
+            teller.name(entry)
+        ),
         (_, Some((slot, entry))) if teller.machine.applied() >= slot => {
             format!(
                 "{who} proposes {} in slot {slot}; its own vote is a quorum, so it applies it at once.",
@@ -147,6 +151,7 @@ pub(super) fn campaigning(teller: &Teller<'_>) -> String {
     let next = match teller.machine.standing() {
         Standing::Leader => "; its own promise is a quorum, so it leads",
         _ if teller.event.outgoing().all(|sent| sent.to == teller.who) => "",
+        _ if teller.machine.only_proposes() => ", asking the acceptors to promise",
         _ => ", asking the others to promise",
     };
     format!("{} with ballot {ballot}{next}.", strong("campaigns"))

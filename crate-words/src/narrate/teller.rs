@@ -2,6 +2,7 @@
 
 use stopsign_core::{NodeId, Slot};
 use stopsign_world::catalog::{CallId, Entry};
+use stopsign_world::envelope::{Message, Payload};
 use stopsign_world::event::{Event, Fact, Record};
 use stopsign_world::host::Machine;
 use stopsign_world::rule::Rule;
@@ -63,6 +64,20 @@ impl Teller<'_> {
         self.event.facts.iter().filter_map(vote).collect()
     }
 
+    /// What this step proposed. A voter votes for what it proposes, and a proposer only asks.
+    pub fn proposals(&self) -> Vec<(Slot, Entry)> {
+        if !self.machine.only_proposes() {
+            return self.votes();
+        }
+        let asked = self.event.outgoing().filter_map(|sent| match *sent.payload {
+            Payload::Core(Message::Accept { slot, value, .. }) => Some((slot, value)),
+            _ => None,
+        });
+        let mut proposals: Vec<_> = asked.collect();
+        proposals.dedup();
+        proposals
+    }
+
     /// ` and applies it`, or whatever else came of deciding `slot`.
     pub fn applying(&self, slot: Slot) -> String {
         let applied = self.event.facts.iter().filter_map(|fact| match *fact {
@@ -88,7 +103,7 @@ impl Teller<'_> {
 
     /// What a won phase one proposes again.
     pub fn recovery(&self) -> String {
-        let votes = self.votes();
+        let votes = self.proposals();
         match *votes {
             [] => String::new(),
             [(slot, Entry::Noop)] => format!(", filling slot {slot} with a no-op"),

@@ -87,6 +87,7 @@ impl Digestible for Configuration {
     fn add_to(&self, digest: &mut Digest) {
         (self.id, (self.voters(), self.membership.quorums())).add_to(digest);
         (&self.learners, (self.mode, &self.metadata)).add_to(digest);
+        self.proposers.iter().for_each(|proposer| proposer.add_to(digest));
     }
 }
 
@@ -195,6 +196,6 @@ variants! {
         22: BatchTooLarge, 23: CampaignDisabled, 24: InvalidPromise, 25: MissingProposedValue,
         26: ConflictingValue, 27: ConflictingCommit, 28: ConflictingChosenValue, 29: TrimRegression,
         30: InvalidConfigurationId, 31: ConfigurationIdRegression, 32: MetadataTooLarge,
-        33: LogSealed, 34: GlobalSlotExhausted, 35: BallotExhausted,
+        33: LogSealed, 34: GlobalSlotExhausted, 35: BallotExhausted, 36: BallotTooLow,
     }
 }

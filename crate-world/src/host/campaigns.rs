@@ -24,6 +24,19 @@ pub(super) fn campaign(machine: &mut Machine, env: &mut Environment) -> Outcome 
     driver::ask(machine, Input::Campaign, env)
 }
 
+pub(super) fn campaign_in_round(
+    machine: &mut Machine,
+    round: u64,
+    env: &mut Environment,
+) -> Outcome {
+    driver::ask(machine, Input::CampaignInRound(round), env)?;
+    if let Some(elector) = &mut machine.elector {
+        elector.note_campaign();
+        elector.forget_answers();
+    }
+    Ok(())
+}
+
 pub(super) fn tick_by_clock(machine: &mut Machine, env: &mut Environment) -> Outcome {
     if !env.enforces(Rule::StepDown)
         && machine.replica.runs_out_of_patience(STUCK_LEADER_PATIENCE, env.now)

@@ -182,7 +182,7 @@ impl Gateway {
         call.awaits_route = route.is_none();
         let route = route?;
         call.route = Some(route);
-        call.resend_at = (!replica.is_voter()).then_some(env.now + ROUTE_PATIENCE);
+        call.resend_at = (!replica.knows_of_leaders()).then_some(env.now + ROUTE_PATIENCE);
         let had_left = std::mem::replace(&mut call.may_be_chosen, true);
         env.note(Fact::Offered(id, route));
         if route.to == replica.id {

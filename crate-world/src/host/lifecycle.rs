@@ -130,7 +130,8 @@ fn succession_of(machine: &Machine, source: Source, env: &Environment) -> Option
     let previous = env.catalog.configuration(machine.state()?.handovers.first()?.from);
     let is_new = |&id: &NodeId| source == Source::Handover && !previous.names(id);
     let newcomers = configuration.members().filter(is_new).collect();
-    Some(Succession::new(machine.id, configuration, newcomers, machine.can_campaign(), env.now))
+    let is_in_line = machine.can_campaign() && !machine.only_proposes();
+    Some(Succession::new(machine.id, configuration, newcomers, is_in_line, env.now))
 }
 
 /// The promise and the votes above the checkpoint stay: others may have counted on them.
@@ -158,8 +159,9 @@ fn resume(machine: &mut Machine, env: &mut Environment) -> Outcome {
 fn start_from(machine: &mut Machine, state: State, saved: &[Record], env: &Environment) -> Outcome {
     machine.replica = Replica::start(machine.id, state, saved, &env.setup, &env.catalog)?;
     (machine.contacts, machine.succession) = (Contacts::default(), None);
+    let has_elections = machine.replica.is_voter() || machine.only_proposes();
     machine.elector =
-        machine.replica.is_voter().then(|| Box::new(Elector::new(machine.id, &env.setup, env.now)));
+        has_elections.then(|| Box::new(Elector::new(machine.id, &env.setup, env.now)));
     machine.adopt_timeout(env);
     Ok(())
 }

@@ -40,7 +40,7 @@ pub struct Machine {
     pub(super) replica: Replica,
     pub(super) gateway: Gateway,
     pub(super) contacts: Contacts,
-    /// Only a voter has one.
+    /// Only a voter or a proposer has one.
     pub(super) elector: Option<Box<Elector>>,
     /// From entering a configuration until that has a leader.
     pub(super) succession: Option<Box<Succession>>,
@@ -62,6 +62,7 @@ pub enum Standing {
     Leader,
     Voter,
     Learner,
+    Proposer,
     Joining,
     Removed,
     Down,
@@ -191,18 +192,25 @@ impl Machine {
             _ if !self.is_up => Standing::Down,
             Some(node) if node.role == Role::Leader => Standing::Leader,
             Some(node) if node.is_voter => Standing::Voter,
+            Some(_) if self.only_proposes() => Standing::Proposer,
             Some(_) => Standing::Learner,
             None if self.state().is_some() => Standing::Removed,
             None => Standing::Joining,
         }
     }
 
-    /// Whether it is a voter in a configuration that has a leader.
-    pub fn can_campaign(&self) -> bool {
-        self.replica.status().is_some_and(|node| node.is_voter && !node.rotates)
+    /// Whether it is one of the `proposers`, leading or not.
+    pub fn only_proposes(&self) -> bool {
+        self.replica.only_proposes
     }
 
-    /// `None` unless it is a simulated voter.
+    /// Whether it is a voter or proposer in a configuration that has a leader.
+    pub fn can_campaign(&self) -> bool {
+        self.only_proposes()
+            || self.replica.status().is_some_and(|node| node.is_voter && !node.rotates)
+    }
+
+    /// `None` unless it is a simulated voter or proposer.
     pub fn outlook(&self, now: Millis) -> Option<Outlook> {
         Some(self.elector.as_ref()?.outlook(self.node()?.membership().ids(), now))
     }

@@ -28,13 +28,15 @@ pub(super) struct Replica {
     pub node: Option<Node>,
     /// The stop sign that it has applied, while the handover is still to come.
     pub applied_stop: Option<(Slot, ConfigurationKey)>,
+    /// Its configuration has it among the `proposers`.
+    pub only_proposes: bool,
     /// A leader's prefix, and since when it has stood below a slot that it proposed.
     stuck: Option<(Slot, Millis)>,
 }
 
 impl Replica {
     pub fn empty(id: NodeId) -> Self {
-        Self { id, state: None, node: None, applied_stop: None, stuck: None }
+        Self { id, state: None, node: None, applied_stop: None, only_proposes: false, stuck: None }
     }
 
     /// The one way that a node comes to be: from a checkpoint and the records after it.
@@ -60,7 +62,8 @@ impl Replica {
             })
         };
         let node = configuration.names(id).then(start).transpose()?;
-        Ok(Self { state: Some(checkpoint), node, ..Self::empty(id) })
+        let only_proposes = configuration.proposers.contains(&id);
+        Ok(Self { state: Some(checkpoint), node, only_proposes, ..Self::empty(id) })
     }
 
     #[inline(always)]
@@ -97,7 +100,12 @@ impl Replica {
     }
 
     pub fn is_learner(&self) -> bool {
-        self.status().is_some_and(|node| !node.is_voter)
+        !self.only_proposes && self.status().is_some_and(|node| !node.is_voter)
+    }
+
+    /// Whether it hears from the leader, or is it. Others have to try the voters in turn.
+    pub fn knows_of_leaders(&self) -> bool {
+        self.status().is_some_and(|node| node.is_voter || node.role == Role::Leader)
     }
 
     /// Whether it leads or owns slots.

@@ -17,7 +17,7 @@ pub(super) fn route_in_view(
     elector: Option<&Elector>,
     env: &Environment,
 ) -> Option<Route> {
-    if replica.is_voter() {
+    if replica.knows_of_leaders() {
         return leader_route(replica, elector, env.setup.rules);
     }
     let (configuration, voters) =
@@ -36,7 +36,7 @@ pub(super) fn leader_route(
     elector: Option<&Elector>,
     rules: Rules,
 ) -> Option<Route> {
-    let node = replica.status().filter(|node| node.is_voter)?;
+    let node = replica.status().filter(|_| replica.knows_of_leaders())?;
     let goes_by_ballot = rules.on(Rule::FollowHighestBallot) && !node.rotates;
     let ballot = match elector.filter(|_| goes_by_ballot) {
         Some(_) if node.role != Role::Follower => node.ballot,

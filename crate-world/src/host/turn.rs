@@ -170,6 +170,10 @@ impl Turn<'_> {
         campaigns::campaign(self.machine, self.env)
     }
 
+    pub fn campaign_in_round(&mut self, round: u64) -> Outcome {
+        campaigns::campaign_in_round(self.machine, round, self.env)
+    }
+
     pub fn propose(&mut self, entry: Entry) -> Outcome {
         driver::propose(self.machine, entry, self.env)
     }

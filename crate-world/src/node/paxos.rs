@@ -2,7 +2,7 @@
 
 use stopsign_core::{
     Anchor, Ballot, Batch, ConfigurationId, Error, LogEntry, Membership, Node, NodeId, Options,
-    Settings, Slot, Tenant, effects_capacity,
+    Settings, Slot, SlotState, Tenant, effects_capacity,
 };
 
 use super::protocol::{Advice, Answer, Checkpoint, Input, Start};
@@ -40,6 +40,9 @@ impl Paxos {
             Input::PassiveTick => answer(node.tick_passively(effects), no_slot),
             Input::BeginPhaseOne => answer(node.begin_phase_one(effects), no_slot),
             Input::Campaign => answer(node.campaign(effects), no_slot),
+            Input::CampaignInRound(round) => {
+                answer(node.campaign_in_round(round, effects), no_slot)
+            }
             Input::Propose(entry) => answer(node.propose(entry, effects), Slot::from),
             Input::ProposeStopSign { id, voters, metadata, entry } => {
                 let (id, metadata) = (ConfigurationId(id.into()), metadata.as_bytes());
@@ -80,7 +83,14 @@ impl Contents for Paxos {
     }
 
     fn held(&self, slot: Slot) -> Option<HeldSlot> {
-        self.0.tenant(slot).map(|tenant| held_slot(tenant, tenant.value))
+        let held = self.0.tenant(slot).map(|tenant| held_slot(tenant, tenant.value))?;
+        // A proposer keeps its proposals where a voter keeps its votes.
+        match self.0.is_voter() {
+            true => Some(held),
+            false => {
+                (held.state != SlotState::Voted).then_some(HeldSlot { vote: Ballot::NONE, ..held })
+            }
+        }
     }
 
     fn held_slots(&self) -> Vec<HeldSlot> {
@@ -135,7 +145,10 @@ fn settings_for(start: &Start<'_>) -> Result<Settings<MAX_VOTERS>, Error> {
         rotating_ownership: configuration.mode == Mode::Rotating,
         ..Options::default()
     };
-    Ok(settings.with_options(options).with_rules(rules.for_core()))
+    Ok(settings
+        .with_proposers(&configuration.proposers)?
+        .with_options(options)
+        .with_rules(rules.for_core()))
 }
 
 /// The host keeps the order that a [`Batch`] asks for: see [`Answer::save`].
@@ -185,7 +198,7 @@ fn status_of<E: LogEntry, const WINDOW: usize, const CHUNK: usize>(
         role: node.role(),
         ballot: node.ballot(),
         asked_slots: node.asked_slots(),
-        promised: node.promised(),
+        promised: if node.is_voter() { node.promised() } else { Ballot::NONE },
         leader_hint: node.leader_hint(),
         seal: node.seal(),
         prefix: node.prefix(),

@@ -15,7 +15,7 @@ pub(crate) type NodeEnvelope = stopsign_core::Envelope<Entry>;
 
 /// Begins one life of one node in one configuration.
 pub(crate) struct Start<'a> {
-    /// A voter or a learner of `configuration`.
+    /// A voter, learner or proposer of `configuration`.
     pub id: NodeId,
     pub key: ConfigurationKey,
     pub configuration: &'a Configuration,
@@ -40,6 +40,7 @@ pub(crate) enum Input<'a> {
     /// Does what that timeout would have.
     BeginPhaseOne,
     Campaign,
+    CampaignInRound(u64),
     Propose(Entry),
     /// The node calls `entry` only for a stop sign that passes its own checks.
     ProposeStopSign {

@@ -11,7 +11,7 @@ use crate::limits::MAX_VOTERS;
 pub struct NodeStatus {
     pub id: NodeId,
     pub configuration: ConfigurationId,
-    /// False for a learner.
+    /// False for a learner or a proposer.
     pub is_voter: bool,
     /// The voters own the slots in turn, and there is no leader.
     pub rotates: bool,
@@ -95,6 +95,11 @@ impl<'a> NodeView<'a> {
     /// All that it holds, in slot order.
     pub fn held_slots(&self) -> Vec<HeldSlot> {
         self.contents.held_slots()
+    }
+
+    /// The highest ballot that binds it in any slot. A vote counts, as it raises its slot's promise.
+    pub fn highest_promise(&self) -> Ballot {
+        self.held_slots().iter().map(|held| held.promise).fold(self.promised, Ballot::max)
     }
 
     /// The stop sign behind its seal, and its slot.

@@ -122,6 +122,7 @@ impl Display for Action {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Campaign(at) => write!(f, "campaign {}", at.0),
+            Self::CampaignInRound(at, round) => write!(f, "campaign {} round {round}", at.0),
             Self::Propose { at, value } => write!(f, "propose {} {}", at.0, Value(value)),
             Self::Reconfigure { at, next } => write!(f, "reconfigure {} to {next}", at.0),
             Self::Handover { at, from } => {

@@ -18,6 +18,7 @@ impl Display for Setup {
                     _ => format!("nodes {}", ids(&setup.voters)),
                 },
                 format!("learners {}", ids(&setup.learners)),
+                format!("proposers {}", ids(&setup.proposers)),
                 format!("configuration {}", setup.configuration),
                 format!("mode {}", setup.mode),
                 format!("quorums {}", setup.quorums.map(sizes).unwrap_or_default()),

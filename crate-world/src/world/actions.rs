@@ -20,6 +20,10 @@ pub(super) fn perform(cluster: &mut Cluster, action: &Action) -> Result<(), Acti
         Action::Campaign(at) => {
             cluster.happen_at(running(cluster, at)?, Cause::Campaign, |turn| turn.campaign());
         }
+        Action::CampaignInRound(at, round) => {
+            let index = running(cluster, at)?;
+            cluster.happen_at(index, Cause::Campaign, |turn| turn.campaign_in_round(round));
+        }
         Action::Propose { at, ref value } => {
             let index = running(cluster, at)?;
             value.add_to(&mut cluster.env.digest);

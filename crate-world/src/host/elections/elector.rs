@@ -156,7 +156,7 @@ impl Elector {
 
     /// Its part in a tick of the clock, before the node's.
     pub fn before_tick(&mut self, replica: &mut Replica, env: &mut Environment) {
-        let Some(node) = replica.status().filter(|node| node.is_voter) else { return };
+        let Some(node) = replica.status() else { return };
         self.acknowledge(&node, replica, env);
         if std::mem::replace(&mut self.prefix_at_last_tick, node.prefix) != node.prefix {
             self.needs_new_timeout |= self.patience.note_progress();
@@ -266,6 +266,11 @@ impl Elector {
         self.canvass = None;
     }
 
+    /// With `unique-ballots` off, its node can ask again under the same ballot.
+    pub fn forget_answers(&mut self) {
+        self.answers = Answers::default();
+    }
+
     fn hear(&mut self, ballot: Ballot, now: Millis) {
         self.needs_new_timeout |= self.following.hear(ballot, now);
         self.canvass = None;
@@ -308,10 +313,10 @@ impl Elector {
         env: &Environment,
     ) -> Option<Resignation> {
         let membership = &replica.configuration(env)?.membership;
-        let (own, voters) = (membership.index_of(node.id)?, membership.ids().len());
+        let (own, voters) = (membership.index_of(node.id), membership.ids().len());
         let supporters =
             self.support.count(node.ballot, own, voters, self.patience.longest(), env.now);
-        if supporters + 1 < membership.quorums().write.into() {
+        if supporters + usize::from(node.is_voter) < membership.quorums().write.into() {
             return Some(Resignation::NoQuorum);
         }
         let patience = STUCK_LEADER_PATIENCE + 2 * self.patience.round_trip();

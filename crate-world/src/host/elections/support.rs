@@ -24,7 +24,7 @@ impl Support {
     pub fn count(
         &mut self,
         ballot: Ballot,
-        own: usize,
+        own: Option<usize>,
         voters: usize,
         patience: Millis,
         now: Millis,
@@ -32,6 +32,8 @@ impl Support {
         if ballot != self.ballot {
             *self = Self { ballot, heard_at: [now + patience; MAX_VOTERS] };
         }
-        (0..voters).filter(|&voter| voter != own && self.heard_at[voter] + patience > now).count()
+        (0..voters)
+            .filter(|&voter| Some(voter) != own && self.heard_at[voter] + patience > now)
+            .count()
     }
 }
