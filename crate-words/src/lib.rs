@@ -1,5 +1,7 @@
-//! What a run is in words: sentences, explanations, changes and lessons. All are made on demand.
+//! What a run is in words: sentences, explanations, changes, pseudocode and lessons. All are made on
+//! demand.
 
+pub mod algorithm;
 pub mod explain;
 pub mod inspect;
 pub mod lesson;

@@ -19,7 +19,7 @@ sequenceDiagram
     Note over n1: 1. campaign
     n1--xn3: 2. prepare 1.1 → dropped
     n1->>n2: 3. prepare 1.1 → promises
-    n2--)n1: (in flight) promise_range 1.1
+    n2--)n1: (in flight) promise 1.1
 ";
     assert_eq!(at_end("campaign 1\ndrop prepare from 1 to 3\ndeliver prepare"), expected);
 }

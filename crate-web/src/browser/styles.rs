@@ -1,9 +1,12 @@
 //! The style sheets. They are adopted, not written into the page, which a strict content security
 //! policy would refuse.
 
+use std::thread::LocalKey;
+
 use js_sys::{Array, Reflect};
 use wasm_bindgen::JsValue;
 use web_sys::{CssStyleSheet, Node};
+use yew::prelude::*;
 
 const COMMON: &str = concat!(
     include_str!("../../../crate-pictures/src/picture/palette.css"),
@@ -42,4 +45,14 @@ pub fn adopt(node: &Node, sheet: &CssStyleSheet) {
     if !sheets.includes(sheet, 0) {
         sheets.push(sheet);
     }
+}
+
+/// For a view that brings its own styles. Returns the reference for one of its elements.
+#[hook]
+pub fn use_sheet(sheet: &'static LocalKey<CssStyleSheet>) -> NodeRef {
+    let node = use_node_ref();
+    use_effect_with(node.clone(), |node| {
+        node.get().inspect(|node| sheet.with(|sheet| adopt(node, sheet)));
+    });
+    node
 }

@@ -1,5 +1,6 @@
 //! The parts of the page and the player, apart from the side's panels and forms.
 
+mod algorithm;
 mod cluster;
 pub mod costs;
 mod editor;
@@ -10,6 +11,7 @@ pub mod lesson;
 mod page;
 mod picture;
 mod problem;
+pub mod rule_switch;
 mod sequence;
 mod slots;
 pub mod stage;
@@ -17,6 +19,7 @@ mod timeline;
 pub mod transport;
 pub mod widgets;
 
+pub use algorithm::Algorithm;
 pub use cluster::Cluster;
 pub use page::Page;
 pub use sequence::Sequence;

@@ -13,11 +13,11 @@ use super::elections::{answered, answering, go_between, time_allowed};
 use super::handover::entering;
 use super::own_move::{campaigning, revoking};
 use super::teller::Teller;
-use super::{alarm, article, strong, with_off};
+use super::{alarm, article, kind_name, strong, with_off};
 
 /// `An accept`, `A commit`.
 fn a_kind(kind: Kind) -> String {
-    format!("{} {}", article(kind).replace('a', "A"), strong(kind))
+    format!("{} {}", article(kind).replace('a', "A"), strong(kind_name(kind)))
 }
 
 pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
@@ -42,7 +42,7 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
         (_, Some(refusal)) => {
             format!(
                 "{who} refuses {from}’s {} with {}.",
-                strong(envelope.kind()),
+                strong(kind_name(envelope.kind())),
                 alarm(refusal.name())
             )
         }
@@ -77,7 +77,7 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
         ) if envelope.configuration != teller.machine.configuration_id() => {
             format!(
                 "{who} sets aside {from}’s {}, which is of configuration {}.",
-                strong(envelope.kind()),
+                strong(kind_name(envelope.kind())),
                 envelope.configuration
             )
         }
@@ -157,7 +157,7 @@ fn status_arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
 
 fn core_message(teller: &Teller<'_>, envelope: &Envelope, message: Message) -> String {
     let (who, from) = (teller.who, envelope.from);
-    let kind = strong(envelope.kind());
+    let kind = strong(kind_name(envelope.kind()));
     let own_ballot = teller.machine.node().map_or(Ballot::NONE, |node| node.ballot);
     match (teller.event.reaction, message) {
         (Reaction::KeptPromise, _) => {

@@ -61,6 +61,12 @@ pub(crate) fn held_entry_label(entry: Entry, catalog: &Catalog) -> String {
     }
 }
 
+/// As the textbooks have it: the reports of an answer to `prepare` and the `promise_range` that closes
+/// it are all one promise. Scenarios tell them apart, by the kind's own name.
+pub fn kind_name(kind: Kind) -> &'static str {
+    if kind == Kind::PromiseRange { Kind::Promise } else { kind }.into()
+}
+
 /// `a` or `an`, to go before the kind's name.
 pub(crate) fn article(kind: Kind) -> &'static str {
     if matches!(kind, Kind::Accept | Kind::Accepted) { "an" } else { "a" }
@@ -69,7 +75,7 @@ pub(crate) fn article(kind: Kind) -> &'static str {
 /// `accept 5 · x`.
 pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
     let short = |entry| short_entry_label(entry, catalog, 9);
-    let kind = payload.kind();
+    let kind = kind_name(payload.kind());
     match *payload {
         Payload::Core(message) => match message {
             Message::Prepare { ballot, scope: Scope::Global, .. }

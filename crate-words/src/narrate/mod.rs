@@ -21,9 +21,10 @@ pub use facts::{FactGroup, describe_facts};
 pub use format::describe_format;
 pub(crate) use labels::{article, configuration_label, held_entry_label, record_label, timeout_of};
 pub use labels::{
-    configuration_parts, envelope_label, instruction_label, request_label, short_entry_label,
-    stamped_label, standing_label,
+    configuration_parts, envelope_label, instruction_label, kind_name, request_label,
+    short_entry_label, stamped_label, standing_label,
 };
 pub(crate) use sentence::with_off;
 pub use sentence::{Sentence, Style, alarm, code, strong};
 pub use stopsign_world::notation::{call_label, call_result, entry_label};
+pub(crate) use teller::Teller;

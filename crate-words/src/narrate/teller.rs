@@ -11,7 +11,7 @@ use stopsign_world::world::World;
 
 use super::{call_label, code, entry_label, strong, with_off};
 
-pub(super) struct Teller<'a> {
+pub(crate) struct Teller<'a> {
     pub world: &'a World,
     pub event: &'a Event,
     pub machine: &'a Machine,

@@ -1,5 +1,6 @@
 //! What the sentences and the answers to "why" say.
 
+mod algorithm;
 mod any_run;
 mod elections;
 mod rules_off;

@@ -14,7 +14,8 @@ use yew::platform::{spawn_local, time::sleep};
 use yew::prelude::*;
 
 use super::edition::Edition;
-use super::sheet::use_cost_styles;
+use super::sheet::SHEET;
+use crate::browser::styles::use_sheet;
 use crate::views::Page;
 
 const SLICE_STEPS: Step = 20_000;
@@ -51,7 +52,7 @@ pub fn CostComparison(page: &Page) -> Html {
     if page.model.compared().is_some_and(|other| other.is_on_left) {
         halves.reverse();
     }
-    let (node, shows_details) = (use_cost_styles(), use_state(|| false));
+    let (node, shows_details) = (use_sheet(&SHEET), use_state(|| false));
     let (left, right) = (use_stats(halves[0]), use_stats(halves[1]));
     let cell = |Row { value, detail, .. }: Row, differs: bool| {
         html! {

@@ -9,7 +9,8 @@ use stopsign_pictures::picture::Hue;
 use stopsign_world::time::{Millis, Span, clock};
 use yew::prelude::*;
 
-use super::sheet::use_cost_styles;
+use super::sheet::SHEET;
+use crate::browser::styles::use_sheet;
 use crate::views::widgets::Same;
 
 /// With fewer pixels of width than this for each dot, they are drawn smaller.
@@ -34,7 +35,7 @@ pub struct CostPlotProps {
 
 #[function_component]
 pub fn CostPlot(CostPlotProps { plot: Same(plot), send }: &CostPlotProps) -> Html {
-    let node = use_cost_styles();
+    let node = use_sheet(&SHEET);
     let line = |&(wait, height): &(Millis, f32)| {
         html! { <div class="level" ~style={format!("bottom: {}%", (height * 100.0) as u32)}><span>{Span(wait).to_string()}</span></div> }
     };

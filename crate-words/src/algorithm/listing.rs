@@ -1,0 +1,77 @@
+//! The pseudocode as it stands at one step.
+
+use stopsign_core::NodeId;
+use stopsign_world::rule::Rule;
+use stopsign_world::world::World;
+use strum::VariantArray;
+
+use super::lights::Lights;
+use super::line::Line;
+use super::part::Part;
+use super::{host, surroundings};
+use crate::narrate::Teller;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listing {
+    /// The machine that the step happened on.
+    pub machine: Option<NodeId>,
+    pub sections: Vec<Section>,
+    /// The line that the step began at. `None` only if no line is lit.
+    pub entry: Option<Line>,
+    /// The rule that the step turned on, if any: one that is off, or else the most telling.
+    pub rule: Option<Rule>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Section {
+    pub part: Part,
+    pub lines: Vec<ShownLine>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShownLine {
+    pub line: Line,
+    /// Its rule is off, or is missing from the run's format.
+    pub is_struck: bool,
+    /// `Some` if the step ran the line, or would have but for its rule. It may have no values.
+    pub lit_with: Option<String>,
+}
+
+impl Listing {
+    /// For the world's latest step. Unless `is_whole`, it leaves out what is not in play.
+    pub fn of(world: &World, is_whole: bool) -> Self {
+        let (event, rules) = (world.event(), world.setup().rules);
+        let mut lit = Lights::default();
+        if let Some(machine) = event.machine.and_then(|id| world.machine(id)) {
+            host::run(&mut lit, &Teller { world, event, machine, who: machine.id });
+        }
+        surroundings::run(&mut lit, world);
+
+        let is_disabled = |rule| rules.disabled().any(|disabled| disabled == rule);
+        let stands_out =
+            |line: Line| lit.values(line).is_some() || line.rule().is_some_and(is_disabled);
+        let section = |&part: &Part| {
+            let lines = part.lines().iter().copied();
+            let is_shown = is_whole || part.is_in_play(world) || lines.clone().any(stands_out);
+            let lines = lines.filter(|&line| is_whole || !line.is_aside() || stands_out(line));
+            let lines = lines.map(|line| ShownLine {
+                line,
+                is_struck: line.rule().is_some_and(|rule| !rules.on(rule)),
+                lit_with: lit.values(line).map(str::to_owned),
+            });
+            is_shown.then(|| Section { part, lines: lines.collect() })
+        };
+        // The first of the rules is the first that Paxos needs.
+        let lit_rules = lit.lines().filter_map(Line::rule).filter(|&rule| rules.intact().on(rule));
+        Self {
+            machine: event.machine,
+            sections: Part::VARIANTS.iter().filter_map(section).collect(),
+            entry: lit.lines().next(),
+            rule: lit_rules.min_by_key(|&rule| (rules.on(rule), rule)),
+        }
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &ShownLine> {
+        self.sections.iter().flat_map(|section| &section.lines)
+    }
+}

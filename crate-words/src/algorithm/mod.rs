@@ -1,0 +1,14 @@
+//! The algorithm as pseudocode, with the lines that a step ran and their values.
+
+mod calls;
+mod host;
+mod lights;
+mod line;
+mod listing;
+mod node;
+mod part;
+mod surroundings;
+
+pub use line::Line;
+pub use listing::{Listing, Section, ShownLine};
+pub use part::Part;
