@@ -11,6 +11,8 @@ pub enum Line {
     CampaignIfAllowed,
     #[strum(to_string = "  pick a ballot b above all seen")]
     PickBallot,
+    #[strum(to_string = "    that is mine alone: (round, my id)")]
+    OwnBallot,
     #[strum(to_string = "  send prepare(b) to all")]
     SendPrepare,
     #[strum(to_string = "on promise(b, votes):")]
@@ -35,9 +37,9 @@ pub enum Line {
     NextChunk,
     #[strum(to_string = "  lead with b")]
     Lead,
-    #[strum(to_string = "to propose v in slot s:")]
+    #[strum(to_string = "to propose my own v, in a free slot s:")]
     Propose,
-    #[strum(to_string = "  vote; send accept(b, s, v) to all")]
+    #[strum(to_string = "  send accept(b, s, v) to all")]
     SendAccept,
     #[strum(to_string = "on accepted(b, s):")]
     OnAccepted,
@@ -246,6 +248,7 @@ impl Line {
     /// The rule that is this line: with it off, the line is left out.
     pub fn rule(self) -> Option<Rule> {
         Some(match self {
+            Self::OwnBallot => Rule::UniqueBallots,
             Self::CheckPromise => Rule::FreshPromises,
             Self::QuorumsMeet => Rule::IntersectingQuorums,
             Self::AdoptVote => Rule::AdoptVotes,

@@ -135,7 +135,15 @@ fn on_accept(lit: &mut Lights, teller: &Teller<'_>, ballot: Ballot, slot: Slot, 
         Reaction::Voted => {
             let promised = held.map(|(promised, held)| promised.max(held.promise));
             if let Some(promised) = promised.filter(|&promised| promised > ballot) {
-                lit.light(Line::NackAccept, format_args!("{ballot} < {promised}, yet it votes"));
+                match promised.round() == ballot.round() && teller.is_off(Rule::UniqueBallots) {
+                    true => {
+                        lit.light(Line::OwnBallot, format_args!("{ballot} ties with {promised}"))
+                    }
+                    false => lit.light(
+                        Line::NackAccept,
+                        format_args!("{ballot} < {promised}, yet it votes"),
+                    ),
+                }
             }
             match teller.is_off(Rule::VoteRaisesPromise) {
                 true => lit.light(Line::RaisePromise, "not raised"),
@@ -205,11 +213,13 @@ fn on_accepted(lit: &mut Lights, teller: &Teller<'_>, slot: Slot) {
 /// What the node did of its own accord, whatever set it going.
 pub(super) fn act(lit: &mut Lights, teller: &Teller<'_>) {
     let Some(node) = teller.machine.node() else { return };
-    let voted_slots = || slots(teller.votes().iter().map(|&(slot, _)| slot)).unwrap_or_default();
+    let proposed_slots =
+        || slots(teller.proposals().iter().map(|&(slot, _)| slot)).unwrap_or_default();
     match teller.event.reaction {
         Reaction::Campaigned => {
             lit.light(Line::Campaign, "");
             lit.light(Line::PickBallot, format_args!("b = {}", node.ballot));
+            lit.light(Line::OwnBallot, "");
             lit.light(Line::SendPrepare, "");
         }
         Reaction::BeganRevoking => {
@@ -220,11 +230,11 @@ pub(super) fn act(lit: &mut Lights, teller: &Teller<'_>) {
             );
             lit.light(Line::RevokeByPhaseOne, format_args!("b = {}", node.ballot));
         }
-        Reaction::Skipped => lit.light(Line::Skip, voted_slots()),
-        Reaction::Resubmitted => lit.light(Line::Resubmit, voted_slots()),
+        Reaction::Skipped => lit.light(Line::Skip, proposed_slots()),
+        Reaction::Resubmitted => lit.light(Line::Resubmit, proposed_slots()),
         Reaction::Revoked => {
             recover(lit, teller, &node);
-            lit.light(Line::FillRevoked, voted_slots());
+            lit.light(Line::FillRevoked, proposed_slots());
         }
         Reaction::NextChunk | Reaction::AwaitsWindow => {
             recover(lit, teller, &node);
@@ -266,7 +276,7 @@ fn recover(lit: &mut Lights, teller: &Teller<'_>, node: &NodeView<'_>) {
     }
     // The answers about a chunk are forgotten as the next is asked for.
     let remembers = teller.event.reaction != Reaction::NextChunk && !teller.world.is_recorded();
-    let (votes, quorums) = (teller.votes(), node.membership().quorums());
+    let (proposals, quorums) = (teller.proposals(), node.membership().quorums());
     let voters = node.membership().ids().len();
     let sign = if usize::from(quorums.read + quorums.write) > voters { '>' } else { '≤' };
     lit.light(Line::AwaitPromises, if remembers { promises(node) } else { String::new() });
@@ -274,11 +284,15 @@ fn recover(lit: &mut Lights, teller: &Teller<'_>, node: &NodeView<'_>) {
         Line::QuorumsMeet,
         format_args!("{} + {} {sign} {voters}", quorums.read, quorums.write),
     );
-    lit.light(Line::Recover, slots(votes.iter().map(|&(slot, _)| slot)).unwrap_or("none".into()));
+    lit.light(
+        Line::Recover,
+        slots(proposals.iter().map(|&(slot, _)| slot)).unwrap_or("none".into()),
+    );
 
     let source = |slot| node.reported_vote(slot).filter(|_| remembers).map(|(ballot, _)| ballot);
-    let (adopted, filled): (Vec<_>, Vec<_>) =
-        votes.iter().partition(|&&(slot, entry)| entry != Entry::Noop || source(slot).is_some());
+    let (adopted, filled): (Vec<_>, Vec<_>) = proposals
+        .iter()
+        .partition(|&&(slot, entry)| entry != Entry::Noop || source(slot).is_some());
     if let Some(values) = a_few(adopted.iter().map(|&(_, entry)| value(teller, entry))) {
         let ballots = adopted.iter().filter_map(|&(slot, _)| Some(source(slot)?.to_string()));
         lit.light(Line::AdoptVote, values);
@@ -297,7 +311,7 @@ fn propose(lit: &mut Lights, teller: &Teller<'_>, node: &NodeView<'_>, slot: Slo
         lit.light(Line::OwnSlots, format_args!("slot {slot} is {}’s", teller.who));
         lit.light(Line::Suggest, "");
     }
-    if !teller.votes().is_empty() {
+    if !teller.proposals().is_empty() {
         let ballot = if node.rotates { Ballot::new(0, 0, teller.who) } else { node.ballot };
         lit.light(Line::SendAccept, format_args!("b = {ballot}"));
     }

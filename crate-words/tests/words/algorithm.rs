@@ -46,6 +46,7 @@ fn chaos_runs() -> Vec<String> {
             (1..=3).map(|seed| format!("{setup}\nseed {seed}\nlatency 1ms..40ms\nchaos 6s")),
         );
     }
+    runs.push("proposers 4 5\ncampaign 4\nchaos 6s".into());
     runs.extend(["leader", "rotating"].map(|mode| format!("mode {mode}\n{trouble}")));
     for (seed, rule) in Rule::VARIANTS.iter().enumerate() {
         let mode = if seed % 3 == 0 { "rotating" } else { "leader" };
@@ -123,11 +124,11 @@ const ADOPTING: &str = "campaign 1\nsettle\npropose 1 x\ndeliver accept to 2\ncr
 #[test]
 fn one_decision_runs_through_proposer_acceptor_and_learner() {
     let wanted = [
-        "n1: to campaign: / pick a ballot b above all seen [b = 1.1] / send prepare(b) to all\n",
+        "n1: to campaign: / pick a ballot b above all seen [b = 1.1] / that is mine alone: (round, my id) / send prepare(b) to all\n",
         "n2: on prepare(b): [b = 1.1, from n1] / promised = b [1.1] / save that first / reply promise(b, my votes) [no votes]\n",
         "n1: on promise(b, votes): [b = 1.1, from n2: no votes] / wait for a read quorum, [has n1 and n2, needs 2] / which meets every write quorum [2 + 2 > 3] / in each open slot, propose [none] / lead with b [1.1]\n",
         "n1: on promise(b, votes): [b = 1.1, from n3: no votes] / ignore it if it is late or a copy\n",
-        "n1: to propose v in slot s: [v = x, s = 1] / vote; send accept(b, s, v) to all [b = 1.1]\n",
+        "n1: to propose my own v, in a free slot s: [v = x, s = 1] / send accept(b, s, v) to all [b = 1.1]\n",
         "n2: on accept(b, s, v): [b = 1.1, s = 1, v = x] / promised[s] = b [1.1] / vote[s] = (b, v) [x in 1.1] / save that first / reply accepted(b, s)\n",
         "n1: on accepted(b, s): [b = 1.1, s = 1, from n2] / count each acceptor once [has 2, needs 2] / at a write quorum, send commit(s, v) [s = 1, v = x] / apply decided slots, in order [slot 1]\n",
         "n3: on commit(s, v): decided[s] = v [s = 1, v = x] / apply decided slots, in order [slot 1]\n",
@@ -146,6 +147,18 @@ fn a_new_leader_adopts_the_reported_vote_unless_that_line_is_struck() {
         &[reported, "~a vote that was reported, [reports are ignored]"],
         &["highest"],
     );
+}
+
+#[test]
+fn so_does_a_proposer_that_has_no_vote() {
+    let first =
+        "proposers 4 5\ncampaign 4\nsettle\npropose 4 x\ndeliver accept to 1\ndrop all accept";
+    let wanted = [
+        "[v = x, s = 1] / send accept(b, s, v) to all [b = 1.4]\n",
+        "wait for a read quorum, [has n1, needs 2]\n",
+        "a vote that was reported, [x] / that of the highest ballot, [1.4] / lead with b [2.5]",
+    ];
+    assert_says(&lit(&format!("{first}\ncampaign 5 round 2\nsettle")), &wanted, &[]);
 }
 
 #[test]
