@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { ELECTED, STOPSIGN, expect, test } from "./app.js";
 
 test("going back shows nothing of the future", async ({ app, page }) => {
-  await page.getByRole("button", { name: /Go to sealed/ }).click();
+  await page.getByRole("button", { name: /Go to step \d+: sealed/ }).click();
   await expect(app.sentence).toContainText("Configuration 1 is sealed");
   await app.press("Back");
   await expect(page.locator("svg.slots")).not.toContainText("sealed");

@@ -10,6 +10,7 @@ use stopsign_world::world::World;
 
 use crate::axis::Axis;
 use crate::gaps::{Gap, gaps_of};
+use crate::outage::Outage;
 use crate::stats::Service;
 use crate::waits::Calls;
 
@@ -23,7 +24,8 @@ const SURE_OUTAGE: Millis = 1000;
 const NARROWEST_BAND: f32 = 3.0;
 /// There is at most one band for so many pixels, or a stormy run would be all red.
 const WIDTH_FOR_A_BAND: f32 = 36.0;
-const CHARACTER_WIDTH: f32 = 7.4;
+/// Enough for each label at 12 pixels in bold DejaVu Sans, which is as wide as fonts come.
+const CHARACTER_WIDTH: f32 = 7.6;
 const MOST_DESCRIBED: usize = 5;
 
 /// An `x` is in pixels. A `height` is from 0 to 1, on a logarithmic scale.
@@ -75,7 +77,7 @@ impl Plot {
             epochs,
             grid: scale.grid(),
             dots: dots(world, &scale, &x_of),
-            bands: bands(&gaps, &service, &x_of, width),
+            bands: bands(&gaps, &service, axis),
             service,
         }
     }
@@ -144,7 +146,8 @@ fn dots(world: &World, scale: &Scale, x_of: &dyn Fn(Step) -> f32) -> Vec<Dot> {
 }
 
 /// The longest first.
-fn bands(gaps: &[Gap], service: &Service, x_of: &dyn Fn(Step) -> f32, width: f32) -> Vec<Band> {
+fn bands(gaps: &[Gap], service: &Service, axis: Axis<'_>) -> Vec<Band> {
+    let (width, x_of) = (axis.width(), |step| axis.x_of(step));
     let median = service.waits.of_answered(50).unwrap_or(0);
     let least = (median * MEDIANS_IN_AN_OUTAGE).clamp(SHORTEST_OUTAGE, SURE_OUTAGE);
     let pauses = service.handovers.iter().filter_map(|handover| handover.pause);
@@ -162,19 +165,27 @@ fn bands(gaps: &[Gap], service: &Service, x_of: &dyn Fn(Step) -> f32, width: f32
     // The room of each band, and then of each label.
     let mut taken = Vec::from_iter(bands.iter().map(|band| (band.left, band.right)));
     for (index, band) in bands.iter_mut().enumerate() {
-        let short = band.gap.length();
-        let whole = match is_pause(&band.gap) {
-            true => format!("handover: {short}"),
-            false => format!("{short} without a write"),
+        let (length, is_longest) = (band.gap.length(), index == 0);
+        let start_of = |text: &str| label_start(index, room_for(text), width, &taken);
+        // Finding a cause takes a replay, so a band with no room is spared it.
+        if start_of(&length).is_none() && !is_longest {
+            continue;
+        }
+        let [long, short] = match Outage::of(&band.gap, is_pause(&band.gap), axis.history()) {
+            Some(cause @ Outage::Handover) => [(); 2].map(|()| format!("{cause}: {length}")),
+            Some(cause) => {
+                [format!("{cause}: {length} without a write"), format!("{cause}: {length}")]
+            }
+            None => [format!("{length} without a write"), length.clone()],
         };
-        let clear = [whole, short.clone()]
-            .into_iter()
-            .find_map(|text| Some((label_start(index, room_for(&text), width, &taken)?, text)));
         // The longest is named even if that covers its neighbours.
-        let over_its_band = (band.left.midpoint(band.right) - room_for(&short) / 2.0)
-            .min(width - room_for(&short))
-            .max(0.0);
-        band.label = clear.or((index == 0).then_some((over_its_band, short)));
+        let over_its_band = is_longest.then(|| {
+            let start = band.left.midpoint(band.right) - room_for(&short) / 2.0;
+            (start.min(width - room_for(&short)).max(0.0), short.clone())
+        });
+        let clear = |text: String| Some((start_of(&text)?, text));
+        band.label =
+            clear(long).or_else(|| clear(short)).or(over_its_band).or_else(|| clear(length));
         taken.extend(band.label.as_ref().map(|(start, text)| (*start, start + room_for(text))));
     }
     bands

@@ -3,10 +3,9 @@
 use std::rc::Rc;
 
 use stopsign_app::model::{Branching, Move, Study};
-use stopsign_costs::{Axis, Plot};
-use stopsign_scenario::history::{History, Moment};
+use stopsign_costs::{Axis, MARK_WIDTH, Plot, TimelineMark};
+use stopsign_scenario::history::Moment;
 use stopsign_world::text::harmless;
-use stopsign_world::time::Step;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -15,12 +14,8 @@ use super::costs::{self, CostPlot, Edition};
 use super::widgets::{self, Same};
 use crate::browser::measure::use_size;
 
-const MARK_WIDTH: f32 = 16.0;
 /// Past each end, so that the thumb can be taken there.
 const SCRUBBER_MARGIN: f32 = 9.0;
-const LABEL_CHARACTER_WIDTH: f32 = 6.6;
-/// Of a long run's moments, only so many are looked at for each mark.
-const SAMPLE: usize = 32;
 
 #[function_component]
 pub fn Timeline(page: &Page) -> Html {
@@ -29,12 +24,12 @@ pub fn Timeline(page: &Page) -> Html {
     let (history, last) = (model.shown_history(), model.last_step());
     let axis = Axis::new(history, last, width);
     let left = |step| format!("left: {}px", axis.x_of(step) as u32);
-    let shown = use_memo((Same(history.clone()), width, last), |_| spaced_marks(axis));
+    let shown = use_memo((Same(history.clone()), width, last), |_| TimelineMark::all_along(axis));
     let plot =
         use_memo((Edition::of(model), width, costs::has_plot(model)), |&(_, _, has_plot)| {
             has_plot.then(|| Rc::new(Plot::of(axis)))
         });
-    let mark = |(step, moment, has_label): (Step, Moment, bool)| {
+    let mark = |&TimelineMark { step, moment, ref name, label_shift }: &TimelineMark| {
         let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
         let is_covered = (axis.x_of(step) - axis.x_of(model.timeline_step())).abs() < MARK_WIDTH;
         let class = classes!(
@@ -42,10 +37,10 @@ pub fn Timeline(page: &Page) -> Html {
             (moment == Moment::Sealed).then_some("sealed"),
             is_covered.then_some("under-thumb")
         );
-        let name = format!("Go to {moment} at {step}");
+        let title = format!("Go to step {step}: {name}");
         html! {
-            <button type="button" {class} ~style={left(step)} aria-label={name.clone()} title={name} onclick={page.on(Move::Seek(step).into())}>
-                if has_label { <span>{moment.to_string()}</span> }
+            <button type="button" {class} ~style={left(step)} aria-label={title.clone()} {title} onclick={page.on(Move::Seek(step).into())}>
+                if let Some(shift) = label_shift { <span ~style={format!("margin-left: {}px", shift as i32)}>{name}</span> }
             </button>
         }
     };
@@ -80,7 +75,7 @@ pub fn Timeline(page: &Page) -> Html {
                 <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.timeline_step().to_string()} {oninput} />
                 <div class="track"><div ~style={format!("width: {}px", axis.x_of(model.timeline_step()) as u32)}></div></div>
                 // Apart, or a change in their number would replace the slider in the middle of a drag.
-                <div>{ for shown.iter().copied().map(mark) }</div>
+                <div>{ for shown.iter().map(mark) }</div>
                 {fork}
             </div>
             if let Some(plot) = plot.as_ref().as_ref().filter(|_| !keeps_suspense) { { costs::summary(plot) } }
@@ -108,37 +103,4 @@ fn scrubber(page: &Page, width: f32) -> Html {
     };
     let style = format!("margin: 0 -{SCRUBBER_MARGIN}px");
     html! { <div class="scrubber" ~style={style} {onclick} {onpointerdown} {onpointermove}></div> }
-}
-
-/// The marks that have room, in order, and whether their labels do.
-fn spaced_marks(axis: Axis<'_>) -> Vec<(Step, Moment, bool)> {
-    let mut marks = marks(axis.history(), axis.x_of(axis.history().steps()));
-    // The weightiest get room first, and of one kind the earliest.
-    marks.sort_by_key(|&(step, moment)| (std::cmp::Reverse(moment), step));
-    let (mut dots, mut labels): (Vec<f32>, Vec<(f32, f32)>) = Default::default();
-    let mut shown = Vec::new();
-    for (step, moment) in marks {
-        let x = axis.x_of(step);
-        let reach = moment.to_string().len() as f32 * LABEL_CHARACTER_WIDTH / 2.0 + 3.0;
-        if dots.iter().all(|other| (other - x).abs() >= MARK_WIDTH * 0.8) {
-            let has_room =
-                labels.iter().all(|(other, other_reach)| (other - x).abs() >= reach + other_reach);
-            dots.push(x);
-            labels.extend(has_room.then_some((x, reach)));
-            shown.push((step, moment, has_room));
-        }
-    }
-    shown.sort_unstable();
-    shown
-}
-
-/// The weightiest moment in each stretch of the run that is one mark wide.
-fn marks(history: &History, width: f32) -> Vec<(Step, Moment)> {
-    let stretch =
-        (history.steps() as f32 * MARK_WIDTH / 2.0 / width.max(1.0)).ceil().max(1.0) as Step;
-    let weightiest = |start: Step| {
-        let within = history.moments_after(start).take_while(|(step, _)| *step <= start + stretch);
-        within.take(SAMPLE).min_by_key(|&(step, moment)| (std::cmp::Reverse(moment), step))
-    };
-    (0..history.steps()).step_by(stretch as usize).filter_map(weightiest).collect()
 }
