@@ -6,7 +6,7 @@ test("an envelope clicked in the picture can be dropped", async ({ app, page }) 
   await app.load(PROPOSED);
   await page.locator(".flight").filter({ hasText: "n1 → n3" }).click();
   await app.press("Drop");
-  await expect(app.sentence).toHaveText("The accept 1 · x from n1 to n3 is dropped.");
+  await expect(app.sentence).toHaveText("The accept 1.1 · slot 1 · x from n1 to n3 is dropped.");
   await expect(page.locator(".flight.lost")).toBeVisible();
   await app.stepUntil(/n1 counts a quorum/);
   await expect(app.cell(1, 3)).toHaveClass(/vacant/);

@@ -6,9 +6,9 @@ test("a slot, a node and an envelope light up in the sequence view", async ({ ap
   await app.press("Sequence");
   const lit = page.locator("svg.sequence .cited");
   await app.cell(2).click();
-  await expect(lit).toHaveText([/proposes y/, /accept 2/, /accept 2/]);
+  await expect(lit).toHaveText([/proposes y/, /accept 1.1 · slot 2/, /accept 1.1 · slot 2/]);
   await app.envelope("n1 → n3").getByRole("button").first().click();
-  await expect(lit).toHaveText([/proposes y/, /accept 2/]);
+  await expect(lit).toHaveText([/proposes y/, /accept 1.1 · slot 2/]);
   await page.locator('svg.sequence [data-pick="node-2"]').click();
   await expect(lit.last()).toContainText("n2 learns that x");
   await expect(lit.filter({ hasNotText: "n2" })).toHaveCount(0);

@@ -54,7 +54,7 @@ test("the inspector shows a step's writes, messages and releases", async ({ app 
   await app.stepUntil(/n1 counts a quorum for x/);
   const group = (name) => app.details.getByRole("group", { name });
   await expect(group("Writes")).toContainText("chosen in slot 1: x");
-  await expect(group("Messages").getByRole("listitem")).toHaveText(["to n2: commit 1 · x", "to n3: commit 1 · x"]);
+  await expect(group("Messages").getByRole("listitem")).toHaveText(["to n2: commit · slot 1 · x", "to n3: commit · slot 1 · x"]);
   await expect(group("Released")).toContainText("slot 1: x");
   await expect(app.details.getByRole("row", { name: /applied slot/ })).toHaveText(/applied slot\s*0\s*1/);
 });

@@ -26,7 +26,9 @@ sequenceDiagram
 
 #[test]
 fn refusals_violations_and_rules_that_are_off_are_named() {
-    assert!(at_end(TOUR).contains("n1-xn2: 74. accept 2 · y → Configuration_Mismatch\n"));
+    assert!(
+        at_end(TOUR).contains("n1-xn2: 74. accept 1.1 · slot 2 · y → Configuration_Mismatch\n")
+    );
     let text = at_end(VIOLATION);
     assert!(
         text.contains("Rule off: intersecting-quorums.") && text.contains("Violated: agreement")

@@ -63,7 +63,8 @@ fn the_slot_filter_follows_one_slot_from_proposal_to_application() {
     let filter = SequenceFilter { slot: Some(2), ..everything() };
     let rows = scene_at(&history, history.steps(), &filter).rows;
     let labels: Vec<_> = rows.iter().map(|row| &*row.label).collect();
-    let (accept, accepted, commit) = ("accept 2 · y", "accepted 2", "commit 2 · y");
+    let (accept, accepted, commit) =
+        ("accept 1.1 · slot 2 · y", "accepted 1.1 · slot 2", "commit · slot 2 · y");
     assert_eq!(labels, ["propose y", accept, accept, accepted, accepted, commit, commit]);
 }
 
@@ -96,10 +97,10 @@ fn an_arrow_runs_from_the_row_that_sent_to_the_row_that_received() {
     let row = |label| scene.rows.iter().position(|row| row.label == label).unwrap();
     let arrow = scene.arrows.last().unwrap();
     assert_eq!((arrow.from_lane, arrow.from_row), (0, row("propose x") as f32));
-    assert_eq!((arrow.to_lane, arrow.to_row), (2.0, row("accept 1 · x")));
+    assert_eq!((arrow.to_lane, arrow.to_row), (2.0, row("accept 1.1 · slot 1 · x")));
     let in_flight: Vec<_> =
         scene.in_flight.iter().map(|underway| (&*underway.label, underway.is_held)).collect();
-    assert_eq!(in_flight, [("accepted 1", false), ("accept 1 · x", true)]);
+    assert_eq!(in_flight, [("accepted 1.1 · slot 1", false), ("accept 1.1 · slot 1 · x", true)]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use stopsign_world::time::Step;
 use super::answer::{Explanation, Reason, answer, remark};
 use super::hold_ups::link_latency;
 use super::inquiry::Inquiry;
-use crate::narrate::{alarm, code, envelope_label, strong};
+use crate::narrate::{alarm, code, envelope_label, kind_name, strong};
 
 /// What became of an envelope, and the step that shows it.
 pub(super) struct Fate {
@@ -220,7 +220,8 @@ pub(super) fn fates_of(inquiry: Inquiry<'_>, envelopes: &[Envelope]) -> Vec<Reas
         let ended = alike
             .iter()
             .filter(|(envelope, _)| inquiry.world.network().find(envelope.id).is_none());
-        let line = inquiry.line(step, format!("The {} from {from} to {to} {words}.", strong(kind)));
+        let line = inquiry
+            .line(step, format!("The {} from {from} to {to} {words}.", strong(kind_name(kind))));
         reasons.push(line.lighting(ended.map(|(_, fate)| fate.step)));
     }
     reasons

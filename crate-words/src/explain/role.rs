@@ -15,7 +15,7 @@ use super::answer::{Explanation, Reason, answer, remark};
 use super::elections::{awaiting_succession, leading_in_vain, resignation, timeout};
 use super::envelope::{answer_to, fates_of, last_sent};
 use super::inquiry::{Inquiry, Past};
-use crate::narrate::{strong, with_off};
+use crate::narrate::{kind_name, strong, with_off};
 
 pub(super) fn why_down(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
     let mut reasons = Vec::from_iter(inquiry.downfall(machine.id));
@@ -273,7 +273,7 @@ pub(super) fn why_promised(inquiry: Inquiry<'_>, id: NodeId, ballot: Ballot) -> 
     let steps = inquiry.lifetime(inquiry.world.machine(id)?.state()?.configuration);
     let then = inquiry.latest_marked(Some(id), steps, Mark::Promised.anywhere(), &makes)?;
     let occasion = match then.event().envelope() {
-        Some(envelope) => format!(" on {}’s {}", envelope.from, strong(envelope.kind())),
+        Some(envelope) => format!(" on {}’s {}", envelope.from, strong(kind_name(envelope.kind()))),
         None if ballot.node() == id && skips_phase_one(inquiry, id) => {
             " when it began to revoke".into()
         }

@@ -6,8 +6,8 @@ use stopsign_world::event::{Cause, Fact};
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::{Millis, Span};
 
-use super::strong;
 use super::teller::Teller;
+use super::{kind_name, strong};
 
 pub(super) fn setting(condition: &Condition) -> String {
     match condition {
@@ -57,7 +57,7 @@ pub(super) fn hold_up(teller: &Teller<'_>) -> Option<String> {
             format!(
                 "{}’s {} waits at {who}, which is paused.",
                 envelope.from,
-                strong(envelope.kind())
+                strong(kind_name(envelope.kind()))
             )
         }
         Cause::Synced => synced(teller),
@@ -70,7 +70,7 @@ fn synced(teller: &Teller<'_>) -> String {
         |test: fn(&Fact) -> bool| teller.event.facts.iter().filter(|fact| test(fact)).count();
     let mut kinds: Vec<_> = teller.event.sent().map(|sent| sent.kind()).collect();
     kinds.sort_unstable();
-    kinds.dedup();
+    kinds.dedup_by_key(|kind| kind_name(*kind));
     let deeds = [
         (count(|fact| matches!(fact, Fact::Wrote(..))), "saves", "record"),
         (count(|fact| matches!(fact, Fact::Checkpointed(_))), "saves", "checkpoint"),
@@ -78,8 +78,12 @@ fn synced(teller: &Teller<'_>) -> String {
     ];
     let deeds = deeds.into_iter().filter(|&(count, ..)| count > 0);
     let deeds = deeds.map(|(count, verb, noun)| format!("{verb} {}", counted(count, noun)));
-    let sends = (!kinds.is_empty())
-        .then(|| format!("sends the {} that waited", listed(kinds.iter().map(strong))));
+    let sends = (!kinds.is_empty()).then(|| {
+        format!(
+            "sends the {} that waited",
+            listed(kinds.iter().map(|&kind| strong(kind_name(kind))))
+        )
+    });
     let deeds = listed(deeds.chain(sends));
     let deeds = if deeds.is_empty() { deeds } else { format!(": it {deeds}") };
     let chosen = teller.find(|fact| match *fact {

@@ -45,7 +45,7 @@ pub fn describe_event(world: &World) -> Sentence {
     })
 }
 
-/// `the accept 5 · x from n1 to n2`.
+/// `The accept 1.1 · slot 5 · x from n1 to n2`.
 fn the_envelope(envelope: &Envelope, world: &World) -> String {
     let label = strong(envelope_label(&envelope.payload, world.catalog()));
     format!("The {label} from {} to {}", envelope.from, envelope.to)

@@ -1,6 +1,6 @@
 //! Short names for things, the same in every view.
 
-use stopsign_core::{Role, Scope, SlotState};
+use stopsign_core::{Ballot, Role, Scope, Slot, SlotState};
 use stopsign_world::catalog::{CallState, Catalog, Entry};
 use stopsign_world::configuration::{Configuration, Mode};
 use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
@@ -72,35 +72,54 @@ pub(crate) fn article(kind: Kind) -> &'static str {
     if matches!(kind, Kind::Accept | Kind::Accepted) { "an" } else { "a" }
 }
 
-/// `accept 5 · x`.
+/// `accept 1.1 · slot 5 · x`.
 pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
-    let short = |entry| short_entry_label(entry, catalog, 9);
-    let kind = kind_name(payload.kind());
+    envelope_parts(payload, catalog).join(" · ")
+}
+
+/// The parts of that label. Of a node's message they are the kind with its ballot, the slot and the
+/// value, as far as it has them.
+pub fn envelope_parts(payload: &Payload, catalog: &Catalog) -> Vec<String> {
+    let Payload::Core(message) = *payload else { return vec![host_label(payload, catalog)] };
+    let (kind, short) = (kind_name(payload.kind()), |entry| short_entry_label(entry, catalog, 9));
+    let (with, place) =
+        (|ballot: Ballot| format!("{kind} {ballot}"), |slot: Slot| format!("slot {slot}"));
+    match message {
+        Message::Prepare { ballot, scope: Scope::Global, .. }
+        | Message::PromiseRange { ballot, .. }
+        | Message::Heartbeat { ballot, .. } => vec![with(ballot)],
+        Message::Prepare { ballot, first, last, .. } if first != last => {
+            vec![with(ballot), format!("slots {first}–{last}")]
+        }
+        Message::Prepare { ballot, first: slot, .. }
+        | Message::Promise { ballot, slot, state: SlotState::Empty, .. }
+        | Message::Accepted { ballot, slot, .. } => vec![with(ballot), place(slot)],
+        Message::Promise { ballot, slot, state: SlotState::Chosen, value, .. } => {
+            vec![with(ballot), place(slot), format!("{} chosen", short(value))]
+        }
+        Message::Promise { ballot, slot, vote, value, .. } => {
+            vec![with(ballot), place(slot), format!("{} in {vote}", short(value))]
+        }
+        Message::Accept { ballot, slot, value } => vec![with(ballot), place(slot), short(value)],
+        Message::Commit { slot, value } => vec![kind.into(), place(slot), short(value)],
+        Message::Learn { from_slot, .. } => vec![kind.into(), format!("from slot {from_slot}")],
+        Message::Nack { rejected, promised, .. } => {
+            vec![with(rejected), format!("promised {promised}")]
+        }
+    }
+}
+
+fn host_label(payload: &Payload, catalog: &Catalog) -> String {
+    let (kind, short) = (payload.kind(), |entry| short_entry_label(entry, catalog, 9));
     match *payload {
-        Payload::Core(message) => match message {
-            Message::Prepare { ballot, scope: Scope::Global, .. }
-            | Message::PromiseRange { ballot, .. } => {
-                format!("{kind} {ballot}")
-            }
-            Message::Prepare { first, last, .. } if first == last => format!("{kind} slot {first}"),
-            Message::Prepare { first, last, .. } => format!("{kind} slots {first}–{last}"),
-            Message::Promise { slot, state: SlotState::Empty, .. }
-            | Message::Accepted { slot, .. } => {
-                format!("{kind} {slot}")
-            }
-            Message::Promise { slot, value, .. }
-            | Message::Accept { slot, value, .. }
-            | Message::Commit { slot, value } => format!("{kind} {slot} · {}", short(value)),
-            Message::Learn { from_slot, .. } => format!("{kind} from {from_slot}"),
-            Message::Nack { promised, .. } => format!("{kind} · {promised}"),
-            Message::Heartbeat { .. } => kind.to_string(),
-        },
         Payload::Status { applied, .. } => format!("{kind} at {applied}"),
         Payload::Checkpoint(ref state) => format!("{kind} at {}", state.applied),
         Payload::Forward(call) | Payload::RelayCall(call) => {
             format!("{kind} {}", short(Entry::Call(call)))
         }
-        Payload::PreVote { .. } | Payload::HeartbeatAck { .. } => kind.to_string(),
+        Payload::Core(_) | Payload::PreVote { .. } | Payload::HeartbeatAck { .. } => {
+            kind.to_string()
+        }
         Payload::PreVoteReply { stands_by, .. } => {
             format!("{kind} · {}", if stands_by.is_none() { "yes" } else { "no" })
         }
@@ -112,7 +131,7 @@ pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
     }
 }
 
-/// `C1 · accept 5 · x`: with its configuration, if its receiver is in another.
+/// `C1 · accept 1.1 · slot 5 · x`: with its configuration, if its receiver is in another.
 pub fn stamped_label(envelope: &Envelope, world: &World) -> String {
     let label = envelope_label(&envelope.payload, world.catalog());
     match (envelope.configuration, world.machine(envelope.to).map_or(0, Machine::configuration_id))

@@ -21,8 +21,8 @@ pub use facts::{FactGroup, describe_facts};
 pub use format::describe_format;
 pub(crate) use labels::{article, configuration_label, held_entry_label, record_label, timeout_of};
 pub use labels::{
-    configuration_parts, envelope_label, instruction_label, kind_name, request_label,
-    short_entry_label, stamped_label, standing_label,
+    configuration_parts, envelope_label, envelope_parts, instruction_label, kind_name,
+    request_label, short_entry_label, stamped_label, standing_label,
 };
 pub(crate) use sentence::with_off;
 pub use sentence::{Sentence, Style, alarm, code, strong};
