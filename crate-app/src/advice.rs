@@ -1,11 +1,13 @@
 //! What the forms suggest to somebody about to act on a world, and what they warn of.
 
 use stopsign_core::{NodeId, Quorums};
-use stopsign_world::action::Reconfiguration;
+use stopsign_world::action::{Cut, Reconfiguration};
 use stopsign_world::catalog::CallState;
+use stopsign_world::envelope::Pattern;
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::limits::MAX_MACHINES;
 use stopsign_world::selection::Selection;
+use stopsign_world::setup::Setup;
 use stopsign_world::text::listed;
 use stopsign_world::world::World;
 
@@ -44,6 +46,21 @@ pub fn free_client(world: &World) -> String {
         catalog.latest_call_of(name).is_none_or(|id| catalog.call(id).state != CallState::Pending)
     };
     (1..).map(|number| format!("app{number}")).find(is_free).unwrap_or_default()
+}
+
+/// Loses all that goes from one machine to the other.
+pub fn one_way_cut(from: NodeId, to: NodeId) -> Cut {
+    Cut::Block(Pattern { from: Some(from), to: Some(to), ..Pattern::default() })
+}
+
+/// The text that a new cluster starts from. Clients call at its last two voters.
+pub fn new_cluster(setup: &Setup, has_clients: bool) -> String {
+    // The defaults are not printed, and a text that names no cluster is a poor start for the editor.
+    let voters = if *setup == Setup::default() { "nodes 1 2 3\n" } else { "" };
+    let gateways = &setup.voters[setup.voters.len().saturating_sub(2)..];
+    let gateways: String = gateways.iter().map(|id| format!(" {}", id.0)).collect();
+    let clients = format!("clients at{gateways} every 300ms\n");
+    format!("{setup}{voters}{}", if has_clients { &clients } else { "" })
 }
 
 /// A stop sign as the user has edited it, with the configuration that it was meant to follow.

@@ -22,26 +22,19 @@ pub enum View {
     Scenario,
 }
 
-/// The tabs beside the picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr, VariantArray)]
+/// What the dock beside the picture shows, when it has no form.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Panel {
-    Why,
     #[default]
+    Closed,
+    Why,
     Changes,
+    /// The envelopes in flight, and the calls.
+    Traffic,
     Node,
+    Algorithm,
     Checks,
-}
-
-impl Panel {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Why => "Why",
-            Self::Changes => "What changed",
-            Self::Node => "Node",
-            Self::Checks => "Checks",
-        }
-    }
 }
 
 /// A branch that is shown beside the current one.
@@ -58,6 +51,8 @@ pub struct Viewpoint {
     pub view: View,
     /// `None` for the panel that the selection opens.
     pub panel: Option<Panel>,
+    /// A lesson has the full debugger round it.
+    pub is_exploring: bool,
     pub filter: SequenceFilter,
     pub compared: Option<Compared>,
     /// The step at which Why was asked, while one of its lines is visited.
@@ -81,6 +76,7 @@ impl Viewpoint {
     pub(crate) fn set(&mut self, name: &str, value: &str) -> Option<()> {
         match name {
             "panel" => self.panel = Some(value.parse().ok()?),
+            "explore" => self.is_exploring = value.parse().ok()?,
             "node" => self.filter.node = Some(NodeId(value.parse().ok()?)),
             "slot" => self.filter.slot = Some(value.parse().ok()?),
             "kind" => {
@@ -114,9 +110,10 @@ pub(crate) fn write_setting(
 
 impl fmt::Display for Viewpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { view, panel, filter, compared, asked_at, lit } = self;
+        let Self { view, panel, is_exploring, filter, compared, asked_at, lit } = self;
         write!(f, "{view}")?;
         write_setting(f, "panel", panel.map(<&str>::from))?;
+        write_setting(f, "explore", is_exploring.then_some("true"))?;
         write_setting(f, "node", filter.node.map(|id| id.0))?;
         write_setting(f, "slot", filter.slot)?;
         write_setting(f, "kind", filter.kind.map(<&str>::from))?;

@@ -7,16 +7,16 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use stopsign_app::address::Address;
-use stopsign_app::model::{Branching, Change, Load, Message, Model, Notify, Show, whole_work};
+use stopsign_app::model::{Load, Message, Model, Move, Notify, whole_work};
 use stopsign_app::session::Session;
 use stopsign_app::storage::{Due, Keeper, course_progress};
 use stopsign_app::work::Work;
 use stopsign_scenario::history::History;
-use stopsign_world::selection::Selection;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::browser::{address, keys, measure, rescue::Lifeline, storage, styles, timer};
+use crate::browser::rescue::Lifeline;
+use crate::browser::{address, focus, keys, measure, presses, sight, storage, styles, timer};
 use crate::frame::frame;
 use crate::library::{LESSONS, STORIES, index_of_lesson};
 use crate::views::Page;
@@ -51,6 +51,9 @@ struct App {
     before_course: Option<Work>,
     /// The part of the page that answers the latest message.
     answer: Option<&'static str>,
+    focus: focus::Trail,
+    /// The generation of the work that was last drawn.
+    drawn: u32,
     _listeners: Vec<EventListener>,
 }
 
@@ -68,13 +71,14 @@ impl Component for App {
         let keeper = Rc::new(RefCell::new(Keeper::new(storage::of_tab(), storage::shared(), id)));
         let (leaving, on_address) =
             ((keeper.clone(), lifeline.clone()), link.callback(|()| Signal::AddressChanged));
-        let listeners = vec![
+        let mut listeners = vec![
             EventListener::new(&window(), "pagehide", move |_| {
                 leaving.0.borrow_mut().keep(&leaving.1.model(), now());
             }),
             EventListener::new(&window(), "hashchange", move |_| on_address.emit(())),
             keys::listen(&window(), send.clone()),
         ];
+        listeners.extend(presses::guard(&context.props().element));
         let mut app = Self {
             model,
             lifeline,
@@ -84,19 +88,25 @@ impl Component for App {
             save: None,
             before_course: None,
             answer: None,
+            focus: focus::Trail::default(),
+            drawn: 0,
             _listeners: listeners,
         };
         app.follow_address(context, true);
+        if app.is_at_opening() && !measure::prefers_stillness() {
+            app.apply(context, Move::Tour.into());
+        }
         app
     }
 
     fn update(&mut self, context: &Context<Self>, signal: Signal) -> bool {
+        self.focus = focus::Trail::within(&context.props().element);
         match signal {
             Signal::Model(message) => {
-                self.answer = answer_to(&message).or(self.answer);
                 let (opens, before) = (message.opens(), self.model.version());
                 let was_in = self.model.course_slug().map(str::to_owned);
-                self.apply(context, message);
+                self.apply(context, message.clone());
+                self.answer = sight::answer_to(&message, &self.model).or(self.answer);
                 let after = self.model.version();
                 let is_changed = after.generation == before.generation && after != before;
                 // Once the work is no longer the address's, a reload must bring back the work.
@@ -114,8 +124,13 @@ impl Component for App {
         true
     }
 
-    fn rendered(&mut self, _: &Context<Self>, _: bool) {
-        self.answer.take().into_iter().for_each(measure::bring_into_sight);
+    fn rendered(&mut self, context: &Context<Self>, _: bool) {
+        let generation = self.model.version().generation;
+        let is_other_work = std::mem::replace(&mut self.drawn, generation) != generation;
+        std::mem::take(&mut self.focus).regain();
+        if let Some(answer) = self.answer.take().or(is_other_work.then_some("header")) {
+            sight::reveal(&context.props().element, answer);
+        }
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
@@ -128,27 +143,14 @@ fn now() -> u64 {
     js_sys::Date::now() as u64
 }
 
-/// Where to look after `message`, as a selector.
-fn answer_to(message: &Message) -> Option<&'static str> {
-    match message {
-        Message::Show(Show::Selection(Some(Selection::Envelope(_)))) => Some(".in-flight .open"),
-        Message::Show(Show::Selection(Some(_)) | Show::Panel(_)) => Some(".details"),
-        Message::Change(Change::Act(_) | Change::ActOn(..) | Change::RunUntil(_))
-        | Message::Load(Load::Work(_))
-        | Message::Branching(Branching::Add { .. }) => Some(".headline"),
-        Message::Notify(Notify::Notice(Some(_))) => Some(".notice"),
-        _ => None,
-    }
-}
-
 impl App {
     fn apply(&mut self, context: &Context<Self>, message: Message) {
         if message.opens() && self.model.is_modified() {
             self.save_now();
         }
-        let keeps_timer = message.only_looks();
+        let (only_looks, was_playing) = (message.only_looks(), self.model.playback().is_playing());
         self.model = self.lifeline.update(message);
-        if !keeps_timer {
+        if !only_looks || was_playing != self.model.playback().is_playing() {
             self.next = timer::schedule(&self.model, &self.send);
         }
         let (due, link) = (self.keeper.borrow().due(&self.model), context.link().clone());
@@ -159,6 +161,13 @@ impl App {
             Due::AfterAPause => self.save = Some(timer()),
             Due::Later => {}
         }
+    }
+
+    /// Whether neither a link nor the reader has made the page show anything but its first story.
+    fn is_at_opening(&self) -> bool {
+        let is_untouched = whole_work(&self.model) == Work::of_scenario(STORIES[0], 0);
+        let is_plain = matches!(address::read(), Address::Plain);
+        is_untouched && is_plain && self.model.job().is_none()
     }
 
     /// Returns whether there is news to show.
@@ -189,7 +198,9 @@ impl App {
         if let Some(work) = resumed.or(work.ok().flatten()) {
             self.apply(context, Load::Work(Rc::new(work)).into());
         }
-        self.apply(context, notice.into());
+        let notice = Message::from(notice);
+        self.apply(context, notice.clone());
+        self.answer = sight::answer_to(&notice, &self.model);
     }
 }
 

@@ -1,12 +1,10 @@
-//! The whole page: where each part stands.
+//! The whole page: which parts it has, in a lesson and live. The style sheets place them.
 
-use stopsign_app::viewpoint::View;
-use stopsign_words::lesson::BeatKind;
 use yew::prelude::*;
 
 use crate::browser::files;
-use crate::panels;
-use crate::views::{Page, header, headline, lesson, stage, transport};
+use crate::panels::{self, card};
+use crate::views::{Page, header::Header, headline, lesson, stage, transport};
 
 pub fn frame(page: &Page) -> Html {
     let send = page.send.clone();
@@ -20,26 +18,29 @@ pub fn frame(page: &Page) -> Html {
             files::open_first(dropped, send.clone());
         }
     };
-    // Not left to `:has()`, which the browser would work out again on every change to the page.
     let model = &page.model;
-    let asks = model.study().is_some_and(|study| study.current().kind != BeatKind::Say);
+    let task = lesson::task(page);
+    let has_side = task.is_some() || panels::has_side(model);
+    // Not left to `:has()`, which the browser would work out again on every change to the page.
     let class = classes!(
         "page",
         model.layout().is_presenting().then_some("presenting"),
         model.study().map(|_| "in-lesson"),
-        asks.then_some("asking"),
-        model.layout().form().map(|_| "with-form"),
-        (model.layout().view() == View::Sequence).then_some("in-sequence"),
+        model.needs_controls().then_some("with-controls"),
+        has_side.then_some("with-side"),
     );
     html! {
         <div {class} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
-            { header::header(page) }
-            <main>
+            <Header ..page.clone() />
+            <main tabindex="-1">
                 { headline::headline_and_problem(page) }
-                { lesson::lesson(page, lesson::next_in_course(page)).unwrap_or_default() }
-                { transport::transport(page) }
-                { stage::stage(page) }
-                { panels::side(page, html! { <panels::ShrinkRun ..page.clone() /> }) }
+                { stage::stage(page, card::CARDS) }
+                <div class="side">
+                    { task.unwrap_or_default() }
+                    <panels::Side page={page.clone()} above_checks={html! { <panels::ShrinkRun ..page.clone() /> }} />
+                </div>
+                { lesson::navigation(page, lesson::next_in_course(page)).unwrap_or_default() }
+                if model.needs_controls() { { transport::transport(page) } }
             </main>
         </div>
     }

@@ -9,6 +9,7 @@ use stopsign_world::world::World;
 #[derive(Clone, Default)]
 pub struct Focus {
     selection: Option<Selection>,
+    has_card: bool,
     asked_at: Option<Step>,
     lit: Rc<[Step]>,
 }
@@ -16,6 +17,21 @@ pub struct Focus {
 impl Focus {
     pub(super) fn on(selection: Option<Selection>) -> Self {
         Self { selection, ..Self::default() }
+    }
+
+    /// Picked in a picture. What can be acted on gets a card there.
+    pub(super) fn picked(selection: Option<Selection>) -> Self {
+        let has_card = !matches!(selection, None | Some(Selection::Slot(..) | Selection::Step(_)));
+        Self { has_card, ..Self::on(selection) }
+    }
+
+    /// What the open card is about.
+    pub fn card(&self) -> Option<Selection> {
+        self.selection.filter(|_| self.has_card)
+    }
+
+    pub(super) fn close_card(&mut self) {
+        self.has_card = false;
     }
 
     pub fn selection(&self) -> Option<Selection> {
@@ -38,7 +54,7 @@ impl Focus {
     }
 
     pub(super) fn end_visit(&mut self) {
-        *self = Self::on(self.selection);
+        (self.asked_at, self.lit) = Default::default();
     }
 
     /// During a visit the selection belongs to the step where the question was asked, and stays.

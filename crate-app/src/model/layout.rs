@@ -28,16 +28,18 @@ pub struct Layout {
     view: View,
     panel: Panel,
     form: Option<Form>,
+    spent_form: Option<Form>,
     filter: SequenceFilter,
+    is_exploring: bool,
     is_presenting: bool,
 }
 
-/// The panel that answers for `selection`, if it has one.
-pub(super) fn panel_for(selection: Option<Selection>) -> Option<Panel> {
-    match selection? {
-        Selection::Node(_) => Some(Panel::Node),
-        Selection::Slot(..) | Selection::Call(_) | Selection::Step(_) => Some(Panel::Why),
-        Selection::Envelope(_) | Selection::Link(..) => None,
+/// The panel that answers for `selection`.
+pub(super) fn panel_for(selection: Option<Selection>) -> Panel {
+    match selection {
+        Some(Selection::Node(_)) => Panel::Node,
+        Some(Selection::Slot(..) | Selection::Call(_) | Selection::Step(_)) => Panel::Why,
+        Some(Selection::Envelope(_) | Selection::Link(..)) | None => Panel::Closed,
     }
 }
 
@@ -52,6 +54,20 @@ impl Layout {
 
     pub fn form(&self) -> Option<Form> {
         self.form
+    }
+
+    /// The form that was open last, if it closed because it succeeded.
+    pub fn spent_form(&self) -> Option<Form> {
+        self.spent_form
+    }
+
+    /// Whether a form or a panel is open.
+    pub fn has_dock(&self) -> bool {
+        self.form.is_some() || self.panel != Panel::Closed
+    }
+
+    pub fn is_exploring(&self) -> bool {
+        self.is_exploring
     }
 
     /// Whether heartbeats and the like are shown.
@@ -71,8 +87,10 @@ impl Layout {
     pub(super) fn reset(&mut self, viewpoint: &Viewpoint, selection: Option<Selection>) {
         *self = Self {
             view: viewpoint.view,
-            panel: viewpoint.panel.or(panel_for(selection)).unwrap_or_default(),
+            panel: viewpoint.panel.unwrap_or(panel_for(selection)),
             form: None,
+            spent_form: None,
+            is_exploring: viewpoint.is_exploring,
             filter: viewpoint.filter.clone(),
             is_presenting: self.is_presenting,
         };
@@ -86,20 +104,32 @@ impl Layout {
         (self.panel, self.form) = (panel, None);
     }
 
-    /// Why stays open, since it answers for a node too.
+    /// Why stays open, since it answers for a node too. A form stays in front.
     pub(super) fn show_panel_for(&mut self, selection: Option<Selection>) {
-        if let Some(panel) = panel_for(selection) {
-            self.show_panel(if self.panel == Panel::Why { Panel::Why } else { panel });
+        if panel_for(selection) != Panel::Closed && self.panel != Panel::Why {
+            self.panel = panel_for(selection);
         }
     }
 
     pub(super) fn toggle_form(&mut self, form: Option<Form>) {
-        self.form = form.filter(|_| form != self.form);
+        (self.form, self.spent_form) = (form.filter(|_| form != self.form), None);
     }
 
-    /// After an action. The network's form stays, since its actions come in a row.
+    /// After an action that succeeded. The network's form stays, since its actions come in a row.
     pub(super) fn close_spent_form(&mut self) {
-        self.form.take_if(|form| *form != Form::Network);
+        self.spent_form = self.form.take_if(|form| *form != Form::Network);
+    }
+
+    pub(super) fn toggle_exploring(&mut self) {
+        self.is_exploring ^= true;
+        self.clear_for_beat();
+    }
+
+    /// A sentence of a lesson starts with nothing but the picture.
+    pub(super) fn clear_for_beat(&mut self) {
+        if !self.is_exploring {
+            (self.view, self.panel, self.form) = (View::Cluster, Panel::Closed, None);
+        }
     }
 
     pub(super) fn set_filter(&mut self, filter: SequenceFilter) {
@@ -111,10 +141,15 @@ impl Layout {
     }
 
     pub(super) fn toggle_presenting(&mut self) {
-        (self.is_presenting, self.form) = (!self.is_presenting, None);
+        self.is_presenting ^= true;
+        self.show_panel(Panel::Closed);
     }
 
     pub(super) fn escape(&mut self) {
-        self.is_presenting &= self.form.take().is_some();
+        match (self.form, self.panel) {
+            (Some(_), _) => self.form = None,
+            (None, Panel::Closed) => self.is_presenting = false,
+            (None, _) => self.panel = Panel::Closed,
+        }
     }
 }

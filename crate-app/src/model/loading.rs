@@ -8,12 +8,12 @@ use stopsign_world::time::Step;
 
 use super::focus::Focus;
 use super::job::{Job, Purpose, Pursuit, Task};
-use super::message::Load;
+use super::message::{Load, Move};
 use super::state::{Model, Source};
 use super::study::Study;
 use super::subject::Subject;
 use super::trace::OpenTrace;
-use super::travel::{branch_off_lesson, go_to_beat, look_for_lesson};
+use super::travel::{self, branch_off_lesson, go_to_beat, look_for_lesson};
 use crate::session::{DraftState, Session};
 use crate::viewpoint::{View, Viewpoint};
 use crate::work::Work;
@@ -24,6 +24,12 @@ pub(super) fn load(model: &mut Model, load: Load) {
             let texts =
                 work.session.branches.iter().map(|branch| for_editor(&branch.scenario).into());
             start(model, Job::record(texts.collect(), Purpose::Open(work.clone())));
+        }
+        Load::Play(work) => {
+            self::load(model, Load::Work(work));
+            if model.job.is_none() {
+                travel::go(model, Move::Tour);
+            }
         }
         Load::Trace(trace) => show_trace(model, Some(trace)),
         Load::CloseTrace => show_trace(model, None),

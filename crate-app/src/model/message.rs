@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stopsign_core::NodeId;
 use stopsign_pictures::picture::SequenceFilter;
 use stopsign_world::action::{Action, Intervention};
 use stopsign_world::envelope::EnvelopeId;
@@ -45,6 +46,8 @@ pub enum Move {
     Autoplay {
         stops_to_ask: bool,
     },
+    /// Plays a story by its narration, past what is routine, and any other run as Play would.
+    Tour,
     /// The time to play this many steps has passed.
     Elapsed(u32),
 }
@@ -69,6 +72,10 @@ pub enum Change {
     Act(Action),
     /// Acts on an envelope, or else delivers it.
     ActOn(EnvelopeId, Option<Intervention>),
+    /// Drops the envelope that is selected, if one is.
+    DropSelected,
+    /// Cuts both directions between two machines.
+    CutLink(NodeId, NodeId),
     /// Sets the latencies of so many regions.
     SpreadOverRegions(usize),
     RunUntil(Goal),
@@ -101,6 +108,8 @@ pub enum Branching {
 #[derive(Clone)]
 pub enum Load {
     Work(Rc<Work>),
+    /// Opens work, and plays it as [`Move::Tour`] does.
+    Play(Rc<Work>),
     Trace(OpenTrace),
     CloseTrace,
     ContinueJob,
@@ -111,6 +120,9 @@ pub enum Load {
 #[derive(Clone)]
 pub enum Show {
     Selection(Option<Selection>),
+    /// Selects in a picture. Playing waits while the card that this opens is there.
+    Pick(Option<Selection>),
+    CloseCard,
     View(View),
     Panel(Panel),
     /// The form that is open closes.
@@ -119,7 +131,9 @@ pub enum Show {
     Speed(f64),
     ToggleQuiet,
     TogglePresenting,
-    /// Closes the form, or else stops presenting.
+    /// Opens the full debugger round a lesson, or puts it away.
+    ToggleExploring,
+    /// Closes the card, or else the form or the panel, or else stops presenting.
     Escape,
 }
 
@@ -135,10 +149,24 @@ pub enum Notify {
 impl Message {
     /// Whether it puts other work on show.
     pub fn opens(&self) -> bool {
-        matches!(self, Self::Load(Load::Work(_) | Load::Trace(_)))
+        matches!(self, Self::Load(Load::Work(_) | Load::Play(_) | Load::Trace(_)))
     }
 
-    /// Whether it leaves the run, the step and the playing as they are.
+    /// Whether it does something to the machines or the network.
+    pub fn acts(&self) -> bool {
+        use Change::*;
+        matches!(
+            self,
+            Self::Change(Act(_) | ActOn(..) | DropSelected | CutLink(..) | SpreadOverRegions(_))
+        )
+    }
+
+    /// Whether it comes with time, and not from the user.
+    pub fn is_from_timer(&self) -> bool {
+        matches!(self, Self::Move(Move::Elapsed(_)) | Self::Load(Load::ContinueJob))
+    }
+
+    /// Whether it leaves the run, the step and the speed as they are.
     pub fn only_looks(&self) -> bool {
         matches!(self, Self::Show(_) | Self::Notify(_))
             && !matches!(self, Self::Show(Show::Speed(_)))
@@ -149,7 +177,7 @@ impl Message {
         match self {
             Self::Change(Change::Edit(scenario))
             | Self::Branching(Branching::Add { scenario, .. }) => Some(scenario),
-            Self::Load(Load::Work(work)) => {
+            Self::Load(Load::Work(work) | Load::Play(work)) => {
                 Some(&work.session.branches.get(work.session.current)?.scenario)
             }
             _ => None,

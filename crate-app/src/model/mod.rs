@@ -1,11 +1,14 @@
 //! The reducer: all that the page knows, in parts with one job each, and how messages change it.
 
+mod acting;
 mod focus;
 mod job;
 mod layout;
 mod loading;
 mod message;
 mod notices;
+mod pace;
+mod picking;
 mod playback;
 mod saving;
 mod state;
@@ -19,6 +22,8 @@ pub use focus::Focus;
 pub use job::Job;
 pub use layout::{Form, Layout};
 pub use message::{Branching, Change, LessonMove, Load, Message, Move, Notify, Show};
+pub use notices::Place;
+pub use picking::{next_to_pick, shown_envelopes};
 pub use playback::{Playback, SPEEDS};
 pub use saving::{shared_work, whole_work};
 pub use state::{Model, Version};

@@ -1,6 +1,7 @@
 //! The model as work that can be stored or linked to. A trace is no part of that.
 
 use super::layout::panel_for;
+use super::playback::Playing;
 use super::state::Model;
 use crate::session::{SavedBranch, SavedSession};
 use crate::viewpoint::Viewpoint;
@@ -8,7 +9,12 @@ use crate::work::Work;
 
 /// All that is needed to come back to the session.
 pub fn whole_work(model: &Model) -> Work {
-    work_with(model, model.session().saved())
+    let mut work = work_with(model, model.session().saved());
+    // The step that a tour has got to is not one that the reader chose.
+    if model.playback().playing() == Some(Playing::Tour) {
+        work.session.step = 0;
+    }
+    work
 }
 
 /// What is on show, for a link: the current branch with its draft, the compared branch, and the lesson.
@@ -43,10 +49,11 @@ fn work_with(model: &Model, mut session: SavedSession) -> Work {
     if model.trace().is_none() {
         session.step = model.timeline_step();
     }
-    let (layout, usual_panel) = (model.layout(), panel_for(model.selection()).unwrap_or_default());
+    let (layout, usual_panel) = (model.layout(), panel_for(model.selection()));
     let viewpoint = Viewpoint {
         view: layout.view(),
         panel: Some(layout.panel()).filter(|&panel| panel != usual_panel),
+        is_exploring: layout.is_exploring(),
         filter: layout.filter().clone(),
         compared: model.compared(),
         asked_at: model.focus().asked_at(),

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use stopsign_pictures::picture::{ClusterScene, SequenceFilter};
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Problem, has_format_line};
+use stopsign_scenario::{Problem, Statement, has_format_line};
 use stopsign_words::narrate::{FactGroup, Sentence, describe_facts, describe_step};
+use stopsign_world::action::{Action, ChaosMix};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
@@ -14,7 +15,8 @@ use stopsign_world::world::World;
 use super::focus::Focus;
 use super::job::Job;
 use super::layout::Layout;
-use super::notices::Notices;
+use super::notices::{Notices, Place};
+use super::pace::usual_millis;
 use super::playback::{Playback, Playing};
 use super::study::Study;
 use super::subject::Subject;
@@ -95,6 +97,41 @@ impl Model {
 
     pub fn notice(&self) -> Option<&str> {
         self.notices.current()
+    }
+
+    /// Where the notice, or the outcome of an action, is to be shown.
+    pub fn answer_place(&self) -> Place {
+        if self.focus.card().is_some() {
+            Place::Card
+        } else if self.layout.form().is_some() || (self.has_just_acted() && self.layout.has_dock())
+        {
+            Place::Dock
+        } else {
+            Place::Headline
+        }
+    }
+
+    /// A lasting warning stays in the headline.
+    pub fn notice_in(&self, place: Place) -> Option<&str> {
+        let notice = self.notices.notice().filter(|_| place == self.answer_place());
+        notice.or(self.notices.warning().filter(|_| place == Place::Headline))
+    }
+
+    /// Whether the step on show answers an action from a card, form or panel that is still open.
+    pub fn has_just_acted(&self) -> bool {
+        self.notices.acted_at() == Some(self.step())
+    }
+
+    /// What may strike, if the step on show is part of a `chaos`.
+    pub fn chaos(&self) -> Option<ChaosMix> {
+        let history = self.shown_history();
+        match &history.scenario().lines.get(history.line_of(self.step())?)?.statement {
+            Statement::Act(action) => match action.whole() {
+                Action::Chaos(_, mix) => Some(*mix),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     pub fn job(&self) -> Option<&Job> {
@@ -197,18 +234,19 @@ impl Model {
 
     /// How long the step on show stays while playing.
     pub fn step_millis(&self) -> f64 {
-        let is_quiet = || {
-            self.trace().is_none() && self.world().event().is_quiet() && !self.layout.shows_quiet()
-        };
-        let millis = match (self.playback.playing(), self.study().map(Study::current)) {
+        let (beat, tour) = (self.study().map(Study::current), self.playback.tour());
+        let millis = match (self.playback.playing(), beat, tour) {
             // However many events a sentence tells of, they take a few seconds.
-            (Some(Playing::Beat(_)), Some(beat)) => {
-                (5000 / (beat.last_step - beat.first_step).max(1)).clamp(60, 750).into()
+            (Some(Playing::Beat(_)), Some(beat), _) => {
+                (5000 / (beat.last_step - beat.first_step).max(1)).clamp(60, 750)
             }
-            _ if is_quiet() => 350.0,
-            _ => 1600.0,
+            (_, _, Some(tour)) => tour.millis_at(self.step()),
+            _ => {
+                let shows_quiet = self.layout.shows_quiet() || self.trace().is_some();
+                usual_millis(self.shown_history(), self.step(), shows_quiet)
+            }
         };
-        millis / self.playback.speed()
+        f64::from(millis) / self.playback.speed()
     }
 
     pub fn compared(&self) -> Option<Compared> {
@@ -230,6 +268,16 @@ impl Model {
     /// The study, unless a trace is in front of it.
     pub fn study(&self) -> Option<&Study> {
         self.study.as_ref().filter(|_| self.trace().is_none())
+    }
+
+    /// Whether the page has the lesson's layout, with only what the beat needs.
+    pub fn is_guided(&self) -> bool {
+        self.study().is_some() && !self.layout.is_exploring() && self.compared().is_none()
+    }
+
+    /// Whether the controls of time and the buttons for acting are needed.
+    pub fn needs_controls(&self) -> bool {
+        !self.is_guided() || !self.is_on_lesson() || self.study().is_some_and(Study::is_challenge)
     }
 
     /// The session's lesson of the course, even behind a trace.

@@ -5,11 +5,11 @@ use stopsign_world::time::{Millis, Step};
 
 use super::focus::Focus;
 use super::message::{LessonMove, Move};
+use super::pace::Tour;
 use super::playback::Playing;
 use super::state::Model;
 use super::study::Study;
 use crate::session::Session;
-use crate::viewpoint::Panel;
 
 /// How much virtual time a step may pass over in search of something to show.
 const PATIENCE_OF_A_PRESS: Millis = 1000;
@@ -26,6 +26,11 @@ pub(super) fn go(model: &mut Model, step: Move) {
         Move::Elapsed(steps) => (0..steps).for_each(|_| play_step(model)),
         Move::TogglePlay => toggle_play(model),
         Move::Autoplay { stops_to_ask } => model.playback.play(Playing::Recording { stops_to_ask }),
+        Move::Tour => {
+            let tour = Tour::of(model.shown_history()).filter(|_| model.study().is_none());
+            model.playback.set_tour(tour);
+            model.playback.play(playing_on(model));
+        }
         Move::Forward | Move::Advance { .. } => {
             model.playback.stop();
             forward(model, PATIENCE_OF_A_PRESS);
@@ -83,17 +88,37 @@ fn toggle_play(model: &mut Model) {
     if halt.is_some() && halt == model.study().map(|study| (study.beat(), model.step())) {
         return model.notices.say("Pick an answer, or press Reveal, and then play on.");
     }
-    let has_more = model.timeline_step() < model.last_step() || halt.is_some();
-    model.playback.play(if has_more {
+    model.focus.close_card();
+    model.playback.play(playing_on(model));
+    play_step(model);
+}
+
+/// What playing on from the step on show means.
+fn playing_on(model: &Model) -> Playing {
+    if model.playback.is_touring() {
+        Playing::Tour
+    } else if model.timeline_step() < model.last_step() || next_halt(model).is_some() {
         Playing::Recording { stops_to_ask: true }
     } else {
         Playing::Live
-    });
-    play_step(model);
+    }
+}
+
+fn tour_step(model: &mut Model) {
+    match model.playback.tour().and_then(|tour| tour.stop_after(model.step())) {
+        Some(step) => model.subject.seek(step),
+        None => {
+            model.playback.stop();
+            model.playback.set_tour(None);
+        }
+    }
 }
 
 fn play_step(model: &mut Model) {
     let Some(playing) = model.playback.playing() else { return };
+    if playing == Playing::Tour {
+        return tour_step(model);
+    }
     let halt = next_halt(model).filter(|_| playing == Playing::Recording { stops_to_ask: true });
     let last = match (playing, halt) {
         // The sentence before it ends on the same step, and has had its time by now.
@@ -118,6 +143,9 @@ pub(super) fn go_in_lesson(model: &mut Model, step: LessonMove) {
     let (was_playing, is_on_lesson) = (model.playback.stop(), model.is_on_lesson());
     let Some(study) = &mut model.study else { return };
     let beat = study.beat();
+    if !matches!(step, LessonMove::Answer(_) | LessonMove::Hint) {
+        model.layout.clear_for_beat();
+    }
     match (step, was_playing) {
         (LessonMove::Next { .. }, Some(Playing::Beat(last))) => {
             model.focus = Focus::on(study.current().points_at);
@@ -149,7 +177,6 @@ pub(super) fn go_to_beat(model: &mut Model, beat: usize) {
     if study.is_challenge() {
         model.subject.change(|session| study.begin_attempt(session));
         model.focus = Focus::default();
-        model.layout.show_panel(Panel::Node);
     } else {
         model.subject.change(|session| session.switch_to(0, study.current().last_step));
         model.focus = Focus::on(study.current().points_at);

@@ -1,21 +1,17 @@
 //! How each message changes the model.
 
-use stopsign_scenario::{in_format, parse_action};
-use stopsign_world::action::Action;
+use stopsign_scenario::in_format;
+use stopsign_world::action::Intervention;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::counted;
-use stopsign_world::world::{ActionError, World};
 
 use super::focus::Focus;
 use super::job::{Job, Purpose, Task};
-use super::layout::Form;
 use super::message::{Branching, Change, Load, Message, Move, Notify, Show};
-use super::playback::Playing;
 use super::state::Model;
-use super::{loading, travel};
-use crate::regions::spread_over;
+use super::{acting, loading, travel};
 use crate::session::{Goal, Session};
-use crate::viewpoint::{Compared, View};
+use crate::viewpoint::{Compared, Panel, View};
 
 impl Model {
     pub fn update(&mut self, message: Message) {
@@ -50,7 +46,7 @@ fn interrupt(model: &mut Model, message: &Message) {
     if matches!(message, Message::Show(_) | Message::Notify(_) | Message::Load(Load::ContinueJob)) {
         return;
     }
-    let acts = matches!(message, Message::Change(Change::Act(_) | Change::ActOn(..)));
+    let acts = message.acts();
     let steps_on = matches!(
         message,
         Message::Move(Move::Forward | Move::Advance { .. } | Move::Elapsed(_) | Move::TogglePlay)
@@ -61,6 +57,9 @@ fn interrupt(model: &mut Model, message: &Message) {
     }
     if matches!(message, Message::Move(Move::Elapsed(_))) {
         return;
+    }
+    if !matches!(message, Message::Move(Move::TogglePlay)) {
+        model.playback.set_tour(None);
     }
     model.notices.clear_notice();
     let only_moves = matches!(message, Message::Move(_) | Message::Lesson(_));
@@ -78,16 +77,14 @@ fn interrupt(model: &mut Model, message: &Message) {
 
 fn change_run(model: &mut Model, change: Change) {
     match change {
-        Change::Act(action) => act_checked(model, &action),
-        Change::ActOn(id, intervention) => {
-            act(model, |world| world.network().action_on(id, intervention))
-        }
-        Change::SpreadOverRegions(count) => act_on_session(model, |session| {
-            let ids: Vec<_> = session.world().machines().map(|machine| machine.id).collect();
-            spread_over(count, &ids)
-                .into_iter()
-                .try_for_each(|action| session.act(|_| Some(action)))
-        }),
+        Change::Act(action) => acting::act(model, &action),
+        Change::ActOn(id, intervention) => acting::act_on(model, id, intervention),
+        Change::DropSelected => match model.selection() {
+            Some(Selection::Envelope(id)) => acting::act_on(model, id, Some(Intervention::Drop)),
+            _ => model.notices.say("Delete drops an envelope. Pick one first."),
+        },
+        Change::CutLink(one, other) => acting::cut_link(model, one, other),
+        Change::SpreadOverRegions(count) => acting::spread_over_regions(model, count),
         Change::RunUntil(goal) => run_until(model, goal),
         Change::ExpectThisState => expect_this_state(model),
         Change::Edit(text) => model.subject.change(|session| session.set_draft(&text)),
@@ -107,44 +104,6 @@ fn renumbering(model: &mut Model, change: impl FnOnce(&mut Session)) {
         model.subject.compare(None);
     }
     travel::look_for_lesson(model);
-}
-
-/// Only what reads back from its own text may be done, so that every run can be saved.
-fn act_checked(model: &mut Model, action: &Action) {
-    match parse_action(&action.to_string()) {
-        Ok(action) => act(model, |_| Some(action)),
-        Err(problem) => model
-            .notices
-            .say(&format!("That cannot be done: {}; {}.", problem.message, problem.help)),
-    }
-}
-
-fn act(model: &mut Model, choose: impl FnOnce(&World) -> Option<Action>) {
-    act_on_session(model, |session| session.act(choose));
-}
-
-/// All that `deed` does is one change to undo.
-fn act_on_session(model: &mut Model, deed: impl FnOnce(&mut Session) -> Result<(), ActionError>) {
-    let mut session = model.session().clone();
-    if let Some(study) = model.study().filter(|_| model.is_on_lesson()) {
-        match study.is_challenge() && session.step() == study.current().first_step {
-            true => study.begin_attempt(&mut session),
-            false => travel::branch_off_lesson(&mut session),
-        }
-    }
-    let was_playing = model.playback.stop().is_some();
-    if let Err(error) = deed(&mut session) {
-        return model.notices.refuse(&error);
-    }
-    session.join_changes_since(model.session());
-    model.subject.change(|own| *own = session);
-    // A refused stop sign stays in its form, to be mended.
-    if model.layout.form() != Some(Form::StopSign) || model.world().refusal().is_none() {
-        model.layout.close_spent_form();
-    }
-    if was_playing {
-        model.playback.play(Playing::Live);
-    }
 }
 
 fn run_until(model: &mut Model, goal: Goal) {
@@ -209,7 +168,7 @@ fn change_branches(model: &mut Model, change: Branching) {
         }
         Branching::SelectInCompared(selection) => {
             model.subject.swap_compared();
-            select(model, selection);
+            model.focus = Focus::on(selection);
         }
         Branching::Add { name, scenario, step } => {
             let job = Job::record(vec![scenario.into()], Purpose::AddBranch { name, step });
@@ -218,25 +177,56 @@ fn change_branches(model: &mut Model, change: Branching) {
     }
 }
 
-fn select(model: &mut Model, selection: Option<Selection>) {
-    model.focus = Focus::on(selection);
+fn refocus(model: &mut Model, focus: Focus) {
+    model.focus = focus;
     model.playback.set_moved_on(false);
-    model.layout.show_panel_for(selection);
+    // A trace cannot be acted on.
+    if model.trace().is_some() {
+        model.focus.close_card();
+    }
+    if model.focus.card().is_some() {
+        model.notices.clear_notice();
+        model.playback.suspend();
+    } else {
+        model.layout.show_panel_for(model.selection());
+    }
 }
 
 fn show(model: &mut Model, change: Show) {
+    let had_card = model.focus.card().is_some();
     match change {
-        Show::Selection(selection) => select(model, selection),
+        Show::Selection(selection) => refocus(model, Focus::on(selection)),
+        Show::Pick(selection) => refocus(model, Focus::picked(selection)),
+        Show::CloseCard => model.focus.close_card(),
+        Show::Escape if had_card => model.focus.close_card(),
         Show::View(view) => {
+            model.focus.close_card();
             model.layout.show_view(view);
             model.subject.compare(None);
         }
-        Show::Panel(panel) => model.layout.show_panel(panel),
-        Show::Form(form) => model.layout.toggle_form(form),
+        Show::Panel(panel) => {
+            model.focus.close_card();
+            model.notices.clear_notice();
+            model.layout.show_panel(panel);
+        }
+        Show::Form(form) => {
+            model.focus.close_card();
+            model.notices.clear_notice();
+            model.layout.toggle_form(form);
+        }
         Show::Filter(filter) => model.layout.set_filter(filter),
         Show::Speed(speed) => model.playback.set_speed(speed),
         Show::ToggleQuiet => model.layout.toggle_quiet(),
         Show::TogglePresenting => model.layout.toggle_presenting(),
+        Show::ToggleExploring => model.layout.toggle_exploring(),
         Show::Escape => model.layout.escape(),
+    }
+    if had_card && model.focus.card().is_none() {
+        model.notices.clear_notice();
+        // An envelope that is still being read about must not arrive meanwhile.
+        let is_reading = matches!(model.selection(), Some(Selection::Envelope(_)));
+        if !(is_reading && model.layout.panel() == Panel::Why) {
+            model.playback.resume();
+        }
     }
 }

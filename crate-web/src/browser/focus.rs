@@ -14,10 +14,23 @@ pub fn is_within(root: &Element) -> bool {
     root.matches(":focus-within") == Ok(true)
 }
 
-/// A button that removes itself takes the focus along, and with it a player's keys.
-pub fn regain(root: &Element) {
-    let is_lost = document().active_element() == document().body().map(Into::into);
-    if let Some(player) = root.first_element_child().filter(|_| is_lost) {
-        give_without_scrolling(player.unchecked_ref());
+/// What can take the focus round the element that has it, innermost first. A button that removes
+/// itself takes the focus along, and with it the reader's place and a player's keys.
+#[derive(Default)]
+pub struct Trail(Vec<Element>);
+
+impl Trail {
+    pub fn within(root: &Element) -> Self {
+        let around = |inner: &Element| inner.parent_element()?.closest("[tabindex]").ok()?;
+        let focused = root.query_selector(":focus").ok().flatten();
+        Self(std::iter::successors(focused.as_ref().and_then(around), around).collect())
+    }
+
+    /// If the focus is lost, gives it to the first of them that is still there.
+    pub fn regain(self) {
+        let is_lost = document().active_element() == document().body().map(Into::into);
+        if let Some(heir) = self.0.iter().find(|heir| is_lost && heir.is_connected()) {
+            give_without_scrolling(heir.unchecked_ref());
+        }
     }
 }

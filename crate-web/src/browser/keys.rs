@@ -10,7 +10,7 @@ use yew::Callback;
 use super::measure::prefers_stillness;
 
 /// The keys as the browser names them, as people do, what they do, and their message.
-pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Message); 11] {
+pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Message); 12] {
     [
         (
             &["ArrowRight", "PageDown"],
@@ -22,12 +22,23 @@ pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Mes
         (&[" "], "Space", "Play or pause", Move::TogglePlay.into()),
         (&["Home"], "Home", "First step", Move::Seek(0).into()),
         (&["End"], "End", "Last step", Move::Seek(Step::MAX).into()),
+        (
+            &["Delete", "Backspace"],
+            "Delete",
+            "Drop the picked envelope",
+            Change::DropSelected.into(),
+        ),
         (&["u"], "U", "Undo", Change::Undo.into()),
         (&["U"], "Shift U", "Redo", Change::Redo.into()),
         (&["h"], "H", "Show or hide heartbeats", Show::ToggleQuiet.into()),
         (&["p"], "P", "Present, in large type", Show::TogglePresenting.into()),
         (&["?"], "?", "This list", Show::Form(Some(Form::Help)).into()),
-        (&["Escape"], "Esc", "Close a form, or stop presenting", Show::Escape.into()),
+        (
+            &["Escape"],
+            "Esc",
+            "Close a card, form or panel, or stop presenting",
+            Show::Escape.into(),
+        ),
     ]
 }
 
@@ -57,7 +68,7 @@ fn takers(key: &str) -> String {
         "Escape" => "textarea".into(),
         " " => format!("{typed_in}, [type=checkbox], button, summary"),
         "PageUp" | "PageDown" => {
-            format!("{typed_in}, .card-body, .sequence-scroller")
+            format!("{typed_in}, .details .card-body, .sequence-scroller")
         }
         "ArrowLeft" | "ArrowRight" | "Home" | "End" => format!("{typed_in}, [type=range]"),
         _ => typed_in.into(),
@@ -73,8 +84,15 @@ pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
             let Some(event) = event.dyn_ref::<KeyboardEvent>() else { return };
             let key = event.key();
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-            let is_taken = event.default_prevented()
-                || target.is_some_and(|target| target.matches(&takers(&key)) == Ok(true));
+            let is_on = |selector: &str| {
+                target.as_ref().is_some_and(|target| target.matches(selector) == Ok(true))
+            };
+            let is_on_button = is_on("button:not([data-repeats])");
+            let is_taken = event.default_prevented() || is_on(&takers(&key));
+            // A key that is held down must not press whatever takes its button's place.
+            if event.repeat() && matches!(&*key, "Enter" | " ") && is_on_button {
+                return event.prevent_default();
+            }
             if let Some((.., message)) =
                 shortcuts().into_iter().find(|(names, ..)| names.contains(&key.as_str()))
                 && !(is_taken || is_browsers(event))

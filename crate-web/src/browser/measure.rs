@@ -3,7 +3,7 @@
 use gloo::utils::window;
 use stopsign_pictures::picture::Size;
 use wasm_bindgen::prelude::{Closure, JsCast};
-use web_sys::{Element, ResizeObserver, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 /// The inner size of an element, once it has one.
@@ -112,13 +112,4 @@ pub fn use_scroll<Cue: PartialEq + 'static>(
         }
     });
     (first, on_scroll)
-}
-
-/// Scrolls as little as it takes. On a phone, what a tap brings up can be a screen away.
-pub fn bring_into_sight(selector: &str) {
-    if let Ok(Some(element)) = gloo::utils::document().query_selector(selector) {
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        element.scroll_into_view_with_scroll_into_view_options(&options);
-    }
 }

@@ -16,13 +16,16 @@ const COMMON: &str = concat!(
     include_str!("../../../www/styles/controls.css"),
     include_str!("../../../www/styles/cards.css"),
     include_str!("../../../www/styles/panels.css"),
+    include_str!("../../../www/styles/picked.css"),
     include_str!("../../../www/styles/timeline.css"),
     include_str!("../../../www/styles/lesson.css"),
 );
 
 pub const PAGE: &str = concat!(
     include_str!("../../../www/styles/editor.css"),
-    include_str!("../../../www/styles/page.css")
+    include_str!("../../../www/styles/header.css"),
+    include_str!("../../../www/styles/page.css"),
+    include_str!("../../../www/styles/narrow.css"),
 );
 
 pub const PLAYER: &str = include_str!("../../../www/styles/player.css");

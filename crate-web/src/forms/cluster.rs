@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stopsign_app::advice;
 use stopsign_app::model::{Load, Message};
 use stopsign_app::work::Work;
 use stopsign_core::NodeId;
@@ -31,11 +32,9 @@ fn read(fields: &Fields) -> Result<Message, String> {
         seed: fields.number("seed")?.unwrap_or(1),
         ..Setup::default()
     };
-    // The defaults are not printed, and a text that names no cluster is a poor start for the editor.
-    let voters = if setup == Setup::default() { "nodes 1 2 3\n" } else { "" };
-    let text = format!("{setup}{voters}");
+    let text = advice::new_cluster(&setup, fields.text("clients") == "steady");
     parse(&text).map_err(|problem| problem.help)?;
-    Ok(Load::Work(Rc::new(Work::of_scenario(&text, 0))).into())
+    Ok(Load::Play(Rc::new(Work::of_scenario(&text, 0))).into())
 }
 
 pub fn new_cluster(page: &Page) -> Html {
@@ -49,6 +48,7 @@ pub fn new_cluster(page: &Page) -> Html {
         <form onsubmit={on_submit(page, read)}>
             { choice("Voters", "voters", counts(1..=MAX_VOTERS), "3") }
             { fields::mode(Mode::Leader) }
+            { choice("Clients", "clients", pairs([("steady", "calling steadily"), ("none", "none")]), "steady") }
             { choice("Handover", "handover", pairs([("automatic", "automatic"), ("manual", "by hand")]), "automatic") }
             <details>
                 <summary>{"Learners, quorums, latency and seed"}</summary>

@@ -5,7 +5,11 @@ use yew::prelude::*;
 use crate::browser::keys::shortcuts;
 use crate::library::GLOSSARY;
 
-const READING: [(&str, &str); 7] = [
+const READING: [(&str, &str); 8] = [
+    (
+        "Pick",
+        "a node, an envelope or a link to act on it. With the keyboard, Tab to the picture and use ↑ and ↓.",
+    ),
     (
         "Colour",
         "is the configuration, on nodes, envelopes and slots. Red is for stop signs, refusals and violations.",

@@ -3,6 +3,7 @@
 mod branches;
 mod cluster;
 mod conditions;
+mod drafts;
 mod export;
 pub mod fields;
 mod help;
@@ -22,8 +23,9 @@ use yew::prelude::*;
 
 use crate::browser::focus;
 use crate::views::Page;
+pub use drafts::{Drafts, use_drafts};
 
-pub fn docked(page: &Page, form: Form) -> Html {
+pub fn docked(page: &Page, form: Form, drafts: &Drafts) -> Html {
     let own = page.clone();
     let (title, contents) = match form {
         Form::Propose => ("Propose a command", proposals::command(page)),
@@ -40,7 +42,7 @@ pub fn docked(page: &Page, form: Form) -> Html {
         Form::Branches => ("Branches", branches::branches(page)),
         Form::Help => ("Help and keys", help::help()),
     };
-    html! { <Dock key={title} {title} close={page.on(Show::Form(None).into())}>{contents}</Dock> }
+    html! { <Dock key={title} {title} {form} drafts={drafts.clone()} close={page.close_button("Close", Show::Form(None).into())}>{contents}</Dock> }
 }
 
 /// `root` is a document or a shadow root.
@@ -51,7 +53,9 @@ fn focus_in(root: &Node) -> Option<HtmlElement> {
 #[derive(PartialEq, Properties)]
 struct DockProps {
     title: &'static str,
-    close: Callback<MouseEvent>,
+    form: Form,
+    drafts: Drafts,
+    close: Html,
     children: Html,
 }
 
@@ -59,26 +63,31 @@ struct DockProps {
 #[function_component]
 fn Dock(props: &DockProps) -> Html {
     let body = use_node_ref();
-    use_effect_with(body.clone(), |body| {
+    let (drafts, form) = (props.drafts.clone(), props.form);
+    use_effect_with(body.clone(), move |body| {
+        body.cast().inspect(|body| drafts.restore(form, body));
         let root = body.get().map(|body| body.get_root_node());
         let opener = root.as_ref().and_then(focus_in);
         body.cast::<HtmlElement>().map(|body| body.focus());
         move || {
             let focused = root.as_ref().and_then(focus_in);
-            let is_elsewhere =
-                focused.is_some_and(|focused| !focused.matches("body, .details *").unwrap_or(true));
+            let is_elsewhere = focused.is_some_and(|focused| {
+                !focused.matches("body, main, .player, .details *").unwrap_or(true)
+            });
             if let Some(opener) = opener.filter(|_| !is_elsewhere) {
                 focus::give_without_scrolling(&opener);
             }
         }
     });
+    let drafts = props.drafts.clone();
+    let oninput = move |event: InputEvent| drafts.note(form, &event.target_unchecked_into());
     html! {
         <>
             <div class="card-head">
                 <h2>{props.title}</h2>
-                <button type="button" class="small" onclick={props.close.clone()}>{"Close"}</button>
+                {props.close.clone()}
             </div>
-            <div class="card-body" ref={body} tabindex="0" role="group" aria-label={props.title}>{props.children.clone()}</div>
+            <div class="card-body" ref={body} {oninput} tabindex="0" role="group" aria-label={props.title}>{props.children.clone()}</div>
         </>
     }
 }

@@ -1,15 +1,16 @@
 //! Cutting and healing the network, and the way to its other troubles.
 
+use stopsign_app::advice::one_way_cut;
 use stopsign_app::model::Change;
 use stopsign_core::NodeId;
-use stopsign_world::action::{Action, Cut};
-use stopsign_world::envelope::Pattern;
+use stopsign_words::narrate::describe_chaos;
+use stopsign_world::action::{Action, ChaosMix, Cut};
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 
 use super::conditions;
 use super::fields::{Fields, choice, on_submit, ticks};
-use crate::views::Page;
+use crate::views::{Page, widgets};
 
 #[function_component]
 pub fn Network(page: &Page) -> Html {
@@ -26,13 +27,13 @@ pub fn Network(page: &Page) -> Html {
         Ok(Change::Act(Action::Cut(Cut::Partition([side, rest].into()))).into())
     });
     let cut = on_submit(page, |fields| {
-        let (from, to) = (Some(fields.id("from")), Some(fields.id("to")));
+        let (from, to) = (fields.id("from"), fields.id("to"));
         if from == to {
             return Err(
                 "A node’s messages to itself never touch the network. Pick two machines.".into()
             );
         }
-        Ok(Change::Act(Action::Cut(Cut::Block(Pattern { from, to, ..Pattern::default() }))).into())
+        Ok(Change::Act(Action::Cut(one_way_cut(from, to))).into())
     });
     let end = |label, name, chosen: NodeId| {
         choice(
@@ -49,6 +50,8 @@ pub fn Network(page: &Page) -> Html {
     };
     html! {
         <>
+            { page.button("primary", "5 s of chaos", Change::Act(Action::Chaos(5000, ChaosMix::default())).into()) }
+            { widgets::hint(&(describe_chaos(ChaosMix::default()) + " At the end it mends what it broke.")) }
             <form onsubmit={partition} oninput={move |event: InputEvent| Fields::of(&event).into_iter().for_each(|fields| set_side.set(fields.ids("side")))}>
                 { ticks("Split these from the rest", "side", ids.iter().map(|&id| (id, "")), &side) }
                 <button class="small">{"Partition"}</button>
@@ -59,8 +62,7 @@ pub fn Network(page: &Page) -> Html {
             </form>
             <ul class="records" aria-label="Cuts in force">{ for cuts.iter().map(listed_cut) }</ul>
             <div class="buttons">
-                <button type="button" class="primary" disabled={cuts.is_empty()} onclick={page.on(Change::Act(Action::Heal).into())}>{"Heal"}</button>
-                { page.button("", "5 s of chaos", Change::Act(Action::Chaos(5000, Default::default())).into()) }
+                <button type="button" class="small" disabled={cuts.is_empty()} onclick={page.on(Change::Act(Action::Heal).into())}>{"Heal"}</button>
             </div>
             { conditions::links(page) }
             { conditions::machines(page) }

@@ -9,7 +9,7 @@ use stopsign_world::text::{counted, harmless};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::browser::{files, storage};
+use crate::browser::{files, measure::prefers_stillness, storage};
 use crate::library::{STORIES, title_of};
 use crate::views::{Page, widgets};
 
@@ -21,7 +21,8 @@ pub fn Open(page: &Page) -> Html {
     let shelf = use_state(|| Shelf::list(storage::shared()));
     let story = |text: &str| {
         let title = title_of(text);
-        html! { <li>{ page.button("row", &title, Load::Work(Rc::new(Work::of_scenario(text, 0))).into()) }</li> }
+        let open = if prefers_stillness() { Load::Work } else { Load::Play };
+        html! { <li>{ page.button("row", &title, open(Rc::new(Work::of_scenario(text, 0))).into()) }</li> }
     };
     let send = page.send.clone();
     let onchange = move |event: Event| {

@@ -3,7 +3,7 @@
 use gloo::utils::window;
 use stopsign_app::link;
 use stopsign_app::model::{Form, Notify, Show, shared_work};
-use stopsign_app::viewpoint::View;
+use stopsign_app::viewpoint::{Panel, View};
 use stopsign_app::work::Work;
 use stopsign_pictures::export::snippet;
 use stopsign_pictures::picture::CROWD;
@@ -35,7 +35,8 @@ pub fn share(page: &Page) -> Html {
 fn embedding(page: &Page, work: &Work, fragment: &str) -> Html {
     let model = &page.model;
     // Only the full controls have the panels, and let a reader go on with a challenge.
-    let is_full = model.is_attempt() || work.viewpoint.panel.is_some();
+    let is_full =
+        model.is_attempt() || work.viewpoint.panel.is_some_and(|panel| panel != Panel::Closed);
     // Text that can be read and edited in place is kinder than a link, where it says everything.
     let player = if work.is_plain() {
         let views =

@@ -6,11 +6,10 @@ use stopsign_app::advice::{self, EditedStopSign};
 use stopsign_app::model::Change;
 use stopsign_world::action::{Action, Reconfiguration};
 use stopsign_world::configuration::Mode;
-use stopsign_world::event::Cause;
 use yew::prelude::*;
 
 use super::fields::{self, Fields, input, on_submit, ticks};
-use crate::views::{Page, widgets};
+use crate::views::Page;
 
 /// A number that is unreadable is left out, so that the ticks still count.
 fn read(fields: &Fields, current_mode: Mode) -> Reconfiguration {
@@ -64,7 +63,6 @@ pub fn StopSign(page: &Page) -> Html {
                 { fields::mode(next.mode.unwrap_or(mode)) }
                 { fields::quorums() }
             </details>
-            if matches!(world.event().cause, Cause::Reconfigure(_)) { <div role="alert">{ widgets::refusal(world) }</div> }
             if let Some(warning) = &warning { <p class="callout" role="alert">{warning.clone()}</p> }
             <button class="primary danger">{ if warning.is_some() { "Propose it anyway" } else { "Propose it" } }</button>
         </form>

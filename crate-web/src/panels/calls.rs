@@ -10,7 +10,7 @@ use stopsign_world::time::{Millis, Span};
 use stopsign_world::world::World;
 use yew::prelude::*;
 
-use crate::views::Page;
+use crate::views::{Page, widgets};
 
 const MOST_OPEN: usize = 16;
 const MOST_ENDED: usize = 3;
@@ -25,11 +25,25 @@ pub fn calls(page: &Page) -> Option<Html> {
         .take(MOST_OPEN)
         .map(|&open| row(page, open.id, catalog.call(open.id), Some(open)));
     Some(html! {
-        <section class="card calls" aria-label="Calls">
-            <div class="card-head"><h2>{format!("Calls · {} open", open.len())}</h2></div>
-            <div class="card-body"><ul class="rows">{ for open_rows.chain(ended.map(|id| row(page, id, catalog.call(id), None))) }</ul></div>
+        <section class="calls" aria-label="Calls">
+            <h3>{format!("Calls · {} open", open.len())}</h3>
+            <ul class="rows">{ for open_rows.chain(ended.map(|id| row(page, id, catalog.call(id), None))) }</ul>
         </section>
     })
+}
+
+/// For the call's card.
+pub fn brief(world: &World, id: CallId) -> Html {
+    let call = world.catalog().call(id);
+    let open = world.machines().flat_map(|machine| machine.open_calls()).find(|open| open.id == id);
+    let result = call_result(call.state, world.catalog());
+    let waited = Span(call.waited(world.now())).to_string();
+    html! {
+        <>
+            { widgets::fields(vec![("result", result.to_string()), ("waited", waited)]) }
+            if let Some(open) = open { { journey(open, call, world) } }
+        </>
+    }
 }
 
 fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {

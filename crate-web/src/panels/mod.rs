@@ -1,69 +1,91 @@
-//! The side of the page: details dock here, so that nothing covers the picture.
+//! The details: in a card beside what is picked, and on demand in the dock at the side.
 
 mod calls;
+pub mod card;
 mod changes;
 mod checks;
 mod envelopes;
+mod link;
 mod node;
 mod shrink;
 mod why;
 
-use stopsign_app::model::Show;
+use stopsign_app::model::{Model, Place, Show};
 use stopsign_app::viewpoint::Panel;
-use strum::VariantArray;
 use yew::prelude::*;
 
 use crate::forms;
 use crate::views::costs::CostComparison;
+use crate::views::outcome::outcome;
 use crate::views::{Page, widgets};
 pub use shrink::ShrinkRun;
 
-/// `above_checks` is for what needs the page's worker, which a player does not have.
-pub fn side(page: &Page, above_checks: Html) -> Html {
+const TABS: [(Panel, &str); 5] = [
+    (Panel::Why, "Why"),
+    (Panel::Changes, "Changes"),
+    (Panel::Traffic, "In flight"),
+    (Panel::Node, "Node"),
+    (Panel::Checks, "Checks"),
+];
+
+/// Whether [`Side`] shows anything.
+pub fn has_side(model: &Model) -> bool {
+    model.layout().has_dock() || model.trace().is_some() || model.compared().is_some()
+}
+
+#[derive(PartialEq, Properties)]
+pub struct SideProps {
+    pub page: Page,
+    /// For what needs the page's worker, which a player does not have.
+    #[prop_or_default]
+    pub above_checks: Html,
+}
+
+#[function_component]
+pub fn Side(SideProps { page, above_checks }: &SideProps) -> Html {
     let model = &page.model;
-    let is_trace = model.trace().is_some();
-    let details = match model.layout().form() {
-        Some(form) => forms::docked(page, form),
-        None if is_trace => html! {
+    let drafts = forms::use_drafts(model);
+    let details = match (model.layout().form(), model.layout().panel()) {
+        (Some(form), _) => Some(forms::docked(page, form, &drafts)),
+        _ if model.trace().is_some() => Some(html! {
             <>
                 <div class="card-head"><h2>{"This call"}</h2></div>
                 <div class="card-body" tabindex="0">{ changes::facts(page) }</div>
             </>
-        },
-        None => tabs(page, above_checks),
+        }),
+        (None, Panel::Closed) => None,
+        (None, panel) => Some(tabs(page, panel, above_checks)),
     };
+    // The user has turned from the card, so an answer must not go there.
+    let onfocusin = model.focus().card().map(|_| page.on(Show::CloseCard.into()));
     html! {
-        <div class="side">
+        <>
             if model.compared().is_some() { <CostComparison ..page.clone() /> }
-            <section class="card details" aria-label="Details">{details}</section>
-            if !is_trace {
-                { calls::calls(page).unwrap_or_default() }
-                <envelopes::Envelopes ..page.clone() />
+            if let Some(details) = details {
+                <section class="card details" aria-label="Details" {onfocusin}>{details}{ outcome(page, Place::Dock) }</section>
             }
-        </div>
+        </>
     }
 }
 
-fn tabs(page: &Page, above_checks: Html) -> Html {
+fn tabs(page: &Page, open: Panel, above_checks: &Html) -> Html {
     let model = &page.model;
-    let tab = |&panel: &Panel| {
-        page.toggle(
-            "tab",
-            panel.label(),
-            model.layout().panel() == panel,
-            Show::Panel(panel).into(),
-        )
-    };
+    let tab = |(panel, label)| page.toggle("tab", label, open == panel, Show::Panel(panel).into());
     html! {
         <>
-            <div class="card-head"><div class="tabs">{ for Panel::VARIANTS.iter().map(tab) }</div></div>
+            <div class="card-head">
+                <div class="tabs">{ for TABS.map(tab) }</div>
+                { page.close_button("Close", Show::Panel(Panel::Closed).into()) }
+            </div>
             <div class="card-body" tabindex="0">
-                { widgets::refusal(model.world()) }
-                { match model.layout().panel() {
+                if !model.has_just_acted() { { widgets::refusal(model.world()) } }
+                { match open {
+                    Panel::Closed | Panel::Algorithm => Html::default(),
                     Panel::Why => why::why(page),
                     Panel::Changes => changes::changes(page),
+                    Panel::Traffic => html! { <>{ calls::calls(page).unwrap_or_default() }<envelopes::Envelopes ..page.clone() /></> },
                     Panel::Node => node::node(page),
-                    Panel::Checks => html! { <>{above_checks}{checks::checks(page)}</> },
+                    Panel::Checks => html! { <>{above_checks.clone()}{checks::checks(page)}</> },
                 } }
             </div>
         </>

@@ -1,12 +1,13 @@
 //! One machine: what can be done to it, and its memory beside its disk.
 
-use stopsign_app::model::{Change, Form, Show};
+use stopsign_app::model::{Change, Form, Message, Show};
 use stopsign_app::viewpoint::Panel;
-use stopsign_words::inspect::{Holding, journal, memory_and_disk};
+use stopsign_words::inspect::{Holding, journal, machine_fields, memory_and_disk};
 use stopsign_words::narrate::standing_label;
 use stopsign_world::action::{Action, CrashPlan, CrashPoint, Cut};
 use stopsign_world::host::Machine;
 use stopsign_world::selection::Selection;
+use stopsign_world::world::World;
 use yew::prelude::*;
 
 use crate::views::{Page, widgets};
@@ -45,7 +46,7 @@ fn details(page: &Page, machine: &Machine) -> Html {
     html! {
         <>
             <h3>{format!("{id} · {} ", standing_label(machine))}{ page.button("link", "Why?", Show::Panel(Panel::Why).into()) }</h3>
-            <div class="buttons" role="group" aria-label={format!("Act on {id}")}>{ actions(page, machine) }</div>
+            <div class="buttons" role="group" aria-label={format!("Act on {id}")}>{ buttons(page, actions(page.model.world(), machine).concat()) }</div>
             <table aria-label="Memory and disk">
                 <thead><tr><td></td><th scope="col">{"Memory"}</th><th scope="col">{"Disk"}</th></tr></thead>
                 <tbody>{ for memory_and_disk(world, id).into_iter().map(row) }</tbody>
@@ -58,34 +59,64 @@ fn details(page: &Page, machine: &Machine) -> Html {
     }
 }
 
-fn actions(page: &Page, machine: &Machine) -> Html {
-    let (world, at) = (page.model.world(), machine.id);
-    let act = |label: &str, action| page.button("small", label, Change::Act(action).into());
-    let arm =
-        |label, point| act(label, Action::ArmCrash(at, CrashPlan { point, in_handover: false }));
-    let wipe = html! { if !machine.is_wiped { { act("Wipe its disk", Action::Wipe(at)) } } };
-    if !machine.is_up {
-        return html! { <>{ act("Restart", Action::Restart(at)) }{wipe}</> };
-    }
-    if machine.is_paused {
-        return html! { <>{ act("Resume", Action::Resume(at)) }{ act("Crash", Action::Crash(at)) }{wipe}</> };
-    }
-    let ahead =
-        world.machines().filter(|other| other.configuration_id() > machine.configuration_id());
-    let source = ahead.rev().max_by_key(|other| other.configuration_id()).map(|other| other.id);
+/// For the machine's card.
+pub fn brief(page: &Page, machine: &Machine) -> Html {
+    let [usual, rare] = actions(page.model.world(), machine);
     html! {
         <>
-            { page.button("small", "Propose", Show::Form(Some(Form::Propose)).into()) }
-            { act("Campaign", Action::Campaign(at)) }
-            { act("Crash", Action::Crash(at)) }
-            { act("Pause it", Action::Pause(at)) }
-            { act("Isolate", Action::Cut(Cut::Isolate(at))) }
-            { act("Hand over", Action::Handover { at, from: None }) }
-            if let Some(from) = source { { act(&format!("Hand over from {from}"), Action::Handover { at, from: Some(from) }) } }
-            { arm("Crash before sync", CrashPoint::BeforeSync) }
-            { arm("Crash before send", CrashPoint::BeforeSend) }
-            { act("Trim", Action::Trim(at)) }
-            {wipe}
+            { widgets::fields(machine_fields(machine)) }
+            <div class="buttons">{ buttons(page, usual) }</div>
+            if !rare.is_empty() {
+                <details><summary>{"More actions"}</summary><div class="buttons">{ buttons(page, rare) }</div></details>
+            }
         </>
     }
+}
+
+/// By key, so that no button turns into another under the focus.
+fn buttons(page: &Page, actions: Vec<(String, Message)>) -> Html {
+    let button = |(label, message): (String, Message)| {
+        html! { <button key={label.clone()} type="button" class="small" onclick={page.on(message)}>{label.clone()}</button> }
+    };
+    actions.into_iter().map(button).collect()
+}
+
+/// The usual ones and the rare ones, each with its label.
+fn actions(world: &World, machine: &Machine) -> [Vec<(String, Message)>; 2] {
+    let at = machine.id;
+    let act = |label: &str, action| (label.to_owned(), Change::Act(action).into());
+    let arm =
+        |label, point| act(label, Action::ArmCrash(at, CrashPlan { point, in_handover: false }));
+    let (mut usual, mut rare) = (Vec::new(), Vec::new());
+    if !machine.is_up {
+        usual.push(act("Restart", Action::Restart(at)));
+    } else if machine.is_paused {
+        usual.extend([act("Resume", Action::Resume(at)), act("Crash", Action::Crash(at))]);
+    } else {
+        usual.extend([
+            ("Propose".into(), Show::Form(Some(Form::Propose)).into()),
+            act("Campaign", Action::Campaign(at)),
+            act("Crash", Action::Crash(at)),
+            act("Pause it", Action::Pause(at)),
+        ]);
+        let ahead =
+            world.machines().filter(|other| other.configuration_id() > machine.configuration_id());
+        let source = ahead.rev().max_by_key(|other| other.configuration_id()).map(|other| other.id);
+        let handovers = if world.setup().manual_handover { &mut usual } else { &mut rare };
+        handovers.push(act("Hand over", Action::Handover { at, from: None }));
+        handovers.extend(source.map(|from| {
+            act(&format!("Hand over from {from}"), Action::Handover { at, from: Some(from) })
+        }));
+        rare.extend([
+            arm("Crash before sync", CrashPoint::BeforeSync),
+            arm("Crash before send", CrashPoint::BeforeSend),
+            act("Trim", Action::Trim(at)),
+        ]);
+    }
+    usual.push(match world.network().cuts().contains(&Cut::Isolate(at)) {
+        true => act("Reconnect", Action::Unblock(Cut::Isolate(at))),
+        false => act("Isolate", Action::Cut(Cut::Isolate(at))),
+    });
+    rare.extend((!machine.is_wiped).then(|| act("Wipe its disk", Action::Wipe(at))));
+    [usual, rare]
 }

@@ -17,7 +17,7 @@ use super::host::{Announcer, Host};
 use super::phase::{Phase, Trouble};
 use super::settings::{Controls, Settings};
 use super::view::{self, Workbench};
-use crate::browser::{focus, keys, rescue::Lifeline, timer};
+use crate::browser::{focus, keys, presses, rescue::Lifeline, sight, timer};
 use crate::views::Page;
 
 #[derive(Properties)]
@@ -50,10 +50,12 @@ pub struct Player {
     is_in_sight: bool,
     next: Option<Timeout>,
     announcer: Announcer,
-    had_focus: bool,
+    focus: focus::Trail,
+    /// The part of the player that answers the latest message.
+    answer: Option<&'static str>,
     /// Finding this out reads the whole scenario, so it is not left to each step.
     is_narrated: bool,
-    _keys: Vec<EventListener>,
+    _listeners: Vec<EventListener>,
 }
 
 impl Component for Player {
@@ -71,17 +73,26 @@ impl Component for Player {
             is_in_sight: false,
             next: None,
             announcer: Announcer::default(),
-            had_focus: false,
+            focus: focus::Trail::default(),
+            answer: None,
             is_narrated: false,
-            _keys: keys::confine(root, send.clone()),
+            _listeners: keys::confine(root, send.clone())
+                .into_iter()
+                .chain(presses::guard(root))
+                .collect(),
             send,
         }
     }
 
     fn update(&mut self, context: &Context<Self>, signal: Signal) -> bool {
-        self.had_focus = focus::is_within(&context.props().root);
+        self.focus = focus::Trail::within(&context.props().root);
         match signal {
-            Signal::Model(message) => self.take(message),
+            Signal::Model(message) => {
+                self.take(message.clone());
+                let answer = sight::answer_to(&message, &self.lifeline.model());
+                self.answer =
+                    answer.filter(|_| self.settings.controls == Controls::Full).or(self.answer);
+            }
             Signal::Open(Ok(work), step) => {
                 self.phase = Phase::Loading(step);
                 self.apply(Load::Work(work).into());
@@ -128,8 +139,9 @@ impl Component for Player {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        if std::mem::take(&mut self.had_focus) {
-            focus::regain(&context.props().root);
+        std::mem::take(&mut self.focus).regain();
+        if let Some(answer) = self.answer.take() {
+            sight::reveal(&context.props().root, answer);
         }
         self.announcer.announce(&context.props().host, &self.phase, &self.lifeline.model());
     }
@@ -145,6 +157,10 @@ impl Player {
             (Controls::None, _) | (_, Message::Show(Show::TogglePresenting)) => {}
             _ if !matches!(self.phase, Phase::Showing) => {}
             (Controls::Playback, Message::Move(Move::TogglePlay)) => self.toggle_play(),
+            (Controls::Playback, &Message::Show(Show::Pick(selection))) => {
+                self.apply(Show::Selection(selection).into())
+            }
+            (Controls::Playback, _) if message.acts() => {}
             // Going on from the end would let time pass beyond what the author wrote.
             (Controls::Playback, Message::Move(Move::Forward)) if is_at_end => {}
             (Controls::Playback, Message::Move(Move::Advance { .. }))
@@ -168,7 +184,8 @@ impl Player {
     }
 
     fn apply(&mut self, message: Message) {
-        let (keeps_timer, is_cancel) =
+        let was_playing = self.lifeline.model().playback().is_playing();
+        let (only_looks, is_cancel) =
             (message.only_looks(), matches!(message, Message::Load(Load::CancelJob)));
         let model = self.lifeline.update(message);
         if let (&Phase::Loading(step), None) = (&self.phase, model.job()) {
@@ -180,7 +197,7 @@ impl Player {
                 _ => self.start(step.or(self.settings.step)),
             }
         }
-        if !keeps_timer {
+        if !only_looks || was_playing != model.playback().is_playing() {
             self.schedule();
         }
     }

@@ -10,4 +10,4 @@ mod view;
 
 pub use handle::Mounted;
 pub use host::Host;
-pub use view::workbench;
+pub use view::WORKBENCH;

@@ -13,8 +13,14 @@ use super::settings::{Controls, Settings};
 use crate::panels;
 use crate::views::{Cluster, Page, Sequence, Slots, headline, lesson, stage, transport, widgets};
 
-/// Draws the full controls. The lean build has none.
-pub type Workbench = fn(&Page) -> Html;
+/// The full controls. The lean build has none.
+#[derive(Clone, Copy)]
+pub struct Workbench {
+    cards: stage::Cards,
+    controls: fn(&Page) -> Html,
+}
+
+pub const WORKBENCH: Workbench = Workbench { cards: panels::card::CARDS, controls };
 
 pub(super) fn player(
     page: &Page,
@@ -56,16 +62,29 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
     };
     let views = if settings.views.is_empty() { usual } else { &settings.views };
     let workbench = workbench.filter(|_| settings.controls == Controls::Full);
-    let picture = |view: &Picture| match view {
-        Picture::Cluster => html! { <Cluster key="cluster" ..page.clone() /> },
-        Picture::Slots => html! { <Slots key="slots" ..page.clone() /> },
-        Picture::Sequence => html! { <Sequence key="sequence" ..page.clone() /> },
+    let cards = workbench.map(|workbench| workbench.cards);
+    let plain: fn(&Page) -> Html = |page| html! { <Cluster page={page.clone()} /> };
+    let cluster = cards.map_or(plain, |cards| cards.cluster);
+    let picture = |view: &Picture| {
+        let sequence = || html! { <Sequence ..page.clone() /> };
+        let picture = match (view, cards) {
+            (Picture::Cluster, _) => cluster(page),
+            (Picture::Slots, _) => html! { <Slots ..page.clone() /> },
+            (Picture::Sequence, Some(cards)) if !views.contains(&Picture::Cluster) => {
+                (cards.over)(page, sequence())
+            }
+            (Picture::Sequence, _) => sequence(),
+        };
+        html! { <div key={view.to_string()}>{picture}</div> }
     };
     // Room for all who will join, so that the page below does not jump.
     let machines = history.end().machines().len();
     let class =
         classes!("pictures", (machines > stopsign_pictures::picture::CROWD).then_some("crowded"));
-    let lesson = || lesson::lesson(page, None).unwrap_or_default();
+    let lesson = || {
+        let parts = [lesson::navigation(page, None), lesson::task(page)];
+        html! { <>{ for parts.map(Option::unwrap_or_default) }</> }
+    };
     let has_controls = settings.controls != Controls::None;
     let only_plays = has_controls && workbench.is_none();
     html! {
@@ -73,11 +92,11 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
             if let Some(problem) = model.failure() { { widgets::problem(problem, &history.text()) } }
             { headline::headline(page) }
             if let Some(other) = model.compared() {
-                { stage::comparison(page, other) }
+                { stage::comparison(page, other, cluster) }
             } else {
                 <div {class} ~style={format!("--machines: {machines}")}>{ for views.iter().map(picture) }</div>
             }
-            if let Some(draw) = workbench { { lesson() }{ draw(page) } }
+            if let Some(workbench) = workbench { { lesson() }{ (workbench.controls)(page) } }
             <div class="foot" part="controls">
                 if only_plays { { playback(page) } }
                 { verdicts(page) }
@@ -139,12 +158,12 @@ fn open_in_app(page: &Page, app: &str, top: Picture) -> Html {
     }
 }
 
-pub fn workbench(page: &Page) -> Html {
+fn controls(page: &Page) -> Html {
     html! {
         <div class="workbench">
             { stage::actions(page) }
+            <div class="side"><panels::Side page={page.clone()} /></div>
             { transport::transport(page) }
-            { panels::side(page, Html::default()) }
         </div>
     }
 }

@@ -20,11 +20,27 @@ struct Drawn {
     scene: ClusterScene,
     size: Size,
     shape: Option<Rc<Shape>>,
-    positions: Positions,
+    positions: Rc<Positions>,
+}
+
+/// Draws what lies over the picture, given where things are in it.
+pub type Overlay = fn(&Page, &Rc<Positions>) -> Html;
+
+#[derive(Properties)]
+pub struct ClusterProps {
+    pub page: Page,
+    #[prop_or_default]
+    pub overlay: Option<Overlay>,
+}
+
+impl PartialEq for ClusterProps {
+    fn eq(&self, other: &Self) -> bool {
+        self.page == other.page
+    }
 }
 
 #[function_component]
-pub fn Cluster(page: &Page) -> Html {
+pub fn Cluster(ClusterProps { page, overlay }: &ClusterProps) -> Html {
     let (model, frame) = (&page.model, use_node_ref());
     let size = use_size(&frame);
     let drawn = use_mut_ref(Drawn::default);
@@ -42,8 +58,14 @@ pub fn Cluster(page: &Page) -> Html {
             && !prefers_stillness();
         let motion = moves.then_some(Motion { from: &drawn.positions, millis: millis as u32 });
         let (shape, positions) = draw_cluster(&scene, size, motion);
-        *drawn = Drawn { step, scene, size, shape: Some(Rc::new(shape)), positions };
+        *drawn =
+            Drawn { step, scene, size, shape: Some(Rc::new(shape)), positions: positions.into() };
     }
     drawn.step = step;
-    html! { <div class="frame" ref={frame}>{ widgets::picture(page, drawn.shape.clone()) }</div> }
+    html! {
+        <>
+            <div class="frame" ref={frame}>{ widgets::picture(page, drawn.shape.clone()) }</div>
+            if let Some(overlay) = overlay { { overlay(page, &drawn.positions) } }
+        </>
+    }
 }

@@ -11,34 +11,54 @@ use yew::prelude::*;
 use super::{Page, problem, widgets};
 use crate::library::index_of_lesson;
 
-pub fn header(page: &Page) -> Html {
-    let model = &page.model;
-    let form = |label, form| page.form_toggle("", label, form);
+/// In a lesson's layout it has only the ways out, and a verdict that is bad news.
+#[function_component]
+pub fn Header(page: &Page) -> Html {
+    let (model, layout) = (&page.model, page.model.layout());
+    // On a narrow screen the entries are behind one button.
+    let is_menu_open = use_state(|| false);
+    let set_menu = |is_open| {
+        let menu = is_menu_open.setter();
+        move |_| menu.set(is_open)
+    };
+    let entry = |label, form| page.form_toggle("bare", label, form);
     let number = model.study().and_then(|study| index_of_lesson(study.slug()?));
     let title =
         number.map(|index| format!("Lesson {} · ", index + 1)).unwrap_or_default() + &model.title();
+    let explore = if layout.is_exploring() { "Lesson view" } else { "Explore freely" };
     html! {
-        <header>
-            <h1><span class="logo"></span>{"Stopsign"}</h1>
-            <nav aria-label="Scenarios">
-                { form("Lessons", Form::Lessons) }
-                { form("Open", Form::Open) }
-                { form("New cluster", Form::NewCluster) }
-                if model.trace().is_none() { { form("Break a rule", Form::Rules) } }
+        <header class={is_menu_open.then_some("menu-open")}>
+            <h1><span class="logo"></span><span class="name">{"Stopsign"}</span></h1>
+            <button type="button" class="menu" aria-expanded={is_menu_open.to_string()} onclick={set_menu(!*is_menu_open)}>{"Menu"}</button>
+            <nav aria-label="Scenarios" onclick={set_menu(false)}>
+                { entry("Lessons", Form::Lessons) }
+                if !model.is_guided() {
+                    { entry("Open", Form::Open) }
+                    { entry("New cluster", Form::NewCluster) }
+                    if model.trace().is_none() { { entry("Break a rule", Form::Rules) } }
+                }
             </nav>
-            <p class="title">{title}</p>
-            if let Some(trace) = model.trace() {
-                { trace_verdict(page, trace.verdict()) }
-                { form("Export a picture", Form::Export) }
-                { page.button("", "Close the trace", Load::CloseTrace.into()) }
-            } else {
-                { widgets::older_format(model.world()) }
-                { rules_off(page) }
-                { problem::badge(page).unwrap_or_else(|| checks(page)) }
-                { form("Share", Form::Share) }
-            }
-            { page.toggle("present", "Present", model.layout().is_presenting(), Show::TogglePresenting.into()) }
-            <button type="button" aria-label="Help and keys" onclick={page.on(Show::Form(Some(Form::Help)).into())}>{"?"}</button>
+            <p class="title" title={title.clone()}>{title.clone()}</p>
+            <div class="badges">
+                if let Some(trace) = model.trace() {
+                    { trace_verdict(page, trace.verdict()) }
+                } else {
+                    { widgets::older_format(model.world()).unwrap_or_default() }
+                    { rules_off(page) }
+                    { problem::badge(page).unwrap_or_else(|| checks(page)) }
+                }
+            </div>
+            <div class="tools" onclick={set_menu(false)}>
+                if model.study().is_some() { { page.button("explore", explore, Show::ToggleExploring.into()) } }
+                if model.trace().is_some() {
+                    { page.form_toggle("", "Export a picture", Form::Export) }
+                    { page.button("", "Close the trace", Load::CloseTrace.into()) }
+                } else {
+                    { page.form_toggle("", "Share", Form::Share) }
+                }
+                { page.toggle("present", "Present", layout.is_presenting(), Show::TogglePresenting.into()) }
+                <button type="button" aria-label="Help and keys" onclick={page.on(Show::Form(Some(Form::Help)).into())}>{"?"}</button>
+            </div>
         </header>
     }
 }
@@ -71,6 +91,7 @@ fn checks(page: &Page) -> Html {
     let undecided = listed(observer.inconclusive().map(|(check, _)| check));
     let (class, label) = match observer.violations() {
         [] if !undecided.is_empty() => ("bare alarm", format!("? {undecided} inconclusive")),
+        [] if page.model.is_guided() => return Html::default(),
         [] => ("bare holds", format!("✓ All {} checks hold", Check::VARIANTS.len())),
         [first, _, _, rest @ ..] => {
             ("bare alarm", format!("✗ {} and {} more violated", first.check(), rest.len() + 2))

@@ -1,11 +1,12 @@
 //! The sentence for the step, under the narration or a notice.
 
-use stopsign_app::model::{Load, Notify, Study};
+use stopsign_app::model::{Load, Place, Study};
 use stopsign_words::lesson::Term;
+use stopsign_words::narrate::describe_chaos;
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 
-use super::{Page, problem, widgets};
+use super::{Page, outcome, problem, widgets};
 use crate::library::GLOSSARY;
 
 /// Of the job in hand.
@@ -30,41 +31,44 @@ fn with_terms(text: &str) -> Html {
     GLOSSARY.annotate(&harmless(text)).into_iter().map(piece).collect()
 }
 
-/// The page's, with what is wrong with the text above it.
+/// The page's, with what is wrong with the text above it. A lesson's sentence stands alone there,
+/// unless the reader can move from step to step.
 pub fn headline_and_problem(page: &Page) -> Html {
-    headline_under(page, problem::banner(page).unwrap_or_default())
+    headline_under(page, problem::banner(page).unwrap_or_default(), page.model.needs_controls())
 }
 
 pub fn headline(page: &Page) -> Html {
-    headline_under(page, Html::default())
+    headline_under(page, Html::default(), true)
 }
 
-fn headline_under(page: &Page, banner: Html) -> Html {
+fn headline_under(page: &Page, banner: Html, tells_of_steps: bool) -> Html {
     let model = &page.model;
     let narration = model.shown_history().narration(model.step());
     let beat = model
         .study()
         .filter(|study| model.is_on_lesson() || (study.is_challenge() && model.is_attempt()))
-        .map(|study| study.current());
-    let (taught, is_teaching) = (beat.map(|beat| &*beat.text), beat.is_some());
+        .map(|study| &*study.current().text);
+    let taught = beat.or(narration.filter(|_| model.playback().is_touring()));
     let narration = narration.filter(|_| model.study().is_none());
-    // Announcing every step of a fast run would drown a screen reader.
-    let live = if model.playback().is_playing() && model.playback().speed() > 1.0 {
-        "off"
-    } else {
-        "polite"
-    };
-    let aside = match (model.notice(), progress(page)) {
-        (_, Some(progress)) => progress,
-        (Some(notice), _) => html! {
-            <p class="notice" role="alert"><span>{notice.to_string()}</span>{ page.button("small", "Dismiss", Notify::Dismiss.into()) }</p>
-        },
+    // Announcing every step of a run that plays would drown a screen reader.
+    let live = if model.playback().is_playing() && taught.is_none() { "off" } else { "polite" };
+    let step_live =
+        if model.is_attempt() && !model.playback().is_playing() { "polite" } else { "off" };
+    let aside = match (
+        progress(page).or_else(|| outcome::notice(page, Place::Headline)),
+        model.chaos(),
+    ) {
+        (Some(news), _) => news,
+        _ if !tells_of_steps => Html::default(),
         // The step's own sentence can give the answer away.
-        _ if is_teaching && model.study().is_some_and(Study::awaits_answer) => {
+        _ if beat.is_some() && model.study().is_some_and(Study::awaits_answer) => {
             html! { <p class="narration"></p> }
         }
-        _ if is_teaching => {
-            html! { <p class="narration" aria-live="off">{widgets::sentence(&model.sentence())}</p> }
+        _ if taught.is_some() => {
+            html! { <p class="narration step" aria-live={step_live}>{widgets::sentence(&model.sentence())}</p> }
+        }
+        (_, Some(mix)) => {
+            html! { <p class="narration chaos">{narration.map(with_terms)}{" "}<span>{describe_chaos(mix)}</span></p> }
         }
         _ => html! { <p class="narration">{narration.map(with_terms)}</p> },
     };

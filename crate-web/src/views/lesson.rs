@@ -1,4 +1,4 @@
-//! The lesson's card: where the student is, the answers to a question, and a challenge's goals.
+//! Where the student is in a lesson, and what the beat asks: answers to pick from, or goals.
 
 use stopsign_app::model::{LessonMove, Message, Study};
 use stopsign_words::lesson::{Answer, BeatKind, Challenge};
@@ -9,6 +9,8 @@ use super::{Page, widgets};
 use crate::browser::{address, measure::prefers_stillness};
 use crate::library::{LESSONS, index_of_lesson, title_of};
 
+const MOST_DOTS: usize = 20;
+
 /// The link to the lesson after this one.
 pub fn next_in_course(page: &Page) -> Option<Html> {
     let study = page.model.study()?;
@@ -18,7 +20,7 @@ pub fn next_in_course(page: &Page) -> Option<Html> {
     })
 }
 
-pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
+pub fn navigation(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
     let (model, study) = (&page.model, page.model.study()?);
     let go = |step| Message::Lesson(step);
     let (beats, is_unanswered) = (study.beats().len(), study.awaits_answer());
@@ -27,7 +29,7 @@ pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
             page.button("primary", "Return to the lesson", go(LessonMove::GoTo(study.beat())))
         }
         _ if is_unanswered || !study.is_last_beat() => html! {
-            <button type="button" class={if is_unanswered { "" } else { "primary" }}
+            <button type="button" class={if is_unanswered { "forward" } else { "primary forward" }} data-repeats=""
                 onclick={page.send.reform(move |_| go(LessonMove::Next { instantly: prefers_stillness() }))}>
                 { if is_unanswered { "Reveal" } else { "Next" } }
             </button>
@@ -36,29 +38,47 @@ pub fn lesson(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
         // Still a button, which keeps the focus that Next had.
         None => html! { <button type="button" aria-disabled="true">{"The end"}</button> },
     };
+    // For the pointer. The keys go from sentence to sentence already.
+    let dot = |beat: usize| {
+        let class = classes!(
+            (beat < study.beat()).then_some("past"),
+            (beat == study.beat()).then_some("here")
+        );
+        html! { <button type="button" {class} tabindex="-1" aria-label={format!("Sentence {}", beat + 1)} onclick={page.on(go(LessonMove::GoTo(beat)))}></button> }
+    };
     Some(html! {
-        <section class="card lesson" aria-label="Lesson">
-            <div class="card-head">
-                <button type="button" aria-disabled={(study.beat() == 0).then_some("true")} onclick={page.on(go(LessonMove::Previous))}>{"Previous"}</button>
-                <label class="place">{format!("{} of {beats}", study.beat() + 1)}<progress max={beats.to_string()} value={(study.beat() + 1).to_string()} /></label>
-                {onward}
+        <section class="lesson" aria-label="Lesson">
+            <button type="button" class="back" data-repeats="" aria-disabled={(study.beat() == 0).then_some("true")} onclick={page.on(go(LessonMove::Previous))}>{"Previous"}</button>
+            <div class="place">
+                <div class="dots">{ for (0..beats).filter(|_| beats <= MOST_DOTS).map(dot) }</div>
+                <span>{format!("{} of {beats}", study.beat() + 1)}</span>
             </div>
-            { match &study.current().kind {
-                BeatKind::Say => Html::default(),
-                BeatKind::Ask(answers) => question(page, study, answers),
-                BeatKind::Challenge(_) if !model.is_on_lesson() && !model.is_attempt() => html! {
-                    <div class="card-body" aria-live="polite">
-                        <h2>{"Not your attempt"}</h2>
-                        { widgets::hint("Only your own actions from the start of the challenge count. This run comes from the solution, from a search or from an earlier step.") }
-                        <div class="buttons">
-                            { page.button("small", "Start again", go(LessonMove::GoTo(study.beat()))) }
-                            { page.button("small", "Show a solution", go(LessonMove::ShowSolution)) }
-                        </div>
-                    </div>
-                },
-                BeatKind::Challenge(challenge) => goals(page, study, challenge),
-            } }
+            {onward}
         </section>
+    })
+}
+
+/// What the beat asks of the student, if anything.
+pub fn task(page: &Page) -> Option<Html> {
+    let (model, study) = (&page.model, page.model.study()?);
+    let button = |label, step| page.button("small", label, Message::Lesson(step));
+    let contents = match &study.current().kind {
+        BeatKind::Say => return None,
+        BeatKind::Ask(answers) => question(page, study, answers),
+        BeatKind::Challenge(_) if !model.is_on_lesson() && !model.is_attempt() => html! {
+            <>
+                <h2>{"Not your attempt"}</h2>
+                { widgets::hint("Only your own actions from the start of the challenge count. This run comes from the solution, from a search or from an earlier step.") }
+                <div class="buttons">
+                    { button("Start again", LessonMove::GoTo(study.beat())) }
+                    { button("Show a solution", LessonMove::ShowSolution) }
+                </div>
+            </>
+        },
+        BeatKind::Challenge(challenge) => goals(page, study, challenge),
+    };
+    Some(html! {
+        <section class="card task" aria-label="Task"><div class="card-body" aria-live="polite">{contents}</div></section>
     })
 }
 
@@ -76,10 +96,10 @@ fn question(page: &Page, study: &Study, answers: &[Answer]) -> Html {
         }
     };
     html! {
-        <div class="card-body" aria-live="polite">
+        <>
             <h2>{"Predict first"}</h2>
             <ul class="answers">{ for answers.iter().enumerate().map(answer) }</ul>
-        </div>
+        </>
     }
 }
 
@@ -97,15 +117,15 @@ fn goals(page: &Page, study: &Study, challenge: &Challenge) -> Html {
     };
     let button = |label, step| page.button("small", label, Message::Lesson(step));
     html! {
-        <div class="card-body" aria-live="polite">
-            <h2>{heading}</h2>
-            <ul aria-label="Goals">{ for goals.into_iter().map(goal) }</ul>
-            { study.bookmark().hint.and_then(|hint| challenge.hints.get(hint)).map(|hint| widgets::hint(&harmless(hint))) }
+        <>
+            <h2 class={page.model.is_solved().then_some("holds")}>{heading}</h2>
+            <ul class="goals" aria-label="Goals">{ for goals.into_iter().map(goal) }</ul>
+            { study.bookmark().hint.and_then(|hint| challenge.hints.get(hint)).map(|hint| html! { <p class="clue">{harmless(hint)}</p> }).unwrap_or_default() }
             <div class="buttons">
                 if !challenge.hints.is_empty() { { button("Hint", LessonMove::Hint) } }
                 { button("Start again", LessonMove::GoTo(study.beat())) }
                 { button("Show a solution", LessonMove::ShowSolution) }
             </div>
-        </div>
+        </>
     }
 }

@@ -8,6 +8,7 @@ mod filters;
 pub mod header;
 pub mod headline;
 pub mod lesson;
+pub mod outcome;
 mod page;
 mod picture;
 mod problem;
@@ -20,7 +21,7 @@ pub mod transport;
 pub mod widgets;
 
 pub use algorithm::Algorithm;
-pub use cluster::Cluster;
+pub use cluster::{Cluster, Overlay};
 pub use page::Page;
 pub use sequence::Sequence;
 pub use slots::Slots;

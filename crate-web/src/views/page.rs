@@ -28,6 +28,11 @@ impl Page {
         html! { <button type="button" {class} onclick={self.on(message)}>{label.to_owned()}</button> }
     }
 
+    /// A cross, which `name` stands for.
+    pub fn close_button(&self, name: &'static str, message: Message) -> Html {
+        html! { <button type="button" class="close" aria-label={name} title={name} onclick={self.on(message)}></button> }
+    }
+
     pub fn form_toggle(&self, class: &'static str, label: &str, form: Form) -> Html {
         self.toggle(
             class,

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use stopsign_app::model::{Message, Show};
 use stopsign_pictures::shape::Shape;
+use stopsign_world::selection::Selection;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -28,10 +29,17 @@ pub fn Picture(PictureProps { shape, send }: &PictureProps) -> Html {
         }
     });
     // On the press, not the click: while playing, the picture can change in between.
-    let onmousedown = send.reform(|event: MouseEvent| {
-        let picked = event.target_unchecked_into::<Element>().closest("[data-pick]").ok().flatten();
-        Show::Selection(picked.and_then(|element| element.get_attribute("data-pick")?.parse().ok()))
-            .into()
-    });
-    html! { <div class="drawing" translate="no" ref={container} {onmousedown}></div> }
+    let onmousedown = send.reform(|event: MouseEvent| Show::Pick(picked_by(&event)).into());
+    // A right click has picked too, and the browser's menu would cover the card.
+    let oncontextmenu = |event: MouseEvent| {
+        if picked_by(&event).is_some() {
+            event.prevent_default();
+        }
+    };
+    html! { <div class="drawing" translate="no" ref={container} {onmousedown} {oncontextmenu}></div> }
+}
+
+fn picked_by(event: &MouseEvent) -> Option<Selection> {
+    let picked = event.target_unchecked_into::<Element>().closest("[data-pick]").ok()??;
+    picked.get_attribute("data-pick")?.parse().ok()
 }

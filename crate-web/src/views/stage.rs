@@ -3,64 +3,98 @@
 use std::rc::Rc;
 
 use stopsign_app::model::{Branching, Form, Message, Model, Show};
-use stopsign_app::viewpoint::{Compared, View};
+use stopsign_app::viewpoint::{Compared, Panel, View};
 use stopsign_pictures::picture::CROWD;
 use stopsign_world::check::Check;
 use stopsign_world::text::harmless;
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::cluster::Cluster;
 use super::editor::Editor;
 use super::slots::Slots;
 use super::{Page, filters, widgets};
 
-/// A crowd needs a tall ring and a tall grid. Where the window is wide enough, they stand side by side.
-fn is_side_by_side(model: &Model) -> bool {
-    let machines = model.shown().machines().len();
-    machines > CROWD && model.layout().view() == View::Cluster && model.compared().is_none()
+/// With more machines than this, a short window has no room for the grid under the cluster.
+const FEW: usize = 4;
+
+/// How to draw the pictures with the card of what is picked in them.
+#[derive(Clone, Copy)]
+pub struct Cards {
+    pub cluster: fn(&Page) -> Html,
+    /// Puts the card in a corner of another picture.
+    pub over: fn(&Page, Html) -> Html,
 }
 
 pub fn actions(page: &Page) -> Html {
+    let layout = page.model.layout();
+    let opener = |class: &'static str, label: &'static str, name: &'static str, form| {
+        let onclick = page.on(Show::Form(Some(form)).into());
+        html! { <button type="button" {class} aria-label={name} aria-pressed={(layout.form() == Some(form)).to_string()} {onclick}>{label}</button> }
+    };
+    let has_panel = layout.has_dock() && layout.form().is_none();
+    let panel = if has_panel { Panel::Closed } else { Panel::Why };
     html! {
-        <div class="buttons">
-            { page.form_toggle("small", "Propose a command", Form::Propose) }
-            { page.form_toggle("small danger", "Propose a stop sign", Form::StopSign) }
-            { page.form_toggle("small", "Client call", Form::Call) }
+        <div class="buttons actions">
+            { opener("small", "Propose", "Propose a command", Form::Propose) }
+            { opener("small danger", "Stop sign", "Propose a stop sign", Form::StopSign) }
+            { opener("small", "Call", "Client call", Form::Call) }
             { page.form_toggle("small", "Network", Form::Network) }
+            { page.toggle("small", "Details", has_panel, Show::Panel(panel).into()) }
         </div>
     }
 }
 
-pub fn stage(page: &Page) -> Html {
-    let model = &page.model;
+pub fn stage(page: &Page, cards: Cards) -> Html {
+    let (model, view) = (&page.model, page.model.layout().view());
     if let Some(other) = model.compared() {
-        return comparison(page, other);
+        return html! { <div class="stage">{ comparison(page, other, cards.cluster) }</div> };
     }
-    let tab = |label, view| {
-        page.toggle("tab", label, model.layout().view() == view, Show::View(view).into())
-    };
+    // Room for all who will join, so that the pictures do not jump.
+    let machines = model.shown_history().end().machines().len();
+    let class = classes!(
+        "panes",
+        (machines > FEW).then_some("many"),
+        (machines > CROWD).then_some("crowded"),
+    );
     html! {
-        <div class={classes!("stage", is_side_by_side(model).then_some("crowded"))}>
-            <section class="card scene" aria-label="Picture">
-                <div class="card-head">
-                    <div class="tabs">
-                        { tab("Cluster", View::Cluster) }
-                        { tab("Sequence", View::Sequence) }
-                        if model.trace().is_none() { { tab("Scenario", View::Scenario) } }
-                    </div>
-                    if model.trace().is_none() { { actions(page) } }
+        <div class="stage">
+            <div {class} ~style={format!("--machines: {machines}")}>
+                <section class={classes!("card", "scene", <&str>::from(view).to_owned() + "-scene")} aria-label="Picture">
+                    if model.needs_controls() || view != View::Cluster { { scene_head(page) } }
+                    { match view {
+                        View::Cluster => (cards.cluster)(page),
+                        View::Sequence => (cards.over)(page, filters::filtered_sequence(page)),
+                        View::Scenario => html! { <Editor ..page.clone() /> },
+                    } }
+                </section>
+                if view != View::Sequence {
+                    <section class="card grid" aria-label="Slots">
+                        <Slots ..page.clone() />
+                        { legend(model) }
+                    </section>
+                }
+            </div>
+        </div>
+    }
+}
+
+fn scene_head(page: &Page) -> Html {
+    let (model, shown) = (&page.model, page.model.layout().view());
+    let tab = |label, view| page.toggle("tab", label, shown == view, Show::View(view).into());
+    let is_run = model.trace().is_none();
+    html! {
+        <div class="card-head">
+            if !model.is_guided() || shown != View::Cluster {
+                <div class="tabs">
+                    { tab("Cluster", View::Cluster) }
+                    { tab("Sequence", View::Sequence) }
+                    if is_run { { tab("Scenario", View::Scenario) } }
                 </div>
-                { match model.layout().view() {
-                    View::Cluster => html! { <Cluster ..page.clone() /> },
-                    View::Sequence => filters::filtered_sequence(page),
-                    View::Scenario => html! { <Editor ..page.clone() /> },
-                } }
-            </section>
-            <section class="card" aria-label="Slots">
-                <div class="card-head"><h2>{"Slots"}</h2>{ legend(model) }</div>
-                <Slots ..page.clone() />
-            </section>
+            }
+            if is_run && shown == View::Cluster && !model.session().can_undo() {
+                <p class="hint invitation">{"Pick a node, an envelope or a link to act on it"}</p>
+            }
+            if is_run { { actions(page) } }
         </div>
     }
 }
@@ -78,23 +112,26 @@ fn legend(model: &Model) -> Html {
 }
 
 /// Two branches at the same step. The panels speak of the one that was last picked in.
-pub fn comparison(page: &Page, other: Compared) -> Html {
+pub fn comparison(page: &Page, other: Compared, cluster: fn(&Page) -> Html) -> Html {
     let model = &page.model;
     let parting = match model.parting_from(other.branch) {
         Some(step) => format!("These branches are the same through step {step}."),
         None => "These branches have different set-ups, so they share no step.".into(),
     };
-    let send = page.send.reform(|message| match message {
-        Message::Show(Show::Selection(selection)) => Branching::SelectInCompared(selection).into(),
-        message => message,
+    let own_send = page.send.clone();
+    let send = Callback::from(move |message| {
+        if let Message::Show(Show::Pick(selection)) = message {
+            own_send.emit(Branching::SelectInCompared(selection).into());
+        }
+        own_send.emit(message);
     });
-    let mut halves =
-        [half(page, true), half(&Page { model: Rc::new(model.other_half()), send }, false)];
+    let other_half = Page { model: Rc::new(model.other_half()), send };
+    let mut halves = [half(page, true, cluster), half(&other_half, false, cluster)];
     if other.is_on_left {
         halves.reverse();
     }
     html! {
-        <div class="stage comparison">
+        <div class="comparison">
             <Parting scrolls={model.layout().form() == Some(Form::Branches)}>
                 <span>{parting}</span>
                 { page.button("small", "Stop comparing", Branching::Compare(None).into()) }
@@ -104,7 +141,7 @@ pub fn comparison(page: &Page, other: Compared) -> Html {
     }
 }
 
-fn half(side: &Page, is_current: bool) -> Html {
+fn half(side: &Page, is_current: bool, cluster: fn(&Page) -> Html) -> Html {
     let model = &side.model;
     let name = harmless(&model.session().branch().name);
     let ended = if model.step() < model.timeline_step() { ", its last" } else { "" };
@@ -116,7 +153,7 @@ fn half(side: &Page, is_current: bool) -> Html {
                 <span class="hint">{format!("step {}{ended}", model.step())}</span>
             </div>
             <p class="caption">{widgets::sentence(&model.sentence())}</p>
-            <Cluster ..side.clone() />
+            { cluster(side) }
             <Slots ..side.clone() />
         </section>
     }

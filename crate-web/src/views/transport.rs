@@ -17,7 +17,12 @@ fn button(
     is_on: bool,
     message: Message,
 ) -> Html {
-    html! { <button type="button" {class} aria-disabled={(!is_on).then_some("true")} onclick={is_on.then(|| page.on(message))}>{label}</button> }
+    let repeats = (!matches!(message, Message::Move(Move::TogglePlay))).then_some("");
+    html! {
+        <button type="button" {class} title={label} data-repeats={repeats} aria-disabled={(!is_on).then_some("true")} onclick={is_on.then(|| page.on(message))}>
+            <span>{label}</span>
+        </button>
+    }
 }
 
 pub fn back_play_step(page: &Page, can_step: bool) -> Html {
@@ -46,8 +51,8 @@ pub fn transport(page: &Page) -> Html {
         .reform(|event: Event| Show::Speed(value_of(&event).parse().unwrap_or(1.0)).into());
     html! {
         <section class={classes!("card", "transport", has_plot(model).then_some("plotted"))} aria-label="Playback">
-            <div class="buttons">
-                { button(page, "", "Reset", model.timeline_step() > 0, Move::Seek(0).into()) }
+            <div class="buttons moves">
+                { button(page, "reset", "Reset", model.timeline_step() > 0, Move::Seek(0).into()) }
                 { back_play_step(page, model.can_step()) }
                 { select("Speed", speeds, Some(model.playback().speed().to_string()), set_speed) }
             </div>
@@ -57,11 +62,11 @@ pub fn transport(page: &Page) -> Html {
                 if !is_trace { <span>{clock(model.world().now()) + " s"}</span> }
             </p>
             if !is_trace {
-                <div class="buttons">
+                <div class="buttons history">
                     { form("Run until", Form::RunUntil) }
-                    { form(&format!("Branches · {}", session.branches().len()), Form::Branches) }
-                    { button(page, "small", "Undo", session.can_undo(), Change::Undo.into()) }
+                    if session.branches().len() > 1 { { form(&format!("Branches · {}", session.branches().len()), Form::Branches) } }
                     if session.can_redo() { { button(page, "small", "Redo", true, Change::Redo.into()) } }
+                    if session.can_undo() || session.can_redo() { { button(page, "small", "Undo", session.can_undo(), Change::Undo.into()) } }
                 </div>
             }
         </section>

@@ -88,6 +88,12 @@ impl<T> PartialEq for Same<T> {
     }
 }
 
+/// Names, each with its value under it.
+pub fn fields(fields: Vec<(&'static str, String)>) -> Html {
+    let field = |(name, value): (&'static str, String)| html! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+    html! { <dl class="fields">{ for fields.into_iter().map(field) }</dl> }
+}
+
 pub fn hint(text: &str) -> Html {
     html! { <p class="hint">{text.to_owned()}</p> }
 }

@@ -3,6 +3,7 @@
 mod abandoned;
 mod arrival;
 mod calls;
+mod chaos;
 mod conditions;
 mod elections;
 mod event;
@@ -16,6 +17,7 @@ mod sentence;
 mod teller;
 
 pub use abandoned::is_abandoned;
+pub use chaos::describe_chaos;
 pub use event::{describe_event, describe_step, describe_violation};
 pub use facts::{FactGroup, describe_facts};
 pub use format::describe_format;

@@ -3,7 +3,7 @@
 mod api;
 
 use js_sys::Function;
-use stopsign_web::player::{Host, Mounted, workbench};
+use stopsign_web::player::{Host, Mounted, WORKBENCH};
 use stopsign_web::{app, browser};
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 use web_sys::Element;
@@ -15,7 +15,7 @@ pub fn mount_page(root: Element) {
 
 #[wasm_bindgen(js_name = mountPlayer)]
 pub fn mount_player(root: Element, host: Host) -> Mounted {
-    Mounted::new(root, host, Some(workbench))
+    Mounted::new(root, host, Some(WORKBENCH))
 }
 
 #[wasm_bindgen]

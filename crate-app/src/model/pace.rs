@@ -1,0 +1,67 @@
+//! How long a step stays on show while playing.
+
+use stopsign_scenario::history::{History, Mark};
+use stopsign_words::lesson::Lesson;
+use stopsign_world::time::Step;
+
+const QUIET_MILLIS: u32 = 350;
+const ROUTINE_MILLIS: u32 = 700;
+const NOTABLE_MILLIS: u32 = 1600;
+/// The time that a tour gives to the steps under one sentence, before the last.
+const SENTENCE_MILLIS: u32 = 2600;
+/// The last is the one that the sentence is true of.
+const LAST_STEP_MILLIS: u32 = 1400;
+
+/// An envelope or a call on its usual way, which settles nothing.
+fn is_routine(history: &History, step: Step) -> bool {
+    let summary = history.summary(step);
+    let notable = [Mark::SentCommit, Mark::SealChanged, Mark::Loaded, Mark::Intervened];
+    let is_moment = || history.moments_after(step - 1).next().is_some_and(|(at, _)| at == step);
+    (summary.envelope().is_some() || summary.call().is_some())
+        && !notable.into_iter().any(|mark| summary.has(mark))
+        && !is_moment()
+}
+
+pub(super) fn usual_millis(history: &History, step: Step, shows_quiet: bool) -> u32 {
+    if history.summary(step).is_quiet() && !shows_quiet {
+        QUIET_MILLIS
+    } else if is_routine(history, step) {
+        ROUTINE_MILLIS
+    } else {
+        NOTABLE_MILLIS
+    }
+}
+
+/// A story played sentence by sentence. Of the routine steps it shows only promises and votes.
+pub(super) struct Tour {
+    /// Each step that is shown, in order, and for how long.
+    stops: Vec<(Step, u32)>,
+}
+
+impl Tour {
+    /// `None` for a run with no narration.
+    pub fn of(history: &History) -> Option<Self> {
+        let is_shown = |&step: &Step| {
+            let summary = history.summary(step);
+            let answers = summary.has(Mark::Promised) || summary.has(Mark::Voted);
+            answers || !(summary.is_quiet() || is_routine(history, step))
+        };
+        let mut stops = Vec::new();
+        for beat in Lesson::of(history).beats {
+            let shown = (beat.first_step + 1..beat.last_step).filter(is_shown);
+            let share = SENTENCE_MILLIS / shown.clone().count().max(1) as u32;
+            stops.extend(shown.map(|step| (step, share.clamp(200, NOTABLE_MILLIS))));
+            stops.push((beat.last_step, LAST_STEP_MILLIS));
+        }
+        (!stops.is_empty()).then_some(Self { stops })
+    }
+
+    pub fn stop_after(&self, step: Step) -> Option<Step> {
+        self.stops.iter().map(|&(stop, _)| stop).find(|&stop| stop > step)
+    }
+
+    pub fn millis_at(&self, step: Step) -> u32 {
+        let stop = self.stops.iter().find(|&&(stop, _)| stop == step);
+        stop.map_or(ROUTINE_MILLIS, |&(_, millis)| millis)
+    }
+}
