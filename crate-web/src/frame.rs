@@ -4,7 +4,7 @@ use yew::prelude::*;
 
 use crate::browser::files;
 use crate::panels::{self, card};
-use crate::views::{Page, header::Header, headline, lesson, stage, transport};
+use crate::views::{Algorithm, Page, header::Header, headline, lesson, stage, transport};
 
 pub fn frame(page: &Page) -> Html {
     let send = page.send.clone();
@@ -20,7 +20,9 @@ pub fn frame(page: &Page) -> Html {
     };
     let model = &page.model;
     let task = lesson::task(page);
-    let has_side = task.is_some() || panels::has_side(model);
+    // A sentence that asks nothing has the algorithm beside it, until the reader opens the dock.
+    let shows_algorithm = model.study().is_some() && task.is_none() && !panels::has_side(model);
+    let has_side = model.study().is_some() || panels::has_side(model);
     // Not left to `:has()`, which the browser would work out again on every change to the page.
     let class = classes!(
         "page",
@@ -37,6 +39,7 @@ pub fn frame(page: &Page) -> Html {
                 { stage::stage(page, card::CARDS) }
                 <div class="side">
                     { task.unwrap_or_default() }
+                    if shows_algorithm { <Algorithm ..page.clone() /> }
                     <panels::Side page={page.clone()} above_checks={html! { <panels::ShrinkRun ..page.clone() /> }} />
                 </div>
                 { lesson::navigation(page, lesson::next_in_course(page)).unwrap_or_default() }

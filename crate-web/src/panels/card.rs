@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stopsign_app::model::{Place, Show, next_to_pick};
 use stopsign_app::viewpoint::Panel;
 use stopsign_pictures::picture::{CardSpot, Positions};
-use stopsign_words::narrate::{call_label, standing_label};
+use stopsign_words::narrate::{call_label, kind_name, standing_label};
 use stopsign_world::selection::Selection;
 use web_sys::Element;
 use yew::prelude::*;
@@ -108,7 +108,12 @@ fn contents(page: &Page, picked: Selection) -> Option<(String, String, Html)> {
             let about = format!("{from} → {to} · {}", envelopes::arrival(envelope, world));
             let body = html! { <envelopes::Opened page={page.clone()} {id} /> };
             let link = Show::Pick(Some(Selection::link(from, to)));
-            (envelope.kind().to_string(), about, body, page.button("link", "Its link", link.into()))
+            (
+                kind_name(envelope.kind()).to_string(),
+                about,
+                body,
+                page.button("link", "Its link", link.into()),
+            )
         }
         Selection::Call(id) => {
             let about = format!("at {}", world.catalog().call(id).gateway);

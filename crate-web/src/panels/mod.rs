@@ -17,11 +17,12 @@ use yew::prelude::*;
 use crate::forms;
 use crate::views::costs::CostComparison;
 use crate::views::outcome::outcome;
-use crate::views::{Page, widgets};
+use crate::views::{Algorithm, Page, widgets};
 pub use shrink::ShrinkRun;
 
-const TABS: [(Panel, &str); 5] = [
+const TABS: [(Panel, &str); 6] = [
     (Panel::Why, "Why"),
+    (Panel::Algorithm, "Algorithm"),
     (Panel::Changes, "Changes"),
     (Panel::Traffic, "In flight"),
     (Panel::Node, "Node"),
@@ -80,7 +81,8 @@ fn tabs(page: &Page, open: Panel, above_checks: &Html) -> Html {
             <div class="card-body" tabindex="0">
                 if !model.has_just_acted() { { widgets::refusal(model.world()) } }
                 { match open {
-                    Panel::Closed | Panel::Algorithm => Html::default(),
+                    Panel::Closed => Html::default(),
+                    Panel::Algorithm => html! { <Algorithm ..page.clone() /> },
                     Panel::Why => why::why(page),
                     Panel::Changes => changes::changes(page),
                     Panel::Traffic => html! { <>{ calls::calls(page).unwrap_or_default() }<envelopes::Envelopes ..page.clone() /></> },

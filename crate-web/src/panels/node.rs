@@ -10,6 +10,7 @@ use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
 use yew::prelude::*;
 
+use crate::forms::fields::{input, on_submit};
 use crate::views::{Page, widgets};
 
 pub fn node(page: &Page) -> Html {
@@ -47,6 +48,7 @@ fn details(page: &Page, machine: &Machine) -> Html {
         <>
             <h3>{format!("{id} · {} ", standing_label(machine))}{ page.button("link", "Why?", Show::Panel(Panel::Why).into()) }</h3>
             <div class="buttons" role="group" aria-label={format!("Act on {id}")}>{ buttons(page, actions(page.model.world(), machine).concat()) }</div>
+            { given_round(page, machine) }
             <table aria-label="Memory and disk">
                 <thead><tr><td></td><th scope="col">{"Memory"}</th><th scope="col">{"Disk"}</th></tr></thead>
                 <tbody>{ for memory_and_disk(world, id).into_iter().map(row) }</tbody>
@@ -67,9 +69,23 @@ pub fn brief(page: &Page, machine: &Machine) -> Html {
             { widgets::fields(machine_fields(machine)) }
             <div class="buttons">{ buttons(page, usual) }</div>
             if !rare.is_empty() {
-                <details><summary>{"More actions"}</summary><div class="buttons">{ buttons(page, rare) }</div></details>
+                <details><summary>{"More actions"}</summary><div class="buttons">{ buttons(page, rare) }</div>{ given_round(page, machine) }</details>
             }
         </>
+    }
+}
+
+/// A campaign in a round of the user's choice.
+fn given_round(page: &Page, machine: &Machine) -> Html {
+    let at = machine.id;
+    let onsubmit = on_submit(page, move |fields| {
+        let round = fields.number("round")?.ok_or("Give the number of the round.")?;
+        Ok(Change::Act(Action::CampaignInRound(at, round)).into())
+    });
+    html! {
+        if machine.is_running() && machine.can_campaign() {
+            <form class="inline round" {onsubmit}>{ input("Round", "round", "number", "") }<button class="small">{"Campaign in it"}</button></form>
+        }
     }
 }
 
@@ -93,12 +109,11 @@ fn actions(world: &World, machine: &Machine) -> [Vec<(String, Message)>; 2] {
     } else if machine.is_paused {
         usual.extend([act("Resume", Action::Resume(at)), act("Crash", Action::Crash(at))]);
     } else {
-        usual.extend([
-            ("Propose".into(), Show::Form(Some(Form::Propose)).into()),
-            act("Campaign", Action::Campaign(at)),
-            act("Crash", Action::Crash(at)),
-            act("Pause it", Action::Pause(at)),
-        ]);
+        // The others are refused, which is worth seeing too.
+        let leading = if machine.can_campaign() { &mut usual } else { &mut rare };
+        leading.push(("Propose".into(), Show::Form(Some(Form::Propose)).into()));
+        leading.push(act("Campaign", Action::Campaign(at)));
+        usual.extend([act("Crash", Action::Crash(at)), act("Pause it", Action::Pause(at))]);
         let ahead =
             world.machines().filter(|other| other.configuration_id() > machine.configuration_id());
         let source = ahead.rev().max_by_key(|other| other.configuration_id()).map(|other| other.id);

@@ -25,7 +25,7 @@ pub fn machine_fields(machine: &Machine) -> Vec<(&'static str, String)> {
     let Some(state) = machine.state() else { return Vec::new() };
     vec![
         field("in", format!("C{}", machine.configuration_id())),
-        field("promised", ballot_text(machine.node().map(|node| node.promised))),
+        field("promised", ballot_text(machine.node().map(|node| node.highest_promise()))),
         field("applied", state.applied),
         field("seal", seal_text(machine.node())),
     ]
