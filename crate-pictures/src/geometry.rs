@@ -33,6 +33,19 @@ impl Point {
         point(-self.y, self.x)
     }
 
+    pub fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.y * other.y
+    }
+
+    pub fn nearest_on_segment(self, from: Self, to: Self) -> Self {
+        let along = to - from;
+        from.towards(to, ((self - from).dot(along) / along.dot(along).max(0.001)).within(0.0, 1.0))
+    }
+
+    pub fn distance_to_segment(self, from: Self, to: Self) -> f32 {
+        (self - self.nearest_on_segment(from, to)).length()
+    }
+
     pub fn towards(self, other: Self, share: f32) -> Self {
         self + (other - self) * share
     }
@@ -109,6 +122,28 @@ impl Area {
             * shared(apart.y, self.size.height, other.size.height)
     }
 
+    fn touches(self, other: Self) -> bool {
+        2.0 * (self.centre.x - other.centre.x).abs() < self.size.width + other.size.width - 0.1
+            && 2.0 * (self.centre.y - other.centre.y).abs()
+                < self.size.height + other.size.height - 0.1
+    }
+
+    pub fn nearest_to(self, at: Point) -> Point {
+        let (apart, x, y) = (at - self.centre, self.size.width / 2.0, self.size.height / 2.0);
+        self.centre + point(apart.x.within(-x, x), apart.y.within(-y, y))
+    }
+
+    pub fn distance_to(self, at: Point) -> f32 {
+        (self.nearest_to(at) - at).length()
+    }
+
+    pub fn is_crossed_by(self, from: Point, to: Point) -> bool {
+        let (along, across) = (to - from, (to - from).turned());
+        let depth = (across.x.abs() * self.size.width + across.y.abs() * self.size.height) / 2.0;
+        self.touches(Self::new(from.towards(to, 0.5), along.x.abs(), along.y.abs()))
+            && across.dot(self.centre - from).abs() < depth
+    }
+
     /// How far from the centre the edge is, going along `direction`.
     pub fn reach(self, direction: Point) -> f32 {
         let across = |extent: f32, part: f32| extent / 2.0 / part.abs().max(0.001);
@@ -117,6 +152,7 @@ impl Area {
 }
 
 /// The parts of a picture that are taken.
+#[derive(Clone)]
 pub(crate) struct Room {
     bounds: Size,
     taken: Vec<Area>,
@@ -140,20 +176,47 @@ impl Room {
         Area { centre: point(x, inside(centre.y, size.height, self.bounds.height)), size }
     }
 
-    /// The first of `centres` that is free, or else the least covered; and how much is covered.
-    /// Each is first nudged inside the picture.
-    pub fn find(&self, size: Size, centres: impl IntoIterator<Item = Point>) -> (Area, f32) {
-        let mut best = (Area { centre: Point::default(), size }, f32::MAX);
-        for centre in centres {
-            let area = self.inside(Area { centre, size });
-            let covered = self.taken.iter().map(|&other| area.overlap(other)).sum();
-            if covered < best.1 {
-                best = (area, covered);
-            }
-            if covered == 0.0 {
-                break;
+    /// Whether `area`, which has been nudged inside, fits there and covers nothing.
+    pub fn is_free(&self, area: Area) -> bool {
+        area.size.width + 4.0 <= self.bounds.width
+            && area.size.height + 4.0 <= self.bounds.height
+            && !self.taken.iter().any(|&other| area.touches(other))
+    }
+
+    /// Each of `centres` is first nudged inside the picture.
+    pub fn first_free(&self, size: Size, centres: &[Point]) -> Option<Area> {
+        let mut areas = centres.iter().map(|&centre| self.inside(Area { centre, size }));
+        areas.find(|&area| self.is_free(area))
+    }
+
+    /// The free spot that costs least, of those that line up with the middle or an edge of `near`,
+    /// or lie against something taken. `cost` gives `None` for a spot that will not do.
+    pub fn best_spot(
+        &self,
+        size: Size,
+        near: Area,
+        cost: &dyn Fn(Area) -> Option<f32>,
+    ) -> Option<Area> {
+        const REACH: f32 = 200.0;
+        let (mut across, mut down) = (vec![near.centre.x], vec![near.centre.y]);
+        let neighbours = self.taken.iter().filter(|other| other.distance_to(near.centre) < REACH);
+        for other in neighbours.chain([&near]) {
+            let (x, y) =
+                ((other.size.width + size.width) / 2.0, (other.size.height + size.height) / 2.0);
+            across.extend([other.centre.x - x, other.centre.x + x]);
+            down.extend([other.centre.y - y, other.centre.y + y]);
+        }
+        let mut best = (None, f32::MAX);
+        for &x in &across {
+            for &y in &down {
+                let area = self.inside(Area { centre: point(x, y), size });
+                if self.is_free(area)
+                    && let Some(cost) = cost(area).filter(|&cost| cost < best.1)
+                {
+                    best = (Some(area), cost);
+                }
             }
         }
-        best
+        best.0
     }
 }

@@ -10,8 +10,8 @@ use super::subject::{Subject, rows_left_out};
 use super::{Options, Picture};
 use crate::geometry::{Point, point, px};
 use crate::picture::{
-    CROWD, ClusterScene, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, Size,
-    SlotsLayout, SlotsScene, draw_cluster, draw_sequence, draw_slots,
+    ClusterScene, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, Size, SlotsLayout,
+    SlotsScene, cluster_height, draw_cluster, draw_sequence, draw_slots,
 };
 use crate::shape::{Canvas, Form};
 
@@ -66,9 +66,7 @@ impl Panel {
 
     pub fn height(&self, width: f32) -> f32 {
         match self {
-            Self::Cluster(scene) if scene.nodes.len() > CROWD => (width * 0.68).max(440.0).round(),
-            Self::Cluster(scene) if scene.nodes.len() <= 2 && width >= 560.0 => 220.0,
-            Self::Cluster(_) => (width * 0.36).max(320.0).round(),
+            Self::Cluster(scene) => cluster_height(width, scene.nodes.len()),
             Self::Slots(scene) => {
                 let legend = legend(scene, width).last().map_or(0.0, |(_, at)| at.y);
                 scene.height(SLOT_ROW_HEIGHT) + legend + LEGEND_LINE_HEIGHT / 2.0

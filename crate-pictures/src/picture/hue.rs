@@ -1,6 +1,7 @@
 //! The colour of a configuration.
 
 use stopsign_world::catalog::ConfigurationKey;
+use stopsign_world::host::{Machine, Standing};
 use stopsign_world::world::World;
 
 /// Colour means configuration: the first to start has the first hue, and so on round the palette.
@@ -28,4 +29,13 @@ impl Hue {
     pub fn class(self) -> &'static str {
         self.0.map_or("no-hue", |index| Self::CLASSES[index % Self::CLASSES.len()])
     }
+}
+
+/// The configuration that gives a machine its colour. A removed one keeps that which it last served.
+pub(super) fn served_by(machine: &Machine, world: &World) -> Option<ConfigurationKey> {
+    let state = machine.state()?;
+    let is_outside = matches!(machine.standing(), Standing::Joining | Standing::Removed);
+    let mut past = state.handovers.iter().take_while(|_| is_outside).map(|past| past.from);
+    let served = past.find(|&key| world.catalog().configuration(key).names(machine.id));
+    served.or(Some(state.configuration))
 }

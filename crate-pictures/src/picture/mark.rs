@@ -12,8 +12,7 @@ use crate::shape::Canvas;
 pub struct Mark(u32);
 
 impl Mark {
-    const CLASSES: [&str; 6] =
-        ["mark mark0", "mark mark1", "mark mark2", "mark mark3", "mark mark4", "mark mark5"];
+    const COLOURS: [&str; 6] = ["mark0", "mark1", "mark2", "mark3", "mark4", "mark5"];
 
     /// A proposed word always has one. A call, a no-op or a stop sign has one only where `slot` has
     /// votes for something else too. Up to six rivals for a slot all differ.
@@ -32,7 +31,7 @@ impl Mark {
 
     /// `taken` has a bit for each shape.
     fn first_free(entry: Entry, taken: u32) -> Self {
-        let count = Self::CLASSES.len() as u32;
+        let count = Self::COLOURS.len() as u32;
         let wanted = match entry {
             Entry::Value(word) => word.number() % count,
             Entry::Call(id) => id.0 % count,
@@ -43,15 +42,21 @@ impl Mark {
         Self(shapes.find(|shape| taken & 1 << shape == 0).unwrap_or(wanted))
     }
 
+    /// The CSS class that sets `color`.
+    pub(crate) fn colour(self) -> &'static str {
+        Self::COLOURS[self.0 as usize]
+    }
+
     /// One path, which stays within `radius` across and down from `centre`.
     pub(crate) fn draw(self, canvas: &mut Canvas, centre: Point, radius: f32) {
+        let class = format!("value-mark {}", self.colour());
         let corners: &[(f32, f32)] = match self.0 {
             0 => {
                 let (left, r) = (centre - point(radius, 0.0), (radius * 0.95) as i32);
                 let across = 2 * r;
                 let outline =
                     format_args!("M{left}a{r} {r} 0 0 0 {across} 0a{r} {r} 0 0 0-{across} 0Z");
-                return canvas.path(Self::CLASSES[0], outline);
+                return canvas.path(&class, outline);
             }
             1 => &[(0.0, -1.0), (1.0, 0.9), (-1.0, 0.9)],
             2 => &[(-0.8, -0.8), (0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)],
@@ -60,6 +65,6 @@ impl Mark {
             _ => &[(-0.9, -0.9), (0.9, -0.9), (-0.9, 0.9), (0.9, 0.9)],
         };
         let corners = corners.iter().map(|&(x, y)| centre + point(x, y) * radius);
-        canvas.polygon(Self::CLASSES[self.0 as usize], &Vec::from_iter(corners));
+        canvas.polygon(&class, &Vec::from_iter(corners));
     }
 }

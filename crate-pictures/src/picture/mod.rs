@@ -5,14 +5,8 @@
 //! Whatever can be picked carries its [`Selection`](stopsign_world::selection::Selection) in `data-pick`.
 
 mod cluster;
-mod cluster_scene;
-mod flights;
 mod hue;
-mod links;
 mod mark;
-mod motion;
-mod positions;
-mod ring;
 mod sequence;
 mod sequence_filter;
 mod sequence_marks;
@@ -22,15 +16,11 @@ mod slots;
 mod slots_scene;
 
 pub use crate::geometry::Size;
-pub use cluster::draw_cluster;
-pub use cluster_scene::{
-    Bubble, ClusterScene, Connection, DiskLook, Fate, Flight, LinkTrouble, NodeFigure, NodeLook,
+pub use cluster::{
+    CROWD, CardSpot, ClusterScene, Fate, Motion, NodeLook, Positions, cluster_height, draw_cluster,
 };
 pub use hue::Hue;
 pub use mark::Mark;
-pub use motion::Motion;
-pub use positions::{CardSpot, Positions};
-pub use ring::CROWD;
 pub use sequence::{SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, draw_sequence};
 pub use sequence_filter::{SequenceFilter, sequence_steps, update_sequence_steps};
 pub use sequence_row::{LaneLook, LaneState, RowSymbol, SequenceRow};

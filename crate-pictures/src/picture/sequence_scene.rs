@@ -14,7 +14,7 @@ use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
 use super::Hue;
-use super::cluster_scene::served_by;
+use super::hue::served_by;
 use super::sequence_row::{LaneLook, LaneState, SequenceRow, row_of};
 
 /// How far above the screen an arrow may start. From further up it would run along its receiver's

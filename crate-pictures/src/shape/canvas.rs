@@ -6,6 +6,7 @@ use stopsign_world::selection::Selection;
 
 use super::tree::{Form, Key, Shape};
 use crate::geometry::{Area, Point, Size, point, px};
+use crate::lettering::{Face, Font};
 
 /// The children of one shape, as they are being drawn.
 #[derive(Default)]
@@ -19,13 +20,31 @@ pub(crate) struct Canvas {
 impl Canvas {
     /// Makes what was drawn a whole picture.
     pub fn finish(self, size: Size, class: &str, description: String) -> Shape {
-        let form = Form::Picture { width: px(size.width), height: px(size.height), description };
+        self.finish_magnified(size, size, class, description)
+    }
+
+    /// The same, where what was drawn at `drawn` is to fill `size`.
+    pub fn finish_magnified(
+        self,
+        size: Size,
+        drawn: Size,
+        class: &str,
+        description: String,
+    ) -> Shape {
+        let (width, height, drawn) =
+            (px(size.width), px(size.height), [drawn.width, drawn.height].map(px));
+        let form = Form::Picture { width, height, drawn, description };
         Shape {
             key: Key::part("picture"),
             class: format!("picture {class}"),
             form,
             children: self.shapes,
         }
+    }
+
+    /// Puts the shapes of `layer`, which all have keys of their own, in front of these.
+    pub fn cover_with(&mut self, layer: Self) {
+        self.shapes.extend(layer.shapes);
     }
 
     /// Gives the next shape its key.
@@ -89,6 +108,18 @@ impl Canvas {
     /// Centred on `at` from top to bottom; the class says which end is there.
     pub fn text(&mut self, class: &str, at: Point, text: &str) {
         self.holding(class, Form::Label { x: px(at.x), y: px(at.y) }, text);
+    }
+
+    /// The same, in a font that the caller has measured.
+    pub fn write(&mut self, font: Font, class: &str, at: Point, text: &str) {
+        let face = match font.face {
+            Face::Plain => "",
+            Face::Strong => " heavy",
+            Face::Mono => " monospaced",
+        };
+        let form =
+            Form::Line { x: px(at.x), y: px(at.y + font.size * 0.35), font_size: px(font.size) };
+        self.holding([class, face].concat().trim_start(), form, text);
     }
 
     pub fn rect(&mut self, class: &str, area: Area, radius: f32) {

@@ -29,12 +29,12 @@ pub(super) fn attributes(shape: &Shape) -> Vec<Attribute<'_>> {
     let mut list = List(Vec::with_capacity(8));
     let class = &*shape.class;
     match shape.form {
-        Form::Picture { width, height, ref description } => list
+        Form::Picture { width, height, drawn: [across, down], ref description } => list
             .text("xmlns", "http://www.w3.org/2000/svg")
             .text("class", class)
             .number("width", width)
             .number("height", height)
-            .made("viewBox", format!("0 0 {width} {height}"))
+            .made("viewBox", format!("0 0 {across} {down}"))
             .text("role", "img")
             .text("aria-label", description),
         Form::Group { pick: Some(pick) } => {

@@ -43,6 +43,8 @@ pub(crate) enum Form {
     Picture {
         width: i32,
         height: i32,
+        /// The width and height in the units of its shapes.
+        drawn: [i32; 2],
         description: String,
     },
     Group {
@@ -67,6 +69,12 @@ pub(crate) enum Form {
         x: i32,
         y: i32,
     },
+    /// A line of type, with its baseline at `y`. Holds words and spans.
+    Line {
+        x: i32,
+        y: i32,
+        font_size: i32,
+    },
     /// Holds the words that describe its parent.
     Tooltip,
     Words(String),
@@ -82,12 +90,6 @@ pub(crate) enum Form {
     Shifted {
         x: i32,
         y: i32,
-    },
-    /// A line of a paragraph, with its baseline at `y`. Holds words and spans.
-    Line {
-        x: i32,
-        y: i32,
-        font_size: i32,
     },
     Span,
 }

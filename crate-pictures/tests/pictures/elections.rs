@@ -11,8 +11,9 @@ const CUT_GATEWAY: &str = "campaign 1\nsettle\npropose 1 x\nsettle\npartition 1 
 fn a_voter_that_asks_says_so() {
     let history = History::of(CUT_GATEWAY).unwrap();
     let nodes = ClusterScene::of(history.end(), None, false).nodes;
-    let notes: Vec<_> = nodes.iter().map(|node| node.notes.join(", ")).collect();
-    assert_eq!(notes, ["ballot 1.1", "promised 1.1", "asks to campaign"]);
+    let asks: Vec<_> =
+        nodes.iter().map(|node| node.description().contains("asks to campaign")).collect();
+    assert_eq!(asks, [false, false, true]);
 }
 
 #[test]

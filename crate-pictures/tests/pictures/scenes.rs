@@ -33,7 +33,10 @@ fn a_node_that_slept_through_two_handovers_names_the_one_that_removed_it() {
 fn a_label_with_no_room_shrinks_to_its_kind_whatever_it_says() {
     let history = record(&format!("{ELECTED}propose 1 x"));
     let mut scene = ClusterScene::of(history.end(), None, false);
-    scene.flights.iter_mut().for_each(|flight| flight.label = Some("lengthy ".repeat(40)));
+    scene
+        .flights
+        .iter_mut()
+        .for_each(|flight| flight.labels.as_mut().unwrap().slot = "lengthy ".repeat(40));
     let (picture, _) = draw_cluster(&scene, Size { width: 900.0, height: 240.0 }, None);
     assert!(texts(&picture.to_svg()).contains(&"accept".to_owned()));
 }

@@ -3,11 +3,13 @@
 
 use stopsign_world::selection::Selection;
 
-use crate::geometry::{Area, Point, Room, Size, Within, point};
+use crate::geometry::{Area, Room, Size, point};
 
 #[derive(Clone, Debug, Default)]
 pub struct Positions {
     bounds: Size,
+    /// Pixels to a unit of the layout.
+    scale: f32,
     places: Vec<(Selection, Area)>,
 }
 
@@ -21,8 +23,8 @@ pub struct CardSpot {
 }
 
 impl Positions {
-    pub(super) fn new(bounds: Size) -> Self {
-        Self { bounds, places: Vec::new() }
+    pub(super) fn new(bounds: Size, scale: f32) -> Self {
+        Self { bounds, scale, places: Vec::new() }
     }
 
     pub(super) fn add(&mut self, thing: Selection, area: Area) {
@@ -38,6 +40,7 @@ impl Positions {
     pub fn card_beside(&self, picked: Selection, size: Size) -> Option<CardSpot> {
         const STEPS: usize = 24;
         let (target, room) = (self.of(picked)?, Room::new(self.bounds));
+        let size = Size { width: size.width / self.scale, height: size.height / self.scale };
         let cost = |card: Area| {
             let covered = self.places.iter().map(|&(thing, area)| {
                 let weight = match thing {
@@ -61,17 +64,14 @@ impl Positions {
                 best = (card, cost);
             }
         }
-        let (card, half) = (best.0, point(size.width, size.height) * 0.5);
-        let (first, last) = (card.centre - half, card.centre + half);
-        let near =
-            point(target.centre.x.within(first.x, last.x), target.centre.y.within(first.y, last.y));
+        let card = best.0;
+        let first = card.centre - point(size.width, size.height) * 0.5;
+        let near = card.nearest_to(target.centre);
         let direction = (near - target.centre).unit();
         let far = target.centre
             + direction * target.reach(direction).min((near - target.centre).length());
-        Some(CardSpot {
-            left: first.x,
-            top: first.y,
-            tether: [near, far].map(|Point { x, y }| [x, y]),
-        })
+        let [corner, near, far] =
+            [first, near, far].map(|at| [at.x * self.scale, at.y * self.scale]);
+        Some(CardSpot { left: corner[0], top: corner[1], tether: [near, far] })
     }
 }

@@ -3,7 +3,7 @@
 use stopsign_world::selection::Selection;
 
 use super::positions::Positions;
-use super::{Fate, Flight};
+use super::scene::flights::{Fate, Flight};
 use crate::geometry::Point;
 use crate::shape::{Animation, Canvas, Form};
 
@@ -20,6 +20,12 @@ pub(super) struct Course {
     pub from: Point,
     pub to: Point,
     pub direction: Point,
+}
+
+impl Course {
+    pub fn nearest_to(&self, at: Point) -> Point {
+        at.nearest_on_segment(self.from, self.to)
+    }
 }
 
 /// Moves the group from where it was to where it is drawn. A reply waits for what it answers.
@@ -39,6 +45,7 @@ pub(super) fn travel(
     let millis = motion.millis;
     let (values, times) = match flight.fate {
         Fate::Refused => (format!("{start};{};0 0", (course.to - at) * 0.6), "0;.55;1"),
+        Fate::Lost => (format!("{start};{};0 0", course.nearest_to(at) - at), "0;.45;1"),
         _ if waits => (format!("{start};{start};0 0"), "0;.6;1"),
         _ => (format!("{start};{start};0 0"), "0;0;1"),
     };

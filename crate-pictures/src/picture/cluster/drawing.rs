@@ -1,0 +1,64 @@
+//! Putting the picture together: who gets room first, and what lies over what.
+
+use stopsign_world::selection::Selection;
+
+use super::bubble::PlacedBubble;
+use super::clients::{draw_clients, draw_routes};
+use super::flights::{PlacedFlight, place_flights};
+use super::foot::{draw_foot, foot_of};
+use super::links::{draw_links, label_links, reserve_cuts};
+use super::motion::Motion;
+use super::nodes::draw_node;
+use super::positions::Positions;
+use super::quorums::draw_quorums;
+use super::scene::ClusterScene;
+use super::seating::{Seating, magnification};
+use super::stage::Stage;
+use crate::geometry::{Room, Size};
+use crate::shape::{Canvas, Shape};
+
+/// The picture, and where it put things.
+pub fn draw_cluster(
+    scene: &ClusterScene,
+    pixels: Size,
+    motion: Option<Motion<'_>>,
+) -> (Shape, Positions) {
+    let scale = magnification(pixels, scene.founders);
+    let size =
+        Size { width: (pixels.width / scale).round(), height: (pixels.height / scale).round() };
+    let foot = foot_of(size);
+    let bounds = Size { height: size.height - foot.size.height, ..size };
+    let seating = Seating::new(bounds, scene.founders, scene.nodes.len());
+    let mut stage =
+        Stage { scene, seating, room: Room::new(bounds), positions: Positions::new(size, scale) };
+    let [mut ground, mut routes, mut trails, mut nodes, mut covers] =
+        std::array::from_fn(|_| Canvas::default());
+
+    for (index, node) in scene.nodes.iter().enumerate() {
+        let area = stage.seating.node_area(index);
+        stage.room.take(area);
+        stage.positions.add(Selection::Node(node.id), area);
+        draw_node(&mut nodes, node, index, &stage.seating);
+    }
+    stage.seating.cards.iter().for_each(|card| stage.room.take(card.grown(3.0)));
+    draw_quorums(&mut ground, &stage);
+    draw_links(&mut ground, &mut stage);
+    draw_clients(&mut nodes, &mut ground, &mut stage);
+    reserve_cuts(&mut stage);
+    let mut flights = place_flights(&mut stage, true);
+    let bubble = PlacedBubble::of(&mut stage, foot);
+    flights.extend(place_flights(&mut stage, false));
+    for flight in flights.iter().rev() {
+        flight.draw(&mut covers, &mut trails, &mut stage, motion.as_ref());
+    }
+    draw_routes(&mut routes, &mut stage);
+    label_links(&mut routes, &mut stage);
+    if bubble.as_ref().is_none_or(|bubble| !bubble.is_in_foot) {
+        draw_foot(&mut nodes, scene, foot, flights.iter().map(PlacedFlight::unplaced).sum());
+    }
+    if let Some(bubble) = bubble {
+        bubble.draw(&mut routes, &stage, motion.map(|motion| motion.millis));
+    }
+    [trails, routes, nodes, covers].into_iter().for_each(|layer| ground.cover_with(layer));
+    (ground.finish_magnified(pixels, size, "cluster", scene.description()), stage.positions)
+}

@@ -1,0 +1,26 @@
+//! The picture of the cluster. `scene` reads the world, `seating` fixes what must stay put from step
+//! to step, and the other files each draw one kind of thing into the room that is left.
+
+mod bubble;
+mod clients;
+mod drawing;
+mod flights;
+mod foot;
+mod lines;
+mod links;
+mod motion;
+mod nodes;
+mod outline;
+mod positions;
+mod quorums;
+mod scene;
+mod seating;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+pub use drawing::draw_cluster;
+pub use motion::Motion;
+pub use positions::{CardSpot, Positions};
+pub use scene::{ClusterScene, Fate, NodeLook};
+pub use seating::{CROWD, cluster_height};

@@ -1,0 +1,257 @@
+//! What the picture says of each machine.
+
+use stopsign_core::{Ballot, NodeId, Reaction, Role, Seal, Slot, SlotState};
+use stopsign_words::narrate::{request_label, standing_label};
+use stopsign_world::action::CrashPoint;
+use stopsign_world::catalog::{ConfigurationKey, Entry};
+use stopsign_world::event::{Fact, Record};
+use stopsign_world::host::{Machine, Standing};
+use stopsign_world::node::NodeView;
+use stopsign_world::selection::Selection;
+use stopsign_world::time::Span;
+use stopsign_world::world::World;
+
+use super::field::{Field, Value};
+use crate::picture::hue::{Hue, served_by};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NodeFigure {
+    pub id: NodeId,
+    pub look: NodeLook,
+    pub hue: Hue,
+    /// What it is, then where it has one its configuration. The first part can stand alone.
+    pub heading: Vec<String>,
+    /// Where not all fit, the first ones show.
+    pub fields: Vec<Field>,
+    pub seal: Seal,
+    /// How far its timer has run, from 0 to 1.
+    pub timer: Option<f32>,
+    pub is_paused: bool,
+    pub disk: DiskLook,
+    /// It is the machine of this step.
+    pub is_acting: bool,
+    pub is_selected: bool,
+    /// It is in both of the quorums on show.
+    pub is_shared: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum NodeLook {
+    Leader,
+    /// It believes that it leads, but so does a node with a higher ballot.
+    Outbid,
+    Candidate,
+    Follower,
+    Learner,
+    /// Joining or removed.
+    Outside,
+    Down,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DiskLook {
+    Instant,
+    Slow,
+    Syncing,
+}
+
+impl NodeFigure {
+    /// `slot` is the one that the picture is about.
+    pub(super) fn of(
+        machine: &Machine,
+        slot: Slot,
+        is_shared: bool,
+        world: &World,
+        selection: Option<Selection>,
+    ) -> Self {
+        let node = machine.node();
+        let look = match machine.standing() {
+            Standing::Leader if higher_leader(machine, world).is_some() => NodeLook::Outbid,
+            Standing::Leader => NodeLook::Leader,
+            Standing::Voter if node.is_some_and(|node| node.role == Role::Preparing) => {
+                NodeLook::Candidate
+            }
+            Standing::Voter => NodeLook::Follower,
+            Standing::Learner => NodeLook::Learner,
+            Standing::Joining | Standing::Removed => NodeLook::Outside,
+            Standing::Down => NodeLook::Down,
+        };
+        let configuration = served_by(machine, world);
+        let timer = node.and_then(|node| {
+            let ticks = node.timeout_progress_ticks? as f32;
+            Some((ticks / node.election_timeout_ticks as f32).min(1.0))
+        });
+        let (mut heading, mut fields) =
+            (heading(machine, configuration), fields(machine, slot, world));
+        if look == NodeLook::Down && !fields.is_empty() {
+            heading.push("its disk holds".into());
+        }
+        if is_shared {
+            fields.push(Field::new("in both quorums", "in both", Value::default()));
+        }
+        Self {
+            id: machine.id,
+            look,
+            hue: configuration.map(|key| Hue::of(key, world)).unwrap_or_default(),
+            heading,
+            fields,
+            seal: machine.seal(),
+            timer,
+            is_paused: machine.is_paused,
+            disk: match world.conditions().sync_time(machine.id) {
+                _ if machine.disk.sync_ends_at().is_some() => DiskLook::Syncing,
+                0 => DiskLook::Instant,
+                _ => DiskLook::Slow,
+            },
+            is_acting: world.event().machine == Some(machine.id)
+                && (!world.event().is_quiet() || world.is_recorded()),
+            is_selected: matches!(selection, Some(Selection::Node(id) | Selection::Slot(_, Some(id))) if id == machine.id),
+            is_shared,
+        }
+    }
+
+    /// All that its card says, however little of that fits.
+    pub fn description(&self) -> String {
+        let mut words = format!("{}: {}", self.id, self.heading.join(" · "));
+        self.fields.iter().for_each(|field| words += &format!(", {field}"));
+        words
+    }
+}
+
+/// The highest ballot that anybody leads its configuration in, if that is above its own.
+fn higher_leader(machine: &Machine, world: &World) -> Option<Ballot> {
+    let own = machine.node().filter(|node| node.role == Role::Leader)?;
+    let nodes = world.machines().filter_map(Machine::node);
+    let leaders =
+        nodes.filter(|node| node.role == Role::Leader && node.configuration == own.configuration);
+    leaders.map(|node| node.ballot).max().filter(|&ballot| ballot > own.ballot)
+}
+
+/// `served` is the configuration that gives the machine its colour.
+fn heading(machine: &Machine, served: Option<ConfigurationKey>) -> Vec<String> {
+    let word = standing_label(machine);
+    let word = word[..1].to_ascii_uppercase() + &word[1..];
+    let Some((state, served)) = machine.state().zip(served) else { return vec![word] };
+    if machine.standing() != Standing::Removed {
+        return vec![word, format!("C{}", served.id)];
+    }
+    // Naming the configuration that it served would say that it is still there.
+    let later = state.handovers.iter().map(|past| past.from).take_while(|&past| past != served);
+    match served == state.configuration {
+        true => vec![word],
+        false => vec![format!("{word} by C{}", later.last().unwrap_or(state.configuration).id)],
+    }
+}
+
+/// A voter's promise and vote, and then whatever is unusual, the most pressing first.
+fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field> {
+    let saved =
+        (!machine.is_up).then(|| machine.restored_from_disk(world.setup(), world.catalog()));
+    let saved = saved.flatten();
+    let mut fields = match (machine.standing(), saved.as_ref().unwrap_or(machine).node()) {
+        (_, Some(node)) if node.is_voter => promise_and_vote(node, slot, world).into(),
+        (Standing::Down, _) => Vec::new(),
+        (_, Some(_)) => vec![Field::new("at slot", "at slot", Value::of(machine.applied()))],
+        (Standing::Joining, None) => vec![Field::remark("has no state yet")],
+        _ if machine.is_safe_to_switch_off(world.catalog()) => {
+            vec![Field::new("safe to switch off", "not needed", Value::default())]
+        }
+        _ => vec![Field::remark("still needed")],
+    };
+    let is_own = world.event().machine == Some(machine.id);
+    let seal = match machine.seal() {
+        Seal::Open => None,
+        Seal::Pending => Some("seal pending"),
+        Seal::Decided => Some("seal decided"),
+    };
+    let is_sealing = world.event().facts.iter().any(|fact| matches!(fact, Fact::SealChanged(_)));
+    let sync_time = world.conditions().sync_time(machine.id);
+    let unusual = [
+        machine.crash_plan.map(|plan| match plan.point {
+            CrashPoint::BeforeSync => {
+                Field::new("crash before sync", "will crash", Value::default())
+            }
+            CrashPoint::BeforeSend => {
+                Field::new("crash before send", "will crash", Value::default())
+            }
+        }),
+        machine.is_paused.then(|| match machine.backlog() {
+            0 => Field::remark("paused"),
+            count => Field::new(&format!("paused · {count} queued"), "paused", Value::default()),
+        }),
+        request_label(machine, world)
+            .map(|asks| Field::new(asks, "asks the others", Value::default())),
+        seal.map(|seal| Field::remark(seal).new_if(is_own && is_sealing)),
+        higher_leader(machine, world).map(|by| Field::new("outbid by", "outbid by", Value::of(by))),
+        (sync_time > 0).then(|| Field::new("disk", "disk", Value::of(Span(sync_time)))),
+    ];
+    fields.extend(unusual.into_iter().flatten());
+    fields.extend(machine.node().into_iter().flat_map(|node| counts(node, slot, world)).flatten());
+    fields
+}
+
+/// Its vote in `slot` if it has one there, or else its latest.
+fn promise_and_vote(node: NodeView<'_>, slot: Slot, world: &World) -> [Field; 2] {
+    let recent = (node.highest_used_slot.saturating_sub(8)..=node.highest_used_slot).rev();
+    let vote = [slot].into_iter().chain(recent).find_map(|slot| vote_in(node, slot, world));
+    let promised = node.held(slot).map_or(node.promised, |held| held.promise.max(node.promised));
+    let records = || world.event().records().filter(|_| world.event().machine == Some(node.id));
+    let promise = match promised {
+        Ballot::NONE => Field::remark("no promise"),
+        ballot => Field::new("promised", "promised", Value::of(ballot)).new_if(
+            records()
+                .any(|record| matches!(record, Record::Promise { .. } | Record::PromiseAt { .. })),
+        ),
+    };
+    let vote = match vote {
+        Some((slot, ballot, value)) => {
+            let shown = Value::entry(value, slot, world).voted_in(ballot);
+            Field::new(&format!("slot {slot} vote"), &format!("slot {slot}"), shown)
+                .new_if(records().any(|record| record == Record::Vote { ballot, slot, value }))
+        }
+        None if node.highest_used_slot > node.memory_floor => {
+            Field::new("no recent vote", "no vote", Value::default())
+        }
+        None => Field::remark("no vote"),
+    };
+    [promise, vote]
+}
+
+fn vote_in(node: NodeView<'_>, slot: Slot, world: &World) -> Option<(Slot, Ballot, Entry)> {
+    let held = node.held(slot).filter(|held| held.vote != Ballot::NONE)?;
+    if held.state != SlotState::Chosen {
+        return Some((slot, held.vote, held.value));
+    }
+    // A decision takes the place of the value that the node voted for, which may have been another.
+    let index = world.index_of(node.id)?;
+    let tally = world.observer().choices.tallies(slot).find(|tally| {
+        (tally.ballot, tally.configuration.core_id()) == (held.vote, node.configuration)
+            && tally.voters.contains(index)
+    })?;
+    Some((slot, held.vote, tally.entry))
+}
+
+/// What a proposer has been told, which can be less than is so.
+fn counts(node: NodeView<'_>, slot: Slot, world: &World) -> [Option<Field>; 3] {
+    let event = world.event();
+    let reaction = if event.machine == Some(node.id) { event.reaction } else { Reaction::Idle };
+    let share = |count: usize| Value::of(format!("{count} of {}", node.membership().ids().len()));
+    let is_preparing = node.role == Role::Preparing && !world.is_recorded();
+    let promises = is_preparing.then(|| {
+        Field::new("promises counted", "counted", share(node.promisers().len()))
+            .new_if(reaction == Reaction::Gathered)
+    });
+    let is_open = node.held(slot).is_none_or(|held| held.state != SlotState::Chosen);
+    let reported = node.reported_vote(slot).filter(|_| is_open && node.role != Role::Follower);
+    let adopted = reported.map(|(ballot, entry)| {
+        let name = if is_preparing { "told of" } else { "adopts" };
+        Field::new(name, name, Value::entry(entry, slot, world).voted_in(ballot))
+            .new_if(matches!(reaction, Reaction::Gathered | Reaction::Elected))
+    });
+    let votes = node.votes_counted(slot).map(|votes| {
+        Field::new("votes counted", "counted", share(votes.into()))
+            .new_if(matches!(reaction, Reaction::Counted { .. } | Reaction::ReachedQuorum))
+    });
+    [promises, adopted, votes]
+}
