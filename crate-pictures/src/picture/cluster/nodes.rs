@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use stopsign_core::Seal;
 use stopsign_world::selection::Selection;
 
-use super::lines::{Line, draw_field};
+use super::lines::{GAP, Line, draw_field};
 use super::scene::nodes::{DiskLook, NodeFigure, NodeLook};
 use super::seating::{CardStyle, RIM, Seating};
 use crate::geometry::{Area, Point, Within, point, px};
@@ -24,15 +24,23 @@ pub(super) fn draw_node(canvas: &mut Canvas, node: &NodeFigure, index: usize, se
         &class,
         Some((pick, &node.description())),
         |canvas| {
+            let mut body = |role, class, radius: f32| match node.only_proposes {
+                true => canvas.part(role).rect(
+                    class,
+                    Area::new(seat, 0.0, 0.0).grown(radius * 0.92),
+                    radius * 0.4,
+                ),
+                false => canvas.part(role).circle(class, seat, radius),
+            };
             if node.is_selected {
-                canvas.part("halo").circle("halo selected", seat, radius + RIM);
+                body("halo", "halo selected", radius + RIM);
             }
-            canvas.circle("backing", seat, radius);
-            canvas.circle("body", seat, radius);
+            body("backing", "backing", radius);
+            body("body", "body", radius);
             if node.look == NodeLook::Outbid {
-                canvas.part("outbid").circle("inner", seat, radius - 4.0);
+                body("outbid", "inner", radius - 4.0);
             }
-            if let Some(share) = node.timer.filter(|&share| share > 0.0) {
+            if let Some(share) = node.timer.filter(|&share| share > 0.0 && !node.only_proposes) {
                 let (reach, angle) = (radius + (radius * 0.2).min(5.0), share.min(0.995) * TAU);
                 let (start, end) =
                     (seat - point(0.0, reach), seat + point(angle.sin(), -angle.cos()) * reach);
@@ -144,6 +152,12 @@ fn draw_card(
     }
     canvas.rect("slab", card, if style.is_wide() { 9.0 } else { 6.0 });
     canvas.write(font, "", line(0).left, &heading);
+    let small = Font::plain(11.0);
+    if let Some(part) =
+        node.part.filter(|part| font.width(&heading) + GAP + small.width(part) <= line(0).width)
+    {
+        canvas.part("part").write(small, "tinted end", line(0).right(), part);
+    }
     for (index, field) in fields.iter().enumerate() {
         let line = line(index + 1);
         if field.is_new {

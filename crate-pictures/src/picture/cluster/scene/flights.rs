@@ -1,7 +1,7 @@
 //! The envelopes on show, and what is written on them.
 
 use stopsign_core::{Ballot, NodeId, Scope, SlotState};
-use stopsign_words::narrate::{call_result, short_entry_label, stamped_label};
+use stopsign_words::narrate::{call_result, kind_name, short_entry_label, stamped_label};
 use stopsign_world::action::Intervention;
 use stopsign_world::catalog::{CallState, Entry};
 use stopsign_world::envelope::{Envelope, EnvelopeId, Message, Payload};
@@ -68,7 +68,7 @@ impl Labels {
             _ => String::new(),
         };
         Self {
-            kind: format!("{stamp}{}", envelope.kind()),
+            kind: format!("{stamp}{}", kind_name(envelope.kind())),
             ballot: if ballot == Ballot::NONE { String::new() } else { ballot.to_string() },
             slot,
             value,
@@ -100,6 +100,9 @@ fn contents(payload: &Payload, world: &World) -> (Ballot, String, Value) {
             Message::Promise { ballot, state: SlotState::Empty, .. }
             | Message::Accepted { ballot, .. }
             | Message::Heartbeat { ballot, .. } => (ballot, slot, empty),
+            Message::Promise { ballot, state: SlotState::Chosen, value, .. } => {
+                (ballot, slot, Value { tail: " chosen".into(), ..entry(value) })
+            }
             Message::Promise { ballot, vote, value, .. } => {
                 (ballot, slot, entry(value).voted_in(vote))
             }
@@ -107,7 +110,7 @@ fn contents(payload: &Payload, world: &World) -> (Ballot, String, Value) {
                 let votes = if reported == 0 {
                     "no votes".into()
                 } else {
-                    counted(reported as usize, "vote")
+                    counted(reported as usize, "vote") + " in all"
                 };
                 (ballot, from(first), Value::of(votes))
             }
@@ -181,7 +184,7 @@ pub(super) fn flights(
         let index = crowds.iter().position(|(other, _)| *other == crowd);
         if let Some(index) = index.filter(|_| !is_few || kind.is_quiet()) {
             flights[index].ids.push(envelope.id);
-            flights[index].is_mixed |= crowds[index].1 != kind;
+            flights[index].is_mixed |= kind_name(crowds[index].1) != kind_name(kind);
             continue;
         }
         crowds.push((crowd, kind));

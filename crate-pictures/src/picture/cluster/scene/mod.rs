@@ -47,7 +47,7 @@ impl ClusterScene {
         };
         Self {
             nodes: world.machines().enumerate().map(figure).collect(),
-            founders: setup.voters.len() + setup.learners.len(),
+            founders: setup.voters.len() + setup.learners.len() + setup.proposers.len(),
             connections: connections(world, selection),
             flights: flights(world, selection, label_quiet || world.is_recorded()),
             quorums,

@@ -18,9 +18,13 @@ use crate::picture::hue::{Hue, served_by};
 pub struct NodeFigure {
     pub id: NodeId,
     pub look: NodeLook,
+    /// It proposes and has no vote.
+    pub only_proposes: bool,
     pub hue: Hue,
     /// What it is, then where it has one its configuration. The first part can stand alone.
     pub heading: Vec<String>,
+    /// The textbooks' word for the part that it plays now, unless the heading has it.
+    pub part: Option<&'static str>,
     /// Where not all fit, the first ones show.
     pub fields: Vec<Field>,
     pub seal: Seal,
@@ -69,10 +73,12 @@ impl NodeFigure {
         let look = match machine.standing() {
             Standing::Leader if higher_leader(machine, world).is_some() => NodeLook::Outbid,
             Standing::Leader => NodeLook::Leader,
-            Standing::Voter if node.is_some_and(|node| node.role == Role::Preparing) => {
+            Standing::Voter | Standing::Proposer
+                if node.is_some_and(|node| node.role == Role::Preparing) =>
+            {
                 NodeLook::Candidate
             }
-            Standing::Voter => NodeLook::Follower,
+            Standing::Voter | Standing::Proposer => NodeLook::Follower,
             Standing::Learner => NodeLook::Learner,
             Standing::Joining | Standing::Removed => NodeLook::Outside,
             Standing::Down => NodeLook::Down,
@@ -87,13 +93,22 @@ impl NodeFigure {
         if look == NodeLook::Down && !fields.is_empty() {
             heading.push("its disk holds".into());
         }
+        let part = match look {
+            NodeLook::Leader | NodeLook::Outbid | NodeLook::Candidate => Some("proposer"),
+            NodeLook::Follower if !machine.is_proposer() && !machine.only_proposes() => {
+                Some("acceptor")
+            }
+            _ => None,
+        };
         if is_shared {
             fields.push(Field::new("in both quorums", "in both", Value::default()));
         }
         Self {
             id: machine.id,
             look,
+            only_proposes: only_proposes(machine, world),
             hue: configuration.map(|key| Hue::of(key, world)).unwrap_or_default(),
+            part: part.filter(|part| !heading[0].eq_ignore_ascii_case(part)),
             heading,
             fields,
             seal: machine.seal(),
@@ -117,6 +132,14 @@ impl NodeFigure {
         self.fields.iter().for_each(|field| words += &format!(", {field}"));
         words
     }
+}
+
+/// Also while it is down, so that it keeps its shape.
+fn only_proposes(machine: &Machine, world: &World) -> bool {
+    let state = machine.state().or(machine.disk.checkpoint.as_ref());
+    state.is_some_and(|state| {
+        world.catalog().configuration(state.configuration).proposers.contains(&machine.id)
+    })
 }
 
 /// The highest ballot that anybody leads its configuration in, if that is above its own.
@@ -152,6 +175,10 @@ fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field> {
     let mut fields = match (machine.standing(), saved.as_ref().unwrap_or(machine).node()) {
         (_, Some(node)) if node.is_voter => promise_and_vote(node, slot, world).into(),
         (Standing::Down, _) => Vec::new(),
+        (_, Some(node)) if machine.only_proposes() => match node.ballot {
+            Ballot::NONE => vec![Field::remark("no ballot")],
+            ballot => vec![Field::new("ballot", "ballot", Value::of(ballot))],
+        },
         (_, Some(_)) => vec![Field::new("at slot", "at slot", Value::of(machine.applied()))],
         (Standing::Joining, None) => vec![Field::remark("has no state yet")],
         _ if machine.is_safe_to_switch_off(world.catalog()) => {
@@ -195,9 +222,8 @@ fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field> {
 fn promise_and_vote(node: NodeView<'_>, slot: Slot, world: &World) -> [Field; 2] {
     let recent = (node.highest_used_slot.saturating_sub(8)..=node.highest_used_slot).rev();
     let vote = [slot].into_iter().chain(recent).find_map(|slot| vote_in(node, slot, world));
-    let promised = node.held(slot).map_or(node.promised, |held| held.promise.max(node.promised));
     let records = || world.event().records().filter(|_| world.event().machine == Some(node.id));
-    let promise = match promised {
+    let promise = match node.highest_promise() {
         Ballot::NONE => Field::remark("no promise"),
         ballot => Field::new("promised", "promised", Value::of(ballot)).new_if(
             records()
