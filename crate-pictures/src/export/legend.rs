@@ -1,11 +1,12 @@
 //! The legend below an exported slot grid.
 
 use crate::geometry::{Area, Point, point};
-use crate::lettering::text_width;
+use crate::lettering::Font;
 use crate::picture::{CellLook, SlotsScene};
 use crate::shape::Canvas;
 
 pub(super) const LEGEND_LINE_HEIGHT: f32 = 22.0;
+const NAME: Font = Font::plain(12.0);
 
 #[derive(Clone, Copy)]
 pub(super) enum Sign {
@@ -38,7 +39,7 @@ pub(super) fn legend(scene: &SlotsScene, width: f32) -> Vec<(Sign, Point)> {
     let used = rarer.into_iter().filter_map(|(sign, is_used)| is_used.then_some(sign));
     let mut next = point(2.0, 18.0);
     let with_position = |sign: Sign| {
-        let room = text_width(&sign.name(), 11.0) + 44.0;
+        let room = NAME.width(&sign.name()) + 42.0;
         if next.x + room > width {
             next = point(2.0, next.y + LEGEND_LINE_HEIGHT);
         }
@@ -58,10 +59,10 @@ pub(super) fn draw_sign(canvas: &mut Canvas, sign: Sign, at: Point) {
         Sign::Checkpoint => canvas.group("checkpoint", None, |canvas| {
             canvas.diamond("", swatch.centre + point(4.0, 0.0))
         }),
-        Sign::Quorums => canvas.group("cell", None, |canvas| {
+        Sign::Quorums => canvas.group("badge", None, |canvas| {
             canvas.rect("alarm-fill", Area::new(swatch.centre, 22.0, 14.0), 7.0);
-            canvas.text("badge middle", swatch.centre, "AB");
+            canvas.write(Font::strong(10.0), "middle", swatch.centre, "AB");
         }),
     }
-    canvas.text("note", at + point(27.0, 0.0), &sign.name());
+    canvas.write(NAME, "dim", at + point(27.0, 0.0), &sign.name());
 }

@@ -10,7 +10,7 @@ use super::paragraph::Paragraph;
 use super::subject::Subject;
 use super::{Options, Picture, Theme, WIDTHS, style};
 use crate::geometry::{Area, Point, Size, point};
-use crate::lettering::{fitted, text_width};
+use crate::lettering::Font;
 use crate::picture::sequence_steps;
 use crate::shape::{Canvas, Form};
 
@@ -131,10 +131,11 @@ impl Block {
     fn draw(&self, canvas: &mut Canvas, top_left: Point, size: Size) {
         match self {
             Self::Heading { title, step } => {
+                let (strong, plain) = (Font::strong(12.0), Font::plain(12.0));
                 let (left, room) =
-                    (top_left + point(0.0, 5.0), size.width - text_width(step, 16.0));
-                canvas.text("heading note", left, &fitted(title, 12.0, room));
-                canvas.text("note end", left + point(size.width, 0.0), step);
+                    (top_left + point(0.0, 5.0), size.width - plain.width(step) - 16.0);
+                canvas.write(strong, "dim", left, &strong.fit(title, room));
+                canvas.write(plain, "dim end", left + point(size.width, 0.0), step);
             }
             Self::Caption(text) => text.draw(canvas, "caption", top_left),
             Self::Panel(panel) => panel.draw(canvas, top_left, size),

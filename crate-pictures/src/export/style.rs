@@ -6,9 +6,10 @@
 use super::Theme;
 
 const PALETTE: &str = include_str!("../picture/palette.css");
-/// Every picture carries all three, or a later picture in a page would upset their order.
-const SHEETS: [&str; 3] = [
+/// Every picture carries all of them, or a later picture in a page would upset their order.
+const SHEETS: [&str; 4] = [
     include_str!("../picture/picture.css"),
+    include_str!("../picture/slots.css"),
     include_str!("../picture/sequence.css"),
     include_str!("sheet.css"),
 ];

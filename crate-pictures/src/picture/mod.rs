@@ -6,14 +6,13 @@
 
 mod cluster;
 mod hue;
+#[cfg(test)]
+mod legibility;
 mod mark;
+#[cfg(test)]
+mod measuring;
 mod sequence;
-mod sequence_filter;
-mod sequence_marks;
-mod sequence_row;
-mod sequence_scene;
 mod slots;
-mod slots_scene;
 
 pub use crate::geometry::Size;
 pub use cluster::{
@@ -21,9 +20,12 @@ pub use cluster::{
 };
 pub use hue::Hue;
 pub use mark::Mark;
-pub use sequence::{SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, draw_sequence};
-pub use sequence_filter::{SequenceFilter, sequence_steps, update_sequence_steps};
-pub use sequence_row::{LaneLook, LaneState, RowSymbol, SequenceRow};
-pub use sequence_scene::{Arrow, Lane, SequenceScene, Underway};
-pub use slots::{SlotsLayout, draw_slots};
-pub use slots_scene::{Band, Cell, CellLook, Install, Row, RowOf, SlotsScene};
+pub use sequence::{
+    Arrow, Label, Lane, LaneLook, LaneState, RowSymbol, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT,
+    SequenceFilter, SequenceRow, SequenceScene, Underway, draw_sequence, sequence_steps,
+    update_sequence_steps,
+};
+pub use slots::{
+    Band, Cell, CellLook, Install, LEAST_SLOT_ROW_HEIGHT, Row, RowOf, SlotsFocus, SlotsLayout,
+    SlotsScene, draw_slots,
+};

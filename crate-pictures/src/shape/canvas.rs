@@ -106,11 +106,6 @@ impl Canvas {
     }
 
     /// Centred on `at` from top to bottom; the class says which end is there.
-    pub fn text(&mut self, class: &str, at: Point, text: &str) {
-        self.holding(class, Form::Label { x: px(at.x), y: px(at.y) }, text);
-    }
-
-    /// The same, in a font that the caller has measured.
     pub fn write(&mut self, font: Font, class: &str, at: Point, text: &str) {
         let face = match font.face {
             Face::Plain => "",

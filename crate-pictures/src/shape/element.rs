@@ -15,7 +15,7 @@ pub(super) fn tag(form: &Form) -> Option<&'static str> {
         Form::Rect { .. } => "rect",
         Form::Circle { .. } => "circle",
         Form::Path(_) => "path",
-        Form::Label { .. } | Form::Line { .. } => "text",
+        Form::Line { .. } => "text",
         Form::Tooltip => "title",
         Form::Hatch => "pattern",
         Form::Animation(_) => "animateTransform",
@@ -50,7 +50,6 @@ pub(super) fn attributes(shape: &Shape) -> Vec<Attribute<'_>> {
             list.text("class", class).number("cx", x).number("cy", y).number("r", radius)
         }
         Form::Path(ref outline) => list.text("class", class).text("d", outline),
-        Form::Label { x, y } => list.placed(class, x, y).text("dy", ".35em"),
         Form::Hatch => list
             .text("id", "hatch")
             .number("width", 7)

@@ -64,11 +64,6 @@ pub(crate) enum Form {
     },
     /// In SVG's path notation.
     Path(String),
-    /// Holds words, centred on `y`.
-    Label {
-        x: i32,
-        y: i32,
-    },
     /// A line of type, with its baseline at `y`. Holds words and spans.
     Line {
         x: i32,

@@ -62,7 +62,7 @@ fn the_slot_filter_follows_one_slot_from_proposal_to_application() {
     let history = record(&format!("{ELECTED}propose 1 x\npropose 1 y\npropose 1 z\nsettle"));
     let filter = SequenceFilter { slot: Some(2), ..everything() };
     let rows = scene_at(&history, history.steps(), &filter).rows;
-    let labels: Vec<_> = rows.iter().map(|row| &*row.label).collect();
+    let labels: Vec<_> = rows.iter().map(|row| row.label.to_string()).collect();
     let (accept, accepted, commit) =
         ("accept 1.1 · slot 2 · y", "accepted 1.1 · slot 2", "commit · slot 2 · y");
     assert_eq!(labels, ["propose y", accept, accept, accepted, accepted, commit, commit]);
@@ -94,13 +94,19 @@ fn the_causal_past_is_all_that_leads_to_an_event_by_machine_or_envelope() {
 #[test]
 fn an_arrow_runs_from_the_row_that_sent_to_the_row_that_received() {
     let scene = last_scene(&format!("{ELECTED}propose 1 x\ndeliver accept to 3\nhold accept to 2"));
-    let row = |label| scene.rows.iter().position(|row| row.label == label).unwrap();
+    let row = |label| scene.rows.iter().position(|row| row.label.to_string() == label).unwrap();
     let arrow = scene.arrows.last().unwrap();
     assert_eq!((arrow.from_lane, arrow.from_row), (0, row("propose x") as f32));
     assert_eq!((arrow.to_lane, arrow.to_row), (2.0, row("accept 1.1 · slot 1 · x")));
-    let in_flight: Vec<_> =
-        scene.in_flight.iter().map(|underway| (&*underway.label, underway.is_held)).collect();
-    assert_eq!(in_flight, [("accepted 1.1 · slot 1", false), ("accept 1.1 · slot 1 · x", true)]);
+    let in_flight: Vec<_> = scene
+        .in_flight
+        .iter()
+        .map(|underway| (underway.label.to_string(), underway.is_held))
+        .collect();
+    assert_eq!(
+        in_flight,
+        [("accepted 1.1 · slot 1".into(), false), ("accept 1.1 · slot 1 · x".into(), true)]
+    );
 }
 
 #[test]

@@ -11,6 +11,7 @@ use yew::prelude::*;
 const COMMON: &str = concat!(
     include_str!("../../../crate-pictures/src/picture/palette.css"),
     include_str!("../../../crate-pictures/src/picture/picture.css"),
+    include_str!("../../../crate-pictures/src/picture/slots.css"),
     include_str!("../../../crate-pictures/src/picture/sequence.css"),
     include_str!("../../../www/styles/text.css"),
     include_str!("../../../www/styles/controls.css"),

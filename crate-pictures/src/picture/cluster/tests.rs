@@ -1,8 +1,5 @@
 //! The geometry of what is drawn, judged from the shapes alone.
 
-use std::fs;
-
-use stopsign_scenario::history::History;
 use stopsign_words::lesson::Lesson;
 use stopsign_world::selection::Selection;
 
@@ -10,7 +7,7 @@ use super::drawing::draw_cluster;
 use super::scene::ClusterScene;
 use super::seating::cluster_height;
 use crate::geometry::{Area, Point, Size, point};
-use crate::lettering::Font;
+use crate::picture::measuring::{CROWDED, ROUNDING, has_class, lessons, record, text_of};
 use crate::shape::{Form, Shape};
 
 /// From the least that a phone gives to the most that a projector does.
@@ -32,18 +29,9 @@ const SIZES: [(u16, u16); 16] = [
     (1880, 640),
     (2520, 1200),
 ];
-/// Shapes are rounded to whole pixels.
-const ROUNDING: f32 = 1.1;
-const CROWDED: &str = "nodes 1 2 3 4 5 6 7 8 9\nlearners 10 11 12 13 14 15 16\n";
 
 fn sizes() -> [Size; 16] {
     SIZES.map(|(width, height)| Size { width: width.into(), height: height.into() })
-}
-
-fn record(text: &str) -> History {
-    let history = History::of(text).unwrap();
-    assert_eq!(history.failure(), None);
-    history
 }
 
 /// What covers whatever is below it, and what is written on it.
@@ -67,27 +55,6 @@ impl Body {
             (false, false) => f32::from(one.grown(-ROUNDING).overlap(two) > 0.0) * f32::MAX,
         }
     }
-}
-
-fn has_class(shape: &Shape, names: &[&str]) -> bool {
-    shape.class.split(' ').any(|class| names.contains(&class))
-}
-
-fn text_of(shape: &Shape) -> Option<(String, Area)> {
-    let Form::Line { x, y, font_size } = shape.form else { return None };
-    let Form::Words(words) = &shape.children[0].form else { return None };
-    let size = font_size as f32;
-    assert!(size >= if has_class(shape, &["id"]) { 9.0 } else { 11.0 }, "{words} is too small");
-    let font = match () {
-        _ if has_class(shape, &["heavy"]) => Font::strong(size),
-        _ if has_class(shape, &["monospaced"]) => Font::mono(size),
-        _ => Font::plain(size),
-    };
-    let width = font.width(words);
-    let shift = f32::from(!has_class(shape, &["middle"]))
-        * if has_class(shape, &["end"]) { -0.5 } else { 0.5 };
-    let area = Area::new(point(x as f32 + shift * width, y as f32 - size * 0.35), width, size);
-    (!words.is_empty()).then(|| (words.clone(), area))
 }
 
 /// A text belongs to the body that its group drew before it, or else is one itself.
@@ -163,15 +130,11 @@ fn words(bodies: &[Body]) -> impl Iterator<Item = &str> {
 }
 
 fn each_beat(mut visit: impl FnMut(&ClusterScene, &str)) {
-    let chapters = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../www/lessons")).unwrap();
-    let files = chapters.flat_map(|chapter| fs::read_dir(chapter.unwrap().path())).flatten();
-    let paths = files.map(|file| file.unwrap().path());
     let mut beats = 0;
-    for path in paths.filter(|path| path.extension().is_some_and(|ending| ending == "scenario")) {
-        let history = record(&fs::read_to_string(&path).unwrap());
+    for (name, history) in lessons() {
         for beat in Lesson::of(&history).beats {
             let scene = ClusterScene::of(&history.at(beat.last_step).world, beat.points_at, false);
-            visit(&scene, &format!("{}: {}", path.file_name().unwrap().display(), beat.text));
+            visit(&scene, &format!("{name}: {}", beat.text));
             beats += 1;
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use stopsign_core::{NodeId, Slot, SlotState};
+use stopsign_core::{Ballot, NodeId, Slot, SlotState};
 use stopsign_words::narrate::{
     configuration_parts, entry_label, is_abandoned, short_entry_label, standing_label,
 };
@@ -10,12 +10,13 @@ use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::configuration::Mode;
 use stopsign_world::event::{Fact, Record};
 use stopsign_world::host::Machine;
-use stopsign_world::observer::{Breach, Tally};
+use stopsign_world::observer::{Applied, Breach, Tally};
 use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
 
-use super::Hue;
+use crate::picture::hue::Hue;
+use crate::picture::mark::Mark;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SlotsScene {
@@ -25,6 +26,8 @@ pub struct SlotsScene {
     pub owners: Vec<Option<NodeId>>,
     /// The rows of truth, then one for each machine.
     pub rows: Vec<Row>,
+    /// How many machines have lost their row for want of room.
+    pub hidden_rows: usize,
     pub selection: Option<Selection>,
 }
 
@@ -92,6 +95,9 @@ pub struct Cell {
     pub hue: Hue,
     pub label: String,
     pub full_label: String,
+    /// Of a vote, or of a choice that has a rival.
+    pub ballot: Option<Ballot>,
+    pub mark: Option<Mark>,
     pub is_stop_sign: bool,
     /// It is part of a violation.
     pub is_wrong: bool,
@@ -115,15 +121,20 @@ impl SlotsScene {
         let violation =
             world.observer().violations().iter().find(|violation| violation.step == event.step);
         let in_facts = event.facts.iter().rev().find_map(|fact| match fact {
-            Fact::Wrote(_, record) | Fact::Buffered(record) => record.slot(),
-            Fact::Applied { slot, .. } => Some(*slot),
+            Fact::Wrote(_, record) | Fact::Buffered(record) | Fact::Syncing(record) => {
+                record.slot()
+            }
+            Fact::Applied { slot, .. } | Fact::Proposed { slot, .. } => Some(*slot),
             Fact::Loaded(state, _) => Some(state.applied),
             _ => None,
         });
         violation
             .and_then(|violation| violation.breach.slot())
             .or(in_facts)
-            .or(event.envelope().and_then(|envelope| envelope.payload.slot()))
+            .or(event
+                .envelope()
+                .or(event.touched().next())
+                .and_then(|envelope| envelope.payload.slot()))
             // A recorded host can make an envelope for any slot at all.
             .filter(|&slot| slot > 0 && !(world.is_recorded() && slot > Self::last_slot(world)))
     }
@@ -153,6 +164,7 @@ impl SlotsScene {
             owners: slots.clone().map(owner).collect(),
             slots,
             rows,
+            hidden_rows: 0,
             selection,
         }
     }
@@ -194,18 +206,38 @@ impl Painter<'_> {
         Row { of, cells: self.slots.clone().map(cell).collect(), ..Row::default() }
     }
 
-    fn cell(&self, look: CellLook, configuration: ConfigurationKey, entry: Entry) -> Cell {
+    fn cell(
+        &self,
+        slot: Slot,
+        look: CellLook,
+        configuration: ConfigurationKey,
+        entry: Entry,
+    ) -> Cell {
         let catalog = self.world.catalog();
         let (label, is_stop_sign) = match entry {
             Entry::Stop(next) => (format!("C{}", next.id), true),
             _ => (short_entry_label(entry, catalog, 8), false),
         };
         let (hue, full_label) = (Hue::of(configuration, self.world), entry_label(entry, catalog));
-        Cell { look, hue, label, full_label, is_stop_sign, is_wrong: false, quorums: "" }
+        let mark = Mark::of(entry, slot, self.world);
+        Cell {
+            look,
+            hue,
+            label,
+            full_label,
+            ballot: None,
+            mark,
+            is_stop_sign,
+            is_wrong: false,
+            quorums: "",
+        }
     }
 
-    fn tally_cell(&self, tally: &Tally, look: CellLook) -> Cell {
-        self.cell(look, tally.configuration, tally.entry)
+    fn tally_cell(&self, slot: Slot, tally: &Tally, look: CellLook) -> Cell {
+        Cell {
+            ballot: Some(tally.ballot),
+            ..self.cell(slot, look, tally.configuration, tally.entry)
+        }
     }
 
     fn truth(&self, slot: Slot) -> Option<Cell> {
@@ -216,16 +248,26 @@ impl Painter<'_> {
             .clone()
             .filter(|tally| tally.chosen_in.is_some())
             .min_by_key(|tally| tally.chosen_in);
-        let of = |tally: &Tally, look| (look, tally.configuration, tally.entry);
-        let (look, configuration, entry) = match (observer.log.get(slot), chosen) {
-            (Some(applied), _) => (CellLook::Applied, applied.configuration, applied.entry),
-            (_, Some(tally)) => of(tally, CellLook::Chosen),
-            _ => of(live.max_by_key(|tally| tally.ballot)?, CellLook::Voted),
-        };
         let is_wrong =
             observer.violations().iter().any(|violation| violation.breach.slot() == Some(slot));
-        let quorums = self.quorums_of(slot, |tally| tally.entry == entry);
-        Some(Cell { is_wrong, quorums, ..self.cell(look, configuration, entry) })
+        let (entry, cell) = match (observer.log.get(slot), chosen) {
+            (Some(&Applied { configuration, entry, .. }), _) => {
+                (entry, self.cell(slot, CellLook::Applied, configuration, entry))
+            }
+            (_, Some(tally)) => {
+                let ballot = is_wrong.then_some(tally.ballot);
+                (tally.entry, Cell { ballot, ..self.tally_cell(slot, tally, CellLook::Chosen) })
+            }
+            _ => {
+                let highest = live.max_by_key(|tally| tally.ballot)?;
+                (highest.entry, self.tally_cell(slot, highest, CellLook::Voted))
+            }
+        };
+        Some(Cell {
+            is_wrong,
+            quorums: self.quorums_of(slot, |tally| tally.entry == entry),
+            ..cell
+        })
     }
 
     /// The other value of a slot that has two.
@@ -241,10 +283,10 @@ impl Painter<'_> {
                     .get(slot)
                     .is_some_and(|applied| applied.entry == second.entry);
                 let (tally, quorums) = if in_log { (first, "A") } else { (second, "B") };
-                Some(Cell { quorums, ..self.tally_cell(&tally, CellLook::Chosen) })
+                Some(Cell { quorums, ..self.tally_cell(slot, &tally, CellLook::Chosen) })
             }
             Breach::OneLog { slot: at, second, .. } if at == slot => {
-                Some(self.cell(CellLook::Applied, second.configuration, second.entry))
+                Some(self.cell(slot, CellLook::Applied, second.configuration, second.entry))
             }
             _ => None,
         });
@@ -272,7 +314,7 @@ impl Painter<'_> {
             .choices
             .chosen(slot)
             .find(|tally| is_abandoned(self.world, slot, tally))?;
-        Some(self.tally_cell(tally, CellLook::Abandoned))
+        Some(self.tally_cell(slot, tally, CellLook::Abandoned))
     }
 
     fn machine_row(&self, index: usize, machine: &Machine) -> Row {
@@ -301,7 +343,10 @@ impl Painter<'_> {
                     .as_applied_by(machine.id, slot)
                     .filter(|_| !installs.iter().any(|install| install.slots.contains(&slot)))?;
                 let is_wrong = log.get(slot).is_some_and(|first| first.entry != own.entry);
-                Cell { is_wrong, ..self.cell(CellLook::Applied, own.configuration, own.entry) }
+                Cell {
+                    is_wrong,
+                    ..self.cell(slot, CellLook::Applied, own.configuration, own.entry)
+                }
             };
             Some(Cell {
                 quorums: self.quorums_of(slot, |tally| tally.quorum.contains(index)),
@@ -316,19 +361,26 @@ impl Painter<'_> {
     fn belief(&self, index: usize, machine: &Machine, slot: Slot) -> Option<Cell> {
         let in_memory = machine.node().zip(machine.state()).and_then(|(node, state)| {
             let held = node.held(slot).filter(|held| held.state != SlotState::Empty)?;
-            Some((state.configuration, held.value, held.state == SlotState::Chosen))
+            Some((
+                state.configuration,
+                held.value,
+                (held.state == SlotState::Voted).then_some(held.vote),
+            ))
         });
         let on_disk = || {
             let held = machine.disk.journal.iter().filter(|_| !machine.is_up).filter_map(
                 |&(tag, record)| match record {
-                    Record::Vote { slot: at, value, .. } if at == slot => Some((tag, value, false)),
-                    Record::Chosen { slot: at, value } if at == slot => Some((tag, value, true)),
+                    Record::Vote { slot: at, value, ballot } if at == slot => {
+                        Some((tag, value, Some(ballot)))
+                    }
+                    Record::Chosen { slot: at, value } if at == slot => Some((tag, value, None)),
                     _ => None,
                 },
             );
-            held.max_by_key(|&(.., chosen)| chosen)
+            held.max_by_key(|&(.., vote)| vote.is_none())
         };
-        let Some((configuration, entry, chosen)) = in_memory.or_else(on_disk) else {
+        // With no ballot it is a decision, and not a vote.
+        let Some((configuration, entry, ballot)) = in_memory.or_else(on_disk) else {
             let mut own_votes = self
                 .world
                 .observer()
@@ -337,14 +389,14 @@ impl Painter<'_> {
                 .filter(|tally| tally.voters.contains(index) && !machine.is_wiped);
             return own_votes
                 .find(|tally| is_abandoned(self.world, slot, tally))
-                .map(|tally| self.tally_cell(tally, CellLook::Abandoned));
+                .map(|tally| self.tally_cell(slot, tally, CellLook::Abandoned));
         };
         let abandons = self.world.setup().rules.on(Rule::AbandonAboveSeal);
         let look = match machine.applied_stop() {
             Some((stop, _)) if slot > stop && abandons => CellLook::Abandoned,
-            _ if chosen => CellLook::Chosen,
+            _ if ballot.is_none() => CellLook::Chosen,
             _ => CellLook::Voted,
         };
-        Some(self.cell(look, configuration, entry))
+        Some(Cell { ballot, ..self.cell(slot, look, configuration, entry) })
     }
 }

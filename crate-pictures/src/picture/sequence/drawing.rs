@@ -2,10 +2,12 @@
 
 use stopsign_world::selection::Selection;
 
-use super::sequence_marks::{Caption, PADDING, WORD_GAP, draw_symbol};
-use super::{Arrow, LaneLook, LaneState, RowSymbol, SequenceRow, SequenceScene};
+use super::caption::Caption;
+use super::row::{Label, LaneLook, LaneState, RowSymbol, SequenceRow};
+use super::scene::{Arrow, SequenceScene};
+use super::symbol::draw_symbol;
 use crate::geometry::{Area, Point, Size, point};
-use crate::lettering::{fitted, text_width};
+use crate::lettering::Font;
 use crate::shape::{Canvas, Key, Shape};
 
 pub const SEQUENCE_ROW_HEIGHT: f32 = 28.0;
@@ -14,6 +16,9 @@ pub const SEQUENCE_HEAD_HEIGHT: f32 = 44.0;
 const ROW: f32 = SEQUENCE_ROW_HEIGHT;
 /// Between a symbol's centre and its caption.
 const CLEARANCE: f32 = 13.0;
+const FIGURES: Font = Font::mono(11.0);
+const NOTE: Font = Font::plain(11.0);
+const NAME: Font = Font::strong(13.0);
 
 struct Diagram<'a> {
     scene: &'a SequenceScene,
@@ -75,8 +80,8 @@ impl<'a> Diagram<'a> {
     fn new(scene: &'a SequenceScene, size: Size) -> Self {
         let is_narrow = size.width < 560.0;
         let last = scene.rows.last().cloned().unwrap_or_default();
-        let step_width = text_width(&last.step.to_string(), 11.0).max(27.0) + 8.0;
-        let time_width = text_width(&seconds(&last), 11.0);
+        let step_width = FIGURES.width(&last.step.to_string()).max(27.0) + 8.0;
+        let time_width = FIGURES.width(&seconds(&last));
         let gutter = if is_narrow {
             step_width.max(time_width + 4.0)
         } else {
@@ -85,7 +90,7 @@ impl<'a> Diagram<'a> {
         let (room, lanes) = (size.width - gutter, scene.lanes.len().max(1) as f32);
         // The outer lanes keep room for captions, as far as the others can spare it.
         let spare = (room - 56.0 * (lanes - 1.0)) / 2.0;
-        let margin = (room / lanes / 2.0).max(spare.min(room / 4.5).min(220.0));
+        let margin = (room / lanes / 2.0).max(spare.min(room / 4.5).min(290.0)).max(11.0);
         let lane_gap = (room - 2.0 * margin) / (lanes - 1.0).max(1.0);
         Self { scene, size, is_narrow, step_width, gutter, first_lane: gutter + margin, lane_gap }
     }
@@ -105,14 +110,13 @@ impl<'a> Diagram<'a> {
         canvas.rect("backing", Area::new(point(width / 2.0, height / 2.0), width, height), 0.0);
         canvas.line("edge", point(0.0, height - 1.0), point(width, height - 1.0));
         if !self.is_narrow {
-            canvas.text("note end", point(self.step_width, 32.0), "step");
+            canvas.write(NOTE, "dim end", point(self.step_width, 32.0), "step");
             if self.scene.rows.iter().any(|row| row.time.is_some()) {
-                canvas.text("note end", point(self.gutter - 6.0, 32.0), "time");
+                canvas.write(NOTE, "dim end", point(self.gutter - 6.0, 32.0), "time");
             }
         }
         let room = if self.scene.lanes.len() > 1 { self.lane_gap } else { width };
-        let widest =
-            self.scene.lanes.iter().map(|lane| text_width(&lane.machine.to_string(), 13.0));
+        let widest = self.scene.lanes.iter().map(|lane| NAME.width(&lane.machine.to_string()));
         let is_crowded = widest.fold(0.0, f32::max) + 12.0 > room;
         for (index, lane) in self.scene.lanes.iter().enumerate() {
             let last = self.scene.rows.last().and_then(|row| row.states.get(index));
@@ -125,18 +129,16 @@ impl<'a> Diagram<'a> {
                 |canvas| {
                     if is_crowded {
                         let at = point(x, if index % 2 == 0 { 14.0 } else { 30.0 });
-                        let room = (2.0 * room).min(2.0 * (width - x) + 2.0);
-                        return canvas.text("id small middle", at, &fitted(&name, 10.0, room));
+                        let room = (2.0 * room - 2.0).min(2.0 * (width - x));
+                        let font = Font::strong(10.0);
+                        return canvas.write(font, "id middle", at, &font.fit(&name, room));
                     }
-                    let pill = Area::new(
-                        point(x, 13.0),
-                        (text_width(&name, 13.0) + 20.0).min(room - 4.0),
-                        22.0,
-                    );
+                    let pill =
+                        Area::new(point(x, 13.0), (NAME.width(&name) + 20.0).min(room - 4.0), 22.0);
                     canvas.rect("", pill, 11.0);
-                    canvas.text("id middle", pill.centre, &name);
-                    if text_width(lane.note, 11.0) < room {
-                        canvas.text("note middle", point(x, 33.0), lane.note);
+                    canvas.write(NAME, "id middle", pill.centre, &name);
+                    if NOTE.width(lane.note) + 4.0 < room {
+                        canvas.write(NOTE, "dim middle", point(x, 33.0), lane.note);
                     }
                 },
             );
@@ -206,30 +208,33 @@ impl<'a> Diagram<'a> {
                 false => (point(self.step_width, y), point(self.gutter - 6.0, y)),
             };
             let is_new_time = index == 0 || self.scene.rows[index - 1].time != row.time;
-            canvas.text("step end", step, &row.step.to_string());
-            canvas.text(
+            canvas.write(FIGURES, "step end", step, &row.step.to_string());
+            canvas.write(
+                FIGURES,
                 if is_new_time { "time end" } else { "time same end" },
                 time,
                 &seconds(row),
             );
-            let Some(lane) = row.lane else { return self.draw_banner(canvas, y, &row.label) };
+            let Some(lane) = row.lane else {
+                return self.draw_banner(canvas, y, &row.label.to_string());
+            };
             let at = self.at(lane, index as f32);
             let arrow = self.scene.arrows.iter().find(|arrow| arrow.to_row == index);
             let state =
                 row.states.get(lane as usize).filter(|_| row.symbol != RowSymbol::Intervened);
             let hue = state.map_or(row.hue, |state| state.hue);
             canvas.group(hue.class(), None, |canvas| draw_symbol(canvas, row.symbol, at));
-            self.draw_caption(canvas, at, arrow, [&row.label, &row.note, &row.alarm]);
+            self.draw_caption(canvas, at, arrow, &row.label, [&row.note, &row.alarm]);
         });
     }
 
     fn draw_banner(&self, canvas: &mut Canvas, y: f32, text: &str) {
         let (left, right) = (self.gutter + 4.0, self.size.width - 4.0);
-        let text = fitted(text, 10.5, right - left - 16.0);
+        let text = NOTE.fit(text, right - left - 16.0);
         let centre = point(left.midpoint(right), y);
         canvas.line("across", point(left, y), point(right, y));
-        canvas.rect("plate", Area::new(centre, text_width(&text, 10.5) + 12.0, 18.0), 9.0);
-        canvas.text("note middle", centre, &text);
+        canvas.rect("plate", Area::new(centre, NOTE.width(&text) + 12.0, 18.0), 9.0);
+        canvas.write(NOTE, "dim middle", centre, &text);
     }
 
     fn draw_in_flight(&self, canvas: &mut Canvas) {
@@ -250,7 +255,7 @@ impl<'a> Diagram<'a> {
                 |canvas| {
                     canvas.rect("hit", self.row_area(arrow.to_row), 6.0);
                     canvas.circle("ring", at, 4.0);
-                    self.draw_caption(canvas, at, Some(arrow), [&underway.label, note, ""]);
+                    self.draw_caption(canvas, at, Some(arrow), &underway.label, [note, ""]);
                 },
             );
         }
@@ -263,26 +268,22 @@ impl<'a> Diagram<'a> {
         canvas: &mut Canvas,
         at: Point,
         arrow: Option<&Arrow>,
-        words: [&str; 3],
+        label: &Label,
+        [note, alarm]: [&str; 2],
     ) {
         let (left_edge, right_edge) = (self.gutter + 2.0, self.size.width - 2.0);
         let room = |right| if right { right_edge - at.x } else { at.x - left_edge } - CLEARANCE;
         let is_right_half = at.x > left_edge.midpoint(right_edge);
         let onward = arrow.map_or(is_right_half, |arrow| arrow.to_lane > arrow.from_lane as f32);
-        let mut caption = Caption(words.map(String::from));
-        let on_right =
-            if caption.width() <= room(onward) { onward } else { room(true) > room(false) };
+        let whole = Caption::whole(label, note, alarm).width();
+        let on_right = if whole <= room(onward) { onward } else { room(true) > room(false) };
         // On the sender's side it must leave the arrowhead clear.
         let shift = if arrow.is_some() && on_right != onward { 6.0 } else { 0.0 };
-        caption.shrink_to(room(on_right) - shift);
+        let caption =
+            Caption::within(label, note, alarm, room(on_right) - shift, right_edge - left_edge);
         let (width, away) = (caption.width(), CLEARANCE + shift);
         let left = if on_right { at.x + away } else { at.x - away - width };
-        let left = left.min(right_edge - width).max(left_edge);
-        canvas.rect("plate", Area::new(point(left + width / 2.0, at.y), width, 18.0), 5.0);
-        let mut x = left + PADDING;
-        for (class, text, width) in caption.parts() {
-            canvas.part(class).text(class, point(x, at.y), text);
-            x += width + WORD_GAP;
-        }
+        let start = point(left.min(right_edge - width).max(left_edge), at.y);
+        caption.draw(canvas, start);
     }
 }

@@ -1,19 +1,22 @@
 //! The few words and the symbol that stand for an event in the sequence view.
 
+use std::fmt;
+
 use stopsign_core::{Reaction, Seal};
 use stopsign_words::narrate::{
-    call_label, call_result, describe_event, envelope_label, instruction_label, short_entry_label,
+    call_label, call_result, describe_event, envelope_parts, instruction_label, short_entry_label,
 };
 use stopsign_world::action::{CrashPoint, Intervention};
 use stopsign_world::catalog::{CallState, Entry};
-use stopsign_world::envelope::{Envelope, Kind, Payload};
+use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
 use stopsign_world::event::{CallMoment, Cause, Event, Fact, Loss, Source};
 use stopsign_world::host::Machine;
 use stopsign_world::text::{counted, shortened};
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::World;
 
-use super::Hue;
+use crate::picture::hue::Hue;
+use crate::picture::mark::Mark;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LaneState {
@@ -35,6 +38,38 @@ pub enum LaneLook {
     Down,
 }
 
+/// Such as `accept 1.1`, `slot 5` and `x`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Label {
+    pub parts: Vec<String>,
+    /// Of the value in the last part.
+    pub mark: Option<Mark>,
+}
+
+impl Label {
+    pub(super) fn of(envelope: &Envelope, world: &World) -> Self {
+        let mark = match envelope.payload {
+            Payload::Core(
+                Message::Promise { slot, value, .. }
+                | Message::Accept { slot, value, .. }
+                | Message::Commit { slot, value },
+            ) => Mark::of(value, slot, world),
+            _ => None,
+        };
+        Self { parts: envelope_parts(&envelope.payload, world.catalog()), mark }
+    }
+
+    fn plain(text: String) -> Self {
+        Self { parts: vec![text], mark: None }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.parts.join(" · "))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SequenceRow {
     pub step: Step,
@@ -45,7 +80,7 @@ pub struct SequenceRow {
     pub lane: Option<f32>,
     pub symbol: RowSymbol,
     /// What set it off.
-    pub label: String,
+    pub label: Label,
     pub hue: Hue,
     /// What came of it.
     pub note: String,
@@ -89,7 +124,7 @@ pub(super) fn row_of(world: &World) -> SequenceRow {
         step: event.step,
         time: (!world.is_recorded()).then_some(event.time),
         symbol: symbol(event),
-        label: label(world).unwrap_or_else(|| title.trim_end_matches('.').into()),
+        label: label(world).unwrap_or_else(|| Label::plain(title.trim_end_matches('.').into())),
         hue: Hue::of_id(configuration, world),
         note: outcome(world, machine).unwrap_or_else(|| reaction(event).into()),
         alarm: alarm(event).unwrap_or_default(),
@@ -119,15 +154,15 @@ fn symbol(event: &Event) -> RowSymbol {
 }
 
 /// `None` for what concerns the whole cluster, which has room for its sentence.
-fn label(world: &World) -> Option<String> {
+fn label(world: &World) -> Option<Label> {
     let (event, catalog) = (world.event(), world.catalog());
     let short = |entry| short_entry_label(entry, catalog, 12);
-    Some(match event.cause {
+    Some(Label::plain(match event.cause {
         Cause::Arrived(ref envelope)
         | Cause::Queued(ref envelope)
-        | Cause::Lost(ref envelope, _) => envelope_label(&envelope.payload, catalog),
+        | Cause::Lost(ref envelope, _) => return Some(Label::of(envelope, world)),
         Cause::Intervened(_) => match event.touched().count() {
-            1 => envelope_label(&event.touched().next()?.payload, catalog),
+            1 => return Some(Label::of(event.touched().next()?, world)),
             count => counted(count, "envelope"),
         },
         Cause::Propose(entry) => format!("propose {}", short(entry)),
@@ -153,7 +188,7 @@ fn label(world: &World) -> Option<String> {
         Cause::Trim => "trim".into(),
         Cause::Instructed(instruction) => instruction_label(instruction),
         _ => event.machine.map(|_| "tick")?.into(),
-    })
+    }))
 }
 
 fn alarm(event: &Event) -> Option<String> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use stopsign_core::NodeId;
 use stopsign_scenario::history::{History, Mark};
-use stopsign_words::narrate::{envelope_label, standing_label};
+use stopsign_words::narrate::standing_label;
 use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, EnvelopeId};
 use stopsign_world::event::{Cause, Loss};
@@ -13,9 +13,8 @@ use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
-use super::Hue;
-use super::hue::served_by;
-use super::sequence_row::{LaneLook, LaneState, SequenceRow, row_of};
+use super::row::{Label, LaneLook, LaneState, SequenceRow, row_of};
+use crate::picture::hue::{Hue, served_by};
 
 /// How far above the screen an arrow may start. From further up it would run along its receiver's
 /// lane, and not show where it comes from.
@@ -67,7 +66,7 @@ impl Arrow {
 /// An envelope that is in flight at the step on show.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Underway {
-    pub label: String,
+    pub label: Label,
     pub is_held: bool,
     pub is_lit: bool,
     pub arrow: Arrow,
@@ -232,7 +231,7 @@ impl Plotter<'_> {
         let shown = self.world.network().envelopes().filter(is_shown).take(MOST_IN_FLIGHT);
         let underway = |(envelope, row): (&Envelope, usize)| {
             Some(Underway {
-                label: envelope_label(&envelope.payload, self.world.catalog()),
+                label: Label::of(envelope, self.world),
                 is_held: envelope.hold.is_some(),
                 is_lit: false,
                 arrow: self.arrow(envelope, row)?,

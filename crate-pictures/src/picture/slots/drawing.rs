@@ -5,39 +5,18 @@ use std::ops::RangeInclusive;
 use stopsign_core::Slot;
 use stopsign_world::selection::Selection;
 
-use super::{Band, Cell, CellLook, Install, Row, RowOf, SlotsScene};
+use super::cell::draw_contents;
+use super::layout::{DIVIDE, HEAD, LEAST_SLOT_ROW_HEIGHT, SlotsLayout};
+use super::scene::{Band, Cell, Install, Row, RowOf, SlotsScene};
 use crate::geometry::{Area, Size, Within, point};
-use crate::lettering::{fitted, text_width};
+use crate::lettering::Font;
 use crate::shape::{Canvas, Form, Key, Shape};
 
-const HEAD: f32 = 46.0;
-/// Between the truth and the beliefs.
-const DIVIDE: f32 = 10.0;
 const GAP: f32 = 6.0;
-
-/// How slots divide a given width.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SlotsLayout {
-    width: f32,
-    names_width: f32,
-    pub column_width: f32,
-    /// How many slots show at once.
-    pub columns: usize,
-}
-
-impl SlotsLayout {
-    pub fn new(width: f32) -> Self {
-        let (names_width, least) =
-            if width < 560.0 { (76.0, 62.0) } else { (122.0, (width / 15.0).max(72.0)) };
-        let columns = (((width - names_width) / least) as usize).max(1);
-        Self {
-            width,
-            names_width,
-            column_width: ((width - names_width) / columns as f32).floor().max(1.0),
-            columns,
-        }
-    }
-}
+const MOST_ROW_HEIGHT: f32 = 36.0;
+const BAND_HEIGHT: f32 = 19.0;
+const NOTE: Font = Font::plain(11.0);
+const BAND: Font = Font::strong(11.0);
 
 struct Grid<'a> {
     scene: &'a SlotsScene,
@@ -45,18 +24,11 @@ struct Grid<'a> {
     row_height: f32,
 }
 
-impl SlotsScene {
-    /// The height at which each row gets `row_height`.
-    pub fn height(&self, row_height: f32) -> f32 {
-        HEAD + DIVIDE + self.rows.len() as f32 * row_height + 2.0
-    }
-}
-
 /// Rows share `height` as far as they stay legible, so that a new machine moves nothing else.
 pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> Shape {
     let rows = scene.rows.len() as f32;
     let row_height = ((height - HEAD - DIVIDE - 2.0) / rows)
-        .within(19.0, (layout.column_width * 0.55).max(34.0))
+        .within(LEAST_SLOT_ROW_HEIGHT, MOST_ROW_HEIGHT)
         .floor();
     let size = Size { width: layout.width, height: height.max(scene.height(row_height)) };
     let description = format!(
@@ -69,8 +41,6 @@ pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> Shape
     let grid = Grid { scene, layout, row_height };
     grid.draw_head(&mut canvas, size);
     let truths = scene.rows.iter().filter(|row| row.machine().is_none()).count();
-    let divide = HEAD + truths as f32 * row_height + DIVIDE / 2.0;
-    canvas.line("rule", point(0.0, divide), point(layout.width, divide));
     let middle = |index: usize| {
         HEAD + (index as f32 + 0.5) * row_height + if index < truths { 0.0 } else { DIVIDE }
     };
@@ -117,41 +87,54 @@ impl Grid<'_> {
 
     fn draw_head(&self, canvas: &mut Canvas, size: Size) {
         for Band { slots, parts, hue, .. } in &self.scene.bands {
-            let area = self.area(slots, 11.0, 22.0);
+            let area = self.area(slots, BAND_HEIGHT / 2.0, BAND_HEIGHT);
             canvas.keyed(column_key("band", *slots.start())).group(
                 &format!("band {}", hue.class()),
                 None,
                 |canvas| {
-                    canvas.rect("tint", area, 6.0);
-                    canvas.text(
-                        "",
-                        area.centre - point(area.size.width / 2.0 - 9.0, 0.0),
-                        &whole_parts(parts, area.size.width - 12.0),
+                    canvas.rect("tint", area, 5.0);
+                    let start = area.centre - point(area.size.width / 2.0 - 7.0, 0.0);
+                    canvas.write(
+                        BAND,
+                        "tinted",
+                        start,
+                        &whole_parts(parts, area.size.width - 11.0),
                     );
                 },
             );
         }
+        let numbers_y = BAND_HEIGHT.midpoint(HEAD) + 1.0;
+        if let hidden @ 1.. = self.scene.hidden_rows {
+            canvas.part("hidden").write(
+                NOTE,
+                "dim",
+                point(1.0, numbers_y),
+                &format!("{hidden} more ↕"),
+            );
+        }
         for (slot, owner) in self.scene.slots.clone().zip(&self.scene.owners) {
             if matches!(self.scene.selection, Some(Selection::Slot(picked, _)) if picked == slot) {
-                let column =
-                    self.area(&(slot..=slot), size.height / 2.0 + 12.0, size.height - 24.0);
+                let column = self.area(
+                    &(slot..=slot),
+                    size.height.midpoint(BAND_HEIGHT + 2.0),
+                    size.height - BAND_HEIGHT - 2.0,
+                );
                 canvas.part("lit column").rect(
                     "lit",
                     Area::new(column.centre, self.layout.column_width, column.size.height),
                     6.0,
                 );
             }
-            let label = owner.map_or(slot.to_string(), |owner| format!("{slot} · {owner}"));
-            canvas.keyed(column_key("column", slot)).text(
-                "note middle",
-                self.area(&(slot..=slot), 35.0, 0.0).centre,
-                &label,
-            );
+            let area = self.area(&(slot..=slot), numbers_y, 0.0);
+            let owned = owner.map(|owner| format!("{slot} · {owner}"));
+            let owned = owned.filter(|label| NOTE.width(label) <= area.size.width);
+            let label = owned.unwrap_or_else(|| NOTE.fit(&slot.to_string(), area.size.width));
+            canvas.keyed(column_key("column", slot)).write(NOTE, "dim middle", area.centre, &label);
         }
     }
 
     fn draw_row(&self, canvas: &mut Canvas, row: &Row, y: f32) {
-        let height = self.row_height - (self.row_height / 7.0).floor();
+        let height = self.row_height - (self.row_height / 7.0).floor().max(3.0);
         if row.machine().is_some_and(|id| self.scene.selection == Some(Selection::Node(id))) {
             canvas.part("lit row").rect(
                 "lit",
@@ -164,9 +147,15 @@ impl Grid<'_> {
             "name",
             row.machine().map(|id| (Selection::Node(id), row.note)),
             |canvas| {
-                canvas.text("heading", point(2.0, y), &name);
-                if self.layout.names_width > 100.0 {
-                    canvas.text("note", point(10.0 + 8.0 * name.len().max(3) as f32, y), row.note);
+                let (room, is_aside) = (
+                    self.layout.names_width - 3.0,
+                    matches!(row.of, RowOf::Conflict | RowOf::Abandoned),
+                );
+                let font = if is_aside { NOTE } else { Font::strong(12.0) };
+                canvas.write(font, "", point(1.0, y), &name);
+                let x = font.width(&name).max(24.0) + 7.0;
+                if !row.note.is_empty() && x + NOTE.width(row.note) <= room && room > 90.0 {
+                    canvas.write(NOTE, "dim", point(x, y), row.note);
                 }
             },
         );
@@ -195,15 +184,19 @@ impl Grid<'_> {
     fn draw_install(&self, canvas: &mut Canvas, row: &Row, install: &Install, area: Area) {
         let Install { slots, from, hue } = install;
         let pick = Selection::Slot(*slots.end().min(self.scene.slots.end()), row.machine());
-        let [long, short] = match from {
+        let wordings = match from {
             Some(from) => [format!("checkpoint from {from}"), format!("from {from}")],
-            None => ["state image", "state image"].map(String::from),
+            None => ["state image", "image"].map(String::from),
         };
-        let words = if text_width(&long, 11.0) <= area.size.width { &long } else { &short };
         canvas.keyed(Key::of("install", Selection::Slot(*slots.start(), row.machine())));
-        canvas.group(&format!("band {}", hue.class()), Some((pick, &long)), |canvas| {
-            canvas.rect("tint", area, 6.0);
-            canvas.text("middle", area.centre, &fitted(words, 11.0, area.size.width));
+        canvas.group(&format!("band {}", hue.class()), Some((pick, &wordings[0])), |canvas| {
+            canvas.rect("tint", area, 5.0);
+            canvas.write(
+                BAND,
+                "tinted middle",
+                area.centre,
+                &BAND.first_to_fit(&wordings, area.size.width - 10.0),
+            );
         });
     }
 
@@ -223,7 +216,7 @@ impl Grid<'_> {
             return canvas.group(
                 &format!("cell vacant{selected}"),
                 Some((pick, &title)),
-                |canvas| canvas.rect("box", area, 6.0),
+                |canvas| canvas.rect("box", area, 5.0),
             );
         };
         let (sign, wrong) = (
@@ -231,29 +224,12 @@ impl Grid<'_> {
             if cell.is_wrong { " wrong" } else { "" },
         );
         let class = format!("cell {} {}{sign}{wrong}{selected}", cell.look, cell.hue.class());
-        let title = format!("{}, slot {slot}: {}, {}", name(row), cell.full_label, cell.look);
+        let ballot = cell.ballot.map(|ballot| format!(" in ballot {ballot}")).unwrap_or_default();
+        let title =
+            format!("{}, slot {slot}: {}{ballot}, {}", name(row), cell.full_label, cell.look);
         canvas.group(&class, Some((pick, &title)), |canvas| {
-            canvas.rect("box", area, 6.0);
-            let radius = (area.size.height * 0.36).min(11.0);
-            let inset = if cell.is_stop_sign { radius + 2.0 } else { 0.0 };
-            if cell.is_stop_sign {
-                let decided = matches!(cell.look, CellLook::Chosen | CellLook::Applied);
-                let centre = area.centre - point(area.size.width / 2.0 - radius - 7.0, 0.0);
-                canvas.part("stop sign").octagon(
-                    if decided { "stop decided" } else { "stop pending" },
-                    centre,
-                    radius,
-                );
-            }
-            let badge = if cell.quorums.is_empty() { 0.0 } else { 9.0 };
-            let label = fitted(&cell.label, 12.0, area.size.width - 2.0 * (inset + badge) - 3.0);
-            canvas.text("mono middle", area.centre + point(inset - badge, 0.0), &label);
-            if !cell.quorums.is_empty() {
-                let corner =
-                    area.centre + point(area.size.width / 2.0 - 9.0, 7.0 - area.size.height / 2.0);
-                canvas.rect("alarm-fill", Area::new(corner, 20.0, 14.0), 7.0);
-                canvas.text("badge middle", corner, cell.quorums);
-            }
+            canvas.rect("box", area, 5.0);
+            draw_contents(canvas, cell, area);
         });
     }
 }
@@ -283,6 +259,6 @@ fn column_key(role: &'static str, slot: Slot) -> Key {
 /// As many of the parts of a band's label as fit whole.
 fn whole_parts(parts: &[String], width: f32) -> String {
     let mut cuts = (1..=parts.len()).rev().map(|count| parts[..count].join(" · "));
-    let whole = cuts.find(|cut| text_width(cut, 10.5) <= width);
-    whole.unwrap_or_else(|| fitted(&parts.join(" · "), 10.5, width))
+    let whole = cuts.find(|cut| BAND.width(cut) <= width);
+    whole.unwrap_or_else(|| BAND.fit(&parts.join(" · "), width))
 }

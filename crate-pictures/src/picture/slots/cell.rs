@@ -1,0 +1,70 @@
+//! What stands in a cell: a sign, the value, and on the right a vote's ballot.
+
+use super::scene::{Cell, CellLook};
+use crate::geometry::{Area, Within, point};
+use crate::lettering::Font;
+use crate::shape::Canvas;
+
+const BADGE: Font = Font::strong(11.0);
+
+pub(super) fn draw_contents(canvas: &mut Canvas, cell: &Cell, area: Area) {
+    let (width, y) = (area.size.width, area.centre.y);
+    let is_small = width < 90.0 || area.size.height < 17.0;
+    let (font, small_font) = if is_small { (11.0, 10.0) } else { (12.0, 11.0) };
+    let (font, small_font) = (Font::mono(font), Font::mono(small_font));
+    let (padding, gap) = if width < 90.0 { (4.0, 3.0) } else { (8.0, 6.0) };
+    let (left, mut right) =
+        (area.centre.x - width / 2.0 + padding, area.centre.x + width / 2.0 - padding);
+
+    if !cell.quorums.is_empty() {
+        let width = BADGE.width(cell.quorums) + 4.0;
+        let badge = Area::new(point(right - width / 2.0, y), width, 13.0);
+        canvas.part("badge").group("badge", None, |canvas| {
+            canvas.rect("alarm-fill", badge, 4.0);
+            canvas.write(BADGE, "middle", badge.centre, cell.quorums);
+        });
+        right -= width + gap;
+    }
+    let radius = match cell.is_stop_sign {
+        true => (area.size.height * 0.34).within(5.0, 8.0).round(),
+        false => 5.0,
+    };
+    let sign_width =
+        if cell.is_stop_sign || cell.mark.is_some() { 2.0 * radius + gap } else { 0.0 };
+
+    // A ballot comes before the end of a long value, and any other note after it.
+    let spare = right - left - sign_width - font.width(&cell.label) - gap;
+    let note = match (cell.ballot, cell.look) {
+        (Some(ballot), _) => match format!("in {ballot}") {
+            long if small_font.width(&long) <= spare => long,
+            _ => small_font.fit(&ballot.to_string(), right - left - gap - font.width("x")),
+        },
+        (None, CellLook::Chosen) if small_font.width("chosen") <= spare => "chosen".into(),
+        _ => String::new(),
+    };
+    if !note.is_empty() {
+        canvas.part("ballot").write(small_font, "ballot dim end", point(right, y), &note);
+        right -= small_font.width(&note) + gap;
+    }
+    let has_sign = sign_width > 0.0 && right - left >= sign_width + font.width("x");
+    let sign_width = if has_sign { sign_width } else { 0.0 };
+    let label = font.fit(&cell.label, right - left - sign_width);
+    let left = match note.is_empty() {
+        true => (left + right - sign_width - font.width(&label)) / 2.0,
+        false => left,
+    };
+    let centre = point(left + radius, y);
+    match cell.mark {
+        _ if !has_sign => {}
+        Some(mark) if !cell.is_stop_sign => mark.draw(canvas.part("sign"), centre, radius),
+        _ => {
+            let is_decided = matches!(cell.look, CellLook::Chosen | CellLook::Applied);
+            canvas.part("sign").octagon(
+                if is_decided { "stop decided" } else { "stop pending" },
+                centre,
+                radius,
+            );
+        }
+    }
+    canvas.part("value").write(font, "value", point(left + sign_width, y), &label);
+}
