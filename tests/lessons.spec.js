@@ -89,7 +89,7 @@ test("lessons have addresses, Back works, and progress is remembered", async ({ 
   await expect(card).toContainText("3 of");
   await app.press("Lessons");
   await page.getByRole("link", { name: "Choosing one value" }).click();
-  await expect(page.locator("header .title")).toContainText("Lesson 2");
+  await expect(page.locator("header .title")).toContainText("Lesson 4");
   await page.goBack();
   await expect(card).toContainText("3 of");
   await page.keyboard.press("End");
