@@ -2,6 +2,7 @@
 //! its form must stay readable.
 
 use serde::{Deserialize, Serialize};
+use stopsign_scenario::homework::with_answers;
 use stopsign_world::time::Step;
 
 use crate::session::{SavedBranch, SavedSession};
@@ -34,9 +35,19 @@ pub struct Bookmark {
     /// The hint on show. One at a time leaves room for the controls.
     #[serde(default)]
     pub hint: Option<usize>,
+    /// In homework, the answer picked for each question.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub picks: Vec<Option<usize>>,
     /// The beat decides the step and the selection, in place of those in the work.
     #[serde(skip)]
     pub turns_to_beat: bool,
+}
+
+impl Bookmark {
+    pub(crate) fn pick(&mut self, question: usize, option: usize) {
+        self.picks.resize(self.picks.len().max(question + 1), None);
+        self.picks[question] = Some(option);
+    }
 }
 
 impl Work {
@@ -55,6 +66,15 @@ impl Work {
     pub fn of_lesson(scenario: &str, slug: Option<String>, beat: usize) -> Self {
         let bookmark = Bookmark { slug, beat, turns_to_beat: true, ..Bookmark::default() };
         Self { lesson: Some(bookmark), ..Self::of_scenario(scenario, 0) }
+    }
+
+    /// The scenario on show, with the answers that a student has picked.
+    pub fn text(&self) -> String {
+        let text = &self.session.branches[self.session.current].scenario;
+        match &self.lesson {
+            Some(Bookmark { picks, .. }) if !picks.is_empty() => with_answers(text, picks),
+            _ => text.clone(),
+        }
     }
 
     /// Whether a scenario, a step and a view say it all.

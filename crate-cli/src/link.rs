@@ -13,7 +13,7 @@ use crate::source::Source;
 /// Print a link that opens a scenario in the page
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scenario file; `-` is standard input
+    /// A scenario file or a link; `-` is standard input
     file: Source,
     /// The step to open at [default: a lesson's first sentence, or else the last step]
     #[arg(long, value_name = "N|last")]
@@ -21,13 +21,26 @@ pub struct Arguments {
     /// The view to open in
     #[arg(long, default_value_t, value_parser = variant::<View>(), ignore_case = true)]
     view: View,
+    #[command(flatten)]
+    page: Page,
+}
+
+#[derive(clap::Args)]
+pub struct Page {
     /// The address of the page
     #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
     base: String,
 }
 
+impl Page {
+    pub fn link_to(&self, work: &Work) -> String {
+        let page = self.base.split_once('#').map_or(self.base.as_str(), |(page, _)| page);
+        format!("{page}#{}", link::to_fragment(work))
+    }
+}
+
 pub fn run(arguments: &Arguments, console: &mut Console) {
-    let Arguments { file, step, view, base } = arguments;
+    let Arguments { file, step, view, page } = arguments;
     let Some((_, text)) = file.read_scenario(console) else { return };
     // The page records the run, and must not refuse what this has let through.
     let history = match History::of(&text) {
@@ -47,6 +60,5 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
         Err(why) => return console.refuse(format_args!("{file}: {why}")),
     };
     let work = Work { viewpoint: (*view).into(), ..Work::of_scenario(&text, step) };
-    let page = base.split_once('#').map_or(base.as_str(), |(page, _)| page);
-    console.say(format_args!("{page}#{}", link::to_fragment(&work)))
+    console.say(page.link_to(&work))
 }

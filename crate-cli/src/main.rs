@@ -1,8 +1,10 @@
 //! The `stopsign` command. Each subcommand has a file beside this one.
 
+mod assign;
 mod choice;
 mod conform;
 mod console;
+mod grade;
 mod link;
 mod mdbook;
 mod output;
@@ -27,6 +29,8 @@ use console::Console;
 enum Command {
     Run(run::Arguments),
     Link(link::Arguments),
+    Assign(assign::Arguments),
+    Grade(grade::Arguments),
     Render(render::Arguments),
     Mdbook(mdbook::Arguments),
     Search(search::Arguments),
@@ -44,6 +48,8 @@ fn main() -> ExitCode {
     match Command::try_parse() {
         Ok(Command::Run(arguments)) => run::run(&arguments, &mut console),
         Ok(Command::Link(arguments)) => link::run(&arguments, &mut console),
+        Ok(Command::Assign(arguments)) => assign::run(&arguments, &mut console),
+        Ok(Command::Grade(arguments)) => grade::run(&arguments, &mut console),
         Ok(Command::Render(arguments)) => render::run(&arguments, &mut console),
         Ok(Command::Mdbook(arguments)) => mdbook::run(&arguments, &mut console),
         Ok(Command::Search(arguments)) => search::run(&arguments, &mut console),

@@ -21,7 +21,7 @@ use crate::source::Source;
 /// Draw a step as SVG or Mermaid text, or a lesson as numbered frames
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scenario file, or a trace that ends in .jsonl or .gz; `-` is standard input
+    /// A scenario file, a link, or a trace that ends in .jsonl or .gz; `-` is standard input
     file: Source,
     /// The views, from top to bottom [default: cluster,slots]
     #[arg(long, value_delimiter = ',', value_parser = variant::<Picture>(), ignore_case = true)]

@@ -22,7 +22,7 @@ const BATCH_BYTES: usize = 1 << 16;
 /// Run scenarios and check their expectations
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Scenario files; `-` is standard input
+    /// Scenario files or links; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<Source>,
     /// Use this seed in place of the file's

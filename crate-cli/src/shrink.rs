@@ -14,7 +14,7 @@ use crate::source::Source;
 /// Turn a run that violates a check or stalls into a few plain statements
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The scenario; `-` is standard input
+    /// A scenario file or a link; `-` is standard input
     file: Source,
     /// Switch a rule off; may be repeated. `stopsign rules` lists them
     #[arg(long, value_name = "RULE", value_parser = variant::<Rule>(), ignore_case = true, hide_possible_values = true)]

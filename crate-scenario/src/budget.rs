@@ -10,7 +10,7 @@ use stopsign_world::world::{ActionError, World};
 use crate::cursor::Parsed;
 use crate::expectation::Expectation;
 use crate::problem::Problem;
-use crate::statement::{Cue, Line, Statement};
+use crate::statement::{Line, Statement};
 
 /// Refuses beforehand what would otherwise run for long, only to be refused.
 pub(crate) fn check_totals<'a>(lines: impl Iterator<Item = &'a Line>) -> Parsed<()> {
@@ -19,8 +19,7 @@ pub(crate) fn check_totals<'a>(lines: impl Iterator<Item = &'a Line>) -> Parsed<
         match statement {
             Statement::Act(Action::Run(more) | Action::Chaos(more, _)) => time += more,
             Statement::Act(Action::Tick { count, .. }) => ticks += count,
-            Statement::Expect(Expectation::Progress(_))
-            | Statement::Cue(Cue::Goal(Expectation::Progress(_))) => progress_checks += 1,
+            _ if statement.claim().is_some_and(Expectation::is_a_trial) => progress_checks += 1,
             _ => continue,
         }
         if time > MAX_TIME {
@@ -43,7 +42,7 @@ pub(crate) fn check_totals<'a>(lines: impl Iterator<Item = &'a Line>) -> Parsed<
 /// Counts the work that grows with the world and not with the run. Each piece is quick, but a long
 /// file of them, in a flood or with a huge store, would take hours.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct ScanBudget(u64);
+pub(crate) struct ScanBudget(pub u64);
 
 impl ScanBudget {
     /// An action on envelopes looks through all that are in flight.

@@ -202,6 +202,11 @@ fn latest_vote(machine: &Machine, slot: Slot, world: &World) -> Option<(Ballot, 
 }
 
 impl Expectation {
+    /// Whether it takes a trial run to judge.
+    pub(crate) fn is_a_trial(&self) -> bool {
+        matches!(self, Self::Progress(_))
+    }
+
     /// Whether it asks for `at least 0` of something.
     pub(crate) fn cannot_fail(&self) -> bool {
         let (Self::Elections(count)

@@ -14,7 +14,7 @@ use crate::expectation::{CallClaim, Content, Expectation};
 use crate::problem::Problem;
 use crate::references::References;
 use crate::rehearsal::Rehearsal;
-use crate::statement::{Cue, Line, Scenario, Statement};
+use crate::statement::{Line, Scenario, Statement};
 use crate::traffic::Traffic;
 
 const FOLLOW_THE_STEPS: &str =
@@ -26,7 +26,8 @@ pub(crate) struct Judge {
     rehearsal: Rehearsal,
     references: References,
     outcome: Outcome,
-    /// While any are still to come, checks may be violated.
+    /// While any are still to come, checks may be violated. An attempt answers to its goals alone,
+    /// and so always has one to come.
     violation_claims_left: usize,
     /// The checks that did not hold at the last `expect violation`.
     excused: Vec<Check>,
@@ -51,13 +52,8 @@ enum Outcome {
 
 impl Judge {
     pub fn new(scenario: &Scenario) -> Self {
-        let claims_violation = |statement: &&Statement| {
-            matches!(
-                statement,
-                Statement::Expect(Expectation::Violation(_))
-                    | Statement::Cue(Cue::Goal(Expectation::Violation(_)))
-            )
-        };
+        let claims_violation =
+            |statement: &&Statement| matches!(statement.claim(), Some(Expectation::Violation(_)));
         let counted = scenario.statements().filter_map(|statement| match statement {
             Statement::Expect(Expectation::Traffic { rejected, pattern, .. }) => {
                 Some((*rejected, pattern))
@@ -69,7 +65,8 @@ impl Judge {
             rehearsal: Rehearsal::default(),
             references: References::default(),
             outcome: Outcome::None,
-            violation_claims_left: scenario.statements().filter(claims_violation).count(),
+            violation_claims_left: scenario.statements().filter(claims_violation).count()
+                + usize::from(scenario.is_attempt()),
             excused: Vec::new(),
             is_lenient: false,
             objection: None,
@@ -79,7 +76,9 @@ impl Judge {
     }
 
     pub fn lenient(scenario: &Scenario, objection: Option<Problem>) -> Self {
-        Self { is_lenient: true, objection, ..Self::new(scenario) }
+        let mut judge = Self { is_lenient: true, objection, ..Self::new(scenario) };
+        judge.rehearsal.excuses_attempts = true;
+        judge
     }
 
     pub fn objection(&self) -> Option<&Problem> {
@@ -91,15 +90,16 @@ impl Judge {
         match &line.statement {
             Statement::Act(action) => self.note_action(action, world),
             Statement::Expect(expectation) => self.check(expectation, &line.span, world)?,
-            Statement::Say(_) | Statement::Cue(_) => self.rehearsal.read(line, world)?,
+            Statement::Say(_) | Statement::Cue(_) => {}
         }
-        Ok(())
+        self.rehearsal.read(line, world)
     }
 
     /// Takes the event that the world has just had, during the line at `span`.
     #[inline]
     pub fn watch(&mut self, world: &World, span: impl FnOnce() -> Range<usize>) {
         self.traffic.watch(world.event());
+        self.rehearsal.watch(world);
         if !world.observer().all_hold()
             && self.violation_claims_left == 0
             && self.objection.is_none()

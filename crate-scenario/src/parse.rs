@@ -11,6 +11,7 @@ use stopsign_world::shared_vec::SharedVec;
 
 use crate::budget::check_totals;
 use crate::cursor::{Cursor, Parsed, keyword_of, lines};
+use crate::expectation::Expectation;
 use crate::file::check_size;
 use crate::parse_action::{ACTIONS, action, pattern};
 use crate::parse_cue::{CUES, check_beats, cue};
@@ -19,7 +20,7 @@ use crate::parse_setup::{SETUP, SetupReader};
 use crate::problem::Problem;
 use crate::references::{check_machines_in_text, check_names};
 use crate::spelling::suggestion;
-use crate::statement::{Cue, Line, Scenario, Statement};
+use crate::statement::{Line, Scenario, Statement};
 
 pub fn parse(text: &str) -> Result<Scenario, Problem> {
     parse_under(Rules::default(), text)
@@ -36,6 +37,18 @@ pub(crate) fn parse_leniently(
     rules: Rules,
     text: &str,
 ) -> Result<(Scenario, Option<Problem>), Problem> {
+    let (scenario, objection) = read_all(rules, text)?;
+    check_beats(&scenario)?;
+    let objection = objection.or_else(|| check_machines_in_text(&scenario).err());
+    Ok((scenario, objection))
+}
+
+/// For a hand-in, whose cues and expectations count for nothing, and so may stand anywhere.
+pub(crate) fn parse_statements(text: &str) -> Result<Scenario, Problem> {
+    read_all(Rules::default(), text).map(|(scenario, _)| scenario)
+}
+
+fn read_all(rules: Rules, text: &str) -> Result<(Scenario, Option<Problem>), Problem> {
     check_size(text.as_bytes())?;
     let mut reader = Reader { setup: SetupReader::under(rules), ..Reader::default() };
     lines(text).try_for_each(|cursor| reader.read(&cursor))?;
@@ -43,8 +56,6 @@ pub(crate) fn parse_leniently(
     let scenario = Scenario { setup: Rc::new(reader.setup.finish()?), lines: reader.lines };
     check_totals(scenario.lines.iter())?;
     check_names(&scenario, text)?;
-    check_beats(scenario.lines.iter())?;
-    let objection = objection.or_else(|| check_machines_in_text(&scenario).err());
     Ok((scenario, objection))
 }
 
@@ -109,9 +120,7 @@ impl Reader {
             }
             _ => return self.setup.read(keyword, cursor),
         };
-        if let Statement::Expect(claim) | Statement::Cue(Cue::Goal(claim)) = &statement
-            && claim.cannot_fail()
-        {
+        if statement.claim().is_some_and(Expectation::cannot_fail) {
             let help = "write `some` for one or more, `0` for none, or remove the line";
             let problem =
                 Problem::unusable(start..cursor.last.end, "`at least 0` cannot fail", help);

@@ -14,8 +14,9 @@ use crate::problem::Problem;
 use crate::statement::FORMAT;
 
 /// An example of each statement.
-pub(crate) const SETUP: [&str; 15] = [
+pub(crate) const SETUP: [&str; 16] = [
     "format 2",
+    "homework",
     "title A late accept",
     "nodes 1 2 3",
     "learners 4 5",
@@ -114,6 +115,7 @@ impl SetupReader {
                 }
                 _ => {}
             },
+            "homework" => setup.is_homework = true,
             "title" => setup.title = cursor.rest_of_line(),
             "nodes" => {
                 let is_bare_number =

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use stopsign_core::Seal;
 use stopsign_world::notation::{Value, ids, part};
+use stopsign_world::text::counted;
 use stopsign_world::time::Span;
 
 use crate::expectation::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
@@ -132,6 +133,16 @@ impl Display for Cue {
             Self::Challenge(text) => write!(f, "challenge {text}"),
             Self::Hint(text) => write!(f, "hint {text}"),
             Self::Goal(goal) => write!(f, "goal {goal}"),
+            Self::Then(goal) => write!(f, "then {goal}"),
+            Self::MostActions(most) => {
+                write!(f, "goal at most {}", counted(*most as usize, "action"))
+            }
+            Self::Allow(keywords) => write!(f, "allow {}", keywords.join(" ")),
+            Self::Attempt => f.write_str("attempt"),
+            Self::Option(text) => write!(f, "option {text}"),
+            Self::Picked { question, option } => {
+                write!(f, "answer {} {}", question + 1, option + 1)
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::cursor::Parsed;
 use crate::expectation::Expectation;
 use crate::problem::Problem;
 use crate::spelling::{accent_advice, suggestion};
-use crate::statement::{Cue, Line, Scenario, Statement};
+use crate::statement::{Line, Scenario, Statement};
 
 /// The configuration ids that a run's stop signs have asked for, refused or not.
 #[derive(Clone, Debug, Default)]
@@ -35,11 +35,8 @@ impl References {
         let proposed = world.catalog().configurations().map(|configuration| configuration.id);
         let known: BTreeSet<_> = proposed.chain(self.configurations.iter().copied()).collect();
         for Line { statement, span } in scenario.lines.iter() {
-            let mentioned = match statement {
-                Statement::Expect(Expectation::Chosen { configuration, .. })
-                | Statement::Cue(Cue::Goal(Expectation::Chosen { configuration, .. })) => {
-                    *configuration
-                }
+            let mentioned = match statement.claim() {
+                Some(Expectation::Chosen { configuration, .. }) => *configuration,
                 _ => pattern_of(statement).and_then(|pattern| pattern.configuration),
             };
             // A joining machine sends as configuration 0.

@@ -43,6 +43,11 @@ impl Run {
         &self.playhead
     }
 
+    /// How many envelopes and keys it has looked through.
+    pub(crate) fn scanned(&self) -> u64 {
+        self.scans.0
+    }
+
     /// Whether a problem has been found that did not stop the run.
     pub(crate) fn has_objection(&self) -> bool {
         self.judge.objection().is_some()

@@ -59,6 +59,55 @@ impl Scenario {
         })
     }
 
+    pub fn challenge_line(&self) -> Option<usize> {
+        self.statements()
+            .position(|statement| matches!(statement, Statement::Cue(Cue::Challenge(_))))
+    }
+
+    /// How many lines there are up to the end of the challenge's goals and hints.
+    pub fn lines_that_set_challenge(&self) -> Option<usize> {
+        let mut latest_first = self.lines.scan(0..self.lines.len()).rev();
+        let last = latest_first.find(
+            |(_, line)| matches!(&line.statement, Statement::Cue(cue) if cue.sets_challenge()),
+        );
+        last.map(|(index, _)| index + 1)
+    }
+
+    /// Whether the actions after its challenge are a student's, and no model solution.
+    pub fn is_attempt(&self) -> bool {
+        self.setup.is_homework
+            || self.statements().any(|statement| matches!(statement, Statement::Cue(Cue::Attempt)))
+    }
+
+    /// For each question, whether each of its answers is marked right.
+    pub fn questions(&self) -> Vec<Vec<bool>> {
+        let mut questions: Vec<Vec<bool>> = Vec::new();
+        for statement in self.statements() {
+            match (statement, questions.last_mut()) {
+                (Statement::Cue(Cue::Ask(_)), _) => questions.push(Vec::new()),
+                (Statement::Cue(Cue::Answer(answer)), Some(options)) => {
+                    options.push(answer.is_right)
+                }
+                (Statement::Cue(Cue::Option(_)), Some(options)) => options.push(false),
+                _ => {}
+            }
+        }
+        questions
+    }
+
+    /// For each of so many questions, the option that its last `answer` line picks.
+    pub fn picks(&self, questions: usize) -> Vec<Option<usize>> {
+        let mut picks = vec![None; questions];
+        for statement in self.statements() {
+            if let Statement::Cue(Cue::Picked { question, option }) = *statement
+                && let Some(pick) = picks.get_mut(question)
+            {
+                *pick = Some(option);
+            }
+        }
+        picks
+    }
+
     #[must_use]
     pub fn with_seed(&self, seed: u64) -> Self {
         Self { setup: Rc::new(Setup { seed, ..(*self.setup).clone() }), lines: self.lines.clone() }
@@ -74,6 +123,32 @@ pub enum Cue {
     Challenge(Rc<str>),
     Hint(Rc<str>),
     Goal(Expectation),
+    /// A goal that is to come true after the one above it.
+    Then(Expectation),
+    MostActions(u32),
+    /// The keywords of the only actions that may be used.
+    Allow(Rc<[&'static str]>),
+    /// The actions below are a student's, and no model solution.
+    Attempt,
+    /// An answer that does not say whether it is right.
+    Option(Rc<str>),
+    /// A student's answer. Both count from 0.
+    Picked {
+        question: usize,
+        option: usize,
+    },
+}
+
+impl Cue {
+    /// Whether an attempt at the challenge can fall short of it.
+    pub fn is_demand(&self) -> bool {
+        matches!(self, Self::Goal(_) | Self::Then(_) | Self::MostActions(_) | Self::Allow(_))
+    }
+
+    /// Whether it stands between `challenge` and the first action.
+    pub(crate) fn sets_challenge(&self) -> bool {
+        self.is_demand() || matches!(self, Self::Hint(_) | Self::Attempt)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,6 +187,14 @@ impl Statement {
     /// Whether no statement of the set-up may follow it.
     pub fn ends_setup(&self) -> bool {
         matches!(self, Self::Act(action) if action.ends_setup())
+    }
+
+    /// What it expects, or sets as a goal.
+    pub(crate) fn claim(&self) -> Option<&Expectation> {
+        match self {
+            Self::Expect(claim) | Self::Cue(Cue::Goal(claim) | Cue::Then(claim)) => Some(claim),
+            _ => None,
+        }
     }
 
     /// The sentence, if this statement starts a beat.

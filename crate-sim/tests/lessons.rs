@@ -71,8 +71,9 @@ fn every_challenge_has_hints_and_is_judged_both_ways() {
     for (slug, history) in course() {
         let beat = Lesson::of(&history).beats.pop().unwrap();
         let BeatKind::Challenge(challenge) = beat.kind else { continue };
-        let is_solved =
-            |step| challenge.judge(&history.at(step).world).iter().all(|verdict| verdict.1);
+        let is_solved = |step| {
+            challenge.judge(&history, &history.at(step).world).iter().all(|verdict| verdict.1)
+        };
         assert!(!challenge.hints.is_empty(), "{slug}");
         assert!(!is_solved(beat.first_step) && is_solved(beat.last_step), "{slug}");
         challenges += 1;
@@ -108,7 +109,7 @@ fn beats_hold_the_steps_up_to_the_next_sentence() {
     assert_eq!((answers[0].is_right, answers[1].is_right), (true, false));
     let BeatKind::Challenge(challenge) = &beats[2].kind else { panic!("no challenge") };
     let verdict = [("n1 is the leader".to_owned(), false), ("Every check holds".to_owned(), true)];
-    assert_eq!(challenge.judge(&history.at(2).world), verdict);
+    assert_eq!(challenge.judge(&history, &history.at(2).world), verdict);
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::time::Millis;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup {
     pub title: String,
+    /// It is a students' copy, in which the page offers no search. The run is the same.
+    pub is_homework: bool,
     pub voters: Vec<NodeId>,
     pub learners: Vec<NodeId>,
     /// Each serves every configuration that has a leader and gives it no other part.
@@ -35,6 +37,7 @@ impl Default for Setup {
     fn default() -> Self {
         Self {
             title: String::new(),
+            is_homework: false,
             voters: [1, 2, 3].map(NodeId).into(),
             learners: Vec::new(),
             proposers: Vec::new(),

@@ -30,6 +30,9 @@ fn write_to(out: &mut String, work: &Work) -> fmt::Result {
         write_setting(out, "beat", Some(bookmark.beat))?;
         write_setting(out, "answer", bookmark.answer)?;
         write_setting(out, "hint", bookmark.hint)?;
+        for (question, pick) in bookmark.picks.iter().enumerate() {
+            write_setting(out, "pick", pick.map(|option| format!("{question}-{option}")))?;
+        }
     }
     match &session.branches[..] {
         [only] if only.is_plain() => texts += &only.scenario,
@@ -87,6 +90,12 @@ impl Reader<'_> {
             "beat" => self.work.lesson.get_or_insert_default().beat = number?,
             "answer" => self.work.lesson.get_or_insert_default().answer = Some(number?),
             "hint" => self.work.lesson.get_or_insert_default().hint = Some(number?),
+            "pick" => {
+                let (question, option) = value.split_once('-').ok_or(LinkError::Damaged)?;
+                let numbers = question.parse::<u16>().ok().zip(option.parse::<u16>().ok());
+                let (question, option) = numbers.ok_or(LinkError::Damaged)?;
+                self.work.lesson.get_or_insert_default().pick(question.into(), option.into());
+            }
             "current" => self.work.session.current = number?,
             "branch" if self.branches.len() == MOST_BRANCHES => return Err(LinkError::Newer),
             "branch" => {

@@ -9,9 +9,9 @@ use flate2::Compression;
 use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
 
-const MARK: &str = "run";
+pub(super) const MARK: &str = "run";
 const VERSION: u32 = 1;
-const CHECKSUM_DIGITS: usize = 8;
+pub(super) const CHECKSUM_DIGITS: usize = 8;
 /// Three branches and a draft, with room for the first line and the names.
 const MOST_BYTES: usize = 4 * MAX_SCENARIO_BYTES + (64 << 10);
 

@@ -1,8 +1,10 @@
 //! Work packed into the fragment of a URL. `docs/links.md` gives the format.
 
 mod contents;
+mod finding;
 mod frame;
 
+pub use finding::fragments_in;
 pub use frame::LinkError;
 
 use crate::work::Work;

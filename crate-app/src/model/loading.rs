@@ -165,13 +165,24 @@ fn open(model: &mut Model, work: &Work, outcomes: Vec<Result<History, Problem>>)
         model.focus.visit(asked_at, viewpoint.lit.clone());
     }
     model.study = Study::of(model.session(), work.lesson.clone());
-    if let Some(beat) = opening_beat(model, work) {
-        go_to_beat(model, beat);
+    match opening_beat(model, work) {
+        // A saved attempt opens where it was left.
+        Some(0) if work.lesson.is_none() && has_tried(model) => model.subject.seek(Step::MAX),
+        Some(beat) => go_to_beat(model, beat),
+        None => {}
     }
     if let Some(problem) = refusal {
         model.subject.change(|session| session.set_draft_state(DraftState::Refused(problem)));
         model.layout.show_view(View::Scenario);
     }
+}
+
+fn has_tried(model: &Model) -> bool {
+    let lesson = &model.session().branches()[0];
+    model.study().is_some_and(|study| {
+        study.is_own_work(lesson)
+            && study.beats().last().is_some_and(|last| last.first_step < last.last_step)
+    })
 }
 
 /// The beat to turn to, for work that does not say exactly where the student was. A step can both

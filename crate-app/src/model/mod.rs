@@ -2,6 +2,7 @@
 
 mod acting;
 mod focus;
+mod homework;
 mod job;
 mod layout;
 mod loading;
@@ -19,6 +20,7 @@ mod travel;
 mod update;
 
 pub use focus::Focus;
+pub use homework::{HandIn, students_copy, text_to_save};
 pub use job::Job;
 pub use layout::{Form, Layout};
 pub use message::{Branching, Change, LessonMove, Load, Message, Move, Notify, Show};

@@ -285,6 +285,11 @@ impl Model {
         self.study.as_ref()?.slug()
     }
 
+    /// Whether the session has a students' copy in it, so that nothing may be worked out for them.
+    pub fn is_homework(&self) -> bool {
+        self.session().branches().iter().any(|branch| branch.history.scenario().setup.is_homework)
+    }
+
     /// Whether the lesson's own run is on show.
     pub fn is_on_lesson(&self) -> bool {
         self.study().is_some() && self.session().current_branch() == 0
@@ -307,6 +312,6 @@ impl Model {
 
     /// Each goal of the challenge in hand, and whether it is met.
     pub fn goals(&self) -> Option<Vec<(String, bool)>> {
-        Some(self.study()?.challenge()?.judge(self.world()))
+        Some(self.study()?.challenge()?.judge(self.session().history(), self.world()))
     }
 }

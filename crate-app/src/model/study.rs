@@ -4,7 +4,6 @@
 use std::rc::Rc;
 
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Cue, Statement};
 use stopsign_words::lesson::{Beat, BeatKind, Challenge, Lesson};
 use stopsign_world::time::Step;
 
@@ -36,7 +35,16 @@ impl Study {
         let last = lesson.beats.len().checked_sub(1)?;
         let bookmark = bookmark.or_else(|| asks(&lesson).then(Bookmark::default))?;
         let bookmark = Bookmark { beat: bookmark.beat.min(last), turns_to_beat: false, ..bookmark };
-        Some(Self { lesson, history, bookmark, is_done: false })
+        let mut study = Self { lesson, history, bookmark, is_done: false };
+        let scenario = study.history.scenario().clone();
+        let written = scenario.picks(scenario.questions().len());
+        for (question, pick) in written.into_iter().enumerate() {
+            if let (Some(option), None | Some(None)) = (pick, study.bookmark.picks.get(question)) {
+                study.bookmark.pick(question, option);
+            }
+        }
+        study.recall_answer();
+        Some(study)
     }
 
     /// This study, or that of the lesson's new text. An edited lesson is no longer the course's.
@@ -44,7 +52,10 @@ impl Study {
         if Rc::ptr_eq(&self.history, &session.branches()[0].history) {
             return Some(self);
         }
-        Self::of(session, Some(Bookmark { beat: self.beat(), ..Bookmark::default() }))
+        Self::of(
+            session,
+            Some(Bookmark { beat: self.beat(), picks: self.bookmark.picks, ..Bookmark::default() }),
+        )
     }
 
     pub fn bookmark(&self) -> &Bookmark {
@@ -89,6 +100,21 @@ impl Study {
         matches!(self.current().kind, BeatKind::Ask(_)) && self.bookmark.answer.is_none()
     }
 
+    /// Whether the current beat is a question whose right answer is not in the text.
+    pub fn is_unmarked_question(&self) -> bool {
+        matches!(&self.current().kind, BeatKind::Ask(answers) if !answers.iter().any(|answer| answer.is_right))
+    }
+
+    /// Whether going on shows the right answer first.
+    pub fn can_reveal(&self) -> bool {
+        self.awaits_answer() && !self.is_unmarked_question()
+    }
+
+    /// How many questions come before `beat`.
+    pub(super) fn questions_before(&self, beat: usize) -> usize {
+        self.beats()[..beat].iter().filter(|beat| matches!(beat.kind, BeatKind::Ask(_))).count()
+    }
+
     /// Whether a question is open or still to come, which the rest of the run could give away.
     pub fn has_question_ahead(&self) -> bool {
         let later = &self.beats()[self.beat() + 1..];
@@ -102,35 +128,56 @@ impl Study {
     /// Whether `branch` is the student's own go at the challenge: the lesson as given up to its
     /// start, and then nothing from the model solution or from a search.
     pub(super) fn is_attempt(&self, branch: &Branch) -> bool {
+        self.is_challenge() && self.is_own_work(branch)
+    }
+
+    /// The same, whichever beat is on show.
+    pub(super) fn is_own_work(&self, branch: &Branch) -> bool {
         let (own, given) = (branch.history.scenario(), self.history.scenario());
-        // A branch off the solution keeps the `challenge` line, which comes before its actions.
-        let is_challenge = |line: &Statement| matches!(line, Statement::Cue(Cue::Challenge(_)));
-        self.is_challenge()
+        let Some(Beat { kind: BeatKind::Challenge(_), first_step, .. }) = self.beats().last()
+        else {
+            return false;
+        };
+        // A branch off the solution has the `challenge` line with no `attempt`. One that was cut
+        // off just before it has neither, and would be handed in without its last lines.
+        let has_own_actions = match own.challenge_line() {
+            Some(_) => own.is_attempt(),
+            None => !given.setup.is_homework,
+        };
+        has_own_actions
             && !branch.is_generated
             && own.setup == given.setup
-            && branch.history.parts_from(&self.history) >= self.current().first_step
-            && !own.statements().take(given.lines.len()).any(is_challenge)
+            && branch.history.parts_from(&self.history) >= *first_step
+    }
+
+    /// The lesson up to its challenge, if it has one.
+    pub(super) fn untried(&self) -> Option<History> {
+        self.history.untried()
     }
 
     pub(super) fn is_solved(&self, session: &Session) -> bool {
         self.challenge().is_some_and(|challenge| {
             session.step() >= self.current().first_step
                 && self.is_attempt(session.branch())
-                && challenge.judge(session.world()).iter().all(|(_, is_met)| *is_met)
+                && challenge
+                    .judge(session.history(), session.world())
+                    .iter()
+                    .all(|(_, is_met)| *is_met)
         })
     }
 
     /// Puts an untried attempt on show, so that Step lets time pass and does not play the solution.
     pub(super) fn begin_attempt(&self, session: &mut Session) {
         let step = self.current().first_step;
-        let start = self.history.cut_at(step);
+        let Some(start) = self.untried() else { return };
         let is_untried = |branch: &Branch| {
             branch.history.steps() == start.steps()
                 && branch.draft.is_none()
+                && branch.history.scenario().is_attempt()
                 && self.is_attempt(branch)
         };
-        match session.branches().iter().position(is_untried) {
-            Some(untried) => session.switch_to(untried, step),
+        match session.branches().iter().skip(1).position(is_untried) {
+            Some(untried) => session.switch_to(untried + 1, step),
             None => session.offer_branch(start, "your attempt", step),
         }
     }
@@ -154,8 +201,16 @@ impl Study {
     pub(super) fn turn_to(&mut self, beat: usize) {
         let beat = beat.min(self.beats().len() - 1);
         if beat != self.beat() {
-            self.bookmark =
-                Bookmark { slug: self.bookmark.slug.take(), beat, ..Bookmark::default() };
+            let Bookmark { slug, picks, .. } = std::mem::take(&mut self.bookmark);
+            self.bookmark = Bookmark { slug, beat, picks, ..Bookmark::default() };
+            self.recall_answer();
+        }
+    }
+
+    fn recall_answer(&mut self) {
+        if self.is_unmarked_question() {
+            let pick = self.bookmark.picks.get(self.questions_before(self.beat()));
+            self.bookmark.answer = pick.copied().flatten();
         }
     }
 
@@ -167,8 +222,16 @@ impl Study {
         }
     }
 
-    pub(super) fn answer(&mut self, answer: usize) {
+    /// Returns whether the answer is one to keep and hand in.
+    pub(super) fn answer(&mut self, answer: usize) -> bool {
         self.bookmark.answer = Some(answer);
+        let is_offered =
+            matches!(&self.current().kind, BeatKind::Ask(answers) if answer < answers.len());
+        let is_kept = is_offered && self.is_unmarked_question();
+        if is_kept {
+            self.bookmark.pick(self.questions_before(self.beat()), answer);
+        }
+        is_kept
     }
 
     pub(super) fn reveal_answer(&mut self) {

@@ -86,7 +86,10 @@ fn toggle_play(model: &mut Model) {
     }
     let halt = next_halt(model);
     if halt.is_some() && halt == model.study().map(|study| (study.beat(), model.step())) {
-        return model.notices.say("Pick an answer, or press Reveal, and then play on.");
+        return model.notices.say(match model.study().is_some_and(Study::can_reveal) {
+            true => "Pick an answer, or press Reveal, and then play on.",
+            false => "Pick an answer, and then play on.",
+        });
     }
     model.focus.close_card();
     model.playback.play(playing_on(model));
@@ -152,7 +155,7 @@ pub(super) fn go_in_lesson(model: &mut Model, step: LessonMove) {
             model.subject.seek(last);
         }
         // A slide clicker cannot pick an answer, so going on reveals the right one first.
-        (LessonMove::Next { .. }, _) if study.awaits_answer() => study.reveal_answer(),
+        (LessonMove::Next { .. }, _) if study.can_reveal() => study.reveal_answer(),
         (LessonMove::Next { .. }, _) if study.is_last_beat() => {}
         (LessonMove::Next { instantly }, _) => {
             study.turn_to(beat + 1);
@@ -163,9 +166,17 @@ pub(super) fn go_in_lesson(model: &mut Model, step: LessonMove) {
         }
         (LessonMove::Previous, _) => go_to_beat(model, beat.saturating_sub(1)),
         (LessonMove::GoTo(beat), _) => go_to_beat(model, beat),
-        (LessonMove::Answer(answer), _) => study.answer(answer),
+        (LessonMove::Answer(answer), _) => {
+            if study.answer(answer) {
+                model.subject.change(Session::note_edit);
+            }
+        }
         (LessonMove::Hint, _) => study.show_next_hint(),
-        (LessonMove::ShowSolution, _) => play_beat(model),
+        (LessonMove::ShowSolution, _) => {
+            if study.challenge().is_some_and(|challenge| challenge.has_solution) {
+                play_beat(model);
+            }
+        }
     }
 }
 

@@ -170,6 +170,9 @@ fn change_branches(model: &mut Model, change: Branching) {
             model.subject.swap_compared();
             model.focus = Focus::on(selection);
         }
+        Branching::Add { .. } if model.is_homework() => {
+            model.notices.say("This is homework, so the page works nothing out for you.")
+        }
         Branching::Add { name, scenario, step } => {
             let job = Job::record(vec![scenario.into()], Purpose::AddBranch { name, step });
             loading::start(model, job);

@@ -71,6 +71,11 @@ impl Session {
         self.changes
     }
 
+    /// For work of the user's that is kept beside the session, and saved with it.
+    pub(crate) fn note_edit(&mut self) {
+        self.changes.edits += 1;
+    }
+
     pub fn branch(&self) -> &Branch {
         &self.tree.branches[self.tree.current]
     }

@@ -3,6 +3,7 @@
 mod comparing;
 mod editing;
 mod formats;
+mod homework;
 mod keeping;
 mod lessons;
 mod link_frame;

@@ -8,7 +8,7 @@ use assert_cmd::Command;
 
 use crate::{ROOT, STOPSIGN, stopsign};
 
-const EXAMPLES: [&str; 3] = ["conformance", "scenarios", "www"];
+const EXAMPLES: [&str; 4] = ["conformance", "exercises", "scenarios", "www"];
 
 /// Each page's path and text.
 fn pages() -> Vec<(PathBuf, String)> {

@@ -4,6 +4,7 @@ mod conform;
 #[cfg(unix)]
 mod docs;
 mod formats;
+mod homework;
 mod link;
 mod mdbook;
 #[cfg(unix)]

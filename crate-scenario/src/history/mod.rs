@@ -12,7 +12,7 @@ mod summary;
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::{Playhead, Problem, Scenario, Statement};
+use crate::{Cue, Playhead, Problem, Scenario, Statement};
 pub use index::Clue;
 use index::StepIndex;
 pub use listing::Listing;
@@ -92,7 +92,8 @@ impl History {
         &self.end.world
     }
 
-    /// Why `stopsign run` would not pass the text. The run need not have stopped there.
+    /// Why `stopsign run` would not pass the text, unless that is only an attempt which misses its
+    /// goals. The run need not have stopped there.
     pub fn failure(&self) -> Option<&Problem> {
         self.objection.as_ref().or(self.failure.as_ref())
     }
@@ -198,10 +199,7 @@ impl History {
         if is_whole(step) {
             return self.clone();
         }
-        let mut cut = Self { failure: None, ..self.clone() };
-        cut.index.cut_at(step);
-        cut.snapshots.cut_at(step);
-        cut.script.written_steps = self.script.written_steps.min(step);
+        let mut cut = self.with_steps_through(step);
         match self.line_of(step) {
             Some(line) if step < self.steps_before(line + 1) => {
                 let mut before = self.at(self.steps_before(line));
@@ -214,10 +212,42 @@ impl History {
             }
             line => {
                 self.seek(&mut playhead, step);
-                cut.keep_lines(line.map_or(0, |line| line + 1), &mut playhead);
+                // An attempt keeps its challenge, even with all its actions taken back.
+                let set = self.scenario().lines_that_set_challenge().filter(|&count| {
+                    self.scenario().is_attempt()
+                        && self.steps_before(count) == step
+                        && self.has_begun(count - 1)
+                });
+                cut.keep_lines(line.map(|line| line + 1).max(set).unwrap_or(0), &mut playhead);
                 cut.end = Rc::new(playhead);
             }
         }
+        cut
+    }
+
+    /// The lesson as far as its challenge is set, for a student to go on from.
+    pub fn untried(&self) -> Option<Self> {
+        let count = self
+            .scenario()
+            .lines_that_set_challenge()
+            .filter(|&count| self.has_begun(count - 1))?;
+        let step = self.steps_before(count);
+        let (mut cut, mut playhead) = (self.with_steps_through(step), self.at(step));
+        cut.keep_lines(count, &mut playhead);
+        cut.end = Rc::new(playhead);
+        let marker = Statement::Cue(Cue::Attempt);
+        if !cut.scenario().statements().any(|statement| *statement == marker) {
+            cut.push(marker).ok()?;
+        }
+        Some(cut)
+    }
+
+    /// Its lines and its end are still to be cut to match.
+    fn with_steps_through(&self, step: Step) -> Self {
+        let mut cut = Self { failure: None, ..self.clone() };
+        cut.index.cut_at(step);
+        cut.snapshots.cut_at(step);
+        cut.script.written_steps = self.script.written_steps.min(step);
         cut
     }
 

@@ -3,6 +3,7 @@
 mod chaos;
 mod checks;
 mod crash_repair;
+mod goals;
 mod host;
 mod limits;
 mod linearizable;

@@ -1,13 +1,26 @@
 //! A challenge's goals in plain words.
 
 use stopsign_core::{NodeId, Seal};
-use stopsign_scenario::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
+use stopsign_scenario::{BallotClaim, CallClaim, Content, Count, Cue, Expectation, NodeClaim};
 use stopsign_world::host::Standing;
-use stopsign_world::text::listed;
+use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Span;
 use stopsign_world::world::World;
 
-pub(super) fn in_words(goal: &Expectation, world: &World) -> String {
+/// `actions` have been taken so far.
+pub(super) fn demand_in_words(cue: &Cue, actions: u32, world: &World) -> String {
+    match cue {
+        Cue::Goal(goal) => in_words(goal, world),
+        Cue::Then(goal) => format!("Only then: {}", in_words(goal, world)),
+        Cue::MostActions(most) => {
+            format!("At most {}: {actions} so far", counted(*most as usize, "action"))
+        }
+        Cue::Allow(keywords) => format!("No actions but {}", listed(keywords.iter())),
+        _ => cue.to_string(),
+    }
+}
+
+fn in_words(goal: &Expectation, world: &World) -> String {
     match goal {
         Expectation::Outcome(None) => "The last action is not refused".into(),
         Expectation::Outcome(Some(refusal)) => {

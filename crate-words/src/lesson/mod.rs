@@ -10,7 +10,7 @@ use std::rc::Rc;
 pub use glossary::{Glossary, Term};
 pub use stopsign_scenario::Answer;
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Cue, Expectation, Statement};
+use stopsign_scenario::{Cue, Scorecard, Statement};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
@@ -37,6 +37,7 @@ pub struct Beat {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BeatKind {
     Say,
+    /// In a students' copy none is right, and none has an explanation.
     Ask(Vec<Answer>),
     Challenge(Challenge),
 }
@@ -44,16 +45,42 @@ pub enum BeatKind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Challenge {
     pub hints: Vec<Rc<str>>,
-    goals: Vec<Expectation>,
+    /// Whether the lesson ends in a model solution.
+    pub has_solution: bool,
+    demands: Vec<Cue>,
+    first_step: Step,
 }
 
 impl Challenge {
-    /// Each goal in plain words, and whether it is met. The challenge is solved when all are at once.
-    pub fn judge(&self, world: &World) -> Vec<(String, bool)> {
-        let verdict = |goal: &Expectation| {
-            (harmless(&goal::in_words(goal, world)), goal.unmet_in(world).is_none())
+    /// Each demand in plain words, and whether `run` meets it at the step that `world` is at. The
+    /// challenge is solved when all are met at once.
+    pub fn judge(&self, run: &History, world: &World) -> Vec<(String, bool)> {
+        // Only an order of goals needs the steps before this one.
+        let has_order = self.demands.iter().any(|cue| matches!(cue, Cue::Then(_)));
+        let (start, mut scorecard) =
+            (has_order.then(|| run.at(self.first_step)), Scorecard::default());
+        for cue in &self.demands {
+            scorecard.take(cue, start.as_ref().map_or(world, |start| &start.world));
+        }
+        let (scenario, step) = (run.scenario(), world.steps());
+        let own = scenario.lines.scan(scenario.challenge_line().unwrap_or(0)..scenario.lines.len());
+        for (index, line) in own {
+            if let Statement::Act(action) = &line.statement
+                && (self.first_step..step).contains(&run.steps_before(index))
+            {
+                scorecard.note_action(action);
+            }
+        }
+        if let Some(mut playhead) = start {
+            for next in self.first_step + 1..=step {
+                run.seek(&mut playhead, next);
+                scorecard.watch(&playhead.world);
+            }
+        }
+        let verdict = |(cue, shortfall): (&Cue, Option<String>)| {
+            (harmless(&goal::demand_in_words(cue, scorecard.actions(), world)), shortfall.is_none())
         };
-        self.goals.iter().map(verdict).collect()
+        self.demands.iter().zip(scorecard.shortfalls(world)).map(verdict).collect()
     }
 }
 
@@ -79,6 +106,10 @@ impl Lesson {
                     beat.take(cue, &playhead.world);
                 }
             }
+            if let BeatKind::Challenge(challenge) = &mut beat.kind {
+                challenge.first_step = first_step;
+                challenge.has_solution = first_step < last_step && !history.scenario().is_attempt();
+            }
             beats.push(beat);
         }
         Self { beats }
@@ -93,9 +124,13 @@ impl Beat {
             (Cue::Challenge(_), kind) => *kind = BeatKind::Challenge(Challenge::default()),
             (Cue::Answer(answer), BeatKind::Ask(answers)) => answers.push(answer.clone()),
             (Cue::Hint(hint), BeatKind::Challenge(challenge)) => challenge.hints.push(hint.clone()),
-            (Cue::Goal(goal), BeatKind::Challenge(challenge)) => challenge.goals.push(goal.clone()),
-            // The parser lets none of these through.
-            (Cue::Answer(_) | Cue::Hint(_) | Cue::Goal(_), _) => {}
+            (Cue::Option(text), BeatKind::Ask(answers)) => {
+                answers.push(Answer { text: text.clone(), explanation: "".into(), is_right: false })
+            }
+            (_, BeatKind::Challenge(challenge)) if cue.is_demand() => {
+                challenge.demands.push(cue.clone())
+            }
+            _ => {}
         }
     }
 }

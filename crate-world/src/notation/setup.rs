@@ -11,6 +11,7 @@ impl Display for Setup {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let lines = |setup: &Self| {
             [
+                if setup.is_homework { "homework" } else { "" }.into(),
                 format!("title {}", setup.title),
                 match setup.voters[..] {
                     // A lone number could be a count.
