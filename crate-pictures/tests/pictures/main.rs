@@ -1,5 +1,6 @@
 //! Pictures, their two back ends, Mermaid text and markup for the player.
 
+mod cluster;
 mod elections;
 mod frames;
 mod mermaid;

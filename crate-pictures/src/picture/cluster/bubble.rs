@@ -44,7 +44,8 @@ impl<'a> PlacedBubble<'a> {
                 lines,
             ))
         });
-        let in_foot = Area { centre: foot.centre, size: size_of(11.0, 1) };
+        let size = size_of(11.0, 1);
+        let in_foot = Area { centre: point(size.width / 2.0 + 2.0, foot.centre.y), size };
         let (area, font_size, lines) = found.unwrap_or((in_foot, 11.0, 1));
         stage.room.take(area.grown(2.0));
         Some(Self { bubble, seat, area, font_size, lines, is_in_foot: found.is_none() })

@@ -28,7 +28,11 @@ pub(super) fn draw_clients(cards: &mut Canvas, below: &mut Canvas, stage: &mut S
         let around = Area::new(seat, 0.0, 0.0).grown(stage.seating.radius + 26.0);
         // A smaller card at the rim is better than a larger one among the envelopes.
         let mut choices = [false, true].into_iter().flat_map(|may_intrude| {
-            let sizes = if may_intrude { &CARDS[2..] } else { &CARDS[skipped..3] };
+            let sizes = match may_intrude {
+                false => &CARDS[skipped..3],
+                true if scene.nodes.len() <= 4 || client.is_selected => &CARDS[2..],
+                true => &CARDS[3..],
+            };
             sizes.iter().map(move |card| (may_intrude, card))
         });
         let found = choices.find_map(|(may_intrude, &(size, font_size, lines))| {

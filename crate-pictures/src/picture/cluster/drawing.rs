@@ -53,9 +53,9 @@ pub fn draw_cluster(
     }
     draw_routes(&mut routes, &mut stage);
     label_links(&mut routes, &mut stage);
-    if bubble.as_ref().is_none_or(|bubble| !bubble.is_in_foot) {
-        draw_foot(&mut nodes, scene, foot, flights.iter().map(PlacedFlight::unplaced).sum());
-    }
+    let is_foot_taken = bubble.as_ref().is_some_and(|bubble| bubble.is_in_foot);
+    let quorums = if is_foot_taken { &[] } else { &scene.quorums[..] };
+    draw_foot(&mut nodes, quorums, foot, flights.iter().map(PlacedFlight::unplaced).sum());
     if let Some(bubble) = bubble {
         bubble.draw(&mut routes, &stage, motion.map(|motion| motion.millis));
     }

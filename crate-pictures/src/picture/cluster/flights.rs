@@ -169,7 +169,13 @@ fn take_spot(
         from.towards(to, margin + (wanted + shift).within(0.0, 1.0) * (1.0 - 2.0 * margin)) + offset
     };
     let on_way = [0.0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.75, -0.75].map(along);
-    let aside = on_way.map(|at| at + direction.turned() * (padded.reach(direction.turned()) + 2.0));
+    let lane = direction.turned() * (padded.reach(direction.turned()).min(30.0) + 2.0);
+    let aside = || {
+        let mut lanes = [1.0, -1.0, 2.0, -2.0].into_iter();
+        lanes.find_map(|count| {
+            stage.room.first_free(padded.size, &on_way.map(|at| at + lane * count))
+        })
+    };
     let stray = || {
         let limit = if is_prominent(flight) { 260.0 } else { 120.0 };
         let cost = |area: Area| {
@@ -179,11 +185,7 @@ fn take_spot(
         may_stray
             .then(|| stage.room.best_spot(padded.size, Area::new(on_way[0], 0.0, 0.0), &cost))?
     };
-    let found = stage
-        .room
-        .first_free(padded.size, &on_way)
-        .or_else(stray)
-        .or_else(|| stage.room.first_free(padded.size, &aside))?;
+    let found = stage.room.first_free(padded.size, &on_way).or_else(stray).or_else(aside)?;
     stage.room.take(found);
     Some(Area { size, ..found })
 }

@@ -1,7 +1,6 @@
 //! The strip below the machines, with the quorums' tallies and whatever found no room above.
 
 use super::lines::Line;
-use super::scene::ClusterScene;
 use super::scene::quorums::Quorum;
 use crate::geometry::{Area, Size, point};
 use crate::lettering::Font;
@@ -55,7 +54,7 @@ impl Setting {
 }
 
 /// `unplaced` counts the envelopes that are not drawn.
-pub(super) fn draw_foot(canvas: &mut Canvas, scene: &ClusterScene, foot: Area, unplaced: usize) {
+pub(super) fn draw_foot(canvas: &mut Canvas, quorums: &[Quorum], foot: Area, unplaced: usize) {
     let (font, is_stacked) = (Font::plain(11.0), foot.size.height > 30.0);
     let mut width = foot.size.width - 4.0;
     if unplaced > 0 {
@@ -80,8 +79,8 @@ pub(super) fn draw_foot(canvas: &mut Canvas, scene: &ClusterScene, foot: Area, u
                 is_stacked,
             });
     // The older quorum gives way only when nothing else helps.
-    let mut choices = (0..scene.quorums.len())
-        .flat_map(|skipped| settings.map(|setting| (setting, &scene.quorums[skipped..])));
+    let mut choices = (0..quorums.len())
+        .flat_map(|skipped| settings.map(|setting| (setting, &quorums[skipped..])));
     let Some((setting, quorums)) =
         choices.find(|&(setting, quorums)| total(setting, quorums) <= width)
     else {

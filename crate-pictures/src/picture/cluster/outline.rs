@@ -42,14 +42,18 @@ pub(super) fn points_on_oval(
 /// Each machine's share of the way round. A newcomer halves the widest gap, so nobody has to move.
 pub(super) fn turns(founders: usize, machines: usize) -> Vec<f32> {
     let founders = founders.max(1);
-    // An odd number has one at the top, and any number stands evenly to the left and right.
-    let start = match founders {
-        1 => 0.25,
-        _ => (1 - founders % 2) as f32 * 0.5 / founders as f32,
+    // They stand evenly to the left and right. Three or five sit a little low, which leaves the
+    // upper corners to cards, clients and newcomers.
+    let mut turns = match founders {
+        1 => vec![0.25],
+        3 => vec![0.0, 0.355, 0.645],
+        5 => vec![0.0, 0.235, 0.405, 0.595, 0.765],
+        _ => {
+            let start = if founders.is_multiple_of(2) { 0.5 } else { 0.0 };
+            (0..founders).map(|index| (start + index as f32) / founders as f32).collect()
+        }
     };
-    let mut turns: Vec<_> =
-        (0..founders).map(|index| start + index as f32 / founders as f32).collect();
-    let mut sorted = [&turns[..], &[start + 1.0]].concat();
+    let mut sorted = [&turns[..], &[turns[0] + 1.0]].concat();
     while turns.len() < machines {
         let gap = |end: usize| sorted[end] - sorted[end - 1];
         let last = sorted.len() - 1;

@@ -38,8 +38,8 @@ const fn style(
 
 /// The first that fits is used.
 const STYLES: [CardStyle; 9] = [
-    style(192.0, 4, 13.0, CROWD, 170.0, 95.0),
-    style(192.0, 3, 13.0, CROWD, 170.0, 60.0),
+    style(184.0, 4, 13.0, CROWD, 170.0, 95.0),
+    style(184.0, 3, 13.0, CROWD, 170.0, 60.0),
     style(148.0, 3, 12.0, CROWD, 140.0, 60.0),
     style(118.0, 3, 11.0, CROWD, 100.0, 85.0),
     style(118.0, 2, 11.0, 9, 100.0, 45.0),
@@ -79,7 +79,7 @@ impl CardStyle {
 pub fn cluster_height(width: f32, machines: usize) -> f32 {
     let (share, least) = match machines {
         ..=2 if width >= 560.0 => (0.26, 220.0),
-        ..=4 => (0.46, 380.0),
+        ..=4 => (0.46, 400.0),
         5..=CROWD => (0.56, 460.0),
         _ => (0.68, 460.0),
     };
@@ -89,8 +89,8 @@ pub fn cluster_height(width: f32, machines: usize) -> f32 {
 /// How many pixels a unit of the layout takes. A large picture is a small one magnified.
 pub(super) fn magnification(size: Size, founders: usize) -> f32 {
     let (width, height) = match founders {
-        ..=4 => (820.0, 380.0),
-        5..=CROWD => (900.0, 460.0),
+        ..=4 => (860.0, 380.0),
+        5..=CROWD => (940.0, 440.0),
         _ => (1000.0, 580.0),
     };
     (size.width / width).min(size.height / height).max(1.0)
@@ -198,11 +198,14 @@ impl Seating {
             (x + 30.0, rise),
             (slide, -y),
             (x + 60.0, rise),
+            (slide, y + 24.0),
+            (slide, y + 48.0),
         ];
         let areas =
             spots.map(|(x, y)| Area { centre: seat + point(x * outwards.x, y * outwards.y), size });
         areas.into_iter().map(|area| room.inside(area)).find(|&area| {
-            let own = area.distance_to(seat);
+            // A framed card has a line to its node, and so need not be quite the nearest.
+            let own = area.distance_to(seat) - if self.style.is_framed() { 30.0 } else { 0.0 };
             room.is_free(area)
                 && self.is_outside(area)
                 && self.seats.iter().all(|&other| area.distance_to(other) >= own)
@@ -267,10 +270,12 @@ impl Oval {
         let node_radius = if is_crowd {
             (shorter / 20.0).within(15.0, 26.0)
         } else {
-            (shorter / 11.5).within(18.0, 32.0)
+            (size.width / 14.0).min(size.height / 11.0).within(18.0, 32.0)
         };
         let band = (node_radius * 0.55).within(RIM + 2.0, BAND);
         let margin = node_radius + band + 2.0;
+        // Nobody starts at the very bottom, so no band reaches below it.
+        let bottom = if matches!(founders, 3 | 5) { bottom + RIM - band } else { bottom };
         let down = (size.height - top - bottom) / 2.0 - margin;
         let flattest = if is_crowd { 4.0 } else { 2.9 };
         let across = (size.width / 2.0 - side - margin).min(down * flattest).max(1.0);

@@ -31,7 +31,7 @@ pub struct ClusterScene {
     pub founders: usize,
     pub connections: Vec<Connection>,
     pub flights: Vec<Flight>,
-    /// At most two, the older first.
+    /// At most two. The last is the one that the step has most to do with.
     pub quorums: Vec<Quorum>,
     pub clients: Vec<ClientFigure>,
     pub refusal: Option<Bubble>,

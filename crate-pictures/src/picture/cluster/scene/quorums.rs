@@ -3,7 +3,7 @@
 //! Promises are those that their proposer has counted, since only those let it lead. Votes are the
 //! observer's, since a value is chosen whether or not anybody has counted them.
 
-use stopsign_core::{Ballot, Quorums, Role, Slot};
+use stopsign_core::{Ballot, NodeId, Quorums, Reaction, Role, Slot};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::event::Fact;
 use stopsign_world::host::Machine;
@@ -93,7 +93,7 @@ impl Quorum {
     }
 }
 
-/// The newest, and before it the one of its configuration that it has most to do with.
+/// The one that is being gathered, and before it the one of its configuration that it must meet.
 pub(super) fn quorums(slot: Slot, world: &World) -> Vec<Quorum> {
     let choices = &world.observer().choices;
     let tallies = choices.tallies(slot).filter(|tally| tally.ballot != Ballot::NONE);
@@ -102,20 +102,24 @@ pub(super) fn quorums(slot: Slot, world: &World) -> Vec<Quorum> {
             machine.node().filter(|node| node.role != Role::Follower && !world.is_recorded());
         node.map(|node| (machine.configuration_id(), node.ballot))
     };
-    let proposer_below = |limit: Option<(u32, Ballot)>| {
-        let ranked = world.machines().filter_map(|machine| Some((rank(machine)?, machine)));
-        let below = ranked.filter(|(rank, _)| limit.is_none_or(|limit| *rank < limit));
-        below.reduce(|one, other| if other.0 > one.0 { other } else { one })
+    let proposers = world.machines().filter_map(|machine| Some((rank(machine)?, machine)));
+    let highest_but = |left_out: Option<NodeId>| {
+        let rest = proposers.clone().filter(|(_, machine)| Some(machine.id) != left_out);
+        rest.reduce(|one, other| if other.0 > one.0 { other } else { one })
     };
-    let newest = proposer_below(None);
-    let rival = newest.and_then(|(rank, _)| proposer_below(Some(rank)));
-    let is_elected = world.event().facts.iter().any(|fact| matches!(fact, Fact::Elected(_)));
-    let latest = tallies.clone().next();
-    // Once the slot has a vote in its ballot, phase one is history.
-    let in_phase_one = newest.filter(|(rank, machine)| {
-        (is_elected && world.event().machine == Some(machine.id))
-            || tallies.clone().all(|tally| (tally.configuration.id, tally.ballot) < *rank)
+    let event = world.event();
+    let is_phase_one = matches!(event.reaction, Reaction::Campaigned | Reaction::Gathered)
+        || event.facts.iter().any(|fact| matches!(fact, Fact::Elected(_)));
+    let acting =
+        proposers.clone().find(|(_, machine)| is_phase_one && event.machine == Some(machine.id));
+    // Once the slot has a vote in its ballot, a proposer's phase one is history.
+    let in_phase_one = acting.or_else(|| {
+        highest_but(None).filter(|(rank, _)| {
+            tallies.clone().all(|tally| (tally.configuration.id, tally.ballot) < *rank)
+        })
     });
+    let rival = in_phase_one.and_then(|(_, machine)| highest_but(Some(machine.id)));
+    let latest = tallies.clone().next();
 
     let promises = |proposer: Option<(_, &Machine)>| Quorum::of_promises(proposer?.1, world);
     let votes = |tally: Option<&Tally>| Some(Quorum::of_votes(tally?, slot, world));
@@ -133,10 +137,7 @@ pub(super) fn quorums(slot: Slot, world: &World) -> Vec<Quorum> {
     };
     let second =
         votes(others().filter(|tally| tally.chosen_in.is_some()).last())
-            .or_else(|| {
-                promises(rival.filter(|_| in_phase_one.is_some()))
-                    .filter(|rival| rival.configuration == own)
-            })
+            .or_else(|| promises(rival).filter(|rival| rival.configuration == own))
             .or_else(|| {
                 votes(others().find(|tally| {
                     in_phase_one.is_none_or(|((_, ballot), _)| tally.ballot != ballot)

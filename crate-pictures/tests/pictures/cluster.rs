@@ -1,0 +1,213 @@
+//! What the cluster picture says of ballots, quorums and clients, and that it is true.
+
+use stopsign_core::{NodeId, Reaction};
+use stopsign_pictures::picture::{ClusterScene, NodeLook, Size, draw_cluster};
+use stopsign_words::lesson::Lesson;
+use stopsign_words::narrate::short_entry_label;
+use stopsign_world::event::{Fact, Record};
+
+use crate::{ELECTED, each_step, record, texts};
+
+const QUORUMS: &str = include_str!("../../../www/lessons/1-paxos/01-quorums.scenario");
+const ADOPTING: &str = include_str!("../../../www/lessons/1-paxos/04-adopting-a-vote.scenario");
+const DUEL: &str = include_str!("../../../www/lessons/1-paxos/06-duelling-leaders.scenario");
+const LOST_LEADER: &str = include_str!("../../../www/lessons/4-clients/01-lost-leader.scenario");
+
+/// Of the beat that has these words.
+#[track_caller]
+fn beat(lesson: &str, words: &str) -> ClusterScene {
+    let history = record(lesson);
+    let beat =
+        Lesson::of(&history).beats.into_iter().find(|beat| beat.text.contains(words)).unwrap();
+    ClusterScene::of(&history.at(beat.last_step).world, beat.points_at, false)
+}
+
+fn at_end(text: &str) -> ClusterScene {
+    ClusterScene::of(record(text).end(), None, false)
+}
+
+fn svg(scene: &ClusterScene) -> String {
+    draw_cluster(scene, Size { width: 900.0, height: 420.0 }, None).0.to_svg()
+}
+
+/// Whether these texts are drawn, one after the other.
+fn reads(scene: &ClusterScene, words: &[&str]) -> bool {
+    texts(&svg(scene)).windows(words.len()).any(|found| found == words)
+}
+
+fn quorums(scene: &ClusterScene) -> Vec<String> {
+    scene
+        .quorums
+        .iter()
+        .map(|quorum| format!("{} {:?}", quorum.description(), quorum.members))
+        .collect()
+}
+
+fn shared(scene: &ClusterScene) -> Vec<u16> {
+    scene.nodes.iter().filter(|node| node.is_shared).map(|node| node.id.0).collect()
+}
+
+#[test]
+fn the_first_lesson_shows_its_tally_and_the_overlap_that_it_speaks_of() {
+    assert_eq!(
+        quorums(&beat(QUORUMS, "n1 proposes x.")),
+        ["1 of 3 voted for x · slot 1 · ballot 1.1 [0]"]
+    );
+    let last = beat(QUORUMS, "such an overlap");
+    assert_eq!(
+        quorums(&last),
+        [
+            "2 of 3 chose x · slot 1 · ballot 1.1 [0, 1]",
+            "2 of 3 chose y · slot 2 · ballot 1.1 [0, 2]"
+        ]
+    );
+    assert_eq!(shared(&last), [1]);
+    assert!(reads(&last, &["in both quorums"]));
+    assert_ne!(last.quorums[0].mark, last.quorums[1].mark);
+}
+
+#[test]
+fn a_new_leader_meets_the_old_quorum_and_adopts_its_vote() {
+    let promised = beat(ADOPTING, "reports its vote");
+    assert!(reads(&promised, &["promise", "ballot 2.3", "slot 1", "x in 1.1"]));
+    assert_eq!(quorums(&promised)[1], "n3 has 1 of 3 promises · ballot 2.3 [2]");
+    let adopted = beat(ADOPTING, "n3 adopts x");
+    assert_eq!(
+        quorums(&adopted),
+        [
+            "2 of 3 chose x · slot 1 · ballot 1.1 [0, 1]",
+            "n3 has 2 of 3 promises · ballot 2.3 [1, 2]"
+        ]
+    );
+    assert_eq!(shared(&adopted), [2]);
+    assert!(reads(&adopted, &["adopts", "x in 1.1"]));
+    assert_eq!(
+        adopted.nodes[0].description(),
+        "n1: Down · its disk holds, promised 1.1, slot 1 vote x in 1.1"
+    );
+}
+
+#[test]
+fn a_duel_shows_the_ballot_in_question_and_which_leader_is_outbid() {
+    let asked = beat(DUEL, "The accept for x, in ballot 1.1");
+    assert!(reads(&asked, &["‖ accept", "ballot 1.1", "slot 1", "x"]));
+    let looks: Vec<_> = asked.nodes.iter().map(|node| node.look).collect();
+    assert_eq!(looks, [NodeLook::Outbid, NodeLook::Follower, NodeLook::Leader]);
+    assert!(asked.nodes[1].description().contains("promised 1.3, no vote"));
+    assert_eq!(shared(&asked), [2]);
+}
+
+#[test]
+fn a_call_shows_its_route_its_grace_and_its_move_to_the_successor() {
+    let waiting = beat(LOST_LEADER, "Half of it has gone");
+    let client = &waiting.clients[0];
+    assert_eq!(client.description(), "app1 at n3: put k y, grace: 100ms, then n2");
+    assert_eq!(client.elapsed, Some(0.5));
+    let targets = [client.route, client.successor].map(|target| target.map(|(id, _)| id));
+    assert_eq!(targets, [Some(NodeId(1)), Some(NodeId(2))]);
+    assert!(reads(&waiting, &["old route", "next route"]));
+    let moved = &beat(LOST_LEADER, "The grace ends").clients[0];
+    assert_eq!((moved.route.unwrap().0, moved.successor), (NodeId(2), None));
+    assert_eq!(beat(LOST_LEADER, "only a short delay").clients[0].status[1], "got y");
+}
+
+#[test]
+fn a_crowd_on_a_link_is_a_labelled_count() {
+    let scene = at_end(&format!("{ELECTED}{}", "propose 1 x\n".repeat(12)));
+    assert!(reads(&scene, &["accept ×12", "ballot 1.1", "slot 1", "x"]));
+    assert!(!svg(&scene).contains("speck"));
+}
+
+#[test]
+fn a_link_that_is_cut_one_way_says_which() {
+    let picture = svg(&at_end("block from 1 to 3\nloss 20% from 2 to 1"));
+    assert!(picture.contains(r#"data-pick="link-1-3"><title>Link of n1 and n3, to n3: cut<"#));
+    assert!(texts(&picture).contains(&"to n1: 20% lost".into()));
+    assert_eq!(
+        ["\"cut\"", "link severed", "link lossy"].map(|class| picture.matches(class).count()),
+        [1; 3]
+    );
+}
+
+#[test]
+fn a_proposer_that_has_no_vote_counts_from_nothing() {
+    let scene = at_end("proposers 4\ncampaign 4");
+    assert_eq!(quorums(&scene), ["n4 has 0 of 3 promises · ballot 1.4 []"]);
+    assert!(scene.nodes[3].only_proposes && scene.nodes[3].description().contains("ballot 1.4"));
+}
+
+#[test]
+fn a_vote_keeps_its_value_when_the_node_learns_of_another() {
+    let scene = at_end(&format!(
+        "{ELECTED}propose 1 x\ndrop all accept\nisolate 1\ncampaign 2\nsettle\npropose 2 y\n\
+         deliver accept to 3\ndrop accept to 1\nheal\nsettle\nexpect node 1 applied 1"
+    ));
+    assert!(scene.nodes[0].description().contains("slot 1 vote x in 1.1"));
+    assert_ne!(scene.nodes[0].fields[1].value.mark, scene.nodes[1].fields[1].value.mark);
+}
+
+/// Held against books that are kept here, from the events alone.
+#[test]
+fn under_chaos_every_vote_and_quorum_on_show_has_happened() {
+    let (mut choices, mut elections) = (0, 0);
+    for start in ["seed 1", "nodes 1 2 3 4 5\nseed 2", "mode rotating\nseed 3"] {
+        let history = record(&format!("{start}\nchaos 10s"));
+        let mut votes = std::collections::HashSet::new();
+        each_step(&history, |world| {
+            let (event, scene) = (world.event(), ClusterScene::of(world, None, false));
+            for record in event.records() {
+                if let Record::Vote { ballot, slot, value } = record {
+                    let value = short_entry_label(value, world.catalog(), 9);
+                    votes.insert((
+                        event.machine.unwrap(),
+                        format!("slot {slot} vote {value} in {ballot}"),
+                    ));
+                }
+            }
+            for node in &scene.nodes {
+                for field in node.fields.iter().filter(|field| field.name.starts_with("slot")) {
+                    assert!(votes.contains(&(node.id, field.to_string())), "{}: {field}", node.id);
+                }
+            }
+            for quorum in
+                scene.quorums.iter().filter(|quorum| quorum.details[0].starts_with("slot"))
+            {
+                let value = quorum.claim[0]
+                    .rsplit_once(if quorum.is_complete { "chose " } else { "for " })
+                    .unwrap()
+                    .1;
+                let vote = format!(
+                    "{} vote {value} in {}",
+                    quorum.details[0],
+                    &quorum.details[1]["ballot ".len()..]
+                );
+                for &member in &quorum.members {
+                    assert!(votes.contains(&(scene.nodes[member].id, vote.clone())), "{vote}");
+                }
+            }
+            let newest = scene.quorums.last();
+            if event.reaction == Reaction::Voted
+                && event.facts.iter().any(|fact| matches!(fact, Fact::Chosen { .. }))
+            {
+                assert!(
+                    scene.quorums.iter().any(|quorum| quorum.claim[0].contains("chose")),
+                    "step {}",
+                    event.step
+                );
+                choices += 1;
+            }
+            if let Some(Fact::Elected(ballot)) =
+                event.facts.iter().find(|fact| matches!(fact, Fact::Elected(_)))
+            {
+                let newest = newest.unwrap();
+                assert!(
+                    newest.is_complete && newest.details == [format!("ballot {ballot}")],
+                    "step {}",
+                    event.step
+                );
+                elections += 1;
+            }
+        });
+    }
+    assert!(choices > 50 && elections > 3, "{choices} {elections}");
+}
