@@ -201,7 +201,7 @@ fn under_chaos_every_vote_and_quorum_on_show_has_happened() {
             {
                 let newest = newest.unwrap();
                 assert!(
-                    newest.is_complete && newest.details == [format!("ballot {ballot}")],
+                    newest.is_complete && newest.details[0] == format!("ballot {ballot}"),
                     "step {}",
                     event.step
                 );

@@ -109,7 +109,11 @@ fn is_prominent(flight: &Flight) -> bool {
 
 /// Finds room for this step's envelope and the picked ones, or else for all the others.
 pub(super) fn place_flights<'a>(stage: &mut Stage<'a>, prominent: bool) -> Vec<PlacedFlight<'a>> {
-    let flights = stage.scene.flights.iter().filter(|flight| is_prominent(flight) == prominent);
+    let own = stage.scene.flights.iter().filter(|flight| is_prominent(flight) == prominent);
+    let flights = own
+        .clone()
+        .filter(|flight| flight.is_selected)
+        .chain(own.filter(|flight| !flight.is_selected));
     let count = flights.clone().filter(|flight| flight.labels.is_some()).count();
     let covers: &[Cover] = &[Cover::Full, Cover::Small, Cover::Tag];
     let mut first =

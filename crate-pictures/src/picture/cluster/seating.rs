@@ -36,6 +36,8 @@ const fn style(
     CardStyle { width, fields, font_size, most_machines, least_radii: point(across, down) }
 }
 
+const NARROWEST_WITH_VOTE: CardStyle = style(100.0, 2, 11.0, CROWD, 95.0, 45.0);
+
 /// The first that fits is used.
 const STYLES: [CardStyle; 9] = [
     style(184.0, 4, 13.0, CROWD, 170.0, 95.0),
@@ -43,7 +45,7 @@ const STYLES: [CardStyle; 9] = [
     style(148.0, 3, 12.0, CROWD, 140.0, 60.0),
     style(118.0, 3, 11.0, CROWD, 100.0, 85.0),
     style(118.0, 2, 11.0, 9, 100.0, 45.0),
-    style(100.0, 2, 11.0, CROWD, 100.0, 45.0),
+    NARROWEST_WITH_VOTE,
     style(108.0, 1, 11.0, 16, 110.0, 55.0),
     style(72.0, 0, 11.0, 16, 100.0, 55.0),
     style(0.0, 0, 11.0, usize::MAX, 0.0, 0.0),
@@ -152,7 +154,11 @@ impl Seating {
 
     /// Whether `area` keeps out of the middle, which is for links and envelopes.
     pub fn is_outside(&self, area: Area) -> bool {
-        let core = area.grown(if self.style.is_wide() { self.radius * 0.7 } else { -3.0 });
+        let core = area.grown(if self.style.is_wide() && self.seats.len() <= 4 {
+            self.radius * 0.7
+        } else {
+            -3.0
+        });
         let next = self.order.iter().cycle().skip(1);
         let mut sides =
             self.order.iter().zip(next).map(|(&one, &other)| (self.seats[one], self.seats[other]));
@@ -198,6 +204,7 @@ impl Seating {
             (x + 30.0, rise),
             (slide, -y),
             (x + 60.0, rise),
+            (x + 120.0, rise),
             (slide, y + 24.0),
             (slide, y + 48.0),
         ];
@@ -229,39 +236,43 @@ struct Oval {
 impl Oval {
     /// The largest that leaves the founders room for the best cards.
     fn for_founders(size: Size, founders: usize) -> Self {
-        let turns = turns(founders, founders);
-        let mut best = Self::within(size, founders, [0.0; 3]);
-        for style in
-            STYLES.into_iter().filter(|style| founders <= style.most_machines && style.width > 0.0)
-        {
-            let (width, height) = (style.width + 8.0, style.height(style.fields) + 6.0);
-            let mut most = 0.0;
-            for choice in 0..45 {
-                let [side, top, bottom] =
-                    [choice / 9, choice / 3 % 3, choice % 3].map(|share| share as f32);
-                let oval = Self::within(
-                    size,
-                    founders,
-                    [width * side / 4.0, height * top / 2.0, height * bottom / 2.0],
-                );
-                let Point { x, y } = oval.radii;
-                if x * y > most
-                    && x >= style.least_radii.x
-                    && y >= style.least_radii.y.max(if founders > 4 {
-                        size.height * 0.3
-                    } else {
-                        0.0
-                    })
-                    && Seating::on(oval, &turns).place_cards(style, size)
-                {
-                    (best, most) = (oval, x * y);
+        let mut styles =
+            STYLES.into_iter().filter(|style| founders <= style.most_machines && style.width > 0.0);
+        let best = styles.find_map(|style| Self::largest_for(style, size, founders));
+        best.unwrap_or_else(|| Self::within(size, founders, [0.0; 3]))
+    }
+
+    /// Tries leaving none, some or all of a card's size at the sides, the top and the bottom.
+    fn largest_for(style: CardStyle, size: Size, founders: usize) -> Option<Self> {
+        let (own, with_newcomer) = (turns(founders, founders), turns(founders, founders + 1));
+        let (width, height) = (style.width + 8.0, style.height(style.fields) + 6.0);
+        // More machines have more envelopes between them.
+        let growth =
+            if style.is_framed() { 1.0 + 0.1 * founders.saturating_sub(3) as f32 } else { 1.0 };
+        let least_down = if founders > 4 { size.height * 0.27 } else { 0.0 };
+        let mut best = (None, 0.0);
+        for choice in 0..45 {
+            let [side, top, bottom] =
+                [choice / 9, choice / 3 % 3, choice % 3].map(|share| share as f32);
+            let oval = Self::within(
+                size,
+                founders,
+                [width * side / 4.0, height * top / 2.0, height * bottom / 2.0],
+            );
+            let Point { x, y } = oval.radii;
+            let is_large =
+                x >= style.least_radii.x * growth && y >= style.least_radii.y.max(least_down);
+            if is_large && x * y > best.1 && Seating::on(oval, &own).place_cards(style, size) {
+                // Replacing one of three is the usual change, and should not cost them their votes.
+                let is_short = founders == 3
+                    && !Seating::on(oval, &with_newcomer).place_cards(NARROWEST_WITH_VOTE, size);
+                let worth = x * y * if is_short { 0.5 } else { 1.0 };
+                if worth > best.1 {
+                    best = (Some(oval), worth);
                 }
             }
-            if most > 0.0 {
-                break;
-            }
         }
-        best
+        best.0
     }
 
     /// Leaves so much room beyond the nodes.
@@ -277,7 +288,7 @@ impl Oval {
         // Nobody starts at the very bottom, so no band reaches below it.
         let bottom = if matches!(founders, 3 | 5) { bottom + RIM - band } else { bottom };
         let down = (size.height - top - bottom) / 2.0 - margin;
-        let flattest = if is_crowd { 4.0 } else { 2.9 };
+        let flattest = if founders > 4 { 3.8 } else { 2.9 };
         let across = (size.width / 2.0 - side - margin).min(down * flattest).max(1.0);
         Self {
             centre: point(size.width / 2.0, (size.height + top - bottom) / 2.0),
