@@ -8,9 +8,9 @@ use stopsign_world::event::{Fact, Record};
 
 use crate::{ELECTED, each_step, record, texts};
 
-const QUORUMS: &str = include_str!("../../../www/lessons/1-paxos/01-quorums.scenario");
-const ADOPTING: &str = include_str!("../../../www/lessons/1-paxos/04-adopting-a-vote.scenario");
-const DUEL: &str = include_str!("../../../www/lessons/1-paxos/06-duelling-leaders.scenario");
+const QUORUMS: &str = include_str!("../../../www/lessons/1-paxos/03-quorums.scenario");
+const ADOPTING: &str = include_str!("../../../www/lessons/1-paxos/06-adopting-a-vote.scenario");
+const DUEL: &str = include_str!("../../../www/lessons/1-paxos/05-duelling-leaders.scenario");
 const LOST_LEADER: &str = include_str!("../../../www/lessons/4-clients/01-lost-leader.scenario");
 
 /// Of the beat that has these words.
