@@ -80,8 +80,12 @@ impl Viewpoint {
             "node" => self.filter.node = Some(NodeId(value.parse().ok()?)),
             "slot" => self.filter.slot = Some(value.parse().ok()?),
             "kind" => {
-                let kind = Kind::VARIANTS.iter().find(|&kind| <&str>::from(kind) == value)?;
-                self.filter.kind = Some(*kind);
+                // A name that is unknown is otherwise one that a later version has added.
+                let own = || Kind::VARIANTS.iter().copied().find(|kind| kind.name() == value);
+                let guests = value
+                    .strip_prefix(GUEST_KIND_MARK)
+                    .map(|name| Kind::named(&name.replace('\t', " ")).ok());
+                self.filter.kind = Some(guests.unwrap_or_else(own)?);
             }
             "past" => self.filter.past_of = Some(value.parse().ok()?),
             "heartbeats" => self.filter.quiet = value.parse().ok()?,
@@ -116,7 +120,7 @@ impl fmt::Display for Viewpoint {
         write_setting(f, "explore", is_exploring.then_some("true"))?;
         write_setting(f, "node", filter.node.map(|id| id.0))?;
         write_setting(f, "slot", filter.slot)?;
-        write_setting(f, "kind", filter.kind.map(<&str>::from))?;
+        write_setting(f, "kind", filter.kind.map(kind_setting))?;
         write_setting(f, "past", filter.past_of)?;
         write_setting(f, "heartbeats", filter.quiet.then_some("true"))?;
         if let Some(Compared { branch, is_on_left }) = compared {
@@ -156,5 +160,15 @@ impl TryFrom<String> for Viewpoint {
 
     fn try_from(text: String) -> Result<Self, UnknownWord> {
         text.parse()
+    }
+}
+
+const GUEST_KIND_MARK: &str = "own:";
+
+/// Settings are parted by spaces, and no kind has a tab.
+fn kind_setting(kind: Kind) -> String {
+    match kind {
+        Kind::Guest(_) => format!("{GUEST_KIND_MARK}{}", kind.name().replace(' ', "\t")),
+        _ => kind.name().into(),
     }
 }

@@ -8,6 +8,7 @@ use stopsign_scenario::history::History;
 
 use crate::choice::{StepChoice, variant};
 use crate::console::Console;
+use crate::node::NodeOption;
 use crate::source::Source;
 
 /// Print a link that opens a scenario in the page
@@ -15,6 +16,8 @@ use crate::source::Source;
 pub struct Arguments {
     /// A scenario file or a link; `-` is standard input
     file: Source,
+    #[command(flatten)]
+    node: NodeOption,
     /// The step to open at [default: a lesson's first sentence, or else the last step]
     #[arg(long, value_name = "N|last")]
     step: Option<StepChoice>,
@@ -40,8 +43,8 @@ impl Page {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) {
-    let Arguments { file, step, view, page } = arguments;
-    let Some((_, text)) = file.read_scenario(console) else { return };
+    let Arguments { file, node, step, view, page } = arguments;
+    let Some(text) = node.read_for_showing(file, console) else { return };
     // The page records the run, and must not refuse what this has let through.
     let history = match History::of(&text) {
         Ok(history) => history,

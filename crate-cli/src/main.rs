@@ -5,10 +5,13 @@ mod choice;
 mod conform;
 mod console;
 mod grade;
+mod lab;
 mod link;
 mod mdbook;
+mod node;
 mod output;
 mod parallel_search;
+mod process;
 mod render;
 mod rules;
 mod run;
@@ -35,6 +38,7 @@ enum Command {
     Mdbook(mdbook::Arguments),
     Search(search::Arguments),
     Shrink(shrink::Arguments),
+    Lab(lab::Arguments),
     /// List the rules that can be switched off
     Rules,
     Conform(conform::Arguments),
@@ -54,6 +58,7 @@ fn main() -> ExitCode {
         Ok(Command::Mdbook(arguments)) => mdbook::run(&arguments, &mut console),
         Ok(Command::Search(arguments)) => search::run(&arguments, &mut console),
         Ok(Command::Shrink(arguments)) => shrink::run(&arguments, &mut console),
+        Ok(Command::Lab(arguments)) => lab::run(&arguments, &mut console),
         Ok(Command::Rules) => rules::run(&mut console),
         Ok(Command::Conform(arguments)) => conform::run(&arguments, &mut console),
         // An error quotes the arguments, which may be anybody's file names.

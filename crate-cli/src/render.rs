@@ -9,12 +9,15 @@ use stopsign_scenario::history::History;
 use stopsign_scenario::parse_node;
 use stopsign_trace::{MAX_TRACE_BYTES, TraceHistory};
 use stopsign_world::envelope::Kind;
+use stopsign_world::notation::spells;
 use stopsign_world::selection::Selection;
-use stopsign_world::text::counted;
+use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
+use strum::VariantArray;
 
 use crate::choice::{StepChoice, variant};
 use crate::console::Console;
+use crate::node::{NodeCommand, NodeOption};
 use crate::output::{OutputFile, cannot_write};
 use crate::source::Source;
 
@@ -59,14 +62,15 @@ pub struct Arguments {
 
 #[derive(clap::Args)]
 struct Rows {
-    /// Only what concerns this node, such as 2 or n2
-    #[arg(long, value_name = "ID", value_parser = parse_node_id)]
-    node: Option<NodeId>,
+    /// With an id, such as 2 or n2: only what concerns this node. With a command, such as
+    /// "python3 paxos.py": run that in place of the built-in core. May be given once for each
+    #[arg(long, value_name = "ID|COMMAND", value_parser = parse_node_choice)]
+    node: Vec<NodeChoice>,
     /// Only what concerns this slot, which the grid then keeps in sight
     #[arg(long, value_name = "N")]
     slot: Option<Slot>,
     /// Only envelopes of this kind
-    #[arg(long, value_parser = variant::<Kind>(), ignore_case = true)]
+    #[arg(long, value_parser = parse_kind)]
     kind: Option<Kind>,
     /// Only this step and those that could have influenced it
     #[arg(long, value_name = "STEP")]
@@ -83,8 +87,45 @@ fn parse_width(text: &str) -> Result<u32, String> {
     export::checked_width(text.parse().unwrap_or(0))
 }
 
-fn parse_node_id(text: &str) -> Result<NodeId, String> {
-    parse_node(text).map_err(|problem| problem.help)
+#[derive(Clone)]
+enum NodeChoice {
+    Id(NodeId),
+    Command(NodeCommand),
+}
+
+fn parse_node_choice(text: &str) -> Result<NodeChoice, String> {
+    let is_meant_as_id =
+        text.trim_start_matches(['n', 'N']).bytes().all(|byte| byte.is_ascii_digit());
+    match is_meant_as_id {
+        true => parse_node(text).map(NodeChoice::Id).map_err(|problem| problem.help),
+        false => Ok(NodeChoice::Command(NodeCommand::parse(text)?)),
+    }
+}
+
+impl Rows {
+    fn id(&self) -> Option<NodeId> {
+        self.node
+            .iter()
+            .rev()
+            .find_map(|choice| if let NodeChoice::Id(id) = choice { Some(*id) } else { None })
+    }
+
+    fn program(&self) -> NodeOption {
+        let command = |choice: &NodeChoice| match choice {
+            NodeChoice::Command(command) => Some(command.clone()),
+            NodeChoice::Id(_) => None,
+        };
+        NodeOption { command: self.node.iter().rev().find_map(command) }
+    }
+}
+
+/// A kind of the core's in any case, or else one of a guest's.
+fn parse_kind(text: &str) -> Result<Kind, String> {
+    Kind::VARIANTS
+        .iter()
+        .copied()
+        .find(|kind| spells(text, kind.name()))
+        .map_or_else(|| Kind::named(text), Ok)
 }
 
 fn parse_selection(text: &str) -> Result<Selection, &'static str> {
@@ -97,7 +138,8 @@ fn extension(path: &Path) -> Option<String> {
 
 impl Arguments {
     fn options(&self) -> Options {
-        let Rows { node, slot, kind, past_of } = self.rows;
+        let (Rows { slot, kind, past_of, .. }, node) = (&self.rows, self.rows.id());
+        let (slot, kind, past_of) = (*slot, *kind, *past_of);
         Options {
             pictures: match self.view[..] {
                 [] => Options::default().pictures,
@@ -135,11 +177,18 @@ impl Arguments {
             .past_of
             .map(|step| StepChoice::Number(step).up_to(history.steps()))
             .transpose()?;
+        let kinds = history.end().kinds();
+        if let Some(kind) = self.rows.kind.filter(|kind| !kinds.contains(kind)) {
+            return Err(format!(
+                "The run has no `{kind}` envelopes. Its kinds are {}.",
+                listed(kinds)
+            ));
+        }
         let selected = match self.select {
             Some(Selection::Node(id) | Selection::Slot(_, Some(id))) => Some(id),
             _ => None,
         };
-        let mut named = self.rows.node.into_iter().chain(selected);
+        let mut named = self.rows.id().into_iter().chain(selected);
         named
             .find(|&id| history.end().machine(id).is_none())
             .map_or(Ok(()), |id| Err(format!("The run has no machine {id}.")))
@@ -163,7 +212,7 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
     let output = output.map(|path| OutputFile::new(path, Some(&arguments.file))).transpose()?;
     let history = match arguments.is_trace() {
         true => Some(open_trace(arguments, console)?),
-        false => play(&arguments.file, console),
+        false => play(&arguments.file, &arguments.rows.program(), console),
     };
     let Some(history) = history else { return Ok(()) };
     let named = |why| format!("{}: {why}", arguments.file);
@@ -184,8 +233,8 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
 }
 
 /// A failed run is reported and still drawn as far as it got, to show what went wrong.
-fn play(file: &Source, console: &mut Console) -> Option<History> {
-    let (_, text) = file.read_scenario(console)?;
+fn play(file: &Source, node: &NodeOption, console: &mut Console) -> Option<History> {
+    let text = node.read_for_showing(file, console)?;
     let history = History::of(&text);
     if let Some(problem) = history.as_ref().map_or_else(Some, History::failure) {
         console.report(problem, &text, &file.to_string());
@@ -196,6 +245,11 @@ fn play(file: &Source, console: &mut Console) -> Option<History> {
 /// A trace that differs is reported and still drawn, up to the call that differs.
 fn open_trace(arguments: &Arguments, console: &mut Console) -> Result<History, String> {
     let file = &arguments.file;
+    if arguments.rows.program().command.is_some() {
+        return Err(format!(
+            "{file}: A trace is of the core. Give `--node` an id, or leave it out."
+        ));
+    }
     if arguments.frames.is_some() {
         return Err(format!("{file}: A trace has no frames. Choose a step with `--step`."));
     }

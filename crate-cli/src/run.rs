@@ -3,16 +3,22 @@
 use std::fmt;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use serde_json::json;
 use stopsign_costs::{Counts, Stats, write_event};
 use stopsign_scenario::{Problem, ProblemKind, Run, with_format_advice};
 use stopsign_words::narrate::{describe_event, describe_violation};
-use stopsign_world::text::counted;
+use stopsign_world::check::Check;
+use stopsign_world::observer::Verdict;
+use stopsign_world::rule::Rules;
+use stopsign_world::text::{counted, listed};
 use stopsign_world::time::clock;
 use stopsign_world::world::World;
 
 use crate::console::Console;
+use crate::node::{Keeps, NodeOption, check_repeats, recorded};
+use crate::output::OutputFile;
 use crate::seeds::parse_seeds;
 use crate::source::Source;
 
@@ -25,6 +31,11 @@ pub struct Arguments {
     /// Scenario files or links; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<Source>,
+    #[command(flatten)]
+    node: NodeOption,
+    /// Save the scenario with the node's answers, so that it plays anywhere without the program
+    #[arg(long, value_name = "FILE", requires = "command", conflicts_with_all = ["seed", "seeds"])]
+    record: Option<PathBuf>,
     /// Use this seed in place of the file's
     #[arg(long, value_name = "N", conflicts_with = "seeds")]
     seed: Option<u64>,
@@ -52,8 +63,20 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) {
+    let record = match (arguments.record.clone(), &arguments.files[..]) {
+        (Some(path), [file]) => OutputFile::new(path, Some(file)).map(Some),
+        (Some(_), _) => Err("`--record` takes one scenario at a time.".into()),
+        (None, _) => Ok(None),
+    };
+    let Ok(record) = record.map_err(|message| console.refuse(message)) else { return };
+    let shows_log = record.is_some() || arguments.trace || arguments.events;
+    let keeps = if shows_log { Keeps::Recording } else { Keeps::Nothing };
+    let Some(premises) = arguments.node.premises(Rules::default(), keeps, console) else { return };
+    let mut is_known_to_repeat = false;
     for file in &arguments.files {
-        let Some((scenario, text)) = file.read_scenario(console) else { continue };
+        let Some((scenario, text)) = file.read_scenario_under(premises.clone(), console) else {
+            continue;
+        };
         let (name, seed) = (file.to_string(), arguments.seed.unwrap_or(scenario.setup.seed));
         let mut pooled = Stats::default();
         for seed in arguments.seeds.clone().unwrap_or(seed..=seed) {
@@ -65,7 +88,16 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
                     break;
                 }
             };
-            let (problem, stats) = play(&mut run, arguments, console);
+            let (mut problem, stats) = play(&mut run, arguments, console);
+            let is_finding = problem.is_some() || !run.world().observer().all_hold();
+            if problem.as_ref().is_none_or(|problem| problem.kind != ProblemKind::Unusable)
+                && (is_finding || !std::mem::replace(&mut is_known_to_repeat, true))
+            {
+                problem = check_repeats(&scenario, run.world())
+                    .err()
+                    .map(Problem::of_trouble)
+                    .or(problem);
+            }
             let problem = problem.map(|problem| with_format_advice(problem, &scenario, &text));
             console.say(match arguments.wants_json() {
                 true => as_json(run.world(), &name, problem.as_ref(), &text, stats.as_ref()),
@@ -75,9 +107,17 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
             if let Some(problem) = problem {
                 console.report(&problem, &text, &name);
             }
+            if premises.guest.as_ref().is_some_and(|guest| guest.breakdown().is_some()) {
+                return;
+            }
             if console.has_failed_unread() {
                 break;
             }
+        }
+        if let Some((record, guest)) = record.as_ref().zip(premises.guest.as_ref()) {
+            let text = recorded(&text, guest).map_err(|why| format!("{name}: {why}"));
+            text.and_then(|text| record.save(&text))
+                .unwrap_or_else(|message| console.refuse(message));
         }
         match (arguments.wants_json(), arguments.seeds.is_some()) {
             _ if pooled.runs == 0 => {}
@@ -130,7 +170,9 @@ struct Narration<'a>(&'a World);
 impl fmt::Display for Narration<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let world = self.0;
-        write!(f, "{:>6} {:>8}s  {}", world.steps(), clock(world.now()), describe_event(world))
+        write!(f, "{:>6} {:>8}s  {}", world.steps(), clock(world.now()), describe_event(world))?;
+        let mut log = world.event().exchanges().flat_map(|exchange| exchange.log.lines());
+        log.try_for_each(|line| write!(f, "\n{:18}| {line}", ""))
     }
 }
 
@@ -149,7 +191,17 @@ fn in_words(world: &World, name: &str, problem: Option<&Problem>) -> String {
     let undecided = observer.inconclusive().map(|(check, _)| format!(", {check} inconclusive"));
     let (checks, events) =
         (String::from_iter(violated.chain(undecided)), counted(world.steps() as usize, "event"));
-    format!("{name}: {verdict}, seed {}, {events}{off}{checks}", setup.seed)
+    let unchecked = match listed(not_applicable(world)) {
+        none if none.is_empty() => none,
+        checks => format!("; {checks} do not apply"),
+    };
+    format!("{name}: {verdict}, seed {}, {events}{off}{checks}{unchecked}", setup.seed)
+}
+
+fn not_applicable(world: &World) -> impl Iterator<Item = String> {
+    let is_left_out =
+        |&check: &Check| matches!(world.observer().verdict(check), Verdict::NotApplicable);
+    world.observer().checks().filter(is_left_out).map(|check| check.to_string())
 }
 
 fn as_json(
@@ -181,6 +233,7 @@ fn as_json(
         "digest": world.digest_text(),
         "violations": violations.collect::<Vec<_>>(),
         "inconclusive": Vec::from_iter(world.observer().inconclusive().map(|(check, _)| check.to_string())),
+        "not_applicable": Vec::from_iter(not_applicable(world)),
         "disabled": world.setup().rules.disabled().map(|rule| rule.to_string()).collect::<Vec<_>>(),
     });
     if let Some(stats) = stats {

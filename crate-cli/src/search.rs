@@ -9,9 +9,11 @@ use std::time::Duration;
 use stopsign_scenario::with_format_advice;
 use stopsign_search::Search;
 use stopsign_world::rule::{Guards, Rule, Rules};
+use stopsign_world::world::ActionError;
 
 use crate::choice::variant;
 use crate::console::Console;
+use crate::node::{Keeps, NodeOption};
 use crate::output::OutputFile;
 use crate::parallel_search::{Found, ParallelSearch};
 use crate::seeds::parse_seeds;
@@ -22,6 +24,8 @@ use crate::source::Source;
 pub struct Arguments {
     /// Start from the end of this scenario; `-` is standard input
     file: Option<Source>,
+    #[command(flatten)]
+    node: NodeOption,
     /// Switch a rule off; may be repeated. `stopsign rules` lists them
     #[arg(long, value_name = "RULE", value_parser = variant::<Rule>(), ignore_case = true, hide_possible_values = true)]
     disable: Vec<Rule>,
@@ -34,7 +38,7 @@ pub struct Arguments {
     /// Give up after this long, such as 500ms, 10s or 10m. Shrinking is never cut short
     #[arg(long, default_value = "10s", value_parser = humantime::parse_duration)]
     time: Duration,
-    /// How many threads to use [default: one for each core]
+    /// How many threads to use, each with a process of its own for --node [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Also save the counterexample here
@@ -52,8 +56,16 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
     let seeds = arguments.seeds.clone().unwrap_or(arguments.seed..=arguments.seed);
     let mut rules = Rules::default().without(arguments.disable.iter().copied());
     let mut text = None;
+    let node = arguments.node.command.as_ref();
+    if let Some(rule) = rules.disabled().find(|rule| node.is_some() && !rule.is_for_any_node()) {
+        let error = ActionError::NotForGuests(rule.into());
+        return console.refuse(format_args!("error: {error}: {}", error.help()));
+    }
     if let Some(file) = &arguments.file {
-        let Some((scenario, read)) = file.read_scenario_under(rules, console) else { return };
+        let Some(premises) = arguments.node.premises(rules, Keeps::Nothing, console) else {
+            return;
+        };
+        let Some((scenario, read)) = file.read_scenario_under(premises, console) else { return };
         let name = file.to_string();
         let advised = |problem| with_format_advice(problem, &scenario, &read);
         let search = match Search::from_scenario(&scenario, seeds.clone()) {
@@ -69,8 +81,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
     }
     let threads = arguments.threads.and_then(|count| NonZeroUsize::new(count.into()));
     let threads = threads.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-    let search = ParallelSearch::new(text.as_deref(), rules, seeds, arguments.time, threads);
-    let found = search.run();
+    let search = ParallelSearch::new(text.as_deref(), node, rules, seeds, arguments.time, threads);
+    let Ok(found) = search.run().map_err(|message| console.refuse(message)) else { return };
     let (coverage, seconds) = (search.coverage(), search.began.elapsed().as_secs_f64());
     let Some(Found { scenario, symptom, seed, .. }) = found else {
         console.say(format_args!("Nothing found in {seconds:.1} s.\n{coverage}"));
@@ -79,6 +91,15 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
     };
     console.fail(scenario.trim_end());
     console.aside(format_args!("Found with seed {seed} in {seconds:.1} s: {symptom}."));
+    if let Some(node) = node {
+        let file = arguments.out.as_ref().filter(|_| out.is_some());
+        let file = file
+            .map_or("FILE".into(), |file| shell_words::quote(&file.to_string_lossy()).into_owned());
+        console.aside(format_args!(
+            "That took {} requests. To step through it: stopsign link {file} --node {node}",
+            coverage.requests
+        ));
+    }
     if let Some(Err(message)) = out.map(|out| out.save(&scenario)) {
         console.refuse(message);
     }

@@ -9,6 +9,7 @@ use stopsign_world::rule::{Rule, Rules};
 
 use crate::choice::variant;
 use crate::console::Console;
+use crate::node::{Keeps, NodeOption};
 use crate::source::Source;
 
 /// Turn a run that violates a check or stalls into a few plain statements
@@ -16,6 +17,8 @@ use crate::source::Source;
 pub struct Arguments {
     /// A scenario file or a link; `-` is standard input
     file: Source,
+    #[command(flatten)]
+    node: NodeOption,
     /// Switch a rule off; may be repeated. `stopsign rules` lists them
     #[arg(long, value_name = "RULE", value_parser = variant::<Rule>(), ignore_case = true, hide_possible_values = true)]
     disable: Vec<Rule>,
@@ -24,9 +27,10 @@ pub struct Arguments {
     seed: Option<u64>,
 }
 
-pub fn run(Arguments { file, disable, seed }: &Arguments, console: &mut Console) {
+pub fn run(Arguments { file, node, disable, seed }: &Arguments, console: &mut Console) {
     let rules = Rules::default().without(disable.iter().copied());
-    let Some((scenario, text)) = file.read_scenario_under(rules, console) else { return };
+    let Some(premises) = node.premises(rules, Keeps::Nothing, console) else { return };
+    let Some((scenario, text)) = file.read_scenario_under(premises, console) else { return };
     let scenario = scenario.with_seed(seed.unwrap_or(scenario.setup.seed));
     let style = ProgressStyle::with_template("{elapsed:>4} shrinking: {pos} statements");
     let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));

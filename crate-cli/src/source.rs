@@ -10,9 +10,8 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use same_file::Handle;
 use stopsign_app::link;
 use stopsign_scenario::homework::students_copy;
-use stopsign_scenario::{FORMAT_LINE_BYTES, Scenario, decode_file, parse, parse_under};
+use stopsign_scenario::{FORMAT_LINE_BYTES, Premises, Scenario, decode_file, parse, parse_under};
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
-use stopsign_world::rule::Rules;
 use stopsign_world::text::harmless;
 
 use crate::console::Console;
@@ -80,12 +79,12 @@ impl Source {
 
     /// The scenario in it and its text, or `None` once the console has been told why not.
     pub fn read_scenario(&self, console: &mut Console) -> Option<(Scenario, String)> {
-        self.read_scenario_under(Rules::default(), console)
+        self.read_scenario_under(Premises::default(), console)
     }
 
     pub fn read_scenario_under(
         &self,
-        rules: Rules,
+        premises: impl Into<Premises>,
         console: &mut Console,
     ) -> Option<(Scenario, String)> {
         let read = self.read_past(MOST_BYTES).and_then(|bytes| {
@@ -93,8 +92,8 @@ impl Source {
             Ok(linked.map_or(bytes, String::into_bytes))
         });
         let bytes = read.map_err(|why| console.refuse(why)).ok()?;
-        let read =
-            decode_file(&bytes).and_then(|text| Ok((parse_under(rules, text)?, text.to_owned())));
+        let read = decode_file(&bytes)
+            .and_then(|text| Ok((parse_under(premises, text)?, text.to_owned())));
         let report =
             |problem| console.report(&problem, &String::from_utf8_lossy(&bytes), &self.to_string());
         read.map_err(report).ok()

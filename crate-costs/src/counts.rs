@@ -10,8 +10,7 @@ pub struct Counts {
     /// Those that were won.
     pub elections: u64,
     /// How many were sent, by kind.
-    #[serde(serialize_with = "by_name")]
-    envelopes: [u64; Kind::VARIANTS.len()],
+    envelopes: ByKind,
 }
 
 impl Counts {
@@ -19,7 +18,7 @@ impl Counts {
     pub fn watch(&mut self, event: &Event) {
         for fact in &event.facts {
             match fact {
-                Fact::Sent(envelope) => self.envelopes[envelope.kind() as usize] += 1,
+                Fact::Sent(envelope) => self.envelopes.add(envelope.kind(), 1),
                 Fact::Elected(_) => self.elections += 1,
                 _ => {}
             }
@@ -27,15 +26,45 @@ impl Counts {
     }
 
     pub fn sent(&self, kind: Kind) -> u64 {
-        self.envelopes[kind as usize]
+        self.envelopes.iter().find(|&(own, _)| own == kind).map_or(0, |(_, count)| count)
+    }
+
+    /// Those of which any were sent.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        self.envelopes.iter().filter(|&(_, count)| count > 0).map(|(kind, _)| kind)
     }
 
     pub(crate) fn pool(&mut self, other: &Self) {
         self.elections += other.elections;
-        self.envelopes.iter_mut().zip(other.envelopes).for_each(|(count, more)| *count += more);
+        other.envelopes.iter().for_each(|(kind, count)| self.envelopes.add(kind, count));
     }
 }
 
-fn by_name<S: Serializer>(counts: &[u64], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(Kind::VARIANTS.iter().map(<&str>::from).zip(counts))
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct ByKind {
+    own: [u64; Kind::VARIANTS.len()],
+    guests: Vec<(Kind, u64)>,
+}
+
+impl ByKind {
+    #[inline]
+    fn add(&mut self, kind: Kind, more: u64) {
+        match self.own.get_mut(kind.index()) {
+            Some(count) => *count += more,
+            None => match self.guests.iter_mut().find(|(known, _)| *known == kind) {
+                Some((_, count)) => *count += more,
+                None => self.guests.push((kind, more)),
+            },
+        }
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (Kind, u64)> {
+        Kind::VARIANTS.iter().copied().zip(self.own).chain(self.guests.iter().copied())
+    }
+}
+
+impl Serialize for ByKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(kind, count)| (kind.name(), count)))
+    }
 }

@@ -5,7 +5,6 @@ use std::fmt;
 use stopsign_world::envelope::Kind;
 use stopsign_world::text::counted;
 use stopsign_world::time::{Millis, Span, clock};
-use strum::VariantArray;
 
 use crate::gaps::{Gap, Handover, longest};
 use crate::stats::{Service, Stats};
@@ -46,7 +45,7 @@ impl Service {
 
 impl Stats {
     pub fn rows(&self) -> [Row; 7] {
-        let envelopes: u64 = Kind::VARIANTS.iter().map(|&kind| self.counts.sent(kind)).sum();
+        let envelopes: u64 = self.counts.kinds().map(|kind| self.counts.sent(kind)).sum();
         [
             ("calls answered", calls(self.service.waits.calls())),
             ("median wait", wait(self, 50)),
@@ -72,8 +71,9 @@ impl fmt::Display for Stats {
             false => format!("  {name:<25}{value} ({detail})"),
         };
         f.write_str(&self.rows().map(line).join("\n"))?;
-        let mut kinds = Kind::VARIANTS.iter().filter(|&&kind| self.counts.sent(kind) > 0);
-        kinds.try_for_each(|&kind| write!(f, "\n    {kind:<23}{}", self.counts.sent(kind)))
+        self.counts
+            .kinds()
+            .try_for_each(|kind| write!(f, "\n    {kind:<23}{}", self.counts.sent(kind)))
     }
 }
 

@@ -1,7 +1,10 @@
 //! A place in one line: taking its keywords, and blaming its words.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::rc::Rc;
 
+use stopsign_world::guest::RECORDING_MARK;
 use stopsign_world::notation::{is_blank, spells};
 use stopsign_world::text::{LINE_BREAKS, harmless, shortened};
 use strum::VariantArray;
@@ -13,6 +16,11 @@ pub(crate) type Parsed<T> = Result<T, Problem>;
 
 /// The lines that hold a statement.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = Cursor<'_>> {
+    filled_lines(text).take_while(|cursor| !cursor.begins_recording())
+}
+
+/// Those of the recording too.
+pub(crate) fn filled_lines(text: &str) -> impl Iterator<Item = Cursor<'_>> {
     let mut start = 0;
     let cursors = text.split_inclusive(LINE_BREAKS).map(move |line| {
         start += line.len();
@@ -41,6 +49,8 @@ pub(crate) struct Cursor<'a> {
     pub hash_in_value: Option<usize>,
     /// Where the latest lone node id ends.
     pub id_end: usize,
+    /// Over a guest, the names that envelopes have been given. Any other word is a kind.
+    pub guest_names: Option<Rc<BTreeSet<Rc<str>>>>,
 }
 
 impl<'a> Cursor<'a> {
@@ -54,6 +64,7 @@ impl<'a> Cursor<'a> {
             bare_value_end: 0,
             hash_in_value: None,
             id_end: 0,
+            guest_names: None,
         }
     }
 
@@ -63,6 +74,11 @@ impl<'a> Cursor<'a> {
 
     pub fn is_done(&self) -> bool {
         self.rest.is_empty() || self.rest.starts_with('#')
+    }
+
+    pub fn begins_recording(&self) -> bool {
+        let mut after = self.clone();
+        self.rest.starts_with(['r', 'R']) && after.accept(RECORDING_MARK) && after.is_done()
     }
 
     /// The same line, cut off at `offset`.

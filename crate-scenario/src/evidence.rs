@@ -2,7 +2,10 @@
 
 use stopsign_world::notation::{call_label, call_result, entry_label};
 use stopsign_world::observer::{Breach, Tally, Violation};
+use stopsign_world::text::{LINE_BREAKS, harmless, shortened};
 use stopsign_world::world::World;
+
+const MOST_CHARACTERS_OF_AN_ERROR: usize = 300;
 
 /// What went wrong, with each of the user's values passed through `quote`.
 pub fn evidence(violation: &Violation, world: &World, quote: fn(String) -> String) -> String {
@@ -31,6 +34,25 @@ pub fn evidence(violation: &Violation, world: &World, quote: fn(String) -> Strin
             second.by.machine,
             label(second.entry)
         ),
+        Breach::TwoDecisions { slot, first, second } => format!(
+            "The log has forked: {} decided {} in slot {slot}, and {} decides {} there.",
+            first.by.machine,
+            label(first.entry),
+            second.by.machine,
+            label(second.entry)
+        ),
+        Breach::Unproposed { slot, report } => format!(
+            "{} decides {} in slot {slot}, which nobody has proposed.",
+            report.by.machine,
+            label(report.entry)
+        ),
+        Breach::Failed { machine, ref error } => {
+            let error = harmless(&error.replace(LINE_BREAKS, " "));
+            format!("{machine} fails: {}", shortened(error.trim(), MOST_CHARACTERS_OF_AN_ERROR))
+        }
+        Breach::Flood { machine } => {
+            format!("The nodes answer each other without end, and {machine} is stopped.")
+        }
         Breach::Seal { slot, applied, stop_slot, .. } => format!(
             "{} applies {} in slot {slot}, although C{} ended with the stop sign in slot {stop_slot}.",
             applied.by.machine,

@@ -14,7 +14,7 @@ use stopsign_world::notation::call_notation;
 use stopsign_world::observer::{Observer, Violation};
 use stopsign_world::text::listed;
 use stopsign_world::time::{Millis, Span};
-use stopsign_world::world::World;
+use stopsign_world::world::{Stall, World};
 
 use crate::traffic::Traffic;
 
@@ -322,10 +322,15 @@ impl Expectation {
                 })
             }
             Self::Safe => shortfall(observer),
-            Self::Progress(expected) => unless(
-                world.makes_progress() == *expected,
-                format!("{} fresh write succeeds within 30 s", if *expected { "no" } else { "a" }),
-            ),
+            Self::Progress(expected) => {
+                let stall = world.stall();
+                let instead = match stall {
+                    None => "a fresh write succeeds within 30 s".into(),
+                    Some(Stall::NoWrite) => "no fresh write succeeds within 30 s".into(),
+                    Some(Stall::LeftBehind(id)) => format!("{id} has not caught up after 30 s"),
+                };
+                unless(stall.is_none() == *expected, instead)
+            }
             Self::Violation(expected) => {
                 let is_meant = |check| expected.is_none_or(|expected| expected == check);
                 unless(

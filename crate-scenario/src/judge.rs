@@ -7,7 +7,7 @@ use stopsign_world::catalog::{CallId, CallState};
 use stopsign_world::check::Check;
 use stopsign_world::event::Refusal;
 use stopsign_world::text::shortened;
-use stopsign_world::world::World;
+use stopsign_world::world::{ActionError, World};
 
 use crate::evidence::evidence;
 use crate::expectation::{CallClaim, Content, Expectation};
@@ -87,12 +87,19 @@ impl Judge {
 
     /// Takes a line, with the world that it meets. An error ends the run.
     pub fn read(&mut self, line: &Line, world: &World) -> Result<(), Problem> {
-        match &line.statement {
-            Statement::Act(action) => self.note_action(action, world),
-            Statement::Expect(expectation) => self.check(expectation, &line.span, world)?,
-            Statement::Say(_) | Statement::Cue(_) => {}
-        }
-        self.rehearsal.read(line, world)
+        // A claim about progress tries a copy of the world, which a guest may fail to answer for.
+        let trouble = || world.guest()?.take_trouble().map(ActionError::Guest);
+        trouble();
+        let outcome = match &line.statement {
+            Statement::Act(action) => {
+                self.note_action(action, world);
+                Ok(())
+            }
+            Statement::Expect(expectation) => self.check(expectation, &line.span, world),
+            Statement::Say(_) | Statement::Cue(_) => Ok(()),
+        };
+        let outcome = outcome.and_then(|()| self.rehearsal.read(line, world));
+        trouble().map_or(outcome, |error| Err(Problem::of_action(line.span.clone(), &error)))
     }
 
     /// Takes the event that the world has just had, during the line at `span`.

@@ -1,13 +1,16 @@
 //! Reading a whole scenario.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use stopsign_core::NodeId;
 use stopsign_world::action::Action;
 use stopsign_world::envelope::Pattern;
+use stopsign_world::guest::Guest;
 use stopsign_world::notation::is_blank;
 use stopsign_world::rule::Rules;
 use stopsign_world::shared_vec::SharedVec;
+use stopsign_world::world::ActionError;
 
 use crate::budget::check_totals;
 use crate::cursor::{Cursor, Parsed, keyword_of, lines};
@@ -18,26 +21,47 @@ use crate::parse_cue::{CUES, check_beats, cue};
 use crate::parse_expectation::expectation;
 use crate::parse_setup::{SETUP, SetupReader};
 use crate::problem::Problem;
+use crate::recording::recorded_guest;
 use crate::references::{check_machines_in_text, check_names};
 use crate::spelling::suggestion;
 use crate::statement::{Line, Scenario, Statement};
 
 pub fn parse(text: &str) -> Result<Scenario, Problem> {
-    parse_under(Rules::default(), text)
+    parse_under(Premises::default(), text)
 }
 
-/// With the rules that are off in `rules` off too, which can make a set-up acceptable.
-pub fn parse_under(rules: Rules, text: &str) -> Result<Scenario, Problem> {
-    let (scenario, objection) = parse_leniently(rules, text)?;
+/// What a text is read under, besides what it says itself.
+#[derive(Clone, Default)]
+pub struct Premises {
+    /// Those that are off here are off too, which can make a set-up acceptable.
+    pub rules: Rules,
+    /// It runs in place of the core, and of any recording in the text.
+    pub guest: Option<Guest>,
+}
+
+impl From<Rules> for Premises {
+    fn from(rules: Rules) -> Self {
+        Self { rules, guest: None }
+    }
+}
+
+impl From<Guest> for Premises {
+    fn from(guest: Guest) -> Self {
+        Self { rules: Rules::default(), guest: Some(guest) }
+    }
+}
+
+pub fn parse_under(premises: impl Into<Premises>, text: &str) -> Result<Scenario, Problem> {
+    let (scenario, objection) = parse_leniently(premises.into(), text)?;
     objection.map_or(Ok(scenario), Err)
 }
 
 /// Reads text that is to be shown. A problem that does not keep it from running is reported beside it.
 pub(crate) fn parse_leniently(
-    rules: Rules,
+    premises: Premises,
     text: &str,
 ) -> Result<(Scenario, Option<Problem>), Problem> {
-    let (scenario, objection) = read_all(rules, text)?;
+    let (scenario, objection) = read_all(premises, text)?;
     check_beats(&scenario)?;
     let objection = objection.or_else(|| check_machines_in_text(&scenario).err());
     Ok((scenario, objection))
@@ -45,13 +69,19 @@ pub(crate) fn parse_leniently(
 
 /// For a hand-in, whose cues and expectations count for nothing, and so may stand anywhere.
 pub(crate) fn parse_statements(text: &str) -> Result<Scenario, Problem> {
-    read_all(Rules::default(), text).map(|(scenario, _)| scenario)
+    read_all(Premises::default(), text).map(|(scenario, _)| scenario)
 }
 
-fn read_all(rules: Rules, text: &str) -> Result<(Scenario, Option<Problem>), Problem> {
+fn read_all(
+    Premises { rules, guest }: Premises,
+    text: &str,
+) -> Result<(Scenario, Option<Problem>), Problem> {
     check_size(text.as_bytes())?;
-    let mut reader = Reader { setup: SetupReader::under(rules), ..Reader::default() };
-    lines(text).try_for_each(|cursor| reader.read(&cursor))?;
+    let guest = guest.map_or_else(|| recorded_guest(text), |guest| Ok(Some(guest)))?;
+    let guest_names = guest.as_ref().map(|_| Rc::default());
+    let setup = SetupReader::under(rules, guest);
+    let mut reader = Reader { setup, guest_names, ..Reader::default() };
+    lines(text).try_for_each(|cursor| reader.read(cursor))?;
     let objection = reader.setup.objection.take().or(reader.objection);
     let scenario = Scenario { setup: Rc::new(reader.setup.finish()?), lines: reader.lines };
     check_totals(scenario.lines.iter())?;
@@ -59,19 +89,34 @@ fn read_all(rules: Rules, text: &str) -> Result<(Scenario, Option<Problem>), Pro
     Ok((scenario, objection))
 }
 
-/// Reads one action, such as `crash 2`.
+/// Reads one action, such as `crash 2`, of a run over the core.
 pub fn parse_action(text: &str) -> Result<Action, Problem> {
-    let mut cursor = Cursor::new(text, 0);
-    let keyword = cursor.statement("an action", ACTIONS.into_iter())?;
-    action(keyword, &mut cursor)
+    Scenario::default().parse_action(text)
 }
 
-/// Reads a description of envelopes, such as `accept to 2`.
-pub fn parse_pattern(text: &str) -> Result<Pattern, Problem> {
-    let mut cursor = Cursor::new(text, 0);
-    let pattern = pattern(&mut cursor, &[])?;
-    cursor.finish(&[])?;
-    Ok(pattern)
+impl Scenario {
+    /// Reads an action that is to follow it. A guest has kinds of envelope of its own.
+    pub fn parse_action(&self, text: &str) -> Result<Action, Problem> {
+        let mut cursor = self.cursor_on(text);
+        let keyword = cursor.statement("an action", ACTIONS.into_iter())?;
+        action(keyword, &mut cursor)
+    }
+
+    /// Reads a description of its envelopes, such as `accept to 2`.
+    pub fn parse_pattern(&self, text: &str) -> Result<Pattern, Problem> {
+        let mut cursor = self.cursor_on(text);
+        let pattern = pattern(&mut cursor, &[])?;
+        cursor.finish(&[])?;
+        Ok(pattern)
+    }
+
+    fn cursor_on<'a>(&self, text: &'a str) -> Cursor<'a> {
+        let names =
+            || Rc::new(self.actions().filter_map(Action::given_name).map(Rc::from).collect());
+        let mut cursor = Cursor::new(text, 0);
+        cursor.guest_names = self.setup.guest.as_ref().map(|_| names());
+        cursor
+    }
 }
 
 /// Reads a node's id, such as `2` or `n2`.
@@ -88,12 +133,14 @@ struct Reader {
     lines: SharedVec<Line>,
     has_acted: bool,
     objection: Option<Problem>,
+    guest_names: Option<Rc<BTreeSet<Rc<str>>>>,
 }
 
 impl Reader {
     /// A `#` in a value is part of it. Where the line makes sense only if a comment starts there, one
     /// does, and it needs a space on one side to go without an objection.
-    fn read(&mut self, line: &Cursor) -> Parsed<()> {
+    fn read(&mut self, mut line: Cursor) -> Parsed<()> {
+        line.guest_names.clone_from(&self.guest_names);
         let mut cursor = line.clone();
         let Err(problem) = self.read_statement(&mut cursor) else { return Ok(()) };
         let Some(hash) = cursor.hash_in_value else { return Err(problem) };
@@ -125,6 +172,16 @@ impl Reader {
             let problem =
                 Problem::unusable(start..cursor.last.end, "`at least 0` cannot fail", help);
             self.objection.get_or_insert(problem);
+        }
+        if let (Some(names), Statement::Act(action)) = (&mut self.guest_names, &statement) {
+            if let Some(what) = action.part_that_needs_core() {
+                let error = ActionError::NotForGuests(what);
+                return Err(Problem::of_action(start..cursor.last.end, &error));
+            }
+            action
+                .given_name()
+                .into_iter()
+                .for_each(|name| _ = Rc::make_mut(names).insert(name.into()));
         }
         self.has_acted |= statement.ends_setup();
         self.lines.push(Line { statement, span: start..cursor.last.end });

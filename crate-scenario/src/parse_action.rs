@@ -314,19 +314,29 @@ pub(crate) fn pattern(cursor: &mut Cursor, followers: &[&str]) -> Parsed<Pattern
         cursor.is_done() || followers.iter().any(|follower| cursor.clone().accept(follower))
     };
     let mut pattern = Pattern::default();
-    if !ends(cursor) && !selector_keywords().any(|keyword| cursor.clone().accept(keyword)) {
-        let mut after_name = cursor.clone();
-        pattern.name = Some(after_name.value("a name")?);
-        if !ends(&after_name) {
-            cursor.hash_in_value = after_name.hash_in_value;
-            // Nothing follows a name, so this was meant as a keyword.
-            cursor
-                .choose("a kind of envelope", selector_keywords().map(|keyword| (keyword, ())))?;
+    if ends(cursor) || selector_keywords().any(|keyword| cursor.clone().accept(keyword)) {
+        pattern.kind = Kind::VARIANTS.iter().copied().find(|&kind| cursor.accept(kind.into()));
+    } else {
+        let mut after_word = cursor.clone();
+        let word = after_word.value("a name")?;
+        match (&cursor.guest_names, ends(&after_word)) {
+            (Some(names), is_alone) if !is_alone || !names.contains(&word) => {
+                let kind =
+                    Kind::named(&word).or_else(|why| after_word.blame(why, "check the spelling"));
+                pattern.kind = Some(kind?);
+            }
+            (_, true) => pattern.name = Some(word),
+            _ => {
+                cursor.hash_in_value = after_word.hash_in_value;
+                // Nothing follows a name, so this was meant as a keyword.
+                cursor.choose(
+                    "a kind of envelope",
+                    selector_keywords().map(|keyword| (keyword, ())),
+                )?;
+            }
         }
-        *cursor = after_name;
-        return Ok(pattern);
+        *cursor = after_word;
     }
-    pattern.kind = Kind::VARIANTS.iter().copied().find(|&kind| cursor.accept(kind.into()));
     while !ends(cursor) {
         let field = cursor.keyword("`from`, `to`, `slot` or `configuration`", &FIELDS)?;
         let at_field = cursor.clone();

@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use stopsign_core::{Error, NodeId, Quorums};
 use stopsign_world::configuration::Mode;
+use stopsign_world::guest::Guest;
 use stopsign_world::limits::{MAX_MACHINES, MAX_VOTERS};
 use stopsign_world::rule::Rules;
 use stopsign_world::setup::Setup;
+use stopsign_world::world::ActionError;
 
 use crate::cursor::{Cursor, Parsed};
 use crate::parse_condition::timeout;
@@ -94,8 +96,8 @@ pub(crate) struct SetupReader {
 }
 
 impl SetupReader {
-    pub fn under(rules: Rules) -> Self {
-        Self { setup: Setup { rules, ..Setup::default() }, ..Self::default() }
+    pub fn under(rules: Rules, guest: Option<Guest>) -> Self {
+        Self { setup: Setup { rules, guest, ..Setup::default() }, ..Self::default() }
     }
 
     /// Reads what follows `keyword`.
@@ -144,12 +146,29 @@ impl SetupReader {
             "disable" => setup.rules.set(cursor.variant("a rule")?, false),
             _ => unreachable!("each of SETUP has an arm"),
         }
+        self.check_suits_guest(start..cursor.last.end)?;
         self.given.retain(|(earlier, _)| *earlier != keyword);
         self.given.push((keyword, start..cursor.last.end));
         cursor.finish(&[])
     }
 
+    /// `span` is that of the latest statement.
+    fn check_suits_guest(&self, span: Range<usize>) -> Parsed<()> {
+        let setup = &self.setup;
+        let what = match setup.rules.disabled().find(|rule| !rule.is_for_any_node()) {
+            _ if setup.guest.is_none() => return Ok(()),
+            Some(rule) => rule.into(),
+            None if setup.mode == Mode::Rotating => "`mode rotating`",
+            None if setup.quorums.is_some() => "`quorums`",
+            None if !setup.proposers.is_empty() => "`proposers`",
+            None if setup.timeout != Setup::default().timeout => "`timeout`",
+            None => return Ok(()),
+        };
+        Err(Problem::of_action(span, &ActionError::NotForGuests(what)))
+    }
+
     pub fn finish(self) -> Parsed<Setup> {
+        self.check_suits_guest(0..0)?;
         self.check().map(|()| self.setup)
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use stopsign_world::check::Check;
 use stopsign_world::event::Refusal;
+use stopsign_world::guest::Trouble;
 use stopsign_world::text::{LINE_BREAKS, harmless, shortened};
 use stopsign_world::time::Step;
 use stopsign_world::world::ActionError;
@@ -48,6 +49,11 @@ impl Problem {
         let (message, help) = (harmless(&message.into()), help.into());
         let help = help.lines().map(harmless).collect::<Vec<_>>().join("\n");
         Self { kind: ProblemKind::Unusable, span, message, help, passes_as_format_1: false }
+    }
+
+    /// For trouble with a guest that belongs to no line.
+    pub fn of_trouble(trouble: Trouble) -> Self {
+        Self::of_action(0..0, &ActionError::Guest(trouble))
     }
 
     pub(crate) fn of_action(span: Range<usize>, error: &ActionError) -> Self {

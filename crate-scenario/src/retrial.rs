@@ -17,7 +17,7 @@ const STEP_TO_TAKE: &str = "text with no `format` line now runs under the new ru
 /// The `problem` of a run of `scenario`, which was read from `text`. If that has no `format` line
 /// and passes as format 1, the problem says so.
 pub fn with_format_advice(problem: Problem, scenario: &Scenario, text: &str) -> Problem {
-    if has_format_line(text) {
+    if has_format_line(text) || scenario.setup.guest.is_some() {
         return problem;
     }
     let mut retrial = Retrial::new(problem, scenario, Step::MAX);

@@ -1,8 +1,9 @@
 //! What a search hands back.
 
-use stopsign_scenario::Scenario;
+use stopsign_scenario::{Run, Scenario, parse_under};
 use stopsign_world::check::Check;
-use stopsign_world::rule::Rules;
+use stopsign_world::guest::Trouble;
+use stopsign_world::setup::Setup;
 use stopsign_world::text::listed;
 use stopsign_world::world::World;
 
@@ -13,6 +14,17 @@ pub struct Finding {
     pub symptom: Symptom,
     /// A search with this seed alone has the same finding.
     pub seed: u64,
+}
+
+impl Finding {
+    /// Over a guest, has its program start afresh and play the finding from its text.
+    pub(crate) fn repeat(&self) -> Result<(), Trouble> {
+        let Some(guest) = &self.scenario.setup.guest else { return Ok(()) };
+        guest.distrust();
+        let scenario = parse_under(guest.clone(), &self.scenario.to_string());
+        let outcome = scenario.and_then(Run::new).and_then(|mut run| run.finish(|_| {}));
+        outcome.map_err(|problem| guest.report_unrepeatable(&problem.message))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +62,9 @@ impl Symptom {
         match self {
             Self::Stall | Self::Outage | Self::Endless => Gravity::Stall,
             Self::Violation(Learned | Seal | Successor | State | NoConflict) => Gravity::Warning,
-            Self::Violation(Agreement | OneLog | Once | Linearizable) => Gravity::Harm,
+            Self::Violation(Agreement | OneLog | Once | Linearizable | NoError | NoFlood) => {
+                Gravity::Harm
+            }
         }
     }
 
@@ -64,8 +78,9 @@ impl Symptom {
         }
     }
 
-    pub(crate) fn title(self, rules: Rules) -> String {
+    pub(crate) fn title(self, Setup { rules, guest, .. }: &Setup) -> String {
         match rules.all_on() {
+            true if guest.is_some() => format!("Over your node, {}", self.in_words()),
             true if rules.format() == 1 => format!("In format 1, {}", self.in_words()),
             true => format!("With all rules on, {}", self.in_words()),
             false => format!("Without {}, {}", listed(rules.disabled()), self.in_words()),

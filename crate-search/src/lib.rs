@@ -12,13 +12,19 @@
 //! println!("# {}\n{}", search.coverage(), finding.scenario);
 //! ```
 
+mod core_search;
 mod coverage;
 mod exhaustive;
 mod finding;
+mod guest;
+pub mod lab;
+mod landmarks;
 mod lenient;
 mod names;
+mod odds;
 mod origin;
 mod random;
+mod recorder;
 mod replay;
 mod sameness;
 mod schedule;

@@ -51,7 +51,7 @@ impl Origin {
     /// The world in which a schedule with this set-up begins, unless the set-up is refused.
     pub fn world(&self, setup: &Rc<Setup>) -> Option<World> {
         match self {
-            Self::Own(_) => World::new(setup.clone()).ok(),
+            Self::Own(_) => started(setup.clone()),
             Self::Given(prefix) => Some(prefix.world.clone()),
         }
     }
@@ -61,6 +61,15 @@ impl Origin {
         Some(play_all(self.world(&schedule.setup)?, schedule).0)
     }
 
+    /// Whether `schedule` copies or overtakes on links that a guest was promised would do neither,
+    /// though `model` does not.
+    pub fn breaks_link_order(&self, schedule: &Schedule, model: &Schedule) -> bool {
+        let is_disordered = |schedule: &Schedule| {
+            self.play(schedule).is_some_and(|end| end.guest_traffic().is_disordered)
+        };
+        schedule.setup.guest.is_some() && is_disordered(schedule) && !is_disordered(model)
+    }
+
     /// The same with all rules on, and how many actions were skipped on the way.
     pub fn play_with_rules_on(&self, schedule: &Schedule) -> Option<(World, usize)> {
         Some(play_all(self.world_with_rules_on(&schedule.setup)?, schedule))
@@ -68,7 +77,7 @@ impl Origin {
 
     fn world_with_rules_on(&self, setup: &Setup) -> Option<World> {
         match self {
-            Self::Own(_) => World::new(with_rules_on(setup)).ok(),
+            Self::Own(_) => started(with_rules_on(setup)),
             Self::Given(prefix) => {
                 let replay = || {
                     let scenario =
@@ -107,6 +116,12 @@ impl Origin {
         };
         prefix.into_iter().flat_map(Scenario::statements)
     }
+}
+
+fn started(setup: Rc<Setup>) -> Option<World> {
+    let mut world = World::new(setup).ok()?;
+    world.start_guests();
+    Some(world)
 }
 
 fn play_all(mut world: World, schedule: &Schedule) -> (World, usize) {

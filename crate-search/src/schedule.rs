@@ -31,7 +31,7 @@ pub(crate) enum Played {
     Skipped,
     /// It did not end, and the world is of no more use.
     Endless,
-    /// It passed a limit of the world, which is of no more use.
+    /// It passed a limit of the world, or a guest did not answer, and the world is of no more use.
     OverLimit,
 }
 
@@ -48,7 +48,11 @@ pub(crate) fn play(world: &mut World, action: &Action) -> Played {
 
 /// Takes an action that has `begun` to its end.
 pub(crate) fn play_on(world: &mut World, begun: Result<bool, ActionError>) -> Played {
-    let Ok(mut happened) = begun else { return Played::Skipped };
+    let mut happened = match begun {
+        Ok(happened) => happened,
+        Err(ActionError::Guest(_)) => return Played::OverLimit,
+        Err(_) => return Played::Skipped,
+    };
     let mut flood = FloodWatch::new(world);
     while happened {
         match world.resume() {

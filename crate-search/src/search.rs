@@ -1,81 +1,66 @@
-//! Sharing the work between the exhaustive search and random runs, a slice at a time.
+//! A search in progress, over the core or over a guest.
 
 use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
 use stopsign_scenario::{Problem, Scenario};
-use stopsign_world::random::Random;
+use stopsign_world::guest::{Guest, Trouble};
 use stopsign_world::rule::Rules;
 
+use crate::core_search::CoreSearch;
 use crate::coverage::Coverage;
-use crate::exhaustive::{Exhaustive, Quotas, Reductions};
-use crate::finding::{Finding, Symptom};
+use crate::finding::Finding;
+use crate::guest::{GuestSearch, Troubles};
 use crate::origin::Origin;
-use crate::random::{Extras, Swarm};
-use crate::schedule::{Hit, Schedule};
-use crate::shrink::{Generator, Refinement, shrink};
+use crate::shrink::{Generator, shrink};
 use crate::write_up::write_up;
 
-/// About how many events a slice of work has: a few milliseconds' worth.
-const SLICE_STEPS: u64 = 10_000;
-/// A move of the exhaustive search copies and hashes a machine, and costs several events.
-const SLICE_MOVES: u32 = 600;
-
-const SLICES_IN_A_RANDOM_TURN: usize = 16;
-const SLICES_IN_AN_EXHAUSTIVE_TURN: usize = 3;
-/// Short runs shrink best, so the long ones wait until those have had their chance.
-const FIRST_ROUND_WITH_CHAOS: u64 = 8;
-
-/// A search in progress.
-///
-/// Its work is a fixed sequence of *turns*. Each round has one turn for the exhaustive search and
-/// one of random runs for each seed. The first turn with a hit decides the finding.
+/// Its work is a fixed sequence of *turns*, and the first turn with a hit decides the finding.
 pub struct Search {
     origin: Origin,
-    first_seed: u64,
-    seed_count: u64,
-    share: (u64, u64),
-    turn: u64,
-    /// How many slices the turn has had.
-    slices: usize,
-    swarm: Option<Swarm>,
-    exhaustive: [Exhaustive; Quotas::SEARCHED.len()],
-    refinement: Option<Refinement>,
+    over: Over,
     finding: Option<Finding>,
-    coverage: Coverage,
+}
+
+enum Over {
+    Core(Box<CoreSearch>),
+    Guest(Box<GuestSearch>),
 }
 
 impl Search {
     /// Searches from set-ups of its own.
     pub fn with_rules(rules: Rules, seeds: RangeInclusive<u64>) -> Self {
-        Self::new(Origin::Own(rules), seeds)
+        Self::new(Origin::Own(rules), None, Troubles::ALL, seeds)
+    }
+
+    /// The same over a node of the user's own. Stop once there is [`Self::trouble`].
+    pub fn over_guest(guest: Guest, rules: Rules, seeds: RangeInclusive<u64>) -> Self {
+        Self::new(Origin::Own(rules), Some(guest), Troubles::ALL, seeds)
     }
 
     /// Searches from the end of `scenario`, whose set-up and statements begin the finding.
     /// If it has `chaos`, `loss` or `clients`, the finding is shrunk as a whole, in one long slice.
     /// Expectations that do not hold are left out: show [`Self::failed_expectations`] to the user.
     pub fn from_scenario(scenario: &Scenario, seeds: RangeInclusive<u64>) -> Result<Self, Problem> {
-        Ok(Self::new(Origin::after(scenario)?, seeds))
+        let guest = scenario.setup.guest.clone();
+        if guest.as_ref().is_some_and(|guest| !guest.has_program()) {
+            let message = "a recording cannot be searched";
+            return Err(Problem::unusable(0..0, message, Trouble::Unanswered.help()));
+        }
+        Ok(Self::new(Origin::after(scenario)?, guest, Troubles::ALL, seeds))
     }
 
-    fn new(origin: Origin, seeds: RangeInclusive<u64>) -> Self {
-        let (first_seed, last_seed) = seeds.into_inner();
-        Self {
-            exhaustive: Quotas::SEARCHED.map(|quotas| {
-                Exhaustive::new(origin.roots(), quotas, Reductions::ALL).named(origin.names())
-            }),
-            origin,
-            first_seed,
-            // No search gets through more seeds than this.
-            seed_count: last_seed.saturating_sub(first_seed).min(u32::MAX.into()) + 1,
-            share: (0, 1),
-            turn: 0,
-            slices: 0,
-            swarm: None,
-            refinement: None,
-            finding: None,
-            coverage: Coverage::default(),
-        }
+    pub(crate) fn new(
+        origin: Origin,
+        guest: Option<Guest>,
+        troubles: Troubles,
+        seeds: RangeInclusive<u64>,
+    ) -> Self {
+        let over = match guest {
+            Some(guest) => Over::Guest(Box::new(GuestSearch::new(guest, &origin, troubles, seeds))),
+            None => Over::Core(Box::new(CoreSearch::new(&origin, seeds))),
+        };
+        Self { origin, over, finding: None }
     }
 
     /// What was wrong with each expectation that [`Self::from_scenario`] left out.
@@ -87,97 +72,61 @@ impl Search {
     }
 
     /// Takes only the turns of worker `index` among `count`. Of the workers' findings, the one from
-    /// the lowest [`Self::turn`] is what a single search finds.
+    /// the lowest [`Self::turn`] counts. Over the core, it is what a single search finds.
     #[must_use]
     pub fn share(mut self, index: usize, count: NonZeroUsize) -> Self {
-        self.share = (index as u64, count.get() as u64);
-        self.skip_others_turns();
+        let (index, count) = (index as u64, count.get() as u64);
+        match &mut self.over {
+            Over::Core(search) => search.share(index, count),
+            Over::Guest(search) => search.share(index, count),
+        }
         self
     }
 
     /// The turn to be taken next, or else the one that had the hit.
     pub fn turn(&self) -> u64 {
-        self.turn
+        match &self.over {
+            Over::Core(search) => search.turn,
+            Over::Guest(search) => search.turn,
+        }
     }
 
     /// Once there is a hit, how many actions it has been shrunk to so far.
     pub fn shrinking(&self) -> Option<usize> {
-        self.refinement.as_ref().map(Refinement::actions)
+        match &self.over {
+            Over::Core(search) => search.shrinking(),
+            Over::Guest(search) => search.shrinking(),
+        }
     }
 
     /// What has been searched, not counting the work on a hit.
     pub fn coverage(&self) -> Coverage {
-        self.coverage
+        match &self.over {
+            Over::Core(search) => search.coverage,
+            Over::Guest(search) => search.coverage,
+        }
     }
 
-    /// Does a slice of work. Once the finding is ready, every call returns it.
+    /// Why a guest cannot be searched any further.
+    pub fn trouble(&self) -> Option<Trouble> {
+        match &self.over {
+            Over::Core(_) => None,
+            Over::Guest(search) => search.trouble(),
+        }
+    }
+
+    /// Does a slice of work. Once the finding is ready, every call returns it. One over a guest has
+    /// been repeated by a restarted program.
     pub fn work(&mut self) -> Option<Finding> {
-        if let Some(refinement) = &mut self.refinement {
-            let seed = refinement.seed();
-            if self.finding.is_none() {
-                let hit = refinement.work(&self.origin, SLICE_STEPS);
-                self.finding =
-                    hit.map(|hit| in_plain_statements(write_up(hit, &self.origin, seed)));
-            }
-            return self.finding.clone();
+        if self.finding.is_none() && self.trouble().is_none() {
+            let (hit, seed) = match &mut self.over {
+                Over::Core(search) => search.work(&self.origin),
+                Over::Guest(search) => search.work(&self.origin),
+            }?;
+            let finding = in_plain_statements(write_up(&hit, &self.origin, seed));
+            self.finding = finding.repeat().is_ok().then_some(finding);
         }
-        let (round, lane) = self.round_and_lane();
-        let seed = self.first_seed + lane.saturating_sub(1);
-        let (hit, slices) = match lane {
-            0 => (self.explore(), SLICES_IN_AN_EXHAUSTIVE_TURN),
-            _ => (self.run_at_random(seed, round), SLICES_IN_A_RANDOM_TURN),
-        };
-        self.slices += 1;
-        if let Some(hit) = hit {
-            self.refinement = Some(Refinement::new(hit, seed));
-        } else if self.slices == slices {
-            (self.turn, self.slices, self.swarm) = (self.turn + 1, 0, None);
-            self.skip_others_turns();
-        }
-        None
-    }
-
-    /// Lane 0 is the exhaustive search's.
-    fn round_and_lane(&self) -> (u64, u64) {
-        (self.turn / (self.seed_count + 1), self.turn % (self.seed_count + 1))
-    }
-
-    fn skip_others_turns(&mut self) {
-        let (index, count) = self.share;
-        loop {
-            let (round, lane) = self.round_and_lane();
-            // The exhaustive search remembers its states, so it stays with one worker.
-            let worker = if lane == 0 { 0 } else { (self.turn - round) % count };
-            if worker == index % count {
-                return;
-            }
-            self.turn += 1;
-        }
-    }
-
-    fn explore(&mut self) -> Option<Hit> {
-        let index = self.slices % self.exhaustive.len();
-        let found = (0..SLICE_MOVES).find_map(|_| self.exhaustive[index].advance());
-        self.coverage.states = self.exhaustive.iter().map(Exhaustive::states).sum();
-        self.coverage.depths = self.exhaustive.each_ref().map(Exhaustive::depth_covered);
-        let (world, actions) = found?;
-        let schedule = Schedule { setup: world.setup().clone(), actions };
-        Some(Hit { schedule, symptom: Symptom::gravest_violation(&world)? })
-    }
-
-    fn run_at_random(&mut self, seed: u64, round: u64) -> Option<Hit> {
-        let swarm = self.swarm.get_or_insert_with(|| {
-            let extras = Extras { chaos: round >= FIRST_ROUND_WITH_CHAOS, stall_probes: true };
-            Swarm::new(Random::new(seed, ("search", round)), extras)
-        });
-        let until = self.coverage.steps + SLICE_STEPS;
-        while self.coverage.steps < until {
-            let hit = swarm.run(&self.origin, &mut self.coverage);
-            if hit.is_some() {
-                return hit;
-            }
-        }
-        None
+        self.finding.clone()
     }
 }
 

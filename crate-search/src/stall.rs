@@ -16,6 +16,8 @@ pub(crate) const STEPS_TO_SEE_PROGRESS: u64 = 1_000;
 pub(crate) const STEPS_TO_SEE_A_STALL: u64 = 15_000;
 /// How long a cluster with all rules on is given to recover before the write, shortest first.
 const WAITS: [Millis; 5] = [0, 2_000, 5_000, 10_000, 30_000];
+/// A guest is slow to ask, so a first look at one is short.
+pub(crate) const SECONDS_TO_SUSPECT_A_GUEST: u32 = 5;
 /// How long the write is watched, unless its deadline comes first.
 const LONGEST_WATCH: Millis = 5_000;
 
@@ -27,7 +29,11 @@ pub(crate) fn stalls(schedule: &Schedule, end: &World, origin: &Origin) -> bool 
 
 /// The same after 30 s, for a fraction of the work. It may only be a long wait.
 pub(crate) fn seems_to_stall(schedule: &Schedule, end: &World, origin: &Origin) -> bool {
-    owes_progress(end) && !takes_a_write(end.clone()) && is_to_blame(schedule, origin)
+    let is_stalled = || match end.guest() {
+        Some(_) => end.stall_within(SECONDS_TO_SUSPECT_A_GUEST).is_some(),
+        None => !takes_a_write(end.clone()),
+    };
+    owes_progress(end) && is_stalled() && is_to_blame(schedule, origin)
 }
 
 /// Whether one takes effect in 30 s. With a single call open at each machine, a stalled cluster has
@@ -58,11 +64,11 @@ fn is_to_blame(schedule: &Schedule, origin: &Origin) -> bool {
 pub(crate) fn play_out(stalled: &World, with_rules_on: &World, mut names: Names) -> Vec<Statement> {
     let client = names.fresh(NameKind::Client);
     let watch = Action::Run(stalled.setup().deadline.min(LONGEST_WATCH));
+    let write =
+        |at| Action::Call { client: client.clone(), at, key: KEY.into(), request: Request::Add(1) };
     let write_after = |wait, at| {
-        let (key, request) = (KEY.into(), Request::Add(1));
-        let call = Action::Call { client: client.clone(), at, key, request };
         let wait = (wait > 0).then_some(Action::Run(wait));
-        let actions: Vec<_> = wait.into_iter().chain([call, watch.clone()]).collect();
+        let actions: Vec<_> = wait.into_iter().chain([write(at), watch.clone()]).collect();
         let outcome = |world: &World| {
             Some(world.catalog().call(world.catalog().latest_call_of(&client)?).state)
         };
@@ -73,6 +79,14 @@ pub(crate) fn play_out(stalled: &World, with_rules_on: &World, mut names: Names)
         let claim = Statement::Expect(Expectation::Call(client.clone(), claim));
         Some(actions.into_iter().map(Statement::Act).chain([claim]).collect())
     };
+    if stalled.guest().is_some() {
+        let gateway =
+            stalled.machines().find(|machine| machine.is_running()).map(|gateway| gateway.id);
+        let actions = Vec::from_iter(gateway.into_iter().flat_map(|at| [write(at), watch.clone()]));
+        let shown =
+            still_stalled(stalled, &actions).map(|_| actions.into_iter().map(Statement::Act));
+        return shown.into_iter().flatten().collect();
+    }
     let mut writes = WAITS.iter().flat_map(|&wait| stalled.machines().map(move |at| (wait, at.id)));
     writes.find_map(|(wait, at)| write_after(wait, at)).unwrap_or_else(|| {
         let waiting = Action::Run(WAITS[WAITS.len() - 1]);

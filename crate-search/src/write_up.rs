@@ -17,7 +17,7 @@ pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
     origin.names().rename(&mut schedule.actions);
     let mut setup = Setup::clone(&schedule.setup);
     if setup.title.is_empty() {
-        setup.title = symptom.title(setup.rules);
+        setup.title = symptom.title(&setup);
     }
     let claim = Statement::Expect(match symptom {
         Symptom::Violation(check) => Expectation::Violation(Some(check)),

@@ -107,6 +107,22 @@ impl Action {
         }
     }
 
+    /// What it has that means nothing to a guest, if anything.
+    pub fn part_that_needs_core(&self) -> Option<&'static str> {
+        match self.whole() {
+            Self::CampaignInRound(..) => Some("`round`"),
+            Self::Trim(_) => Some("`trim`"),
+            Self::Reconfigure { next, .. } if next.quorums.is_some() => Some("`quorums`"),
+            Self::Reconfigure { next, .. } if next.mode == Some(Mode::Rotating) => {
+                Some("`mode rotating`")
+            }
+            Self::Set(condition) if matches!(**condition, Condition::Timeout(_)) => {
+                Some("`timeout`")
+            }
+            _ => None,
+        }
+    }
+
     /// Whether no statement of the set-up may follow it.
     pub fn ends_setup(&self) -> bool {
         !matches!(self, Self::Set(_) | Self::Pause(_) | Self::Resume(_))

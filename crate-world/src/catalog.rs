@@ -192,6 +192,9 @@ pub struct Catalog {
     calls: SharedVec<Call>,
     latest_calls: SharedVec<Option<CallId>>,
     answered_calls: usize,
+    /// The strings under which entries were proposed to guests, and those entries.
+    wire_values: Interner<str>,
+    wire_entries: SharedVec<Entry>,
 }
 
 impl Catalog {
@@ -253,6 +256,43 @@ impl Catalog {
 
     pub fn add_word(&mut self, text: &Rc<str>) -> Word {
         Word(self.words.intern(text))
+    }
+
+    /// What a guest's value stands for, if anybody has proposed it.
+    pub fn entry_on_wire(&self, value: &str) -> Option<Entry> {
+        Some(self.wire_entries[self.wire_values.find(value)? as usize])
+    }
+
+    /// The string for proposing `entry` to a guest. It reads as the entry's label, and no other has it.
+    pub(crate) fn put_on_wire(&mut self, entry: Entry) -> Rc<str> {
+        let mut value = match entry {
+            Entry::Noop => String::new(),
+            Entry::Value(word) => self.word(word).into(),
+            Entry::Call(id) => {
+                format!("{}#{}", self.client_name(self.call(id).client), self.call(id).number)
+            }
+            Entry::Stop(next) => format!("stop-C{}", next.id),
+        };
+        while value.is_empty() || self.entry_on_wire(&value).is_some_and(|other| other != entry) {
+            value.push('\'');
+        }
+        let value = Rc::from(value);
+        if self.wire_values.intern(&value) as usize == self.wire_entries.len() {
+            self.wire_entries.push(entry);
+        }
+        value
+    }
+
+    /// A guest's value as an entry. One that nobody proposed becomes a plain value, for the checks to find.
+    pub(crate) fn take_off_wire(&mut self, value: Option<&str>) -> Entry {
+        let Some(value) = value else { return Entry::Noop };
+        self.entry_on_wire(value).unwrap_or_else(|| Entry::Value(self.add_word(&value.into())))
+    }
+
+    pub(crate) fn was_proposed(&self, entry: Entry) -> bool {
+        let Entry::Value(word) = entry else { return true };
+        self.entry_on_wire(self.word(word)) == Some(entry)
+            || self.wire_entries.iter().any(|&proposed| proposed == entry)
     }
 
     pub fn add_configuration(&mut self, configuration: Configuration) -> ConfigurationKey {

@@ -24,9 +24,20 @@ pub enum Check {
     Once,
     Linearizable,
     NoConflict,
+    NoError,
+    NoFlood,
 }
 
 impl Check {
+    /// Whether it needs votes or refusals, which only the core shows to the observer.
+    pub fn needs_core(self) -> bool {
+        matches!(self, Self::Agreement | Self::Learned | Self::NoConflict)
+    }
+
+    pub fn is_for_guests(self) -> bool {
+        matches!(self, Self::NoError | Self::NoFlood)
+    }
+
     /// What has then gone wrong, as a clause.
     pub fn when_violated(self) -> &'static str {
         match self {
@@ -39,6 +50,8 @@ impl Check {
             Self::Once => "a write takes effect twice",
             Self::Linearizable => "clients get answers that fit no order",
             Self::NoConflict => "a node finds that safety is lost",
+            Self::NoError => "a node fails with an error",
+            Self::NoFlood => "the nodes answer each other without end",
         }
     }
 
@@ -55,6 +68,8 @@ impl Check {
             Self::Once => "A write takes effect in one slot at most.",
             Self::Linearizable => "The calls’ results fit one order that respects real time.",
             Self::NoConflict => "No node meets two values where there can be only one.",
+            Self::NoError => "No node answers with an error.",
+            Self::NoFlood => "The nodes come to rest within 10,000 deliveries at one instant.",
         }
     }
 }

@@ -4,19 +4,22 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Reaction};
+use strum::VariantArray;
 
 use crate::catalog::Catalog;
 use crate::condition::{Conditions, Share};
 use crate::configuration::Configuration;
 use crate::digest::{Digest, Digestible};
-use crate::envelope::Envelope;
+use crate::envelope::{Envelope, EnvelopeId, Kind};
 use crate::event::{CallMoment, Cause, Event, Loss};
-use crate::host::{Environment, FollowUp, Machine, Outcome, Timer, Turn};
+use crate::guest::{Guest, Request};
+use crate::host::{Environment, FollowUp, GuestTraffic, Machine, Outcome, Timer, Turn};
 use crate::limits::{MAX_MACHINES, MAX_WAITING};
 use crate::load::Load;
 use crate::network::Network;
 use crate::observer::Observer;
 use crate::random::Random;
+use crate::rule::Rules;
 use crate::setup::Setup;
 use crate::time::{Millis, Step};
 
@@ -44,11 +47,13 @@ impl Cluster {
         let mut digest = Digest::default();
         (&configuration, setup.rules).add_to(&mut digest);
         let first = catalog.add_configuration(configuration);
-        let mut cluster = Self::empty(setup, catalog, Observer::new(first));
+        let observer = Observer::new(first, setup.guest.is_some());
+        let mut cluster = Self::empty(setup, catalog, observer);
         cluster.env.digest = digest;
         for id in members {
             let mut machine = Machine::joining(id, 0);
             Turn { machine: &mut machine, env: &mut cluster.env }.play(|turn| turn.found(first));
+            cluster.env.follow_ups.extend(machine.guest().map(|_| FollowUp::Start(id)));
             cluster.machines.push(Rc::new(machine));
         }
         Ok(cluster)
@@ -58,6 +63,8 @@ impl Cluster {
     pub(crate) fn empty(setup: Rc<Setup>, catalog: Catalog, observer: Observer) -> Self {
         let env = Environment {
             latencies: Random::new(setup.seed, "latencies"),
+            // A guest holds its own elections.
+            rules: setup.guest.as_ref().map_or(setup.rules, |_| setup.rules.and(Rules::FORMAT_1)),
             setup,
             now: 0,
             network: Network::default(),
@@ -68,6 +75,8 @@ impl Cluster {
             digest: Digest::default(),
             load: Load::default(),
             deferred: None,
+            guest_traffic: GuestTraffic::default(),
+            trouble: None,
         };
         Self { machines: Vec::new(), env, observer, steps: 0, no_timer_before: 0 }
     }
@@ -160,6 +169,47 @@ impl Cluster {
         &self.observer
     }
 
+    /// The node that its voters run, if that is not the core.
+    pub fn guest(&self) -> Option<&Guest> {
+        self.env.setup.guest.as_ref()
+    }
+
+    pub fn guest_traffic(&self) -> &GuestTraffic {
+        &self.env.guest_traffic
+    }
+
+    /// The kinds of envelope that its machines may send, as far as is known.
+    pub fn kinds(&self) -> Vec<Kind> {
+        let Some(guest) = self.guest() else { return Kind::VARIANTS.into() };
+        let mut kinds = guest.kinds();
+        kinds.retain(|kind| !Kind::OF_HOSTS.contains(kind));
+        kinds.extend(Kind::OF_HOSTS);
+        kinds
+    }
+
+    /// Has a guest's program work on a round of ticks at once.
+    pub(crate) fn foresee_ticks(&self) {
+        let Some(guest) = self.guest() else { return };
+        let running = self.machines().filter(|machine| machine.is_running());
+        let lives = running.filter_map(|machine| machine.guest()?.latest());
+        guest.foresee(lives.map(|latest| (latest, Request::Tick)));
+    }
+
+    /// The same for envelopes that are about to arrive in this order: the first for each machine.
+    pub fn foresee_arrivals(&self, ids: impl Iterator<Item = EnvelopeId> + Clone) {
+        let Some(guest) = self.guest() else { return };
+        let envelopes = ids.filter_map(|id| self.network().find(id));
+        let running = self.machines().filter(|machine| machine.is_running());
+        guest.foresee(running.filter_map(|machine| {
+            let next = envelopes.clone().find(|envelope| envelope.to == machine.id)?;
+            let arrives = next.configuration == machine.configuration_id()
+                && !self.network().cuts().iter().any(|cut| cut.swallows(next))
+                && !self.is_lost_by_chance(next);
+            let body = next.payload.guest_body().filter(|_| arrives)?;
+            Some((machine.guest()?.latest()?, Request::Message(next.from, body)))
+        }));
+    }
+
     /// Whether it follows a recording, and so takes no actions.
     pub fn is_recorded(&self) -> bool {
         self.machines().any(Machine::is_recorded)
@@ -214,6 +264,10 @@ impl Cluster {
     pub(crate) fn follow_up(&mut self) -> bool {
         let Some(follow_up) = self.env.follow_ups.pop_front() else { return false };
         match follow_up {
+            FollowUp::Start(id) => {
+                let Some(index) = self.index_of(id) else { return false };
+                self.happen_at(index, Cause::Start, |turn| turn.start_guest());
+            }
             FollowUp::Handover(id) => {
                 let Some(index) = self.index_of(id) else { return false };
                 self.happen_at(index, Cause::Handover { from: None }, |turn| turn.hand_over(false));

@@ -1,10 +1,12 @@
-//! What travels between machines: the core's messages and the hosts' own.
+//! What travels between machines: the nodes' messages and the hosts' own.
 
 use std::rc::Rc;
 
 use stopsign_core::{Ballot, Error, NodeId, Slot};
 
 use crate::catalog::{CallId, Datum, Entry};
+use crate::guest::Body;
+pub use crate::kind::Kind;
 use crate::store::State;
 use crate::time::{Millis, Step};
 
@@ -43,48 +45,11 @@ pub enum Payload {
     },
     /// Get this call to the leader for me.
     RelayCall(CallId),
-}
-
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    strum::Display,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum Kind {
-    Prepare,
-    Promise,
-    PromiseRange,
-    Accept,
-    Accepted,
-    Commit,
-    Learn,
-    Nack,
-    Heartbeat,
-    Status,
-    Checkpoint,
-    Forward,
-    Reply,
-    PreVote,
-    PreVoteReply,
-    HeartbeatAck,
-    CommitAck,
-    RelayCall,
-}
-
-impl Kind {
-    /// Background traffic, hidden until asked for.
-    pub fn is_quiet(self) -> bool {
-        matches!(self, Self::Heartbeat | Self::Status | Self::HeartbeatAck | Self::CommitAck)
-    }
+    /// From one guest to another. `slot` is the body's, on the one line of all configurations.
+    Guest {
+        body: Rc<Body>,
+        slot: Option<Slot>,
+    },
 }
 
 impl Payload {
@@ -108,6 +73,14 @@ impl Payload {
             Self::HeartbeatAck { .. } => Kind::HeartbeatAck,
             Self::CommitAck { .. } => Kind::CommitAck,
             Self::RelayCall(_) => Kind::RelayCall,
+            Self::Guest { body, .. } => body.kind,
+        }
+    }
+
+    pub fn guest_body(&self) -> Option<&Body> {
+        match self {
+            Self::Guest { body, .. } => Some(body),
+            _ => None,
         }
     }
 
@@ -121,6 +94,7 @@ impl Payload {
                 | Message::Commit { slot, .. }
                 | Message::Nack { slot, .. },
             ) => Some(*slot),
+            Self::Guest { slot, .. } => *slot,
             _ => None,
         }
     }

@@ -11,6 +11,7 @@ use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::check::Check;
 use crate::condition::Condition;
 use crate::envelope::{Envelope, Kind, Message, Payload};
+use crate::guest::Exchange;
 use crate::store::{Effect, State};
 use crate::time::{Millis, Step};
 
@@ -32,6 +33,7 @@ pub struct Event {
 
 #[derive(Clone, Debug, Default)]
 pub enum Cause {
+    /// With a machine, its guest node gets its first `start`.
     #[default]
     Start,
     /// Every machine has been ticked. Only ticks that did something have events of their own.
@@ -190,6 +192,20 @@ pub enum Fact {
     },
     /// The event is the core's answer to a recorded call, and the recording has another.
     Differs(Rc<Mismatch>),
+    /// A guest has answered a request. What comes of the answer has facts of its own.
+    Answered(Rc<Exchange>),
+    /// The answer's `save` is on disk.
+    Saved(Rc<Exchange>),
+    /// The machine crashed before it was.
+    LostSave(Rc<Exchange>),
+    /// A guest reports this for the first time in its life.
+    Decided {
+        configuration: ConfigurationKey,
+        slot: Slot,
+        entry: Entry,
+    },
+    /// Guests answer each other without end, so the host stops this one.
+    Flooded,
 }
 
 /// One output in which a recording differs from the core. A side is `None` where its list has ended.
@@ -379,6 +395,14 @@ impl Event {
         })
     }
 
+    /// A guest's answers: to the event's own request, and then to what it sent to itself.
+    pub fn exchanges(&self) -> impl Iterator<Item = &Exchange> + Clone {
+        self.facts.iter().filter_map(|fact| match fact {
+            Fact::Answered(exchange) => Some(&**exchange),
+            _ => None,
+        })
+    }
+
     pub fn mismatches(&self) -> impl Iterator<Item = &Mismatch> {
         self.facts.iter().filter_map(|fact| match fact {
             Fact::Differs(mismatch) => Some(&**mismatch),
@@ -406,7 +430,11 @@ impl Event {
             Cause::Queued(envelope) => envelope.kind().is_quiet(),
             _ => self.envelope().is_some_and(|envelope| envelope.kind().is_quiet()),
         };
-        let is_quiet = |fact: &Fact| matches!(fact, Fact::Sent(sent) if sent.kind().is_quiet());
+        let is_quiet = |fact: &Fact| match fact {
+            Fact::Sent(sent) => sent.kind().is_quiet(),
+            Fact::Answered(exchange) => !exchange.redraws(),
+            _ => false,
+        };
         background && self.refusal.is_none() && self.facts.iter().all(is_quiet)
     }
 }

@@ -26,6 +26,15 @@ pub const MAX_PROGRESS_CHECKS: u32 = 64;
 /// How many envelopes and keys a scenario's run may look through in all.
 pub const MAX_SCANNED: u64 = 100_000_000;
 
+/// In one configuration.
+pub const MAX_GUEST_SLOT: u64 = 1_000_000;
+/// In one life, all of which is kept so that it can be repeated.
+pub const MAX_GUEST_REQUESTS: u32 = 1_000_000;
+pub const MAX_GUEST_KINDS: usize = 1024;
+pub const MAX_GUEST_KIND_BYTES: usize = 64;
+/// More is a finding against a guest.
+pub const MAX_DELIVERIES_AT_AN_INSTANT: u32 = 10_000;
+
 pub const WINDOW: usize = 64;
 pub const CHUNK: usize = 16;
 pub const CHECKPOINT_EVERY_SLOTS: u64 = 8;

@@ -83,6 +83,17 @@ impl Network {
         self.moving.range(start..).filter(move |envelope| envelope.id.0 > last_old)
     }
 
+    /// When the last envelope on a link is due, leaving out those that were delayed on purpose.
+    pub(crate) fn last_arrival_on(&self, from: NodeId, to: NodeId) -> Millis {
+        let is_ahead = |other: &&Envelope| (other.from, other.to) == (from, to) && !other.delayed;
+        self.moving.iter().rfind(is_ahead).map_or(0, |last| last.arrives_at)
+    }
+
+    /// Of the envelope that was sent last, in flight or not.
+    pub fn latest_id(&self) -> Option<EnvelopeId> {
+        (self.sent > 0).then_some(EnvelopeId(self.sent))
+    }
+
     pub fn cuts(&self) -> &[Cut] {
         &self.cuts
     }

@@ -279,6 +279,13 @@ impl Rule {
     }
 
     /// The same rule in the core, if the core enforces it and not the host.
+    /// Whether the host keeps it for any node, a guest too.
+    pub fn is_for_any_node(self) -> bool {
+        self.in_core().is_none()
+            && Rules::FORMAT_1.on(self)
+            && !matches!(self, Self::SyncPromises | Self::SyncVotes)
+    }
+
     fn in_core(self) -> Option<CoreRule> {
         Some(match self {
             Self::AdoptVotes => CoreRule::AdoptVotes,

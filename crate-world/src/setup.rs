@@ -5,6 +5,7 @@ use std::rc::Rc;
 use stopsign_core::{Error, Membership, NodeId, Quorums};
 
 use crate::configuration::{Configuration, Mode};
+use crate::guest::Guest;
 use crate::rule::Rules;
 use crate::time::Millis;
 
@@ -31,6 +32,8 @@ pub struct Setup {
     /// Hosts neither hand over nor send `status` or `checkpoint` by themselves.
     pub manual_handover: bool,
     pub rules: Rules,
+    /// The node that the voters run, if it is not the core.
+    pub guest: Option<Guest>,
 }
 
 impl Default for Setup {
@@ -51,6 +54,7 @@ impl Default for Setup {
             deadline: 3000,
             manual_handover: false,
             rules: Rules::default(),
+            guest: None,
         }
     }
 }

@@ -299,6 +299,12 @@ export type Fact =
   | { type: "turned_away"; call: CallId }
   | { type: "call_ended"; call: CallId; outcome: Outcome; took: number }
   | { type: "chosen"; configuration: number; slot: number; ballot: Ballot; entry: Entry }
+  /** Only over a node of your own, as are the next four. `request` and `answer` are JSON. */
+  | { type: "answered"; request: string; answer: string; log: string }
+  | { type: "saved" }
+  | { type: "lost_save" }
+  | { type: "decided"; configuration: number; slot: number; entry: Entry }
+  | { type: "flooded" }
   | { type: "violated"; check: string };
 
 export interface SentEnvelope { id: number; from: number; to: number; configuration: number; sentIn: number; sentAt: number; message: Message }
@@ -321,7 +327,9 @@ export type Message =
   | { type: "pre_vote_reply"; askedAt: number; standsBy: number | null; promised: Ballot | null }
   | { type: "heartbeat_ack"; ballot: Ballot; decidedThrough: number }
   | { type: "commit_ack"; decidedThrough: number }
-  | { type: "relay_call"; call: CallId };
+  | { type: "relay_call"; call: CallId }
+  /** Between nodes of your own. `body` is JSON. */
+  | { type: "own"; kind: string; slot: number | null; body: string };
 
 export type JournalRecord =
   | { type: "promise"; ballot: Ballot }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Playhead, Problem, Statement, decode, parse, parse_action};
+use stopsign_scenario::{Playhead, Problem, Statement, decode, parse};
 use stopsign_world::time::Step;
 
 use super::error::ScenarioError;
@@ -118,7 +118,8 @@ impl Simulation {
     /// The usual case, at a cost that does not grow with the run. It gives up wherever it would take
     /// the whole text to say whether that passes.
     fn with_action(&self, kept: &History, line: &str) -> Option<Self> {
-        let action = parse_action(line).ok().filter(|_| !line.contains(['\n', '\r']))?;
+        let action =
+            kept.scenario().parse_action(line).ok().filter(|_| !line.contains(['\n', '\r']))?;
         let headroom = self.headroom.after(&action, kept.end())?;
         let mut history = kept.clone();
         history.push(Statement::Act(action)).ok()?;

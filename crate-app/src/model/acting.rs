@@ -1,7 +1,6 @@
 //! Acting on the world, and what becomes of the card, the form and the playing.
 
 use stopsign_core::NodeId;
-use stopsign_scenario::parse_action;
 use stopsign_world::action::{Action, Intervention};
 use stopsign_world::envelope::EnvelopeId;
 use stopsign_world::world::ActionError;
@@ -16,7 +15,7 @@ use crate::session::Session;
 
 /// Only what reads back from its own text may be done, so that every run can be saved.
 pub(super) fn act(model: &mut Model, action: &Action) {
-    match parse_action(&action.to_string()) {
+    match model.session().history().scenario().parse_action(&action.to_string()) {
         Ok(action) => {
             let (is_chaos, before) = (matches!(action, Action::Chaos(..)), model.version());
             act_in_turn(model, vec![action]);

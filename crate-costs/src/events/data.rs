@@ -36,7 +36,7 @@ macro_rules! written_as {
 }
 
 written_as! {
-    bool, u16, u32, u64, f64, str, String, NodeId, Scope, SlotState => |value, _| value;
+    bool, u16, u32, u64, f64, str, Box<str>, String, NodeId, Scope, SlotState => |value, _| value;
     Kind, Mode, Check, Reaction, Seal, Loss, CallMoment, CrashPoint, Resignation => |name, _| <&str>::from(name);
     Ballot => |ballot, _| (*ballot != Ballot::NONE).then(|| ballot.to_string());
     Refusal => |refusal, _| refusal.name().to_string();

@@ -8,7 +8,7 @@ use stopsign_world::time::Step;
 
 use super::index::StepIndex;
 use super::script::{Script, Stretch, passes_time};
-use crate::Statement;
+use crate::{Statement, with_recording};
 
 /// Text that replays to the same run.
 pub struct Listing {
@@ -34,6 +34,9 @@ impl Listing {
                 current = Some(start..text.len());
             }
             text += line_break;
+        }
+        if let Some(guest) = &script.scenario.setup.guest {
+            text = with_recording(&text, guest);
         }
         Self { text, current }
     }

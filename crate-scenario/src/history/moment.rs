@@ -1,7 +1,7 @@
 //! The steps that a timeline marks.
 
 use stopsign_world::catalog::Entry;
-use stopsign_world::event::{Fact, Refusal};
+use stopsign_world::event::{Cause, Fact, Refusal};
 use stopsign_world::world::World;
 
 /// In rising order of importance.
@@ -38,6 +38,11 @@ impl Moment {
         });
         // In a recording, "mismatch" would read as a difference from the core.
         let is_mismatch = event.refusal == Some(Refusal::MISMATCH) && !world.is_recorded();
-        in_facts.chain(is_mismatch.then_some(Self::Mismatch))
+        // A guest does not say in which slot it proposes.
+        let guest_takes_stop_sign = world.guest().is_some()
+            && matches!(event.cause, Cause::Reconfigure(_))
+            && event.refusal.is_none();
+        let others = [(is_mismatch, Self::Mismatch), (guest_takes_stop_sign, Self::StopProposed)];
+        in_facts.chain(others.into_iter().filter_map(|(is_in, moment)| is_in.then_some(moment)))
     }
 }

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use stopsign_world::action::Action;
 use stopsign_world::limits::MAX_RECORDED_STEPS;
-use stopsign_world::rule::Rules;
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::ActionError;
 
 use super::History;
 use super::script::Script;
-use crate::{Problem, ProblemKind, Retrial, Run, Statement, has_format_line, parse_leniently};
+use crate::{
+    Premises, Problem, ProblemKind, Retrial, Run, Statement, has_format_line, parse_leniently,
+    without_recording,
+};
 
 pub struct Recorder {
     run: Run,
@@ -25,7 +27,11 @@ pub struct Recorder {
 impl History {
     /// Runs a scenario to its end, or to its first expectation that fails.
     pub fn of(text: &str) -> Result<Self, Problem> {
-        let mut recorder = Recorder::new(text)?;
+        Self::under(Premises::default(), text)
+    }
+
+    pub fn under(premises: impl Into<Premises>, text: &str) -> Result<Self, Problem> {
+        let mut recorder = Recorder::under(premises.into(), text, text)?;
         while !recorder.work(u32::MAX)? {}
         Ok(recorder.finish())
     }
@@ -38,15 +44,21 @@ impl Recorder {
 
     /// For a `text` that was made of what its author has `given` by adding to the set-up.
     pub fn of_completed(text: &str, given: &str) -> Result<Self, Problem> {
-        let (scenario, objection) = parse_leniently(Rules::default(), text)?;
-        let may_be_format_1 = objection.is_none() && !has_format_line(given);
+        Self::under(Premises::default(), text, given)
+    }
+
+    pub fn under(premises: Premises, text: &str, given: &str) -> Result<Self, Problem> {
+        let (scenario, objection) = parse_leniently(premises, text)?;
+        let may_be_format_1 =
+            objection.is_none() && !has_format_line(given) && scenario.setup.guest.is_none();
         let times = scenario.statements().map(|statement| match statement {
             Statement::Act(Action::Run(time) | Action::Chaos(time, _)) => *time,
             _ => 0,
         });
         let duration = times.fold(0, Millis::saturating_add);
         let run = Run::lenient(scenario.clone(), objection)?;
-        let history = History::starting(Script::new(scenario, text), run.playhead());
+        let history =
+            History::starting(Script::new(scenario, without_recording(text)), run.playhead());
         Ok(Self { run, history, duration, may_be_format_1, retrial: None })
     }
 

@@ -42,10 +42,18 @@ const LOW: u32 = (1 << LOW_BITS) - 1;
 
 const _: () = {
     assert!(size_of::<Summary>() <= 32);
-    assert!(Kind::VARIANTS.len() <= MOST_KINDS, "a kind would collide with the flags");
+    assert!(Kind::VARIANTS.len() < MOST_KINDS, "a kind would collide with the flags");
     assert!(Mark::COUNT <= u16::BITS as usize && MAX_MACHINES <= u16::BITS as usize);
     assert!(MAX_TIME <= LOW && MAX_RECORDED_STEPS < 1 << 24);
 };
+
+/// Guests' kinds share the bits that the others leave.
+#[inline]
+fn bit_of(kind: Kind) -> u32 {
+    const OWN: usize = Kind::VARIANTS.len();
+    let index = kind.index();
+    1 << if index < OWN { index } else { OWN + (index - OWN) % (MOST_KINDS - OWN) }
+}
 
 /// A step, or a count of calls. Each call takes a step, so both fit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -156,7 +164,7 @@ impl Summary {
     }
 
     pub fn carries(&self, kind: Kind) -> bool {
-        self.kinds & 1 << kind as u32 != 0
+        self.kinds & bit_of(kind) != 0
     }
 
     pub fn touches_several(&self) -> bool {
@@ -240,7 +248,7 @@ impl Draft<'_> {
         } else {
             self.summary.kinds |= SEVERAL;
         }
-        self.summary.kinds |= 1 << envelope.kind() as u32;
+        self.summary.kinds |= bit_of(envelope.kind());
         self.involve(envelope.from);
         self.involve(envelope.to);
         self.note_slot(envelope.payload.slot().unwrap_or(0));
@@ -280,6 +288,10 @@ impl Draft<'_> {
                 if matches!(entry, Entry::Stop(_)) {
                     self.mark(Mark::SealChanged);
                 }
+            }
+            Fact::Decided { slot, .. } => {
+                self.mark(Mark::Decided);
+                self.note_slot(slot);
             }
             Fact::SteppedDown(_) => self.mark(Mark::GaveUpBallot),
             Fact::Elected(_) => self.mark(Mark::Elected),

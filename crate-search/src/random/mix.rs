@@ -10,6 +10,8 @@ use stopsign_world::rule::Rules;
 use stopsign_world::setup::Setup;
 use strum::VariantArray;
 
+use crate::odds::Odds;
+
 /// What begins an episode.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stimulus {
@@ -46,20 +48,6 @@ const STIMULI: [(Stimulus, u32, usize); 13] = [
     (Stimulus::Wait, 4, 1),
     (Stimulus::Nothing, 6, 8),
 ];
-
-/// A chance in sixteenths.
-#[derive(Clone, Copy)]
-pub(super) struct Odds(u8);
-
-impl Odds {
-    fn among(choices: &[u8], random: &mut Random) -> Self {
-        Self(choices[random.below(choices.len())])
-    }
-
-    pub fn comes_up(self, random: &mut Random) -> bool {
-        self.0 > 0 && random.below(16) < self.0.into()
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Mix {

@@ -1,7 +1,6 @@
 //! Random runs: a swarm of trials, each a row of episodes drawn from its own mix.
 
 mod mix;
-mod recorder;
 mod situation;
 mod swarm;
 mod trial;

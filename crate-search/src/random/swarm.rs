@@ -1,8 +1,4 @@
 //! Random runs that build on each other.
-//!
-//! A run that gets into a situation not met before leaves a copy of itself there, and later runs go
-//! on from the copies. So trouble that needs three rare things in a row costs about their sum, and
-//! not their product.
 
 use std::rc::Rc;
 
@@ -15,6 +11,7 @@ use super::situation::{Situation, situations};
 use super::trial::Trial;
 use crate::coverage::Coverage;
 use crate::finding::Symptom;
+use crate::landmarks::Landmarks;
 use crate::origin::Origin;
 use crate::schedule::{Hit, Played, Schedule};
 use crate::stall::stalls;
@@ -24,9 +21,6 @@ const RUNS_TO_CHAOS: usize = 128;
 const RUNS_TO_A_STALL_PROBE: usize = 128;
 const EPISODES_IN_A_SEQUEL: u32 = 3;
 const EPISODES_AFTER_AN_OPENING: u32 = 6;
-const SEQUELS_TO_WEAR_OUT: u32 = 8;
-/// A longer run would be slow to copy and to shrink.
-const MOST_ACTIONS_TO_A_LANDMARK: usize = 250;
 
 /// What a run may do besides its episodes.
 #[derive(Clone, Copy, Default)]
@@ -46,30 +40,12 @@ pub(crate) struct Swarm {
     extras: Extras,
     /// Unless it is empty, fresh runs take one of these and draw none.
     setups: Vec<Rc<Setup>>,
-    landmarks: Vec<Landmark>,
-}
-
-/// A run as it stood on getting into a situation.
-struct Landmark {
-    situation: Situation,
-    trial: Trial,
-    sequels: u32,
-    /// How many runs have got into the situation. The rarer it is, the more sequels it gets.
-    arrivals: u32,
-    /// The run may be a dead end, so after this many sequels the next to get here replaces it.
-    worn_at: u32,
-}
-
-impl Landmark {
-    /// Of four landmarks drawn, the one that has had the least gets the next sequel.
-    fn attention(&self) -> u32 {
-        (self.sequels + 1) * (self.arrivals.isqrt() + 2)
-    }
+    landmarks: Landmarks<Situation, Trial>,
 }
 
 impl Swarm {
     pub fn new(random: Random, extras: Extras) -> Self {
-        Self { random, extras, setups: Vec::new(), landmarks: Vec::new() }
+        Self { random, extras, setups: Vec::new(), landmarks: Landmarks::default() }
     }
 
     pub fn among(self, setups: Vec<Rc<Setup>>) -> Self {
@@ -81,11 +57,7 @@ impl Swarm {
         if self.landmarks.is_empty() || self.random.one_in(RUNS_TO_A_FRESH_START) {
             return self.run_afresh(origin, coverage);
         }
-        let drawn = [(); 4].map(|()| self.random.below(self.landmarks.len()));
-        let index = drawn.into_iter().min_by_key(|&index| self.landmarks[index].attention())?;
-        let landmark = &mut self.landmarks[index];
-        landmark.sequels += 1;
-        let trial = landmark.trial.sequel(&mut self.random);
+        let trial = self.landmarks.pick(&mut self.random)?.sequel(&mut self.random);
         self.finish(
             trial,
             Length { episodes: EPISODES_IN_A_SEQUEL, is_sequel: true },
@@ -131,27 +103,6 @@ impl Swarm {
         )
     }
 
-    fn note(&mut self, situation: Situation, trial: &Trial) {
-        if trial.run.actions() > MOST_ACTIONS_TO_A_LANDMARK {
-            return;
-        }
-        let Some(known) = self.landmarks.iter_mut().find(|known| known.situation == situation)
-        else {
-            let (trial, worn_at) = (trial.clone(), SEQUELS_TO_WEAR_OUT);
-            return self.landmarks.push(Landmark {
-                situation,
-                trial,
-                sequels: 0,
-                arrivals: 1,
-                worn_at,
-            });
-        };
-        known.arrivals += 1;
-        if known.sequels >= known.worn_at {
-            (known.trial, known.worn_at) = (trial.clone(), known.sequels + SEQUELS_TO_WEAR_OUT);
-        }
-    }
-
     fn finish(
         &mut self,
         mut trial: Trial,
@@ -167,7 +118,7 @@ impl Swarm {
             }
             let after = situations(&trial.run.world);
             for &situation in after.iter().filter(|situation| !before.contains(situation)) {
-                self.note(situation, &trial);
+                self.landmarks.note(situation, &trial, trial.run.actions());
             }
             // A sequel that has left its situation for none is no better than a fresh run.
             if after.is_empty() && is_sequel {

@@ -16,8 +16,8 @@ use stopsign_world::random::Random;
 use stopsign_world::world::World;
 
 use super::mix::{Mix, Stimulus, draw_quorums};
-use super::recorder::Recorder;
 use crate::names::{KEY, NameKind, Names};
+use crate::recorder::Recorder;
 use crate::schedule::{all, release_all};
 
 const MOST_DELIVERIES_IN_AN_EPISODE: u32 = 64;
@@ -201,7 +201,7 @@ impl Trial {
                     }
                 };
                 if arrives
-                    && !withheld[envelope.kind() as usize]
+                    && !withheld[envelope.kind().index()]
                     && !self.absent.contains(&envelope.to)
                 {
                     ready.push_back(envelope.id);
@@ -211,7 +211,7 @@ impl Trial {
             let network = self.run.world.network();
             let Some(envelope) = ready.remove(index).and_then(|id| network.find(id)) else { break };
             let id = envelope.id;
-            if self.mix.duplicated[envelope.kind() as usize].comes_up(&mut self.random) {
+            if self.mix.duplicated[envelope.kind().index()].comes_up(&mut self.random) {
                 self.run.act(Action::Intervene(
                     Intervention::Duplicate,
                     network.selector_for(envelope),

@@ -5,6 +5,7 @@ mod aim;
 mod by_hand;
 mod detour;
 mod diagnosis;
+mod guest_shrinker;
 mod plainer_setups;
 mod reduction;
 mod refine;
@@ -14,6 +15,7 @@ mod spell_out;
 mod twin;
 
 pub use diagnosis::NotShrunk;
+pub(crate) use guest_shrinker::GuestShrinker;
 pub use reduction::{Shrunk, shrink};
 pub(crate) use refine::Refinement;
 pub(crate) use spell_out::Generator;

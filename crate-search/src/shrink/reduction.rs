@@ -1,12 +1,14 @@
 //! From a user's run to a few statements that fail alike.
 
-use stopsign_scenario::Scenario;
+use stopsign_scenario::{Problem, Scenario};
+use stopsign_world::guest::Trouble;
 use strum::VariantArray;
 
 use super::aim::{Aim, Effort};
 use super::by_hand::by_hand;
 use super::detour::Detours;
 use super::diagnosis::{NotShrunk, diagnose};
+use super::guest_shrinker::GuestShrinker;
 use super::rewrites::Rewrite;
 use super::shrinker::{Shrinker, statements};
 use super::spell_out::{Generator, spell_out};
@@ -46,8 +48,22 @@ pub fn shrink(
     scenario: &Scenario,
     mut on_progress: impl FnMut(usize),
 ) -> Result<Shrunk, NotShrunk> {
+    if scenario.setup.guest.as_ref().is_some_and(|guest| !guest.has_program()) {
+        let problem =
+            Problem::unusable(0..0, "a recording cannot be shrunk", Trouble::Unanswered.help());
+        return Err(NotShrunk::Unusable(problem));
+    }
     let hit = diagnose(scenario)?;
     let origin = Origin::Own(hit.schedule.setup.rules);
+    if let Some(guest) = &scenario.setup.guest {
+        let mut shrinker = GuestShrinker::new(hit, guest.clone());
+        while !shrinker.work(&origin) {
+            on_progress(statements(&shrinker.best().schedule));
+        }
+        let finding = write_up(shrinker.best(), &origin, scenario.setup.seed);
+        finding.repeat().map_err(|trouble| NotShrunk::Unusable(Problem::of_trouble(trouble)))?;
+        return Ok(Shrunk { finding, is_detour: false });
+    }
     let mut reduction =
         Reduction { origin, on_progress: &mut on_progress, fewest: usize::MAX, spent: 0 };
     let run = reduction.spelt_out(hit);
@@ -164,14 +180,11 @@ impl Reduction<'_> {
 
     fn fails_like(&mut self, model: &Hit, schedule: Schedule) -> Option<Hit> {
         let world = self.origin.world(&schedule.setup)?;
-        Aim::Same.try_out(
-            model.symptom,
-            schedule,
-            (world, 0),
-            &self.origin,
-            &mut self.spent,
-            |_| Effort::Full,
-        )
+        Aim::Same
+            .try_out(model.symptom, schedule, (world, 0), &self.origin, &mut self.spent, |_| {
+                Effort::Full
+            })
+            .filter(|hit| !self.origin.breaks_link_order(&hit.schedule, &model.schedule))
     }
 
     fn spend(&mut self, steps: u64) {

@@ -5,9 +5,8 @@ use std::rc::Rc;
 use stopsign_world::action::{Action, Cut, Intervention, Reconfiguration, Selector, Which};
 use stopsign_world::catalog::Request;
 use stopsign_world::condition::{Condition, Links};
-use stopsign_world::envelope::{Kind, Pattern};
+use stopsign_world::envelope::Pattern;
 use stopsign_world::world::World;
-use strum::VariantArray;
 
 use super::abridge::{endings, without_a_kind};
 use super::plainer_setups::with_plainer_setups;
@@ -194,10 +193,11 @@ fn stoppers(world: &World) -> Vec<Action> {
     patterns.sort_unstable();
     patterns.dedup();
     let isolations = world.machines().map(|machine| Action::Cut(Cut::Isolate(machine.id)));
-    let blocks = Kind::VARIANTS
-        .iter()
+    let blocks = world
+        .kinds()
+        .into_iter()
         .filter(|kind| !kind.is_quiet())
-        .map(|&kind| Action::Cut(Cut::Block(Pattern { kind: Some(kind), ..any() })));
+        .map(|kind| Action::Cut(Cut::Block(Pattern { kind: Some(kind), ..any() })));
     let drops =
         patterns.into_iter().map(|pattern| Action::Intervene(Intervention::Drop, all(pattern)));
     isolations.chain(drops).chain(blocks).collect()

@@ -208,6 +208,7 @@ impl Shrinker {
                 None => Effort::Full,
             }
         };
-        self.aim.try_out(self.best.symptom, candidate, start, origin, steps, effort)
+        let hit = self.aim.try_out(self.best.symptom, candidate, start, origin, steps, effort);
+        hit.filter(|hit| !origin.breaks_link_order(&hit.schedule, best))
     }
 }

@@ -2,7 +2,7 @@
 
 use stopsign_app::session::{Goal, Session};
 use stopsign_scenario::history::{History, Moment};
-use stopsign_sim::scenario::{Statement, parse_action, parse_pattern};
+use stopsign_sim::scenario::{Statement, parse_action};
 use stopsign_world::random::Random;
 use stopsign_world::time::Step;
 
@@ -133,7 +133,9 @@ fn narration_follows_the_steps_until_somebody_takes_over() {
 
 #[test]
 fn running_towards_a_goal_stops_on_it_in_the_recorded_future_or_beyond() {
-    let commit = Goal::Envelope(parse_pattern("commit to 2").unwrap());
+    let commit = Goal::Envelope(
+        stopsign_sim::scenario::Scenario::default().parse_pattern("commit to 2").unwrap(),
+    );
     for ending in ["", "run 1s\n"] {
         let mut session = open(&format!("campaign 1\ncall ann at 1 get k\n{ending}"), 0);
         assert_eq!(session.run_towards(&Goal::Moment(Moment::Sealed), 3), Ok(false));

@@ -3,7 +3,6 @@
 use stopsign_app::model::Change;
 use stopsign_app::session::Goal;
 use stopsign_scenario::history::Moment;
-use stopsign_scenario::parse_pattern;
 use strum::VariantArray;
 use yew::prelude::*;
 
@@ -22,11 +21,12 @@ pub fn run_until(page: &Page) -> Html {
         0 => Err("There is no slot 0. The first is slot 1.".into()),
         slot => Ok(Change::RunUntil(Goal::SlotChosen(slot)).into()),
     });
-    let sent = on_submit(page, |fields| {
+    let scenario = page.model.session().history().scenario().clone();
+    let sent = on_submit(page, move |fields| {
         let text = Some(fields.text("envelope"))
             .filter(|text| !text.is_empty())
             .unwrap_or("accept".into());
-        match parse_pattern(&text) {
+        match scenario.parse_pattern(&text) {
             Ok(pattern) if pattern.name.is_none() => {
                 Ok(Change::RunUntil(Goal::Envelope(pattern)).into())
             }

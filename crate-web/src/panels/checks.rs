@@ -4,16 +4,18 @@ use stopsign_app::model::Move;
 use stopsign_words::narrate::describe_violation;
 use stopsign_world::check::Check;
 use stopsign_world::observer::Verdict;
-use strum::VariantArray;
 use yew::prelude::*;
 
 use crate::views::{Page, widgets};
 
 pub fn checks(page: &Page) -> Html {
     let world = page.model.world();
-    let check = |&check: &Check| match world.observer().verdict(check) {
+    let check = |check: Check| match world.observer().verdict(check) {
         Verdict::Holds => html! {
             <li><span class="holds" role="img" aria-label="holds">{"✓"}</span><p><code>{check.to_string()}</code>{" "}{check.holds_when()}</p></li>
+        },
+        Verdict::NotApplicable => html! {
+            <li><span role="img" aria-label="not checked">{"–"}</span><p><code>{check.to_string()}</code>{" "}{"Does not apply: it needs votes, which only the built-in core shows."}</p></li>
         },
         Verdict::Inconclusive(step) => html! {
             <li>
@@ -34,5 +36,5 @@ pub fn checks(page: &Page) -> Html {
             </li>
         },
     };
-    html! { <ul class="checks">{ for Check::VARIANTS.iter().map(check) }</ul> }
+    html! { <ul class="checks">{ for world.observer().checks().map(check) }</ul> }
 }

@@ -107,7 +107,7 @@ pub fn Opened(OpenedProps { page, id }: &OpenedProps) -> Html {
     let delays = DELAYS.iter().map(|&time| (time.to_string(), format!("by {}", Span(time))));
     let mut fields = envelope_fields(&envelope.payload, world.catalog());
     if envelope.configuration > 0 {
-        fields.push(("sent in", format!("C{}", envelope.configuration)));
+        fields.push(("sent in".into(), format!("C{}", envelope.configuration)));
     }
     html! {
         <>

@@ -5,7 +5,6 @@ use stopsign_core::NodeId;
 use stopsign_pictures::picture::SequenceFilter;
 use stopsign_world::envelope::Kind;
 use stopsign_world::selection::Selection;
-use strum::VariantArray;
 use yew::prelude::*;
 
 use super::widgets::{select, value_of};
@@ -31,7 +30,7 @@ pub fn filtered_sequence(page: &Page) -> Html {
             .map(|node| (node.id.0.to_string(), node.id.to_string())),
     );
     let kinds = any("All kinds")
-        .chain(Kind::VARIANTS.iter().map(|kind| (kind.to_string(), kind.to_string())));
+        .chain(model.world().kinds().into_iter().map(|kind| (kind.to_string(), kind.to_string())));
     let target = match model.selection() {
         Some(Selection::Step(step)) => step,
         _ => model.step(),
@@ -44,7 +43,7 @@ pub fn filtered_sequence(page: &Page) -> Html {
             <div class="filters" key={model.version().generation}>
                 { select("Filter by node", nodes, filter.node.map(|id| id.0.to_string()), change(|filter, value| filter.node = value.parse().ok().map(NodeId))) }
                 { select("Filter by kind", kinds, filter.kind.map(|kind| kind.to_string()), change(|filter, value| {
-                    filter.kind = Kind::VARIANTS.iter().copied().find(|kind| kind.to_string() == value);
+                    filter.kind = Kind::named(&value).ok().filter(|_| !value.is_empty());
                 })) }
                 <input type="number" min="1" placeholder="Any slot" value={filter.slot.map(|slot| slot.to_string()).unwrap_or_default()} aria-label="Filter by slot"
                     oninput={change(|filter, value| filter.slot = value.parse().ok()).reform(Event::from)} />

@@ -2,10 +2,8 @@
 
 use stopsign_app::model::{Form, Load, Move, Show, TraceVerdict};
 use stopsign_app::viewpoint::Panel;
-use stopsign_world::check::Check;
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
-use strum::VariantArray;
 use yew::prelude::*;
 
 use super::{Page, problem, widgets};
@@ -92,7 +90,7 @@ fn checks(page: &Page) -> Html {
     let (class, label) = match observer.violations() {
         [] if !undecided.is_empty() => ("bare alarm", format!("? {undecided} inconclusive")),
         [] if page.model.is_guided() => return Html::default(),
-        [] => ("bare holds", format!("✓ All {} checks hold", Check::VARIANTS.len())),
+        [] => ("bare holds", format!("✓ All {} checks hold", observer.applicable_checks().count())),
         [first, _, _, rest @ ..] => {
             ("bare alarm", format!("✗ {} and {} more violated", first.check(), rest.len() + 2))
         }

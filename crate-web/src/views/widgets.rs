@@ -89,8 +89,8 @@ impl<T> PartialEq for Same<T> {
 }
 
 /// Names, each with its value under it.
-pub fn fields(fields: Vec<(&'static str, String)>) -> Html {
-    let field = |(name, value): (&'static str, String)| html! { <div><dt>{name}</dt><dd>{value}</dd></div> };
+pub fn fields<Name: ToString>(fields: Vec<(Name, String)>) -> Html {
+    let field = |(name, value): (Name, String)| html! { <div><dt>{name.to_string()}</dt><dd>{value}</dd></div> };
     html! { <dl class="fields">{ for fields.into_iter().map(field) }</dl> }
 }
 

@@ -15,8 +15,10 @@ use crate::narrate::{Teller, configuration_label, timeout_of};
 /// For a step on one machine.
 pub(super) fn run(lit: &mut Lights, teller: &Teller<'_>) {
     begin(lit, teller);
-    elect(lit, teller);
-    node::act(lit, teller);
+    if teller.world.guest().is_none() {
+        elect(lit, teller);
+        node::act(lit, teller);
+    }
     enter(lit, teller);
     calls::follow(lit, teller);
     help(lit, teller);
@@ -31,6 +33,7 @@ fn begin(lit: &mut Lights, teller: &Teller<'_>) {
     let (event, who) = (teller.event, teller.who);
     match event.cause {
         Cause::Arrived(ref envelope) => receive(lit, teller, envelope),
+        Cause::Campaign | Cause::Propose(_) if teller.world.guest().is_some() => {}
         Cause::Campaign => lit.light(Line::Campaign, ""),
         Cause::Propose(entry) if !teller.has(|fact| matches!(fact, Fact::Proposed { .. })) => {
             lit.light(Line::Propose, format_args!("v = {}", value(teller, entry)));
@@ -83,6 +86,10 @@ fn receive(lit: &mut Lights, teller: &Teller<'_>, envelope: &Envelope) {
     let is_foreign = theirs != teller.machine.configuration_id();
     match envelope.payload {
         Payload::Core(message) => node::receive(lit, teller, envelope, message),
+        Payload::Guest { .. } if is_foreign => {
+            lit.light(Line::CheckConfiguration, format_args!("C{theirs}"))
+        }
+        Payload::Guest { .. } => {}
         Payload::Checkpoint(ref state) => {
             let (id, slot) = (state.configuration.id, state.applied);
             lit.light(Line::OnCheckpoint, format_args!("C{id} at slot {slot}, from {from}"));

@@ -58,6 +58,12 @@ impl Part {
     pub(super) fn is_in_play(self, world: &World) -> bool {
         let (catalog, log) = (world.catalog(), &world.observer().log);
         match self {
+            // A guest has an algorithm of its own.
+            Self::Proposer | Self::Acceptor | Self::Learner | Self::Elections
+                if world.guest().is_some() =>
+            {
+                false
+            }
             Self::Proposer | Self::Acceptor | Self::Learner => true,
             Self::Seal => catalog.configurations().nth(1).is_some(),
             Self::Handover => log.epochs().len() > 1 || log.latest_epoch().stop.is_some(),

@@ -96,7 +96,7 @@ pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explan
             .then(|| inquiry.line(envelope.sent_in, "It left when the sync ended.")),
     );
     reasons.extend(link_latency(inquiry, &envelope));
-    reasons.push(remark(purpose(&envelope)));
+    reasons.extend(purpose(&envelope).map(remark));
     reasons.extend(fates_of(inquiry, std::slice::from_ref(&envelope)));
     let label = code(envelope_label(&envelope.payload, inquiry.world.catalog()));
     vec![answer(format!("Why did {} send {label}?", envelope.from), reasons)]
@@ -236,9 +236,12 @@ fn may_touch(summary: &Summary, envelope: &Envelope) -> bool {
         && summary.envelope().is_some_and(is_early_enough)
 }
 
-fn purpose(envelope: &Envelope) -> String {
+fn purpose(envelope: &Envelope) -> Option<String> {
     let Envelope { from, to, .. } = envelope;
-    match envelope.kind() {
+    Some(match envelope.kind() {
+        // A guest may use the core's names for ends of its own.
+        _ if envelope.payload.guest_body().is_some() => return None,
+        Kind::Guest(_) => return None,
         Kind::Prepare => format!("It asks {to} to refuse lower ballots, and to report its votes."),
         Kind::Promise => format!("It reports what {from} holds, which {to} must not overlook."),
         Kind::PromiseRange => format!("It gives {from}’s promise, and closes its report of votes."),
@@ -259,5 +262,5 @@ fn purpose(envelope: &Envelope) -> String {
         Kind::HeartbeatAck => format!("It tells {to} that it is still followed."),
         Kind::CommitAck => format!("It tells {to} which decisions it need not repeat."),
         Kind::RelayCall => format!("It asks {to} to get a call to the leader."),
-    }
+    })
 }

@@ -10,6 +10,7 @@ mod configuration;
 mod detour;
 mod elections;
 mod envelope;
+mod guest;
 mod hold_ups;
 mod holding;
 mod inquiry;
@@ -37,6 +38,7 @@ pub fn explain(history: &History, world: &World, selection: Option<Selection>) -
     let past = PastSteps::default();
     let inquiry = Inquiry { history, world, past: &past };
     let mut explanations = match selection.unwrap_or(Selection::Step(world.steps())) {
+        selection if world.guest().is_some() => guest::about_selection(inquiry, selection),
         Selection::Step(step) => inquiry.as_of(step, step::about_step),
         Selection::Slot(slot, None) => selection::about_slot(inquiry, slot),
         Selection::Slot(slot, Some(id)) => selection::about_cell(inquiry, slot, id),

@@ -81,6 +81,11 @@ fn evidence(inquiry: Inquiry<'_>, violation: &Violation) -> Vec<Reason> {
         Breach::Conflict { machine, slot, .. } => {
             reasons.extend(slot.and_then(|slot| how_decided(inquiry, slot, machine)));
         }
+        // Only a guest has these.
+        Breach::TwoDecisions { .. }
+        | Breach::Unproposed { .. }
+        | Breach::Failed { .. }
+        | Breach::Flood { .. } => {}
         Breach::Once { call, first: (first, _), second } => {
             reasons.extend(execution(inquiry, first, call));
             let again = choice_in(inquiry, second).map(|tally| origin_of(inquiry, second, tally));

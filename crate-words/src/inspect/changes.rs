@@ -10,12 +10,14 @@ use stopsign_world::store::{Effect, State};
 use stopsign_world::text::{counted, harmless, shortened};
 use stopsign_world::world::World;
 
+use super::guest::{saved_keys, shown_fields};
 use super::text::{
     MOST_CHARACTERS, MOST_OF_A_KIND, NONE, ballot_text, configuration_text, datum_text, key_text,
     or_none, seal_text, slot_text, slots_in_play,
 };
 use crate::narrate::{
-    call_label, call_result, envelope_label, request_label, standing_label, timeout_of,
+    call_label, call_result, envelope_label, guest_ballot, request_label, role_label,
+    standing_label, timeout_of,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +34,22 @@ impl Changes {
     fn compare(&mut self, what: impl ToString, [before, after]: [String; 2]) {
         if before != after {
             self.0.push(Change { what: what.to_string(), before, after });
+        }
+    }
+
+    /// Of two lists of names and values, each in order of name.
+    fn compare_rows(&mut self, prefix: &str, lists: [Vec<(String, String)>; 2]) {
+        let find = |list: &[(String, String)], name: &String| {
+            let index = list.binary_search_by(|(other, _)| other.cmp(name)).ok()?;
+            Some(list[index].1.clone())
+        };
+        let [before, after] = &lists;
+        let gone = before.iter().filter(|(name, _)| find(after, name).is_none());
+        for (name, _) in after.iter().chain(gone) {
+            self.compare(
+                format!("{prefix}{name}"),
+                [before, after].map(|list| or_none(find(list, name))),
+            );
         }
     }
 
@@ -64,7 +82,14 @@ pub fn changes(before: &World, after: &World) -> Vec<Change> {
 fn of_machine(changes: &mut Changes, pair: [&Machine; 2], after: &World) {
     let catalog = after.catalog();
     let (nodes, states) = (pair.map(Machine::node), pair.map(Machine::state));
-    changes.compare("role", pair.map(|machine| standing_label(machine).into()));
+    changes.compare("role", pair.map(role_label));
+    changes.compare("ballot", pair.map(|machine| or_none(guest_ballot(machine))));
+    changes.add_first_few("fields", |changes| changes.compare_rows("", pair.map(shown_fields)));
+    if after.event().facts.iter().any(|fact| matches!(fact, Fact::Saved(_))) {
+        changes.add_first_few("saved keys", |changes| {
+            changes.compare_rows("saved ", pair.map(saved_keys))
+        });
+    }
     changes.compare("configuration", states.map(|state| configuration_text(state, catalog)));
     changes.compare("ballot", nodes.map(|node| ballot_text(node.map(|node| node.ballot))));
     changes.compare("promise", nodes.map(|node| ballot_text(node.map(|node| node.promised))));

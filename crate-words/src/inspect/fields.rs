@@ -8,12 +8,14 @@ use stopsign_world::host::Machine;
 use stopsign_world::time::clock;
 
 use super::text::{ballot_text, configuration_text, or_none, seal_text};
-use crate::narrate::{call_label, call_result, entry_label, short_entry_label};
+use crate::narrate::{
+    call_label, call_result, entry_label, guest_ballot, guest_text, short_entry_label,
+};
 
-type Field = (&'static str, String);
+type Field = (String, String);
 
 fn field(name: &'static str, value: impl ToString) -> Field {
-    (name, value.to_string())
+    (name.into(), value.to_string())
 }
 
 fn yes_or_no(name: &'static str, is_so: bool) -> Field {
@@ -21,22 +23,31 @@ fn yes_or_no(name: &'static str, is_so: bool) -> Field {
 }
 
 /// What it has in memory, which is nothing while it is down.
-pub fn machine_fields(machine: &Machine) -> Vec<(&'static str, String)> {
+pub fn machine_fields(machine: &Machine) -> Vec<(String, String)> {
     let Some(state) = machine.state() else { return Vec::new() };
     vec![
         field("in", format!("C{}", machine.configuration_id())),
-        field("promised", ballot_text(machine.node().map(|node| node.highest_promise()))),
+        match machine.guest() {
+            Some(_) => field("ballot", or_none(guest_ballot(machine))),
+            None => {
+                field("promised", ballot_text(machine.node().map(|node| node.highest_promise())))
+            }
+        },
         field("applied", state.applied),
         field("seal", seal_text(machine.node())),
     ]
 }
 
 /// Each field's name and value.
-pub fn envelope_fields(payload: &Payload, catalog: &Catalog) -> Vec<(&'static str, String)> {
+pub fn envelope_fields(payload: &Payload, catalog: &Catalog) -> Vec<(String, String)> {
     let request_id = |call| field("request id", short_entry_label(Entry::Call(call), catalog, 32));
     let asked_at = |time| field("asked at", clock(time) + " s");
     match *payload {
         Payload::Core(message) => message_fields(message, catalog),
+        Payload::Guest { ref body, .. } => {
+            let fields = body.fields().into_iter().filter(|(name, _)| name != "type");
+            fields.map(|(name, value)| (guest_text(&name), guest_text(&value))).collect()
+        }
         Payload::Status { applied, wants_reply, knows_ballot } => vec![
             field("applied through", applied),
             yes_or_no("wants a reply", wants_reply),

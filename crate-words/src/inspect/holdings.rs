@@ -8,11 +8,14 @@ use stopsign_world::store::State;
 use stopsign_world::text::counted;
 use stopsign_world::world::World;
 
+use super::guest::{saved_keys, shown_fields};
 use super::text::{
     MOST_OF_A_KIND, NONE, ballot_text, configuration_text, datum_text, key_text, or_none,
     seal_text, slot_text, slots_in_play,
 };
-use crate::narrate::{record_label, request_label, standing_label, timeout_of};
+use crate::narrate::{
+    guest_ballot, record_label, request_label, role_label, standing_label, timeout_of,
+};
 
 const MOST_RECORDS: usize = 60;
 /// What a restart gets back by applying the decisions in the journal.
@@ -41,8 +44,12 @@ pub fn memory_and_disk(world: &World, id: NodeId) -> Vec<Holding> {
     let restored = machine.restored_from_disk(world.setup(), world.catalog());
     let saved = restored.as_ref().and_then(Machine::node);
     let mut table = Table { machine, catalog: world.catalog(), saved, rows: Vec::new() };
-    table.add_standing(world);
-    table.add_slots();
+    if world.guest().is_some() && machine.node().is_none_or(|node| node.is_voter) {
+        table.add_guest(world);
+    } else {
+        table.add_standing(world);
+        table.add_slots();
+    }
     table.add_store();
     if !machine.open_calls().is_empty() {
         table.add_volatile("open calls", machine.open_calls().len().to_string());
@@ -65,11 +72,39 @@ impl Table<'_> {
         self.add(what, memory, NONE.into(), false);
     }
 
-    fn add_standing(&mut self, world: &World) {
-        let (machine, node) = (self.machine, self.machine.node());
-        let states = [machine.state(), machine.disk.checkpoint.as_ref()];
+    fn add_configuration(&mut self) {
+        let states = [self.machine.state(), self.machine.disk.checkpoint.as_ref()];
         let [memory, disk] = states.map(|state| configuration_text(state, self.catalog));
         self.add_durable("configuration", memory, disk);
+    }
+
+    /// Only the guest knows what it makes of its disk, so none of this is marked as lost in a crash.
+    fn add_guest(&mut self, world: &World) {
+        let (machine, node) = (self.machine, self.machine.node());
+        self.add_configuration();
+        let drawn = [
+            ("role", role_label(machine)),
+            ("ballot", or_none(guest_ballot(machine))),
+            ("takes for leader", or_none(machine.leader_in_view(world.setup().rules))),
+            ("seal", seal_text(node)),
+        ];
+        let slots = slots_in_play([node, None]);
+        let slots = slots[slots.len().saturating_sub(MOST_OF_A_KIND)..].iter();
+        let slots =
+            slots.map(|&slot| (format!("slot {slot}"), slot_text(node, slot, self.catalog)));
+        let shown = drawn.map(|(what, text)| (what.to_owned(), text)).into_iter();
+        for (what, text) in Vec::from_iter(shown.chain(shown_fields(machine)).chain(slots)) {
+            self.add(what, text, NONE.into(), true);
+        }
+        let mut saved = saved_keys(machine);
+        let others = saved.drain(saved.len().min(MOST_RECORDS)..).count();
+        saved.extend((others > 0).then(|| ("other saved keys".into(), format!("{others} more"))));
+        saved.into_iter().for_each(|(key, value)| self.add(key, NONE.into(), value, true));
+    }
+
+    fn add_standing(&mut self, world: &World) {
+        let (machine, node) = (self.machine, self.machine.node());
+        self.add_configuration();
         let is_active = node.is_some_and(|node| node.role != Role::Follower);
         self.add("role", standing_label(machine).into(), NONE.into(), !is_active);
         self.add_volatile("ballot", ballot_text(node.map(|node| node.ballot)));

@@ -2,6 +2,7 @@
 
 mod changes;
 mod fields;
+mod guest;
 mod holdings;
 mod text;
 

@@ -52,6 +52,7 @@ pub(super) fn slot_text(node: Option<NodeView<'_>>, slot: Slot, catalog: &Catalo
     let value = held_entry_label(value, catalog);
     match state {
         SlotState::Chosen => format!("chosen: {value}"),
+        SlotState::Voted if vote == Ballot::NONE => format!("vote: {value}"),
         SlotState::Voted if promise > vote => format!("vote {vote}: {value}, promise {promise}"),
         SlotState::Voted => format!("vote {vote}: {value}"),
         SlotState::Empty if promise == Ballot::NONE => NONE.into(),

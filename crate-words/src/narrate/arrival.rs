@@ -51,6 +51,7 @@ pub(super) fn arrival(teller: &Teller<'_>, envelope: &Envelope) -> String {
             let breach = broken_rule(teller, envelope, *message);
             breach.into_iter().fold(sentence, |told, breach| told + " " + &breach)
         }
+        (Payload::Guest { .. }, _) => format!("{who} gets {from}’s {}.", strong(envelope.kind())),
         (Payload::Status { .. }, _) => status_arrival(teller, envelope),
         (Payload::Checkpoint(_), _) if teller.event.loaded().is_some() => entering(teller),
         (Payload::Checkpoint(_), _) => {

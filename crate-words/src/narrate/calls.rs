@@ -24,6 +24,10 @@ pub(super) fn call_moment(
     let refusal = teller.event.call_refusal();
     let deed = match (slot, refusal, route) {
         (Some(slot), ..) => format!("proposes it in slot {slot}"),
+        (_, Some(_), _) if teller.machine.guest().is_some() => "is refused by its own node".into(),
+        (_, _, Some(route)) if route.to == who && refusal.is_none() => {
+            "proposes it to its own node".into()
+        }
         (_, Some(refusal), _) => {
             format!("is refused by its own core with {}", alarm(refusal.name()))
         }

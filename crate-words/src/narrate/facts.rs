@@ -4,13 +4,17 @@ use stopsign_core::Seal;
 use stopsign_world::catalog::{CallId, CallState};
 use stopsign_world::envelope::Payload;
 use stopsign_world::event::{Fact, Mismatch, Refusal, Resignation};
+use stopsign_world::guest::Exchange;
 use stopsign_world::host::Machine;
 use stopsign_world::store::Effect;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::clock;
 use stopsign_world::world::World;
 
+use super::labels::guest_text;
 use super::{call_label, call_result, entry_label, envelope_label, record_label};
+
+const MOST_GUEST_LINES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 pub enum FactGroup {
@@ -19,6 +23,8 @@ pub enum FactGroup {
     Released,
     Calls,
     Also,
+    /// What a guest wrote to its standard error.
+    Log,
 }
 
 pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)> {
@@ -84,6 +90,12 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
             Fact::CallEnded(id, state) => {
                 (Calls, format!("{} → {}", call(id), call_result(state, catalog)))
             }
+            Fact::Decided { slot, entry, .. } => {
+                (Also, format!("slot {slot} reported as decided: {}", entry_label(entry, catalog)))
+            }
+            Fact::Flooded => (Also, "stopped, to end a flood".into()),
+            Fact::Chosen { .. } | Fact::Elected(_) if world.guest().is_some() => return None,
+            Fact::Answered(_) | Fact::Saved(_) | Fact::LostSave(_) => return None,
             Fact::Chosen { slot, ballot, entry, .. } => (
                 Also,
                 format!("slot {slot} chosen in ballot {ballot}: {}", entry_label(entry, catalog)),
@@ -119,7 +131,39 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
     let unsent = world.event().envelope().filter(|envelope| envelope.sent_in == 0);
     let unsent = unsent.map(|_| "no earlier call sent this envelope: a host made it".into());
     let remarks = unsent.into_iter().chain(world.event().mismatches().flat_map(both_answers));
-    facts.chain(remarks.map(|remark| (Also, remark)))
+    guest_facts(world).into_iter().chain(facts).chain(remarks.map(|remark| (Also, remark)))
+}
+
+/// The parts of a guest's answers that take several lines each.
+fn guest_facts(world: &World) -> Vec<(FactGroup, String)> {
+    let (event, mut lines) = (world.event(), Vec::new());
+    for fact in &event.facts {
+        let (exchange, fate) = match fact {
+            Fact::Saved(exchange) => (exchange, ""),
+            Fact::LostSave(exchange) => (exchange, " (lost)"),
+            Fact::Answered(exchange) if event.awaits_sync_until().is_some() => {
+                (exchange, " (not on disk yet)")
+            }
+            _ => continue,
+        };
+        lines.extend(exchange.answer.save.iter().map(|(key, value)| {
+            let value = guest_text(value.as_deref().unwrap_or("removed"));
+            (FactGroup::Writes, format!("{}: {value}{fate}", guest_text(key)))
+        }));
+    }
+    for Exchange { answer, log, .. } in event.exchanges() {
+        let looped = answer.send.iter().filter(|(to, _)| Some(*to) == event.machine);
+        lines.extend(
+            looped.map(|(_, body)| (FactGroup::Messages, format!("to itself: {}", body.kind))),
+        );
+        let refusal =
+            answer.refused.iter().map(|reason| format!("refused: {}", guest_text(reason)));
+        lines.extend(refusal.map(|refusal| (FactGroup::Also, refusal)));
+        let logged = log.lines().chain(answer.error.iter().flat_map(|error| error.lines()));
+        lines.extend(logged.map(|line| (FactGroup::Log, guest_text(line))));
+    }
+    lines.truncate(MOST_GUEST_LINES);
+    lines
 }
 
 fn is_due_at_once(world: &World, id: CallId) -> bool {

@@ -5,6 +5,7 @@ use stopsign_world::catalog::{CallState, Catalog, Entry};
 use stopsign_world::configuration::{Configuration, Mode};
 use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
 use stopsign_world::event::{Instruction, Record, Refusal};
+use stopsign_world::guest::Body;
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::limits::TICK;
 use stopsign_world::notation::{call_result, entry_label};
@@ -69,7 +70,7 @@ pub fn kind_name(kind: Kind) -> &'static str {
 
 /// `a` or `an`, to go before the kind's name.
 pub(crate) fn article(kind: Kind) -> &'static str {
-    if matches!(kind, Kind::Accept | Kind::Accepted) { "an" } else { "a" }
+    if kind.name().starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) { "an" } else { "a" }
 }
 
 /// `accept 1.1 · slot 5 · x`.
@@ -80,6 +81,13 @@ pub fn envelope_label(payload: &Payload, catalog: &Catalog) -> String {
 /// The parts of that label. Of a node's message they are the kind with its ballot, the slot and the
 /// value, as far as it has them.
 pub fn envelope_parts(payload: &Payload, catalog: &Catalog) -> Vec<String> {
+    if let Payload::Guest { body, slot } = payload {
+        let ballot =
+            body.ballot.iter().map(|ballot| format!(" {}", harmless(&shortened(ballot, 9))));
+        let head = body.kind.to_string() + &ballot.collect::<String>();
+        let slot = slot.map(|slot| format!("slot {slot}"));
+        return [Some(head), slot, guest_value(body, catalog, 9)].into_iter().flatten().collect();
+    }
     let Payload::Core(message) = *payload else { return vec![host_label(payload, catalog)] };
     let (kind, short) = (kind_name(payload.kind()), |entry| short_entry_label(entry, catalog, 9));
     let (with, place) =
@@ -117,9 +125,10 @@ fn host_label(payload: &Payload, catalog: &Catalog) -> String {
         Payload::Forward(call) | Payload::RelayCall(call) => {
             format!("{kind} {}", short(Entry::Call(call)))
         }
-        Payload::Core(_) | Payload::PreVote { .. } | Payload::HeartbeatAck { .. } => {
-            kind.to_string()
-        }
+        Payload::Core(_)
+        | Payload::Guest { .. }
+        | Payload::PreVote { .. }
+        | Payload::HeartbeatAck { .. } => kind.to_string(),
         Payload::PreVoteReply { stands_by, .. } => {
             format!("{kind} · {}", if stands_by.is_none() { "yes" } else { "no" })
         }
@@ -169,7 +178,7 @@ pub fn instruction_label(instruction: Instruction) -> String {
 
 /// How long a voter now waits before it takes silence for a failure.
 pub(crate) fn timeout_of(machine: &Machine) -> Option<Span> {
-    let node = machine.node().filter(|node| node.is_voter)?;
+    let node = machine.node().filter(|node| node.is_voter && machine.guest().is_none())?;
     Some(Span(node.election_timeout_ticks.saturating_mul(TICK)))
 }
 
@@ -191,4 +200,29 @@ pub fn standing_label(machine: &Machine) -> &'static str {
         },
         (standing, _) => standing.into(),
     }
+}
+
+/// A guest's key, value or line of log.
+pub(crate) fn guest_text(text: &str) -> String {
+    harmless(&shortened(text, 5 * MOST_CHARACTERS))
+}
+
+/// The `value` of a guest's envelope, in at most `most` characters.
+pub fn guest_value(body: &Body, catalog: &Catalog, most: usize) -> Option<String> {
+    let value = body.value.as_deref()?;
+    Some(match catalog.entry_on_wire(value) {
+        Some(entry) => short_entry_label(entry, catalog, most),
+        None => shortened(&harmless(value), most),
+    })
+}
+
+/// The word that a guest has for its role, or else [`standing_label`].
+pub fn role_label(machine: &Machine) -> String {
+    let own = machine.guest().and_then(|node| node.show()?.role.as_deref());
+    own.map_or(standing_label(machine).into(), |role| harmless(&shortened(role, MOST_CHARACTERS)))
+}
+
+/// The ballot that a guest shows.
+pub fn guest_ballot(machine: &Machine) -> Option<String> {
+    Some(harmless(&shortened(machine.guest()?.show()?.ballot.as_deref()?, MOST_CHARACTERS)))
 }

@@ -9,6 +9,7 @@ mod elections;
 mod event;
 mod facts;
 mod format;
+mod guest;
 mod handover;
 mod labels;
 mod machine;
@@ -21,10 +22,13 @@ pub use chaos::describe_chaos;
 pub use event::{describe_event, describe_step, describe_violation};
 pub use facts::{FactGroup, describe_facts};
 pub use format::describe_format;
-pub(crate) use labels::{article, configuration_label, held_entry_label, record_label, timeout_of};
+pub(crate) use labels::{
+    article, configuration_label, guest_text, held_entry_label, record_label, timeout_of,
+};
 pub use labels::{
-    configuration_parts, envelope_label, envelope_parts, instruction_label, kind_name,
-    request_label, short_entry_label, stamped_label, standing_label,
+    configuration_parts, envelope_label, envelope_parts, guest_ballot, guest_value,
+    instruction_label, kind_name, request_label, role_label, short_entry_label, stamped_label,
+    standing_label,
 };
 pub(crate) use sentence::with_off;
 pub use sentence::{Sentence, Style, alarm, code, strong};

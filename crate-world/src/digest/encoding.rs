@@ -15,6 +15,8 @@ use crate::event::{
     CallMoment, Cause, Event, Fact, Instruction, Loss, Mismatch, Record, Refusal, Resignation,
     Route, Source,
 };
+use crate::guest::{Body, Exchange};
+use crate::kind::GuestKind;
 use crate::rule::Rules;
 use crate::store::{Effect, State};
 
@@ -59,6 +61,8 @@ fields! {
     ConfigurationKey { id, index }
     CrashPlan { point, in_handover }
     Route { configuration, to }
+    // What comes of its answer goes in as facts.
+    Exchange { count }
     Quorums { read, write }
     Links { from, to }
     Ballot { 0 }
@@ -68,6 +72,18 @@ fields! {
     Key { 0 }
     NodeId { 0 }
     Word { 0 }
+}
+
+impl Digestible for Body {
+    fn add_to(&self, digest: &mut Digest) {
+        self.json.add_to(digest);
+    }
+}
+
+impl Digestible for GuestKind {
+    fn add_to(&self, digest: &mut Digest) {
+        Kind::Guest(*self).name().add_to(digest);
+    }
 }
 
 impl Digestible for Mismatch {
@@ -123,6 +139,8 @@ variants! {
         25: SteppedDown(reason), 26: PassedOn(call, route),
         40: Syncing(record), 41: Withheld(to, payload), 42: AwaitsSync { until },
         43: TurnedAway(call),
+        50: Answered(exchange), 51: Saved(exchange), 52: LostSave(exchange),
+        53: Decided { configuration, slot, entry }, 54: Flooded,
     }
     Resignation { 0: NoQuorum, 1: NothingChosen }
     CallMoment {
@@ -137,11 +155,13 @@ variants! {
         3: Forward(call), 4: Reply(call, result),
         5: PreVote { asked_at }, 6: PreVoteReply { asked_at, stands_by, promised },
         7: HeartbeatAck { ballot, prefix }, 8: CommitAck { prefix }, 9: RelayCall(call),
+        10: Guest { body },
     }
     Kind {
         0: Prepare, 1: Promise, 2: PromiseRange, 3: Accept, 4: Accepted, 5: Commit, 6: Learn,
         7: Nack, 8: Heartbeat, 9: Status, 10: Checkpoint, 11: Forward, 12: Reply,
         13: PreVote, 14: PreVoteReply, 15: HeartbeatAck, 16: CommitAck, 17: RelayCall,
+        18: Guest(kind),
     }
     Entry { 0: Noop, 1: Value(word), 2: Call(call), 3: Stop(configuration) }
     Datum { 0: Nothing, 1: Number(number), 2: Text(word, number) }
@@ -158,7 +178,7 @@ variants! {
     Mode { 0: Leader, 1: Rotating }
     Check {
         0: Agreement, 1: Learned, 2: OneLog, 3: Seal, 4: Successor, 5: State, 6: Once,
-        7: Linearizable, 8: NoConflict,
+        7: Linearizable, 8: NoConflict, 9: NoError, 10: NoFlood,
     }
 }
 

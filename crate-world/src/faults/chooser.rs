@@ -5,7 +5,7 @@ use stopsign_core::NodeId;
 use crate::action::{Action, CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
 use crate::cluster::Cluster;
 use crate::configuration::Mode;
-use crate::envelope::{Kind, Pattern};
+use crate::envelope::{Envelope, Kind, Pattern};
 use crate::host::Machine;
 use crate::limits::MAX_VOTERS;
 use crate::random::Random;
@@ -52,6 +52,17 @@ pub enum Fault {
     Tick,
     /// A handover by hand.
     Handover,
+}
+
+impl Fault {
+    /// A guest's log is never trimmed, and it may have been promised links that keep their order.
+    pub fn suits(self, cluster: &Cluster) -> bool {
+        match self {
+            Self::Trim => cluster.guest().is_none(),
+            Self::Duplicate | Self::Delay => !cluster.guest_traffic().is_ordered,
+            _ => true,
+        }
+    }
 }
 
 /// Machines that a [`Chooser`] passes over.
@@ -155,6 +166,13 @@ impl<'a> Chooser<'a> {
     fn one_way_cut(&mut self) -> Option<Cut> {
         let to = self.machine(|_| true)?;
         let kind = BLOCKABLE_KINDS[self.random.below(BLOCKABLE_KINDS.len())];
+        // Which kinds a guest is known to send depends on other runs, so one in flight stands in.
+        let kind = match self.cluster.guest() {
+            Some(_) => {
+                self.random.pick(self.cluster.network().envelopes()).map_or(kind, Envelope::kind)
+            }
+            None => kind,
+        };
         let by_kind = self.random.one_in(2);
         let sender = self.machine(|machine| machine.id != to);
         let (kind, from) = if by_kind { (Some(kind), None) } else { (None, Some(sender?)) };

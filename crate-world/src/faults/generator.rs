@@ -110,8 +110,9 @@ impl FaultGenerator {
             !cluster.setup().manual_handover && cluster.network().cuts().is_empty();
         let weights = Weights::draw(&STRIKES, &mut random, |&(strike, most, comes), random| {
             let comes = strike.kind().map_or(comes, |kind| comes.in_mix(kind, mix));
-            let is_barred =
-                comes == Comes::Never || strike == Strike::Reconfigure && !may_reconfigure;
+            let is_barred = comes == Comes::Never
+                || strike == Strike::Reconfigure && !may_reconfigure
+                || matches!(strike, Strike::Fault(fault) if !fault.suits(cluster));
             (!is_barred && (comes == Comes::Always || !random.one_in(4))).then_some(most)
         });
         let machines = cluster.machines.iter();
@@ -127,7 +128,7 @@ impl FaultGenerator {
             keys: ["α", "β", "γ"].map(Rc::from),
             spared: spared.map(|machine| machine.id).collect(),
             most_machines: MAX_MACHINES.min(cluster.machines.len() + random.between(1, 4) as usize),
-            varies_protocol: random.one_in(2),
+            varies_protocol: random.one_in(2) && cluster.guest().is_none(),
             random,
         }
     }
@@ -171,7 +172,7 @@ fn call(choose: &mut Chooser<'_>, clients: &[Rc<str>], keys: &[Rc<str>]) -> Opti
     Some(Action::Call { client, at, key: keys[choose.random.below(keys.len())].clone(), request })
 }
 
-/// For one voter fewer, as many or one more.
+/// For one voter fewer, as many or one more. A guest is known to take only as many.
 fn stop_sign(
     choose: &mut Chooser<'_>,
     most_machines: usize,
@@ -184,11 +185,15 @@ fn stop_sign(
     let (machines, catalog) = (&choose.cluster.machines, choose.cluster.catalog());
     let proposer = machines.iter().find(|machine| machine.id == at)?;
     let voters = catalog.configuration(proposer.state()?.configuration).voters().len();
+    let has_guest = choose.cluster.guest().is_some();
     let mut next = choose.members(
         most_machines.saturating_sub(machines.len()),
-        |random| (voters + random.below(3)).saturating_sub(1),
+        |random| if has_guest { voters } else { (voters + random.below(3)).saturating_sub(1) },
         if varies_protocol { 2 } else { 0 },
     );
+    if has_guest && next.voters.len() != voters {
+        return None;
+    }
     if varies_protocol {
         next.mode = Some(choose.mode()).filter(|_| choose.random.one_in(2));
         let voters = next.voters.len() as u16;

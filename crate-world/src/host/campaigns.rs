@@ -45,7 +45,10 @@ pub(super) fn tick_by_clock(machine: &mut Machine, env: &mut Environment) -> Out
         return campaign(machine, env);
     }
     machine.disk.sync(env);
-    let Some(elector) = &mut machine.elector else { return Ok(()) };
+    let Some(elector) = &mut machine.elector else {
+        let holds_own_elections = machine.guest().is_some();
+        return if holds_own_elections { driver::ask(machine, Input::Tick, env) } else { Ok(()) };
+    };
     elector.before_tick(&mut machine.replica, env);
     if !HOST_MINDS_TIMEOUTS.into_iter().any(|rule| env.enforces(rule)) {
         return driver::ask(machine, Input::Tick, env);

@@ -121,7 +121,8 @@ pub(super) fn send_status(
     wants_reply: bool,
     env: &mut Environment,
 ) {
-    let told = env.event.sent().any(|sent| sent.to == peer && sent.kind() == Kind::Status);
+    let is_status = |payload: &Payload| matches!(payload, Payload::Status { .. });
+    let told = env.event.sent().any(|sent| sent.to == peer && is_status(&sent.payload));
     if !told && may_write_to(replica, peer, env) {
         let knows_ballot = replica.status().is_some_and(|node| node.promised != Ballot::NONE);
         replica.send(

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 
 use super::environment::Environment;
+use super::guest_disk::GuestDisk;
 use super::syncs::{DiskWrite, Syncs};
 use crate::catalog::ConfigurationKey;
 use crate::event::{Fact, Record};
@@ -20,6 +21,8 @@ pub struct Disk {
     /// `None` until the machine has joined.
     pub checkpoint: Option<State>,
     pub journal: Vec<(ConfigurationKey, Record)>,
+    /// What a guest has in place of a journal.
+    pub guest: GuestDisk,
     /// Only with a `sync-` rule off: answered for, but lost in a crash before the next tick.
     unsynced_records: Vec<(ConfigurationKey, Record)>,
     /// The same, with `checkpoint-before-erase` off.
@@ -76,7 +79,14 @@ impl Disk {
             }
             DiskWrite::Anchor(tag, record) => self.append(tag, record),
             DiskWrite::Checkpoint(checkpoint) => self.replace_checkpoint(checkpoint, env),
-            DiskWrite::EraseJournal => self.journal.clear(),
+            DiskWrite::EraseJournal => {
+                self.journal.clear();
+                self.guest = GuestDisk::default();
+            }
+            DiskWrite::Guest(exchange) => {
+                self.guest.save(exchange.clone());
+                env.note(Fact::Saved(exchange));
+            }
         }
     }
 
@@ -152,8 +162,10 @@ impl Disk {
 
     pub(super) fn lose_unsynced(&mut self, env: &mut Environment) {
         for write in self.take_slow_writes(env) {
-            if let DiskWrite::Record(_, record) = write {
-                env.note(Fact::LostWrite(record));
+            match write {
+                DiskWrite::Record(_, record) => env.note(Fact::LostWrite(record)),
+                DiskWrite::Guest(exchange) => env.note(Fact::LostSave(exchange)),
+                _ => {}
             }
         }
         self.unsynced_checkpoint = None;

@@ -3,16 +3,17 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stopsign_core::{Error, Reaction, Released, Slot};
+use stopsign_core::{Error, LogEntry, Reaction, Released, Slot};
 
 use super::contacts::send_checkpoint;
 use super::environment::{Environment, Outcome};
+use super::guests;
 use super::machine::{Machine, Write};
-use super::replica::Replica;
 use crate::action::Reconfiguration;
 use crate::catalog::Entry;
-use crate::envelope::{Message, Payload};
+use crate::envelope::Payload;
 use crate::event::{Fact, Record};
+use crate::guest::Request;
 use crate::limits::CHECKPOINT_EVERY_SLOTS;
 use crate::node::{Answer, AnswerBuffer, Checkpoint, Input, Node, NodeEnvelope};
 
@@ -24,10 +25,27 @@ thread_local! {
 /// Gives the node one input, and then the envelopes that it sends to itself.
 #[inline(always)]
 pub(super) fn ask(machine: &mut Machine, input: Input<'_>, env: &mut Environment) -> Outcome {
+    if machine.guest().is_some() {
+        return ask_guest(machine, &input, env);
+    }
     exchange(machine, env, |node, _, buffer| node.handle(input, buffer)).map(drop)
 }
 
+#[cold]
+fn ask_guest(machine: &mut Machine, input: &Input<'_>, env: &mut Environment) -> Outcome {
+    match input {
+        Input::Resume => guests::start(machine, env),
+        Input::Tick => guests::ask(machine, &Request::Tick, env),
+        Input::Campaign => guests::ask(machine, &Request::Campaign, env),
+        // A learner's messages are the core's, and a guest's log is never trimmed.
+        _ => Ok(()),
+    }
+}
+
 pub(super) fn propose(machine: &mut Machine, entry: Entry, env: &mut Environment) -> Outcome {
+    if machine.guest().is_some() {
+        return guests::propose(machine, entry, env);
+    }
     let slot =
         exchange(machine, env, |node, _, buffer| node.handle(Input::Propose(entry), buffer))?;
     env.note(Fact::Proposed { slot, entry });
@@ -44,14 +62,22 @@ pub(super) fn propose_stop_sign(
     let Reconfiguration { voters, learners, metadata, .. } = next;
     let current_mode = machine.replica.configuration(env).map(|current| current.mode);
     let mode = next.mode.or(current_mode).unwrap_or_default();
+    let make = |env: &mut Environment| {
+        let mut named = env.setup.configuration_of(id, voters, learners, mode, next.quorums)?;
+        named.metadata = Rc::clone(metadata);
+        Ok::<_, Error>(Entry::Stop(env.catalog.add_configuration(named)))
+    };
+    if machine.guest().is_some() {
+        let stop_sign = match machine.configuration_id() {
+            own if id <= own => Err(Error::ConfigurationIdRegression),
+            _ if metadata.len() > Entry::METADATA_BYTES => Err(Error::MetadataTooLarge),
+            _ => make(env),
+        };
+        return guests::propose(machine, stop_sign?, env);
+    }
     let mut stop_sign = Entry::Noop;
     let slot = exchange(machine, env, |node, env, buffer| {
-        let entry = &mut || {
-            let mut named = env.setup.configuration_of(id, voters, learners, mode, next.quorums)?;
-            named.metadata = Rc::clone(metadata);
-            stop_sign = Entry::Stop(env.catalog.add_configuration(named));
-            Ok(stop_sign)
-        };
+        let entry = &mut || make(env).inspect(|&made| stop_sign = made);
         node.handle(Input::ProposeStopSign { id, voters, metadata, entry }, buffer)
     })?;
     env.note(Fact::Proposed { slot, entry: stop_sign });
@@ -72,7 +98,9 @@ pub(super) fn finish_sync(machine: &mut Machine, env: &mut Environment) {
     env.deferred.iter_mut().for_each(|deferred| deferred.must_wait = false);
     batch.writes.into_iter().for_each(|write| machine.disk.carry_out(write, env));
     batch.sends.into_iter().for_each(|letter| env.post(letter));
-    if !batch.decisions.is_empty() {
+    if machine.guest().is_some() {
+        guests::take_decisions(machine, &batch.decisions, env);
+    } else if !batch.decisions.is_empty() {
         apply(machine, &batch.decisions, env);
     }
 }
@@ -143,7 +171,7 @@ fn carry_out(
         }
     }
     if !answer.announce.is_empty() {
-        tell_learners(&machine.replica, answer.announce, env);
+        machine.replica.tell_learners(answer.announce, env);
     }
     if !answer.apply.is_empty() {
         match env.deferred.as_mut().filter(|deferred| deferred.must_wait) {
@@ -170,24 +198,9 @@ fn save(machine: &mut Machine, records: &[Record], env: &mut Environment) -> Out
     outcome
 }
 
-fn tell_learners(replica: &Replica, decisions: &[Released<Entry>], env: &mut Environment) {
-    let Some(configuration) = replica.configuration(env).cloned() else { return };
-    for &learner in &configuration.learners {
-        for &Released { slot, value } in decisions {
-            replica.send(learner, Payload::Core(Message::Commit { slot, value }), env);
-        }
-    }
-}
-
 fn apply(machine: &mut Machine, decisions: &[Released<Entry>], env: &mut Environment) {
-    let Machine { replica, gateway, .. } = machine;
-    for &Released { slot, value: entry } in decisions {
-        if let Some(effect) = replica.apply(slot, entry, env)
-            && let (Entry::Call(call), Some(result)) = (entry, effect.result())
-        {
-            gateway.answer(call, result, replica, env);
-        }
-    }
+    decisions.iter().for_each(|&Released { slot, value }| machine.apply(slot, value, env));
+    let replica = &machine.replica;
     let saved = replica.status().map_or(0, |node| node.memory_floor);
     if replica.checkpoint_slot() >= saved + CHECKPOINT_EVERY_SLOTS {
         save_checkpoint(machine, env);

@@ -5,22 +5,26 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId};
 
+use super::guest_traffic::GuestTraffic;
 use super::syncs::{Deferred, Letter};
 use crate::catalog::{CallId, Catalog};
 use crate::condition::Conditions;
 use crate::digest::{Digest, Digestible};
 use crate::envelope::{Envelope, Hold, Payload};
 use crate::event::{Event, Fact, Refusal};
+use crate::guest::Trouble;
 use crate::load::Load;
 use crate::network::Network;
 use crate::random::Random;
-use crate::rule::Rule;
+use crate::rule::{Rule, Rules};
 use crate::setup::Setup;
 use crate::time::Millis;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Environment {
     pub setup: Rc<Setup>,
+    /// Those that the hosts keep.
+    pub rules: Rules,
     pub now: Millis,
     pub network: Network,
     pub conditions: Rc<Conditions>,
@@ -33,11 +37,16 @@ pub(crate) struct Environment {
     pub load: Load,
     /// Only during a step of a machine with a slow disk.
     pub deferred: Option<Box<Deferred>>,
+    pub guest_traffic: GuestTraffic,
+    /// With one, the latest event was cut short and the world is of no more use.
+    pub trouble: Option<Trouble>,
 }
 
 /// An event that comes straight after the current one, before anything else can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FollowUp {
+    /// A guest of the first configuration.
+    Start(NodeId),
     Handover(NodeId),
     Offer(CallId),
     /// The next of what came while the machine was paused.
@@ -48,6 +57,8 @@ pub(crate) enum FollowUp {
 pub(crate) enum Halt {
     Refused(Refusal),
     Crashed,
+    /// See [`Environment::trouble`].
+    Troubled,
 }
 
 impl From<Error> for Halt {
@@ -65,7 +76,13 @@ impl Environment {
     }
 
     pub(super) fn enforces(&self, rule: Rule) -> bool {
-        self.setup.rules.on(rule)
+        self.rules.on(rule)
+    }
+
+    pub(super) fn halt(&mut self, trouble: Trouble) -> Halt {
+        self.setup.guest.iter().for_each(|guest| guest.note_trouble(&trouble));
+        self.trouble.get_or_insert(trouble);
+        Halt::Troubled
     }
 
     #[inline]
@@ -84,6 +101,10 @@ impl Environment {
     pub(super) fn post(&mut self, Letter { from, to, configuration, payload, made_in }: Letter) {
         let (least, most) = self.conditions.latency(from, to).unwrap_or(self.setup.latency);
         let latency = if least == most { least } else { self.latencies.between(least, most) };
+        let mut arrives_at = self.now + latency;
+        if self.guest_traffic.is_ordered {
+            arrives_at = arrives_at.max(self.network.last_arrival_on(from, to));
+        }
         (to, &payload).add_to(&mut self.digest);
         let envelope = Envelope {
             id: self.network.next_id(),
@@ -94,7 +115,7 @@ impl Environment {
             sent_in: self.event.step,
             made_in,
             sent_at: self.now,
-            arrives_at: self.now + latency,
+            arrives_at,
             delayed: false,
             hold: None,
             name: None,

@@ -182,7 +182,9 @@ impl Gateway {
         call.awaits_route = route.is_none();
         let route = route?;
         call.route = Some(route);
-        call.resend_at = (!replica.knows_of_leaders()).then_some(env.now + ROUTE_PATIENCE);
+        // A guest may lose a proposal and say nothing.
+        let may_meet_silence = !replica.knows_of_leaders() || replica.guest().is_some();
+        call.resend_at = may_meet_silence.then_some(env.now + ROUTE_PATIENCE);
         let had_left = std::mem::replace(&mut call.may_be_chosen, true);
         env.note(Fact::Offered(id, route));
         if route.to == replica.id {

@@ -96,7 +96,10 @@ pub(super) fn install(
     // Only a voter has promises to lose. A learner that started afresh would ask every voter for
     // another checkpoint, without end.
     let starts_again = !env.enforces(Rule::StartOnce) && machine.replica.is_voter();
-    if ahead && same_configuration {
+    if same_configuration && machine.guest().is_some() && !starts_again {
+        // It catches up by its own protocol.
+        Ok(())
+    } else if ahead && same_configuration {
         catch_up(machine, checkpoint, from, env)
     } else if ahead || (same_configuration && starts_again) {
         enter(machine, checkpoint, Source::Entered { from, left }, env)
@@ -122,7 +125,7 @@ fn enter(machine: &mut Machine, state: State, source: Source, env: &mut Environm
     if env.enforces(Rule::QuickSuccession) && !env.setup.manual_handover {
         machine.succession = succession_of(machine, source, env).map(Box::new);
     }
-    Ok(())
+    if machine.guest().is_some() { resume(machine, env) } else { Ok(()) }
 }
 
 fn succession_of(machine: &Machine, source: Source, env: &Environment) -> Option<Succession> {
@@ -159,7 +162,8 @@ fn resume(machine: &mut Machine, env: &mut Environment) -> Outcome {
 fn start_from(machine: &mut Machine, state: State, saved: &[Record], env: &Environment) -> Outcome {
     machine.replica = Replica::start(machine.id, state, saved, &env.setup, &env.catalog)?;
     (machine.contacts, machine.succession) = (Contacts::default(), None);
-    let has_elections = machine.replica.is_voter() || machine.only_proposes();
+    let has_elections =
+        machine.guest().is_none() && (machine.replica.is_voter() || machine.only_proposes());
     machine.elector =
         has_elections.then(|| Box::new(Elector::new(machine.id, &env.setup, env.now)));
     machine.adopt_timeout(env);

@@ -14,11 +14,11 @@ use super::replica::Replica;
 use super::routes::leader_route;
 use super::timer::Timer;
 use crate::action::{CrashPlan, CrashPoint};
-use crate::catalog::{CallId, Catalog, ConfigurationKey};
+use crate::catalog::{CallId, Catalog, ConfigurationKey, Entry};
 use crate::envelope::Envelope;
 use crate::event::Fact;
 use crate::fingerprint::fingerprint;
-use crate::node::{Advice, Node, NodeReport, NodeView, first_timeout};
+use crate::node::{Advice, GuestNode, Node, NodeReport, NodeView, first_timeout};
 use crate::rule::Rules;
 use crate::setup::Setup;
 use crate::store::State;
@@ -33,6 +33,8 @@ pub struct Machine {
     pub crash_plan: Option<CrashPlan>,
     /// The configuration in which a stop sign first named it; 0 for the first members.
     pub(super) invited_from: u32,
+    /// How often a guest has been started on it.
+    pub(super) guest_lives: u32,
     // A crash loses these.
     pub is_paused: bool,
     /// What came while it was paused, oldest first.
@@ -90,6 +92,7 @@ impl Machine {
             is_wiped: false,
             crash_plan: None,
             invited_from,
+            guest_lives: 0,
             is_paused: false,
             backlog: VecDeque::new(),
             replica: Replica::empty(id),
@@ -128,6 +131,12 @@ impl Machine {
     #[inline]
     pub fn node(&self) -> Option<NodeView<'_>> {
         self.replica.node.as_ref().map(Node::view)
+    }
+
+    /// Its node, if that is a guest.
+    #[inline]
+    pub fn guest(&self) -> Option<&GuestNode> {
+        self.replica.guest()
     }
 
     /// Of all its node's state, including what the view leaves out.
@@ -334,6 +343,16 @@ impl Machine {
     pub(crate) fn hasten_sync(&mut self, latest_end: Millis) {
         if let Some(syncs) = &mut self.disk.syncs {
             syncs.ends_at = syncs.ends_at.min(latest_end);
+        }
+    }
+
+    /// Applies a decided entry, and answers the call that it may be.
+    #[inline]
+    pub(super) fn apply(&mut self, slot: Slot, entry: Entry, env: &mut Environment) {
+        if let Some(effect) = self.replica.apply(slot, entry, env)
+            && let (Entry::Call(call), Some(result)) = (entry, effect.result())
+        {
+            self.gateway.answer(call, result, &self.replica, env);
         }
     }
 

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use stopsign_core::{Error, NodeId, Role, Seal, Slot, SlotState};
+use stopsign_core::{Error, NodeId, Released, Role, Seal, Slot, SlotState};
 
 use super::environment::Environment;
 use crate::catalog::{CallId, Catalog, ConfigurationKey, Datum, Entry};
 use crate::configuration::Configuration;
-use crate::envelope::Payload;
+use crate::envelope::{Message, Payload};
 use crate::event::{Fact, Record};
-use crate::node::{Advice, Node, NodeStatus, Start};
+use crate::node::{Advice, GuestNode, Node, NodeStatus, Start};
 use crate::rule::Rule;
 use crate::setup::Setup;
 use crate::store::{Effect, State};
@@ -59,6 +59,7 @@ impl Replica {
                 base: checkpoint.start(),
                 checkpoint: checkpoint.applied,
                 saved,
+                is_guest: setup.guest.is_some() && configuration.membership.contains(id),
             })
         };
         let node = configuration.names(id).then(start).transpose()?;
@@ -69,6 +70,14 @@ impl Replica {
     #[inline(always)]
     pub fn status(&self) -> Option<NodeStatus> {
         Some(self.node.as_ref()?.status())
+    }
+
+    #[inline]
+    pub fn guest(&self) -> Option<&GuestNode> {
+        match &self.node {
+            Some(Node::Guest(node)) => Some(node),
+            _ => None,
+        }
     }
 
     pub fn advise(&mut self, advice: Advice) {
@@ -137,6 +146,15 @@ impl Replica {
     #[inline]
     pub fn send(&self, to: NodeId, payload: Payload, env: &mut Environment) {
         env.send(self.id, self.configuration_id(), to, payload);
+    }
+
+    pub fn tell_learners(&self, decisions: &[Released<Entry>], env: &mut Environment) {
+        let Some(configuration) = self.configuration(env).cloned() else { return };
+        for &learner in &configuration.learners {
+            for &Released { slot, value } in decisions {
+                self.send(learner, Payload::Core(Message::Commit { slot, value }), env);
+            }
+        }
     }
 
     /// Applies a decided entry to the store, unless the store has it already.

@@ -45,6 +45,7 @@ pub(super) fn leader_route(
     };
     let to = match ballot.node() {
         _ if replica.is_proposer() => node.id,
+        _ if replica.guest().is_some() => node.leader_hint.unwrap_or(node.id),
         _ if ballot == Ballot::NONE => node.leader_hint?,
         // It has stepped down, and knows of no successor.
         owner if owner == node.id && node.role == Role::Follower => return None,

@@ -3,11 +3,14 @@
 //! The node goes on in memory. Its writes reach the disk in order, and nothing is sent or applied
 //! before every earlier write has, so a crash loses only what nobody has seen.
 
+use std::rc::Rc;
+
 use stopsign_core::{NodeId, Released};
 
 use crate::catalog::{ConfigurationKey, Entry};
 use crate::envelope::Payload;
 use crate::event::Record;
+use crate::guest::Exchange;
 use crate::limits::MAX_WAITING;
 use crate::store::State;
 use crate::time::{Millis, Step};
@@ -19,6 +22,8 @@ pub(super) enum DiskWrite {
     Anchor(ConfigurationKey, Record),
     Checkpoint(State),
     EraseJournal,
+    /// The `save` of a guest's answer.
+    Guest(Rc<Exchange>),
 }
 
 /// What an envelope is made of.
@@ -95,7 +100,7 @@ impl Syncs {
 
     pub fn records(&self) -> usize {
         let writes = self.current.writes.iter().chain(&self.next.writes);
-        writes.filter(|write| matches!(write, DiskWrite::Record(..))).count()
+        writes.filter(|write| matches!(write, DiskWrite::Record(..) | DiskWrite::Guest(_))).count()
     }
 
     /// They belong to a log that the machine has left.

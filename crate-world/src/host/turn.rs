@@ -7,11 +7,12 @@ use super::environment::{Environment, FollowUp, Halt, Outcome};
 use super::machine::{Machine, Waiting};
 use super::syncs::{Batch, Deferred};
 use super::timer::Timer;
-use super::{campaigns, contacts, driver, forwards, gateway, lifecycle};
+use super::{campaigns, contacts, driver, forwards, gateway, guests, lifecycle};
 use crate::action::{CrashPoint, Reconfiguration};
 use crate::catalog::{CallId, CallState, ConfigurationKey, Entry};
 use crate::envelope::{Envelope, Payload};
 use crate::event::{CallMoment, Cause, Fact, Refusal};
+use crate::guest::Request;
 use crate::limits::MAX_LOAD_AT_A_GATEWAY;
 use crate::node::{Advice, Input, NodeEnvelope};
 use crate::store::State;
@@ -79,6 +80,14 @@ impl Turn<'_> {
                 if let Machine { elector: Some(elector), replica, .. } = self.machine {
                     elector.observe(from, &envelope.message, replica, self.env);
                 }
+            }
+            Payload::Guest { .. } if theirs != own => {
+                self.bridge(from, theirs);
+                return Err(Error::ConfigurationMismatch.into());
+            }
+            Payload::Guest { ref body, .. } => {
+                self.env.guest_traffic.note_arrival(envelope);
+                return guests::ask(self.machine, &Request::Message(from, body), self.env);
             }
             Payload::Status { .. }
             | Payload::PreVote { .. }
@@ -188,6 +197,10 @@ impl Turn<'_> {
 
     pub fn found(&mut self, first: ConfigurationKey) -> Outcome {
         lifecycle::found(self.machine, first, self.env)
+    }
+
+    pub fn start_guest(&mut self) -> Outcome {
+        guests::start(self.machine, self.env)
     }
 
     pub fn boot(&mut self) -> Outcome {

@@ -29,6 +29,8 @@ pub(crate) struct Start<'a> {
     pub checkpoint: Slot,
     /// What the node has saved in this configuration, oldest first.
     pub saved: &'a [Record],
+    /// Whether it is somebody else's node, which has a protocol of its own: see `guest`.
+    pub is_guest: bool,
 }
 
 pub(crate) enum Input<'a> {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use stopsign_core::{Error, Reaction};
 
+use super::guest::GuestNode;
 use super::paxos::{self, Paxos};
 use super::protocol::{Advice, Answer, Checkpoint, Input, Start};
 use super::view::{NodeReport, NodeStatus, NodeView};
@@ -14,13 +15,18 @@ pub(crate) type AnswerBuffer = paxos::Effects;
 #[derive(Clone, Debug, Hash)]
 pub(crate) enum Node {
     Paxos(Box<Paxos>),
+    /// The host asks it in its own protocol, so it takes no [`Input`].
+    Guest(Box<GuestNode>),
     /// It ran elsewhere. It can be looked at, but refuses every input.
     Recorded(Rc<NodeReport>),
 }
 
 impl Node {
     pub fn start(start: Start<'_>) -> Result<Self, Error> {
-        Ok(Self::Paxos(Box::new(Paxos::start(start)?)))
+        Ok(match start.is_guest {
+            true => Self::Guest(Box::new(GuestNode::new(&start))),
+            false => Self::Paxos(Box::new(Paxos::start(start)?)),
+        })
     }
 
     /// Inlined so that each caller keeps only the arm for its own input.
@@ -28,7 +34,7 @@ impl Node {
     pub fn handle<'a>(&mut self, input: Input<'_>, buffer: &'a mut AnswerBuffer) -> Answer<'a> {
         match self {
             Self::Paxos(paxos) => paxos.handle(input, buffer),
-            Self::Recorded(_) => Answer {
+            Self::Guest(_) | Self::Recorded(_) => Answer {
                 save: &[],
                 send: &[],
                 apply: &[],
@@ -49,7 +55,7 @@ impl Node {
     pub fn note_checkpoint(&mut self, checkpoint: Checkpoint) -> Result<(), Error> {
         match self {
             Self::Paxos(paxos) => paxos.note_checkpoint(checkpoint),
-            Self::Recorded(_) => Err(Error::NotMember),
+            Self::Guest(_) | Self::Recorded(_) => Err(Error::NotMember),
         }
     }
 
@@ -58,6 +64,7 @@ impl Node {
     pub fn status(&self) -> NodeStatus {
         match self {
             Self::Paxos(paxos) => paxos.status(),
+            Self::Guest(guest) => guest.status(),
             Self::Recorded(report) => report.status,
         }
     }
@@ -66,6 +73,7 @@ impl Node {
     pub fn view(&self) -> NodeView<'_> {
         match self {
             Self::Paxos(paxos) => NodeView { status: paxos.status(), contents: &**paxos },
+            Self::Guest(guest) => NodeView { status: guest.status(), contents: &**guest },
             Self::Recorded(report) => report.view(),
         }
     }
@@ -74,6 +82,7 @@ impl Node {
     pub fn bytes(&self) -> usize {
         match self {
             Self::Paxos(_) => size_of::<Paxos>(),
+            Self::Guest(_) => size_of::<GuestNode>(),
             Self::Recorded(report) => size_of_val(&report.slots[..]),
         }
     }

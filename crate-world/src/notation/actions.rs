@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use stopsign_core::NodeId;
 
 use super::clauses::{ids, part, sizes};
-use super::spelling::Value;
+use super::spelling::{Value, kind_word};
 use crate::action::{
     Action, ChaosKinds, CrashPoint, Cut, Intervention, Reconfiguration, Selector, Which,
 };
@@ -19,7 +19,7 @@ impl Pattern {
     pub fn words(&self) -> String {
         [
             part("", self.name.as_deref().map(Value)),
-            part("", self.kind),
+            part("", self.kind.map(kind_word)),
             part("from", self.from.map(|id| id.0)),
             part("to", self.to.map(|id| id.0)),
             part("slot", self.slot),

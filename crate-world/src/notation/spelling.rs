@@ -64,3 +64,11 @@ impl Display for Value<'_> {
         }
     }
 }
+
+/// A guest may call its envelopes anything, a keyword too.
+pub(super) fn kind_word(kind: Kind) -> String {
+    match kind {
+        Kind::Guest(_) => Value(kind.name()).to_string(),
+        _ => kind.name().into(),
+    }
+}

@@ -8,6 +8,7 @@ mod linearizable;
 mod log;
 mod records;
 mod reference_store;
+mod reports;
 mod violation;
 
 use std::rc::Rc;
@@ -26,6 +27,7 @@ pub use linearizable::{Decision, Observation, decide};
 pub use log::{Epoch, Install, Log};
 pub use records::{Applied, MachineSet, Tally, Witness};
 use reference_store::ReferenceStore;
+use reports::Reports;
 pub use violation::{Breach, Verdict, Violation};
 
 #[derive(Clone, Debug)]
@@ -36,6 +38,8 @@ pub struct Observer {
     /// How many have been won.
     pub elections: u64,
     store: ReferenceStore,
+    /// Only over a guest.
+    reports: Option<Reports>,
     /// The first of each check. Later ones mostly follow from it.
     violations: Vec<Violation>,
     /// False for a recording, of which it only keeps the books.
@@ -43,27 +47,41 @@ pub struct Observer {
 }
 
 impl Observer {
-    pub(crate) fn new(first: ConfigurationKey) -> Self {
+    pub(crate) fn new(first: ConfigurationKey, has_guest: bool) -> Self {
         let (choices, calls, store, violations) = Default::default();
         let log = Log::new(first, BySlot::default());
-        Self { choices, log, calls, elections: 0, store, violations, runs_checks: true }
+        let reports = has_guest.then(Reports::default);
+        Self { choices, log, calls, elections: 0, store, reports, violations, runs_checks: true }
     }
 
     /// For a recording that uses these slots.
     pub(crate) fn without_checks(first: ConfigurationKey, slots: Rc<[Slot]>) -> Self {
         let choices = Choices::new(BySlot::sparse(slots.clone()));
         let log = Log::new(first, BySlot::sparse(slots));
-        Self { choices, log, runs_checks: false, ..Self::new(first) }
+        Self { choices, log, runs_checks: false, ..Self::new(first, false) }
     }
 
     pub fn violations(&self) -> &[Violation] {
         &self.violations
     }
 
+    /// Those that are worth listing for this run.
+    pub fn checks(&self) -> impl Iterator<Item = Check> + Clone {
+        let has_guest = self.reports.is_some();
+        Check::VARIANTS.iter().copied().filter(move |check| has_guest || !check.is_for_guests())
+    }
+
+    /// Those of them that are checked.
+    pub fn applicable_checks(&self) -> impl Iterator<Item = Check> + Clone {
+        let has_guest = self.reports.is_some();
+        self.checks().filter(move |check| !has_guest || !check.needs_core())
+    }
+
     pub fn verdict(&self, check: Check) -> Verdict<'_> {
         let undecided_since = self.calls.undecided_since().filter(|_| check == Check::Linearizable);
         match self.violations.iter().find(|violation| violation.check() == check) {
             Some(violation) => Verdict::Violated(violation),
+            None if self.applicable_checks().all(|own| own != check) => Verdict::NotApplicable,
             None if !self.runs_checks => Verdict::Inconclusive(0),
             None => undecided_since.map_or(Verdict::Holds, Verdict::Inconclusive),
         }
@@ -73,7 +91,7 @@ impl Observer {
     pub fn inconclusive(&self) -> impl Iterator<Item = (Check, Step)> {
         Check::VARIANTS.iter().filter_map(|&check| match self.verdict(check) {
             Verdict::Inconclusive(step) => Some((check, step)),
-            Verdict::Holds | Verdict::Violated(_) => None,
+            Verdict::Holds | Verdict::Violated(_) | Verdict::NotApplicable => None,
         })
     }
 
@@ -148,6 +166,16 @@ impl Observer {
                     let breach = self.store.check_state(&state, witness);
                     self.report(breach, witness, facts);
                 }
+                Fact::Decided { configuration, slot, entry } => {
+                    let report = Applied { configuration, entry, by: witness };
+                    self.observe_decision(slot, report, catalog, facts);
+                }
+                Fact::Answered(ref exchange) => {
+                    let error = exchange.answer.error.as_deref();
+                    let breach = error.map(|error| Breach::Failed { machine, error: error.into() });
+                    self.report(breach, witness, facts);
+                }
+                Fact::Flooded => self.report(Some(Breach::Flood { machine }), witness, facts),
                 Fact::Elected(_) => self.elections += 1,
                 Fact::CallEnded(id, _) => {
                     let breach = self.calls.check_linearizable(id, witness.step, catalog);
@@ -155,6 +183,23 @@ impl Observer {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// A guest's votes are not known, so its own word chooses an entry, as a vote with no ballot.
+    #[cold]
+    fn observe_decision(
+        &mut self,
+        slot: Slot,
+        report: Applied,
+        catalog: &Catalog,
+        facts: &mut Vec<Fact>,
+    ) {
+        let (Applied { configuration, entry, by }, ballot) = (report, Ballot::NONE);
+        if self.choices.vote(configuration, slot, ballot, entry, by, 1) {
+            facts.push(Fact::Chosen { configuration, slot, ballot, entry });
+            let breach = self.reports.as_mut().and_then(|book| book.check(slot, report, catalog));
+            self.report(breach, by, facts);
         }
     }
 

@@ -1,5 +1,7 @@
 //! What the checks report.
 
+use std::rc::Rc;
+
 use stopsign_core::{NodeId, Slot};
 
 use super::records::{Applied, Tally};
@@ -15,6 +17,8 @@ pub enum Verdict<'a> {
     Violated(&'a Violation),
     /// It gave up at this step, so it is not known to hold.
     Inconclusive(Step),
+    /// It needs what a guest does not show, so nothing was checked.
+    NotApplicable,
 }
 
 #[derive(Clone, Debug)]
@@ -74,6 +78,24 @@ pub enum Breach {
         refusal: Refusal,
         slot: Option<Slot>,
     },
+    /// Guests have reported two values as decided.
+    TwoDecisions {
+        slot: Slot,
+        first: Applied,
+        second: Applied,
+    },
+    /// A guest has reported a value that nobody proposed.
+    Unproposed {
+        slot: Slot,
+        report: Applied,
+    },
+    Failed {
+        machine: NodeId,
+        error: Rc<str>,
+    },
+    Flood {
+        machine: NodeId,
+    },
 }
 
 impl Breach {
@@ -81,13 +103,17 @@ impl Breach {
         match self {
             Self::Agreement { .. } => Check::Agreement,
             Self::Learned { .. } => Check::Learned,
-            Self::OneLog { .. } => Check::OneLog,
+            Self::OneLog { .. } | Self::TwoDecisions { .. } | Self::Unproposed { .. } => {
+                Check::OneLog
+            }
             Self::Seal { .. } => Check::Seal,
             Self::Successor { .. } => Check::Successor,
             Self::State { .. } => Check::State,
             Self::Once { .. } => Check::Once,
             Self::Linearizable { .. } => Check::Linearizable,
             Self::Conflict { .. } => Check::NoConflict,
+            Self::Failed { .. } => Check::NoError,
+            Self::Flood { .. } => Check::NoFlood,
         }
     }
 
@@ -97,12 +123,14 @@ impl Breach {
             Self::Agreement { slot, .. }
             | Self::Learned { slot, .. }
             | Self::OneLog { slot, .. }
+            | Self::TwoDecisions { slot, .. }
+            | Self::Unproposed { slot, .. }
             | Self::Seal { slot, .. }
             | Self::Successor { stop_slot: slot, .. }
             | Self::State { slot, .. }
             | Self::Once { second: slot, .. } => Some(slot),
             Self::Conflict { slot, .. } => slot,
-            Self::Linearizable { .. } => None,
+            Self::Linearizable { .. } | Self::Failed { .. } | Self::Flood { .. } => None,
         }
     }
 }
@@ -116,13 +144,18 @@ impl Violation {
     pub fn steps(&self) -> Vec<Step> {
         let earlier = match self.breach {
             Breach::Agreement { first, .. } => first.chosen_in,
-            Breach::OneLog { first, .. } => Some(first.by.step),
+            Breach::OneLog { first, .. } | Breach::TwoDecisions { first, .. } => {
+                Some(first.by.step)
+            }
             Breach::Seal { sealed_in: step, .. }
             | Breach::Once { first: (_, step), .. }
             | Breach::Linearizable { opened_in: step, .. } => Some(step),
             Breach::Learned { .. }
             | Breach::Successor { .. }
             | Breach::State { .. }
+            | Breach::Unproposed { .. }
+            | Breach::Failed { .. }
+            | Breach::Flood { .. }
             | Breach::Conflict { .. } => None,
         };
         earlier.filter(|&step| step != self.step).into_iter().chain([self.step]).collect()

@@ -16,6 +16,9 @@ use crate::host::Machine;
 use crate::limits::{MAX_CALLS_AT_A_GATEWAY, MAX_CONDITIONS, MAX_CUTS, MAX_MACHINES, MAX_VOTERS};
 
 pub(super) fn perform(cluster: &mut Cluster, action: &Action) -> Result<(), ActionError> {
+    if let Some(what) = cluster.guest().and_then(|_| action.part_that_needs_core()) {
+        return Err(ActionError::NotForGuests(what));
+    }
     match *action {
         Action::Campaign(at) => {
             cluster.happen_at(running(cluster, at)?, Cause::Campaign, |turn| turn.campaign());

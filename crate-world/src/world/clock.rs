@@ -52,6 +52,9 @@ impl Clock {
 
     /// Goes on with the round of ticks, as far as the first that does something.
     fn tick_machines(&mut self, cluster: &mut Cluster) {
+        if self.ticked == 0 {
+            cluster.foresee_ticks();
+        }
         while let Some(machine) = cluster.machines.get(self.ticked) {
             let index = self.ticked;
             self.ticked += 1;

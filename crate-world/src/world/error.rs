@@ -1,6 +1,7 @@
 use stopsign_core::NodeId;
 
 use crate::action::{Action, Cut};
+use crate::guest::Trouble;
 use crate::limits::{
     MAX_CALLS_AT_A_GATEWAY, MAX_CONDITIONS, MAX_CUTS, MAX_IN_FLIGHT, MAX_LOAD_CALLS, MAX_MACHINES,
     MAX_RECORDED_STEPS, MAX_STEPS, MAX_TICKS_BY_HAND,
@@ -52,6 +53,10 @@ pub enum ActionError {
     Flood,
     #[error("a recorded run takes no actions")]
     Recorded,
+    #[error("{0} means nothing to a node of your own")]
+    NotForGuests(&'static str),
+    #[error(transparent)]
+    Guest(Trouble),
 }
 
 impl ActionError {
@@ -84,6 +89,10 @@ impl ActionError {
             Self::TooLong | Self::TooManyTicks | Self::TooManySteps => "shorten the run",
             Self::TooManyToRecord => "shorten the run, or check it with `stopsign run`",
             Self::Recorded => "open a scenario to act on",
+            Self::NotForGuests(_) => {
+                "such a node has its own elections, quorums and log, so leave this out"
+            }
+            Self::Guest(trouble) => return trouble.help(),
             Self::Flood => "deliver or drop some on the way, with `settle` or `drop all`",
         }
         .into()

@@ -56,6 +56,7 @@ pub(super) fn intervene(
         match intervention {
             Intervention::Drop => {}
             Intervention::Duplicate => {
+                cluster.env.guest_traffic.note_copy(&envelope);
                 let id = network.next_id();
                 network.insert(Envelope { id, hold: None, name: None, ..envelope.clone() });
             }

@@ -18,6 +18,7 @@ use crate::action::Action;
 use crate::cluster::Cluster;
 use crate::envelope::EnvelopeId;
 use crate::event::Refusal;
+use crate::host::FollowUp;
 use crate::limits::{MAX_IN_FLIGHT, MAX_LOAD_CALLS, MAX_STEPS, MAX_TICKS_BY_HAND};
 use crate::observer::MachineSet;
 use crate::recording::{RecordedStep, Recording};
@@ -25,6 +26,7 @@ use crate::setup::Setup;
 use crate::text::listed;
 use clock::Clock;
 pub use error::ActionError;
+pub use progress::Stall;
 use task::Task;
 
 /// A [`Cluster`], which it reads as, with its clock and the action in progress. Cloning one is cheap.
@@ -78,9 +80,19 @@ impl World {
         self.clock.is_between_instants(&self.cluster)
     }
 
-    /// Whether a fresh write would succeed within 30 s, with the faults as they stand.
+    /// Whether a fresh write would succeed within 30 s, with the faults as they stand. Over a guest,
+    /// every member must also catch up.
     pub fn makes_progress(&self) -> bool {
-        progress::makes_progress(self.cluster.clone(), self.clock.clone())
+        self.stall().is_none()
+    }
+
+    /// What keeps it from making progress, if anything does.
+    pub fn stall(&self) -> Option<Stall> {
+        self.stall_within(progress::PATIENCE_SECONDS)
+    }
+
+    pub fn stall_within(&self, seconds: u32) -> Option<Stall> {
+        progress::stall_within(seconds, self.cluster.clone(), self.clock.clone())
     }
 
     /// Whether no write succeeds in minutes, although the faults as they stand leave a way.
@@ -108,8 +120,11 @@ impl World {
     }
 
     /// Applies an action up to its first event, and returns whether it has one. Call
-    /// [`Self::resume`] for the rest. An action that makes no sense changes nothing.
+    /// [`Self::resume`] for the rest. An action that makes no sense changes nothing. Guests that
+    /// are yet to start do so first.
     pub fn begin(&mut self, action: &Action) -> Result<bool, ActionError> {
+        self.start_guests();
+        self.require_no_trouble()?;
         let (whole, allowance) = match action {
             Action::Part { of, steps } => (&**of, *steps),
             Action::Step(steps) => (action, *steps),
@@ -130,6 +145,13 @@ impl World {
         self.take_up(task, allowance)
     }
 
+    /// Lets the guests of a new world have their `start`, which is otherwise its first events.
+    pub fn start_guests(&mut self) {
+        while matches!(self.env.follow_ups.front(), Some(FollowUp::Start(_))) {
+            self.cluster.follow_up();
+        }
+    }
+
     /// Begins what a `deliver` that selects envelope `id` would, and saves looking for it.
     pub fn begin_delivery(&mut self, id: EnvelopeId) -> Result<bool, ActionError> {
         let Some(envelope) = self.cluster.env.network.take(id) else { return Ok(false) };
@@ -142,7 +164,7 @@ impl World {
         self.refusal = task.as_ref().map_or(self.event().refusal, |_| None);
         let Some(task) = task else {
             self.task = Task::Done;
-            return Ok(true);
+            return self.require_no_trouble().map(|()| true);
         };
         self.task = task;
         self.resume()
@@ -164,7 +186,12 @@ impl World {
         if !happened {
             self.task = Task::Done;
         }
-        Ok(happened)
+        self.require_no_trouble().map(|()| happened)
+    }
+
+    #[inline]
+    fn require_no_trouble(&self) -> Result<(), ActionError> {
+        self.env.trouble.as_ref().map_or(Ok(()), |trouble| Err(ActionError::Guest(trouble.clone())))
     }
 
     /// Ends the latest action here, as [`Action::Part`] would have. What must follow straight on the

@@ -2,19 +2,20 @@
 
 use std::rc::Rc;
 
-use stopsign_core::NodeId;
+use stopsign_core::{NodeId, Slot};
 
 use super::actions::perform;
 use super::clock::Clock;
 use crate::action::Action;
 use crate::catalog::{CallState, Request};
 use crate::cluster::Cluster;
-use crate::event::Fact;
-use crate::reach::owes_progress;
+use crate::event::{CallMoment, Cause, Fact};
+use crate::host::Machine;
+use crate::reach::{can_exchange, owes_progress};
 use crate::setup::Setup;
 use crate::time::Millis;
 
-const PATIENCE_SECONDS: u32 = 30;
+pub(super) const PATIENCE_SECONDS: u32 = 30;
 const SECOND: Millis = 1000;
 /// On slow links an election, or a write behind a queue of revocations, can outlast that patience.
 const SECONDS_FOR_A_STALL: u32 = 150;
@@ -23,20 +24,34 @@ const SECONDS_BETWEEN_LONG_WRITES: u32 = 10;
 /// With a longer latency, sync or timeout, even that is too short to tell a stall from a wait.
 const LONGEST_DELAY_TO_JUDGE: Millis = 3 * SECOND;
 
-/// With the faults as they stand: whether a fresh write succeeds within 30 s.
-pub(super) fn makes_progress(cluster: Cluster, clock: Clock) -> bool {
-    let mut trial = Trial::new(cluster, clock, PATIENCE_SECONDS);
-    (0..PATIENCE_SECONDS).any(|round| trial.a_write_succeeds_in(round, 1))
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stall {
+    NoWrite,
+    /// A write succeeds, and this guest does not get that far.
+    LeftBehind(NodeId),
+}
+
+/// With the faults as they stand.
+pub(super) fn stall_within(seconds: u32, cluster: Cluster, clock: Clock) -> Option<Stall> {
+    let mut trial = Trial::new(cluster, clock, seconds);
+    if trial.cluster.guest().is_some() {
+        return trial.guests_stall_for(seconds);
+    }
+    (!(0..seconds).any(|round| trial.a_write_succeeds_in(round, 1))).then_some(Stall::NoWrite)
 }
 
 /// What is owed is judged again and again, since a stop sign may be chosen meanwhile.
 pub(super) fn stalls_for_good(cluster: Cluster, clock: Clock) -> bool {
     if longest_delay(&cluster) > LONGEST_DELAY_TO_JUDGE
-        || makes_progress(cluster.clone(), clock.clone())
+        || stall_within(PATIENCE_SECONDS, cluster.clone(), clock.clone()).is_none()
     {
         return false;
     }
     let mut trial = Trial::new(cluster, clock, SECONDS_FOR_A_STALL);
+    if trial.cluster.guest().is_some() {
+        return trial.guests_stall_for(SECONDS_FOR_A_STALL).is_some()
+            && owes_progress(&trial.cluster);
+    }
     (0..SECONDS_FOR_A_STALL / SECONDS_BETWEEN_LONG_WRITES).all(|round| {
         !trial.a_write_succeeds_in(round, SECONDS_BETWEEN_LONG_WRITES)
             && owes_progress(&trial.cluster)
@@ -73,24 +88,75 @@ impl Trial {
         Self { cluster, clock, gateways, older_calls }
     }
 
+    /// A guest's every request is costly, so each machine has one write open at a time. The writes go
+    /// on after the first success, since a node may need one to notice that it is behind.
+    fn guests_stall_for(&mut self, seconds: u32) -> Option<Stall> {
+        let (mut stall, mut written) = (Stall::NoWrite, None);
+        let Self { cluster, clock, gateways, older_calls } = self;
+        for _ in 0..seconds {
+            let until = cluster.now() + SECOND;
+            let writers = if written.is_some() { 1 } else { gateways.len() };
+            let mut writes = gateways.iter().map(|&at| fresh_write(0, at));
+            let mut begun = 0;
+            while cluster.follow_up()
+                || begun < writers && writes.any(|write| perform(cluster, &write).is_ok())
+                || clock.pass_time(cluster, until)
+            {
+                begun += usize::from(matches!(
+                    cluster.event().cause,
+                    Cause::Call(_, CallMoment::Opened)
+                ));
+                if cluster.env.trouble.is_some() {
+                    // Nothing is known. The guest keeps the trouble for whoever is to report it.
+                    return None;
+                }
+                if written.is_none() && has_fresh_success(cluster, *older_calls) {
+                    written = Some(cluster.observer().log.highest_slot());
+                }
+                if let Some(slot) = written {
+                    stall = Stall::LeftBehind(guest_behind(cluster, slot)?);
+                }
+            }
+        }
+        Some(stall)
+    }
+
     /// Plays the next round, as far as the first success of any fresh write.
     fn a_write_succeeds_in(&mut self, round: u32, seconds: u32) -> bool {
         let Self { cluster, clock, gateways, older_calls } = self;
-        let mut writes = gateways.iter().map(|&at| {
-            // No scenario can write a line break, so these clients are nobody's.
-            let client = format!("\n{round} {at}").into();
-            Action::Call { client, at, key: "\n".into(), request: Request::Add(1) }
-        });
-        let succeeds = |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= *older_calls);
+        let mut writes = gateways.iter().map(|&at| fresh_write(round, at));
         let until = cluster.now() + seconds * SECOND;
         while cluster.follow_up()
             || writes.any(|write| perform(cluster, &write).is_ok())
             || clock.pass_time(cluster, until)
         {
-            if cluster.event().facts.iter().any(succeeds) {
+            if has_fresh_success(cluster, *older_calls) {
                 return true;
             }
         }
         false
     }
+}
+
+fn fresh_write(round: u32, at: NodeId) -> Action {
+    // No scenario can write a line break, so these clients are nobody's.
+    let client = format!("\n{round} {at}").into();
+    Action::Call { client, at, key: "\n".into(), request: Request::Add(1) }
+}
+
+fn has_fresh_success(cluster: &Cluster, older_calls: u32) -> bool {
+    let is_one =
+        |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= older_calls);
+    cluster.event().facts.iter().any(is_one)
+}
+
+/// A voter that has not reported all slots through `slot`, though no running voter is cut off from it.
+fn guest_behind(cluster: &Cluster, slot: Slot) -> Option<NodeId> {
+    let voters = cluster.current_configuration().voters().iter();
+    let running = voters.filter_map(|&id| cluster.machine(id)).filter(|voter| voter.is_running());
+    let is_behind = |voter: &&Machine| {
+        voter.node().is_none_or(|node| node.prefix < slot)
+            && running.clone().all(|other| can_exchange(cluster, voter.id, other.id))
+    };
+    running.clone().find(is_behind).map(|voter| voter.id)
 }

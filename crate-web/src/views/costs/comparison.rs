@@ -6,10 +6,8 @@ use std::time::Duration;
 
 use stopsign_app::model::Model;
 use stopsign_costs::{Replay, Row, Stats};
-use stopsign_world::envelope::Kind;
 use stopsign_world::text::harmless;
 use stopsign_world::time::{Span, Step};
-use strum::VariantArray;
 use yew::platform::{spawn_local, time::sleep};
 use yew::prelude::*;
 
@@ -67,8 +65,8 @@ pub fn CostComparison(page: &Page) -> Html {
         html! { <tr><th scope="row">{left.name}</th>{ cell(left, differs) }{ cell(right, differs) }</tr> }
     };
     let rows = |left: &Stats, right: &Stats| {
-        let is_sent = |&kind: &Kind| left.counts.sent(kind) + right.counts.sent(kind) > 0;
-        let kinds = Kind::VARIANTS.iter().copied().filter(|kind| *shows_details && is_sent(kind));
+        let right_alone = right.counts.kinds().filter(|&kind| left.counts.sent(kind) == 0);
+        let kinds = left.counts.kinds().chain(right_alone).filter(|_| *shows_details);
         let kinds = kinds.map(|kind| (left.row_of(kind), right.row_of(kind)));
         html! {
             <>

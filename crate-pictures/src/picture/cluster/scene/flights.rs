@@ -1,7 +1,9 @@
 //! The envelopes on show, and what is written on them.
 
 use stopsign_core::{Ballot, NodeId, Scope, SlotState};
-use stopsign_words::narrate::{call_result, kind_name, short_entry_label, stamped_label};
+use stopsign_words::narrate::{
+    call_result, guest_value, kind_name, short_entry_label, stamped_label,
+};
 use stopsign_world::action::Intervention;
 use stopsign_world::catalog::{CallState, Entry};
 use stopsign_world::envelope::{Envelope, EnvelopeId, Message, Payload};
@@ -87,6 +89,11 @@ fn contents(payload: &Payload, world: &World) -> (Ballot, String, Value) {
     let call = |id| Value::of(short_entry_label(Entry::Call(id), catalog, 9));
     let empty = Value::default();
     match *payload {
+        Payload::Guest { ref body, .. } => {
+            let known = body.value.as_deref().and_then(|value| catalog.entry_on_wire(value));
+            let other = || guest_value(body, catalog, 9).map_or(empty, Value::of);
+            (none, slot, known.map_or_else(other, entry))
+        }
         Payload::Core(message) => match message {
             Message::Prepare { ballot, first, scope: Scope::Global, .. } => {
                 (ballot, from(first), empty)

@@ -17,7 +17,7 @@ enum Recorded {
 }
 
 #[derive(Clone)]
-pub(super) struct Recorder {
+pub(crate) struct Recorder {
     pub world: World,
     record: SharedVec<Recorded>,
     /// How the last action that made sense went.

@@ -1,0 +1,87 @@
+//! Shrinking a hit over a guest, where each try costs requests to a slow program.
+
+use stopsign_world::guest::Guest;
+
+use super::aim::{Aim, Effort};
+use super::rewrites::Rewrite;
+use super::shrinker::Shrinker;
+use super::spell_out::{Generator, spell_out};
+use crate::origin::Origin;
+use crate::schedule::{Hit, Schedule};
+
+/// Each stage's rewrites, and how many requests it may spend.
+const STAGES: [(&[Rewrite], u64); 3] =
+    [(Rewrite::SWEEPING, 40_000), (Rewrite::THINNING, 60_000), (Rewrite::FINE, 60_000)];
+/// Remembered answers are not free either: this many events count as a request.
+const STEPS_IN_A_REQUEST: u64 = 16;
+const TRIES_IN_A_SLICE: u32 = 16;
+
+pub(crate) struct GuestShrinker {
+    guest: Guest,
+    shrinker: Shrinker,
+    /// How many have begun.
+    stages: usize,
+    steps: u64,
+    /// What may have been spent by the end of this stage.
+    allowance: u64,
+}
+
+impl GuestShrinker {
+    pub fn new(hit: Hit, guest: Guest) -> Self {
+        Self {
+            guest,
+            shrinker: Shrinker::new(hit, &[], Aim::Same),
+            stages: 0,
+            steps: 0,
+            allowance: 0,
+        }
+    }
+
+    pub fn best(&self) -> &Hit {
+        &self.shrinker.best
+    }
+
+    /// Does a slice of work, and returns whether all is done.
+    pub fn work(&mut self, origin: &Origin) -> bool {
+        for _ in 0..TRIES_IN_A_SLICE {
+            if !self.shrinker.is_done() && self.spent() < self.allowance {
+                self.steps += self.shrinker.advance(origin);
+                continue;
+            }
+            self.shrinker.confirm(origin);
+            let Some(&(rewrites, requests)) = STAGES.get(self.stages) else { return true };
+            let best = self.in_other_words(origin);
+            self.shrinker = Shrinker::new(best, rewrites, Aim::Same);
+            (self.stages, self.allowance) = (self.stages + 1, self.spent() + requests);
+        }
+        self.guest.breakdown().is_some()
+    }
+
+    fn spent(&self) -> u64 {
+        self.guest.requests() + self.steps / STEPS_IN_A_REQUEST
+    }
+
+    /// The best so far, without what makes events by itself, if it then fails alike.
+    fn in_other_words(&mut self, origin: &Origin) -> Hit {
+        let mut best = self.best().clone();
+        for generator in [Generator::Chaos, Generator::Loss, Generator::Clients] {
+            let has_it =
+                best.schedule.actions.iter().any(|action| Generator::of(action) == Some(generator));
+            let plain = has_it.then(|| spell_out(&best.schedule, generator)).flatten();
+            best = self.failing_like(&best, plain, origin).unwrap_or(best);
+        }
+        best
+    }
+
+    fn failing_like(
+        &mut self,
+        model: &Hit,
+        schedule: Option<Schedule>,
+        origin: &Origin,
+    ) -> Option<Hit> {
+        let (world, steps) = (origin.world(&schedule.as_ref()?.setup)?, &mut self.steps);
+        let hit = Aim::Same
+            .try_out(model.symptom, schedule?, (world, 0), origin, steps, |_| Effort::Full);
+        hit.filter(|hit| !origin.breaks_link_order(&hit.schedule, &model.schedule))
+    }
+}

@@ -1,0 +1,36 @@
+//! What a guest node has saved in its configuration.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use crate::guest::Exchange;
+use crate::shared_vec::SharedVec;
+
+/// The exchanges whose saves have lasted, oldest first. It is written far more often than read.
+#[derive(Clone, Debug, Default)]
+pub struct GuestDisk(SharedVec<Rc<Exchange>>);
+
+impl GuestDisk {
+    pub(super) fn save(&mut self, exchange: Rc<Exchange>) {
+        self.0.push(exchange);
+    }
+
+    /// Each key, with its value as JSON.
+    pub fn contents(&self) -> BTreeMap<&str, &str> {
+        let mut contents = BTreeMap::new();
+        for (key, value) in self.0.iter().flat_map(|exchange| &exchange.answer.save) {
+            match value {
+                Some(value) => contents.insert(&**key, &**value),
+                None => contents.remove(&**key),
+            };
+        }
+        contents
+    }
+}
+
+impl Hash for GuestDisk {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.last().hash(state);
+    }
+}
