@@ -1,12 +1,11 @@
 //! How the actions after a challenge stand against its goals. A lesson's check, the page and the
 //! grader all keep score with this.
 
-use std::rc::Rc;
-
 use stopsign_world::action::Action;
 use stopsign_world::text::{counted, listed};
 use stopsign_world::world::World;
 
+use crate::cursor::keyword_of;
 use crate::expectation::Expectation;
 use crate::statement::Cue;
 
@@ -22,7 +21,7 @@ pub struct Scorecard {
 enum Demand {
     Goal(Goal),
     MostActions(u32),
-    Allow { keywords: Rc<[&'static str]>, breach: Option<String> },
+    Allow { cue: Cue, breach: Option<String> },
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +48,21 @@ pub(crate) fn allowed_as(keyword: &str) -> &str {
     if keyword == "step" { "run" } else { keyword }
 }
 
+fn keyword_for(action: &Action) -> String {
+    allowed_as(keyword_of(&action.to_string())).into()
+}
+
+impl Cue {
+    /// Why `action` may not be used, if this is an `allow` that leaves it out.
+    pub fn objection_to(&self, action: &Action) -> Option<String> {
+        let Self::Allow(keywords) = self else { return None };
+        let (own, quoted) =
+            (keyword_for(action), keywords.iter().map(|keyword| format!("`{keyword}`")));
+        (!keywords.contains(&&*own))
+            .then(|| format!("`{own}` is not allowed, only {}", listed(quoted)))
+    }
+}
+
 impl Scorecard {
     /// Takes a cue of the challenge, with the world that the challenge starts in.
     pub fn take(&mut self, cue: &Cue, start: &World) {
@@ -66,23 +80,19 @@ impl Scorecard {
                 Demand::Goal(Goal { claim, follows, is_followed: false, held, stage })
             }
             Cue::MostActions(most) => Demand::MostActions(*most),
-            Cue::Allow(keywords) => Demand::Allow { keywords: keywords.clone(), breach: None },
+            Cue::Allow(_) => Demand::Allow { cue: cue.clone(), breach: None },
             _ => return,
         });
     }
 
     /// Takes an action as it begins. Each press of Step is one, so a row of them counts once.
     pub fn note_action(&mut self, action: &Action) {
-        let text = action.to_string();
-        let keyword = allowed_as(text.split(' ').next().unwrap_or_default());
-        let is_passing_time = keyword == "run";
+        let is_passing_time = keyword_for(action) == "run";
         self.actions += u32::from(!(is_passing_time && self.was_passing_time));
         self.was_passing_time = is_passing_time;
         for demand in &mut self.demands {
-            if let Demand::Allow { keywords, breach: breach @ None } = demand
-                && !keywords.contains(&keyword)
-            {
-                *breach = Some(text.clone());
+            if let Demand::Allow { cue, breach: breach @ None } = demand {
+                *breach = cue.objection_to(action);
             }
         }
     }
@@ -134,12 +144,7 @@ impl Scorecard {
             },
             Demand::MostActions(most) => (self.actions > *most)
                 .then(|| format!("it took {}", counted(self.actions as usize, "action"))),
-            Demand::Allow { keywords, breach } => {
-                let allowed = || listed(keywords.iter().map(|keyword| format!("`{keyword}`")));
-                breach
-                    .as_ref()
-                    .map(|action| format!("`{action}` is not allowed, only {}", allowed()))
-            }
+            Demand::Allow { breach, .. } => breach.clone(),
         }
     }
 

@@ -40,7 +40,7 @@ pub fn frame(page: &Page) -> Html {
                 <div class="side">
                     { task.unwrap_or_default() }
                     if shows_algorithm { <Algorithm ..page.clone() /> }
-                    <panels::Side page={page.clone()} above_checks={html! { <panels::ShrinkRun ..page.clone() /> }} />
+                    <panels::Side page={page.clone()} above_checks={html! { if !model.is_homework() { <panels::ShrinkRun ..page.clone() /> } }} />
                 </div>
                 { lesson::navigation(page, lesson::next_in_course(page)).unwrap_or_default() }
                 if model.needs_controls() { { transport::transport(page) } }

@@ -1,6 +1,7 @@
 //! Acting on the world, and what becomes of the card, the form and the playing.
 
 use stopsign_core::NodeId;
+use stopsign_scenario::Statement;
 use stopsign_world::action::{Action, Intervention};
 use stopsign_world::envelope::EnvelopeId;
 use stopsign_world::world::ActionError;
@@ -52,6 +53,13 @@ fn act_in_turn(model: &mut Model, actions: Vec<Action>) {
     });
 }
 
+fn objection_to_latest(model: &Model, session: &Session) -> Option<String> {
+    let Statement::Act(action) = &session.history().scenario().lines.last()?.statement else {
+        return None;
+    };
+    model.study()?.objection_to(action, session.branch())
+}
+
 /// All that `deed` does is one change to undo. If it is refused, the card or form stays, with the
 /// answer in it, and playing waits.
 fn act_on_session(model: &mut Model, deed: impl FnOnce(&mut Session) -> Result<(), ActionError>) {
@@ -64,8 +72,12 @@ fn act_on_session(model: &mut Model, deed: impl FnOnce(&mut Session) -> Result<(
     }
     model.playback.resume();
     let was_playing = model.playback.stop().is_some();
-    let is_refused = match deed(&mut session) {
-        Ok(()) => {
+    let is_refused = match deed(&mut session).map(|()| objection_to_latest(model, &session)) {
+        Ok(Some(objection)) => {
+            model.notices.say(&objection);
+            true
+        }
+        Ok(None) => {
             session.join_changes_since(model.session());
             model.subject.change(|own| *own = session);
             model.world().event().refusal.is_some()

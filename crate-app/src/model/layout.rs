@@ -17,6 +17,7 @@ pub enum Form {
     Open,
     Rules,
     Share,
+    HandIn,
     Export,
     RunUntil,
     Branches,

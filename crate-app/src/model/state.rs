@@ -300,6 +300,11 @@ impl Model {
         self.study().is_some_and(|study| study.is_attempt(self.session().branch()))
     }
 
+    /// Why time may not pass in the attempt on show, if it may not.
+    pub(super) fn objection_to_waiting(&self) -> Option<String> {
+        self.study()?.objection_to(&Action::Step(1), self.session().branch())
+    }
+
     /// Whether an attempt is on show at the step where the challenge starts.
     pub fn is_challenge_untried(&self) -> bool {
         self.study().is_some_and(|study| study.current().first_step == self.step())

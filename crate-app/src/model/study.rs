@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use stopsign_scenario::history::History;
 use stopsign_words::lesson::{Beat, BeatKind, Challenge, Lesson};
+use stopsign_world::action::Action;
 use stopsign_world::time::Step;
 
 use crate::session::{Branch, Session};
@@ -148,6 +149,19 @@ impl Study {
             && !branch.is_generated
             && own.setup == given.setup
             && branch.history.parts_from(&self.history) >= *first_step
+    }
+
+    /// What to tell a student who is about to spoil an attempt with `action`.
+    pub(super) fn objection_to(&self, action: &Action, branch: &Branch) -> Option<String> {
+        let objection =
+            self.challenge()?.objection_to(action).filter(|_| self.is_attempt(branch))?;
+        let advice = match action {
+            Action::Step(_) => {
+                " Step and Play let time run, so deliver each envelope by picking it."
+            }
+            _ => "",
+        };
+        Some(format!("In this challenge {}.{advice}", objection.replace('`', "")))
     }
 
     /// The lesson up to its challenge, if it has one.

@@ -57,6 +57,12 @@ fn follows_lesson(model: &Model) -> bool {
 }
 
 fn forward(model: &mut Model, patience: Millis) {
+    if model.step() == model.last_step()
+        && let Some(objection) = model.objection_to_waiting()
+    {
+        model.playback.stop();
+        return model.notices.say(&objection);
+    }
     if model.is_on_lesson() && model.step() == model.last_step() {
         model.subject.change(branch_off_lesson);
     }

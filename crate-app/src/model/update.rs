@@ -107,6 +107,9 @@ fn renumbering(model: &mut Model, change: impl FnOnce(&mut Session)) {
 }
 
 fn run_until(model: &mut Model, goal: Goal) {
+    if let Some(objection) = model.objection_to_waiting() {
+        return model.notices.say(&objection);
+    }
     match goal.already_chosen(model.world()) {
         Some(slot) => model.notices.say(&format!("Slot {slot} is already chosen.")),
         None => {

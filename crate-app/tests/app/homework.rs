@@ -147,3 +147,20 @@ fn every_exercise_can_be_done_and_handed_in_from_the_page() {
         assert!(model.is_solved() && marks.passed, "{}: {}", model.title(), marks.reason);
     }
 }
+
+#[test]
+fn what_a_challenge_does_not_allow_is_refused_and_spoils_nothing() {
+    let mut model = at_challenge("challenge c\nallow crash\ngoal node 3 down");
+    let tries: [fn(&mut Model); 3] = [
+        |model| model.act("wipe 3"),
+        |model| model.send(Move::Forward),
+        |model| model.send(Move::TogglePlay),
+    ];
+    for forbidden in tries {
+        forbidden(&mut model);
+        assert!(model.notice().unwrap().contains("is not allowed, only crash"));
+        assert!(model.last_step() == 0 && !model.playback().is_playing());
+    }
+    model.act("crash 3");
+    assert!(model.is_solved());
+}

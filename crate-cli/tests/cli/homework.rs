@@ -155,7 +155,7 @@ fn nothing_but_a_right_attempt_passes_and_each_failure_has_its_reason() {
         ),
         (right.replacen("settle\n", "", 1), "`settle` is missing"),
         (copy.replace("say n1 leads.", SOLUTION), "`propose 1 x` is added to them"),
-        (format!("{right}crash 3").replace("allow ", "allow crash "), "`crash 3` is not allowed"),
+        (format!("{right}crash 3").replace("allow ", "allow crash "), "`crash` is not allowed"),
         (right.clone() + &"settle\n".repeat(29), "it took 31 actions, and may take 30"),
         (format!("{copy}deliver accept"), "`deliver accept` cannot be done"),
         (format!("{copy}propose 1 y\n{}", "duplicate all\n".repeat(20)), "envelopes are in flight"),

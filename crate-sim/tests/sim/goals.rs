@@ -55,7 +55,7 @@ fn actions_are_counted_and_a_wait_counts_once() {
         &[
             ("step; run 1s; step 2; crash 3", "ok"),
             ("step; crash 3; step", "it took 3 actions, and may take 2"),
-            ("wipe 3", "`wipe 3` is not allowed, only `crash` and `run`"),
+            ("wipe 3", "`wipe` is not allowed, only `crash` and `run`"),
         ],
     );
 }

@@ -3,10 +3,12 @@
 mod branches;
 mod cluster;
 mod conditions;
+mod copyable;
 mod drafts;
 mod export;
 pub mod fields;
 mod help;
+mod homework;
 mod lessons;
 mod network;
 mod open;
@@ -35,6 +37,8 @@ pub fn docked(page: &Page, form: Form, drafts: &Drafts) -> Html {
         Form::NewCluster => ("Start a new cluster", cluster::new_cluster(page)),
         Form::Lessons => ("Lessons", html! { <lessons::Lessons ..own /> }),
         Form::Open => ("Open", html! { <open::Open ..own /> }),
+        Form::HandIn => ("Hand in", html! { <homework::HandInForm ..own /> }),
+        Form::Rules if page.model.is_homework() => ("Rules that are off", rules::those_off(page)),
         Form::Rules => ("Break a rule", html! { <rules::BreakRules ..own /> }),
         Form::Share => ("Share this very step", share::share(page)),
         Form::Export => ("Export a picture", html! { <export::Export ..page.clone() /> }),

@@ -33,6 +33,14 @@ fn dropped_failure(model: &Model) -> Option<String> {
     ))
 }
 
+/// All that homework has of this form.
+pub fn those_off(page: &Page) -> Html {
+    let rule = |rule: Rule| {
+        html! { <p><code>{rule.to_string()}</code>{": "}{with_names(rule.when_off())}</p> }
+    };
+    page.model.world().setup().rules.disabled().map(rule).collect()
+}
+
 #[function_component]
 pub fn BreakRules(page: &Page) -> Html {
     let current = page.model.world().setup().rules;

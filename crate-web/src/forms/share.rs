@@ -1,16 +1,16 @@
 //! The step on show as a link, and as markup for another page.
 
-use gloo::utils::window;
 use stopsign_app::link;
-use stopsign_app::model::{Form, Notify, Show, shared_work};
+use stopsign_app::model::{Form, Show, shared_work};
 use stopsign_app::viewpoint::{Panel, View};
 use stopsign_app::work::Work;
 use stopsign_pictures::export::snippet;
 use stopsign_pictures::picture::CROWD;
 use stopsign_world::text::listed;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::copyable::copyable;
+use super::homework::StudentsCopy;
 use crate::browser::address;
 use crate::views::{Page, widgets};
 
@@ -26,6 +26,7 @@ pub fn share(page: &Page) -> Html {
                 <p class="callout">{"The text in the editor does not run. The link holds it as it stands, beside the last run that worked. To embed it, mend it first."}</p>
             }
             { copyable(page, "Link", address::of_fragment(&fragment)) }
+            <StudentsCopy ..page.clone() />
             if model.draft().is_none() { { embedding(page, &work, &fragment) } }
             { page.button("", "Export a picture", Show::Form(Some(Form::Export)).into()) }
         </>
@@ -66,40 +67,5 @@ fn embedding(page: &Page, work: &Work, fragment: &str) -> Html {
             { widgets::hint("For a site that allows no scripts:") }
             { copyable(page, "Iframe", iframe) }
         </>
-    }
-}
-
-fn copyable(page: &Page, label: &'static str, text: String) -> Html {
-    let (copied, send, name) = (text.clone(), page.send.clone(), label.to_lowercase());
-    let button = format!("Copy the {name}");
-    let copy = move |_| {
-        let written = window().navigator().clipboard().write_text(&copied);
-        let (send, name) = (send.clone(), name.clone());
-        yew::platform::spawn_local(async move {
-            send.emit(
-                Notify::Notice(Some(match written.await {
-                    Ok(_) => format!("The {name} is copied."),
-                    Err(_) => format!(
-                        "The browser would not copy it. Select the {name} and copy it yourself."
-                    ),
-                }))
-                .into(),
-            );
-        });
-    };
-    let onfocus = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
-    let select_lines =
-        |event: FocusEvent| event.target_unchecked_into::<web_sys::HtmlTextAreaElement>().select();
-    html! {
-        <div class="copyable">
-            // An input would lose the line breaks.
-            if text.contains('\n') {
-                <textarea readonly=true rows="3" wrap="off" aria-label={label} value={text} onfocus={select_lines} />
-            } else {
-                <input readonly=true aria-label={label} value={text} {onfocus} />
-            }
-            // Browsers offer the clipboard only to pages served securely.
-            if window().is_secure_context() { <button type="button" class={(label == "Link").then_some("primary")} onclick={copy}>{button}</button> }
-        </div>
     }
 }

@@ -60,7 +60,7 @@ pub fn Algorithm(page: &Page) -> Html {
                     { if was_whole { "Show only what is in play" } else { "Show the whole algorithm" } }
                 </button>
             </div>
-            if model.trace().is_none() { <div class="what-if">{ what_if(page, rule) }</div> }
+            if model.trace().is_none() && !model.is_homework() { <div class="what-if">{ what_if(page, rule) }</div> }
         </section>
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use stopsign_app::model::Change;
+use stopsign_app::model::{Change, text_to_save};
 use stopsign_scenario::history::Listing;
 use stopsign_scenario::with_format_line;
 use web_sys::{Element, HtmlTextAreaElement};
@@ -41,7 +41,7 @@ pub fn Editor(page: &Page) -> Html {
     let oninput = page.send.reform(|event: InputEvent| {
         Change::Edit(event.target_unchecked_into::<HtmlTextAreaElement>().value()).into()
     });
-    let (title, saved) = (model.title(), text.clone());
+    let (title, saved) = (model.title(), model.clone());
     let numbers: String = (1..=text.split('\n').count()).map(|line| format!("{line}\n")).collect();
     let problem_mark = problem.map(|problem| {
         marked(&text, problem.span.clone(), "problem", current.is_none().then_some(&mark))
@@ -61,7 +61,7 @@ pub fn Editor(page: &Page) -> Html {
             <div class="buttons editor-foot">
                 { format_button(page) }
                 { page.button("small", "Expect this state", Change::ExpectThisState.into()) }
-                <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", &*with_format_line(&saved))}>{"Save as a file"}</button>
+                <button type="button" class="small" onclick={move |_| files::save(&title, ".scenario", &*with_format_line(&text_to_save(&saved)))}>{"Save as a file"}</button>
                 if model.draft().is_some() { { page.button("small", "Discard the edits", Change::DiscardDraft.into()) } }
             </div>
         </>

@@ -33,7 +33,7 @@ pub fn Header(page: &Page) -> Html {
                 if !model.is_guided() {
                     { entry("Open", Form::Open) }
                     { entry("New cluster", Form::NewCluster) }
-                    if model.trace().is_none() { { entry("Break a rule", Form::Rules) } }
+                    if model.trace().is_none() && !model.is_homework() { { entry("Break a rule", Form::Rules) } }
                 }
             </nav>
             <p class="title" title={title.clone()}>{title.clone()}</p>
@@ -52,6 +52,7 @@ pub fn Header(page: &Page) -> Html {
                     { page.form_toggle("", "Export a picture", Form::Export) }
                     { page.button("", "Close the trace", Load::CloseTrace.into()) }
                 } else {
+                    if model.is_homework() { { page.form_toggle("primary", "Hand in", Form::HandIn) } }
                     { page.form_toggle("", "Share", Form::Share) }
                 }
                 { page.toggle("present", "Present", layout.is_presenting(), Show::TogglePresenting.into()) }

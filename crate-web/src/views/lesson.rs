@@ -23,7 +23,7 @@ pub fn next_in_course(page: &Page) -> Option<Html> {
 pub fn navigation(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
     let (model, study) = (&page.model, page.model.study()?);
     let go = |step| Message::Lesson(step);
-    let (beats, is_unanswered) = (study.beats().len(), study.awaits_answer());
+    let (beats, is_unanswered) = (study.beats().len(), study.can_reveal());
     let onward = match next_lesson {
         _ if !model.is_on_lesson() && !model.is_attempt() => {
             page.button("primary", "Return to the lesson", go(LessonMove::GoTo(study.beat())))
@@ -65,13 +65,13 @@ pub fn task(page: &Page) -> Option<Html> {
     let contents = match &study.current().kind {
         BeatKind::Say => return None,
         BeatKind::Ask(answers) => question(page, study, answers),
-        BeatKind::Challenge(_) if !model.is_on_lesson() && !model.is_attempt() => html! {
+        BeatKind::Challenge(challenge) if !model.is_on_lesson() && !model.is_attempt() => html! {
             <>
                 <h2>{"Not your attempt"}</h2>
                 { widgets::hint("Only your own actions from the start of the challenge count. This run comes from the solution, from a search or from an earlier step.") }
                 <div class="buttons">
                     { button("Start again", LessonMove::GoTo(study.beat())) }
-                    { button("Show a solution", LessonMove::ShowSolution) }
+                    if challenge.has_solution { { button("Show a solution", LessonMove::ShowSolution) } }
                 </div>
             </>
         },
@@ -83,37 +83,37 @@ pub fn task(page: &Page) -> Option<Html> {
 }
 
 fn question(page: &Page, study: &Study, answers: &[Answer]) -> Html {
+    let is_marked = !study.is_unmarked_question();
     let answer = |(index, answer): (usize, &Answer)| {
-        let (is_picked, verdict) = (
-            study.bookmark().answer == Some(index),
-            if answer.is_right { "Right. " } else { "No. " },
-        );
+        let is_picked = study.bookmark().answer == Some(index);
+        let (class, verdict) =
+            if answer.is_right { ("right", "Right. ") } else { ("wrong", "No. ") };
         html! {
-            <li class={is_picked.then_some(if answer.is_right { "right" } else { "wrong" })}>
+            <li class={(is_picked && is_marked).then_some(class)}>
                 { page.toggle("answer", &harmless(&answer.text), is_picked, Message::Lesson(LessonMove::Answer(index))) }
-                if is_picked { <p><strong>{verdict}</strong>{harmless(&answer.explanation)}</p> }
+                if is_picked && is_marked { <p><strong>{verdict}</strong>{harmless(&answer.explanation)}</p> }
             </li>
         }
     };
     html! {
         <>
-            <h2>{"Predict first"}</h2>
+            <h2>{ if is_marked { "Predict first" } else { "Your answer" } }</h2>
             <ul class="answers">{ for answers.iter().enumerate().map(answer) }</ul>
+            if !is_marked { { widgets::hint("It is kept for Hand in, and you can change it until then.") } }
         </>
     }
 }
 
 fn goals(page: &Page, study: &Study, challenge: &Challenge) -> Html {
     let goals = page.model.goals().unwrap_or_default();
-    let heading = match (page.model.is_on_lesson(), page.model.is_solved()) {
-        (true, _) => "One solution",
-        (false, true) => "Solved!",
-        (false, false) => "Your challenge",
-    };
+    let heading =
+        match (page.model.is_on_lesson() && challenge.has_solution, page.model.is_solved()) {
+            (true, _) => "One solution",
+            (false, true) => "Solved!",
+            (false, false) => "Your challenge",
+        };
     let goal = |(text, is_met): (String, bool)| {
-        let (class, sign, label) =
-            if is_met { ("holds", "✓", "met") } else { ("hint", "○", "not met") };
-        html! { <li><span {class} role="img" aria-label={label}>{sign}</span>{" "}{harmless(&text)}</li> }
+        html! { <li>{ widgets::tick(is_met) }{" "}{harmless(&text)}</li> }
     };
     let button = |label, step| page.button("small", label, Message::Lesson(step));
     html! {
@@ -124,7 +124,7 @@ fn goals(page: &Page, study: &Study, challenge: &Challenge) -> Html {
             <div class="buttons">
                 if !challenge.hints.is_empty() { { button("Hint", LessonMove::Hint) } }
                 { button("Start again", LessonMove::GoTo(study.beat())) }
-                { button("Show a solution", LessonMove::ShowSolution) }
+                if challenge.has_solution { { button("Show a solution", LessonMove::ShowSolution) } }
             </div>
         </>
     }

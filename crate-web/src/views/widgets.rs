@@ -94,6 +94,13 @@ pub fn fields<Name: ToString>(fields: Vec<(Name, String)>) -> Html {
     html! { <dl class="fields">{ for fields.into_iter().map(field) }</dl> }
 }
 
+/// The mark in front of a goal.
+pub fn tick(is_met: bool) -> Html {
+    let (class, sign, label) =
+        if is_met { ("holds", "✓", "met") } else { ("hint", "○", "not met") };
+    html! { <span {class} role="img" aria-label={label}>{sign}</span> }
+}
+
 pub fn hint(text: &str) -> Html {
     html! { <p class="hint">{text.to_owned()}</p> }
 }

@@ -11,6 +11,7 @@ pub use glossary::{Glossary, Term};
 pub use stopsign_scenario::Answer;
 use stopsign_scenario::history::History;
 use stopsign_scenario::{Cue, Scorecard, Statement};
+use stopsign_world::action::Action;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
@@ -52,6 +53,11 @@ pub struct Challenge {
 }
 
 impl Challenge {
+    /// Why an attempt may not have `action`, if it may not.
+    pub fn objection_to(&self, action: &Action) -> Option<String> {
+        self.demands.iter().find_map(|cue| cue.objection_to(action))
+    }
+
     /// Each demand in plain words, and whether `run` meets it at the step that `world` is at. The
     /// challenge is solved when all are met at once.
     pub fn judge(&self, run: &History, world: &World) -> Vec<(String, bool)> {
