@@ -16,10 +16,11 @@ use crate::problem::Problem;
 use crate::statement::FORMAT;
 
 /// An example of each statement.
-pub(crate) const SETUP: [&str; 16] = [
+pub(crate) const SETUP: [&str; 17] = [
     "format 2",
     "homework",
     "title A late accept",
+    "hide ballots slots",
     "nodes 1 2 3",
     "learners 4 5",
     "proposers 4 5",
@@ -118,6 +119,14 @@ impl SetupReader {
                 _ => {}
             },
             "homework" => setup.is_homework = true,
+            "hide" => {
+                while setup.hidden.is_empty() || !cursor.is_done() {
+                    let topic = cursor.variant("something to hide")?;
+                    if setup.shows(topic) {
+                        setup.hidden.push(topic);
+                    }
+                }
+            }
             "title" => setup.title = cursor.rest_of_line(),
             "nodes" => {
                 let is_bare_number =

@@ -1,5 +1,6 @@
 //! The whole page: which parts it has, in a lesson and live. The style sheets place them.
 
+use stopsign_world::setup::Topic;
 use yew::prelude::*;
 
 use crate::browser::files;
@@ -21,8 +22,11 @@ pub fn frame(page: &Page) -> Html {
     let model = &page.model;
     let task = lesson::task(page);
     // A sentence that asks nothing has the algorithm beside it, until the reader opens the dock.
-    let shows_algorithm = model.study().is_some() && task.is_none() && !panels::has_side(model);
-    let has_side = model.study().is_some() || panels::has_side(model);
+    let shows_algorithm = model.study().is_some()
+        && model.shows(Topic::Algorithm)
+        && task.is_none()
+        && !panels::has_side(model);
+    let has_side = shows_algorithm || task.is_some() || panels::has_side(model);
     // Not left to `:has()`, which the browser would work out again on every change to the page.
     let class = classes!(
         "page",

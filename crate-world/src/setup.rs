@@ -14,6 +14,8 @@ pub struct Setup {
     pub title: String,
     /// It is a students' copy, in which the page offers no search. The run is the same.
     pub is_homework: bool,
+    /// What a lesson has yet to introduce. The run is the same.
+    pub hidden: Vec<Topic>,
     pub voters: Vec<NodeId>,
     pub learners: Vec<NodeId>,
     /// Each serves every configuration that has a leader and gives it no other part.
@@ -36,11 +38,21 @@ pub struct Setup {
     pub guest: Option<Guest>,
 }
 
+/// Something that `hide` can keep out of sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Topic {
+    Algorithm,
+    Ballots,
+    Slots,
+}
+
 impl Default for Setup {
     fn default() -> Self {
         Self {
             title: String::new(),
             is_homework: false,
+            hidden: Vec::new(),
             voters: [1, 2, 3].map(NodeId).into(),
             learners: Vec::new(),
             proposers: Vec::new(),
@@ -60,6 +72,10 @@ impl Default for Setup {
 }
 
 impl Setup {
+    pub fn shows(&self, topic: Topic) -> bool {
+        !self.hidden.contains(&topic)
+    }
+
     pub fn first_configuration(&self) -> Result<Configuration, Error> {
         let Self { configuration, voters, learners, mode, quorums, .. } = self;
         self.configuration_of(*configuration, voters, learners, *mode, *quorums)

@@ -8,6 +8,7 @@ use stopsign_scenario::{Problem, Statement, has_format_line};
 use stopsign_words::narrate::{FactGroup, Sentence, describe_facts, describe_step};
 use stopsign_world::action::{Action, ChaosMix};
 use stopsign_world::selection::Selection;
+use stopsign_world::setup::Topic;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
@@ -273,6 +274,11 @@ impl Model {
     /// Whether the page has the lesson's layout, with only what the beat needs.
     pub fn is_guided(&self) -> bool {
         self.study().is_some() && !self.layout.is_exploring() && self.compared().is_none()
+    }
+
+    /// What a lesson hides is there for those who explore it.
+    pub fn shows(&self, topic: Topic) -> bool {
+        !self.is_guided() || self.shown().setup().shows(topic)
     }
 
     /// Whether the controls of time and the buttons for acting are needed.

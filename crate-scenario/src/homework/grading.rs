@@ -209,7 +209,8 @@ fn quoted(statement: impl ToString) -> String {
 
 /// A title is no part of a run, and students put their names there.
 fn change_of_setup(given: &Setup, own: &Setup) -> Option<String> {
-    let own = Setup { title: given.title.clone(), is_homework: given.is_homework, ..own.clone() };
+    let Setup { title, is_homework, hidden, .. } = given.clone();
+    let own = Setup { title, is_homework, hidden, ..own.clone() };
     let (given, own) = (given.to_string(), own.to_string());
     let only_in = |one: &str, other: &str| {
         one.lines().find(|line| !other.lines().any(|theirs| theirs == *line)).map(quoted)

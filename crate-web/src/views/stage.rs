@@ -6,6 +6,7 @@ use stopsign_app::model::{Branching, Form, Message, Model, Show};
 use stopsign_app::viewpoint::{Compared, Panel, View};
 use stopsign_pictures::picture::CROWD;
 use stopsign_world::check::Check;
+use stopsign_world::setup::Topic;
 use stopsign_world::text::harmless;
 use web_sys::Element;
 use yew::prelude::*;
@@ -67,7 +68,7 @@ pub fn stage(page: &Page, cards: Cards) -> Html {
                         View::Scenario => html! { <Editor ..page.clone() /> },
                     } }
                 </section>
-                if view != View::Sequence {
+                if view != View::Sequence && model.shows(Topic::Slots) {
                     <section class="card grid" aria-label="Slots">
                         <Slots ..page.clone() />
                         { legend(model) }

@@ -196,6 +196,7 @@ pub fn standing_label(machine: &Machine) -> &'static str {
             (true, Role::Preparing) => "revoking",
             (true, _) => "owner",
             (false, Role::Preparing) => "candidate",
+            (false, _) if machine.has_proposers() => "acceptor",
             (false, _) => "follower",
         },
         (standing, _) => standing.into(),

@@ -213,6 +213,11 @@ impl Machine {
         self.replica.only_proposes
     }
 
+    /// Whether its configuration has `proposers`, and so its voters are the textbook's acceptors.
+    pub fn has_proposers(&self) -> bool {
+        self.replica.has_proposers
+    }
+
     /// Whether it is a voter or proposer in a configuration that has a leader.
     pub fn can_campaign(&self) -> bool {
         self.only_proposes()

@@ -30,13 +30,23 @@ pub(super) struct Replica {
     pub applied_stop: Option<(Slot, ConfigurationKey)>,
     /// Its configuration has it among the `proposers`.
     pub only_proposes: bool,
+    /// Its configuration has any.
+    pub has_proposers: bool,
     /// A leader's prefix, and since when it has stood below a slot that it proposed.
     stuck: Option<(Slot, Millis)>,
 }
 
 impl Replica {
     pub fn empty(id: NodeId) -> Self {
-        Self { id, state: None, node: None, applied_stop: None, only_proposes: false, stuck: None }
+        Self {
+            id,
+            state: None,
+            node: None,
+            applied_stop: None,
+            only_proposes: false,
+            has_proposers: false,
+            stuck: None,
+        }
     }
 
     /// The one way that a node comes to be: from a checkpoint and the records after it.
@@ -64,7 +74,8 @@ impl Replica {
         };
         let node = configuration.names(id).then(start).transpose()?;
         let only_proposes = configuration.proposers.contains(&id);
-        Ok(Self { state: Some(checkpoint), node, only_proposes, ..Self::empty(id) })
+        let has_proposers = !configuration.proposers.is_empty();
+        Ok(Self { state: Some(checkpoint), node, only_proposes, has_proposers, ..Self::empty(id) })
     }
 
     #[inline(always)]

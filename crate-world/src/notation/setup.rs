@@ -13,6 +13,10 @@ impl Display for Setup {
             [
                 if setup.is_homework { "homework" } else { "" }.into(),
                 format!("title {}", setup.title),
+                setup
+                    .hidden
+                    .iter()
+                    .fold("hide".to_owned(), |line, &topic| line + " " + topic.into()),
                 match setup.voters[..] {
                     // A lone number could be a count.
                     [only] => format!("nodes {only}"),
