@@ -62,3 +62,22 @@ fn what_was_applied_above_the_seal_is_not_shown_as_abandoned() {
     assert_eq!(rows[0].cells[0].as_ref().unwrap().look, CellLook::Applied);
     assert!(rows.iter().all(|row| row.of != RowOf::Abandoned));
 }
+
+#[test]
+fn a_vote_shows_its_ballot_in_memory_and_on_a_disk_and_rivals_differ() {
+    let rivals = "propose 1 x\ndrop all accept\ncrash 1\ncampaign 3\nsettle\npropose 3 y";
+    let scene = SlotsScene::of(record(&format!("{ELECTED}{rivals}")).end(), 1..=1, None);
+    let cell = |row: usize| scene.rows[row].cells[0].as_ref().unwrap();
+    let vote = |row| format!("{} in {}", cell(row).label, cell(row).ballot.unwrap());
+    assert_eq!([0, 1, 3].map(vote), ["y in 2.3", "x in 1.1", "y in 2.3"]);
+    assert_ne!(cell(1).mark.unwrap(), cell(3).mark.unwrap());
+    assert_eq!(cell(0).mark, cell(3).mark);
+}
+
+#[test]
+fn a_vote_for_a_call_keeps_the_number_and_the_ballot_on_a_phone() {
+    let history = record(&format!("{ELECTED}call bartholomew at 1 get k"));
+    let layout = SlotsLayout::new(286.0);
+    let picture = draw_slots(&SlotsScene::of(history.end(), 1..=3, None), layout, 140.0);
+    assert!(says(&picture.to_svg(), "1.1ba…#1"), "{:?}", texts(&picture.to_svg()));
+}

@@ -35,9 +35,9 @@ pub enum Line {
     FillGap,
     #[strum(to_string = "  if slots remain, go on with those")]
     NextChunk,
-    #[strum(to_string = "  lead with b")]
+    #[strum(to_string = "  lead: later slots take my own values")]
     Lead,
-    #[strum(to_string = "to propose my own v, in a free slot s:")]
+    #[strum(to_string = "to propose v in slot s:")]
     Propose,
     #[strum(to_string = "  send accept(b, s, v) to all")]
     SendAccept,

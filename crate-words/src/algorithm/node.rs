@@ -303,10 +303,20 @@ fn recover(lit: &mut Lights, teller: &Teller<'_>, node: &NodeView<'_>) {
     if let Some(gaps) = slots(filled.iter().map(|&(slot, _)| slot)) {
         lit.light(Line::FillGap, gaps);
     }
+    if let Some(values) =
+        a_few(proposals.iter().map(|&(slot, entry)| proposal(teller, slot, entry)))
+    {
+        lit.light(Line::Propose, values);
+        lit.light(Line::SendAccept, format_args!("b = {}", node.ballot));
+    }
+}
+
+fn proposal(teller: &Teller<'_>, slot: Slot, entry: Entry) -> String {
+    format!("v = {}, s = {slot}", value(teller, entry))
 }
 
 fn propose(lit: &mut Lights, teller: &Teller<'_>, node: &NodeView<'_>, slot: Slot, entry: Entry) {
-    lit.light(Line::Propose, format_args!("v = {}, s = {slot}", value(teller, entry)));
+    lit.light(Line::Propose, proposal(teller, slot, entry));
     if node.rotates {
         lit.light(Line::OwnSlots, format_args!("slot {slot} is {}’s", teller.who));
         lit.light(Line::Suggest, "");

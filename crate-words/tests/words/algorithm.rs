@@ -126,9 +126,9 @@ fn one_decision_runs_through_proposer_acceptor_and_learner() {
     let wanted = [
         "n1: to campaign: / pick a ballot b above all seen [b = 1.1] / that is mine alone: (round, my id) / send prepare(b) to all\n",
         "n2: on prepare(b): [b = 1.1, from n1] / promised = b [1.1] / save that first / reply promise(b, my votes) [no votes]\n",
-        "n1: on promise(b, votes): [b = 1.1, from n2: no votes] / wait for a read quorum, [has n1 and n2, needs 2] / which meets every write quorum [2 + 2 > 3] / in each open slot, propose [none] / lead with b [1.1]\n",
+        "n1: on promise(b, votes): [b = 1.1, from n2: no votes] / wait for a read quorum, [has n1 and n2, needs 2] / which meets every write quorum [2 + 2 > 3] / in each open slot, propose [none] / lead: later slots take my own values [1.1]\n",
         "n1: on promise(b, votes): [b = 1.1, from n3: no votes] / ignore it if it is late or a copy\n",
-        "n1: to propose my own v, in a free slot s: [v = x, s = 1] / send accept(b, s, v) to all [b = 1.1]\n",
+        "n1: to propose v in slot s: [v = x, s = 1] / send accept(b, s, v) to all [b = 1.1]\n",
         "n2: on accept(b, s, v): [b = 1.1, s = 1, v = x] / promised[s] = b [1.1] / vote[s] = (b, v) [x in 1.1] / save that first / reply accepted(b, s)\n",
         "n1: on accepted(b, s): [b = 1.1, s = 1, from n2] / count each acceptor once [has 2, needs 2] / at a write quorum, send commit(s, v) [s = 1, v = x] / apply decided slots, in order [slot 1]\n",
         "n3: on commit(s, v): decided[s] = v [s = 1, v = x] / apply decided slots, in order [slot 1]\n",
@@ -139,7 +139,7 @@ fn one_decision_runs_through_proposer_acceptor_and_learner() {
 #[test]
 fn a_new_leader_adopts_the_reported_vote_unless_that_line_is_struck() {
     let reported = "reply promise(b, my votes) [x in 1.1 for slot 1]";
-    let adopted = "[slot 1] / a vote that was reported, [x] / that of the highest ballot, [1.1] / lead with b [2.3]";
+    let adopted = "[slot 1] / a vote that was reported, [x] / that of the highest ballot, [1.1] / lead: later slots take my own values [2.3] / to propose v in slot s: [v = x, s = 1] / send accept(b, s, v) to all [b = 2.3]\n";
     assert_says(&lit(ADOPTING), &[reported, adopted], &["no-op"]);
     let careless = lit(&format!("disable adopt-votes\n{ADOPTING}"));
     assert_says(
@@ -156,7 +156,7 @@ fn so_does_a_proposer_that_has_no_vote() {
     let wanted = [
         "[v = x, s = 1] / send accept(b, s, v) to all [b = 1.4]\n",
         "wait for a read quorum, [has n1, needs 2]\n",
-        "a vote that was reported, [x] / that of the highest ballot, [1.4] / lead with b [2.5]",
+        "a vote that was reported, [x] / that of the highest ballot, [1.4] / lead: later slots take my own values [2.5]",
     ];
     assert_says(&lit(&format!("{first}\ncampaign 5 round 2\nsettle")), &wanted, &[]);
 }
@@ -201,7 +201,7 @@ fn owners_suggest_skip_and_revoke() {
         "or else a no-op [slot 1]",
         "fill them [slot 1]",
     ];
-    assert_says(&lit("mode rotating\ncrash 1\npropose 3 x\nrun 2s"), &wanted, &["lead with"]);
+    assert_says(&lit("mode rotating\ncrash 1\npropose 3 x\nrun 2s"), &wanted, &["lead:"]);
 }
 
 #[test]

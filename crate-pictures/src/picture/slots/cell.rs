@@ -9,10 +9,13 @@ const BADGE: Font = Font::strong(11.0);
 
 pub(super) fn draw_contents(canvas: &mut Canvas, cell: &Cell, area: Area) {
     let (width, y) = (area.size.width, area.centre.y);
-    let is_small = width < 90.0 || area.size.height < 17.0;
-    let (font, small_font) = if is_small { (11.0, 10.0) } else { (12.0, 11.0) };
+    let (font, small_font) = match (width, area.size.height) {
+        (112.0.., 22.0..) => (13.0, 12.0),
+        (104.0.., 17.0..) => (12.0, 11.0),
+        _ => (11.0, 10.0),
+    };
     let (font, small_font) = (Font::mono(font), Font::mono(small_font));
-    let (padding, gap) = if width < 90.0 { (4.0, 3.0) } else { (8.0, 6.0) };
+    let (padding, gap) = if width < 104.0 { (4.0, 3.0) } else { (8.0, 6.0) };
     let (left, mut right) =
         (area.centre.x - width / 2.0 + padding, area.centre.x + width / 2.0 - padding);
 
@@ -48,7 +51,7 @@ pub(super) fn draw_contents(canvas: &mut Canvas, cell: &Cell, area: Area) {
     }
     let has_sign = sign_width > 0.0 && right - left >= sign_width + font.width("x");
     let sign_width = if has_sign { sign_width } else { 0.0 };
-    let label = font.fit(&cell.label, right - left - sign_width);
+    let label = fitted_label(cell, font, right - left - sign_width);
     let left = match note.is_empty() {
         true => (left + right - sign_width - font.width(&label)) / 2.0,
         false => left,
@@ -67,4 +70,13 @@ pub(super) fn draw_contents(canvas: &mut Canvas, cell: &Cell, area: Area) {
         }
     }
     canvas.part("value").write(font, "value", point(left + sign_width, y), &label);
+}
+
+/// A call keeps its number, which tells it from its client's others, for as long as there is room.
+fn fitted_label(cell: &Cell, font: Font, room: f32) -> String {
+    let (client, number) = cell.label.split_at(cell.number_start);
+    match font.fit(client, (room - font.width(number)).max(0.0)) {
+        client if client.is_empty() => font.fit(number, room),
+        client => client + number,
+    }
 }

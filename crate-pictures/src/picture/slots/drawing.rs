@@ -209,7 +209,12 @@ impl Grid<'_> {
         area: Area,
     ) {
         let pick = Selection::Slot(slot, row.machine());
-        let selected = if self.scene.selection == Some(pick) { " selected" } else { "" };
+        let selected = match self.scene.selection {
+            Some(selection) if selection == pick => " on-lit selected",
+            Some(Selection::Slot(lit, _)) if lit == slot => " on-lit",
+            Some(Selection::Node(lit)) if Some(lit) == row.machine() => " on-lit",
+            _ => "",
+        };
         canvas.keyed(Key::of("cell", pick));
         let Some(cell) = cell else {
             let title = format!("{}, slot {slot}: nothing", name(row));

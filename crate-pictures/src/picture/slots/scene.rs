@@ -94,6 +94,8 @@ pub struct Cell {
     pub look: CellLook,
     pub hue: Hue,
     pub label: String,
+    /// Where in the label a call's number begins; its end, for any other entry.
+    pub(super) number_start: usize,
     pub full_label: String,
     /// Of a vote, or of a choice that has a rival.
     pub ballot: Option<Ballot>,
@@ -219,11 +221,14 @@ impl Painter<'_> {
             _ => (short_entry_label(entry, catalog, 8), false),
         };
         let (hue, full_label) = (Hue::of(configuration, self.world), entry_label(entry, catalog));
+        let number = label.rfind('#').filter(|_| matches!(entry, Entry::Call(_)));
+        let number_start = number.unwrap_or(label.len());
         let mark = Mark::of(entry, slot, self.world);
         Cell {
             look,
             hue,
             label,
+            number_start,
             full_label,
             ballot: None,
             mark,
