@@ -26,6 +26,7 @@ const NARROWEST_BAND: f32 = 3.0;
 const WIDTH_FOR_A_BAND: f32 = 36.0;
 /// Enough for each label at 12 pixels in bold DejaVu Sans, which is as wide as fonts come.
 const CHARACTER_WIDTH: f32 = 7.6;
+const NO_ROOM: (f32, f32) = (0.0, 0.0);
 const MOST_DESCRIBED: usize = 5;
 
 /// An `x` is in pixels. A `height` is from 0 to 1, on a logarithmic scale.
@@ -162,33 +163,45 @@ fn bands(gaps: &[Gap], service: &Service, axis: Axis<'_>) -> Vec<Band> {
     };
     let most = (width / WIDTH_FOR_A_BAND) as usize + 1;
     let mut bands = Vec::from_iter(notable.into_iter().take(most).map(band));
-    // The room of each band, and then of each label.
+    label(&mut bands, width, &|gap| Outage::of(gap, is_pause(gap), axis.history()));
+    bands
+}
+
+/// Every band gets the chance to name its cause before any gets more words.
+fn label(bands: &mut [Band], width: f32, cause_of: &dyn Fn(&Gap) -> Option<Outage>) {
+    // The room of each band, and then of each one's label.
+    let count = bands.len();
     let mut taken = Vec::from_iter(bands.iter().map(|band| (band.left, band.right)));
+    taken.resize(2 * count, NO_ROOM);
+    let room_of = |(start, text): &(f32, String)| (*start, start + room_for(text));
+    let mut wordy = Vec::new();
     for (index, band) in bands.iter_mut().enumerate() {
         let (length, is_longest) = (band.gap.length(), index == 0);
-        let start_of = |text: &str| label_start(index, room_for(text), width, &taken);
+        let clear = |text: &str| Some((label_start(index, room_for(text), width, &taken)?, text.into()));
         // Finding a cause takes a replay, so a band with no room is spared it.
-        if start_of(&length).is_none() && !is_longest {
+        if clear(&length).is_none() && !is_longest {
             continue;
         }
-        let [long, short] = match Outage::of(&band.gap, is_pause(&band.gap), axis.history()) {
-            Some(cause @ Outage::Handover) => [(); 2].map(|()| format!("{cause}: {length}")),
-            Some(cause) => {
-                [format!("{cause}: {length} without a write"), format!("{cause}: {length}")]
-            }
-            None => [format!("{length} without a write"), length.clone()],
-        };
+        let cause = cause_of(&band.gap);
+        let text = cause.map_or(length.clone(), |cause| format!("{cause}: {length}"));
         // The longest is named even if that covers its neighbours.
         let over_its_band = is_longest.then(|| {
-            let start = band.left.midpoint(band.right) - room_for(&short) / 2.0;
-            (start.min(width - room_for(&short)).max(0.0), short.clone())
+            let start = band.left.midpoint(band.right) - room_for(&text) / 2.0;
+            (start.min(width - room_for(&text)).max(0.0), text.clone())
         });
-        let clear = |text: String| Some((start_of(&text)?, text));
-        band.label =
-            clear(long).or_else(|| clear(short)).or(over_its_band).or_else(|| clear(length));
-        taken.extend(band.label.as_ref().map(|(start, text)| (*start, start + room_for(text))));
+        band.label = clear(&text).or(over_its_band).or_else(|| clear(&length));
+        taken[count + index] = band.label.as_ref().map_or(NO_ROOM, room_of);
+        if cause != Some(Outage::Handover) {
+            wordy.push((index, text + " without a write"));
+        }
     }
-    bands
+    for (index, text) in wordy {
+        taken[count + index] = NO_ROOM;
+        if let Some(start) = label_start(index, room_for(&text), width, &taken) {
+            bands[index].label = Some((start, text));
+        }
+        taken[count + index] = bands[index].label.as_ref().map_or(NO_ROOM, room_of);
+    }
 }
 
 fn room_for(text: &str) -> f32 {

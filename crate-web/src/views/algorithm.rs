@@ -45,7 +45,8 @@ pub fn Algorithm(page: &Page) -> Html {
         line(shown, listing.entry == Some(shown.line), rule, pick)
     };
     let section = |Section { part, lines }: &Section| {
-        html! { <div key={part.title()}><h3>{part.title()}</h3><ul>{ for lines.iter().map(line) }</ul></div> }
+        let class = lines.iter().all(|shown| shown.is_foldable).then_some("foldable");
+        html! { <div key={part.title()} {class}><h3>{part.title()}</h3><ul>{ for lines.iter().map(line) }</ul></div> }
     };
     let (set_whole, was_whole) = (is_whole.setter(), *is_whole);
     html! {
@@ -71,13 +72,13 @@ fn line(
     rule: Option<Rule>,
     pick: Option<Callback<MouseEvent>>,
 ) -> Html {
-    let ShownLine { line, is_struck, lit_with } = shown;
+    let ShownLine { line, is_struck, lit_with, is_foldable } = shown;
     let text = match is_struck {
         true => html! { <><s>{line.text()}</s><span class="unseen">{" (switched off)"}</span></> },
         false => html! { {line.text()} },
     };
     let depth = ["head", "depth1", "depth2"][line.depth()];
-    let class = classes!(depth, lit_with.as_ref().map(|_| "lit"), is_entry.then_some("entry"));
+    let class = classes!(depth, lit_with.as_ref().map(|_| "lit"), is_entry.then_some("entry"), is_foldable.then_some("foldable"));
     html! {
         <li key={*line as usize} {class} aria-current={lit_with.as_ref().map(|_| "step")}>
             if let Some((own, onclick)) = line.rule().zip(pick) {
@@ -113,14 +114,17 @@ fn what_if(page: &Page, rule: Option<Rule>) -> Html {
     }
 }
 
-/// Scrolls the listing alone, and as little as it takes. If not all lit lines fit, the line that the
-/// step began at comes first.
+/// Scrolls the listing alone, and as little as it takes. Lit lines that are too far apart are folded
+/// together. If they still do not fit, the line that the step began at comes first.
 fn keep_in_sight(scroller: &NodeRef) -> Option<()> {
     let scroller = scroller.cast::<Element>()?;
-    let frame = scroller.get_bounding_client_rect();
     let lit = scroller.query_selector_all(".lit").ok()?;
-    let bounds =
-        |index| Some(lit.get(index)?.dyn_into::<Element>().ok()?.get_bounding_client_rect());
+    let bounds = |index| Some(lit.get(index)?.dyn_into::<Element>().ok()?.get_bounding_client_rect());
+    scroller.remove_attribute("data-folded").ok()?;
+    let frame = scroller.get_bounding_client_rect();
+    if bounds(lit.length().checked_sub(1)?)?.bottom() - bounds(0)?.top() > frame.height() {
+        scroller.set_attribute("data-folded", "").ok()?;
+    }
     let entry = scroller.query_selector(".entry").ok()??.get_bounding_client_rect();
     let (mut top, mut bottom) = (entry.top(), entry.bottom());
     let lines = Vec::from_iter((0..lit.length()).filter_map(bounds));

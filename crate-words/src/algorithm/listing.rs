@@ -35,6 +35,8 @@ pub struct ShownLine {
     pub is_struck: bool,
     /// `Some` if the step ran the line, or would have but for its rule. It may have no values.
     pub lit_with: Option<String>,
+    /// It lies between lit lines and heads none, so it can be folded away to bring them together.
+    pub is_foldable: bool,
 }
 
 impl Listing {
@@ -50,6 +52,12 @@ impl Listing {
         let is_disabled = |rule| rules.disabled().any(|disabled| disabled == rule);
         let stands_out =
             |line: Line| lit.values(line).is_some() || line.rule().is_some_and(is_disabled);
+        let lit_places = || lit.lines().map(|line| line as usize);
+        let span = lit_places().min().unwrap_or(0)..lit_places().max().unwrap_or(0);
+        let is_foldable = |line: Line| {
+            let inner = Line::VARIANTS[line as usize + 1..].iter().take_while(|next| next.depth() > line.depth());
+            span.contains(&(line as usize)) && inner.chain([&line]).all(|&line| lit.values(line).is_none())
+        };
         let section = |&part: &Part| {
             let lines = part.lines().iter().copied();
             let is_shown = is_whole || part.is_in_play(world) || lines.clone().any(stands_out);
@@ -58,6 +66,7 @@ impl Listing {
                 line,
                 is_struck: line.rule().is_some_and(|rule| !rules.on(rule)),
                 lit_with: lit.values(line).map(str::to_owned),
+                is_foldable: !is_whole && is_foldable(line),
             });
             is_shown.then(|| Section { part, lines: lines.collect() })
         };

@@ -216,3 +216,12 @@ fn a_call_follows_its_route_to_the_successor() {
     ];
     assert_says(&lit(&text), &wanted, &["give up"]);
 }
+
+#[test]
+fn folding_leaves_the_lit_lines_and_their_heads_together() {
+    let text = format!("{ELECTED}propose 1 x\ndeliver accept to 2\ndeliver accepted");
+    let listing = Listing::of(record(&text).end(), false);
+    let kept = listing.lines().filter(|shown| !shown.is_foldable).map(|shown| shown.line);
+    let kept = Vec::from_iter(kept.skip_while(|&line| line != Line::SendAccept));
+    assert_eq!(kept, [Line::SendAccept, Line::OnAccepted, Line::CountVote, Line::SendCommit, Line::Apply]);
+}

@@ -103,6 +103,7 @@ impl Grid<'_> {
                 },
             );
         }
+        canvas.part("title").write(Font::strong(13.0), "", point(1.0, BAND_HEIGHT / 2.0), "Slots");
         let numbers_y = BAND_HEIGHT.midpoint(HEAD) + 1.0;
         if let hidden @ 1.. = self.scene.hidden_rows {
             canvas.part("hidden").write(
