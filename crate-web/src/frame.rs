@@ -33,6 +33,7 @@ pub fn frame(page: &Page) -> Html {
         model.layout().is_presenting().then_some("presenting"),
         model.study().map(|_| "in-lesson"),
         model.needs_controls().then_some("with-controls"),
+        task.is_some().then_some("with-task"),
         has_side.then_some("with-side"),
     );
     html! {

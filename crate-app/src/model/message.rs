@@ -46,7 +46,7 @@ pub enum Move {
     Autoplay {
         stops_to_ask: bool,
     },
-    /// Plays a story by its narration, past what is routine, and any other run as Play would.
+    /// Plays a story by its narration, past what is routine, and any other run without end.
     Tour,
     /// The time to play this many steps has passed.
     Elapsed(u32),

@@ -27,9 +27,9 @@ pub(super) fn go(model: &mut Model, step: Move) {
         Move::TogglePlay => toggle_play(model),
         Move::Autoplay { stops_to_ask } => model.playback.play(Playing::Recording { stops_to_ask }),
         Move::Tour => {
-            let tour = Tour::of(model.shown_history()).filter(|_| model.study().is_none());
+            let tour = Tour::of(model.shown_history());
+            model.playback.play(if tour.is_some() { Playing::Tour } else { Playing::Live });
             model.playback.set_tour(tour);
-            model.playback.play(playing_on(model));
         }
         Move::Forward | Move::Advance { .. } => {
             model.playback.stop();

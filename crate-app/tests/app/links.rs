@@ -25,7 +25,7 @@ fn on_show(model: &Model) -> impl PartialEq + std::fmt::Debug + use<> {
     (
         (written(&text_of(model)), draft_of(model).map(written), other),
         (model.step(), model.timeline_step(), model.last_step()),
-        (layout.view(), layout.panel(), model.sequence_filter()),
+        (layout.view(), layout.panel(), layout.is_exploring(), model.sequence_filter()),
         (focus.selection(), focus.asked_at(), focus.lit().clone()),
         model.study().map(|study| study.bookmark().clone()),
         (model.goals(), model.is_on_lesson(), model.is_attempt(), model.is_solved()),

@@ -1,7 +1,7 @@
 //! Messages in any order leave a model that can be shown, linked to and stored.
 
 use stopsign_app::model::{
-    Branching, Change, LessonMove, Message, Model, Move, Show, is_lesson, whole_work,
+    Branching, Change, LessonMove, Message, Model, Move, Show, is_lesson, next_to_pick, whole_work,
 };
 use stopsign_app::session::Goal;
 use stopsign_app::viewpoint::{Panel, View};
@@ -22,7 +22,7 @@ fn any_message(random: &mut Random, model: &Model) -> Message {
     let step = random.below(model.last_step() as usize + 3) as Step;
     let action = ["crash 3", "restart 3", "campaign 2", "propose 1 y", "settle"][small];
     let selection = Some(Selection::Node(NodeId(small as u16)));
-    let messages: [Message; 28] = [
+    let messages: [Message; _] = [
         Move::Forward.into(),
         Move::Back.into(),
         Move::Advance { instantly: small > 1 }.into(),
@@ -51,6 +51,10 @@ fn any_message(random: &mut Random, model: &Model) -> Message {
         Show::Panel(Panel::Checks).into(),
         Show::View(View::Sequence).into(),
         Show::ToggleQuiet.into(),
+        Show::Pick(next_to_pick(model, small > 1)).into(),
+        Show::ToggleExploring.into(),
+        Show::Escape.into(),
+        Change::DropSelected.into(),
     ];
     messages[random.below(messages.len())].clone()
 }

@@ -67,7 +67,7 @@ pub fn brief(page: &Page, machine: &Machine) -> Html {
     html! {
         <>
             { widgets::fields(machine_fields(machine)) }
-            <div class="buttons">{ buttons(page, usual) }</div>
+            <div class="buttons usual">{ buttons(page, usual) }</div>
             if !rare.is_empty() {
                 <details><summary>{"More actions"}</summary><div class="buttons">{ buttons(page, rare) }</div>{ given_round(page, machine) }</details>
             }
