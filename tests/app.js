@@ -3,6 +3,8 @@ import { test as base, expect } from "@playwright/test";
 
 export { expect };
 
+const IN_MENU = /^(Lessons|Open|New cluster|Break a rule|Your code|Share|Explore freely|Lesson view|Help and keys)$/;
+
 export class App {
   constructor(page) {
     this.page = page;
@@ -10,15 +12,20 @@ export class App {
     this.notice = page.locator(".notice");
     this.clock = page.locator(".clock");
     this.details = page.getByRole("region", { name: "Details" });
+    this.card = page.getByRole("region", { name: "Picked" });
+    this.task = page.getByRole("region", { name: "Task" });
     this.inFlight = page.getByRole("region", { name: "In flight" });
     this.calls = page.getByRole("region", { name: "Calls" });
     this.editor = page.getByLabel("Scenario text");
     this.bubble = page.locator("svg.cluster .bubble");
   }
 
-  async open(address = "./") {
-    await this.page.goto(address);
+  /** With no address, it stops the opening story at its first step. */
+  async open(address) {
+    await this.page.goto(address ?? "./");
     await expect(this.sentence).toBeVisible();
+    if (address === undefined) await this.page.keyboard.press("Home");
+    await this.drawn();
   }
 
   button(name, within = this.page) {
@@ -27,9 +34,17 @@ export class App {
 
   async press(...names) {
     for (const name of names) {
+      if (IN_MENU.test(name) && (await this.button("Menu").isVisible())) await this.button("Menu").click();
       await this.button(name).click();
       await this.drawn();
     }
+  }
+
+  /** Opens a tab of the dock, in place of whatever is there. */
+  async panel(name) {
+    if (!(await this.button(name, this.details).isVisible())) await this.press("Details");
+    await this.button(name, this.details).click();
+    await this.drawn();
   }
 
   /** Yew can put off a render to a later task, and what comes next must meet the new page. */
@@ -54,14 +69,30 @@ export class App {
   }
 
   async onEnvelope(text, action) {
+    await this.panel("In flight");
     await this.envelope(text).getByRole("button").first().click();
     await this.button(action, this.inFlight).click();
   }
 
-  async onNode(id, action) {
+  async pickNode(id) {
+    // The card of another may lie over it.
+    if (await this.card.isVisible()) await this.press("Close the card");
     await this.node(id).locator(".id").click();
-    await this.button("Node").click();
-    await this.button(action, this.details).click();
+    await expect(this.card.getByRole("heading")).toHaveText(`n${id}`);
+  }
+
+  async onNode(id, action) {
+    await this.pickNode(id);
+    if (!(await this.button(action, this.card).isVisible())) await this.card.getByText("More actions").click();
+    await this.button(action, this.card).click();
+    await this.drawn();
+  }
+
+  /** Starts the cluster of the open form with no clients, and stops it at its first step. */
+  async startIdleCluster() {
+    await this.field("Clients").selectOption("none");
+    await this.press("Start", "Pause");
+    await this.seek(0);
   }
 
   async stepUntil(pattern, most = 60) {
@@ -76,6 +107,7 @@ export class App {
   }
 
   async pickFile(name, contents) {
+    if (await this.button("Explore freely").isVisible()) await this.press("Explore freely");
     await this.press("Open");
     await this.field("A scenario or trace file").setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
   }
@@ -89,6 +121,7 @@ export class App {
   }
 
   async text() {
+    if (await this.button("Explore freely").isVisible()) await this.press("Explore freely");
     await this.press("Scenario");
     return this.editor.inputValue();
   }

@@ -9,6 +9,7 @@ const OUTAGE = `format 1\ncampaign 1\nrun 100ms\n${LOAD}call bob at 2 put k 2\nd
 test("the timeline plots the waits, and leads to an outage by its label or by the pointer", async ({ app, page }) => {
   await app.load(OUTAGE);
   await expect(page.locator(".cost-summary")).toHaveText("21 calls · median 20ms longest without a write: 1s");
+  await app.panel("In flight");
   await expect(app.calls.getByRole("listitem").first()).toContainText("ok · 1 20ms");
   const plot = page.getByRole("img", { name: /21 of 21 answered.*1s from 0.500 s/ });
 
@@ -29,10 +30,10 @@ test("the timeline plots the waits, and leads to an outage by its label or by th
 
 test("a lesson's plot gives no answer away", async ({ app, page }) => {
   await app.pickFile("slow.scenario", OUTAGE.replace("run 100ms", "say Watch.\nask Slow?\nright Yes | It is.\nwrong No | It is.\nsay So.\nrun 100ms"));
+  await app.press("Explore freely");
   await expect(page.locator(".to-come")).toHaveCSS("opacity", "1");
   await expect(page.locator(".cost-summary, .outage:visible")).toHaveCount(0);
-  await app.press("Next");
-  await app.press("Yes");
+  await app.press("Next", "Yes");
   await expect(page.locator(".cost-summary")).toContainText("21 calls");
 });
 

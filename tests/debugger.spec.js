@@ -24,6 +24,7 @@ test("run until a moment, a slot or an envelope", async ({ app }) => {
   await app.press("Run until");
   await app.field("Envelope").fill("checkpoint to 4");
   await app.press("is sent");
+  await app.panel("In flight");
   await expect(app.envelope("→ n4")).toContainText("checkpoint");
   await app.press("Run until", "mismatch");
   await expect(app.sentence).toContainText("reaches n2");
@@ -46,11 +47,11 @@ test("acting in the past starts a branch that can be named, compared, deleted an
   await app.press("Stop comparing", "Switch");
   await expect(app.clock).toContainText("step 7 of 74");
   await app.button("Delete").nth(1).click();
-  await expect(app.button("Branches · 1")).toBeVisible();
+  await expect(app.field("Branch name")).toHaveCount(1);
   await app.press("Undo");
   await expect(app.field("Branch name").nth(1)).toHaveValue("leader lost");
   await app.press("Undo", "Undo");
-  await expect(app.button("Branches · 1")).toBeVisible();
+  await expect(app.field("Branch name")).toHaveCount(1);
 });
 
 test("why names the quorum, and its lines lead to their steps", async ({ app, page }) => {
@@ -93,7 +94,7 @@ test("the sequence view filters by kind, slot, node and causal past", async ({ a
 
 test("the node panel shows what a crash would lose", async ({ app }) => {
   await app.load(ELECTED);
-  await app.node(1).locator(".id").click();
+  await app.onNode(1, "Memory and disk");
   await expect(app.details.getByRole("row", { name: /^role/ }).locator(".volatile")).toHaveText("leader");
   await expect(app.details.getByRole("row", { name: /^promise/ }).getByRole("cell")).toHaveText(["1.1", "1.1"]);
 });
@@ -186,7 +187,8 @@ test("an edit that is mended after acting does not overwrite the action", async 
   await app.press("Scenario");
   await app.editor.fill("campaign 2\nsetle");
   await expect(app.page.getByRole("alert")).toContainText("settle");
-  await app.press("Node", "n3", "Crash");
+  await app.panel("Node");
+  await app.press("n3", "Crash");
   await app.editor.fill("campaign 2\nsettle");
   await app.press("Branches · 2");
   await app.press("Switch");

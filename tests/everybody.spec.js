@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { ELECTED, expect, test } from "./app.js";
 
-const VIEWS = ["Sequence", "Scenario", "Cluster", "Why", "Checks", "Node"];
+const VIEWS = ["Sequence", "Scenario", "Cluster", "Details", "Algorithm", "Changes", "In flight", "Checks", "Node"];
 const FORMS = ["Lessons", "Open", "New cluster", "Break a rule", "Share", "Export a picture", "Help and keys", "Propose a command", "Propose a stop sign", "Client call", "Network", "Run until", "Branches · 2"];
 
 for (const colorScheme of ["light", "dark"]) {
@@ -16,12 +16,15 @@ for (const colorScheme of ["light", "dark"]) {
     await app.seek(73);
     await app.press("Client call", "Call");
     await app.onNode(1, "Campaign");
+    await audit("card");
     for (const name of [...VIEWS, ...FORMS, "Compare"]) {
       await app.press(name);
       await audit(name);
     }
     await page.goto("#lesson=quorums");
-    await app.press("Next", "Next", "Next", "One");
+    await audit("lesson");
+    while (!(await app.task.isVisible())) await app.press("Next");
+    await app.task.getByRole("button").first().click();
     await audit("question");
     await app.press("Present");
     await audit("presenter");
@@ -56,6 +59,7 @@ for (const [width, height] of [[375, 812], [1280, 720], [1920, 1080]]) {
         expect(scrollWidth).toBeLessThanOrEqual(width);
         if (width > 900) expect(scrollHeight).toBeLessThanOrEqual(height);
       }
+      await app.press("Close");
     }
   });
 }
@@ -107,6 +111,7 @@ test("the page fits a 320 px screen", async ({ app, page }) => {
 });
 
 test("the keys still work after a box is ticked", async ({ app, page }) => {
+  await app.panel("In flight");
   await page.getByLabel("Show heartbeats").check();
   await page.keyboard.press("ArrowRight");
   await expect(app.clock).toContainText("step 1 of");

@@ -37,7 +37,7 @@ test("a held envelope can be delivered from the list", async ({ app }) => {
 
 test("an envelope held until after the handover is refused", async ({ app }) => {
   await app.load(PROPOSED);
-  await app.onEnvelope("n1 → n2", "Hold until after the handover");
+  await app.onEnvelope("n1 → n2", "Hold past handover");
   await app.press("Propose a stop sign");
   await app.field("n1").uncheck();
   await app.field("n4 new").first().check();
@@ -65,6 +65,7 @@ for (const [point, look] of [["sync", /vacant/], ["send", /voted/]]) {
     await app.load(PROPOSED);
     await app.onNode(2, `Crash before ${point}`);
     await app.stepUntil(new RegExp(`n2 crashes before ${point}`));
+    await app.panel("In flight");
     await expect(app.inFlight).not.toContainText("n2 → n1");
     await app.onNode(2, "Restart");
     await expect(app.cell(1, 2)).toHaveClass(look);
@@ -89,8 +90,8 @@ test("isolate, partition, one-way cut and heal", async ({ app, page }) => {
 test("each refusal is shown by name where it happens, with what to do", async ({ app }) => {
   const refused = async (name, advice) => {
     await expect(app.bubble).toContainText(name);
-    await expect(app.details.locator(".callout")).toContainText(advice);
-    await expect(app.details.locator(".callout .help")).toHaveCSS("display", "block");
+    await expect(app.page.locator(".outcome .callout")).toContainText(advice);
+    await expect(app.page.locator(".outcome .callout .help")).toHaveCSS("display", "block");
   };
   await app.load(`handover manual\n${ELECTED}`);
   await app.onNode(2, "Propose");
@@ -140,6 +141,7 @@ test("a value past the limit is refused and stays in the form", async ({ app }) 
 
 test("after acting on a later row, the same button is still under the pointer", async ({ app, page }) => {
   await app.load(`nodes 1 2 3 4 5\n${ELECTED}propose 1 x`);
+  await app.panel("In flight");
   await app.envelope("n1 → n3").getByRole("button").first().click();
   await app.drawn();
   const { x, y } = await app.button("Drop", app.inFlight).boundingBox();
@@ -174,6 +176,7 @@ test("a pause, a slow disk and slow or lossy links are set in forms and show in 
   await open("Chaos of some kinds");
   await app.field("drop").check();
   await app.press("Let these strike");
-  await app.press("Close");
+  await expect(page.locator(".narration")).toHaveText("Chaos may drop envelopes and make calls.");
+  await app.press("Pause", "Close");
   expect(await app.text()).toMatch(/pause 3\n[^]*loss 20% to 2\ntimeout 1s..2s now\ndisk 1 50ms\nclients at 2 every 100ms\n[^]*chaos 5s with drop\n/);
 });

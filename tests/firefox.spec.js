@@ -9,6 +9,8 @@ test("the story, the search, a lesson and the player work in Firefox", ({ baseUR
     const textOf = (selector) => expect.poll(() => page.$eval(selector, (it) => it.textContent).catch(() => ""), { timeout: 60_000 });
 
     await page.goto(baseURL);
+    await textOf(".transport").toContain("Pause");
+    await press("Reset");
     await press("Step");
     await textOf("svg.cluster").toContain("prepare 1.1");
     await page.keyboard.press("End");

@@ -7,7 +7,9 @@ test("a form starts at the picked node only while that is up", async ({ app }) =
   await app.load(ELECTED);
   await app.onNode(3, "Propose");
   await expect(app.field("At")).toHaveValue("3");
-  await app.press("Close", "Crash", "Propose a command");
+  await app.press("Close");
+  await app.onNode(3, "Crash");
+  await app.press("Propose a command");
   await expect(app.field("At")).toHaveValue("1");
 });
 

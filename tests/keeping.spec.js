@@ -19,6 +19,7 @@ test("a link opens paused on the very step, view and selection", async ({ app, c
   await expect(other.sentence).toHaveText(sentence);
   expect(await other.clock.innerText()).toBe(clock);
   await expect(other.button("Sequence")).toHaveAttribute("aria-pressed", "true");
+  await other.panel("Node");
   await expect(other.button("n1", other.details)).toHaveAttribute("aria-pressed", "true");
   await expect(other.page.locator("header .title")).toHaveText("A stop sign, start to finish");
   await expect(other.button("Play")).toBeVisible();
@@ -83,7 +84,8 @@ test("work whose restoring is cancelled stays on the shelf", async ({ app, page 
   await app.press("Cancel");
   await app.load(ELECTED);
   await app.onNode(2, "Crash");
-  await app.press("New cluster", "Start", "Open");
+  await app.pickFile("other.scenario", ELECTED);
+  await app.press("Open");
   await expect(page.getByRole("list", { name: "Your work" }).getByRole("listitem")).toHaveText([/^Test/, /^A stop sign/]);
 });
 
@@ -106,9 +108,10 @@ test("markup in users' text stays text", async ({ app, page }) => {
   const markup = "<img src=//elsewhere.test/x>";
   await app.load(`say ${markup}\n${ELECTED}propose 1 "${markup}"\ncall "${markup}" at 1 put "</title>${markup}" "<b>"\nsettle`);
   await expect(app.cell(1).locator("title")).toContainText(markup);
-  for (const view of ["Sequence", "Scenario", "Cluster", "Why", "Node"]) {
+  await app.cell(2).click();
+  for (const view of ["Sequence", "Scenario", "Cluster", "Algorithm", "Changes", "In flight", "Node"]) {
     await app.press(view);
-    await (view === "Node" ? app.node(1).locator(".id") : app.cell(2)).click();
+    if (view === "Node") await app.pickNode(1);
     await expect(page.locator("img, image, b")).toHaveCount(0);
   }
 });

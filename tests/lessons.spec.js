@@ -21,13 +21,13 @@ crash 3
 async function openSmallLesson(app) {
   await app.pickFile("small.scenario", LESSON);
   await expect(app.sentence).toHaveText("n1 leads, having heard from a quorum.");
-  return app.page.getByRole("region", { name: "Lesson" });
+  return app.task;
 }
 
 test("a lecturer's file points, asks, explains each answer and plays its steps", async ({ app }) => {
   const card = await openSmallLesson(app);
   await expect(app.node(1).locator(".halo.selected")).toBeVisible();
-  await app.press("Next");
+  await app.press("Explore freely", "Next");
   // The step's own sentence could give the answer away.
   await expect(app.page.locator(".narration")).toBeEmpty();
   await app.press("Yes");
@@ -71,10 +71,10 @@ test("terms explain themselves on hover and on focus", async ({ app }) => {
   const tip = () => term.evaluate((it) => getComputedStyle(it, "::after").content);
   expect(await tip()).toBe("none");
   await term.focus();
-  expect(await tip()).toMatch(/voters/);
+  expect(await tip()).toMatch(/^"Enough \w+ to act/);
   await term.blur();
   await term.hover();
-  expect(await tip()).toMatch(/voters/);
+  expect(await tip()).toMatch(/^"Enough \w+ to act/);
 });
 
 test("lessons have addresses, Back works, and progress is remembered", async ({ app, page }) => {
@@ -122,6 +122,7 @@ test("a slide clicker drives the presenter through every sentence of every lesso
     await expect(app.sentence).toHaveText(beats.at(-2)[2]);
   }
   await page.keyboard.press("Escape");
+  await page.goto("#");
   await expect.poll(size).toBe(before);
 });
 

@@ -13,13 +13,14 @@ async function monkey({ seed, actions }) {
   const any = (choices) => choices[random(choices.length)];
   const anyOf = (selector) => any([...document.querySelectorAll(selector)].filter((it) => !it.disabled));
   const fire = (target, ...types) => types.forEach((type) => target?.dispatchEvent(new MouseEvent(type, { bubbles: true })));
-  const keys = ["ArrowRight", "ArrowRight", "ArrowLeft", "ArrowDown", "Enter", " ", "Home", "End", "u", "U", "h", "p", "?", "Escape"];
+  const keys = ["ArrowRight", "ArrowRight", "ArrowLeft", "ArrowDown", "Enter", " ", "Home", "End", "u", "U", "h", "p", "?", "Escape", "Delete"];
   const words = ["", "0", "1", "2", "7", "-1", "4294967296", "99999999999999999", "x y", '"', "<b>", "値段", "accept from 1"];
   // These leave the page, or keep the processor busy.
   const isSpared = (button) => /^(Save|Copy|Find|Search)/.test(button.textContent);
   const click = (selector) => () => [anyOf(selector)].filter((it) => it && !isSpared(it)).forEach((it) => it.click());
   const type = () => {
     const field = anyOf("select, textarea, input:is([type=text], [type=number], [type=range], :not([type]))");
+    if (!field) return;
     const lines = field.value.split("\n");
     if (field.matches("select")) field.selectedIndex = random(field.length);
     else if (field.matches("[type=range]")) field.value = random(Number(field.max) + 1);
@@ -31,9 +32,9 @@ async function monkey({ seed, actions }) {
     click("button"),
     click("button"),
     click(".side :is(button, a[href^='#'], [type=checkbox])"),
-    click(".side .card-body button"),
+    click(".side .card-body button, .pick-card button"),
     () => fire(anyOf("[data-pick]"), "mousedown"),
-    () => anyOf("main, .slot-scroller").dispatchEvent(new KeyboardEvent("keydown", { key: any(keys), bubbles: true, cancelable: true })),
+    () => anyOf("main, .slot-scroller, .picture-box").dispatchEvent(new KeyboardEvent("keydown", { key: any(keys), bubbles: true, cancelable: true })),
     type,
   ];
   for (let done = 0; done < actions; done++) {

@@ -9,7 +9,7 @@ test("after a panic the page says so, and offers the scenario", async ({ page })
   await app.onNode(2, "Crash");
   // Yew panics when the browser refuses it.
   await page.evaluate(() => (Node.prototype.insertBefore = () => null.refused));
-  await app.button("Checks").click();
+  await app.button("Details").click();
   await expect(page.getByRole("alert")).toContainText("Stopsign has stopped");
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Download the scenario" }).click()]);
   const rescued = readFileSync(await download.path(), "utf8");

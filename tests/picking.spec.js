@@ -3,9 +3,9 @@ import { ELECTED, expect, test } from "./app.js";
 
 test("a slot, a node and an envelope light up in the sequence view", async ({ app, page }) => {
   await app.load(`${ELECTED}propose 1 x\nsettle\npropose 1 y`);
-  await app.press("Sequence");
   const lit = page.locator("svg.sequence .cited");
   await app.cell(2).click();
+  await app.press("Sequence", "In flight");
   await expect(lit).toHaveText([/proposes y/, /accept 1.1 · slot 2/, /accept 1.1 · slot 2/]);
   await app.envelope("n1 → n3").getByRole("button").first().click();
   await expect(lit).toHaveText([/proposes y/, /accept 1.1 · slot 2/]);
@@ -29,11 +29,12 @@ test("a removed node has the same colour in the cluster and in the sequence view
   await expect(page.locator('svg.sequence [data-pick="node-1"]')).toHaveClass(/outside hue0/);
 });
 
-test("a short window gives the sequence view the grid's room", async ({ app, page }) => {
+test("the sequence view has the whole stage", async ({ app, page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
   await app.seek(30);
   await app.press("Sequence");
   await expect(page.locator('svg.sequence [data-pick^="step-"]').nth(9)).toBeVisible();
+  await expect(page.locator("svg.slots")).toHaveCount(0);
 });
 
 test("the sequence view's filters go with their link, and do not carry over to another run", async ({ app }) => {

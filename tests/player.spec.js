@@ -24,7 +24,7 @@ test("a file, inline text and a lesson play apart, on one download, under a stri
 test("full controls act on the run, also from another origin, and the others share their download", async ({ host, page }) => {
   const origin = await host.origin();
   await host.open(`${inline(STORY, 'controls="full" step="1"')}${inline(STORY)}`, { script: `${origin}/docs/stopsign/stopsign.js`, policy: STRICT.replaceAll("'self'", `'self' ${origin}`) });
-  await host.press("Drop");
+  for (const name of ["Details", "In flight", "Drop"]) await host.press(name);
   await expect(host.player.locator(".sentence")).toContainText("is dropped");
   await host.press("Propose a command");
   await expect(host.player.getByRole("group", { name: "Propose a command" })).toBeFocused();
@@ -46,7 +46,7 @@ test("changing an attribute takes effect", async ({ host }) => {
   await cardColour(player).toHaveCSS("background-color", "rgb(26, 30, 38)");
   await host.press("Step");
   await host.set("controls", "full");
-  await expect(player.getByRole("region", { name: "In flight" })).toBeVisible();
+  await expect(player.getByRole("button", { name: "Details" })).toBeVisible();
   await host.step().toBe(6);
   await host.set("controls", "none");
   await expect(player.getByRole("button")).toHaveCount(0);
@@ -246,10 +246,10 @@ test("it has a width in a dialog and a flex row, and Escape still closes the dia
 test("a comparison comes into sight, and the keys outlast a button that removes itself", async ({ host, page }) => {
   await page.setViewportSize({ width: 375, height: 700 });
   await host.open(inline(STORY, 'controls="full" step="1"'));
-  for (const name of ["Drop", "Branches · 2", "Compare"]) await host.press(name);
+  for (const name of ["Details", "In flight", "Drop", "Branches · 2", "Compare"]) await host.press(name);
   await expect(page.getByRole("button", { name: "Stop comparing" })).toBeInViewport();
   await page.getByRole("button", { name: "Delete" }).last().click();
-  await expect(page.getByRole("button", { name: "Branches · 1" })).toBeVisible();
+  await expect(page.getByLabel("Branch name")).toHaveCount(1);
   await page.keyboard.press("u");
   await expect(page.getByRole("button", { name: "Branches · 2" })).toBeVisible();
 });

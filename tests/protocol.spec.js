@@ -3,7 +3,7 @@ import { ELECTED, expect, test } from "./app.js";
 test("owners are shown, and decisions above the seal are abandoned", async ({ app, page }) => {
   await app.press("New cluster");
   await app.field("Mode").selectOption("rotating");
-  await app.press("Start");
+  await app.startIdleCluster();
   await expect(page.locator("svg.slots")).toContainText("5 · n2");
   await app.press("Propose a stop sign");
   await page.getByText("Learners, mode and quorums").click();
@@ -41,6 +41,7 @@ test("a call shows its gateway, route, grace, deadline and result", async ({ app
   await app.field("Gateway").selectOption("2");
   await app.field("Value").fill("5");
   await app.press("Call");
+  await app.panel("In flight");
   await expect(app.calls).toContainText(/app1: add visits 5\s*at n2/);
   await expect(app.calls).toContainText("route: n1 in C1");
   await expect(app.calls).toContainText("deadline: 3s");
@@ -58,5 +59,6 @@ test("a call shows its gateway, route, grace, deadline and result", async ({ app
 test("a write that is never answered ends as OutcomeUnknown", async ({ app }) => {
   await app.load(`${ELECTED}block forward\ncall app1 at 2 put k v`);
   await app.stepUntil(/The deadline passes/);
+  await app.panel("In flight");
   await expect(app.calls).toContainText("OutcomeUnknown");
 });

@@ -100,11 +100,13 @@ test("a stall is played out, and its replay opens where the rule helps", async (
 
 test("a run of chaos is shrunk to a branch, and a sound run is left alone", async ({ app }) => {
   await app.load(ELECTED);
-  await app.press("Checks", "Shrink my run");
+  await app.panel("Checks");
+  await app.press("Shrink my run");
   await expect(app.details).toContainText("There is nothing to shrink", { timeout: 60_000 });
 
   await app.load("seed 7001\nlatency 1ms..40ms\ndisable reads-through-log\nchaos 5s\nexpect violation linearizable");
-  await app.press("Checks", "Shrink my run", "Cancel", "Shrink my run");
+  await app.panel("Checks");
+  await app.press("Shrink my run", "Cancel", "Shrink my run");
   await expect(app.details).toContainText(/Shrunk to \d+ statements/, { timeout: 60_000 });
   await expect(app.button("Branches · 2")).toBeVisible();
   await expect(app.sentence).toContainText("is violated");

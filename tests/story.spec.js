@@ -19,6 +19,7 @@ test("Step goes through an election, a command, a stop sign, a handover and a re
     }
     await check();
   }
+  await app.panel("Changes");
   await expect(app.details.getByRole("group", { name: "Writes" })).toContainText("none");
   await expect(app.details).toContainText("bring whichever side is behind up to date");
   await expect(app.node(1)).toContainText("safe to switch off");
@@ -52,6 +53,7 @@ test("envelopes travel, unless motion is unwanted", async ({ app, page }) => {
 
 test("the inspector shows a step's writes, messages and releases", async ({ app }) => {
   await app.stepUntil(/n1 counts a quorum for x/);
+  await app.panel("Changes");
   const group = (name) => app.details.getByRole("group", { name });
   await expect(group("Writes")).toContainText("chosen in slot 1: x");
   await expect(group("Messages").getByRole("listitem")).toHaveText(["to n2: commit · slot 1 · x", "to n3: commit · slot 1 · x"]);
@@ -63,7 +65,7 @@ for (const voters of [1, 2, 5, 9]) {
   test(`a new cluster of ${voters} elects a leader by its timers and takes a command`, async ({ app, page }) => {
     await app.press("New cluster");
     await app.field("Voters").selectOption(String(voters));
-    await app.press("Start");
+    await app.startIdleCluster();
     await expect(page.locator("svg.cluster .node")).toHaveCount(voters);
     await app.stepUntil(/it leads/);
     await app.press("Propose a command");

@@ -102,9 +102,9 @@ test("a comparison answers for the half that is picked, and comes back in a play
   await app.seek(last);
   const pick = (half) => page.locator(".half").nth(half).locator('svg.cluster [data-pick="node-2"] .id').click();
   await pick(1);
-  await expect(app.details).toContainText("n2 · follower");
+  await expect(app.card.locator(".card-head")).toHaveText(/n2\s*follower/);
   await pick(0);
-  await expect(app.details).toContainText("n2 · down");
+  await expect(app.card.locator(".card-head")).toHaveText(/n2\s*down/);
   await expect(app.clock).toContainText(`step ${last} of ${last}`);
   const player = await embed(context, await shared(app, "Tag"));
   await expect(player.page.locator(".half .card-head")).toHaveText([/crash 2.*step 3, its last/, new RegExp(`main.*step ${last}`)]);
