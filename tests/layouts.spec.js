@@ -4,7 +4,7 @@ import { ELECTED, expect, test } from "./app.js";
 
 const SIZES = [[320, 600], [375, 812], [768, 1024], [900, 600], [1024, 768], [1280, 720], [1366, 657], [1440, 900], [2560, 1440]];
 const CROWD = `nodes 1 2 3 4 5 6 7 8 9\nlearners 10 11 12 13 14 15 16\n${ELECTED}${"propose 1 x\nsettle\n".repeat(20)}`;
-const LOADED = `title A leader is lost under a steady load\nnodes 1 2 3 4 5\ndisable decided-before-handover\n${ELECTED}clients at 2 3 every 100ms\nrun 300ms\ncrash 1\nrun 2s\npropose 2 x\n`;
+const LOADED = `nodes 1 2 3 4 5\ndisable decided-before-handover\n${ELECTED}clients at 2 3 every 100ms\nrun 300ms\ncrash 1\nrun 2s\npropose 2 x\n`;
 const CHALLENGE = `${ELECTED}say n1 leads.\nchallenge Have n2 apply y, with n3 down.\nhint Ask n1.\ngoal log 1 y\ngoal node 3 down\ncrash 3\npropose 1 y\nsettle\n`;
 
 const widen = (page) => page.evaluate(() => document.documentElement.style.setProperty("--stopsign-sans", '"DejaVu Sans", Verdana'));
@@ -93,12 +93,12 @@ test.describe("at rest", () => {
     expect(await atEverySize(page, always)).toEqual([]);
   });
 
-  test("Why has the whole side, and its last line can be reached", async ({ app, page }) => {
+  test("Why is not clipped in a short window", async ({ app, page }) => {
     await app.seek(74);
     await app.panel("Why");
     for (const [width, height] of [[1024, 768], [1280, 720], [1366, 657]]) {
       await page.setViewportSize({ width, height });
-      await expect(app.details.getByRole("listitem").last()).toBeInViewport({ ratio: 0.99 });
+      await expect.poll(() => app.details.locator(".card-body").evaluate((body) => body.scrollHeight - body.clientHeight)).toBe(0);
     }
   });
 

@@ -79,7 +79,6 @@ fn tabs(page: &Page, open: Panel, above_checks: &Html) -> Html {
                 { page.close_button("Close", Show::Panel(Panel::Closed).into()) }
             </div>
             <div class="card-body" tabindex="0">
-                if !model.has_just_acted() { { widgets::refusal(model.world()) } }
                 { match open {
                     Panel::Closed => Html::default(),
                     Panel::Algorithm => html! { <Algorithm ..page.clone() /> },
@@ -89,6 +88,7 @@ fn tabs(page: &Page, open: Panel, above_checks: &Html) -> Html {
                     Panel::Node => node::node(page),
                     Panel::Checks => html! { <>{above_checks.clone()}{checks::checks(page)}</> },
                 } }
+                if matches!(open, Panel::Why | Panel::Changes) && !model.has_just_acted() { { widgets::refusal(model.world()) } }
             </div>
         </>
     }
