@@ -48,12 +48,25 @@ fn shared(scene: &ClusterScene) -> Vec<u16> {
 }
 
 #[test]
-fn the_first_lesson_shows_its_tally_and_the_overlap_that_it_speaks_of() {
+fn the_lesson_on_quorums_shows_the_overlap_that_it_speaks_of() {
+    let last = beat(QUORUMS, "that overlap");
     assert_eq!(
-        quorums(&beat(QUORUMS, "n1 proposes x.")),
-        ["1 of 3 voted for x · slot 1 · ballot 1.1 [0]"]
+        quorums(&last),
+        ["2 of 3 chose Ann · slot 1 · ballot 1.4 [0, 1]", "2 of 3 promised n5 · ballot 1.5 [1, 2]"]
     );
-    let last = beat(QUORUMS, "such an overlap");
+    assert_eq!(shared(&last), [2]);
+    assert!(reads(&last, &["in both quorums"]));
+    assert_eq!(
+        last.nodes[4].description(),
+        "n5: Proposer, ballot 1.5, promises counted 0 of 3, told of Ann in 1.4"
+    );
+}
+
+#[test]
+fn a_tally_grows_with_the_votes_and_two_slots_show_their_overlap() {
+    let first = format!("{ELECTED}propose 1 x\ndrop accept to 3\n");
+    assert_eq!(quorums(&at_end(&first)), ["1 of 3 voted for x · slot 1 · ballot 1.1 [0]"]);
+    let last = at_end(&format!("{first}settle\ncrash 2\npropose 1 y\nsettle"));
     assert_eq!(
         quorums(&last),
         [
@@ -62,39 +75,31 @@ fn the_first_lesson_shows_its_tally_and_the_overlap_that_it_speaks_of() {
         ]
     );
     assert_eq!(shared(&last), [1]);
-    assert!(reads(&last, &["in both quorums"]));
     assert_ne!(last.quorums[0].mark, last.quorums[1].mark);
+    assert_eq!(
+        last.nodes[1].description(),
+        "n2: Down · its disk holds, promised 1.1, slot 1 vote x in 1.1"
+    );
 }
 
 #[test]
 fn a_new_leader_meets_the_old_quorum_and_adopts_its_vote() {
     let promised = beat(ADOPTING, "reports its vote");
-    assert!(reads(&promised, &["promise", "ballot 2.3", "slot 1", "x in 1.1"]));
-    assert_eq!(quorums(&promised)[1], "n3 has 1 of 3 promises · ballot 2.3 [2]");
-    let adopted = beat(ADOPTING, "n3 adopts x");
+    assert!(reads(&promised, &["promise", "ballot 2.5", "slot 1", "Ann in 1.4"]));
+    let adopted = beat(ADOPTING, "adopts the vote");
     assert_eq!(
         quorums(&adopted),
-        [
-            "2 of 3 chose x · slot 1 · ballot 1.1 [0, 1]",
-            "n3 has 2 of 3 promises · ballot 2.3 [1, 2]"
-        ]
+        ["2 of 3 chose Ann · slot 1 · ballot 1.4 [0, 1]", "2 of 3 elected n5 · ballot 2.5 [1, 2]"]
     );
-    assert_eq!(shared(&adopted), [2]);
-    assert!(reads(&adopted, &["adopts", "x in 1.1"]));
-    assert_eq!(
-        adopted.nodes[0].description(),
-        "n1: Down · its disk holds, promised 1.1, slot 1 vote x in 1.1"
-    );
+    assert!(reads(&adopted, &["adopts", "Ann in 1.4"]));
 }
 
 #[test]
 fn a_duel_shows_the_ballot_in_question_and_which_leader_is_outbid() {
-    let asked = beat(DUEL, "The accept for x, in ballot 1.1");
-    assert!(reads(&asked, &["‖ accept", "ballot 1.1", "slot 1", "x"]));
-    let looks: Vec<_> = asked.nodes.iter().map(|node| node.look).collect();
-    assert_eq!(looks, [NodeLook::Outbid, NodeLook::Follower, NodeLook::Leader]);
-    assert!(asked.nodes[1].description().contains("promised 1.3, no vote"));
-    assert_eq!(shared(&asked), [2]);
+    let asked = beat(DUEL, "in ballot 1.4, are about to arrive");
+    assert!(reads(&asked, &["‖ accept", "ballot 1.4", "slot 1", "Ann"]));
+    assert_eq!([asked.nodes[3].look, asked.nodes[4].look], [NodeLook::Outbid, NodeLook::Leader]);
+    assert!(asked.nodes[2].description().contains("promised 2.5, no vote"));
 }
 
 #[test]
@@ -132,7 +137,7 @@ fn a_link_that_is_cut_one_way_says_which() {
 #[test]
 fn a_proposer_that_has_no_vote_counts_from_nothing() {
     let scene = at_end("proposers 4\ncampaign 4");
-    assert_eq!(quorums(&scene), ["n4 has 0 of 3 promises · ballot 1.4 []"]);
+    assert_eq!(quorums(&scene), ["0 of 3 promised n4 · ballot 1.4 []"]);
     assert!(scene.nodes[3].only_proposes && scene.nodes[3].description().contains("ballot 1.4"));
 }
 
@@ -165,7 +170,11 @@ fn under_chaos_every_vote_and_quorum_on_show_has_happened() {
                 }
             }
             for node in &scene.nodes {
-                for field in node.fields.iter().filter(|field| field.name.starts_with("slot")) {
+                for field in node
+                    .fields
+                    .iter()
+                    .filter(|field| field.name.ends_with(" vote") && field.name.starts_with("slot"))
+                {
                     assert!(votes.contains(&(node.id, field.to_string())), "{}: {field}", node.id);
                 }
             }

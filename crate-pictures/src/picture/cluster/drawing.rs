@@ -12,7 +12,8 @@ use super::nodes::draw_node;
 use super::positions::Positions;
 use super::quorums::draw_quorums;
 use super::scene::ClusterScene;
-use super::seating::{Seating, magnification};
+use super::seating::Seating;
+use super::sizes::magnification;
 use super::stage::Stage;
 use crate::geometry::{Room, Size};
 use crate::shape::{Canvas, Shape};
@@ -40,7 +41,7 @@ pub fn draw_cluster(
         stage.positions.add(Selection::Node(node.id), area);
         draw_node(&mut nodes, node, index, &stage.seating);
     }
-    stage.seating.cards.iter().for_each(|card| stage.room.take(card.grown(3.0)));
+    stage.seating.cards.iter().for_each(|(_, card)| stage.room.take(card.grown(3.0)));
     draw_quorums(&mut ground, &stage);
     draw_links(&mut ground, &mut stage);
     draw_clients(&mut nodes, &mut ground, &mut stage);

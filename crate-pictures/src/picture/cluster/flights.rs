@@ -80,7 +80,13 @@ impl<'a> Face<'a> {
             );
         }
         canvas.rect("pill", area, 7.0);
-        canvas.write(strong, "kind", line(0).left, &self.kind);
+        let is_refusal = flight.labels.as_ref().is_some_and(|labels| labels.is_refusal);
+        canvas.write(
+            strong,
+            if is_refusal { "kind refusing" } else { "kind" },
+            line(0).left,
+            &self.kind,
+        );
         if !self.ballot.is_empty() {
             canvas.part("ballot").write(plain, "ballot end", line(0).right(), &self.ballot);
         }

@@ -3,7 +3,7 @@
 use super::scene::field::{Field, Value};
 use crate::geometry::{Area, Point, point};
 use crate::lettering::Font;
-use crate::shape::Canvas;
+use crate::shape::{Canvas, Key};
 
 /// Between what stands at the left of a line and what stands at the right.
 pub(super) const GAP: f32 = 7.0;
@@ -53,9 +53,10 @@ pub(super) fn draw_value(canvas: &mut Canvas, value: &Value, line: Line, size: f
     };
     let start = line.right() - point(font.width(&text), 0.0);
     let (at, radius) = (start - point(3.0 + size / 2.0, 0.0), size * 0.48);
+    let key = Key::part("sign").numbered(at.y as u16);
     match value.mark {
-        Some(mark) => mark.draw(canvas.part("mark"), at, radius),
-        None if value.is_stop_sign => canvas.part("sign").octagon("alarm-fill", at, radius),
+        Some(mark) => mark.draw(canvas.keyed(key), at, radius),
+        None if value.is_stop_sign => canvas.keyed(key).octagon("alarm-fill", at, radius),
         None => {}
     }
     canvas.write(font, "value", start, &text);

@@ -3,7 +3,7 @@
 use stopsign_world::selection::Selection;
 
 use super::scene::links::{Connection, Way};
-use super::seating::CROWD;
+use super::sizes::CROWD;
 use super::stage::Stage;
 use crate::geometry::{Area, Point, Room, Size};
 use crate::lettering::Font;

@@ -13,8 +13,10 @@ mod nodes;
 mod outline;
 mod positions;
 mod quorums;
+mod ring;
 mod scene;
 mod seating;
+mod sizes;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -23,4 +25,4 @@ pub use drawing::draw_cluster;
 pub use motion::Motion;
 pub use positions::{CardSpot, Positions};
 pub use scene::{ClusterScene, Fate, NodeLook};
-pub use seating::{CROWD, cluster_height};
+pub use sizes::{CROWD, cluster_height};

@@ -7,7 +7,8 @@ use stopsign_world::selection::Selection;
 
 use super::lines::{GAP, Line, draw_field};
 use super::scene::nodes::{DiskLook, NodeFigure, NodeLook};
-use super::seating::{CardStyle, RIM, Seating};
+use super::seating::Seating;
+use super::sizes::{CardStyle, RIM};
 use crate::geometry::{Area, Point, Within, point, px};
 use crate::lettering::Font;
 use crate::shape::{Canvas, Key};
@@ -51,7 +52,7 @@ pub(super) fn draw_node(canvas: &mut Canvas, node: &NodeFigure, index: usize, se
             }
             draw_name(canvas, &node.id.to_string(), seat, radius);
             draw_badges(canvas, node, seat, radius);
-            if let Some(&card) = seating.cards.get(index) {
+            if let Some(&(_, card)) = seating.cards.iter().find(|(own, _)| *own == index) {
                 canvas.part("card").group("", None, |canvas| {
                     draw_card(canvas, node, card, seat, radius, seating.style)
                 });

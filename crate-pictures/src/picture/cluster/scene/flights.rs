@@ -57,6 +57,8 @@ pub struct Labels {
     pub ballot: String,
     pub slot: String,
     pub value: Value,
+    /// It says no.
+    pub is_refusal: bool,
     /// For the tooltip.
     pub summary: String,
 }
@@ -74,6 +76,10 @@ impl Labels {
             ballot: if ballot == Ballot::NONE { String::new() } else { ballot.to_string() },
             slot,
             value,
+            is_refusal: matches!(
+                envelope.payload,
+                Payload::Core(Message::Nack { .. }) | Payload::Reply(_, Err(_))
+            ),
             summary: stamped_label(envelope, world),
         }
     }
@@ -154,7 +160,9 @@ pub(super) fn flights(
 ) -> Vec<Flight> {
     let event = world.event();
     let mut ended: Vec<(&Envelope, Fate)> = match &event.cause {
-        Cause::Arrived(envelope) if event.refusal.is_some() => vec![(envelope, Fate::Refused)],
+        Cause::Arrived(envelope) if event.refusal.is_some() || event.nacked_for().is_some() => {
+            vec![(envelope, Fate::Refused)]
+        }
         Cause::Arrived(envelope) => vec![(envelope, Fate::Arrived)],
         Cause::Queued(envelope) => vec![(envelope, Fate::Arrived)],
         Cause::Lost(envelope, _) => vec![(envelope, Fate::Lost)],
@@ -181,7 +189,9 @@ pub(super) fn flights(
     for (envelope, fate) in ended.into_iter().chain(flying) {
         let is_selected = match selection {
             Some(Selection::Envelope(id)) => id == envelope.id,
-            Some(Selection::Slot(slot, _)) => envelope.payload.slot() == Some(slot),
+            Some(Selection::Slot(slot, _)) => {
+                fate != Fate::Lost && envelope.payload.slot() == Some(slot)
+            }
             _ => false,
         };
         let kind = envelope.kind();

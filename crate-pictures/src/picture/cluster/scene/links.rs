@@ -59,7 +59,13 @@ impl Way {
     }
 }
 
-pub(super) fn connections(world: &World, selection: Option<Selection>) -> Vec<Connection> {
+/// `apart` has a bit for each machine that stands opposite the voters. Those of one side have little
+/// to say to each other, so only a link that is in use or in trouble joins them.
+pub(super) fn connections(
+    world: &World,
+    apart: u16,
+    selection: Option<Selection>,
+) -> Vec<Connection> {
     let machines: Vec<_> = world.machines().collect();
     let counts_on = |one: &Machine, other: &Machine| {
         let state = one.state().or(one.disk.checkpoint.as_ref());
@@ -74,9 +80,16 @@ pub(super) fn connections(world: &World, selection: Option<Selection>) -> Vec<Co
         let [one, other] = ends.map(|index| machines[index]);
         let towards = [Way::of(world, other.id, one.id), Way::of(world, one.id, other.id)];
         let is_selected = selection == Some(Selection::link(one.id, other.id));
+        let is_sound = towards == [Way::default(); 2];
+        let leads = |machine: &Machine| machine.is_proposer() && !machine.only_proposes();
+        let is_idle = apart != 0
+            && (apart >> ends[0] ^ apart >> ends[1]) & 1 == 0
+            && is_sound
+            && !leads(one)
+            && !leads(other);
+        let is_usual = !is_idle && (counts_on(one, other) || counts_on(other, one));
         let is_cut = towards.iter().any(|way| way.is_cut);
-        (counts_on(one, other) || counts_on(other, one) || is_cut || is_selected)
-            .then_some(Connection { ends, towards, is_selected })
+        (is_usual || is_cut || is_selected).then_some(Connection { ends, towards, is_selected })
     };
     pairs.filter_map(connection).collect()
 }

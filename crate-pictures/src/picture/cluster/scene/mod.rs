@@ -27,8 +27,7 @@ use refusal::{Bubble, refusal};
 pub struct ClusterScene {
     /// In order of appearance.
     pub nodes: Vec<NodeFigure>,
-    /// How many were there from the start. They are spaced evenly, and later ones fill the gaps.
-    pub founders: usize,
+    pub founders: Founders,
     pub connections: Vec<Connection>,
     pub flights: Vec<Flight>,
     /// At most two. The last is the one that the step has most to do with.
@@ -37,9 +36,36 @@ pub struct ClusterScene {
     pub refusal: Option<Bubble>,
 }
 
+/// The machines that were there from the start. Later ones fill the gaps between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Founders {
+    pub count: usize,
+    /// In a small cluster that has proposers with no vote, a bit for each machine that is no voter.
+    pub apart: u16,
+}
+
+impl Founders {
+    const MOST_ON_A_SIDE: usize = 5;
+
+    fn of(world: &World) -> Self {
+        let setup = world.setup();
+        let (voters, others) = (setup.voters.len(), setup.learners.len() + setup.proposers.len());
+        let has_sides = !setup.proposers.is_empty() && voters.max(others) <= Self::MOST_ON_A_SIDE;
+        let ids = setup.proposers.iter().chain(&setup.learners).filter(|_| has_sides);
+        let apart =
+            ids.filter_map(|&id| world.index_of(id)).fold(0, |bits, index| bits | 1 << index);
+        Self { count: voters + others, apart }
+    }
+
+    /// Whether proposers stand opposite acceptors, as in the textbooks.
+    pub fn face_each_other(self) -> bool {
+        self.apart != 0
+    }
+}
+
 impl ClusterScene {
     pub fn of(world: &World, selection: Option<Selection>, label_quiet: bool) -> Self {
-        let (setup, slot) = (world.setup(), slot_in_question(world, selection));
+        let (founders, slot) = (Founders::of(world), slot_in_question(world, selection));
         let quorums = quorums(slot, world);
         let figure = |(index, machine)| {
             let holders = quorums.iter().filter(|quorum| quorum.members.contains(&index));
@@ -47,8 +73,8 @@ impl ClusterScene {
         };
         Self {
             nodes: world.machines().enumerate().map(figure).collect(),
-            founders: setup.voters.len() + setup.learners.len() + setup.proposers.len(),
-            connections: connections(world, selection),
+            founders,
+            connections: connections(world, founders.apart, selection),
             flights: flights(world, selection, label_quiet || world.is_recorded()),
             quorums,
             clients: clients(world, selection),
@@ -87,9 +113,14 @@ fn slot_in_question(world: &World, selection: Option<Selection>) -> Slot {
         _ => None,
     });
     let arrived = event.envelope().filter(|envelope| envelope.kind() != Kind::Commit);
-    let mut slots =
-        [picked, voted, arrived.and_then(|envelope| envelope.payload.slot())].into_iter();
-    slots
-        .find_map(|slot| slot.filter(|&slot| slot > 0))
-        .unwrap_or(world.observer().choices.highest_slot())
+    let slots = [picked, voted, arrived.and_then(|envelope| envelope.payload.slot())];
+    slots.into_iter().find_map(|slot| slot.filter(|&slot| slot > 0)).unwrap_or_else(|| {
+        // A proposer with no vote of its own is ahead of all the votes.
+        let proposed = world.machines().filter_map(|machine| {
+            let node = machine.node()?;
+            let slot = node.frontier.checked_sub(1)?;
+            node.votes_counted(slot).and(Some(slot))
+        });
+        proposed.fold(world.observer().choices.highest_slot(), Slot::max)
+    })
 }

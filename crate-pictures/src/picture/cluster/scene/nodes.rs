@@ -6,7 +6,8 @@ use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::event::{Fact, Record};
 use stopsign_world::host::{Machine, Standing};
-use stopsign_world::node::NodeView;
+use stopsign_world::node::{HeldSlot, NodeView};
+use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Span;
 use stopsign_world::world::World;
@@ -23,7 +24,7 @@ pub struct NodeFigure {
     pub hue: Hue,
     /// What it is, then where it has one its configuration. The first part can stand alone.
     pub heading: Vec<String>,
-    /// The textbooks' word for the part that it plays now, unless the heading has it.
+    /// Another word for what it is now, such as the textbooks' `acceptor` for a follower.
     pub part: Option<&'static str>,
     /// Where not all fit, the first ones show.
     pub fields: Vec<Field>,
@@ -88,27 +89,21 @@ impl NodeFigure {
             let ticks = node.timeout_progress_ticks? as f32;
             Some((ticks / node.election_timeout_ticks as f32).min(1.0))
         });
-        let (mut heading, mut fields) =
-            (heading(machine, configuration), fields(machine, slot, world));
+        let ((mut heading, part), mut fields) =
+            (captions(machine, look, world), fields(machine, slot, world));
         if look == NodeLook::Down && !fields.is_empty() {
             heading.push("its disk holds".into());
         }
-        let part = match look {
-            NodeLook::Leader | NodeLook::Outbid | NodeLook::Candidate => Some("proposer"),
-            NodeLook::Follower if !machine.is_proposer() && !machine.only_proposes() => {
-                Some("acceptor")
-            }
-            _ => None,
-        };
         if is_shared {
             fields.push(Field::new("in both quorums", "in both", Value::default()));
         }
+        fields.extend(learned(machine, slot, world));
         Self {
             id: machine.id,
             look,
             only_proposes: only_proposes(machine, world),
             hue: configuration.map(|key| Hue::of(key, world)).unwrap_or_default(),
-            part: part.filter(|part| !heading[0].eq_ignore_ascii_case(part)),
+            part,
             heading,
             fields,
             seal: machine.seal(),
@@ -148,7 +143,39 @@ fn higher_leader(machine: &Machine, world: &World) -> Option<Ballot> {
     let nodes = world.machines().filter_map(Machine::node);
     let leaders =
         nodes.filter(|node| node.role == Role::Leader && node.configuration == own.configuration);
-    leaders.map(|node| node.ballot).max().filter(|&ballot| ballot > own.ballot)
+    leaders.map(|node| node.ballot).max().filter(|&ballot| {
+        ballot.round() > own.ballot.round()
+            || ballot > own.ballot && world.setup().rules.on(Rule::UniqueBallots)
+    })
+}
+
+/// Its heading and its part. Where proposers and acceptors are different machines, those words lead.
+fn captions(
+    machine: &Machine,
+    look: NodeLook,
+    world: &World,
+) -> (Vec<String>, Option<&'static str>) {
+    let has_roles = !world.setup().proposers.is_empty();
+    let mut heading = heading(machine, served_by(machine, world));
+    let is_acceptor = look == NodeLook::Follower && !machine.is_proposer();
+    let (word, part) = match look {
+        NodeLook::Leader | NodeLook::Outbid if machine.only_proposes() => {
+            (Some("Proposer"), Some("leader"))
+        }
+        NodeLook::Down => (None, only_proposes(machine, world).then_some("proposer")),
+        _ if machine.only_proposes() => (None, None),
+        NodeLook::Leader | NodeLook::Outbid | NodeLook::Candidate => (None, Some("proposer")),
+        _ if is_acceptor && has_roles => (Some("Acceptor"), None),
+        _ => (None, is_acceptor.then_some("acceptor")),
+    };
+    if let Some(word) = word {
+        heading[0] = word.into();
+    }
+    // The textbooks' Paxos has no configurations.
+    if has_roles && world.observer().log.epochs().len() == 1 {
+        heading.truncate(1);
+    }
+    (heading, part)
 }
 
 /// `served` is the configuration that gives the machine its colour.
@@ -175,10 +202,8 @@ fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field> {
     let mut fields = match (machine.standing(), saved.as_ref().unwrap_or(machine).node()) {
         (_, Some(node)) if node.is_voter => promise_and_vote(node, slot, world).into(),
         (Standing::Down, _) => Vec::new(),
-        (_, Some(node)) if machine.only_proposes() => match node.ballot {
-            Ballot::NONE => vec![Field::remark("no ballot")],
-            ballot => vec![Field::new("ballot", "ballot", Value::of(ballot))],
-        },
+        (_, Some(node)) if machine.only_proposes() => ballot_and_proposal(node, slot, world),
+        (_, Some(_)) if machine.applied() == 0 => Vec::new(),
         (_, Some(_)) => vec![Field::new("at slot", "at slot", Value::of(machine.applied()))],
         (Standing::Joining, None) => vec![Field::remark("has no state yet")],
         _ if machine.is_safe_to_switch_off(world.catalog()) => {
@@ -216,6 +241,29 @@ fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field> {
     fields.extend(unusual.into_iter().flatten());
     fields.extend(machine.node().into_iter().flat_map(|node| counts(node, slot, world)).flatten());
     fields
+}
+
+fn ballot_and_proposal(node: NodeView<'_>, slot: Slot, world: &World) -> Vec<Field> {
+    let ballot = match node.ballot {
+        Ballot::NONE => Field::remark("no ballot"),
+        ballot => Field::new("ballot", "ballot", Value::of(ballot)),
+    };
+    let held =
+        node.held(slot).filter(|held| held.state == SlotState::Voted && held.vote == node.ballot);
+    let proposal =
+        held.map(|held| Field::new("proposes", "for", Value::entry(held.value, slot, world)));
+    [ballot].into_iter().chain(proposal).collect()
+}
+
+/// Only of a proposed word: under load, the line would come and go with every slot.
+fn learned(machine: &Machine, slot: Slot, world: &World) -> Option<Field> {
+    let HeldSlot { state, value, .. } = machine.node()?.held(slot)?;
+    let is_new = world.event().machine == Some(machine.id)
+        && world.event().records().any(|record| record == Record::Chosen { slot, value });
+    (state == SlotState::Chosen && matches!(value, Entry::Value(_))).then(|| {
+        Field::new(&format!("slot {slot} learned"), "learned", Value::entry(value, slot, world))
+            .new_if(is_new)
+    })
 }
 
 /// Its vote in `slot` if it has one there, or else its latest.
@@ -265,7 +313,7 @@ fn counts(node: NodeView<'_>, slot: Slot, world: &World) -> [Option<Field>; 3] {
     let share = |count: usize| Value::of(format!("{count} of {}", node.membership().ids().len()));
     let is_preparing = node.role == Role::Preparing && !world.is_recorded();
     let promises = is_preparing.then(|| {
-        Field::new("promises counted", "counted", share(node.promisers().len()))
+        Field::new("promises counted", "heard", share(node.promisers().len()))
             .new_if(reaction == Reaction::Gathered)
     });
     let is_open = node.held(slot).is_none_or(|held| held.state != SlotState::Chosen);
@@ -276,7 +324,7 @@ fn counts(node: NodeView<'_>, slot: Slot, world: &World) -> [Option<Field>; 3] {
             .new_if(matches!(reaction, Reaction::Gathered | Reaction::Elected))
     });
     let votes = node.votes_counted(slot).map(|votes| {
-        Field::new("votes counted", "counted", share(votes.into()))
+        Field::new("votes counted", "heard", share(votes.into()))
             .new_if(matches!(reaction, Reaction::Counted { .. } | Reaction::ReachedQuorum))
     });
     [promises, adopted, votes]

@@ -1,12 +1,14 @@
 //! The two groups of voters that matter most at a step.
 //!
-//! Promises are those that their proposer has counted, since only those let it lead. Votes are the
-//! observer's, since a value is chosen whether or not anybody has counted them.
+//! They are what is so, whether or not any proposer has heard of it yet. What a proposer has counted
+//! is on its card.
 
 use stopsign_core::{Ballot, NodeId, Quorums, Reaction, Role, Slot};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
-use stopsign_world::event::Fact;
+use stopsign_world::envelope::{Message, Payload};
+use stopsign_world::event::{Fact, Record};
 use stopsign_world::host::Machine;
+use stopsign_world::node::NodeView;
 use stopsign_world::observer::Tally;
 use stopsign_world::world::World;
 
@@ -31,9 +33,19 @@ pub struct Quorum {
 }
 
 impl Quorum {
+    /// Those who elected a leader, or who have promised a candidate so far.
     fn of_promises(proposer: &Machine, world: &World) -> Option<Self> {
         let node = proposer.node()?;
-        let members = node.promisers().into_iter().filter_map(|id| world.index_of(id)).collect();
+        let (counted, leads) = (node.promisers(), node.role == Role::Leader);
+        let is_bound = |voter: NodeView<'_>| {
+            (voter.configuration, voter.highest_promise()) == (node.configuration, node.ballot)
+        };
+        let is_member = |machine: &Machine| {
+            counted.contains(&machine.id)
+                || !leads && machine.node().is_some_and(|voter| voter.is_voter && is_bound(voter))
+        };
+        let members = world.machines().enumerate().filter(|(_, machine)| is_member(machine));
+        let members = members.map(|(index, _)| index).collect();
         let own = Self::new(
             members,
             proposer.state()?.configuration,
@@ -41,11 +53,8 @@ impl Quorum {
             |both| both.read,
             world,
         );
-        let share = &own.claim[0];
-        Some(Self {
-            claim: [format!("{} has {share} promises", proposer.id), format!("{share} promises")],
-            ..own
-        })
+        let brief = format!("{} {}", own.claim[0], if leads { "elected" } else { "promised" });
+        Some(Self { claim: [format!("{brief} {}", proposer.id), brief], ..own })
     }
 
     fn of_votes(tally: &Tally, slot: Slot, world: &World) -> Self {
@@ -97,37 +106,20 @@ impl Quorum {
 pub(super) fn quorums(slot: Slot, world: &World) -> Vec<Quorum> {
     let choices = &world.observer().choices;
     let tallies = choices.tallies(slot).filter(|tally| tally.ballot != Ballot::NONE);
-    let rank = |machine: &Machine| {
-        let node =
-            machine.node().filter(|node| node.role != Role::Follower && !world.is_recorded());
-        node.map(|node| (machine.configuration_id(), node.ballot))
-    };
-    let proposers = world.machines().filter_map(|machine| Some((rank(machine)?, machine)));
-    let highest_but = |left_out: Option<NodeId>| {
-        let rest = proposers.clone().filter(|(_, machine)| Some(machine.id) != left_out);
-        rest.reduce(|one, other| if other.0 > one.0 { other } else { one })
-    };
-    let event = world.event();
-    let is_phase_one = matches!(event.reaction, Reaction::Campaigned | Reaction::Gathered)
-        || event.facts.iter().any(|fact| matches!(fact, Fact::Elected(_)));
-    let acting =
-        proposers.clone().find(|(_, machine)| is_phase_one && event.machine == Some(machine.id));
-    // Once the slot has a vote in its ballot, a proposer's phase one is history.
-    let in_phase_one = acting.or_else(|| {
-        highest_but(None).filter(|(rank, _)| {
-            tallies.clone().all(|tally| (tally.configuration.id, tally.ballot) < *rank)
-        })
-    });
-    let rival = in_phase_one.and_then(|(_, machine)| highest_but(Some(machine.id)));
-    let latest = tallies.clone().next();
-
-    let promises = |proposer: Option<(_, &Machine)>| Quorum::of_promises(proposer?.1, world);
     let votes = |tally: Option<&Tally>| Some(Quorum::of_votes(tally?, slot, world));
-    let Some(first) = promises(in_phase_one).or_else(|| votes(latest)) else { return Vec::new() };
+    let (candidate, latest) = (in_phase_one(slot, world), latest_tally(slot, world));
+    let promises = candidate.and_then(|machine| Quorum::of_promises(machine, world));
+    let Some(first) = promises.or_else(|| votes(latest)) else { return Vec::new() };
     let own = first.configuration;
-    let others = || {
-        let skipped = usize::from(in_phase_one.is_none());
-        tallies.clone().skip(skipped).filter(move |tally| tally.configuration == own)
+    let ballot = candidate
+        .and_then(Machine::node)
+        .map(|node| node.ballot)
+        .or(latest.map(|tally| tally.ballot));
+    let mut others =
+        tallies.filter(|tally| tally.configuration == own && Some(tally.ballot) != ballot);
+    let rival = || {
+        let rival = highest_proposer(world, Some(candidate?.id))?;
+        Quorum::of_promises(rival, world).filter(|rival| rival.configuration == own)
     };
     // Under load, a second quorum for every slot would only flicker.
     let neighbour = || {
@@ -135,18 +127,68 @@ pub(super) fn quorums(slot: Slot, world: &World) -> Vec<Quorum> {
         let before = Quorum::of_votes(choices.first_choice(own, slot - 1)?, slot - 1, world);
         (before.members != first.members).then_some(before)
     };
-    let second =
-        votes(others().filter(|tally| tally.chosen_in.is_some()).last())
-            .or_else(|| promises(rival).filter(|rival| rival.configuration == own))
-            .or_else(|| {
-                votes(others().find(|tally| {
-                    in_phase_one.is_none_or(|((_, ballot), _)| tally.ballot != ballot)
-                }))
-            })
-            .or_else(neighbour)
-            .map(|second| match second.colour == first.colour {
-                true => Quorum { colour: Hue::default().class(), ..second },
-                false => second,
-            });
+    let second = votes(others.clone().filter(|tally| tally.chosen_in.is_some()).last())
+        .or_else(rival)
+        .or_else(|| votes(others.next()))
+        .or_else(neighbour)
+        .map(|second| match second.colour == first.colour {
+            true => Quorum { colour: Hue::default().class(), ..second },
+            false => second,
+        });
     second.into_iter().chain([first]).collect()
+}
+
+/// Of a leader or candidate, by which it outranks others.
+fn rank(machine: &Machine, world: &World) -> Option<(u32, Ballot)> {
+    let node = machine.node().filter(|node| node.role != Role::Follower && !world.is_recorded())?;
+    Some((machine.configuration_id(), node.ballot))
+}
+
+fn highest_proposer(world: &World, left_out: Option<NodeId>) -> Option<&Machine> {
+    let machines = world.machines().filter(|machine| Some(machine.id) != left_out);
+    let ranked = machines.filter_map(|machine| Some((rank(machine, world)?, machine)));
+    Some(ranked.reduce(|one, other| if other.0 > one.0 { other } else { one })?.1)
+}
+
+/// The proposer whose phase one this step belongs to, or else the highest if it has yet to ask for
+/// votes in `slot`. A step that casts a vote for another is about that vote.
+fn in_phase_one(slot: Slot, world: &World) -> Option<&Machine> {
+    let event = world.event();
+    let has = |test: fn(&Fact) -> bool| event.facts.iter().any(test);
+    let acting = match event.reaction {
+        Reaction::Campaigned | Reaction::Gathered => event.machine,
+        Reaction::Promised => event.envelope().map(|prepare| prepare.from),
+        _ if has(|fact| matches!(fact, Fact::Elected(_))) => event.machine,
+        _ if has(|fact| matches!(fact, Fact::Wrote(_, Record::Vote { .. }))) => return None,
+        _ => None,
+    };
+    let acting =
+        acting.and_then(|id| world.machine(id)).filter(|machine| rank(machine, world).is_some());
+    acting.or_else(|| {
+        let highest = highest_proposer(world, None)?;
+        let mut tallies = world.observer().choices.tallies(slot);
+        let is_new = tallies
+            .all(|tally| Some((tally.configuration.id, tally.ballot)) < rank(highest, world));
+        (is_new && highest.node()?.votes_counted(slot).is_none()).then_some(highest)
+    })
+}
+
+/// That of the vote which this step casts or reports, or else the last to begin or to choose.
+fn latest_tally(slot: Slot, world: &World) -> Option<&Tally> {
+    let ballot = match world.event().envelope().map(|envelope| &envelope.payload) {
+        Some(&Payload::Core(Message::Accept { ballot, .. } | Message::Accepted { ballot, .. })) => {
+            ballot
+        }
+        _ => Ballot::NONE,
+    };
+    let tallies =
+        world.observer().choices.tallies(slot).filter(|tally| tally.ballot != Ballot::NONE);
+    let news = |tally: &Tally| {
+        (
+            tally.configuration.id,
+            tally.ballot == ballot,
+            tally.chosen_in.unwrap_or(tally.first_vote_in),
+        )
+    };
+    tallies.reduce(|one, other| if news(other) > news(one) { other } else { one })
 }
