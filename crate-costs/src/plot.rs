@@ -177,7 +177,8 @@ fn label(bands: &mut [Band], width: f32, cause_of: &dyn Fn(&Gap) -> Option<Outag
     let mut wordy = Vec::new();
     for (index, band) in bands.iter_mut().enumerate() {
         let (length, is_longest) = (band.gap.length(), index == 0);
-        let clear = |text: &str| Some((label_start(index, room_for(text), width, &taken)?, text.into()));
+        let clear =
+            |text: &str| Some((label_start(index, room_for(text), width, &taken)?, text.into()));
         // Finding a cause takes a replay, so a band with no room is spared it.
         if clear(&length).is_none() && !is_longest {
             continue;

@@ -78,7 +78,12 @@ fn line(
         false => html! { {line.text()} },
     };
     let depth = ["head", "depth1", "depth2"][line.depth()];
-    let class = classes!(depth, lit_with.as_ref().map(|_| "lit"), is_entry.then_some("entry"), is_foldable.then_some("foldable"));
+    let class = classes!(
+        depth,
+        lit_with.as_ref().map(|_| "lit"),
+        is_entry.then_some("entry"),
+        is_foldable.then_some("foldable")
+    );
     html! {
         <li key={*line as usize} {class} aria-current={lit_with.as_ref().map(|_| "step")}>
             if let Some((own, onclick)) = line.rule().zip(pick) {
@@ -119,7 +124,8 @@ fn what_if(page: &Page, rule: Option<Rule>) -> Html {
 fn keep_in_sight(scroller: &NodeRef) -> Option<()> {
     let scroller = scroller.cast::<Element>()?;
     let lit = scroller.query_selector_all(".lit").ok()?;
-    let bounds = |index| Some(lit.get(index)?.dyn_into::<Element>().ok()?.get_bounding_client_rect());
+    let bounds =
+        |index| Some(lit.get(index)?.dyn_into::<Element>().ok()?.get_bounding_client_rect());
     scroller.remove_attribute("data-folded").ok()?;
     let frame = scroller.get_bounding_client_rect();
     if bounds(lit.length().checked_sub(1)?)?.bottom() - bounds(0)?.top() > frame.height() {

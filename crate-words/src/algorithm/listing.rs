@@ -55,8 +55,11 @@ impl Listing {
         let lit_places = || lit.lines().map(|line| line as usize);
         let span = lit_places().min().unwrap_or(0)..lit_places().max().unwrap_or(0);
         let is_foldable = |line: Line| {
-            let inner = Line::VARIANTS[line as usize + 1..].iter().take_while(|next| next.depth() > line.depth());
-            span.contains(&(line as usize)) && inner.chain([&line]).all(|&line| lit.values(line).is_none())
+            let inner = Line::VARIANTS[line as usize + 1..]
+                .iter()
+                .take_while(|next| next.depth() > line.depth());
+            span.contains(&(line as usize))
+                && inner.chain([&line]).all(|&line| lit.values(line).is_none())
         };
         let section = |&part: &Part| {
             let lines = part.lines().iter().copied();

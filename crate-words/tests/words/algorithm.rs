@@ -223,5 +223,8 @@ fn folding_leaves_the_lit_lines_and_their_heads_together() {
     let listing = Listing::of(record(&text).end(), false);
     let kept = listing.lines().filter(|shown| !shown.is_foldable).map(|shown| shown.line);
     let kept = Vec::from_iter(kept.skip_while(|&line| line != Line::SendAccept));
-    assert_eq!(kept, [Line::SendAccept, Line::OnAccepted, Line::CountVote, Line::SendCommit, Line::Apply]);
+    assert_eq!(
+        kept,
+        [Line::SendAccept, Line::OnAccepted, Line::CountVote, Line::SendCommit, Line::Apply]
+    );
 }

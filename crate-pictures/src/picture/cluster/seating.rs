@@ -77,7 +77,13 @@ impl Seating {
         let size = Size { width: style.width, height: style.height(style.fields) };
         let left_out = if style.is_for_voters { founders.apart } else { 0 };
         for index in (0..self.seats.len()).filter(|index| left_out >> index & 1 == 0) {
-            let Some(card) = self.spot_for_card(index, size, &room) else { return false };
+            // Newcomers on both sides of a machine must not cost everybody their votes.
+            let is_hemmed_in =
+                style == NARROWEST_WITH_VOTE && self.seats.len() > founders.count + 1;
+            let spot = |may_cover_links| self.spot_for_card(index, size, &room, may_cover_links);
+            let Some(card) = spot(false).or_else(|| is_hemmed_in.then(|| spot(true))?) else {
+                return false;
+            };
             room.take(card.grown(3.0));
             self.cards.push((index, card));
         }
@@ -85,7 +91,13 @@ impl Seating {
     }
 
     /// Beside the node if it can be, or else above or below it, and as far from the middle as it gets.
-    fn spot_for_card(&self, index: usize, size: Size, room: &Room) -> Option<Area> {
+    fn spot_for_card(
+        &self,
+        index: usize,
+        size: Size,
+        room: &Room,
+        may_cover_links: bool,
+    ) -> Option<Area> {
         let seat = self.seats[index];
         let gap = self.radius + self.card_gap();
         let (x, y) = (size.width / 2.0 + gap, size.height / 2.0 + gap);
@@ -114,7 +126,7 @@ impl Seating {
             // A framed card has a line to its node, and so need not be quite the nearest.
             let own = area.distance_to(seat) - if self.style.is_framed() { 30.0 } else { 0.0 };
             room.is_free(area)
-                && self.is_outside(area)
+                && (may_cover_links || self.is_outside(area))
                 && self.seats.iter().all(|&other| area.distance_to(other) >= own)
         })
     }

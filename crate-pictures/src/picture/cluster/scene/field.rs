@@ -61,6 +61,10 @@ impl Field {
         Self { name: name.into(), short_name: short_name.into(), value, is_new: false }
     }
 
+    pub(super) fn vote(slot: Slot, value: Value) -> Self {
+        Self::new(&format!("slot {slot} vote"), &format!("slot {slot}"), value)
+    }
+
     pub(super) fn remark(words: &str) -> Self {
         Self::new(words, words, Value::default())
     }

@@ -10,7 +10,7 @@ use stopsign_world::envelope::{Envelope, EnvelopeId, Message, Payload};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::Machine;
 use stopsign_world::selection::Selection;
-use stopsign_world::text::{counted, shortened};
+use stopsign_world::text::{counted, harmless, shortened};
 use stopsign_world::world::World;
 
 use super::field::Value;
@@ -72,8 +72,12 @@ impl Labels {
             _ => String::new(),
         };
         Self {
-            kind: format!("{stamp}{}", kind_name(envelope.kind())),
-            ballot: if ballot == Ballot::NONE { String::new() } else { ballot.to_string() },
+            kind: format!("{stamp}{}", shortened(kind_name(envelope.kind()), 20)),
+            ballot: match envelope.payload.guest_body().and_then(|body| body.ballot.as_deref()) {
+                Some(given) => harmless(&shortened(given, 9)),
+                None if ballot == Ballot::NONE => String::new(),
+                None => ballot.to_string(),
+            },
             slot,
             value,
             is_refusal: matches!(

@@ -3,6 +3,7 @@
 pub(super) mod clients;
 pub(super) mod field;
 pub(super) mod flights;
+mod guests;
 pub(super) mod links;
 pub(super) mod nodes;
 pub(super) mod quorums;
@@ -66,7 +67,8 @@ impl Founders {
 impl ClusterScene {
     pub fn of(world: &World, selection: Option<Selection>, label_quiet: bool) -> Self {
         let (founders, slot) = (Founders::of(world), slot_in_question(world, selection));
-        let quorums = quorums(slot, world);
+        // Nothing is known of how a guest counts.
+        let quorums = if world.setup().guest.is_some() { Vec::new() } else { quorums(slot, world) };
         let figure = |(index, machine)| {
             let holders = quorums.iter().filter(|quorum| quorum.members.contains(&index));
             NodeFigure::of(machine, slot, holders.count() == 2, world, selection)

@@ -1,7 +1,7 @@
 //! What the picture says of each machine.
 
 use stopsign_core::{Ballot, NodeId, Reaction, Role, Seal, Slot, SlotState};
-use stopsign_words::narrate::{request_label, standing_label};
+use stopsign_words::narrate::{request_label, role_label};
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::event::{Fact, Record};
@@ -13,6 +13,7 @@ use stopsign_world::time::Span;
 use stopsign_world::world::World;
 
 use super::field::{Field, Value};
+use super::guests::guest_fields;
 use crate::picture::hue::{Hue, served_by};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,7 +98,7 @@ impl NodeFigure {
         if is_shared {
             fields.push(Field::new("in both quorums", "in both", Value::default()));
         }
-        fields.extend(learned(machine, slot, world));
+        fields.extend(learned(machine, slot, world).filter(|_| machine.guest().is_none()));
         Self {
             id: machine.id,
             look,
@@ -159,6 +160,7 @@ fn captions(
     let mut heading = heading(machine, served_by(machine, world));
     let is_acceptor = look == NodeLook::Follower && !machine.is_proposer();
     let (word, part) = match look {
+        _ if machine.guest().is_some() => (None, None),
         NodeLook::Leader | NodeLook::Outbid if machine.only_proposes() => {
             (Some("Proposer"), Some("leader"))
         }
@@ -180,8 +182,10 @@ fn captions(
 
 /// `served` is the configuration that gives the machine its colour.
 fn heading(machine: &Machine, served: Option<ConfigurationKey>) -> Vec<String> {
-    let word = standing_label(machine);
-    let word = word[..1].to_ascii_uppercase() + &word[1..];
+    let mut word = role_label(machine);
+    if let Some(initial) = word.get_mut(..1) {
+        initial.make_ascii_uppercase();
+    }
     let Some((state, served)) = machine.state().zip(served) else { return vec![word] };
     if machine.standing() != Standing::Removed {
         return vec![word, format!("C{}", served.id)];
@@ -196,10 +200,11 @@ fn heading(machine: &Machine, served: Option<ConfigurationKey>) -> Vec<String> {
 
 /// A voter's promise and vote, and then whatever is unusual, the most pressing first.
 fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field> {
-    let saved =
-        (!machine.is_up).then(|| machine.restored_from_disk(world.setup(), world.catalog()));
+    let saved = (!machine.is_up && world.setup().guest.is_none())
+        .then(|| machine.restored_from_disk(world.setup(), world.catalog()));
     let saved = saved.flatten();
     let mut fields = match (machine.standing(), saved.as_ref().unwrap_or(machine).node()) {
+        _ if machine.guest().is_some() => guest_fields(machine, world),
         (_, Some(node)) if node.is_voter => promise_and_vote(node, slot, world).into(),
         (Standing::Down, _) => Vec::new(),
         (_, Some(node)) if machine.only_proposes() => ballot_and_proposal(node, slot, world),
@@ -281,7 +286,7 @@ fn promise_and_vote(node: NodeView<'_>, slot: Slot, world: &World) -> [Field; 2]
     let vote = match vote {
         Some((slot, ballot, value)) => {
             let shown = Value::entry(value, slot, world).voted_in(ballot);
-            Field::new(&format!("slot {slot} vote"), &format!("slot {slot}"), shown)
+            Field::vote(slot, shown)
                 .new_if(records().any(|record| record == Record::Vote { ballot, slot, value }))
         }
         None if node.highest_used_slot > node.memory_floor => {

@@ -1,0 +1,24 @@
+//! What the picture says of somebody else's node: only what that node shows of itself.
+
+use stopsign_core::{Slot, SlotState};
+use stopsign_words::narrate::guest_ballot;
+use stopsign_world::host::Machine;
+use stopsign_world::world::World;
+
+use super::field::{Field, Value};
+
+/// Its ballot, its latest vote that is still open, how far it has decided, and whom it follows.
+pub(super) fn guest_fields(machine: &Machine, world: &World) -> Vec<Field> {
+    let Some(node) = machine.node() else { return Vec::new() };
+    let open = |slot: Slot| node.held(slot).filter(|held| held.state == SlotState::Voted);
+    let fields = [
+        guest_ballot(machine).map(|ballot| Field::new("ballot", "ballot", Value::of(ballot))),
+        open(node.highest_used_slot)
+            .map(|held| Field::vote(held.slot, Value::entry(held.value, held.slot, world))),
+        (node.prefix > 0).then(|| Field::new("decided to slot", "at slot", Value::of(node.prefix))),
+        node.leader_hint
+            .filter(|&id| id != node.id)
+            .map(|id| Field::new("follows", "follows", Value::of(id))),
+    ];
+    fields.into_iter().flatten().collect()
+}
