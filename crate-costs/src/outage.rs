@@ -54,6 +54,8 @@ impl Outage {
             _ if !can_elect && !world.machines().any(leads) => Some(Self::NoQuorum),
             _ if !leaders.into_iter().flatten().all(leads) => Some(Self::LeaderLost),
             _ if is_handover_pause => Some(Self::Handover),
+            // A guest need never say who leads.
+            Mode::Leader if world.guest().is_some() => None,
             Mode::Leader => leaders[1].is_none().then_some(Self::NoLeaderYet),
             Mode::Rotating => (!voters.iter().all(|&id| can_write(id))).then_some(Self::OwnerLost),
         }

@@ -6,6 +6,7 @@ mod corpus;
 mod exploring;
 mod fuzzed;
 mod fuzzing;
+mod guest_views;
 mod replay;
 mod trace;
 

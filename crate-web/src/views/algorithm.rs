@@ -38,7 +38,7 @@ pub fn Algorithm(page: &Page) -> Html {
     });
 
     let line = |shown: &ShownLine| {
-        let pick = shown.line.rule().map(|rule| {
+        let pick = shown.rule.map(|rule| {
             let picked = picked.setter();
             Callback::from(move |_| picked.set(Some((step, rule))))
         });
@@ -72,7 +72,7 @@ fn line(
     rule: Option<Rule>,
     pick: Option<Callback<MouseEvent>>,
 ) -> Html {
-    let ShownLine { line, is_struck, lit_with, is_foldable } = shown;
+    let ShownLine { line, is_struck, lit_with, is_foldable, .. } = shown;
     let text = match is_struck {
         true => html! { <><s>{line.text()}</s><span class="unseen">{" (switched off)"}</span></> },
         false => html! { {line.text()} },
@@ -86,7 +86,7 @@ fn line(
     );
     html! {
         <li key={*line as usize} {class} aria-current={lit_with.as_ref().map(|_| "step")}>
-            if let Some((own, onclick)) = line.rule().zip(pick) {
+            if let Some((own, onclick)) = shown.rule.zip(pick) {
                 <button type="button" title={format!("The rule {own}")} aria-pressed={(rule == Some(own)).to_string()} {onclick}>{text}</button>
             } else {
                 <span>{text}</span>

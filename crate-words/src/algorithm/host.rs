@@ -9,7 +9,7 @@ use stopsign_world::text::counted;
 
 use super::lights::{Lights, receivers, slots, value};
 use super::line::Line;
-use super::{calls, node};
+use super::{calls, guest, node, seal};
 use crate::narrate::{Teller, configuration_label, timeout_of};
 
 /// For a step on one machine.
@@ -18,7 +18,10 @@ pub(super) fn run(lit: &mut Lights, teller: &Teller<'_>) {
     if teller.world.guest().is_none() {
         elect(lit, teller);
         node::act(lit, teller);
+    } else {
+        guest::act(lit, teller);
     }
+    seal::follow(lit, teller);
     enter(lit, teller);
     calls::follow(lit, teller);
     help(lit, teller);
@@ -86,10 +89,7 @@ fn receive(lit: &mut Lights, teller: &Teller<'_>, envelope: &Envelope) {
     let is_foreign = theirs != teller.machine.configuration_id();
     match envelope.payload {
         Payload::Core(message) => node::receive(lit, teller, envelope, message),
-        Payload::Guest { .. } if is_foreign => {
-            lit.light(Line::CheckConfiguration, format_args!("C{theirs}"))
-        }
-        Payload::Guest { .. } => {}
+        Payload::Guest { .. } => _ = seal::check_configuration(lit, teller, envelope),
         Payload::Checkpoint(ref state) => {
             let (id, slot) = (state.configuration.id, state.applied);
             lit.light(Line::OnCheckpoint, format_args!("C{id} at slot {slot}, from {from}"));

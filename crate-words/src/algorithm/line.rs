@@ -5,6 +5,17 @@ use stopsign_world::rule::Rule;
 /// In reading order. Two spaces are one level of indentation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 pub enum Line {
+    #[strum(to_string = "give it each envelope, tick and request:")]
+    AskGuest,
+    #[strum(to_string = "  save what it says to save,")]
+    SaveForGuest,
+    #[strum(to_string = "  then send its envelopes")]
+    SendForGuest,
+    #[strum(to_string = "  take its decisions; apply in order")]
+    TakeDecisions,
+    #[strum(to_string = "  if it fails: stop it")]
+    StopGuest,
+
     #[strum(to_string = "to campaign:")]
     Campaign,
     #[strum(to_string = "  only while the host allows it")]
@@ -283,6 +294,25 @@ impl Line {
             Self::StayDownIfWiped => Rule::NewIdAfterWipe,
             _ => return None,
         })
+    }
+
+    /// In a part that any node has, a line that only the core, or the host of the core, runs.
+    pub(super) fn needs_core(self) -> bool {
+        matches!(
+            self,
+            Self::SealPending
+                | Self::RefuseProposals
+                | Self::Reopen
+                | Self::Succeed
+                | Self::RouteByBallot
+                | Self::Relay
+                | Self::Resend
+                | Self::GoQuiet
+                | Self::SendLearn
+                | Self::OnLearn
+                | Self::IgnoreOutsideWindow
+                | Self::Checkpoint
+        )
     }
 
     /// A detail that would only lengthen the listing while it is not lit.

@@ -31,6 +31,8 @@ pub struct Section {
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShownLine {
     pub line: Line,
+    /// The rule that it is, if the run could do without that.
+    pub rule: Option<Rule>,
     /// Its rule is off, or is missing from the run's format.
     pub is_struck: bool,
     /// `Some` if the step ran the line, or would have but for its rule. It may have no values.
@@ -49,9 +51,11 @@ impl Listing {
         }
         surroundings::run(&mut lit, world);
 
+        let has_core = world.guest().is_none();
+        let rule_of = |line: Line| line.rule().filter(|rule| has_core || rule.is_for_any_node());
         let is_disabled = |rule| rules.disabled().any(|disabled| disabled == rule);
         let stands_out =
-            |line: Line| lit.values(line).is_some() || line.rule().is_some_and(is_disabled);
+            |line: Line| lit.values(line).is_some() || rule_of(line).is_some_and(is_disabled);
         let lit_places = || lit.lines().map(|line| line as usize);
         let span = lit_places().min().unwrap_or(0)..lit_places().max().unwrap_or(0);
         let is_foldable = |line: Line| {
@@ -63,18 +67,20 @@ impl Listing {
         };
         let section = |&part: &Part| {
             let lines = part.lines().iter().copied();
+            let lines = lines.filter(|&line| has_core || !line.needs_core() || stands_out(line));
             let is_shown = is_whole || part.is_in_play(world) || lines.clone().any(stands_out);
             let lines = lines.filter(|&line| is_whole || !line.is_aside() || stands_out(line));
             let lines = lines.map(|line| ShownLine {
                 line,
-                is_struck: line.rule().is_some_and(|rule| !rules.on(rule)),
+                rule: rule_of(line),
+                is_struck: rule_of(line).is_some_and(|rule| !rules.on(rule)),
                 lit_with: lit.values(line).map(str::to_owned),
                 is_foldable: !is_whole && is_foldable(line),
             });
-            is_shown.then(|| Section { part, lines: lines.collect() })
+            (is_shown && part.applies_to(world)).then(|| Section { part, lines: lines.collect() })
         };
         // The first of the rules is the first that Paxos needs.
-        let lit_rules = lit.lines().filter_map(Line::rule).filter(|&rule| rules.intact().on(rule));
+        let lit_rules = lit.lines().filter_map(rule_of).filter(|&rule| rules.intact().on(rule));
         Self {
             machine: event.machine,
             sections: Part::VARIANTS.iter().filter_map(section).collect(),

@@ -1,16 +1,17 @@
 //! The lines of the node: proposer, acceptor, learner, seal and owners.
 
-use stopsign_core::{Ballot, Error, NodeId, Reaction, Seal, Slot, SlotState};
+use stopsign_core::{Ballot, NodeId, Reaction, Slot, SlotState};
 use stopsign_world::catalog::Entry;
 use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
-use stopsign_world::event::{Cause, Fact, Record, Refusal};
+use stopsign_world::event::{Fact, Record};
 use stopsign_world::node::NodeView;
 use stopsign_world::rule::Rule;
 use stopsign_world::text::listed;
 
 use super::lights::{Lights, a_few, receivers, slots, value};
 use super::line::Line;
-use crate::narrate::{Teller, kind_name};
+use super::seal;
+use crate::narrate::Teller;
 
 /// What the node made of one of the core's messages.
 pub(super) fn receive(
@@ -19,16 +20,8 @@ pub(super) fn receive(
     envelope: &Envelope,
     message: Message,
 ) {
-    let (from, theirs) = (envelope.from, envelope.configuration);
-    let (own, reaction) = (teller.machine.configuration_id(), teller.event.reaction);
-    let is_refused = teller.event.refusal == Some(Refusal::MISMATCH);
-    if is_refused || (theirs != own && teller.machine.is_up) {
-        let kind = kind_name(envelope.kind());
-        let place = if own == 0 { "none".into() } else { format!("C{own}") };
-        lit.light(Line::OnEnvelope, format_args!("{kind} from {from}"));
-        lit.light(Line::CheckConfiguration, format_args!("it is of C{theirs}; I am in {place}"));
-    }
-    if is_refused {
+    let (from, reaction) = (envelope.from, teller.event.reaction);
+    if !seal::check_configuration(lit, teller, envelope) {
         return;
     }
     match message {
@@ -266,7 +259,6 @@ pub(super) fn act(lit: &mut Lights, teller: &Teller<'_>) {
         lit.light(Line::SendLearn, peers);
     }
     apply(lit, teller);
-    seal(lit, teller, &node);
 }
 
 /// The end of a phase one.
@@ -337,36 +329,5 @@ fn apply(lit: &mut Lights, teller: &Teller<'_>) {
     });
     if let Some(slots) = slots(applied) {
         lit.light(Line::Apply, slots);
-    }
-}
-
-fn seal(lit: &mut Lights, teller: &Teller<'_>, node: &NodeView<'_>) {
-    let place = || slots(node.stop_sign().map(|(slot, _)| slot)).unwrap_or_default();
-    if teller.event.any_refusal() == Some(Refusal::Core(Error::LogSealed))
-        && teller.event.envelope().is_none_or(|envelope| envelope.kind() != Kind::Reply)
-    {
-        lit.light(Line::SealPending, place());
-        lit.light(Line::RefuseProposals, "");
-    }
-    for fact in &teller.event.facts {
-        match fact {
-            Fact::SealChanged(Seal::Pending) => lit.light(Line::SealPending, place()),
-            Fact::SealChanged(Seal::Open) => lit.light(Line::Reopen, ""),
-            Fact::SealChanged(Seal::Decided) => lit.light(Line::SealDecided, place()),
-            _ => {}
-        }
-    }
-    let Some((stop, _)) = teller.machine.applied_stop() else { return };
-    let decided = teller.event.records().filter_map(|record| match record {
-        Record::Chosen { slot, .. } if slot > stop => Some(slot),
-        _ => None,
-    });
-    let is_sealed_now = lit.values(Line::SealDecided).is_some();
-    let above = match is_sealed_now {
-        true => slots(stop + 1..=node.prefix),
-        false => slots(decided).filter(|_| !matches!(teller.event.cause, Cause::Synced)),
-    };
-    if above.is_some() || is_sealed_now {
-        lit.light(Line::Abandon, above.unwrap_or_default());
     }
 }

@@ -9,6 +9,8 @@ use super::line::Line;
 /// In reading order. Those that show only while they are lit come last, so that they move no others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, VariantArray)]
 pub enum Part {
+    #[strum(to_string = "The host of your node")]
+    Guest,
     Proposer,
     Acceptor,
     Learner,
@@ -39,6 +41,7 @@ impl Part {
 
     fn first_line(self) -> Line {
         match self {
+            Self::Guest => Line::AskGuest,
             Self::Proposer => Line::Campaign,
             Self::Acceptor => Line::OnPrepare,
             Self::Learner => Line::OnCommit,
@@ -54,17 +57,22 @@ impl Part {
         }
     }
 
+    /// A guest has an algorithm of its own, so a run over one has only the host's parts.
+    pub(super) fn applies_to(self, world: &World) -> bool {
+        match self {
+            Self::Guest => world.guest().is_some(),
+            Self::Proposer | Self::Acceptor | Self::Learner | Self::Owners | Self::Elections => {
+                world.guest().is_none()
+            }
+            _ => true,
+        }
+    }
+
     /// Whether the run so far has given it a lasting place in the listing.
     pub(super) fn is_in_play(self, world: &World) -> bool {
         let (catalog, log) = (world.catalog(), &world.observer().log);
         match self {
-            // A guest has an algorithm of its own.
-            Self::Proposer | Self::Acceptor | Self::Learner | Self::Elections
-                if world.guest().is_some() =>
-            {
-                false
-            }
-            Self::Proposer | Self::Acceptor | Self::Learner => true,
+            Self::Guest | Self::Proposer | Self::Acceptor | Self::Learner => true,
             Self::Seal => catalog.configurations().nth(1).is_some(),
             Self::Handover => log.epochs().len() > 1 || log.latest_epoch().stop.is_some(),
             Self::ConfigurationCheck => log.epochs().len() > 1,

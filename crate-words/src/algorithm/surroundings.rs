@@ -15,6 +15,7 @@ pub(super) fn run(lit: &mut Lights, world: &World) {
     let event = world.event();
     let who = event.machine.map(|id| id.to_string()).unwrap_or_default();
     match &event.cause {
+        Cause::Start if event.machine.is_some() => lit.light(Line::Start, who.as_str()),
         Cause::Start => lit.light(Line::Start, listed(&world.setup().voters)),
         Cause::Clock => lit.light(Line::PassTime, format_args!("{} s", clock(event.time))),
         Cause::Lost(envelope, _) => lit.light(Line::Lose, name(envelope)),

@@ -26,6 +26,11 @@ fn lit(scenario: &str) -> String {
     steps
 }
 
+/// All but those of a run over a guest, which come first.
+fn lines_of_the_core() -> &'static [Line] {
+    &Line::VARIANTS[Line::Campaign as usize..]
+}
+
 fn scenarios_under(path: &Path) -> Vec<String> {
     if path.is_dir() {
         let entries = path.read_dir().unwrap();
@@ -66,7 +71,7 @@ fn every_step_lights_a_line_and_every_line_is_lit_by_some_step() {
         "{ELECTED}block commit\nblock accepted\n{}settle\ncampaign 2\nsettle",
         "propose 1 x\n".repeat(20)
     ));
-    let mut unlit = Line::VARIANTS.to_vec();
+    let mut unlit = lines_of_the_core().to_vec();
     for text in &runs {
         each_step(&record(text), |world| {
             let listing = Listing::of(world, false);
@@ -91,7 +96,7 @@ fn every_rule_is_one_line_which_shows_struck_out_from_the_start() {
 #[test]
 fn the_whole_listing_has_every_line_and_each_is_short() {
     let listing = Listing::of(record("").end(), true);
-    assert_eq!(Vec::from_iter(listing.lines().map(|shown| shown.line)), Line::VARIANTS);
+    assert_eq!(Vec::from_iter(listing.lines().map(|shown| shown.line)), lines_of_the_core());
     for line in Line::VARIANTS {
         assert!(
             2 * line.depth() + line.text().chars().count() <= 40 && line.depth() <= 2,

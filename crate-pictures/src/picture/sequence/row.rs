@@ -54,6 +54,11 @@ impl Label {
                 | Message::Accept { slot, value, .. }
                 | Message::Commit { slot, value },
             ) => Mark::of(value, slot, world),
+            Payload::Guest { ref body, slot } => {
+                let entry =
+                    body.value.as_deref().and_then(|value| world.catalog().entry_on_wire(value));
+                entry.and_then(|entry| Mark::of(entry, slot.unwrap_or(0), world))
+            }
             _ => None,
         };
         Self { parts: envelope_parts(&envelope.payload, world.catalog()), mark }
@@ -146,7 +151,10 @@ fn symbol(event: &Event) -> RowSymbol {
         _ if has(|fact| matches!(fact, Fact::SealChanged(Seal::Decided))) => RowSymbol::Seal,
         _ if has(|fact| matches!(fact, Fact::SealChanged(Seal::Pending))) => RowSymbol::PendingSeal,
         _ if event.refusal.is_some() => RowSymbol::Refusal,
-        _ if has(|fact| matches!(fact, Fact::Wrote(..) | Fact::Checkpointed(_))) => {
+        _ if has(|fact| {
+            matches!(fact, Fact::Wrote(..) | Fact::Saved(_) | Fact::Checkpointed(_))
+        }) =>
+        {
             RowSymbol::DiskWrite
         }
         _ => RowSymbol::Dot,
@@ -178,6 +186,7 @@ fn label(world: &World) -> Option<Label> {
         Cause::Handover { .. } => "handover".into(),
         Cause::Succession => "succession".into(),
         Cause::StatusTimer => "status timer".into(),
+        Cause::Start if event.machine.is_some() => "start".into(),
         Cause::Crash => "crash".into(),
         Cause::ArmCrash(_) => "crash armed".into(),
         Cause::Restart => "restart".into(),
@@ -224,6 +233,7 @@ fn outcome(world: &World, machine: Option<&Machine>) -> Option<String> {
             }
             Fact::CallEnded(_, state) => (5, call_result(state, world.catalog())),
             Fact::Applied { slot, .. } => (4, format!("applies {slot}")),
+            Fact::Decided { slot, .. } => (3, format!("decides {slot}")),
             Fact::Proposed { slot, .. } => (3, format!("slot {slot}")),
             Fact::Chosen { .. } if world.event().reaction == Reaction::Voted => {
                 (2, "votes: chosen".into())

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use stopsign_core::NodeId;
 use stopsign_scenario::history::{History, Mark};
-use stopsign_words::narrate::standing_label;
+use stopsign_words::narrate::role_label;
 use stopsign_world::action::Intervention;
 use stopsign_world::envelope::{Envelope, EnvelopeId};
 use stopsign_world::event::{Cause, Loss};
@@ -36,7 +36,7 @@ pub struct SequenceScene {
 pub struct Lane {
     pub machine: NodeId,
     /// What it is at the last row.
-    pub note: &'static str,
+    pub note: String,
     /// Above the first row.
     pub state: LaneState,
 }
@@ -131,7 +131,7 @@ impl SequenceScene {
         }
         let lane = |(machine, state): (&Machine, _)| Lane {
             machine: machine.id,
-            note: playhead.world.machine(machine.id).map_or("", standing_label),
+            note: playhead.world.machine(machine.id).map(role_label).unwrap_or_default(),
             state,
         };
         scene.lanes = world.machines().zip(above).map(lane).collect();

@@ -146,7 +146,7 @@ impl Grid<'_> {
         let name = name(row);
         canvas.keyed(row_key("name", row)).group(
             "name",
-            row.machine().map(|id| (Selection::Node(id), row.note)),
+            row.machine().map(|id| (Selection::Node(id), &*row.note)),
             |canvas| {
                 let (room, is_aside) = (
                     self.layout.names_width - 3.0,
@@ -155,8 +155,8 @@ impl Grid<'_> {
                 let font = if is_aside { NOTE } else { Font::strong(12.0) };
                 canvas.write(font, "", point(1.0, y), &name);
                 let x = font.width(&name).max(24.0) + 7.0;
-                if !row.note.is_empty() && x + NOTE.width(row.note) <= room && room > 90.0 {
-                    canvas.write(NOTE, "dim", point(x, y), row.note);
+                if !row.note.is_empty() && room > 90.0 {
+                    canvas.write(NOTE, "dim", point(x, y), &NOTE.fit(&row.note, room - x));
                 }
             },
         );

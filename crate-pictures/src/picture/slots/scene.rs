@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use stopsign_core::{Ballot, NodeId, Slot, SlotState};
 use stopsign_words::narrate::{
-    configuration_parts, entry_label, is_abandoned, short_entry_label, standing_label,
+    configuration_parts, entry_label, is_abandoned, role_label, short_entry_label,
 };
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::configuration::Mode;
@@ -64,7 +64,7 @@ pub enum RowOf {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub of: RowOf,
-    pub note: &'static str,
+    pub note: String,
     /// One for each slot.
     pub cells: Vec<Option<Cell>>,
     pub installs: Vec<Install>,
@@ -126,7 +126,9 @@ impl SlotsScene {
             Fact::Wrote(_, record) | Fact::Buffered(record) | Fact::Syncing(record) => {
                 record.slot()
             }
-            Fact::Applied { slot, .. } | Fact::Proposed { slot, .. } => Some(*slot),
+            Fact::Applied { slot, .. }
+            | Fact::Proposed { slot, .. }
+            | Fact::Decided { slot, .. } => Some(*slot),
             Fact::Loaded(state, _) => Some(state.applied),
             _ => None,
         });
@@ -240,7 +242,7 @@ impl Painter<'_> {
 
     fn tally_cell(&self, slot: Slot, tally: &Tally, look: CellLook) -> Cell {
         Cell {
-            ballot: Some(tally.ballot),
+            ballot: known(tally.ballot),
             ..self.cell(slot, look, tally.configuration, tally.entry)
         }
     }
@@ -260,7 +262,7 @@ impl Painter<'_> {
                 (entry, self.cell(slot, CellLook::Applied, configuration, entry))
             }
             (_, Some(tally)) => {
-                let ballot = is_wrong.then_some(tally.ballot);
+                let ballot = known(tally.ballot).filter(|_| is_wrong);
                 (tally.entry, Cell { ballot, ..self.tally_cell(slot, tally, CellLook::Chosen) })
             }
             _ => {
@@ -359,7 +361,7 @@ impl Painter<'_> {
             })
         };
         let row = self.row(RowOf::Machine(machine.id), cell);
-        Row { note: standing_label(machine), installs, checkpoint, is_faded: !machine.is_up, ..row }
+        Row { note: role_label(machine), installs, checkpoint, is_faded: !machine.is_up, ..row }
     }
 
     /// What a machine holds for a slot that it has not applied.
@@ -402,6 +404,11 @@ impl Painter<'_> {
             _ if ballot.is_none() => CellLook::Chosen,
             _ => CellLook::Voted,
         };
-        Some(Cell { ballot, ..self.cell(slot, look, configuration, entry) })
+        Some(Cell { ballot: ballot.and_then(known), ..self.cell(slot, look, configuration, entry) })
     }
+}
+
+/// A guest's votes and reports have no ballot.
+fn known(ballot: Ballot) -> Option<Ballot> {
+    (ballot != Ballot::NONE).then_some(ballot)
 }
