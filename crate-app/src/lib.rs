@@ -3,6 +3,7 @@
 pub mod address;
 pub mod advice;
 pub mod api;
+pub mod code;
 pub mod ended_calls;
 pub mod link;
 pub mod model;

@@ -1,7 +1,7 @@
 //! A run's actions under other rules, and which rules a counterexample depends on.
 
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Expectation, Problem, Scenario, Statement, parse};
+use stopsign_scenario::{Expectation, Problem, Scenario, Statement, parse_under};
 use stopsign_world::rule::{Rule, Rules};
 use stopsign_world::setup::Setup;
 
@@ -14,7 +14,8 @@ pub struct Rerun {
 /// The statements of `history`, with each row of presses of Step as one `run`.
 pub fn tidy_scenario(history: &History) -> Scenario {
     // A branch can name a machine that only the part cut off from it brings in, and not read back.
-    parse(&history.text()).unwrap_or_else(|_| history.scenario().clone())
+    parse_under(history.premises(), &history.bare_text())
+        .unwrap_or_else(|_| history.scenario().clone())
 }
 
 /// Only the actions are kept, since what was said and expected may no longer be true. The run ends

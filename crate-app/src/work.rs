@@ -21,6 +21,17 @@ pub struct Work {
     /// The checksum of the link that it came from, until it is modified.
     #[serde(default)]
     pub from_link: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<SavedCode>,
+}
+
+/// The user's own node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SavedCode {
+    /// As it stands in the editor.
+    pub text: String,
+    /// The code that the runs are over. Opening the work runs it, so no link or file can set this.
+    pub running: Option<String>,
 }
 
 /// Where a student is.
@@ -59,6 +70,7 @@ impl Work {
             is_modified: false,
             lesson: None,
             from_link: None,
+            code: None,
         }
     }
 
@@ -83,6 +95,7 @@ impl Work {
             && self.viewpoint == self.viewpoint.view.into()
             && self.selection.is_none()
             && self.lesson.is_none()
+            && self.code.is_none()
     }
 
     pub(crate) fn lesson_slug(&self) -> Option<&str> {

@@ -7,7 +7,7 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use stopsign_app::address::Address;
-use stopsign_app::model::{Load, Message, Model, Move, Notify, whole_work};
+use stopsign_app::model::{Coding, Load, Message, Model, Move, Notify, whole_work};
 use stopsign_app::session::Session;
 use stopsign_app::storage::{Due, Keeper, course_progress};
 use stopsign_app::work::Work;
@@ -16,6 +16,8 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::browser::rescue::Lifeline;
+use crate::browser::sandbox::Courier;
+use crate::browser::tools::{self, Tools};
 use crate::browser::{address, focus, keys, measure, presses, sight, storage, styles, timer};
 use crate::frame::frame;
 use crate::library::{LESSONS, STORIES, index_of_lesson};
@@ -23,7 +25,8 @@ use crate::views::Page;
 
 const SAVE_AFTER_MILLIS: u32 = 400;
 
-pub fn mount(element: Element) {
+pub fn mount(element: Element, tools: Tools) {
+    tools::set(tools);
     styles::adopt(&element, &styles::sheet(styles::PAGE));
     yew::Renderer::<App>::with_root_and_props(element.clone(), Root { element }).render();
 }
@@ -47,6 +50,7 @@ struct App {
     keeper: Rc<RefCell<Keeper>>,
     next: Option<Timeout>,
     save: Option<Timeout>,
+    courier: Courier,
     /// What the browser's Back leads to from the first lesson opened.
     before_course: Option<Work>,
     /// The part of the page that answers the latest message.
@@ -86,6 +90,7 @@ impl Component for App {
             keeper,
             next: None,
             save: None,
+            courier: Courier::default(),
             before_course: None,
             answer: None,
             focus: focus::Trail::default(),
@@ -149,7 +154,9 @@ impl App {
             self.save_now();
         }
         let (only_looks, was_playing) = (message.only_looks(), self.model.playback().is_playing());
+        let is_answer = matches!(message, Message::Coding(Coding::Answered(_)));
         self.model = self.lifeline.update(message);
+        self.courier.follow(&self.model, is_answer, &self.send);
         if !only_looks || was_playing != self.model.playback().is_playing() {
             self.next = timer::schedule(&self.model, &self.send);
         }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::browser::files;
 use crate::panels::{self, card};
-use crate::views::{Algorithm, Page, header::Header, headline, lesson, stage, transport};
+use crate::views::{Algorithm, Page, code, header::Header, headline, lesson, stage, transport};
 
 pub fn frame(page: &Page) -> Html {
     let send = page.send.clone();
@@ -35,10 +35,12 @@ pub fn frame(page: &Page) -> Html {
         model.needs_controls().then_some("with-controls"),
         task.is_some().then_some("with-task"),
         has_side.then_some("with-side"),
+        code::classes(model),
     );
     html! {
         <div {class} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
             <Header ..page.clone() />
+            { code::pane(page) }
             <main tabindex="-1">
                 { headline::headline_and_problem(page) }
                 { stage::stage(page, card::CARDS) }

@@ -62,6 +62,7 @@ export class CodeEditor {
       extensions: [
         Prec.high(keymap.of([{ key: "Mod-Enter", run }, { key: "Mod-s", run }, indentWithTab])),
         basicSetup,
+        EditorView.lineWrapping,
         javascript(),
         syntaxHighlighting(COLOURS),
         THEME,

@@ -11,6 +11,7 @@ const FLAG = ["true or false", (value) => typeof value === "boolean"];
 /** @satisfies {Record<string, Kind>} */
 const KINDS = {
   seed: ["a whole number from 0, as a bigint if it is 2^53 or more, and below 2^64", (value) => (typeof value === "bigint" ? BigInt.asUintN(64, value) === value : isCount(value))],
+  node: ["a class that extends `Node` of stopsign/node", (value) => typeof Object(value).prototype?.decide === "function"],
   // Not `instanceof`: a signal may come from another frame.
   signal: ["an AbortSignal", (value) => typeof Object(value).throwIfAborted === "function"],
   onProgress: ["a function", (value) => typeof value === "function"],

@@ -75,14 +75,30 @@ function* eachLine(events, read) {
   events.free();
 }
 
+/**
+ * A node class as the wasm asks it. What it logs goes to the console, as with any code.
+ * @param {() => import("./stopsign-node.js").Instances} newInstances
+ */
+function programOf(newInstances) {
+  let instances = newInstances();
+  return {
+    answer: (/** @type {string} */ request) => instances.answer(request),
+    takeLog: () => "",
+    restart: () => (instances = newInstances()),
+  };
+}
+
 /** @type {typeof import("./stopsign.d.ts").simulate} */
 export async function simulate(text, options) {
   const bytes = bytesOf(text);
-  checkOptions("simulate", options, ["seed", "signal", "onProgress"]);
-  const { seed, signal, onProgress } = options ?? {};
+  checkOptions("simulate", options, ["seed", "node", "signal", "onProgress"]);
+  const { seed, node, signal, onProgress } = options ?? {};
   const { Pool, Recording, Run } = await fullBuild();
+  // Pages that only have players need not download it.
+  const helper = node && (await import("./stopsign-node.js"));
+  const program = () => helper && programOf(() => new helper.Instances(node));
   signal?.throwIfAborted();
-  const recording = checked(() => new Recording(bytes, seed === undefined ? undefined : BigInt(seed)));
+  const recording = checked(() => new Recording(bytes, seed === undefined ? undefined : BigInt(seed), program()));
   try {
     let began = performance.now();
     while (!checked(() => recording.work())) {
@@ -98,7 +114,7 @@ export async function simulate(text, options) {
     throw error;
   }
   const [run, failure] = checked(() => recording.finish());
-  const simulation = new Simulation(new HeldRun(run, Run.resume), () => new Pool());
+  const simulation = new Simulation(new HeldRun(run, (parked) => Run.resume(parked, program())), () => new Pool());
   if (failure) throw new ScenarioError(failure, simulation);
   return simulation;
 }

@@ -11,6 +11,8 @@ export function pooledStats(simulations: Iterable<Simulation | Promise<Simulatio
 export interface SimulateOptions {
   /** In place of the scenario's own, also in `scenario()`. */
   seed?: number | bigint;
+  /** Runs in place of the core, on this thread and in no sandbox. `scenario()` then ends with the recording of its answers. */
+  node?: import("./stopsign-node.js").NodeClass;
   /** Cancels a long run. */
   signal?: AbortSignal;
   /** Called between the slices of a long run, with a share from 0 to 1. */

@@ -18,7 +18,7 @@ pub(super) struct Headroom {
 impl Headroom {
     pub fn of(history: &History) -> Self {
         Self {
-            bytes: MAX_SCENARIO_BYTES.saturating_sub(history.text().len()),
+            bytes: MAX_SCENARIO_BYTES.saturating_sub(history.bare_text().len()),
             // A history does not say how much its run has scanned, so this goes in small portions.
             scans: MAX_SCANNED / 100,
         }

@@ -24,7 +24,7 @@ pub(super) fn has_cues(history: &History) -> bool {
 
 /// The history's text, with its last beat as a plain `say`.
 pub(super) fn text_without_cues(history: &History) -> String {
-    let mut text = history.text();
+    let mut text = history.bare_text();
     for Line { statement, span } in cues(history) {
         match statement.beat_text() {
             Some(sentence) => {

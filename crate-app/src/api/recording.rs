@@ -1,7 +1,7 @@
 //! `simulate`, a slice at a time.
 
-use stopsign_scenario::decode_file;
 use stopsign_scenario::history::Recorder;
+use stopsign_scenario::{Premises, decode_file};
 use stopsign_world::time::Step;
 
 use super::error::ScenarioError;
@@ -17,10 +17,10 @@ pub struct Recording {
 
 impl Recording {
     /// `seed` takes the place of the file's.
-    pub fn new(file: &[u8], seed: Option<u64>) -> Result<Self, ScenarioError> {
+    pub fn new(file: &[u8], seed: Option<u64>, premises: Premises) -> Result<Self, ScenarioError> {
         let text = decode_file(file).map_err(|problem| ScenarioError::in_bytes(&problem, file))?;
         let source = Completed::new(text, seed);
-        let recorder = Recorder::of_completed(&source.text, text)
+        let recorder = Recorder::under(premises, &source.text, text)
             .map_err(|problem| source.locate(&problem))?;
         Ok(Self { recorder, source })
     }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Playhead, Problem, Statement, decode, parse};
+use stopsign_scenario::{Playhead, Premises, Problem, Statement, decode, parse_under};
+use stopsign_world::guest::Guest;
 use stopsign_world::time::Step;
 
 use super::error::ScenarioError;
@@ -13,6 +14,8 @@ use super::state::State;
 /// From the figures in `docs/limits.md`, rounded up.
 const BYTES_A_STEP: usize = 70;
 const BYTES_A_LINE: usize = 250;
+/// A guess: each keeps a request and its answer, as data and as text.
+const BYTES_A_GUESTS_STEP: usize = 1000;
 
 pub struct Simulation {
     history: History,
@@ -100,10 +103,10 @@ impl Simulation {
             return Ok(());
         }
         let earlier = match self.cues {
-            Cues::Applied if !is_cut => kept.text(),
+            Cues::Applied if !is_cut => kept.bare_text(),
             _ => last_beat::text_without_cues(&kept),
         };
-        let history = run_after(earlier, statements)
+        let history = run_after(kept.premises(), earlier, statements)
             .map_err(|problem| ScenarioError::new(&problem, statements))?;
         *self = Self::at_end_of(history, Cues::Applied);
         Ok(())
@@ -112,7 +115,7 @@ impl Simulation {
     /// Whether `kept` may name a machine that only the dropped part of the run names or brings in.
     fn may_lack_a_machine(&self, kept: &History) -> bool {
         kept.end().machines().len() < self.history.end().machines().len()
-            || parse(&kept.text()).is_err()
+            || parse_under(kept.premises(), &kept.bare_text()).is_err()
     }
 
     /// The usual case, at a cost that does not grow with the run. It gives up wherever it would take
@@ -134,16 +137,24 @@ impl Simulation {
 
     /// Roughly how much of its memory depends on the length of the run.
     pub fn bytes(&self) -> usize {
-        self.history.steps() as usize * BYTES_A_STEP
+        let has_guest = self.history.end().guest().is_some();
+        self.history.steps() as usize * if has_guest { BYTES_A_GUESTS_STEP } else { BYTES_A_STEP }
             + self.history.scenario().lines.len() * BYTES_A_LINE
     }
 
     pub fn park(&self) -> Parked {
-        Parked { text: self.history.text(), step: self.step(), cues: self.cues }
+        let has_program = self.history.end().guest().is_some_and(Guest::has_program);
+        let text = if has_program { self.history.bare_text() } else { self.history.text() };
+        Parked { text, step: self.step(), cues: self.cues }
     }
 
-    pub fn resume(Parked { text, step, cues }: &Parked) -> Result<Self, ScenarioError> {
-        let history = History::of(text).map_err(|problem| ScenarioError::new(&problem, text))?;
+    /// `premises` has its node again, if that was a program.
+    pub fn resume(
+        Parked { text, step, cues }: &Parked,
+        premises: Premises,
+    ) -> Result<Self, ScenarioError> {
+        let history =
+            History::under(premises, text).map_err(|problem| ScenarioError::new(&problem, text))?;
         let mut simulation = Self::at_end_of(history, *cues);
         simulation.seek(*step);
         Ok(simulation)
@@ -152,12 +163,16 @@ impl Simulation {
 
 /// Runs both as one file, since an expectation can speak of the whole run. A problem has its span in
 /// `statements`.
-fn run_after(mut earlier: String, statements: &str) -> Result<History, Problem> {
+fn run_after(
+    premises: Premises,
+    mut earlier: String,
+    statements: &str,
+) -> Result<History, Problem> {
     if !earlier.ends_with('\n') {
         earlier.push('\n');
     }
     let start = earlier.len();
-    History::of(&(earlier + statements)).and_then(History::passed).map_err(|problem| {
+    History::under(premises, &(earlier + statements)).and_then(History::passed).map_err(|problem| {
         let span = problem.span.start.saturating_sub(start)..problem.span.end.saturating_sub(start);
         let prefix = if problem.span.start < start { "earlier in the run, " } else { "" };
         Problem { span, message: format!("{prefix}{}", problem.message), ..problem }

@@ -11,7 +11,7 @@ const LESSON: &str = "say Elect.\ncampaign 1\npoint node 1\nsettle\n\
     challenge Take n3 down.\nhint Crash it.\ngoal node 3 down\nrun 100ms\ncrash 3\n";
 
 fn simulate(text: &str, seed: Option<u64>) -> Result<Simulation, ScenarioError> {
-    let mut recording = Recording::new(text.as_bytes(), seed)?;
+    let mut recording = Recording::new(text.as_bytes(), seed, Default::default())?;
     while !recording.work()? {}
     let (simulation, failure) = recording.finish();
     failure.map_or(Ok(simulation), Err)
@@ -120,7 +120,7 @@ fn a_beat_that_a_cut_makes_the_last_loses_its_cues_too() {
 fn an_applied_challenge_is_still_judged_after_parking() {
     let mut simulation = simulate(ELECTED, None).unwrap();
     apply(&mut simulation, "challenge Take n3 down.\ngoal node 3 down\ncrash 3").unwrap();
-    let mut resumed = Simulation::resume(&simulation.park()).unwrap();
+    let mut resumed = Simulation::resume(&simulation.park(), Default::default()).unwrap();
     assert!(apply(&mut resumed, "restart 3").unwrap_err().message.contains("goal"));
 }
 
@@ -222,7 +222,7 @@ fn whatever_is_done_the_text_gives_the_same_run() {
             let step = random.between(0, simulation.step());
             for step in [step, Step::MAX] {
                 simulation.seek(step);
-                let resumed = Simulation::resume(&simulation.park()).unwrap();
+                let resumed = Simulation::resume(&simulation.park(), Default::default()).unwrap();
                 let text = simulation.history().text();
                 assert_eq!(state(&resumed), state(&simulation), "seed {seed}:\n{text}");
             }

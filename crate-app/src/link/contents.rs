@@ -9,7 +9,7 @@ use stopsign_world::time::Step;
 use super::frame::LinkError;
 use crate::session::SavedBranch;
 use crate::viewpoint::{View, write_setting};
-use crate::work::Work;
+use crate::work::{SavedCode, Work};
 
 /// A lesson, the current branch and the compared one. Each costs a run to open.
 const MOST_BRANCHES: usize = 3;
@@ -33,6 +33,10 @@ fn write_to(out: &mut String, work: &Work) -> fmt::Result {
         for (question, pick) in bookmark.picks.iter().enumerate() {
             write_setting(out, "pick", pick.map(|option| format!("{question}-{option}")))?;
         }
+    }
+    if let Some(SavedCode { text, .. }) = &work.code {
+        write_setting(out, "code", Some(text.len()))?;
+        texts += text;
     }
     match &session.branches[..] {
         [only] if only.is_plain() => texts += &only.scenario,
@@ -96,6 +100,7 @@ impl Reader<'_> {
                 let (question, option) = numbers.ok_or(LinkError::Damaged)?;
                 self.work.lesson.get_or_insert_default().pick(question.into(), option.into());
             }
+            "code" => self.work.code = Some(SavedCode { text: self.take(number?)?, running: None }),
             "current" => self.work.session.current = number?,
             "branch" if self.branches.len() == MOST_BRANCHES => return Err(LinkError::Newer),
             "branch" => {

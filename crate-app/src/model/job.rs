@@ -3,10 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use stopsign_scenario::Problem;
 use stopsign_scenario::history::{History, Recorder};
+use stopsign_scenario::{Premises, Problem};
 use stopsign_world::time::{Millis, Step};
 
+use crate::code::{Errand, LiveNode};
 use crate::session::{Goal, Session};
 use crate::work::Work;
 
@@ -27,6 +28,8 @@ pub(super) enum Task {
 #[derive(Clone)]
 pub(super) enum Purpose {
     Open(Rc<Work>),
+    /// The work on show, over other code.
+    Rerun(Rc<Work>),
     /// The draft's text.
     Rewrite(Rc<str>),
     AddBranch {
@@ -37,6 +40,9 @@ pub(super) enum Purpose {
 
 pub(super) struct Recording {
     texts: Vec<Rc<str>>,
+    /// What they are to run over, in place of the core or their recordings.
+    pub node: Option<LiveNode>,
+    has_asked: bool,
     recorder: Option<Recorder>,
     done: Vec<Result<History, Problem>>,
 }
@@ -55,11 +61,19 @@ impl Pursuit {
 }
 
 impl Recording {
+    /// What its node must answer before any work, the first time that this is called.
+    pub fn take_errand(&mut self) -> Option<Errand> {
+        let node = self.node.as_ref().filter(|_| !std::mem::replace(&mut self.has_asked, true))?;
+        Some(Errand::new(node, self.texts.iter().map(|text| &**text)))
+    }
+
     /// Does a slice. Once all the texts are done, it returns the outcome of each.
     pub fn work(&mut self) -> Option<Vec<Result<History, Problem>>> {
         let mut budget = SLICE_STEPS;
         while let Some(text) = self.texts.get(self.done.len()) {
-            let recorder = self.recorder.take().map_or_else(|| Recorder::new(text), Ok);
+            let guest = self.node.as_ref().map(|node| node.guest.clone());
+            let begin = || Recorder::under(Premises { guest, ..Premises::default() }, text, text);
+            let recorder = self.recorder.take().map_or_else(begin, Ok);
             match recorder.and_then(|mut recorder| Ok((recorder.work(budget)?, recorder))) {
                 Ok((false, recorder)) => {
                     self.recorder = Some(recorder);
@@ -78,8 +92,9 @@ impl Recording {
 }
 
 impl Job {
-    pub(super) fn record(texts: Vec<Rc<str>>, purpose: Purpose) -> Self {
-        let recording = Recording { texts, recorder: None, done: Vec::new() };
+    pub(super) fn record(texts: Vec<Rc<str>>, purpose: Purpose, node: Option<LiveNode>) -> Self {
+        let recording =
+            Recording { texts, node, has_asked: false, recorder: None, done: Vec::new() };
         Self(Task::Record(Rc::new(RefCell::new(recording)), purpose))
     }
 
@@ -92,7 +107,7 @@ impl Job {
     pub(super) fn progress(&self, now: Millis) -> f64 {
         match &self.0 {
             Task::Record(recording, _) => {
-                let Recording { texts, recorder, done } = &*recording.borrow();
+                let Recording { texts, recorder, done, .. } = &*recording.borrow();
                 let begun = recorder.as_ref().map_or(0.0, Recorder::progress);
                 (done.len() as f64 + begun) / texts.len() as f64
             }
@@ -107,6 +122,13 @@ impl Job {
     pub(super) fn edited_text(&self) -> Option<&Rc<str>> {
         match &self.0 {
             Task::Record(_, Purpose::Rewrite(text)) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn work_to_open(&self) -> Option<&Rc<Work>> {
+        match &self.0 {
+            Task::Record(_, Purpose::Open(work)) => Some(work),
             _ => None,
         }
     }

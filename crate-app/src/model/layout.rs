@@ -13,6 +13,7 @@ pub enum Form {
     StopSign,
     Network,
     NewCluster,
+    Code,
     Lessons,
     Open,
     Rules,

@@ -6,6 +6,7 @@ use stopsign_scenario::Problem;
 use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 
+use super::code::{Code, Wait};
 use super::focus::Focus;
 use super::job::{Job, Purpose, Pursuit, Task};
 use super::message::{Load, Move};
@@ -14,6 +15,7 @@ use super::study::Study;
 use super::subject::Subject;
 use super::trace::OpenTrace;
 use super::travel::{self, branch_off_lesson, go_to_beat, look_for_lesson};
+use crate::code::LiveNode;
 use crate::session::{DraftState, Session};
 use crate::viewpoint::{View, Viewpoint};
 use crate::work::Work;
@@ -21,13 +23,15 @@ use crate::work::Work;
 pub(super) fn load(model: &mut Model, load: Load) {
     match load {
         Load::Work(work) => {
-            let texts =
-                work.session.branches.iter().map(|branch| for_editor(&branch.scenario).into());
-            start(model, Job::record(texts.collect(), Purpose::Open(work.clone())));
+            let node =
+                work.code.as_ref().and_then(|code| code.running.as_deref().map(LiveNode::new));
+            start(model, Job::record(texts_of(&work), Purpose::Open(work.clone()), node));
         }
         Load::Play(work) => {
             self::load(model, Load::Work(work));
-            if model.job.is_none() {
+            if let Some(wait) = &mut model.wait {
+                wait.messages.push(Move::Tour.into());
+            } else if model.job.is_none() {
                 travel::go(model, Move::Tour);
             }
         }
@@ -40,6 +44,10 @@ pub(super) fn load(model: &mut Model, load: Load) {
             }
         }
     }
+}
+
+pub(super) fn texts_of(work: &Work) -> Vec<Rc<str>> {
+    work.session.branches.iter().map(|branch| for_editor(&branch.scenario).into()).collect()
 }
 
 /// An editor's text box knows only line feeds, and places in the text must agree with it.
@@ -69,7 +77,9 @@ pub(super) fn schedule_draft(model: &mut Model) {
         .as_ref()
         .is_none_or(|job| job.edited_text().is_some_and(|edited| !is_wanted(edited)))
     {
-        model.job = text.map(|text| Job::record(vec![text.clone()], Purpose::Rewrite(text)));
+        let node = model.live_node().cloned();
+        model.job =
+            text.map(|text| Job::record(vec![model.runnable(&text)], Purpose::Rewrite(text), node));
     }
 }
 
@@ -78,8 +88,17 @@ pub(super) fn continue_job(model: &mut Model) {
     let is_over = match &job.0 {
         Task::RunUntil(pursuit) => pursue(model, pursuit),
         Task::Record(recording, purpose) => {
-            let outcomes = recording.borrow_mut().work();
-            outcomes.map(|outcomes| adopt(model, outcomes, purpose)).is_some()
+            let recording = &mut *recording.borrow_mut();
+            if let Some(errand) = recording.take_errand() {
+                let messages = vec![Load::ContinueJob.into()];
+                model.wait = Some(Wait { errand: errand.into(), messages, steps_ahead: 0 });
+                false
+            } else {
+                let outcomes = recording.work();
+                outcomes
+                    .map(|outcomes| adopt(model, outcomes, purpose, recording.node.take()))
+                    .is_some()
+            }
         }
     };
     model.job = (!is_over).then_some(job);
@@ -111,9 +130,18 @@ fn pursue(model: &mut Model, Pursuit { goal, start, gives_up_at }: &Pursuit) -> 
     true
 }
 
-fn adopt(model: &mut Model, mut outcomes: Vec<Result<History, Problem>>, purpose: &Purpose) {
+fn adopt(
+    model: &mut Model,
+    mut outcomes: Vec<Result<History, Problem>>,
+    purpose: &Purpose,
+    node: Option<LiveNode>,
+) {
     match purpose {
-        Purpose::Open(work) => open(model, work, outcomes),
+        Purpose::Open(work) => {
+            model.code = work.code.as_ref().map(|code| Code::new(&code.text, node));
+            open(model, work, outcomes);
+        }
+        Purpose::Rerun(work) => rerun(model, work, outcomes, node),
         Purpose::Rewrite(_) => match outcomes.remove(0) {
             Ok(history) => {
                 model.subject.change(|session| session.rewrite(history));
@@ -183,6 +211,26 @@ fn has_tried(model: &Model) -> bool {
         study.is_own_work(lesson)
             && study.beats().last().is_some_and(|last| last.first_step < last.last_step)
     })
+}
+
+/// It stays the same piece of work, but Undo cannot lead back to runs over other code.
+fn rerun(
+    model: &mut Model,
+    work: &Work,
+    outcomes: Vec<Result<History, Problem>>,
+    node: Option<LiveNode>,
+) {
+    let (source, edits) = (model.source.clone(), model.version().edits + 1);
+    let was_at_end = model.step() == model.last_step();
+    open(model, work, outcomes);
+    model.source = source;
+    if let Some(code) = &mut model.code {
+        (code.node, code.edits) = (node, edits);
+    }
+    let violation = model.session().history().end().observer().violations().first();
+    if let Some(step) = violation.map(|first| first.step).or(was_at_end.then_some(Step::MAX)) {
+        model.subject.seek(step);
+    }
 }
 
 /// The beat to turn to, for work that does not say exactly where the student was. A step can both

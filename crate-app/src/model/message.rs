@@ -22,6 +22,7 @@ pub enum Message {
     Lesson(LessonMove),
     Change(Change),
     Branching(Branching),
+    Coding(Coding),
     Load(Load),
     Show(Show),
     Notify(Notify),
@@ -104,6 +105,18 @@ pub enum Branching {
     },
 }
 
+/// The user's own node.
+#[derive(Clone)]
+pub enum Coding {
+    Type(String),
+    /// Plays every branch again, over the code in the editor.
+    Run,
+    ToggleHidden,
+    /// The lines of recording that the errand has brought.
+    Answered(Rc<str>),
+    Failed(String),
+}
+
 /// Putting other work on show, and jobs.
 #[derive(Clone)]
 pub enum Load {
@@ -168,7 +181,7 @@ impl Message {
 
     /// Whether it leaves the run, the step and the speed as they are.
     pub fn only_looks(&self) -> bool {
-        matches!(self, Self::Show(_) | Self::Notify(_))
+        matches!(self, Self::Show(_) | Self::Notify(_) | Self::Coding(Coding::Type(_)))
             && !matches!(self, Self::Show(Show::Speed(_)))
     }
 

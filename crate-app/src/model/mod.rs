@@ -1,6 +1,8 @@
 //! The reducer: all that the page knows, in parts with one job each, and how messages change it.
 
 mod acting;
+mod code;
+mod coding;
 mod focus;
 mod homework;
 mod job;
@@ -19,11 +21,12 @@ mod trace;
 mod travel;
 mod update;
 
+pub use code::Code;
 pub use focus::Focus;
 pub use homework::{HandIn, students_copy, text_to_save};
 pub use job::Job;
 pub use layout::{Form, Layout};
-pub use message::{Branching, Change, LessonMove, Load, Message, Move, Notify, Show};
+pub use message::{Branching, Change, Coding, LessonMove, Load, Message, Move, Notify, Show};
 pub use notices::Place;
 pub use picking::{next_to_pick, shown_envelopes};
 pub use playback::{Playback, SPEEDS};

@@ -1,5 +1,9 @@
 //! The model as work that can be stored or linked to. A trace is no part of that.
 
+use stopsign_scenario::with_recording;
+use stopsign_world::guest::Guest;
+
+use super::code::Code;
 use super::layout::panel_for;
 use super::playback::Playing;
 use super::state::Model;
@@ -10,6 +14,12 @@ use crate::work::Work;
 /// All that is needed to come back to the session.
 pub fn whole_work(model: &Model) -> Work {
     let mut work = work_with(model, model.session().saved());
+    // The code can answer again, and a recording can be larger than a browser will keep.
+    if model.live_node().is_some() {
+        for SavedBranch { scenario, .. } in &mut work.session.branches {
+            *scenario = with_recording(scenario, &Guest::recorded());
+        }
+    }
     // The step that a tour has got to is not one that the reader chose.
     if model.playback().playing() == Some(Playing::Tour) {
         work.session.step = 0;
@@ -27,7 +37,8 @@ pub fn shared_work(model: &Model) -> Work {
     let new_index = |old| (0..old).filter(|&index| is_shown(index)).count();
     let saved = |index: usize| {
         let branch = SavedBranch::from(&session.branches()[index]);
-        SavedBranch { draft: branch.draft.filter(|_| index == current), ..branch }
+        let scenario = session.branches()[index].history.shortest_text();
+        SavedBranch { scenario, draft: branch.draft.filter(|_| index == current), ..branch }
     };
     let mut branches: Vec<_> =
         (0..session.branches().len()).filter(|&index| is_shown(index)).map(saved).collect();
@@ -66,5 +77,6 @@ fn work_with(model: &Model, mut session: SavedSession) -> Work {
         is_modified: model.is_modified(),
         lesson: model.study.as_ref().map(|study| study.bookmark().clone()),
         from_link: model.source.link.clone().filter(|_| !model.is_modified()),
+        code: model.code.as_ref().map(Code::saved),
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stopsign_pictures::picture::{ClusterScene, SequenceFilter};
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Problem, Statement, has_format_line};
+use stopsign_scenario::{Problem, Statement, has_format_line, with_recording, without_recording};
 use stopsign_words::narrate::{FactGroup, Sentence, describe_facts, describe_step};
 use stopsign_world::action::{Action, ChaosMix};
 use stopsign_world::selection::Selection;
@@ -13,6 +13,7 @@ use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
+use super::code::{Code, Wait};
 use super::focus::Focus;
 use super::job::Job;
 use super::layout::Layout;
@@ -22,6 +23,7 @@ use super::playback::{Playback, Playing};
 use super::study::Study;
 use super::subject::Subject;
 use super::trace::OpenTrace;
+use crate::code::{Errand, Fault, LiveNode};
 use crate::session::{Changes, Draft, Session};
 use crate::viewpoint::Compared;
 
@@ -36,6 +38,8 @@ pub struct Model {
     pub(super) playback: Playback,
     pub(super) notices: Notices,
     pub(super) job: Option<Job>,
+    pub(super) code: Option<Code>,
+    pub(super) wait: Option<Wait>,
 }
 
 /// Where the session came from.
@@ -68,6 +72,8 @@ impl Model {
             playback: Playback::default(),
             notices: Notices::default(),
             job: None,
+            code: None,
+            wait: None,
         }
     }
 
@@ -141,17 +147,40 @@ impl Model {
 
     /// From 0 to 1, once the job has begun.
     pub fn job_progress(&self) -> Option<f64> {
-        self.job().filter(|job| !job.awaits_pause()).map(|job| job.progress(self.world().now()))
+        self.job()
+            .filter(|job| !job.awaits_pause() && self.wait.is_none())
+            .map(|job| job.progress(self.world().now()))
+    }
+
+    /// The session's code, unless a trace is in front of it.
+    pub fn code(&self) -> Option<&Code> {
+        self.code.as_ref().filter(|_| self.trace().is_none())
+    }
+
+    pub fn live_node(&self) -> Option<&LiveNode> {
+        self.code.as_ref()?.node()
+    }
+
+    /// What the sandbox is to do. Until it answers, the runs stand still.
+    pub fn errand(&self) -> Option<&Rc<Errand>> {
+        Some(&self.wait.as_ref()?.errand)
+    }
+
+    /// Why the code could not be run, or else the first exception in the current branch.
+    pub fn code_fault(&self) -> Option<Fault> {
+        self.code()?.failure.clone().or_else(|| Fault::in_run(self.session().history()))
     }
 
     pub fn version(&self) -> Version {
         let Changes { edits, extensions } = self.session().changes();
+        let edits = edits + self.code.as_ref().map_or(0, |code| code.edits);
         Version { generation: self.source.generation, edits, extensions }
     }
 
     /// Whether the user has made any of this session.
     pub fn is_modified(&self) -> bool {
-        self.source.was_modified || self.session().changes() != Changes::default()
+        let Version { edits, extensions, .. } = self.version();
+        self.source.was_modified || edits > 0 || extensions > 0
     }
 
     /// That of the current branch.
@@ -163,14 +192,31 @@ impl Model {
     pub fn failure(&self) -> Option<&Problem> {
         let history = self.session().history();
         // A challenge can ask for a violation, and an attempt has no line that expects it.
-        let is_excused = || !history.end().observer().violations().is_empty() && self.is_attempt();
+        // Beside code, it is the code that fails, and a line of the scenario would mislead.
+        let is_excused = || {
+            !history.end().observer().violations().is_empty()
+                && (self.is_attempt() || self.code.is_some())
+        };
         history.failure().filter(|_| self.trace().is_none() && !is_excused())
     }
 
-    /// The current branch's draft, or else its scenario.
+    /// The current branch's draft, or else its scenario, as a file.
     pub fn editor_text(&self) -> String {
-        self.draft()
-            .map_or_else(|| self.session().history().text(), |draft| draft.text().to_string())
+        let whole = || self.session().history().shortest_text();
+        self.draft().map_or_else(whole, |draft| self.with_own_recording(draft.text()))
+    }
+
+    /// The editor leaves the recording out, so an edit that brings none has its branch's.
+    fn with_own_recording(&self, edit: &str) -> String {
+        match self.world().guest().filter(|_| without_recording(edit).len() == edit.len()) {
+            Some(guest) => with_recording(edit, guest),
+            None => edit.into(),
+        }
+    }
+
+    /// What is run for an edit. Live code answers for itself.
+    pub(super) fn runnable(&self, edit: &Rc<str>) -> Rc<str> {
+        if self.live_node().is_some() { edit.clone() } else { self.with_own_recording(edit).into() }
     }
 
     /// Whether the editor's text fails, and `Change::DeclareFormat1` would mend it.

@@ -9,36 +9,41 @@ use super::focus::Focus;
 use super::job::{Job, Purpose, Task};
 use super::message::{Branching, Change, Load, Message, Move, Notify, Show};
 use super::state::Model;
-use super::{acting, loading, travel};
+use super::{acting, coding, loading, travel};
 use crate::session::{Goal, Session};
 use crate::viewpoint::{Compared, Panel, View};
 
 impl Model {
     pub fn update(&mut self, message: Message) {
-        let step = self.timeline_step();
-        interrupt(self, &message);
-        match message {
-            Message::Move(step) => travel::go(self, step),
-            Message::Lesson(step) => travel::go_in_lesson(self, step),
-            Message::Change(_) | Message::Branching(_) if self.trace().is_some() => {}
-            Message::Change(change) => change_run(self, change),
-            Message::Branching(change) => change_branches(self, change),
-            Message::Load(load) => loading::load(self, load),
-            Message::Show(change) => show(self, change),
-            Message::Notify(Notify::Notice(Some(text))) => self.notices.say(&text),
-            Message::Notify(Notify::Notice(None)) => self.notices.clear_notice(),
-            Message::Notify(Notify::Warning(text)) => self.notices.warn(text),
-            Message::Notify(Notify::Dismiss) => self.notices.dismiss(),
-        }
-        if self.timeline_step() < step {
-            self.playback.set_moved_on(false);
-        }
-        if self.trace().is_none() {
-            self.focus.drop_what_is_not_in(self.subject.session().world());
-        }
-        loading::schedule_draft(self);
-        travel::follow_lesson(self);
+        coding::update(self, message, reduce);
     }
+}
+
+fn reduce(model: &mut Model, message: Message) {
+    let step = model.timeline_step();
+    interrupt(model, &message);
+    match message {
+        Message::Move(step) => travel::go(model, step),
+        Message::Lesson(step) => travel::go_in_lesson(model, step),
+        Message::Change(_) | Message::Branching(_) if model.trace().is_some() => {}
+        Message::Change(change) => change_run(model, change),
+        Message::Branching(change) => change_branches(model, change),
+        Message::Coding(_) => {}
+        Message::Load(load) => loading::load(model, load),
+        Message::Show(change) => show(model, change),
+        Message::Notify(Notify::Notice(Some(text))) => model.notices.say(&text),
+        Message::Notify(Notify::Notice(None)) => model.notices.clear_notice(),
+        Message::Notify(Notify::Warning(text)) => model.notices.warn(text),
+        Message::Notify(Notify::Dismiss) => model.notices.dismiss(),
+    }
+    if model.timeline_step() < step {
+        model.playback.set_moved_on(false);
+    }
+    if model.trace().is_none() {
+        model.focus.drop_what_is_not_in(model.subject.session().world());
+    }
+    loading::schedule_draft(model);
+    travel::follow_lesson(model);
 }
 
 /// Whatever changes the run or the step first ends what belonged to the old one.
@@ -177,7 +182,8 @@ fn change_branches(model: &mut Model, change: Branching) {
             model.notices.say("This is homework, so the page works nothing out for you.")
         }
         Branching::Add { name, scenario, step } => {
-            let job = Job::record(vec![scenario.into()], Purpose::AddBranch { name, step });
+            let (purpose, node) = (Purpose::AddBranch { name, step }, model.live_node().cloned());
+            let job = Job::record(vec![scenario.into()], purpose, node);
             loading::start(model, job);
         }
     }

@@ -65,8 +65,8 @@ pub(super) fn inserted(
     expectations: &[Expectation],
 ) -> Option<History> {
     // Read back from its text, so that the lines made by hand have their place in it too.
-    let mut text = with_format_line(&history.text()).into_owned();
-    let written = History::of(&text).ok()?;
+    let mut text = with_format_line(&history.bare_text()).into_owned();
+    let written = History::under(history.premises(), &text).ok()?;
     let lines = &written.scenario().lines;
     let added: Vec<_> = expectations.iter().map(|claim| format!("expect {claim}")).collect();
     let added = added.join("\n");
@@ -89,7 +89,7 @@ pub(super) fn inserted(
             }
         }
     }
-    let edited = History::of(&text).ok()?;
+    let edited = History::under(history.premises(), &text).ok()?;
     let ending = |run: &History| (run.steps(), run.end().digest());
     (ending(&edited) == ending(history)).then_some(edited)
 }

@@ -128,8 +128,9 @@ impl Keeper {
         }
         let is_ours =
             |stored: &Record| self.written.contains(&(stored.key.clone(), stored.saved_at));
-        let is_same =
-            |stored: &Record| stored.work.session.branches == record.work.session.branches;
+        let is_same = |Record { work, .. }: &Record| {
+            work.session.branches == record.work.session.branches && work.code == record.work.code
+        };
         let own =
             stored.filter(|stored| entry.is_some_and(|entry| entry.is_own) && is_ours(stored));
         let is_as_opened = version.edits == 0 && version.extensions == 0;

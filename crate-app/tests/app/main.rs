@@ -1,6 +1,7 @@
 //! The page's logic, driven by the messages that its buttons send.
 
 mod acting;
+mod coding;
 mod comparing;
 mod editing;
 mod formats;

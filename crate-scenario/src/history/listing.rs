@@ -8,9 +8,9 @@ use stopsign_world::time::Step;
 
 use super::index::StepIndex;
 use super::script::{Script, Stretch, passes_time};
-use crate::{Statement, with_recording};
+use crate::Statement;
 
-/// Text that replays to the same run.
+/// The statements of a run, without any recording.
 pub struct Listing {
     pub text: String,
     /// The bytes of the statement that the step in question belongs to.
@@ -34,9 +34,6 @@ impl Listing {
                 current = Some(start..text.len());
             }
             text += line_break;
-        }
-        if let Some(guest) = &script.scenario.setup.guest {
-            text = with_recording(&text, guest);
         }
         Self { text, current }
     }

@@ -160,6 +160,27 @@ impl History {
 
     /// Scenario text that replays to the same run.
     pub fn text(&self) -> String {
+        let text = self.bare_text();
+        match self.end().guest() {
+            Some(guest) => crate::with_recording(&text, guest),
+            None => text,
+        }
+    }
+
+    /// The same, with only as much of a guest's recording as this run uses.
+    pub fn shortest_text(&self) -> String {
+        let excerpt =
+            self.end().guest().map(|guest| Self::under(guest.excerpt(), &self.bare_text()));
+        excerpt.and_then(Result::ok).as_ref().unwrap_or(self).text()
+    }
+
+    /// What another text must be read under to have the same node.
+    pub fn premises(&self) -> crate::Premises {
+        crate::Premises { guest: self.end().guest().cloned(), ..Default::default() }
+    }
+
+    /// Its text without any recording.
+    pub fn bare_text(&self) -> String {
         self.listing(0).text
     }
 

@@ -39,14 +39,10 @@ impl History {
 
 impl Recorder {
     pub fn new(text: &str) -> Result<Self, Problem> {
-        Self::of_completed(text, text)
+        Self::under(Premises::default(), text, text)
     }
 
-    /// For a `text` that was made of what its author has `given` by adding to the set-up.
-    pub fn of_completed(text: &str, given: &str) -> Result<Self, Problem> {
-        Self::under(Premises::default(), text, given)
-    }
-
+    /// `text` may have been made of what its author has `given` by adding to the set-up.
     pub fn under(premises: Premises, text: &str, given: &str) -> Result<Self, Problem> {
         let (scenario, objection) = parse_leniently(premises, text)?;
         let may_be_format_1 =

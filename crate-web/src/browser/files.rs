@@ -5,9 +5,10 @@ use std::rc::Rc;
 use gloo::file::{Blob, BlobContents, ObjectUrl};
 use gloo::timers::callback::Timeout;
 use gloo::utils::document;
+use stopsign_app::code::work_of_file;
 use stopsign_app::model::{Load, Message, Notify, open_trace};
 use stopsign_app::work::Work;
-use stopsign_scenario::{decode_file, looks_like_trace};
+use stopsign_scenario::{decode, decode_file, looks_like_trace};
 use stopsign_world::text::harmless;
 use wasm_bindgen::JsCast;
 use web_sys::{File, FileList, HtmlAnchorElement};
@@ -33,6 +34,11 @@ async fn read(file: &File) -> Result<Message, String> {
     }
     let buffer = file.array_buffer().await.or(Err("the browser could not read it."))?;
     let bytes = js_sys::Uint8Array::new(&buffer).to_vec();
+    if [".js", ".mjs"].iter().any(|ending| file.name().to_lowercase().ends_with(ending)) {
+        let code =
+            decode(&bytes).map_err(|problem| format!("{}; {}.", problem.message, problem.help))?;
+        return Ok(Load::Work(Rc::new(work_of_file(code))).into());
+    }
     if looks_like_trace(&bytes) {
         return open_trace(&bytes)
             .map(|trace| Load::Trace(trace).into())

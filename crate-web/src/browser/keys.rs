@@ -63,9 +63,9 @@ fn is_browsers(event: &KeyboardEvent) -> bool {
 
 /// A selector for the controls that have their own use for `key`.
 fn takers(key: &str) -> String {
-    let typed_in = "input:not([type=checkbox], [type=range]), textarea, select";
+    let typed_in = "input:not([type=checkbox], [type=range]), textarea, select, .code-editor *";
     match key {
-        "Escape" => "textarea".into(),
+        "Escape" => "textarea, .code-editor *".into(),
         " " => format!("{typed_in}, [type=checkbox], button, summary"),
         "PageUp" | "PageDown" => {
             format!("{typed_in}, .details .card-body, .sequence-scroller")

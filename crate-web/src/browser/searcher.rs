@@ -4,8 +4,9 @@ use js_sys::{Date, Function};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stopsign_app::what_if::rules_to_blame;
-use stopsign_scenario::parse;
+use stopsign_scenario::{Premises, Scenario, parse, parse_under};
 use stopsign_search::{Coverage, NotShrunk, Search, Shrunk, shrink};
+use stopsign_world::rule::Rule;
 use wasm_bindgen::prelude::{Closure, JsCast, JsError, JsValue};
 use web_sys::{MessageEvent, Worker, WorkerOptions, WorkerType};
 
@@ -64,22 +65,28 @@ pub enum ShrinkReport {
 pub fn serve(request: JsValue, port: &Function) -> Result<(), JsError> {
     match serde_wasm_bindgen::from_value(request)? {
         Request::Search(query) => search(query, port),
-        Request::Shrink(text) => Ok(post(port, &shrink_run(&text, port))?),
+        Request::Shrink(text) => Ok(post(port, &shrink_run(Premises::default(), &text, port))?),
     }
 }
 
-fn post(port: &Function, report: &impl Serialize) -> Result<(), serde_wasm_bindgen::Error> {
+pub(super) fn post(
+    port: &Function,
+    report: &impl Serialize,
+) -> Result<(), serde_wasm_bindgen::Error> {
     serde_wasm_bindgen::to_value(report).map(|report| drop(port.call1(&JsValue::NULL, &report)))
 }
 
-fn shrink_run(text: &str, port: &Function) -> ShrinkReport {
+pub(super) fn shrink_run(premises: Premises, text: &str, port: &Function) -> ShrinkReport {
     let mut reported = None;
     let on_progress = |statements| {
         if reported.replace(statements) != Some(statements) {
             post(port, &ShrinkReport::Shrinking { statements }).ok();
         }
     };
-    match parse(text).map_err(NotShrunk::Unusable).and_then(|run| shrink(&run, on_progress)) {
+    match parse_under(premises, text)
+        .map_err(NotShrunk::Unusable)
+        .and_then(|run| shrink(&run, on_progress))
+    {
         Ok(Shrunk { finding, is_detour }) => ShrinkReport::Shrunk {
             scenario: finding.scenario.to_string(),
             symptom: finding.symptom.in_words().into(),
@@ -91,42 +98,52 @@ fn shrink_run(text: &str, port: &Function) -> ShrinkReport {
     }
 }
 
-/// Goes on until there is a finding or its time is up.
 fn search(query: Query, port: &Function) -> Result<(), JsError> {
-    let post = |report: Report| post(port, &report);
     let Query { scenario, from_scratch, seed, suspect } = query;
     let seeds = seed.into()..=seed.into();
     let search = parse(&scenario).and_then(|scenario| match from_scratch {
         true => Ok(Search::with_rules(scenario.setup.rules, seeds)),
         false => Search::from_scenario(&scenario, seeds),
     });
-    let mut search = match search {
-        Ok(search) => search,
-        Err(problem) => return Ok(post(Report::Failed(problem.message))?),
-    };
+    let suspect = suspect.and_then(|name| name.parse().ok());
+    let write_up = |found: &Scenario| (found.to_string(), rules_to_blame(found, suspect));
+    match search {
+        Ok(search) => pursue(search, PATIENCE_MILLIS, &write_up, port),
+        Err(problem) => Ok(post(port, &Report::Failed(problem.message))?),
+    }
+}
+
+/// Goes on until there is a finding or its time is up. `write_up` gives its text, and the rules to blame.
+pub(super) fn pursue(
+    mut search: Search,
+    patience_millis: f64,
+    write_up: &dyn Fn(&Scenario) -> (String, Vec<Rule>),
+    port: &Function,
+) -> Result<(), JsError> {
+    let post = |report: Report| post(port, &report);
     let (start, mut reported) = (Date::now(), 0.0);
     loop {
         let (finding, spent) = (search.work(), Date::now() - start);
         if let Some(finding) = finding {
-            let (scenario, symptom) =
-                (finding.scenario.to_string(), finding.symptom.in_words().into());
-            let blamed =
-                rules_to_blame(&finding.scenario, suspect.and_then(|name| name.parse().ok()));
+            let (scenario, blamed) = write_up(&finding.scenario);
             return Ok(post(Report::Found {
                 blamed: blamed.iter().map(ToString::to_string).collect(),
                 scenario,
-                symptom,
+                symptom: finding.symptom.in_words().into(),
                 statements: finding.scenario.lines.len(),
                 millis: spent as u32,
             })?);
         }
+        if let Some(trouble) = search.trouble() {
+            return Ok(post(Report::Failed(format!("{trouble}\n{}", trouble.help())))?);
+        }
         let report = match search.shrinking() {
             Some(actions) => Report::Shrinking { actions },
-            None if spent >= PATIENCE_MILLIS => {
+            None if spent >= patience_millis => {
                 return Ok(post(Report::Nothing(search.coverage()))?);
             }
             None => Report::Searching {
-                percent: (spent * 100.0 / PATIENCE_MILLIS) as u32,
+                percent: (spent * 100.0 / patience_millis) as u32,
                 coverage: search.coverage(),
             },
         };

@@ -27,6 +27,7 @@ pub const PAGE: &str = concat!(
     include_str!("../../../www/styles/header.css"),
     include_str!("../../../www/styles/page.css"),
     include_str!("../../../www/styles/narrow.css"),
+    include_str!("../../../www/styles/code.css"),
 );
 
 pub const PLAYER: &str = include_str!("../../../www/styles/player.css");

@@ -10,7 +10,9 @@ const TYPING_PAUSE_MILLIS: u32 = 300;
 
 /// Sends the message that is due next, unless it is dropped first.
 pub fn schedule(model: &Model, send: &Callback<Message>) -> Option<Timeout> {
-    let (wait, message) = if let Some(job) = model.job() {
+    let (wait, message) = if model.errand().is_some() {
+        return None;
+    } else if let Some(job) = model.job() {
         let wait = if job.awaits_pause() { TYPING_PAUSE_MILLIS } else { 0 };
         (wait, Load::ContinueJob.into())
     } else {

@@ -105,10 +105,12 @@ pub fn machines(page: &Page) -> Html {
                 { input("Each sync takes", "sync", "text", "50ms") }
                 <button class="small">{"Set the disk"}</button>
             </form>
-            <form onsubmit={timeout}>
-                { input("Election timeout", "timeout", "text", "1s..2s") }
-                <button class="small">{"Set the timeout"}</button>
-            </form>
+            if world.guest().is_none() {
+                <form onsubmit={timeout}>
+                    { input("Election timeout", "timeout", "text", "1s..2s") }
+                    <button class="small">{"Set the timeout"}</button>
+                </form>
+            }
         </details>
     }
 }

@@ -2,6 +2,7 @@
 
 mod branches;
 mod cluster;
+mod code;
 mod conditions;
 mod copyable;
 mod drafts;
@@ -35,10 +36,14 @@ pub fn docked(page: &Page, form: Form, drafts: &Drafts) -> Html {
         Form::StopSign => ("Propose a stop sign", html! { <stop_sign::StopSign ..own /> }),
         Form::Network => ("The network", html! { <network::Network ..own /> }),
         Form::NewCluster => ("Start a new cluster", cluster::new_cluster(page)),
+        Form::Code => ("Your code", code::starters(page)),
         Form::Lessons => ("Lessons", html! { <lessons::Lessons ..own /> }),
         Form::Open => ("Open", html! { <open::Open ..own /> }),
         Form::HandIn => ("Hand in", html! { <homework::HandInForm ..own /> }),
         Form::Rules if page.model.is_homework() => ("Rules that are off", rules::those_off(page)),
+        Form::Rules if page.model.world().guest().is_some() => {
+            ("Break a rule", crate::views::widgets::hint(rules::NOT_FOR_GUESTS))
+        }
         Form::Rules => ("Break a rule", html! { <rules::BreakRules ..own /> }),
         Form::Share => ("Share this very step", share::share(page)),
         Form::Export => ("Export a picture", html! { <export::Export ..page.clone() /> }),

@@ -13,6 +13,8 @@ use crate::views::Page;
 use crate::views::rule_switch::{replay_button, rerun, switch_off};
 use crate::views::widgets::{self, select, value_of, with_names};
 
+pub const NOT_FOR_GUESTS: &str = "This run is over a node of its own, whose rules are in its code. To switch one of the host’s rules off or on, edit the disable lines under Scenario.";
+
 /// The text that a search starts from.
 fn search_origin(model: &Model, rule: Option<Rule>, from_scratch: bool) -> Result<String, String> {
     if from_scratch {

@@ -50,6 +50,7 @@ pub fn StopSign(page: &Page) -> Html {
             world.machines().map(|machine| (machine.id, if machine.is_up { "" } else { "down" }));
         known.chain(newcomers.iter().map(|&id| (id, "new")))
     };
+    let has_core = world.guest().is_none();
     let warning = advice::warning_about(world, &next);
     html! {
         <form {onsubmit} {oninput}>
@@ -58,10 +59,12 @@ pub fn StopSign(page: &Page) -> Html {
             { input("Configuration id", "configuration", "number", &(u64::from(current.id) + 1).to_string()) }
             { input("Metadata", "metadata", "text", "none") }
             <details>
-                <summary>{"Learners, mode and quorums"}</summary>
+                <summary>{if has_core { "Learners, mode and quorums" } else { "Learners" }}</summary>
                 { ticks("Learners", "learners", machines().filter(|(id, _)| !next.voters.contains(id)), &next.learners) }
-                { fields::mode(next.mode.unwrap_or(mode)) }
-                { fields::quorums() }
+                if has_core {
+                    { fields::mode(next.mode.unwrap_or(mode)) }
+                    { fields::quorums() }
+                }
             </details>
             if let Some(warning) = &warning { <p class="callout" role="alert">{warning.clone()}</p> }
             <button class="primary danger">{ if warning.is_some() { "Propose it anyway" } else { "Propose it" } }</button>

@@ -83,7 +83,7 @@ fn given_round(page: &Page, machine: &Machine) -> Html {
         Ok(Change::Act(Action::CampaignInRound(at, round)).into())
     });
     html! {
-        if machine.is_running() && machine.can_campaign() {
+        if machine.is_running() && machine.can_campaign() && machine.guest().is_none() {
             <form class="inline round" {onsubmit}>{ input("Round", "round", "number", "") }<button class="small">{"Campaign in it"}</button></form>
         }
     }
@@ -125,8 +125,8 @@ fn actions(world: &World, machine: &Machine) -> [Vec<(String, Message)>; 2] {
         rare.extend([
             arm("Crash before sync", CrashPoint::BeforeSync),
             arm("Crash before send", CrashPoint::BeforeSend),
-            act("Trim", Action::Trim(at)),
         ]);
+        rare.extend(world.guest().is_none().then(|| act("Trim", Action::Trim(at))));
     }
     usual.push(match world.network().cuts().contains(&Cut::Isolate(at)) {
         true => act("Reconnect", Action::Unblock(Cut::Isolate(at))),

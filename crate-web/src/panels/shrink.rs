@@ -1,11 +1,14 @@
 //! Shrinking the run on show, in the search's worker.
 
+use std::any::Any;
+
 use stopsign_app::model::Branching;
 use stopsign_app::what_if::tidy_scenario;
 use stopsign_search::Shrunk;
 use stopsign_world::text::counted;
 use yew::prelude::*;
 
+use crate::browser::sandbox::Sandbox;
 use crate::browser::searcher::{Request, Searcher, ShrinkReport};
 use crate::views::Page;
 use crate::views::widgets::{self, with_names};
@@ -13,7 +16,8 @@ use crate::views::widgets::{self, with_names};
 #[function_component]
 pub fn ShrinkRun(page: &Page) -> Html {
     let report = use_state(|| None::<ShrinkReport>);
-    let worker = use_mut_ref(|| None::<Searcher>);
+    // Dropping it cancels the work.
+    let worker = use_mut_ref(|| None::<Box<dyn Any>>);
     let start = {
         let (page, report, worker) = (page.clone(), report.setter(), worker.clone());
         move |_| {
@@ -31,8 +35,17 @@ pub fn ShrinkRun(page: &Page) -> Html {
                 }
                 None => {
                     let text = tidy_scenario(page.model.session().history()).to_string();
-                    Searcher::start(&Request::Shrink(text), ShrinkReport::Failed, on_report)
-                        .or(Err("this browser would not start a worker"))
+                    match page.model.live_node() {
+                        Some(node) => {
+                            Ok(Box::new(Sandbox::shrink(&node.code, text, on_report))
+                                as Box<dyn Any>)
+                        }
+                        None => {
+                            Searcher::start(&Request::Shrink(text), ShrinkReport::Failed, on_report)
+                                .map(|searcher| Box::new(searcher) as _)
+                                .or(Err("this browser would not start a worker"))
+                        }
+                    }
                 }
             };
             report.set(Some(match started {
@@ -49,6 +62,10 @@ pub fn ShrinkRun(page: &Page) -> Html {
             report.set(None);
         }
     };
+    // A recording cannot answer for any other run.
+    if page.model.world().guest().is_some() && page.model.live_node().is_none() {
+        return Html::default();
+    }
     let is_busy = matches!(*report, Some(ShrinkReport::Playing | ShrinkReport::Shrinking { .. }));
     html! {
         <>

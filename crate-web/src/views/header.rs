@@ -1,6 +1,6 @@
 //! The top of the page: the main menu and the state of the checks.
 
-use stopsign_app::model::{Form, Load, Move, Show, TraceVerdict};
+use stopsign_app::model::{Coding, Form, Load, Move, Show, TraceVerdict};
 use stopsign_app::viewpoint::Panel;
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Step;
@@ -33,7 +33,12 @@ pub fn Header(page: &Page) -> Html {
                 if !model.is_guided() {
                     { entry("Open", Form::Open) }
                     { entry("New cluster", Form::NewCluster) }
-                    if model.trace().is_none() && !model.is_homework() { { entry("Break a rule", Form::Rules) } }
+                    if model.trace().is_none() && model.world().guest().is_none() && !model.is_homework() { { entry("Break a rule", Form::Rules) } }
+                    if let Some(code) = model.code() {
+                        { page.toggle("bare", "Your code", !code.is_hidden(), Coding::ToggleHidden.into()) }
+                    } else {
+                        { entry("Your code", Form::Code) }
+                    }
                 }
             </nav>
             <p class="title" title={title.clone()}>{title.clone()}</p>

@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod cluster;
+pub mod code;
 pub mod costs;
 mod editor;
 mod filters;

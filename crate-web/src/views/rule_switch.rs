@@ -17,6 +17,9 @@ pub fn rerun(model: &Model, history: &History, rules: Rules) -> Result<Rerun, St
     if model.draft().is_some() {
         return Err("the text in the editor does not run. Mend it, or discard the edits".into());
     }
+    if model.world().guest().is_some() {
+        return Err("over a node of its own, add a `disable` line under Scenario instead".into());
+    }
     rerun_under(rules, &tidy_scenario(history)).map_err(|problem| problem.message)
 }
 

@@ -5,11 +5,18 @@ use serde_wasm_bindgen::{Serializer, from_value};
 use stopsign_app::api::{self, PictureOptions, Simulation};
 use stopsign_costs::{Replay, Stats};
 use stopsign_pictures::export;
+use stopsign_scenario::Premises;
+use stopsign_web::browser::node_class::NodeClass;
+use stopsign_world::guest::Guest;
 use stopsign_world::time::Step;
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 
 fn to_js(value: impl Serialize) -> JsValue {
     value.serialize(&Serializer::json_compatible()).expect("no number here is above 2^53")
+}
+
+fn premises(node: Option<NodeClass>) -> Premises {
+    Premises { guest: node.map(Guest::recording), ..Premises::default() }
 }
 
 fn picture_options(given: JsValue) -> Result<export::Options, JsError> {
@@ -22,8 +29,8 @@ pub struct Recording(api::Recording);
 #[wasm_bindgen]
 impl Recording {
     #[wasm_bindgen(constructor)]
-    pub fn new(file: &[u8], seed: Option<u64>) -> Result<Self, JsValue> {
-        api::Recording::new(file, seed).map(Self).map_err(to_js)
+    pub fn new(file: &[u8], seed: Option<u64>, node: Option<NodeClass>) -> Result<Self, JsValue> {
+        api::Recording::new(file, seed, premises(node)).map(Self).map_err(to_js)
     }
 
     pub fn work(&mut self) -> Result<bool, JsValue> {
@@ -75,7 +82,7 @@ impl Run {
     }
 
     pub fn scenario(&self) -> String {
-        self.0.history().text()
+        self.0.history().shortest_text()
     }
 
     pub fn svg(&self, options: JsValue) -> Result<String, JsError> {
@@ -98,8 +105,8 @@ impl Run {
         to_js(self.0.park())
     }
 
-    pub fn resume(parked: JsValue) -> Result<Self, JsValue> {
-        Simulation::resume(&from_value(parked)?).map(Self).map_err(to_js)
+    pub fn resume(parked: JsValue, node: Option<NodeClass>) -> Result<Self, JsValue> {
+        Simulation::resume(&from_value(parked)?, premises(node)).map(Self).map_err(to_js)
     }
 }
 

@@ -9,8 +9,8 @@ use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 use web_sys::Element;
 
 #[wasm_bindgen(js_name = mountPage)]
-pub fn mount_page(root: Element) {
-    app::mount(root);
+pub fn mount_page(root: Element, tools: browser::tools::Tools) {
+    app::mount(root, tools);
 }
 
 #[wasm_bindgen(js_name = mountPlayer)]

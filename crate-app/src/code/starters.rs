@@ -1,0 +1,52 @@
+//! Work to begin from.
+
+use stopsign_scenario::with_format_line;
+use stopsign_world::time::Step;
+
+use crate::work::{SavedCode, Work};
+
+const FIRST_RUN: &str = "nodes 1 2 3\ncampaign 1\nsettle\npropose 1 x\nrun 150ms\n";
+
+pub struct Starter {
+    pub name: &'static str,
+    pub about: &'static str,
+    title: &'static str,
+    pub code: &'static str,
+}
+
+pub const STARTERS: [Starter; 3] = [
+    Starter {
+        name: "A skeleton to fill in",
+        about: "Each node decides alone. Find out why that is wrong, and mend it.",
+        title: "Your node",
+        code: include_str!("../../../nodes/javascript/skeleton.js"),
+    },
+    Starter {
+        name: "A Multi-Paxos to break",
+        about: "It works. Take out a line, and see whether that mattered.",
+        title: "Your Paxos",
+        code: include_str!("../../../nodes/javascript/paxos.js"),
+    },
+    Starter {
+        name: "A Raft to break",
+        about: "It works too, and stop signs change its members.",
+        title: "Your Raft",
+        code: include_str!("../../../nodes/javascript/raft.js"),
+    },
+];
+
+impl Starter {
+    pub fn work(&self) -> Work {
+        first_run(self.title, SavedCode { text: self.code.into(), running: Some(self.code.into()) })
+    }
+}
+
+/// Code that has arrived in a file. It waits until the user agrees to run it.
+pub fn work_of_file(code: &str) -> Work {
+    first_run("Your node", SavedCode { text: code.replace("\r\n", "\n"), running: None })
+}
+
+fn first_run(title: &str, code: SavedCode) -> Work {
+    let scenario = format!("title {title}\n{FIRST_RUN}");
+    Work { code: Some(code), ..Work::of_scenario(&with_format_line(&scenario), Step::MAX) }
+}

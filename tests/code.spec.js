@@ -1,0 +1,166 @@
+// Your code: the editor and the sandbox. What the page does with their answers is tested natively.
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import AxeBuilder from "@axe-core/playwright";
+import { App, expect, test } from "./app.js";
+import { inFirefox } from "./firefox.js";
+
+const SKELETON = readFileSync("nodes/javascript/skeleton.js", "utf8");
+const RAFT = readFileSync("nodes/javascript/raft.js", "utf8");
+const PROPOSE = "  propose(value) {\n";
+const lineAfter = (text, part) => text.slice(0, text.indexOf(part)).split("\n").length + 1;
+
+const pane = (app) => app.page.getByRole("region", { name: "Your code" });
+const editor = (app) => pane(app).getByRole("textbox");
+
+async function begin(app, starter) {
+  await app.press("Your code");
+  await app.page.getByRole("button", { name: starter }).click();
+  await expect(editor(app)).toBeVisible({ timeout: 60_000 });
+}
+
+async function paste(app, code) {
+  await editor(app).press("ControlOrMeta+a");
+  await app.page.keyboard.insertText(code);
+}
+
+async function run(app, code) {
+  await paste(app, code);
+  await app.press("Run");
+}
+
+test("the editor is fetched on demand, and an example runs live, takes actions and rewinds", async ({ app, page }) => {
+  const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").some(({ name }) => name.includes("code-editor")));
+  expect(await fetched()).toBe(false);
+  await begin(app, "A Raft to break");
+  expect(await fetched()).toBe(true);
+  await expect(app.node(1)).toContainText("leader");
+  await app.onNode(1, "Crash");
+  await app.stepUntil(/request_vote/);
+  await app.seek(3);
+  await expect(app.node(1)).toContainText("follower");
+  expect((await new AxeBuilder({ page }).include(".code").analyze()).violations).toEqual([]);
+});
+
+test("typing presses none of the page's keys, and outlives a reload", async ({ app, page }) => {
+  await begin(app, "A skeleton");
+  const clock = await app.clock.innerText();
+  await editor(app).press("ControlOrMeta+Home");
+  await page.keyboard.type("// up hop? \n");
+  expect(await app.clock.innerText()).toBe(clock);
+  await page.reload();
+  await expect(editor(app).locator(".cm-line").first()).toHaveText("// up hop? ", { timeout: 60_000 });
+  expect(await app.clock.innerText()).toBe(clock);
+});
+
+test("Find a bug opens the run that breaks the code, and the mended code passes it", async ({ app, page }) => {
+  test.slow();
+  await begin(app, "A Raft to break");
+  await paste(app, RAFT.replace("&& free && upToDate", "&& free"));
+  await app.press("Find a bug");
+  await expect(pane(app)).toContainText("Found a bug", { timeout: 200_000 });
+  await expect(page.locator("header .badges")).toContainText("violated");
+  await run(app, RAFT);
+  await expect(page.locator("header .badges")).not.toContainText("violated");
+});
+
+test("an exception and a syntax error point at their lines", async ({ app }) => {
+  await begin(app, "A skeleton");
+  for (const [line, error] of [["this.nothing();", "TypeError"], ["let = = 1;", "SyntaxError"]]) {
+    await run(app, SKELETON.replace(PROPOSE, `${PROPOSE}${line}\n`));
+    await expect(pane(app).locator(".fault")).toContainText(new RegExp(`Line ${lineAfter(SKELETON, PROPOSE)}\\b.*${error}`));
+    await expect(pane(app).locator(".cm-faulty")).toHaveText(line);
+  }
+  await run(app, SKELETON);
+  await expect(pane(app).locator(".fault, .cm-faulty")).toHaveCount(0);
+});
+
+test("an endless loop can be stopped, and the code that ran before goes on", async ({ app, page }) => {
+  await begin(app, "A skeleton");
+  await run(app, SKELETON.replace(PROPOSE, `${PROPOSE}for (;;);\n`));
+  await app.press("Stop");
+  await expect(pane(app)).toContainText("a loop that never ends");
+  await expect(page.locator("iframe")).toHaveCount(0);
+  await app.onNode(2, "Campaign");
+  await expect(app.sentence).toContainText("n2");
+});
+
+test("code from a link or a file waits for consent, also after a reload", async ({ app, context }) => {
+  await begin(app, "A Raft to break");
+  await app.press("Share");
+  const reader = new App(await context.newPage());
+  await reader.open(await app.field("Link").inputValue());
+  await expect(reader.node(1)).toContainText("leader");
+  await app.pickFile("theirs.js", RAFT.replaceAll("\n", "\r\n"));
+  await reader.page.reload();
+  for (const user of [reader, app]) {
+    await expect(pane(user)).toContainText("has not been run");
+    await expect(user.button("Find a bug")).toBeDisabled();
+    await expect(user.page.locator("iframe")).toHaveCount(0);
+    await user.press("Run this code");
+    await expect(user.button("Find a bug")).toBeEnabled({ timeout: 60_000 });
+    await expect(user.node(1)).toContainText("leader");
+  }
+});
+
+/** Gives `use` code that tries a server of this test's own and the browser's storage, and throws what came of it. */
+async function withProbe(use) {
+  const hits = [];
+  const server = createServer((request, response) => {
+    hits.push(request.url);
+    response.writeHead(200, { "Access-Control-Allow-Origin": "*", "Content-Type": "text/javascript" }).end();
+  });
+  server.on("upgrade", (request, socket) => (hits.push(request.url), socket.destroy()));
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  const place = `127.0.0.1:${server.address().port}`;
+  const inWorker = `fetch("http://${place}/worker").then(() => postMessage(true), () => postMessage(false))`;
+  const tries = [
+    `fetch("http://${place}/fetch", { mode: "no-cors" })`,
+    `import("http://${place}/import")`,
+    `importScripts("http://${place}/script")`,
+    `new Promise((onopen, onerror) => Object.assign(new WebSocket("ws://${place}/socket"), { onopen, onerror }))`,
+    `new Promise((yes, no) => new Worker(URL.createObjectURL(new Blob([${JSON.stringify(inWorker)}]))).onmessage = ({ data }) => data ? yes() : no())`,
+    `indexedDB.open("stopsign")`,
+    `caches.open("stopsign")`,
+    `localStorage.length`,
+  ];
+  try {
+    const code = `const all = await Promise.allSettled([${tries.map((text) => `async () => ${text}`)}].map((attempt) => attempt()));
+      throw new Error(all.filter(({ status }) => status === "rejected").length + " refused in origin " + origin);`;
+    await use(code, `${tries.length} refused in origin null`);
+    expect(hits).toEqual([]);
+  } finally {
+    server.close();
+  }
+}
+
+// Without the `app` fixture, since the browser reports each refusal in its console.
+test("the code reaches neither the network nor storage", ({ page }) =>
+  withProbe(async (code, verdict) => {
+    const app = new App(page);
+    await app.open();
+    await app.pickFile("probe.js", code);
+    await app.press("Run this code");
+    await expect(pane(app).locator(".fault")).toContainText(verdict, { timeout: 60_000 });
+  }));
+
+test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
+  withProbe((code, verdict) =>
+    inFirefox(async (page) => {
+      const press = (name) => page.locator(`::-p-xpath(//button[starts-with(., "${name}")])`).click();
+      const textOf = (selector) => expect.poll(() => page.$eval(selector, (element) => element.textContent).catch(() => ""), { timeout: 60_000 });
+      await page.goto(baseURL);
+      await press("Your code");
+      await press("A Raft");
+      await textOf(".code-editor").toContain("figure 2");
+      await textOf("svg.cluster").toContain("leader");
+      page.removeAllListeners("console").removeAllListeners("pageerror");
+      await page.evaluate((code) => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File([code], "probe.js"));
+        document.querySelector("header").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+      }, code);
+      await press("Run this code");
+      await textOf(".fault").toContain(verdict);
+    }),
+  ));
