@@ -91,6 +91,7 @@ fn the_copy_gives_nothing_away_and_is_a_valid_scenario() {
 fn a_lesson_that_is_no_homework_is_refused() {
     for (lesson, reason) in [
         ("campaign 1", "asks nothing"),
+        ("challenge a\ngoal log 1 x\nrecording", "a recording has no answers"),
         ("challenge a\ngoal log 1 x\ncrash 1", "after the solution"),
         ("challenge a\ngoal safe", "met before"),
     ] {
@@ -162,6 +163,7 @@ fn nothing_but_a_right_attempt_passes_and_each_failure_has_its_reason() {
         (format!("{copy}run 6h"), "too long to grade"),
         (copy.clone() + &"settle\n".repeat(6000), "5000 actions at most"),
         (format!("{copy}propos 1 x"), "cannot be read: line 22: expected a statement"),
+        (format!("{right}recording\n"), "a recording of another node"),
         (String::new(), "cannot be read: the file has no statements"),
         ("%PDF-1.7\0".into(), "not plain text"),
         (link_of(&right)[..80].into(), "damaged or cut off"),

@@ -19,6 +19,10 @@ pub fn students_copy(text: &str) -> Result<String, Problem> {
         let help = "add an `ask` or a `challenge`";
         return Err(Problem::unusable(0..0, "this asks nothing of a student", help));
     }
+    if scenario.setup.guest.is_some() {
+        let message = "a recording has no answers to what a student may do";
+        return Err(Problem::unusable(0..0, message, "remove it, to set this on Stopsign's own node"));
+    }
     let mut statements = scenario.lines.iter().enumerate().peekable();
     let mut copy = format!("format {}\nhomework\n", scenario.setup.rules.format());
     for mut cursor in lines(text) {

@@ -209,6 +209,9 @@ fn quoted(statement: impl ToString) -> String {
 
 /// A title is no part of a run, and students put their names there.
 fn change_of_setup(given: &Setup, own: &Setup) -> Option<String> {
+    if own.guest.is_some() {
+        return Some("it has a recording of another node".into());
+    }
     let Setup { title, is_homework, hidden, .. } = given.clone();
     let own = Setup { title, is_homework, hidden, ..own.clone() };
     let (given, own) = (given.to_string(), own.to_string());
