@@ -50,16 +50,12 @@ fn shared(scene: &ClusterScene) -> Vec<u16> {
 #[test]
 fn the_lesson_on_quorums_shows_the_overlap_that_it_speaks_of() {
     let last = beat(QUORUMS, "that overlap");
-    assert_eq!(
-        quorums(&last),
-        ["2 of 3 chose Ann · slot 1 · ballot 1.4 [0, 1]", "2 of 3 promised n5 · ballot 1.5 [1, 2]"]
-    );
+    assert_eq!(quorums(&last), ["2 of 3 chose Ann [0, 1]", "2 of 3 answered n5 [1, 2]"]);
     assert_eq!(shared(&last), [2]);
     assert!(reads(&last, &["in both quorums"]));
-    assert_eq!(
-        last.nodes[4].description(),
-        "n5: Proposer, ballot 1.5, promises counted 0 of 3, told of Ann in 1.4"
-    );
+    assert_eq!(last.nodes[4].description(), "n5: Proposer, promises counted 0 of 3, told of Ann");
+    let drawn = texts(&svg(&last)).join(" ");
+    assert!(!drawn.contains("slot") && !drawn.contains("1.4") && !drawn.contains("1.5"), "{drawn}");
 }
 
 #[test]
@@ -85,11 +81,11 @@ fn a_tally_grows_with_the_votes_and_two_slots_show_their_overlap() {
 #[test]
 fn a_new_leader_meets_the_old_quorum_and_adopts_its_vote() {
     let promised = beat(ADOPTING, "reports its vote");
-    assert!(reads(&promised, &["promise", "ballot 2.5", "slot 1", "Ann in 1.4"]));
+    assert!(reads(&promised, &["promise", "ballot 2.5", "Ann in 1.4"]));
     let adopted = beat(ADOPTING, "adopts the vote");
     assert_eq!(
         quorums(&adopted),
-        ["2 of 3 chose Ann · slot 1 · ballot 1.4 [0, 1]", "2 of 3 elected n5 · ballot 2.5 [1, 2]"]
+        ["2 of 3 chose Ann · ballot 1.4 [0, 1]", "2 of 3 elected n5 · ballot 2.5 [1, 2]"]
     );
     assert!(reads(&adopted, &["adopts", "Ann in 1.4"]));
 }
@@ -97,7 +93,7 @@ fn a_new_leader_meets_the_old_quorum_and_adopts_its_vote() {
 #[test]
 fn a_duel_shows_the_ballot_in_question_and_which_leader_is_outbid() {
     let asked = beat(DUEL, "in ballot 1.4, are about to arrive");
-    assert!(reads(&asked, &["‖ accept", "ballot 1.4", "slot 1", "Ann"]));
+    assert!(reads(&asked, &["‖ accept", "ballot 1.4", "Ann"]));
     assert_eq!([asked.nodes[3].look, asked.nodes[4].look], [NodeLook::Outbid, NodeLook::Leader]);
     assert!(asked.nodes[2].description().contains("promised 2.5, no vote"));
 }

@@ -21,7 +21,11 @@ pub fn students_copy(text: &str) -> Result<String, Problem> {
     }
     if scenario.setup.guest.is_some() {
         let message = "a recording has no answers to what a student may do";
-        return Err(Problem::unusable(0..0, message, "remove it, to set this on Stopsign's own node"));
+        return Err(Problem::unusable(
+            0..0,
+            message,
+            "remove it, to set this on Stopsign's own node",
+        ));
     }
     let mut statements = scenario.lines.iter().enumerate().peekable();
     let mut copy = format!("format {}\nhomework\n", scenario.setup.rules.format());

@@ -93,7 +93,9 @@ fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
         NodeClaim::Seal(Seal::Pending) => format!("{has} a pending seal"),
         NodeClaim::Seal(Seal::Decided) => format!("{has} a decided seal"),
         NodeClaim::Configuration(id) => format!("{is} in configuration {id}"),
-        NodeClaim::Applied(Count::AtLeast(1)) => format!("{has} learned and applied the first value"),
+        NodeClaim::Applied(Count::AtLeast(1)) => {
+            format!("{has} learned and applied the first value")
+        }
         NodeClaim::Applied(Count::Exactly(slot)) => {
             format!("{has} applied exactly up to slot {slot}")
         }

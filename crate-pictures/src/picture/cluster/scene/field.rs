@@ -5,6 +5,7 @@ use std::fmt;
 use stopsign_core::{Ballot, Slot};
 use stopsign_words::narrate::short_entry_label;
 use stopsign_world::catalog::Entry;
+use stopsign_world::setup::Topic;
 use stopsign_world::world::World;
 
 use crate::picture::mark::Mark;
@@ -33,8 +34,9 @@ impl Value {
     }
 
     /// With the ballot that it was voted for in, if it was.
-    pub(super) fn voted_in(self, ballot: Ballot) -> Self {
-        let tail = if ballot == Ballot::NONE { String::new() } else { format!(" in {ballot}") };
+    pub(super) fn voted_in(self, ballot: Ballot, world: &World) -> Self {
+        let is_told = ballot != Ballot::NONE && world.setup().shows(Topic::Ballots);
+        let tail = if is_told { format!(" in {ballot}") } else { String::new() };
         Self { tail, ..self }
     }
 }
@@ -61,8 +63,11 @@ impl Field {
         Self { name: name.into(), short_name: short_name.into(), value, is_new: false }
     }
 
-    pub(super) fn vote(slot: Slot, value: Value) -> Self {
-        Self::new(&format!("slot {slot} vote"), &format!("slot {slot}"), value)
+    pub(super) fn vote(slot: Slot, value: Value, world: &World) -> Self {
+        match world.setup().shows(Topic::Slots) {
+            true => Self::new(&format!("slot {slot} vote"), &format!("slot {slot}"), value),
+            false => Self::new("voted", "voted", value),
+        }
     }
 
     pub(super) fn remark(words: &str) -> Self {

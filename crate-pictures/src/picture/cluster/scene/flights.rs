@@ -10,6 +10,7 @@ use stopsign_world::envelope::{Envelope, EnvelopeId, Message, Payload};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::Machine;
 use stopsign_world::selection::Selection;
+use stopsign_world::setup::Topic;
 use stopsign_world::text::{counted, harmless, shortened};
 use stopsign_world::world::World;
 
@@ -75,10 +76,12 @@ impl Labels {
             kind: format!("{stamp}{}", shortened(kind_name(envelope.kind()), 20)),
             ballot: match envelope.payload.guest_body().and_then(|body| body.ballot.as_deref()) {
                 Some(given) => harmless(&shortened(given, 9)),
-                None if ballot == Ballot::NONE => String::new(),
+                None if ballot == Ballot::NONE || !world.setup().shows(Topic::Ballots) => {
+                    String::new()
+                }
                 None => ballot.to_string(),
             },
-            slot,
+            slot: if world.setup().shows(Topic::Slots) { slot } else { String::new() },
             value,
             is_refusal: matches!(
                 envelope.payload,
@@ -121,7 +124,7 @@ fn contents(payload: &Payload, world: &World) -> (Ballot, String, Value) {
                 (ballot, slot, Value { tail: " chosen".into(), ..entry(value) })
             }
             Message::Promise { ballot, vote, value, .. } => {
-                (ballot, slot, entry(value).voted_in(vote))
+                (ballot, slot, entry(value).voted_in(vote, world))
             }
             Message::PromiseRange { ballot, first, reported, .. } => {
                 let votes = if reported == 0 {

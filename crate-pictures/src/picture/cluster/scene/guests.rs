@@ -14,7 +14,7 @@ pub(super) fn guest_fields(machine: &Machine, world: &World) -> Vec<Field> {
     let fields = [
         guest_ballot(machine).map(|ballot| Field::new("ballot", "ballot", Value::of(ballot))),
         open(node.highest_used_slot)
-            .map(|held| Field::vote(held.slot, Value::entry(held.value, held.slot, world))),
+            .map(|held| Field::vote(held.slot, Value::entry(held.value, held.slot, world), world)),
         (node.prefix > 0).then(|| Field::new("decided to slot", "at slot", Value::of(node.prefix))),
         node.leader_hint
             .filter(|&id| id != node.id)

@@ -9,6 +9,7 @@ use stopsign_world::host::{Machine, Standing};
 use stopsign_world::node::{HeldSlot, NodeView};
 use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
+use stopsign_world::setup::Topic;
 use stopsign_world::time::Span;
 use stopsign_world::world::World;
 
@@ -140,7 +141,9 @@ fn only_proposes(machine: &Machine, world: &World) -> bool {
 
 /// The highest ballot that anybody leads its configuration in, if that is above its own.
 fn higher_leader(machine: &Machine, world: &World) -> Option<Ballot> {
-    let own = machine.node().filter(|node| node.role == Role::Leader)?;
+    let own = machine
+        .node()
+        .filter(|node| node.role == Role::Leader && world.setup().shows(Topic::Ballots))?;
     let nodes = world.machines().filter_map(Machine::node);
     let leaders =
         nodes.filter(|node| node.role == Role::Leader && node.configuration == own.configuration);
@@ -162,7 +165,7 @@ fn captions(
     let (word, part) = match look {
         _ if machine.guest().is_some() => (None, None),
         NodeLook::Leader | NodeLook::Outbid if machine.only_proposes() => {
-            (Some("Proposer"), Some("leader"))
+            (Some("Proposer"), world.setup().shows(Topic::Ballots).then_some("leader"))
         }
         NodeLook::Down => (None, only_proposes(machine, world).then_some("proposer")),
         _ if machine.only_proposes() => (None, None),
@@ -205,7 +208,7 @@ fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field> {
     let saved = saved.flatten();
     let mut fields = match (machine.standing(), saved.as_ref().unwrap_or(machine).node()) {
         _ if machine.guest().is_some() => guest_fields(machine, world),
-        (_, Some(node)) if node.is_voter => promise_and_vote(node, slot, world).into(),
+        (_, Some(node)) if node.is_voter => promise_and_vote(node, slot, world),
         (Standing::Down, _) => Vec::new(),
         (_, Some(node)) if machine.only_proposes() => ballot_and_proposal(node, slot, world),
         (_, Some(_)) if machine.applied() == 0 => Vec::new(),
@@ -257,7 +260,7 @@ fn ballot_and_proposal(node: NodeView<'_>, slot: Slot, world: &World) -> Vec<Fie
         node.held(slot).filter(|held| held.state == SlotState::Voted && held.vote == node.ballot);
     let proposal =
         held.map(|held| Field::new("proposes", "for", Value::entry(held.value, slot, world)));
-    [ballot].into_iter().chain(proposal).collect()
+    world.setup().shows(Topic::Ballots).then_some(ballot).into_iter().chain(proposal).collect()
 }
 
 /// Only of a proposed word: under load, the line would come and go with every slot.
@@ -266,13 +269,17 @@ fn learned(machine: &Machine, slot: Slot, world: &World) -> Option<Field> {
     let is_new = world.event().machine == Some(machine.id)
         && world.event().records().any(|record| record == Record::Chosen { slot, value });
     (state == SlotState::Chosen && matches!(value, Entry::Value(_))).then(|| {
-        Field::new(&format!("slot {slot} learned"), "learned", Value::entry(value, slot, world))
-            .new_if(is_new)
+        let name = if world.setup().shows(Topic::Slots) {
+            &format!("slot {slot} learned")
+        } else {
+            "learned"
+        };
+        Field::new(name, "learned", Value::entry(value, slot, world)).new_if(is_new)
     })
 }
 
 /// Its vote in `slot` if it has one there, or else its latest.
-fn promise_and_vote(node: NodeView<'_>, slot: Slot, world: &World) -> [Field; 2] {
+fn promise_and_vote(node: NodeView<'_>, slot: Slot, world: &World) -> Vec<Field> {
     let recent = (node.highest_used_slot.saturating_sub(8)..=node.highest_used_slot).rev();
     let vote = [slot].into_iter().chain(recent).find_map(|slot| vote_in(node, slot, world));
     let records = || world.event().records().filter(|_| world.event().machine == Some(node.id));
@@ -285,8 +292,8 @@ fn promise_and_vote(node: NodeView<'_>, slot: Slot, world: &World) -> [Field; 2]
     };
     let vote = match vote {
         Some((slot, ballot, value)) => {
-            let shown = Value::entry(value, slot, world).voted_in(ballot);
-            Field::vote(slot, shown)
+            let shown = Value::entry(value, slot, world).voted_in(ballot, world);
+            Field::vote(slot, shown, world)
                 .new_if(records().any(|record| record == Record::Vote { ballot, slot, value }))
         }
         None if node.highest_used_slot > node.memory_floor => {
@@ -294,7 +301,7 @@ fn promise_and_vote(node: NodeView<'_>, slot: Slot, world: &World) -> [Field; 2]
         }
         None => Field::remark("no vote"),
     };
-    [promise, vote]
+    world.setup().shows(Topic::Ballots).then_some(promise).into_iter().chain([vote]).collect()
 }
 
 fn vote_in(node: NodeView<'_>, slot: Slot, world: &World) -> Option<(Slot, Ballot, Entry)> {
@@ -325,7 +332,7 @@ fn counts(node: NodeView<'_>, slot: Slot, world: &World) -> [Option<Field>; 3] {
     let reported = node.reported_vote(slot).filter(|_| is_open && node.role != Role::Follower);
     let adopted = reported.map(|(ballot, entry)| {
         let name = if is_preparing { "told of" } else { "adopts" };
-        Field::new(name, name, Value::entry(entry, slot, world).voted_in(ballot))
+        Field::new(name, name, Value::entry(entry, slot, world).voted_in(ballot, world))
             .new_if(matches!(reaction, Reaction::Gathered | Reaction::Elected))
     });
     let votes = node.votes_counted(slot).map(|votes| {

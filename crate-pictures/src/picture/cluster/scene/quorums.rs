@@ -10,6 +10,7 @@ use stopsign_world::event::{Fact, Record};
 use stopsign_world::host::Machine;
 use stopsign_world::node::NodeView;
 use stopsign_world::observer::Tally;
+use stopsign_world::setup::Topic;
 use stopsign_world::world::World;
 
 use super::field::Value;
@@ -35,7 +36,8 @@ pub struct Quorum {
 impl Quorum {
     /// Those who elected a leader, or who have promised a candidate so far.
     fn of_promises(proposer: &Machine, world: &World) -> Option<Self> {
-        let node = proposer.node()?;
+        let shows_ballots = world.setup().shows(Topic::Ballots);
+        let node = proposer.node().filter(|node| shows_ballots || node.role != Role::Leader)?;
         let (counted, leads) = (node.promisers(), node.role == Role::Leader);
         let is_bound = |voter: NodeView<'_>| {
             (voter.configuration, voter.highest_promise()) == (node.configuration, node.ballot)
@@ -53,7 +55,12 @@ impl Quorum {
             |both| both.read,
             world,
         );
-        let brief = format!("{} {}", own.claim[0], if leads { "elected" } else { "promised" });
+        let deed = match (leads, shows_ballots) {
+            (true, _) => "elected",
+            (false, true) => "promised",
+            (false, false) => "answered",
+        };
+        let brief = format!("{} {deed}", own.claim[0]);
         Some(Self { claim: [format!("{brief} {}", proposer.id), brief], ..own })
     }
 
@@ -63,7 +70,9 @@ impl Quorum {
         let members = (0..world.machines().len()).filter(|&index| set.contains(index)).collect();
         let mut own =
             Self::new(members, tally.configuration, tally.ballot, |both| both.write, world);
-        own.details.insert(0, format!("slot {slot}"));
+        if world.setup().shows(Topic::Slots) {
+            own.details.insert(0, format!("slot {slot}"));
+        }
         let Value { mark, text, .. } = Value::entry(tally.entry, slot, world);
         let [deed, brief] = if is_complete { ["chose"; 2] } else { ["voted for", "voted"] };
         let claim =
@@ -81,7 +90,8 @@ impl Quorum {
     ) -> Self {
         let membership = &world.catalog().configuration(configuration).membership;
         let (voters, needed) = (membership.ids().len(), size(membership.quorums()));
-        let mut details = vec![format!("ballot {ballot}")];
+        let mut details =
+            Vec::from_iter(world.setup().shows(Topic::Ballots).then(|| format!("ballot {ballot}")));
         if membership.quorums() != Quorums::majorities(voters) {
             details.push(format!("needs {needed}"));
         }
@@ -98,7 +108,7 @@ impl Quorum {
 
     /// `2 of 3 chose x · slot 1 · ballot 1.1`.
     pub fn description(&self) -> String {
-        format!("{} · {}", self.claim[0], self.details.join(" · "))
+        self.details.iter().fold(self.claim[0].clone(), |told, detail| told + " · " + detail)
     }
 }
 
