@@ -64,3 +64,20 @@ test("the plot and the table are accessible, and fit a phone", async ({ app, pag
   }
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
 });
+
+test("in a wide font, the timeline's labels name causes and stay apart and in the window", async ({ app, page }) => {
+  await page.evaluate(() => document.documentElement.style.setProperty("--stopsign-sans", '"DejaVu Sans", Verdana'));
+  await app.load("nodes 1 2 3 4 5\ncampaign 1\nsettle\nclients at 3 every 80ms\nrun 1s\ncrash 1\nrun 3s\nchaos 8s");
+  for (const width of [320, 768, 1366, 2560]) {
+    await page.setViewportSize({ width, height: 900 });
+    await app.drawn();
+    const clashes = () =>
+      page.locator(".timeline :is(.outage, .mark span)").evaluateAll((labels) => {
+        const boxes = labels.map((label) => [label.textContent, label.getBoundingClientRect()]);
+        const covers = (one, other) => one.left < other.right && other.left < one.right && one.top < other.bottom && other.top < one.bottom;
+        return boxes.filter(([, box], index) => box.left < 0 || box.right > innerWidth || boxes.slice(0, index).some(([, other]) => covers(box, other))).map(([text]) => text);
+      });
+    await expect.poll(clashes).toEqual([]);
+  }
+  await expect(page.locator(".outage", { hasText: /^leader lost: / }).first()).toBeVisible();
+});

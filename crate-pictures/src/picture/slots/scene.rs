@@ -292,7 +292,10 @@ impl Painter<'_> {
                 let (tally, quorums) = if in_log { (first, "A") } else { (second, "B") };
                 Some(Cell { quorums, ..self.tally_cell(slot, &tally, CellLook::Chosen) })
             }
-            Breach::OneLog { slot: at, second, .. } if at == slot => {
+            Breach::OneLog { slot: at, second, .. }
+            | Breach::TwoDecisions { slot: at, second, .. }
+                if at == slot =>
+            {
                 Some(self.cell(slot, CellLook::Applied, second.configuration, second.entry))
             }
             _ => None,
