@@ -24,8 +24,6 @@ const SURE_OUTAGE: Millis = 1000;
 const NARROWEST_BAND: f32 = 3.0;
 /// There is at most one band for so many pixels, or a stormy run would be all red.
 const WIDTH_FOR_A_BAND: f32 = 36.0;
-/// Enough for each label at 12 pixels in bold DejaVu Sans, which is as wide as fonts come.
-const CHARACTER_WIDTH: f32 = 7.6;
 const NO_ROOM: (f32, f32) = (0.0, 0.0);
 const MOST_DESCRIBED: usize = 5;
 
@@ -205,8 +203,15 @@ fn label(bands: &mut [Band], width: f32, cause_of: &dyn Fn(&Gap) -> Option<Outag
     }
 }
 
+/// With its padding, at 12 pixels in bold DejaVu Sans, which is as wide as fonts come.
 fn room_for(text: &str) -> f32 {
-    text.len() as f32 * CHARACTER_WIDTH + 12.0
+    let width = |character| match character {
+        'm' | 'w' => 12.6,
+        ' ' | ':' | '.' | 'i' | 'l' => 4.8,
+        'r' | 't' => 6.0,
+        _ => 8.6,
+    };
+    text.chars().map(width).sum::<f32>() + 12.0
 }
 
 /// Inside the band at `index`, or else next to it, and clear of all else that is `taken`.
