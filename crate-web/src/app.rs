@@ -7,7 +7,7 @@ use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use stopsign_app::address::Address;
-use stopsign_app::model::{Coding, Load, Message, Model, Move, Notify, whole_work};
+use stopsign_app::model::{Coding, Load, Message, Model, Move, Notify, Study, whole_work};
 use stopsign_app::session::Session;
 use stopsign_app::storage::{Due, Keeper, course_progress};
 use stopsign_app::work::Work;
@@ -56,8 +56,8 @@ struct App {
     /// The part of the page that answers the latest message.
     answer: Option<&'static str>,
     focus: focus::Trail,
-    /// The generation of the work that was last drawn.
-    drawn: u32,
+    /// The generation of the work that was last drawn, and the sentence of its lesson.
+    drawn: (u32, Option<usize>),
     _listeners: Vec<EventListener>,
 }
 
@@ -94,7 +94,7 @@ impl Component for App {
             before_course: None,
             answer: None,
             focus: focus::Trail::default(),
-            drawn: 0,
+            drawn: (0, None),
             _listeners: listeners,
         };
         app.follow_address(context, true);
@@ -130,10 +130,11 @@ impl Component for App {
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
-        let generation = self.model.version().generation;
-        let is_other_work = std::mem::replace(&mut self.drawn, generation) != generation;
+        let beat = self.model.study().filter(|_| self.model.is_guided()).map(Study::beat);
+        let shown = (self.model.version().generation, beat);
+        let starts_afresh = std::mem::replace(&mut self.drawn, shown) != shown;
         std::mem::take(&mut self.focus).regain();
-        if let Some(answer) = self.answer.take().or(is_other_work.then_some("header")) {
+        if let Some(answer) = self.answer.take().or(starts_afresh.then_some("header")) {
             sight::reveal(&context.props().element, answer);
         }
     }

@@ -20,9 +20,15 @@ const READING: [(&str, &str); 8] = [
     ),
     ("An octagon", "is a stop sign: hollow while pending, filled once decided."),
     ("A ballot", "reads round.node, so 2.1 outbids 1.3."),
-    ("Voted", "is one machine’s vote."),
-    ("Chosen", "means that a write quorum has voted, whether or not anyone knows."),
-    ("Applied", "means run, in slot order. What is chosen above a stop sign is abandoned instead."),
+    ("Voted", "is one machine’s vote. Its cell is dashed."),
+    (
+        "Chosen",
+        "means that a write quorum has voted, whether or not anyone knows. Its cell is outlined.",
+    ),
+    (
+        "Applied",
+        "means run, in slot order, and its cell is filled. What is chosen above a stop sign is abandoned instead, and hatched.",
+    ),
 ];
 
 pub fn help() -> Html {

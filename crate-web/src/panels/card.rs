@@ -74,7 +74,7 @@ fn Card(CardProps { page, picked, positions: Same(positions) }: &CardProps) -> H
     html! {
         <>
             { spot.as_ref().map(tether).unwrap_or_default() }
-            <section class={classes!("pick-card", spot.is_some().then_some("placed"))} ~style={style.unwrap_or_default()} aria-label="Picked" ref={node}>
+            <section class={classes!("pick-card", spot.is_some().then_some("placed"), matches!(picked, Selection::Envelope(_)).then_some("with-more-buttons"))} ~style={style.unwrap_or_default()} aria-label="Picked" ref={node}>
                 <div class="card-head">
                     <h2>{title}</h2>
                     <span class="hint">{about}</span>

@@ -88,7 +88,7 @@ fn tabs(page: &Page, open: Panel, above_checks: &Html) -> Html {
                     Panel::Node => node::node(page),
                     Panel::Checks => html! { <>{above_checks.clone()}{checks::checks(page)}</> },
                 } }
-                if matches!(open, Panel::Why | Panel::Changes) && !model.has_just_acted() { { widgets::refusal(model.world()) } }
+                if open == Panel::Changes && !model.has_just_acted() { { widgets::refusal(model.world()) } }
             </div>
         </>
     }

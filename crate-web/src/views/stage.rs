@@ -56,6 +56,7 @@ pub fn stage(page: &Page, cards: Cards) -> Html {
         "panes",
         (machines > FEW).then_some("many"),
         (machines > CROWD).then_some("crowded"),
+        (!model.shows(Topic::Slots)).then_some("gridless"),
     );
     html! {
         <div class="stage">
