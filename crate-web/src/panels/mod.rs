@@ -75,6 +75,7 @@ fn tabs(page: &Page, open: Panel, above_checks: &Html) -> Html {
     html! {
         <>
             <div class="card-head">
+                <h2 class="unseen">{"Details"}</h2>
                 <div class="tabs">{ for TABS.map(tab) }</div>
                 { page.close_button("Close", Show::Panel(Panel::Closed).into()) }
             </div>
