@@ -117,7 +117,7 @@ fn the_labels_of_marks_stay_apart_and_by_the_track() {
 #[test]
 fn a_narrow_plot_names_both_causes_before_it_says_more_of_one() {
     let text = "campaign 1\nsettle\nclients at 3 every 50ms\nrun 500ms\nreconfigure 1 to 1 2 3\nrun 1s\ncrash 1\nrun 2s";
-    let plot = plot(&History::of(text).unwrap(), 400.0);
+    let plot = plot(&History::of(text).unwrap(), 440.0);
     let causes =
         plot.bands.iter().map(|band| band.label.as_ref().unwrap().1.split(':').next().unwrap());
     assert_eq!(Vec::from_iter(causes), ["leader lost", "handover"]);
