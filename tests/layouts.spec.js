@@ -4,7 +4,7 @@ import { ELECTED, expect, test } from "./app.js";
 
 const SIZES = [[320, 600], [375, 812], [768, 1024], [900, 600], [1024, 768], [1280, 720], [1366, 657], [1440, 900], [2560, 1440]];
 const CROWD = `nodes 1 2 3 4 5 6 7 8 9\nlearners 10 11 12 13 14 15 16\n${ELECTED}${"propose 1 x\nsettle\n".repeat(20)}`;
-const LOADED = `nodes 1 2 3 4 5\ndisable decided-before-handover\n${ELECTED}clients at 2 3 every 100ms\nrun 300ms\ncrash 1\nrun 2s\npropose 2 x\n`;
+const LOADED = `format 1\nnodes 1 2 3 4 5\ndisable decided-before-handover\n${ELECTED}clients at 2 3 every 100ms\nrun 300ms\ncrash 1\nrun 2s\npropose 2 x\n`;
 const CHALLENGE = `${ELECTED}say n1 leads.\nchallenge Have n2 apply y, with n3 down.\nhint Ask n1.\ngoal log 1 y\ngoal node 3 down\ncrash 3\npropose 1 y\nsettle\n`;
 
 const widen = (page) => page.evaluate(() => document.documentElement.style.setProperty("--stopsign-sans", '"DejaVu Sans", Verdana'));
@@ -19,7 +19,7 @@ async function faults(page, wanted) {
     const isWide = innerWidth >= 900;
     const found = [];
     if (scrollWidth > innerWidth || (isWide && scrollHeight > innerHeight)) found.push(`the page is ${scrollWidth} by ${scrollHeight}`);
-    for (const element of all("header, .card, .card-head, .buttons, .lesson, .place, button:not(.mark, .fork, .reset, .moves *), .sentence")) {
+    for (const element of all("header, .badges, .card, .card-head, .buttons, .lesson, .place, button:not(.mark, .fork, .reset, .moves *), .sentence")) {
       if (element.scrollWidth > element.clientWidth + 12 || (element.matches("button") && element.scrollWidth > element.clientWidth + 1)) found.push(`${name(element)} spills`);
     }
     for (const title of all("header .title:not(:empty)")) {
@@ -117,7 +117,9 @@ test.describe("at rest", () => {
     await app.pickFile("challenge.scenario", CHALLENGE);
     await app.press("Next", "Hint");
     expect(await atEverySize(page, [".sentence", ".goals", ".transport .primary"])).toEqual([]);
-    await app.press("Present");
+    await app.press("Explore freely");
+    expect(await atEverySize(page, [".sentence", ".goals", ".transport .primary"])).toEqual([]);
+    await app.press("Lesson view", "Present");
     expect(await atEverySize(page, [".sentence", ".goals", ".transport .primary"])).toEqual([]);
     await page.setViewportSize({ width: 1280, height: 720 });
     await app.onNode(3, "Crash");

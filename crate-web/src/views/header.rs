@@ -24,8 +24,16 @@ pub fn Header(page: &Page) -> Html {
     let title =
         number.map(|index| format!("Lesson {} · ", index + 1)).unwrap_or_default() + &model.title();
     let explore = if layout.is_exploring() { "Lesson view" } else { "Explore freely" };
+    let has_more = !model.world().setup().rules.all_on()
+        || widgets::older_format(model.world()).is_some()
+        || model.trace().is_some()
+        || model.study().is_some();
+    let class = classes!(
+        is_menu_open.then_some("menu-open"),
+        (has_more && !model.is_guided()).then_some("packed")
+    );
     html! {
-        <header class={is_menu_open.then_some("menu-open")}>
+        <header {class}>
             <h1><span class="logo"></span><span class="name">{"Stopsign"}</span></h1>
             <button type="button" class="menu" aria-expanded={is_menu_open.to_string()} onclick={set_menu(!*is_menu_open)}>{"Menu"}</button>
             <nav aria-label="Scenarios" onclick={set_menu(false)}>
