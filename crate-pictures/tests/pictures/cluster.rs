@@ -59,6 +59,19 @@ fn the_lesson_on_quorums_shows_the_overlap_that_it_speaks_of() {
 }
 
 #[test]
+fn a_proposer_shows_its_value_and_one_choice_is_drawn_once_with_ballots_hidden() {
+    let rivals =
+        "hide ballots\nproposers 4 5\ncampaign 4\nsettle\npropose 4 x\ndeliver all accept\n";
+    assert_eq!(
+        at_end(rivals).nodes[3].description(),
+        "n4: Proposer, proposes x, votes counted 0 of 3"
+    );
+    let outbid =
+        at_end(&format!("{rivals}campaign 5\ndeliver all prepare\ndeliver all to 5\ndrop all"));
+    assert_eq!(quorums(&outbid), ["2 of 3 chose x · slot 1 [0, 1]"]);
+}
+
+#[test]
 fn a_tally_grows_with_the_votes_and_two_slots_show_their_overlap() {
     let first = format!("{ELECTED}propose 1 x\ndrop accept to 3\n");
     assert_eq!(quorums(&at_end(&first)), ["1 of 3 voted for x · slot 1 · ballot 1.1 [0]"]);

@@ -44,7 +44,7 @@ pub fn Header(page: &Page) -> Html {
                     if model.trace().is_none() && model.world().guest().is_none() && !model.is_homework() { { entry("Break a rule", Form::Rules) } }
                     if let Some(code) = model.code() {
                         { page.toggle("bare", "Your code", !code.is_hidden(), Coding::ToggleHidden.into()) }
-                    } else {
+                    } else if !model.is_homework() {
                         { entry("Your code", Form::Code) }
                     }
                 }

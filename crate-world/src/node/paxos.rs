@@ -111,6 +111,11 @@ impl Contents for Paxos {
         self.0.reported_vote(slot).map(|(vote, &entry)| (vote, entry))
     }
 
+    fn proposal(&self, slot: Slot) -> Option<Entry> {
+        let tenant = self.0.tenant(slot).filter(|tenant| tenant.state == SlotState::Voted)?;
+        (tenant.vote == self.0.ballot()).then_some(tenant.value)
+    }
+
     fn votes_counted(&self, slot: Slot) -> Option<u16> {
         self.0.votes_counted(slot)
     }

@@ -69,6 +69,10 @@ pub(super) trait Contents {
         None
     }
 
+    fn proposal(&self, _: Slot) -> Option<Entry> {
+        None
+    }
+
     fn votes_counted(&self, _: Slot) -> Option<u16> {
         None
     }
@@ -115,6 +119,11 @@ impl<'a> NodeView<'a> {
     /// The vote that those answers oblige it to carry on in `slot`, and that vote's ballot.
     pub fn reported_vote(&self, slot: Slot) -> Option<(Ballot, Entry)> {
         self.contents.reported_vote(slot)
+    }
+
+    /// What it has proposed for `slot` in its latest ballot, until it knows the decision.
+    pub fn proposal(&self, slot: Slot) -> Option<Entry> {
+        self.contents.proposal(slot)
     }
 
     /// How many votes it has counted for `slot`, if it has asked for any in its latest ballot.

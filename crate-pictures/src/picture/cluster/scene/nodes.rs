@@ -256,10 +256,9 @@ fn ballot_and_proposal(node: NodeView<'_>, slot: Slot, world: &World) -> Vec<Fie
         Ballot::NONE => Field::remark("no ballot"),
         ballot => Field::new("ballot", "ballot", Value::of(ballot)),
     };
-    let held =
-        node.held(slot).filter(|held| held.state == SlotState::Voted && held.vote == node.ballot);
-    let proposal =
-        held.map(|held| Field::new("proposes", "for", Value::entry(held.value, slot, world)));
+    let proposal = node
+        .proposal(slot)
+        .map(|entry| Field::new("proposes", "for", Value::entry(entry, slot, world)));
     world.setup().shows(Topic::Ballots).then_some(ballot).into_iter().chain(proposal).collect()
 }
 

@@ -119,6 +119,7 @@ pub(super) fn quorums(slot: Slot, world: &World) -> Vec<Quorum> {
     let votes = |tally: Option<&Tally>| Some(Quorum::of_votes(tally?, slot, world));
     let (candidate, latest) = (in_phase_one(slot, world), latest_tally(slot, world));
     let promises = candidate.and_then(|machine| Quorum::of_promises(machine, world));
+    let candidate = candidate.filter(|_| promises.is_some());
     let Some(first) = promises.or_else(|| votes(latest)) else { return Vec::new() };
     let own = first.configuration;
     let ballot = candidate
