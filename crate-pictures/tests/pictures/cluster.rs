@@ -128,7 +128,7 @@ fn a_call_shows_its_route_its_grace_and_its_move_to_the_successor() {
 #[test]
 fn a_crowd_on_a_link_is_a_labelled_count() {
     let scene = at_end(&format!("{ELECTED}{}", "propose 1 x\n".repeat(12)));
-    assert!(reads(&scene, &["accept ×12", "ballot 1.1", "slot 1", "x"]));
+    assert!(reads(&scene, &["accept ×12", "ballot 1.1", "slot 1…", "x"]));
     assert!(!svg(&scene).contains("speck"));
 }
 

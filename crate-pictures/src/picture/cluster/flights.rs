@@ -197,6 +197,14 @@ fn take_spot(
     };
     let found = stage.room.first_free(padded.size, &on_way).or_else(stray).or_else(aside)?;
     stage.room.take(found);
+    if flight.fate == Fate::Refused {
+        // The answer to it must not hide the bounce.
+        stage.room.take(Area::new(
+            stage.edge(to, from).towards(found.nearest_to(to), 0.6),
+            16.0,
+            16.0,
+        ));
+    }
     Some(Area { size, ..found })
 }
 

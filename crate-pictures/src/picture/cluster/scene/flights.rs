@@ -50,6 +50,24 @@ pub struct Flight {
     pub is_selected: bool,
 }
 
+impl Flight {
+    fn join(&mut self, envelope: &Envelope, first: &Envelope) {
+        self.ids.push(envelope.id);
+        self.is_mixed |= kind_name(first.kind()) != kind_name(envelope.kind());
+        if let Some(Labels { slot, .. }) = &mut self.labels
+            && first
+                .payload
+                .slot()
+                .zip(envelope.payload.slot())
+                .is_some_and(|(one, other)| one != other)
+            && !slot.is_empty()
+            && !slot.ends_with('…')
+        {
+            slot.push('…');
+        }
+    }
+}
+
 /// One for each corner of an envelope. Any but the kind can be empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Labels {
@@ -207,11 +225,10 @@ pub(super) fn flights(
             (envelope.from, envelope.to, envelope.configuration, fate, is_speck, is_selected);
         let index = crowds.iter().position(|(other, _)| *other == crowd);
         if let Some(index) = index.filter(|_| !is_few || kind.is_quiet()) {
-            flights[index].ids.push(envelope.id);
-            flights[index].is_mixed |= kind_name(crowds[index].1) != kind_name(kind);
+            flights[index].join(envelope, crowds[index].1);
             continue;
         }
-        crowds.push((crowd, kind));
+        crowds.push((crowd, envelope));
         let journey = envelope.arrives_at.saturating_sub(envelope.sent_at).max(1);
         flights.push(Flight {
             ids: vec![envelope.id],
