@@ -18,7 +18,7 @@ test("an envelope that is lit as it arrives can still be read", async ({ app, pa
   await app.load(`${ELECTED}propose 1 x\nsettle`);
   await app.cell(1).click();
   const colours = (it) => [getComputedStyle(it).fill, getComputedStyle(it).color];
-  const [fill, hue] = await page.locator(".flight.arrived.selected .mono").evaluate(colours);
+  const [fill, hue] = await page.locator(".flight.arrived.selected .kind").evaluate(colours);
   expect(fill).toMatch(new RegExp(`currentcolor|${hue.replace(/[()]/g, "\\$&")}`));
 });
 

@@ -33,7 +33,7 @@ impl Line {
 }
 
 fn sign_width(value: &Value, size: f32) -> f32 {
-    if value.mark.is_some() || value.is_stop_sign { size + 3.0 } else { 0.0 }
+    if value.mark.is_some() || value.stop_sign.is_some() { size + 3.0 } else { 0.0 }
 }
 
 pub(super) fn value_width(value: &Value, size: f32) -> f32 {
@@ -47,7 +47,9 @@ pub(super) fn draw_value(canvas: &mut Canvas, value: &Value, line: Line, size: f
         return;
     }
     let (font, sign) = (Font::mono(size), sign_width(value, size));
-    let text = match font.fit(&value.text, line.width - sign - font.width(&value.tail)) {
+    let room = line.width - sign - font.width(&value.tail);
+    let brief = value.stop_sign.as_ref().filter(|_| font.width(&value.text) > room);
+    let text = match font.fit(brief.unwrap_or(&value.text), room) {
         cut if cut.is_empty() => font.fit(&value.to_string(), line.width - sign),
         cut => cut + &value.tail,
     };
@@ -56,7 +58,7 @@ pub(super) fn draw_value(canvas: &mut Canvas, value: &Value, line: Line, size: f
     let key = Key::part("sign").numbered(at.y as u16);
     match value.mark {
         Some(mark) => mark.draw(canvas.keyed(key), at, radius),
-        None if value.is_stop_sign => canvas.keyed(key).octagon("alarm-fill", at, radius),
+        None if value.stop_sign.is_some() => canvas.keyed(key).octagon("alarm-fill", at, radius),
         None => {}
     }
     canvas.write(font, "value", start, &text);

@@ -126,7 +126,8 @@ fn draw_card(
     };
     let line = |index| Line::of(card, inset, style.line_height(), index, fields.len() + 1);
     let font = Font::strong(style.font_size);
-    let headings = [node.heading.join(" · "), node.heading[0].clone()];
+    let first_word = node.heading[0].split(' ').next().unwrap_or_default();
+    let headings = [node.heading.join(" · "), node.heading[0].clone(), first_word.into()];
     let heading = font.first_to_fit(&headings, line(0).width);
 
     let near = card.nearest_to(seat);

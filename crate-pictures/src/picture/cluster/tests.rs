@@ -181,6 +181,13 @@ fn at_the_height_that_it_asks_for_a_lesson_loses_no_promise_vote_tally_or_client
         for width in [335.0, 480.0, 700.0, 832.0, 1300.0].into_iter().skip(skipped) {
             let size = Size { width, height: cluster_height(width, scene.nodes.len()) };
             let bodies = checked(scene, size, name);
+            let is_cut = |words: &&str| words.contains('…') && !words.starts_with("slot");
+            let cards = bodies.iter().filter(|body| body.class.trim() == "slab");
+            let cut = cards.flat_map(|card| &card.texts).map(|(words, _)| &**words).find(is_cut);
+            assert_eq!(cut, None, "{name} at {size:?}");
+            if let [one, other] = &scene.quorums[..] {
+                assert_ne!(one.description(), other.description(), "{name}");
+            }
             let cards = count(&bodies, "slab") - count(&bodies, "client");
             let found = (cards, count(&bodies, "tally"), count(&bodies, "client"));
             assert_eq!(

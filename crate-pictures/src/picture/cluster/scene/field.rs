@@ -14,7 +14,8 @@ use crate::picture::mark::Mark;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Value {
     pub mark: Option<Mark>,
-    pub is_stop_sign: bool,
+    /// Of a stop sign, its configuration. Beside the octagon, that can stand for `text`.
+    pub stop_sign: Option<String>,
     pub text: String,
     /// Stays whole where `text` has to be cut.
     pub tail: String,
@@ -28,7 +29,10 @@ impl Value {
     pub(super) fn entry(entry: Entry, slot: Slot, world: &World) -> Self {
         Self {
             mark: Mark::of(entry, slot, world),
-            is_stop_sign: matches!(entry, Entry::Stop(_)),
+            stop_sign: match entry {
+                Entry::Stop(next) => Some(format!("C{}", next.id)),
+                _ => None,
+            },
             ..Self::of(short_entry_label(entry, world.catalog(), 9))
         }
     }

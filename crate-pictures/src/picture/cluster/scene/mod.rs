@@ -5,6 +5,7 @@ pub(super) mod field;
 pub(super) mod flights;
 mod guests;
 pub(super) mod links;
+mod node_fields;
 pub(super) mod nodes;
 pub(super) mod quorums;
 pub(super) mod refusal;
@@ -70,7 +71,9 @@ impl ClusterScene {
         // Nothing is known of how a guest counts.
         let quorums = if world.setup().guest.is_some() { Vec::new() } else { quorums(slot, world) };
         let figure = |(index, machine)| {
-            let holders = quorums.iter().filter(|quorum| quorum.members.contains(&index));
+            let holders = quorums
+                .iter()
+                .filter(|quorum| quorum.is_complete && quorum.members.contains(&index));
             NodeFigure::of(machine, slot, holders.count() == 2, world, selection)
         };
         Self {

@@ -31,6 +31,7 @@ pub struct Quorum {
     /// The CSS class that colours it.
     pub colour: &'static str,
     configuration: ConfigurationKey,
+    ballot: Ballot,
 }
 
 impl Quorum {
@@ -103,6 +104,7 @@ impl Quorum {
             details,
             colour: Hue::of(configuration, world).class(),
             configuration,
+            ballot,
         }
     }
 
@@ -122,12 +124,8 @@ pub(super) fn quorums(slot: Slot, world: &World) -> Vec<Quorum> {
     let candidate = candidate.filter(|_| promises.is_some());
     let Some(first) = promises.or_else(|| votes(latest)) else { return Vec::new() };
     let own = first.configuration;
-    let ballot = candidate
-        .and_then(Machine::node)
-        .map(|node| node.ballot)
-        .or(latest.map(|tally| tally.ballot));
     let mut others =
-        tallies.filter(|tally| tally.configuration == own && Some(tally.ballot) != ballot);
+        tallies.filter(|tally| tally.configuration == own && tally.ballot != first.ballot);
     let rival = || {
         let rival = highest_proposer(world, Some(candidate?.id))?;
         Quorum::of_promises(rival, world).filter(|rival| rival.configuration == own)
