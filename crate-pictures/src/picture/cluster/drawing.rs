@@ -12,10 +12,11 @@ use super::nodes::draw_node;
 use super::positions::Positions;
 use super::quorums::draw_quorums;
 use super::scene::ClusterScene;
+use super::scene::flights::{Fate, Flight};
 use super::seating::Seating;
 use super::sizes::magnification;
 use super::stage::Stage;
-use crate::geometry::{Room, Size};
+use crate::geometry::{Area, Room, Size};
 use crate::shape::{Canvas, Shape};
 
 /// The picture, and where it put things.
@@ -41,14 +42,22 @@ pub fn draw_cluster(
         stage.positions.add(Selection::Node(node.id), area);
         draw_node(&mut nodes, node, index, &stage.seating);
     }
-    stage.seating.cards.iter().for_each(|(_, card)| stage.room.take(card.grown(3.0)));
+    for &(_, card) in &stage.seating.cards {
+        stage.room.take(card.grown(3.0));
+        stage.positions.add_writing(card);
+    }
+    stage.positions.add_writing(foot);
     draw_quorums(&mut ground, &stage);
     draw_links(&mut ground, &mut stage);
     draw_clients(&mut nodes, &mut ground, &mut stage);
     reserve_cuts(&mut stage);
-    let mut flights = place_flights(&mut stage, true);
-    let bubble = PlacedBubble::of(&mut stage, foot);
-    flights.extend(place_flights(&mut stage, false));
+    // What is picked must not move from under the pointer, so it goes first only if it has to.
+    let room = stage.room.clone();
+    let (mut flights, mut bubble) = place_traffic(&mut stage, foot, false);
+    if flights.iter().any(PlacedFlight::is_slighted) {
+        stage.room = room;
+        (flights, bubble) = place_traffic(&mut stage, foot, true);
+    }
     for flight in flights.iter().rev() {
         flight.draw(&mut covers, &mut trails, &mut stage, motion.as_ref());
     }
@@ -62,4 +71,26 @@ pub fn draw_cluster(
     }
     [trails, routes, nodes, covers].into_iter().for_each(|layer| ground.cover_with(layer));
     (ground.finish_magnified(pixels, size, "cluster", scene.description()), stage.positions)
+}
+
+/// First this step's envelopes, then its refusal, then those that are held and those that move.
+fn place_traffic<'a>(
+    stage: &mut Stage<'a>,
+    foot: Area,
+    favours_picked: bool,
+) -> (Vec<PlacedFlight<'a>>, Option<PlacedBubble<'a>>) {
+    let mut ranks: [Vec<&Flight>; 4] = Default::default();
+    for flight in &stage.scene.flights {
+        let rank = match flight.fate {
+            _ if favours_picked && flight.is_selected => 0,
+            Fate::Refused | Fate::Arrived | Fate::Lost => 1,
+            Fate::Held => 2,
+            Fate::Moving => 3,
+        };
+        ranks[rank].push(flight);
+    }
+    let mut flights = place_flights(stage, &ranks[..2].concat(), true);
+    let bubble = PlacedBubble::of(stage, foot);
+    flights.extend(place_flights(stage, &ranks[2..].concat(), false));
+    (flights, bubble)
 }

@@ -37,6 +37,7 @@ struct Face<'a> {
     /// `None` where there is no second line.
     lower: Option<&'a Labels>,
     size: Size,
+    cover: Cover,
 }
 
 impl<'a> Face<'a> {
@@ -65,7 +66,7 @@ impl<'a> Face<'a> {
             width: (upper.max(if has_lower { lower } else { 0.0 }) + 2.0 * inset).ceil(),
             height: (font_size + 4.0) * if has_lower { 2.0 } else { 1.0 } + inset,
         };
-        Self { font_size, inset, kind, ballot, lower: has_lower.then_some(labels), size }
+        Self { font_size, inset, kind, ballot, lower: has_lower.then_some(labels), size, cover }
     }
 
     fn draw(&self, canvas: &mut Canvas, flight: &Flight, area: Area) {
@@ -109,27 +110,23 @@ pub(super) struct PlacedFlight<'a> {
     spot: Option<(Face<'a>, Area)>,
 }
 
-fn is_prominent(flight: &Flight) -> bool {
-    flight.fate < Fate::Held || flight.is_selected
-}
-
-/// Finds room for this step's envelope and the picked ones, or else for all the others.
-pub(super) fn place_flights<'a>(stage: &mut Stage<'a>, prominent: bool) -> Vec<PlacedFlight<'a>> {
-    let own = stage.scene.flights.iter().filter(|flight| is_prominent(flight) == prominent);
-    let flights = own
-        .clone()
-        .filter(|flight| flight.is_selected)
-        .chain(own.filter(|flight| !flight.is_selected));
-    let count = flights.clone().filter(|flight| flight.labels.is_some()).count();
+/// Finds room for `flights`, the first first. The `prominent` may stand further from their way.
+pub(super) fn place_flights<'a>(
+    stage: &mut Stage<'a>,
+    flights: &[&'a Flight],
+    prominent: bool,
+) -> Vec<PlacedFlight<'a>> {
+    let count = flights.iter().filter(|flight| flight.labels.is_some()).count();
     let covers: &[Cover] = &[Cover::Full, Cover::Small, Cover::Tag];
     let mut first =
         if count > MOST_IN_FULL { 2 } else { usize::from(!stage.seating.style.is_wide()) };
+    let leeway = (count <= MOST_IN_FULL).then_some(if prominent { 260.0 } else { 120.0 });
     let mut placed = Vec::new();
     // Large labels for the first must not cost the last their places.
     loop {
         let (before, mut left) = (stage.room.clone(), MOST_DRAWN);
         let mut is_short = false;
-        for flight in flights.clone() {
+        for &flight in flights {
             let Some((from, to)) = stage.seat(flight.from).zip(stage.seat(flight.to)) else {
                 continue;
             };
@@ -138,7 +135,7 @@ pub(super) fn place_flights<'a>(stage: &mut Stage<'a>, prominent: bool) -> Vec<P
                 left -= 1;
                 let spot = covers[first..].iter().find_map(|&cover| {
                     let face = Face::of(flight, labels, cover);
-                    let area = take_spot(flight, face.size, &course, stage, count <= MOST_IN_FULL)?;
+                    let area = take_spot(flight, face.size, &course, stage, leeway)?;
                     is_short |= cover == Cover::Tag && first == 0;
                     Some((face, area))
                 });
@@ -155,13 +152,13 @@ pub(super) fn place_flights<'a>(stage: &mut Stage<'a>, prominent: bool) -> Vec<P
     }
 }
 
-/// On its way if it can be, or else beside it: far off only if it `may_stray`.
+/// On its way if it can be, or else beside it: as far off as its `leeway`, if it has any.
 fn take_spot(
     flight: &Flight,
     size: Size,
     course: &Course,
     stage: &mut Stage<'_>,
-    may_stray: bool,
+    leeway: Option<f32>,
 ) -> Option<Area> {
     let Course { from, to, direction } = *course;
     let padding = if flight.ids.len() > 1 { PILE + 2.0 } else { 2.0 };
@@ -187,13 +184,12 @@ fn take_spot(
         })
     };
     let stray = || {
-        let limit = if is_prominent(flight) { 260.0 } else { 120.0 };
+        let limit = leeway?;
         let cost = |area: Area| {
             let apart = area.centre.distance_to_segment(on_way[8], on_way[7]);
             (apart < limit).then_some(apart + (area.centre - on_way[0]).length() * 0.3)
         };
-        may_stray
-            .then(|| stage.room.best_spot(padded.size, Area::new(on_way[0], 0.0, 0.0), &cost))?
+        stage.room.best_spot(padded.size, Area::new(on_way[0], 0.0, 0.0), &cost)
     };
     let found = stage.room.first_free(padded.size, &on_way).or_else(stray).or_else(aside)?;
     stage.room.take(found);
@@ -209,6 +205,12 @@ fn take_spot(
 }
 
 impl PlacedFlight<'_> {
+    /// It is picked, and yet some of its labels found no room.
+    pub fn is_slighted(&self) -> bool {
+        self.flight.is_selected
+            && self.spot.as_ref().is_none_or(|(face, _)| face.cover == Cover::Tag)
+    }
+
     /// How many envelopes with labels it stands for, if it found no room.
     pub fn unplaced(&self) -> usize {
         if self.spot.is_none() && self.flight.labels.is_some() { self.flight.ids.len() } else { 0 }

@@ -11,6 +11,8 @@ pub struct Positions {
     /// Pixels to a unit of the layout.
     scale: f32,
     places: Vec<(Selection, Area)>,
+    /// What else is better left uncovered.
+    writing: Vec<Area>,
 }
 
 /// In the picture's pixels, from its top left corner.
@@ -24,11 +26,15 @@ pub struct CardSpot {
 
 impl Positions {
     pub(super) fn new(bounds: Size, scale: f32) -> Self {
-        Self { bounds, scale, places: Vec::new() }
+        Self { bounds, scale, places: Vec::new(), writing: Vec::new() }
     }
 
     pub(super) fn add(&mut self, thing: Selection, area: Area) {
         self.places.push((thing, area));
+    }
+
+    pub(super) fn add_writing(&mut self, area: Area) {
+        self.writing.push(area);
     }
 
     pub(super) fn of(&self, thing: Selection) -> Option<Area> {
@@ -46,12 +52,13 @@ impl Positions {
                 let weight = match thing {
                     _ if thing == picked => 100.0,
                     Selection::Node(_) => 2.0,
-                    _ => 0.03,
+                    _ => 0.015,
                 };
                 card.grown(8.0).overlap(area) * weight
             });
             let apart = target.centre - card.centre;
-            covered.sum::<f32>() + apart.length() - card.reach(apart.unit())
+            let hidden: f32 = self.writing.iter().map(|&area| card.overlap(area) * 0.015).sum();
+            covered.sum::<f32>() + hidden + apart.length() - card.reach(apart.unit())
         };
         let mut best = (target, f32::MAX);
         for index in 0..(STEPS + 1) * (STEPS + 1) {

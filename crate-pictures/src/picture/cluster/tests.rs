@@ -305,3 +305,21 @@ fn the_card_of_what_is_picked_keeps_off_it_and_off_the_nodes() {
         assert_eq!(positions.card_beside("slot-1".parse().unwrap(), card), None);
     }
 }
+
+#[test]
+fn picking_an_envelope_moves_none() {
+    let history = record(
+        "campaign 1\nsettle\npropose 1 x\nhold accept to 2\npropose 1 y\ndeliver accept to 3",
+    );
+    let world = history.end();
+    let centres = |selection| {
+        let size = Size { width: 940.0, height: 420.0 };
+        let (_, positions) = draw_cluster(&ClusterScene::of(world, selection, false), size, None);
+        let ids = world.network().envelopes().map(|envelope| Selection::Envelope(envelope.id));
+        Vec::from_iter(ids.map(|id| positions.of(id).unwrap().centre))
+    };
+    assert_eq!(centres(None).len(), 4);
+    for flight in ClusterScene::of(world, None, false).flights.iter().skip(1) {
+        assert_eq!(centres(Some(Selection::Envelope(flight.ids[0]))), centres(None));
+    }
+}
