@@ -56,3 +56,10 @@ test("the lit lines stay in sight at every step, however far apart they are", as
   expect(folded).toBeGreaterThan(0);
   expect(await page.evaluate(() => scrollY)).toBe(0);
 });
+
+test("a beat that ends with a late promise lights the election that it speaks of", async ({ app, page }) => {
+  await app.pickFile("lesson.scenario", `say Watch.\nsay n1 is elected.\n${ELECTED}ask Does it lead?\nright Yes | It does.\nwrong No | It does.`);
+  await app.press("Next");
+  await expect(panel(page)).toContainText("n1 was just here");
+  await expect(panel(page).locator(".lit").last()).toHaveText(/^lead: .* 1\.1$/);
+});

@@ -1,6 +1,7 @@
 //! The pseudocode, lit by the step on show. Its rules can be broken from here.
 
-use stopsign_words::algorithm::{Listing, Section, ShownLine};
+use stopsign_app::model::Study;
+use stopsign_words::algorithm::{Listing, Section, ShownLine, telling_moment};
 use stopsign_world::rule::Rule;
 use wasm_bindgen::JsCast;
 use web_sys::{CssStyleSheet, Element};
@@ -25,7 +26,15 @@ thread_local! {
 pub fn Algorithm(page: &Page) -> Html {
     let (model, scroller) = (&page.model, styles::use_sheet(&SHEET));
     let (is_whole, picked) = (use_state(|| false), use_state(|| None));
-    let listing = Listing::of(model.world(), *is_whole);
+    let beat = model.study().map(Study::current);
+    let beat = beat.filter(|beat| model.is_guided() && beat.last_step == model.step());
+    let earlier = beat.and_then(|beat| telling_moment(model.session().history(), beat));
+    let listing = Listing::of(earlier.as_ref().unwrap_or(model.world()), *is_whole);
+    let place = match (listing.machine, &earlier) {
+        (Some(id), None) => format!("{id} is here"),
+        (Some(id), Some(_)) => format!("{id} was just here"),
+        (None, _) => String::new(),
+    };
     // A pick lasts while its step is on show.
     let step = model.step();
     let rule = picked.filter(|&(at, _)| at == step).map(|(_, rule)| rule).or(listing.rule);
@@ -53,7 +62,7 @@ pub fn Algorithm(page: &Page) -> Html {
         <section class="card algorithm" aria-label="The algorithm">
             <div class="card-head">
                 <h2>{"The algorithm"}</h2>
-                <span class="hint">{ listing.machine.map(|id| format!("{id} is here")) }</span>
+                <span class="hint">{place}</span>
             </div>
             <div class="listing" ref={scroller} tabindex="0" role="group" aria-label="Pseudocode" translate="no">
                 <div>{ for listing.sections.iter().map(section) }</div>

@@ -10,7 +10,9 @@ mod node;
 mod part;
 mod seal;
 mod surroundings;
+mod telling;
 
 pub use line::Line;
 pub use listing::{Listing, Section, ShownLine};
 pub use part::Part;
+pub use telling::telling_moment;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use stopsign_words::algorithm::{Line, Listing, Part};
+use stopsign_words::algorithm::{Line, Listing, Part, telling_moment};
+use stopsign_words::lesson::Lesson;
 use stopsign_world::rule::Rule;
 use strum::VariantArray;
 
@@ -232,4 +233,18 @@ fn folding_leaves_the_lit_lines_and_their_heads_together() {
         kept,
         [Line::SendAccept, Line::OnAccepted, Line::CountVote, Line::SendCommit, Line::Apply]
     );
+}
+
+#[test]
+fn a_beat_that_ends_with_a_needless_answer_is_told_by_its_last_deed() {
+    let history =
+        record("say Elected.\ncampaign 1\nsettle\nsay Proposed.\npropose 1 x\nsay Nothing.");
+    let beats = Lesson::of(&history).beats;
+    let elected = telling_moment(&history, &beats[0]).unwrap();
+    assert!(
+        Listing::of(&elected, false)
+            .lines()
+            .any(|shown| shown.line == Line::Lead && shown.lit_with.is_some())
+    );
+    assert!(beats[1..].iter().all(|beat| telling_moment(&history, beat).is_none()));
 }
