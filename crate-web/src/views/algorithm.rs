@@ -26,7 +26,7 @@ thread_local! {
 pub fn Algorithm(page: &Page) -> Html {
     let (model, scroller) = (&page.model, styles::use_sheet(&SHEET));
     let (is_whole, picked) = (use_state(|| false), use_state(|| None));
-    let beat = model.study().map(Study::current);
+    let beat = model.study().filter(|_| model.is_on_lesson()).map(Study::current);
     let beat = beat.filter(|beat| model.is_guided() && beat.last_step == model.step());
     let earlier = beat.and_then(|beat| telling_moment(model.session().history(), beat));
     let listing = Listing::of(earlier.as_ref().unwrap_or(model.world()), *is_whole);

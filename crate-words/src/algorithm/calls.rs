@@ -85,12 +85,13 @@ pub(super) fn follow(lit: &mut Lights, teller: &Teller<'_>) {
                 lit.light(Line::Grace, format_args!("cancelled for {}", name(id)))
             }
             Fact::CallEnded(id, state) => end(lit, teller, id, state),
-            Fact::Applied { entry: Entry::Call(id), effect, .. } => match effect {
-                Effect::Repeated(_) | Effect::Outdated => {
-                    lit.light(Line::RunOnce, format_args!("{} has run already", name(id)));
-                }
-                _ => {}
-            },
+            Fact::Applied {
+                entry: Entry::Call(id),
+                effect: Effect::Repeated(_) | Effect::Outdated,
+                ..
+            } => {
+                lit.light(Line::RunOnce, format_args!("{} has run already", name(id)));
+            }
             _ => {}
         }
     }
