@@ -37,6 +37,12 @@ impl Node for Server {
     const ORDERED_LINKS: bool = true;
 
     fn start(start: Start, answer: &mut Answer<Body>) -> Result<Self, String> {
+        let mut sessions = BTreeMap::new();
+        for &peer in start.members.iter().filter(|&&member| member != start.node) {
+            let connection = start.disk.get(&connection_key(peer)).map_or(0, |last: u64| last + 1);
+            answer.save(connection_key(peer), connection);
+            sessions.insert(peer, Session::on(connection));
+        }
         let cluster =
             ClusterConfig { configuration_id: 1, nodes: start.members, flexible_quorum: None };
         let own = ServerConfig {
@@ -50,7 +56,7 @@ impl Node for Server {
         let storage = SharedStorage::recover(&start.disk);
         let paxos =
             cluster.build_for_server(own, storage.clone()).map_err(|error| error.to_string())?;
-        let mut server = Self { paxos, storage, sessions: BTreeMap::new(), reported: 0 };
+        let mut server = Self { paxos, storage, sessions, reported: 0 };
         server.flush(answer);
         Ok(server)
     }
@@ -71,10 +77,15 @@ impl Node for Server {
     }
 
     fn message(&mut self, from: NodeId, body: Body, answer: &mut Answer<Body>) {
-        if self.sessions.entry(from).or_default().was_broken_before(body.stamp) {
+        let session = self.sessions.entry(from).or_default();
+        let (before, is_admitted) = (session.connection, session.admits(body.stamp));
+        if session.connection != before {
+            answer.save(connection_key(from), session.connection);
             self.paxos.reconnected(from);
         }
-        self.paxos.handle_incoming(body.message);
+        if is_admitted {
+            self.paxos.handle_incoming(body.message);
+        }
         self.flush(answer);
     }
 
@@ -115,6 +126,10 @@ impl Server {
             answer.decide(self.reported as u64, Some(value));
         }
     }
+}
+
+fn connection_key(peer: NodeId) -> String {
+    format!("connection/{peer}")
 }
 
 fn label(message: &Message<Command>) -> (&'static str, Option<&Command>) {

@@ -1,5 +1,6 @@
-//! omnipaxos assumes connections such as TCP's, and must be told when one has been made anew.
-//! Envelopes have no connections, so they are numbered, and a gap counts as a break at both ends.
+//! omnipaxos assumes connections such as TCP's: nothing is lost within one, nothing from an old one
+//! arrives on a new one, and it is told of each new one. Envelopes have no connections, so they are
+//! numbered, and a gap or a restart makes a new connection at both ends.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,24 +13,35 @@ pub struct Stamp {
 /// One end of the link to one peer.
 #[derive(Default)]
 pub struct Session {
-    connection: u64,
+    pub connection: u64,
     sent: u64,
     received: u64,
 }
 
 impl Session {
+    pub fn on(connection: u64) -> Self {
+        Self { connection, ..Self::default() }
+    }
+
     pub fn stamp(&mut self) -> Stamp {
         self.sent += 1;
         Stamp { connection: self.connection, number: self.sent }
     }
 
-    /// Whether an envelope was lost in either direction, or either end has restarted.
-    pub fn was_broken_before(&mut self, stamp: Stamp) -> bool {
-        let known = self.connection;
-        let gap = stamp.number != self.received + 1;
-        self.received = stamp.number;
-        self.connection = known.max(stamp.connection) + u64::from(gap);
-        self.connection != known
+    /// Whether the envelope may be handed on. Either way, the connection may now be another.
+    pub fn admits(&mut self, stamp: Stamp) -> bool {
+        if stamp.connection < self.connection {
+            return false;
+        }
+        if stamp.connection > self.connection {
+            *self = Self::on(stamp.connection);
+        }
+        self.received += 1;
+        let is_next = stamp.number == self.received;
+        if !is_next {
+            *self = Self::on(self.connection + 1);
+        }
+        is_next
     }
 }
 
@@ -38,13 +50,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_end_hears_once_of_a_loss() {
+    fn a_loss_ends_the_connection_at_both_ends() {
         let (mut near, mut far) = (Session::default(), Session::default());
-        assert!(!far.was_broken_before(near.stamp()));
+        assert!(far.admits(near.stamp()));
         near.stamp();
-        for broken in [true, false] {
-            assert_eq!(far.was_broken_before(near.stamp()), broken);
-            assert_eq!(near.was_broken_before(far.stamp()), broken);
-        }
+        assert!(!far.admits(near.stamp()) && !far.admits(near.stamp()));
+        assert!(near.admits(far.stamp()) && far.admits(near.stamp()));
+        assert_eq!((near.connection, far.connection), (1, 1));
     }
 }
