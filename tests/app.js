@@ -134,7 +134,7 @@ export const test = base.extend({
     const trouble = [];
     context.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
     context.on("weberror", (error) => trouble.push(error.error().message));
-    context.on("request", (request) => new URL(request.url()).origin !== new URL(baseURL).origin && trouble.push(request.url()));
+    context.on("request", (request) => !request.url().startsWith("blob:") && new URL(request.url()).origin !== new URL(baseURL).origin && trouble.push(request.url()));
     const app = new App(page);
     await app.open();
     await use(app);

@@ -34,11 +34,11 @@ test("the editor is fetched on demand, and an example runs live, takes actions a
   expect(await fetched()).toBe(false);
   await begin(app, "A Raft to break");
   expect(await fetched()).toBe(true);
-  await expect(app.node(1)).toContainText("leader");
+  await expect(app.node(1)).toContainText("Leader");
   await app.onNode(1, "Crash");
   await app.stepUntil(/request_vote/);
   await app.seek(3);
-  await expect(app.node(1)).toContainText("follower");
+  await expect(app.node(1)).toContainText("Follower");
   expect((await new AxeBuilder({ page }).include(".code").analyze()).violations).toEqual([]);
 });
 
@@ -90,7 +90,7 @@ test("code from a link or a file waits for consent, also after a reload", async 
   await app.press("Share");
   const reader = new App(await context.newPage());
   await reader.open(await app.field("Link").inputValue());
-  await expect(reader.node(1)).toContainText("leader");
+  await expect(reader.node(1)).toContainText("Leader");
   await app.pickFile("theirs.js", RAFT.replaceAll("\n", "\r\n"));
   await reader.page.reload();
   for (const user of [reader, app]) {
@@ -99,7 +99,7 @@ test("code from a link or a file waits for consent, also after a reload", async 
     await expect(user.page.locator("iframe")).toHaveCount(0);
     await user.press("Run this code");
     await expect(user.button("Find a bug")).toBeEnabled({ timeout: 60_000 });
-    await expect(user.node(1)).toContainText("leader");
+    await expect(user.node(1)).toContainText("Leader");
   }
 });
 
@@ -153,7 +153,7 @@ test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
       await press("Your code");
       await press("A Raft");
       await textOf(".code-editor").toContain("figure 2");
-      await textOf("svg.cluster").toContain("leader");
+      await textOf("svg.cluster").toContain("Leader");
       page.removeAllListeners("console").removeAllListeners("pageerror");
       await page.evaluate((code) => {
         const dataTransfer = new DataTransfer();

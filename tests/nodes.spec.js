@@ -1,6 +1,6 @@
 // The helpers, examples and adapters under nodes/. These need no browser.
 import { spawnSync } from "node:child_process";
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { expect, test } from "@playwright/test";
 import { STOPSIGN } from "./app.js";
@@ -108,3 +108,27 @@ for (const node of ["python3 nodes/python/skeleton.py", "node nodes/javascript/s
     expect(stopsign(["search", "--node", node])).toMatchObject({ status: 1 });
   });
 }
+
+test("omnipaxos still leaves a restarted node behind", () => {
+  expect(stopsign(["run", "nodes/rust/omnipaxos/left-behind.scenario", "--node", `${ADAPTERS}/omnipaxos-node`])).toMatchObject({ status: 0 });
+});
+
+test("the lesson's recording is what raft.js answers today", () => {
+  const [lesson, fresh] = ["www/lessons/2-stop-signs/10-over-raft.scenario", test.info().outputPath("fresh.scenario")];
+  const command = ["run", lesson, "--node", "node nodes/javascript/raft.js", "--record"];
+  expect(stopsign([...command, fresh])).toMatchObject({ status: 0 });
+  expect(readFileSync(fresh, "utf8"), "replace the lesson with what --record writes").toBe(readFileSync(lesson, "utf8"));
+});
+
+test("the manual's commands lead to a first bug", () => {
+  test.slow();
+  const cwd = test.info().outputPath("repository");
+  cpSync("nodes/python", `${cwd}/nodes/python`, { recursive: true });
+  const blocks = [...readFileSync("docs/your-node.md", "utf8").matchAll(/^```sh\n(.*?)^```/gms)];
+  const lines = blocks.flatMap(([, block]) => block.trim().split("\n")).filter((line) => !line.startsWith("cargo install"));
+  const script = lines.map((line) => `${line}\n[ $? = ${line.match(/exit status (\d)/)?.[1] ?? 0} ] || exit 9`).join("\n");
+  const env = { ...process.env, PATH: `${resolve(dirname(STOPSIGN))}:${process.env.PATH}` };
+  const { status, stderr } = spawnSync("sh", ["-c", script], { cwd, env, encoding: "utf8" });
+  expect(status, stderr).toBe(0);
+  expect(readFileSync(`${cwd}/my-node/bug.scenario`, "utf8")).toMatch(/\ncrash .*\nexpect violation one-log\n$/s);
+});

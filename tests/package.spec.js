@@ -38,6 +38,24 @@ test("the examples in the manual run in Node, and pass the type checker", () => 
   expect(readFileSync(join(folder, "node_modules/stopsign/stopsign.d.ts"), "utf8")).not.toMatch(/\bany\b/);
 });
 
+test("the API runs a node class, as in the manual, and its recording plays without it", () => {
+  const [, example] = readFileSync("docs/your-node.md", "utf8").match(/^```ts\n(.*?)^```/ms);
+  write("own-node.ts", example);
+  write("tsconfig.json", JSON.stringify({ compilerOptions: { strict: true, module: "nodenext", target: "esnext" }, files: ["own-node.ts"] }));
+  expect(run(resolve("node_modules/.bin/tsc"))).toBe("");
+  expect(run("node", "own-node.js")).toContain("<svg");
+
+  const script = `import { simulate } from "stopsign";
+    import Raft from "stopsign/raft.js";
+    const sim = await simulate("campaign 1\\nsettle", { node: Raft });
+    // So many that the first is parked, and must be run again.
+    for (let count = 0; count < 300; count++) await simulate("tick 1");
+    sim.apply("propose 1 x\\nrun 1s\\nexpect node 3 applied 2");
+    const refusal = await simulate("tick 1", { node: class {} }).catch(String);
+    console.log((await simulate(sim.scenario())).digest() === sim.digest(), refusal);`;
+  expect(run("node", "--input-type=module", "--eval", script)).toMatch(/^true TypeError: the option `node` is a class that extends/);
+});
+
 test("a Vite project runs the API and the player, while developing and once built", async ({ page }) => {
   write("index.html", '<!doctype html><script type="module" src="main.js"></script><output></output><stopsign-player lesson="quorums"></stopsign-player>');
   write("main.js", 'import { simulate } from "stopsign";\nsimulate("campaign 1\\nsettle").then((sim) => (document.querySelector("output").value = sim.state().nodes[0].standing));');

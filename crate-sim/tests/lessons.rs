@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use stopsign_scenario::history::History;
-use stopsign_sim::scenario::{Cue, ProblemKind, Statement, parse};
+use stopsign_sim::scenario::{Cue, ProblemKind, Statement, parse, parse_under};
 use stopsign_words::lesson::{BeatKind, Glossary, Lesson};
 use stopsign_world::selection::Selection;
 
@@ -84,7 +84,7 @@ fn every_challenge_has_hints_and_is_judged_both_ways() {
 #[test]
 fn every_lesson_prints_back() {
     for (slug, history) in course() {
-        let again = parse(&history.scenario().to_string()).unwrap();
+        let again = parse_under(history.premises(), &history.scenario().to_string()).unwrap();
         assert!(again.statements().eq(history.scenario().statements()), "{slug}");
     }
 }

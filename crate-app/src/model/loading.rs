@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use stopsign_scenario::Problem;
 use stopsign_scenario::history::History;
+use stopsign_scenario::{Premises, Problem};
 use stopsign_world::time::Step;
 
 use super::code::{Code, Wait};
@@ -173,7 +173,9 @@ fn open(model: &mut Model, work: &Work, outcomes: Vec<Result<History, Problem>>)
                 branch.draft = Some(for_editor(&branch.scenario));
                 refusal = refusal.take().or((index == saved.current).then_some(problem));
             }
-            History::of("").expect("the default set-up is a cluster")
+            let guest = model.live_node().map(|node| node.guest.clone());
+            History::under(Premises { guest, ..Premises::default() }, "")
+                .expect("the default set-up is a cluster")
         }));
     }
     let (viewpoint, selection) =
@@ -222,11 +224,11 @@ fn rerun(
 ) {
     let (source, edits) = (model.source.clone(), model.version().edits + 1);
     let was_at_end = model.step() == model.last_step();
-    open(model, work, outcomes);
-    model.source = source;
     if let Some(code) = &mut model.code {
         (code.node, code.edits) = (node, edits);
     }
+    open(model, work, outcomes);
+    model.source = source;
     let violation = model.session().history().end().observer().violations().first();
     if let Some(step) = violation.map(|first| first.step).or(was_at_end.then_some(Step::MAX)) {
         model.subject.seek(step);

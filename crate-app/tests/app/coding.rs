@@ -252,3 +252,32 @@ fn code_from_a_link_or_a_file_runs_only_when_asked() {
         assert_eq!(reloaded.role(), "theirs");
     }
 }
+
+#[test]
+fn a_branch_that_new_code_cannot_follow_waits_in_the_editor() {
+    let mut coder = Coder::running("sound");
+    coder.edit("propose 1 x\ndeliver commit to 2\n");
+    coder.run("throws");
+    assert!(coder.model.world().guest().is_some());
+    coder.run("sound");
+    assert!(coder.script().ends_with("deliver commit to 2\n") && draft_of(&coder.model).is_none());
+}
+
+#[test]
+fn a_recorded_run_is_edited_without_its_recording_and_shared_with_what_it_uses() {
+    let mut author = Coder::running("sound");
+    author.act("run 5s");
+    author.send(Change::Undo);
+    let shared = shared_work(&author.model).session.branches.remove(0).scenario;
+    assert!(shared.len() < text_of(&author.model).len() / 2);
+
+    let mut reader = Coder::with(Work::of_scenario(&shared, u32::MAX));
+    assert_eq!(reader.model.session().history().listing(0).text, author.script());
+    reader.edit(&(author.script() + "expect log 1 x\n"));
+    assert!(draft_of(&reader.model).is_none() && reader.model.failure().is_none());
+    assert_eq!(reader.model.world().digest(), author.model.world().digest());
+
+    author.send(Change::ExpectThisState);
+    author.act("campaign 2");
+    assert!(author.script().ends_with("campaign 2\n"));
+}

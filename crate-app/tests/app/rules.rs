@@ -16,6 +16,10 @@ fn any_rule_can_be_switched_off_in_any_lesson() {
     let mut left_out = 0;
     for text in course() {
         let scenario = tidy_scenario(&History::of(&text).unwrap());
+        // A recording answers for one run only, so the page offers no rules to switch in it.
+        if scenario.setup.guest.is_some() {
+            continue;
+        }
         for &rule in Rule::VARIANTS {
             let rerun = rerun_under(scenario.setup.rules.without([rule]), &scenario).unwrap();
             let text = rerun.history.text();

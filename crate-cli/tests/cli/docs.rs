@@ -56,7 +56,8 @@ fn every_command_gives_its_exit_status() {
     let bin = Path::new(STOPSIGN).parent().unwrap().display();
     let search_path = format!("{bin}:{}", std::env::var("PATH").unwrap());
     let mut count = 0;
-    for (path, page) in pages() {
+    // That page's commands build on each other, so `tests/nodes.spec.js` runs them as one script.
+    for (path, page) in pages().into_iter().filter(|(path, _)| !path.ends_with("your-node.md")) {
         let folder = tempfile::tempdir().unwrap();
         for examples in EXAMPLES {
             symlink(Path::new(ROOT).join(examples), folder.path().join(examples)).unwrap();

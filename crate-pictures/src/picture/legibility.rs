@@ -97,7 +97,9 @@ fn check_grid(world: &World, pointed: Option<Selection>, size: Size, name: &dyn 
     assert!(machine.is_none_or(|id| texts.contains(&id.to_string())), "no row: {}", name());
 
     let cells = Vec::from_iter(scene.rows.iter().flat_map(|row| &row.cells).flatten());
-    assert!(cells.iter().all(|cell| cell.look != CellLook::Voted || cell.ballot.is_some()));
+    // A guest does not say in which ballot it voted.
+    let mut votes = cells.iter().filter(|cell| cell.look == CellLook::Voted);
+    assert!(votes.all(|cell| cell.ballot.is_some() == world.guest().is_none()));
     let mut unclaimed = texts;
     for ballot in cells.iter().filter_map(|cell| cell.ballot).map(|ballot| ballot.to_string()) {
         let shown = unclaimed.iter().position(|words| words.trim_start_matches("in ") == ballot);
