@@ -2,7 +2,7 @@
 
 /** A browser that lacks one of these loses only polish, or has it under a prefix. */
 const OPTIONAL = [
-  ...["resize", "scrollbar-color", "scrollbar-gutter", "scrollbar-width", "user-select"].map((name) => `properties.${name}`),
+  ...["box-orient", "line-clamp", "resize", "scrollbar-color", "scrollbar-gutter", "scrollbar-width", "user-select"].map((name) => `properties.${name}`),
   ...["-moz-progress-bar", "-webkit-progress-bar", "-webkit-progress-value"].map((name) => `selectors.${name}`),
 ];
 
