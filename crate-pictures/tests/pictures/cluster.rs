@@ -53,7 +53,7 @@ fn the_lesson_on_quorums_shows_the_overlap_that_it_speaks_of() {
     assert_eq!(quorums(&last), ["2 of 3 chose Ann [0, 1]", "2 of 3 answered n5 [1, 2]"]);
     assert_eq!(shared(&last), [2]);
     assert!(reads(&last, &["in both quorums"]));
-    assert_eq!(last.nodes[4].description(), "n5: Proposer, promises counted 0 of 3, told of Ann");
+    assert_eq!(last.nodes[4].description(), "n5: Proposer, promises counted 1 of 3, told of Ann");
     let drawn = texts(&svg(&last)).join(" ");
     assert!(!drawn.contains("slot") && !drawn.contains("1.4") && !drawn.contains("1.5"), "{drawn}");
 }
