@@ -13,8 +13,9 @@ pub fn answer_to(message: &Message, model: &Model) -> Option<&'static str> {
     };
     match message {
         _ if message.is_from_timer() => None,
-        _ if message.acts() => Some(outcome),
+        _ if message.acts() && model.has_just_acted() => Some(outcome),
         _ if is_notice_new && model.notice_in(model.answer_place()).is_some() => Some(outcome),
+        _ if message.acts() => Some(".headline"),
         Message::Show(Show::Pick(_)) if model.focus().card().is_some() => Some(outcome),
         Message::Show(Show::Pick(Some(_)) | Show::Panel(_)) => Some(".details .card-head"),
         Message::Change(Change::RunUntil(_)) | Message::Branching(Branching::Add { .. }) => {
