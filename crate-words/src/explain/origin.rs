@@ -6,6 +6,7 @@ use stopsign_world::catalog::Entry;
 use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::{Kind, Message, Payload};
 use stopsign_world::event::{Cause, Fact, Record};
+use stopsign_world::host::Machine;
 use stopsign_world::observer::Tally;
 use stopsign_world::rule::Rule;
 use stopsign_world::time::Step;
@@ -13,7 +14,7 @@ use stopsign_world::time::Step;
 use super::answer::Reason;
 use super::inquiry::{Inquiry, Past};
 use super::role::why_phase_one;
-use crate::narrate::{code, with_off};
+use crate::narrate::{code, votes_asked, with_off};
 
 /// What a voter told a candidate about one slot.
 struct Report {
@@ -31,9 +32,23 @@ pub(super) fn proposal_step(inquiry: Inquiry<'_>, slot: Slot, tally: &Tally) -> 
         Fact::Buffered(record) => record == vote,
         _ => false,
     };
-    let voted = Mark::Voted.in_slot(slot);
+    let asks = |then: &Past| {
+        then.event().reaction != Reaction::Resent
+            && votes_asked(then.event()).contains(&(slot, tally.entry))
+    };
+    let who = tally.ballot.node();
     let steps = *inquiry.lifetime(tally.configuration).start()..=tally.first_vote_in;
-    inquiry.latest_marked(Some(tally.ballot.node()), steps, voted, &|then| then.has(is_cast))
+    match inquiry.membership(tally.configuration).contains(who) {
+        true => inquiry
+            .latest_marked(Some(who), steps, Mark::Voted.in_slot(slot), &|then| then.has(is_cast)),
+        false => inquiry.latest_marked(Some(who), steps, Mark::SentAccept.in_slot(slot), &|then| {
+            asks(then)
+                && then
+                    .machine(who)
+                    .and_then(Machine::node)
+                    .is_some_and(|node| node.ballot == tally.ballot)
+        }),
+    }
 }
 
 /// Who proposed the tally's entry, and what made it.

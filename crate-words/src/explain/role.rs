@@ -15,7 +15,7 @@ use super::answer::{Explanation, Reason, answer, remark};
 use super::elections::{awaiting_succession, leading_in_vain, resignation, timeout};
 use super::envelope::{answer_to, fates_of, last_sent};
 use super::inquiry::{Inquiry, Past};
-use crate::narrate::{kind_name, strong, with_off};
+use crate::narrate::{kind_name, strong, votes_asked, with_off};
 
 pub(super) fn why_down(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
     let mut reasons = Vec::from_iter(inquiry.downfall(machine.id));
@@ -34,8 +34,16 @@ pub(super) fn why_down(inquiry: Inquiry<'_>, machine: &Machine) -> Explanation {
 pub(super) fn why_role(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Explanation {
     let (id, ballot, own) = (node.id, node.ballot, node.configuration);
     let voters = node.membership().ids();
+    let only_proposes = inquiry.world.machine(id).is_some_and(Machine::only_proposes);
     match node.role {
-        Role::Follower if inquiry.world.machine(id).is_some_and(Machine::only_proposes) => answer(
+        Role::Follower if only_proposes && ballot != Ballot::NONE => answer(
+            format!("Why does {id} not lead?"),
+            vec![
+                lost_ballot(inquiry, node),
+                remark("A proposer campaigns again only when it is told to."),
+            ],
+        ),
+        Role::Follower if only_proposes => answer(
             format!("Why is {id} a proposer?"),
             vec![
                 remark(format!(
@@ -197,7 +205,7 @@ fn election(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
             Record::Vote { ballot, slot, value } if ballot == node.ballot => Some((slot, value)),
             _ => None,
         });
-        votes.collect()
+        if node.is_voter { votes.collect() } else { votes_asked(then.event()) }
     });
     reasons.extend(
         match recovered[..] {
@@ -283,11 +291,17 @@ pub(super) fn why_promised(inquiry: Inquiry<'_>, id: NodeId, ballot: Ballot) -> 
     Some(inquiry.line(then.steps(), format!("{id} promised ballot {ballot}{occasion}.")))
 }
 
-fn following(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
-    let (id, own) = (node.id, node.configuration);
+fn lost_ballot(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Reason {
+    let id = node.id;
     let began = inquiry.last_marked(id, inquiry.so_far(), Mark::Campaigned);
     let outbid =
         began.and_then(|began| inquiry.last_marked(id, began..=inquiry.now(), Mark::GaveUpBallot));
+    let text = format!("{id} gave up its ballot {} on hearing of a higher one.", node.ballot);
+    resignation(inquiry, id).unwrap_or_else(|| inquiry.line(outbid, text))
+}
+
+fn following(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
+    let (id, own) = (node.id, node.configuration);
     let mut reasons = Vec::new();
     if node.ballot == Ballot::NONE {
         let start =
@@ -303,8 +317,7 @@ fn following(inquiry: Inquiry<'_>, node: NodeView<'_>) -> Vec<Reason> {
         let text = format!("{id} {how} as a follower, and has not campaigned since.");
         reasons.push(inquiry.line(start.map(|then| then.steps()), text));
     } else {
-        let text = format!("{id} gave up its ballot {} on hearing of a higher one.", node.ballot);
-        reasons.push(resignation(inquiry, id).unwrap_or_else(|| inquiry.line(outbid, text)));
+        reasons.push(lost_ballot(inquiry, node));
     }
     reasons.extend(match node.promised {
         Ballot::NONE => Some(remark(format!("It holds no promise in {own}."))),

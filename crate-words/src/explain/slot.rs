@@ -1,6 +1,6 @@
 //! Why a slot holds what it does, or nothing yet.
 
-use stopsign_core::{Role, Slot};
+use stopsign_core::{NodeId, Role, Slot};
 use stopsign_scenario::history::{Mark, Summary};
 use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::configuration::Mode;
@@ -157,23 +157,35 @@ fn unproposed(inquiry: Inquiry<'_>, slot: Slot) -> Vec<Reason> {
         .machines()
         .filter(|machine| machine.configuration_id() == id)
         .filter_map(|machine| machine.node());
-    reasons.push(
-        match nodes.filter(|node| node.role == Role::Leader).max_by_key(|node| node.ballot) {
-            Some(leader) => {
-                let (who, next) = (leader.id, leader.frontier);
-                let text = match leader.stop_sign() {
-                    Some((stop, _)) if !inquiry.is_off(Rule::RefuseWhenSealed) => {
-                        format!("{who} leads, but holds a stop sign in slot {stop}.")
-                    }
-                    _ => {
-                        format!("{who} leads, and will put its next proposal in slot {next}.")
-                    }
-                };
-                inquiry.line(inquiry.last_marked(who, inquiry.so_far(), Mark::Elected), text)
-            }
-            None => remark(format!("Nobody leads C{id}, and only a leader proposes.")),
-        },
-    );
+    let leader = nodes.filter(|node| node.role == Role::Leader).max_by_key(|node| node.ballot);
+    if let Some(proposer) = leader.filter(|node| !node.is_voter)
+        && let Some(entry) = proposer.proposal(slot)
+    {
+        let (who, name) = (proposer.id, inquiry.name(entry));
+        let asked = |&to: &NodeId| {
+            last_sent(inquiry, Kind::Accept, (Some(who), to), Some(slot), inquiry.so_far())
+        };
+        let accepts: Vec<_> = configuration.voters().iter().filter_map(asked).collect();
+        let text = format!("{who} has proposed {name} there, and has no vote of its own.");
+        reasons.push(inquiry.line(accepts.first().map(|accept| accept.sent_in), text));
+        reasons.extend(fates_of(inquiry, &accepts));
+        return reasons;
+    }
+    reasons.push(match leader {
+        Some(leader) => {
+            let (who, next) = (leader.id, leader.frontier);
+            let text = match leader.stop_sign() {
+                Some((stop, _)) if !inquiry.is_off(Rule::RefuseWhenSealed) => {
+                    format!("{who} leads, but holds a stop sign in slot {stop}.")
+                }
+                _ => {
+                    format!("{who} leads, and will put its next proposal in slot {next}.")
+                }
+            };
+            inquiry.line(inquiry.last_marked(who, inquiry.so_far(), Mark::Elected), text)
+        }
+        None => remark(format!("Nobody leads C{id}, and only a leader proposes.")),
+    });
     reasons
 }
 

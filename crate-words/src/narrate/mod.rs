@@ -34,3 +34,4 @@ pub(crate) use sentence::with_off;
 pub use sentence::{Sentence, Style, alarm, code, strong};
 pub use stopsign_world::notation::{call_label, call_result, entry_label};
 pub(crate) use teller::Teller;
+pub(crate) use teller::votes_asked;

@@ -18,6 +18,17 @@ pub(crate) struct Teller<'a> {
     pub who: NodeId,
 }
 
+/// What the step's `accept`s ask for, each once.
+pub(crate) fn votes_asked(event: &Event) -> Vec<(Slot, Entry)> {
+    let asked = event.outgoing().filter_map(|sent| match *sent.payload {
+        Payload::Core(Message::Accept { slot, value, .. }) => Some((slot, value)),
+        _ => None,
+    });
+    let mut proposals: Vec<_> = asked.collect();
+    proposals.dedup();
+    proposals
+}
+
 impl Teller<'_> {
     pub fn find<T>(&self, pick: impl FnMut(&Fact) -> Option<T>) -> Option<T> {
         self.event.facts.iter().find_map(pick)
@@ -66,16 +77,7 @@ impl Teller<'_> {
 
     /// What this step proposed. A voter votes for what it proposes, and a proposer only asks.
     pub fn proposals(&self) -> Vec<(Slot, Entry)> {
-        if !self.machine.only_proposes() {
-            return self.votes();
-        }
-        let asked = self.event.outgoing().filter_map(|sent| match *sent.payload {
-            Payload::Core(Message::Accept { slot, value, .. }) => Some((slot, value)),
-            _ => None,
-        });
-        let mut proposals: Vec<_> = asked.collect();
-        proposals.dedup();
-        proposals
+        if self.machine.only_proposes() { votes_asked(self.event) } else { self.votes() }
     }
 
     /// ` and applies it`, or whatever else came of deciding `slot`.

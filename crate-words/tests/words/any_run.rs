@@ -72,6 +72,12 @@ fn so_it_is_with_pauses_slow_disks_and_lossy_links() {
 }
 
 #[test]
+fn so_it_is_with_proposers() {
+    let turns = "campaign 4\nchaos 1s\ncampaign 5\nchaos 1s\ncampaign 4 round 30\nchaos 1s";
+    (1..=2).for_each(|seed| sweep(&format!("proposers 4 5\nseed {seed}\n{turns}"), 20));
+}
+
+#[test]
 fn so_it_is_with_any_rule_switched_off() {
     for (seed, rule) in Rule::VARIANTS.iter().enumerate() {
         let mode = if seed % 3 == 0 { "rotating" } else { "leader" };

@@ -3,6 +3,7 @@
 mod algorithm;
 mod any_run;
 mod elections;
+mod proposers;
 mod rules_off;
 mod stop_signs;
 mod why;

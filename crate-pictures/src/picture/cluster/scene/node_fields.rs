@@ -25,7 +25,7 @@ pub(super) fn fields(machine: &Machine, slot: Slot, world: &World) -> Vec<Field>
         (_, Some(node)) if node.is_voter => promise_and_vote(node, slot, world),
         (Standing::Down, _) => Vec::new(),
         (_, Some(node)) if machine.only_proposes() => ballot_and_proposal(node, slot, world),
-        (_, Some(_)) if machine.applied() == 0 => Vec::new(),
+        (_, Some(_)) if machine.applied() == 0 || !world.setup().shows(Topic::Slots) => Vec::new(),
         (_, Some(_)) => vec![Field::new("at slot", "at slot", Value::of(machine.applied()))],
         (Standing::Joining, None) => {
             vec![Field::new("has no state yet", "no state yet", Value::default())]
