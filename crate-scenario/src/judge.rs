@@ -9,8 +9,9 @@ use stopsign_world::event::Refusal;
 use stopsign_world::text::shortened;
 use stopsign_world::world::{ActionError, World};
 
+use crate::claims::{CallClaim, Content};
 use crate::evidence::evidence;
-use crate::expectation::{CallClaim, Content, Expectation};
+use crate::expectation::Expectation;
 use crate::problem::Problem;
 use crate::references::References;
 use crate::rehearsal::Rehearsal;

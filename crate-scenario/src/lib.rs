@@ -2,6 +2,7 @@
 //! and a [`history`] to go back in.
 
 mod budget;
+mod claims;
 mod cursor;
 mod evidence;
 mod expectation;
@@ -30,8 +31,9 @@ mod spelling;
 mod statement;
 mod traffic;
 
+pub use claims::{BallotClaim, CallClaim, Content, Count, NodeClaim};
 pub use evidence::evidence;
-pub use expectation::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
+pub use expectation::Expectation;
 pub use file::{decode, decode_file, is_too_large, looks_like_trace};
 pub use format_line::{FORMAT_LINE_BYTES, has_format_line, in_format, with_format_line};
 pub(crate) use parse::parse_leniently;

@@ -5,8 +5,9 @@ use stopsign_world::event::Refusal;
 use stopsign_world::host::Standing;
 use strum::VariantArray;
 
+use crate::claims::{BallotClaim, CallClaim, Content, Count, NodeClaim};
 use crate::cursor::{Cursor, Parsed};
-use crate::expectation::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
+use crate::expectation::Expectation;
 use crate::parse_action::pattern;
 
 /// An example of each.

@@ -7,7 +7,8 @@ use stopsign_world::notation::{Value, ids, part};
 use stopsign_world::text::counted;
 use stopsign_world::time::Span;
 
-use crate::expectation::{BallotClaim, CallClaim, Content, Count, Expectation, NodeClaim};
+use crate::claims::{BallotClaim, CallClaim, Content, Count, NodeClaim};
+use crate::expectation::Expectation;
 use crate::statement::{Answer, Cue, Scenario, Statement, Target};
 
 impl Display for Scenario {

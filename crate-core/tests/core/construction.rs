@@ -72,3 +72,19 @@ fn a_handover_checks_its_anchor_before_its_member() {
     let node = TestNode::continue_at(Host::follower().settings, 5, Anchor::at(6));
     assert_eq!(node, Err(Error::TrimRegression));
 }
+
+#[test]
+fn a_proposer_is_no_voter_and_is_named_once() {
+    let voters = Membership::<3>::new(&[1, 2, 3].map(NodeId)).unwrap();
+    let settings = Settings::learner(NodeId(4), ConfigurationId(1), voters).unwrap();
+    let with = |ids: &[u16]| {
+        settings.clone().with_proposers(&Vec::from_iter(ids.iter().copied().map(NodeId)))
+    };
+    assert_eq!(with(&[4, 3]), Err(Error::DuplicateNodeId));
+    assert_eq!(with(&[4, 4]), Err(Error::DuplicateNodeId));
+    assert_eq!(with(&[4, 5, 6, 7]), Err(Error::TooManyMembers));
+    for (ids, only_proposes) in [(&[4, 5][..], true), (&[5], false)] {
+        let node = Node::<Entry<u8, 3>, 3>::new(with(ids).unwrap());
+        assert_eq!((node.only_proposes(), node.campaign_enabled()), (only_proposes, only_proposes));
+    }
+}
