@@ -81,7 +81,8 @@ fn each_step_shows_its_own_call() {
             let scene = ClusterScene::of(&view, None, false);
             let actor = scene.nodes.iter().find(|node| node.is_acting).unwrap();
             assert_eq!(line["node"], actor.id.0);
-            assert_eq!(actor.look == NodeLook::Leader, line["state"]["role"] == "leader");
+            let leads = matches!(actor.look, NodeLook::Leader | NodeLook::Outbid);
+            assert_eq!(leads, line["state"]["role"] == "leader");
             assert_eq!(line["state"]["decided_through"], view.machine(actor.id).unwrap().applied());
             assert_eq!(scene.refusal.is_none(), line["status"] == "ok");
             let flying = |is_sent| -> usize {
