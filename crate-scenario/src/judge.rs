@@ -91,6 +91,7 @@ impl Judge {
         // A claim about progress tries a copy of the world, which a guest may fail to answer for.
         let trouble = || world.guest()?.take_trouble().map(ActionError::Guest);
         trouble();
+        let had_objection = self.objection.is_some();
         let outcome = match &line.statement {
             Statement::Act(action) => {
                 self.note_action(action, world);
@@ -100,7 +101,9 @@ impl Judge {
             Statement::Say(_) | Statement::Cue(_) => Ok(()),
         };
         let outcome = outcome.and_then(|()| self.rehearsal.read(line, world));
-        trouble().map_or(outcome, |error| Err(Problem::of_action(line.span.clone(), &error)))
+        let Some(error) = trouble() else { return outcome };
+        self.objection.take_if(|_| !had_objection);
+        Err(Problem::of_action(line.span.clone(), &error))
     }
 
     /// Takes the event that the world has just had, during the line at `span`.

@@ -3,7 +3,7 @@
 use stopsign_world::random::Random;
 
 /// A chance in sixteenths.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Odds(pub u8);
 
 impl Odds {

@@ -9,6 +9,8 @@ mod link;
 mod mdbook;
 #[cfg(unix)]
 mod overwriting;
+#[cfg(unix)]
+mod own_nodes;
 mod render;
 mod rules;
 mod run;

@@ -2,7 +2,10 @@
 //!
 //! Its program is a thousand times slower than the core, so all is counted in its requests.
 
+mod endgame;
+mod flow;
 mod mix;
+mod player;
 mod search;
 mod situation;
 mod swarm;

@@ -97,7 +97,7 @@ impl GuestSearch {
             let seed_count = (self.seeds.end() - self.seeds.start()).saturating_add(1);
             let seed = self.seeds.start() + number % seed_count;
             let random = Random::new(seed, ("guest", number / seed_count));
-            self.swarm = Some((Swarm::new(random, self.troubles), seed));
+            self.swarm = Some((Swarm::new(self.guest.clone(), random, self.troubles), seed));
         }
         let (swarm, seed) = self.swarm.as_mut()?;
         let hit =

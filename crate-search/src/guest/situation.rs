@@ -1,54 +1,126 @@
 //! Coarse descriptions of a world of guests, from what they show and report.
 
-use stopsign_core::{Role, Slot};
+use stopsign_core::{NodeId, Role, Slot, SlotState};
 use stopsign_world::catalog::Entry;
+use stopsign_world::host::Machine;
 use stopsign_world::node::NodeView;
 use stopsign_world::world::World;
 
-/// Only the latest slots are described.
-const LATEST: usize = 3;
+/// Only the latest slots are looked at.
+const LATEST: usize = 4;
 
-/// A slot on which the voters differ.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Situation {
-    voters: usize,
-    is_decided: bool,
-    /// How many hold the decided value, or else the commonest.
-    agreeing: usize,
-    differing: usize,
-    /// Whether a node that claims to lead holds another value, and whether one holds none.
-    leader_differs: bool,
-    leader_lacks: bool,
+pub(super) enum Situation {
+    /// The voters differ on a slot.
+    Contest {
+        voters: usize,
+        is_decided: bool,
+        /// How many hold the decided value, or else the commonest.
+        agreeing: usize,
+        /// Up to 2.
+        differing: usize,
+        /// Whether a node that claims to lead holds another value.
+        leader_differs: bool,
+    },
+    /// Several claim to lead.
+    Rivals { voters: usize, share_a_ballot: bool },
+    /// A slot is empty below one that is not.
+    Gap,
+}
+
+/// What a voter has in a slot, from the least informed to the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stance {
+    Differs,
+    Lacks,
+    Agrees,
+    Knows,
+}
+
+/// How the voters stand to the decided value of a slot, or else to the commonest.
+pub(super) struct Contest {
+    pub slot: Slot,
+    pub is_decided: bool,
+    pub stances: Vec<(NodeId, Stance)>,
+}
+
+fn voters(world: &World) -> Vec<NodeView<'_>> {
+    let latest = world.observer().log.latest_epoch().configuration.core_id();
+    let nodes =
+        world.machines().filter(|machine| machine.guest().is_some()).filter_map(Machine::node);
+    nodes.filter(|node| node.configuration == latest).collect()
+}
+
+/// The latest slots that anybody holds and no majority knows, latest first.
+pub(super) fn contests(world: &World) -> Vec<Contest> {
+    let (nodes, epoch) = (voters(world), world.observer().log.latest_epoch());
+    let highest = nodes.iter().map(|node| node.highest_used_slot).max().unwrap_or(0);
+    let highest = highest.max(world.observer().choices.highest_slot());
+    let slots = (epoch.start + 1..=highest).rev().take(LATEST);
+    let contests = slots.filter_map(|slot| Contest::of(world, &nodes, slot));
+    contests.filter(|contest| 2 * contest.count(Stance::Knows) < nodes.len()).collect()
+}
+
+impl Contest {
+    fn of(world: &World, nodes: &[NodeView<'_>], slot: Slot) -> Option<Self> {
+        let held = Vec::from_iter(nodes.iter().map(|node| node.held(slot)));
+        let values = held.iter().flatten().map(|held| held.value);
+        let holders = |&entry: &Entry| values.clone().filter(|&other| other == entry).count();
+        let decided = world.observer().choices.chosen(slot).next().map(|tally| tally.entry);
+        let main = decided.or(values.clone().max_by_key(holders))?;
+        let stances = nodes.iter().zip(&held).map(|(node, held)| match held {
+            None => (node.id, Stance::Lacks),
+            Some(held) if held.value != main => (node.id, Stance::Differs),
+            Some(held) if held.state == SlotState::Chosen => (node.id, Stance::Knows),
+            Some(_) => (node.id, Stance::Agrees),
+        });
+        Some(Self { slot, is_decided: decided.is_some(), stances: stances.collect() })
+    }
+
+    /// Those that hold the value, and do not know it to be decided.
+    pub fn holders(&self) -> impl Iterator<Item = NodeId> {
+        self.stances.iter().filter(|&&(_, stance)| stance == Stance::Agrees).map(|&(id, _)| id)
+    }
+
+    fn count(&self, stance: Stance) -> usize {
+        self.stances.iter().filter(|&&(_, own)| own == stance).count()
+    }
+
+    fn situation(&self, world: &World) -> Option<Situation> {
+        let leads = |id| world.machine(id).is_some_and(Machine::is_proposer);
+        let (voters, is_decided) = (self.stances.len(), self.is_decided);
+        let (agreeing, differing) = (
+            self.count(Stance::Agrees) + self.count(Stance::Knows),
+            self.count(Stance::Differs).min(2),
+        );
+        let leader_differs =
+            self.stances.iter().any(|&(id, own)| own == Stance::Differs && leads(id));
+        (differing > 0 || is_decided && 2 * agreeing <= voters).then_some(Situation::Contest {
+            voters,
+            is_decided,
+            agreeing,
+            differing,
+            leader_differs,
+        })
+    }
 }
 
 pub(super) fn situations(world: &World) -> Vec<Situation> {
-    let latest = world.observer().log.latest_epoch().configuration.core_id();
-    let nodes = world.machines().filter(|machine| machine.guest().is_some());
-    let nodes = Vec::from_iter(
-        nodes.filter_map(|machine| machine.node()).filter(|node| node.configuration == latest),
-    );
-    let highest = nodes.iter().map(|node| node.highest_used_slot).max().unwrap_or(0);
-    (1..=highest).rev().filter_map(|slot| of_slot(world, &nodes, slot)).take(LATEST).collect()
-}
-
-fn of_slot(world: &World, nodes: &[NodeView<'_>], slot: Slot) -> Option<Situation> {
-    let held = Vec::from_iter(nodes.iter().map(|node| node.held(slot).map(|held| held.value)));
-    let holders = |entry: Entry| held.iter().filter(|&&other| other == Some(entry)).count();
-    let decided = world.observer().choices.chosen(slot).next().map(|tally| tally.entry);
-    let main = decided.or(held.iter().flatten().copied().max_by_key(|&entry| holders(entry)))?;
-    let (agreeing, voters) = (holders(main), nodes.first()?.membership().ids().len());
-    let differing = held.iter().flatten().count() - agreeing;
-    let mut leaders = nodes.iter().zip(&held).filter(|(node, _)| node.role == Role::Leader);
-    let leader_lacks = leaders.clone().any(|(_, held)| held.is_none());
-    let leader_differs = leaders.any(|(_, held)| held.is_some_and(|entry| entry != main));
-    let is_decided = decided.is_some();
-    let is_tense = differing > 0 || is_decided && (leader_lacks || agreeing <= voters / 2);
-    is_tense.then_some(Situation {
-        voters,
-        is_decided,
-        agreeing,
-        differing,
-        leader_differs,
-        leader_lacks,
-    })
+    let (nodes, contests) = (voters(world), contests(world));
+    let ballot = |node: &NodeView<'_>| world.machine(node.id)?.guest()?.show()?.ballot.as_deref();
+    let ballots = Vec::from_iter(nodes.iter().filter(|node| node.role == Role::Leader).map(ballot));
+    let share_a_ballot = (1..ballots.len())
+        .any(|index| ballots[index].is_some() && ballots[..index].contains(&ballots[index]));
+    let rivals =
+        (ballots.len() > 1).then_some(Situation::Rivals { voters: nodes.len(), share_a_ballot });
+    let has_gap = |node: &NodeView<'_>| {
+        node.highest_used_slot > node.prefix && node.held(node.prefix + 1).is_none()
+    };
+    let gap = nodes.iter().any(has_gap).then_some(Situation::Gap);
+    contests
+        .iter()
+        .filter_map(|contest| contest.situation(world))
+        .chain(rivals)
+        .chain(gap)
+        .collect()
 }

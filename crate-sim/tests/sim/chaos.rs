@@ -254,7 +254,8 @@ fn with_rules_off_chaos_violates_every_check_and_nothing_panics() {
         assert!(checks.is_empty() || !harmless.contains(&rule), "{rule}: {checks:?}");
         violated.extend(checks);
     }
-    assert_eq!(Vec::from_iter(violated), Check::VARIANTS);
+    let of_the_core = Check::VARIANTS.iter().copied().filter(|check| !check.is_for_guests());
+    assert_eq!(Vec::from_iter(violated), Vec::from_iter(of_the_core));
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn scenario_that_violates(check: Check) -> Scenario {
 
 #[test]
 fn each_check_fires_once_and_names_the_event() {
-    for &check in Check::VARIANTS {
+    for &check in Check::VARIANTS.iter().filter(|check| !check.is_for_guests()) {
         let mut run = Run::new(scenario_that_violates(check)).unwrap();
         let mut fired_in = Vec::new();
         run.finish(|world| {
@@ -34,7 +34,7 @@ fn each_check_fires_once_and_names_the_event() {
 
 #[test]
 fn the_same_actions_violate_nothing_with_all_rules_on() {
-    for &check in Check::VARIANTS {
+    for &check in Check::VARIANTS.iter().filter(|check| !check.is_for_guests()) {
         let broken = scenario_that_violates(check);
         let setup = Setup { rules: Rules::default(), quorums: None, ..(*broken.setup).clone() };
         let actions =

@@ -4,6 +4,7 @@ mod chaos;
 mod checks;
 mod crash_repair;
 mod goals;
+mod guests;
 mod host;
 mod limits;
 mod linearizable;

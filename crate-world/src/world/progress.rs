@@ -19,6 +19,8 @@ pub(super) const PATIENCE_SECONDS: u32 = 30;
 const SECOND: Millis = 1000;
 /// On slow links an election, or a write behind a queue of revocations, can outlast that patience.
 const SECONDS_FOR_A_STALL: u32 = 150;
+/// A guest has no revocations, and is slow to ask.
+const SECONDS_FOR_A_GUESTS_STALL: u32 = 60;
 /// Each open write is retried until the end, so a long trial makes few of them.
 const SECONDS_BETWEEN_LONG_WRITES: u32 = 10;
 /// With a longer latency, sync or timeout, even that is too short to tell a stall from a wait.
@@ -49,7 +51,7 @@ pub(super) fn stalls_for_good(cluster: Cluster, clock: Clock) -> bool {
     }
     let mut trial = Trial::new(cluster, clock, SECONDS_FOR_A_STALL);
     if trial.cluster.guest().is_some() {
-        return trial.guests_stall_for(SECONDS_FOR_A_STALL).is_some()
+        return trial.guests_stall_for(SECONDS_FOR_A_GUESTS_STALL).is_some()
             && owes_progress(&trial.cluster);
     }
     (0..SECONDS_FOR_A_STALL / SECONDS_BETWEEN_LONG_WRITES).all(|round| {
