@@ -32,6 +32,8 @@ pub enum Symptom {
     Violation(Check),
     /// No write succeeds in minutes, though a running voter can exchange messages with a quorum.
     Stall,
+    /// Over a guest: writes succeed, and one voter never gets that far.
+    LeftBehind,
     /// No write succeeds in 30 s, and the faults may well excuse that. Only shrinking reports it.
     Outage,
     /// The machines answer each other without end.
@@ -60,7 +62,7 @@ impl Symptom {
     pub(crate) fn gravity(self) -> Gravity {
         use Check::*;
         match self {
-            Self::Stall | Self::Outage | Self::Endless => Gravity::Stall,
+            Self::Stall | Self::LeftBehind | Self::Outage | Self::Endless => Gravity::Stall,
             Self::Violation(Learned | Seal | Successor | State | NoConflict) => Gravity::Warning,
             Self::Violation(Agreement | OneLog | Once | Linearizable | NoError | NoFlood) => {
                 Gravity::Harm
@@ -73,6 +75,7 @@ impl Symptom {
         match self {
             Self::Violation(check) => check.when_violated(),
             Self::Stall => "the cluster stalls for good",
+            Self::LeftBehind => "a node is left behind for good",
             Self::Outage => "no write succeeds under these faults",
             Self::Endless => "the machines answer each other without end",
         }

@@ -96,3 +96,11 @@ pub(crate) fn release_all() -> Action {
 pub(crate) fn deliver(world: &World, envelope: &Envelope) -> Action {
     Action::Deliver(world.network().selector_for(envelope))
 }
+
+/// The same as `action`, to other envelopes.
+pub(crate) fn with_selector(action: &Action, selector: Selector) -> Action {
+    match action {
+        Action::Intervene(intervention, _) => Action::Intervene(intervention.clone(), selector),
+        _ => Action::Deliver(selector),
+    }
+}

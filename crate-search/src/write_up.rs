@@ -5,9 +5,10 @@ use std::rc::Rc;
 use stopsign_scenario::{Count, Expectation, Scenario, Statement};
 use stopsign_world::action::Action;
 use stopsign_world::envelope::Pattern;
-use stopsign_world::setup::Setup;
+use stopsign_world::world::Stall;
 
-use crate::finding::{Finding, Symptom};
+use crate::finding::{Finding, Gravity, Symptom};
+use crate::lenient::play_leniently;
 use crate::origin::Origin;
 use crate::schedule::{Hit, Schedule, play};
 use crate::stall;
@@ -15,13 +16,9 @@ use crate::stall;
 pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
     let Hit { mut schedule, symptom } = hit.clone();
     origin.names().rename(&mut schedule.actions);
-    let mut setup = Setup::clone(&schedule.setup);
-    if setup.title.is_empty() {
-        setup.title = symptom.title(&setup);
-    }
     let claim = Statement::Expect(match symptom {
         Symptom::Violation(check) => Expectation::Violation(Some(check)),
-        Symptom::Stall | Symptom::Outage => Expectation::Progress(false),
+        Symptom::Stall | Symptom::LeftBehind | Symptom::Outage => Expectation::Progress(false),
         Symptom::Endless => cut_flood_short(&mut schedule, origin),
     });
     let actions = schedule.actions.iter().cloned().map(Statement::Act);
@@ -36,7 +33,21 @@ pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
         }
         statements.push(claim);
     }
-    Finding { scenario: Scenario::new(Rc::new(setup), statements), symptom, seed }
+    let mut scenario = Scenario::new(schedule.setup, statements);
+    let symptom =
+        if leaves_a_guest_behind(&scenario, symptom) { Symptom::LeftBehind } else { symptom };
+    if scenario.setup.title.is_empty() {
+        Rc::make_mut(&mut scenario.setup).title = symptom.title(&scenario.setup);
+    }
+    Finding { scenario, symptom, seed }
+}
+
+/// Shrinking takes either kind of stall for the other, so they are told apart only at the end.
+fn leaves_a_guest_behind(scenario: &Scenario, symptom: Symptom) -> bool {
+    let stall = || play_leniently(scenario, |_| {}).ok()?.world.stall();
+    scenario.setup.guest.is_some()
+        && symptom.gravity() == Gravity::Stall
+        && matches!(stall(), Some(Stall::LeftBehind(_)))
 }
 
 /// Stops the last action where it is plain that it does not end, and says how much it has sent.

@@ -57,6 +57,9 @@ impl Flow {
             if ready.is_empty() || run.is_over() || news(&run.world) != before {
                 break;
             }
+            if listeners.is_empty() {
+                run.world.foresee_arrivals(ready.iter().copied());
+            }
             let id = ready.remove(0);
             if self.copies.comes_up(random) && !run.world.guest_traffic().is_ordered {
                 intervene(run, id, Intervention::Duplicate);

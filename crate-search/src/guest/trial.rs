@@ -60,8 +60,13 @@ impl Trial {
         ));
     }
 
-    /// Undoes every fault. What is in flight is mostly lost.
+    /// Undoes every fault, often after one last reboot. What is in flight is mostly lost.
     pub fn heal(&mut self) {
+        let candidate = self.player.candidates[0].filter(|_| self.player.random.one_in(2));
+        let unlucky = candidate.or_else(|| self.player.choose().machine(|_| true));
+        if let Some(at) = unlucky.filter(|_| self.player.random.one_in(2)) {
+            self.player.reboot(at);
+        }
         let Player { run, random, .. } = &mut self.player;
         if !run.world.network().cuts().is_empty() {
             run.act(Action::Heal);

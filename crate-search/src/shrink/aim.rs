@@ -66,7 +66,7 @@ impl Aim {
                 && match symptom {
                     Symptom::Violation(_) => false,
                     Symptom::Endless => is_endless,
-                    Symptom::Stall | Symptom::Outage => {
+                    Symptom::Stall | Symptom::LeftBehind | Symptom::Outage => {
                         let is_stalled = match effort(&candidate) {
                             Effort::None => return None,
                             _ if symptom == Symptom::Outage => !world.makes_progress(),

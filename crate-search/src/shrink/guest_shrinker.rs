@@ -10,8 +10,11 @@ use crate::origin::Origin;
 use crate::schedule::{Hit, Schedule};
 
 /// Each stage's rewrites, and how many requests it may spend.
-const STAGES: [(&[Rewrite], u64); 3] =
-    [(Rewrite::SWEEPING, 40_000), (Rewrite::THINNING, 60_000), (Rewrite::FINE, 60_000)];
+const STAGES: [(&[Rewrite], u64); 3] = [
+    (Rewrite::ROUGH_FOR_A_GUEST, 50_000),
+    (Rewrite::THINNING_FOR_A_GUEST, 50_000),
+    (Rewrite::FINE_FOR_A_GUEST, 50_000),
+];
 /// Remembered answers are not free either: this many events count as a request.
 const STEPS_IN_A_REQUEST: u64 = 16;
 const TRIES_IN_A_SLICE: u32 = 16;

@@ -5,6 +5,7 @@ mod aim;
 mod by_hand;
 mod detour;
 mod diagnosis;
+mod excise;
 mod guest_shrinker;
 mod plainer_setups;
 mod reduction;

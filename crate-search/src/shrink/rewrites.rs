@@ -9,10 +9,11 @@ use stopsign_world::envelope::Pattern;
 use stopsign_world::world::World;
 
 use super::abridge::{endings, without_a_kind};
+use super::excise::excised;
 use super::plainer_setups::with_plainer_setups;
 use crate::names::{KEY, NameKind};
 use crate::origin::Origin;
-use crate::schedule::{Schedule, all, selector_of};
+use crate::schedule::{Schedule, all, selector_of, with_selector};
 
 /// Rewrites that look at pairs of actions look no further apart than this.
 const REACH: usize = 24;
@@ -29,6 +30,9 @@ pub(super) enum Rewrite {
     RemovePart(usize),
     RemoveOne,
     RemoveTwo,
+    /// As [`Self::RemovePart`] and [`Self::RemoveOne`], and later actions keep to their envelopes.
+    ExcisePart(usize),
+    ExciseOne,
     /// Puts `settle` in the place of deliveries, after a fault that stops the other envelopes.
     Settle,
     /// Makes one statement of several on envelopes.
@@ -78,10 +82,34 @@ impl Rewrite {
         Self::Simplify,
     ];
 
+    pub const ROUGH_FOR_A_GUEST: &[Self] = &[
+        Self::RemoveKind,
+        Self::ExcisePart(2),
+        Self::CalmPart(2),
+        Self::ExcisePart(4),
+        Self::CalmPart(4),
+        Self::ExcisePart(8),
+        Self::StartLater,
+        Self::ExcisePart(24),
+    ];
+    pub const THINNING_FOR_A_GUEST: &[Self] =
+        &[Self::ExciseOne, Self::PlainerSetup, Self::RemoveOne];
+    /// Those that are likeliest to help come first, in case the requests run out.
+    pub const FINE_FOR_A_GUEST: &[Self] = &[
+        Self::Merge,
+        Self::Settle,
+        Self::Simplify,
+        Self::RemoveOne,
+        Self::PlainerSetup,
+        Self::RemoveTwo,
+    ];
+
     /// How many actions apart it is tried.
     pub fn stride(self, actions: usize) -> usize {
         match self {
-            Self::RemovePart(parts) | Self::CalmPart(parts) => actions.div_ceil(parts),
+            Self::RemovePart(parts) | Self::CalmPart(parts) | Self::ExcisePart(parts) => {
+                actions.div_ceil(parts)
+            }
             Self::StartLater | Self::RemoveKind | Self::PlainerSetup => actions,
             _ => 1,
         }
@@ -110,6 +138,7 @@ impl Rewrite {
                 (calm.len() < tail.len()).then_some(calm).into_iter().collect()
             }
             Self::RemovePart(_) | Self::RemoveOne => vec![rest.to_vec()],
+            Self::ExcisePart(_) | Self::ExciseOne => vec![excised(tail, part.len(), world)],
             Self::RemoveTwo => {
                 others.map(|other| [&tail[1..other], &tail[other + 1..]].concat()).collect()
             }
@@ -201,13 +230,6 @@ fn stoppers(world: &World) -> Vec<Action> {
     let drops =
         patterns.into_iter().map(|pattern| Action::Intervene(Intervention::Drop, all(pattern)));
     isolations.chain(drops).chain(blocks).collect()
-}
-
-fn with_selector(action: &Action, selector: Selector) -> Action {
-    match action {
-        Action::Intervene(intervention, _) => Action::Intervene(intervention.clone(), selector),
-        _ => Action::Deliver(selector),
-    }
 }
 
 /// The first action, widened to take in a later one.

@@ -34,6 +34,11 @@ impl Clock {
         let arrival = cluster.network().moving().front().map_or(until, |next| next.arrives_at);
         let timer = cluster.timer_due_by(self.next_tick.min(until).min(arrival));
         let due = timer.map_or(self.next_tick, |(due, ..)| due);
+        if cluster.guest().is_some() && (cluster.now() + 1..=due.min(until)).contains(&arrival) {
+            let at_once =
+                cluster.network().moving().iter().take_while(|next| next.arrives_at == arrival);
+            cluster.foresee_arrivals(at_once.map(|envelope| envelope.id));
+        }
         if let Some(envelope) = cluster.env.network.take_due(due.min(until)) {
             cluster.env.now = cluster.now().max(envelope.arrives_at);
             cluster.arrive(envelope);
