@@ -171,6 +171,8 @@ impl Watched {
 
     /// A clause, for when its output has ended.
     fn how_it_ended(&self) -> String {
+        // If an interrupt has killed it, this waits for the exit that follows.
+        drop(locked(&ALL));
         let verdict = locked(&self.verdict).take();
         verdict.unwrap_or_else(|| match self.status_within(TIME_TO_END) {
             Some(status) => format!("ended without an answer ({status})"),
