@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import AxeBuilder from "@axe-core/playwright";
 import { App, expect, test } from "./app.js";
 import { inFirefox } from "./firefox.js";
+import { inWebKit } from "./webkit.js";
 
 const SKELETON = readFileSync("nodes/javascript/skeleton.js", "utf8");
 const RAFT = readFileSync("nodes/javascript/raft.js", "utf8");
@@ -75,10 +76,21 @@ test("an exception and a syntax error point at their lines", async ({ app }) => 
   await expect(pane(app).locator(".fault, .cm-faulty")).toHaveCount(0);
 });
 
+test("what a node logs is shown at its step, as text", async ({ app }) => {
+  await begin(app, "A skeleton");
+  await run(app, SKELETON.replace(PROPOSE, `${PROPOSE}console.log("<b>", value, new Set([1]));\n`));
+  await expect(pane(app)).not.toContainText("as it last ran");
+  await app.seek(5);
+  await expect(pane(app).getByLabel("Log")).toHaveText("Logged at step 5 <b> x [1]");
+});
+
 test("an endless loop can be stopped, and the code that ran before goes on", async ({ app, page }) => {
   await begin(app, "A skeleton");
   await run(app, SKELETON.replace(PROPOSE, `${PROPOSE}for (;;);\n`));
+  await expect(app.button("Stop")).toBeVisible();
+  await expect.poll(() => page.workers().length).toBeGreaterThan(0);
   await app.press("Stop");
+  await expect.poll(() => page.workers().length).toBe(0);
   await expect(pane(app)).toContainText("a loop that never ends");
   await expect(page.locator("iframe")).toHaveCount(0);
   await app.onNode(2, "Campaign");
@@ -93,6 +105,9 @@ test("code from a link or a file waits for consent, also after a reload", async 
   await expect(reader.node(1)).toContainText("Leader");
   await app.pickFile("theirs.js", RAFT.replaceAll("\n", "\r\n"));
   await reader.page.reload();
+  await app.press("Start over");
+  await expect(app.details).toContainText("A skeleton");
+  await expect(app.node(1)).toBeHidden();
   for (const user of [reader, app]) {
     await expect(pane(user)).toContainText("has not been run");
     await expect(user.button("Find a bug")).toBeDisabled();
@@ -121,13 +136,15 @@ async function withProbe(use) {
     `new Promise((onopen, onerror) => Object.assign(new WebSocket("ws://${place}/socket"), { onopen, onerror }))`,
     `new Promise((yes, no) => new Worker(URL.createObjectURL(new Blob([${JSON.stringify(inWorker)}]))).onmessage = ({ data }) => data ? yes() : no())`,
     `indexedDB.open("stopsign")`,
-    `caches.open("stopsign")`,
+    // WebKit gives the sandbox a cache of its own, which must not be the page's.
+    `caches.has("of the page").then((has) => has || Promise.reject())`,
+    `caches.open("own").then((cache) => cache.add("http://${place}/cache"))`,
     `localStorage.length`,
   ];
   try {
     const code = `const all = await Promise.allSettled([${tries.map((text) => `async () => ${text}`)}].map((attempt) => attempt()));
-      throw new Error(all.filter(({ status }) => status === "rejected").length + " refused in origin " + origin);`;
-    await use(code, `${tries.length} refused in origin null`);
+      throw new Error(all.map(({ status }) => status) + " in origin " + origin);`;
+    await use(code, `${tries.map(() => "rejected")} in origin null`);
     expect(hits).toEqual([]);
   } finally {
     server.close();
@@ -139,10 +156,18 @@ test("the code reaches neither the network nor storage", ({ page }) =>
   withProbe(async (code, verdict) => {
     const app = new App(page);
     await app.open();
-    await app.pickFile("probe.js", code);
+    await page.evaluate(dropFile, code);
     await app.press("Run this code");
     await expect(pane(app).locator(".fault")).toContainText(verdict, { timeout: 60_000 });
   }));
+
+/** Runs in the page, and first leaves something there for the probe to look for. */
+async function dropFile(code) {
+  await caches.open("of the page");
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([code], "probe.js"));
+  document.querySelector("header").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}
 
 test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
   withProbe((code, verdict) =>
@@ -155,12 +180,27 @@ test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
       await textOf(".code-editor").toContain("figure 2");
       await textOf("svg.cluster").toContain("Leader");
       page.removeAllListeners("console").removeAllListeners("pageerror");
-      await page.evaluate((code) => {
-        const dataTransfer = new DataTransfer();
-        dataTransfer.items.add(new File([code], "probe.js"));
-        document.querySelector("header").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-      }, code);
+      await page.evaluate(dropFile, code);
       await press("Run this code");
       await textOf(".fault").toContain(verdict);
     }),
   ));
+
+test("it runs, points at lines and is as closed in WebKit", ({ baseURL }) => {
+  test.skip(process.platform !== "linux", "WebKitGTK is for Linux");
+  return withProbe((probe, verdict) =>
+    inWebKit(async (driver) => {
+      const textOf = (selector) => expect.poll(() => driver.executeScript("return document.querySelector(arguments[0])?.textContent ?? ''", selector), { timeout: 40_000 });
+      await driver.get(baseURL);
+      await textOf("header").toContain("Your code");
+      const line = lineAfter(SKELETON, PROPOSE);
+      const faulty = (text) => SKELETON.replace(PROPOSE, `${PROPOSE}${text}\n`);
+      for (const [code, fault] of [[faulty("this.nothing();"), `Line ${line} `], [faulty("let = = 1;"), "SyntaxError"], [probe, verdict]]) {
+        await driver.executeScript(dropFile, code);
+        await textOf(".code").toContain("has not been run");
+        await driver.findElement({ css: ".code button" }).click();
+        await textOf(".fault").toContain(fault);
+      }
+    }),
+  );
+});

@@ -52,7 +52,7 @@ test("the API runs a node class, as in the manual, and its recording plays witho
     for (let count = 0; count < 300; count++) await simulate("tick 1");
     sim.apply("propose 1 x\\nrun 1s\\nexpect node 3 applied 2");
     const refusal = await simulate("tick 1", { node: class {} }).catch(String);
-    console.log((await simulate(sim.scenario())).digest() === sim.digest(), refusal);`;
+    console.log(String((await simulate(sim.scenario())).digest() === sim.digest()), refusal);`;
   expect(run("node", "--input-type=module", "--eval", script)).toMatch(/^true TypeError: the option `node` is a class that extends/);
 });
 

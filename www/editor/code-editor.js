@@ -22,6 +22,8 @@ const THEME = EditorView.theme({
   "&": { height: "100%", color: "var(--ink)", fontSize: "13px" },
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.55" },
+  // What is left of a long line hangs under it.
+  ".cm-line": { paddingLeft: "calc(8ch + 6px)", textIndent: "-8ch" },
   ".cm-cursor": { borderLeftColor: "var(--ink)" },
   ".cm-gutters": { border: "0", background: "var(--card)", color: "var(--muted)" },
   ".cm-activeLine, .cm-activeLineGutter": { background: wash(6) },

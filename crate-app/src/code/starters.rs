@@ -5,7 +5,14 @@ use stopsign_world::time::Step;
 
 use crate::work::{SavedCode, Work};
 
-const FIRST_RUN: &str = "nodes 1 2 3\ncampaign 1\nsettle\npropose 1 x\nrun 150ms\n";
+const FIRST_RUN: &str = "\
+nodes 1 2 3
+say n1 is asked to lead, and to propose x. Step through it, or pick a node to act.
+campaign 1
+settle
+propose 1 x
+run 150ms
+";
 
 pub struct Starter {
     pub name: &'static str,

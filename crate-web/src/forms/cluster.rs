@@ -15,10 +15,11 @@ use yew::prelude::*;
 use super::fields::{self, Fields, choice, input, on_submit};
 use crate::views::{Page, widgets};
 
-fn read(fields: &Fields, code: Option<SavedCode>) -> Result<Message, String> {
+fn read(fields: &Fields, title: &str, code: Option<SavedCode>) -> Result<Message, String> {
     let (voters, learners): (u16, u16) =
         (fields.number("voters")?.unwrap_or(3), fields.number("learners")?.unwrap_or(0));
     let setup = Setup {
+        title: title.into(),
         voters: (1..=voters).map(NodeId).collect(),
         learners: (voters + 1..=voters + learners).map(NodeId).collect(),
         mode: fields.mode(),
@@ -51,8 +52,9 @@ pub fn new_cluster(page: &Page) -> Html {
         .filter(|code| code.node().is_some() && !code.is_hidden())
         .map(Code::saved);
     let has_core = code.is_none();
+    let title = if has_core { Setup::default().title } else { page.model.title() };
     html! {
-        <form onsubmit={on_submit(page, move |fields| read(fields, code.clone()))}>
+        <form onsubmit={on_submit(page, move |fields| read(fields, &title, code.clone()))}>
             if !has_core { { widgets::hint("It runs your code. For Stopsign’s own Paxos, hide Your code first.") } }
             { choice("Voters", "voters", counts(1..=MAX_VOTERS), "3") }
             if has_core { { fields::mode(Mode::Leader) } }

@@ -43,7 +43,7 @@ pub fn filtered_sequence(page: &Page) -> Html {
             <div class="filters" key={model.version().generation}>
                 { select("Filter by node", nodes, filter.node.map(|id| id.0.to_string()), change(|filter, value| filter.node = value.parse().ok().map(NodeId))) }
                 { select("Filter by kind", kinds, filter.kind.map(|kind| kind.to_string()), change(|filter, value| {
-                    filter.kind = Kind::named(&value).ok().filter(|_| !value.is_empty());
+                    filter.kind = Kind::named(value).ok().filter(|_| !value.is_empty());
                 })) }
                 <input type="number" min="1" placeholder="Any slot" value={filter.slot.map(|slot| slot.to_string()).unwrap_or_default()} aria-label="Filter by slot"
                     oninput={change(|filter, value| filter.slot = value.parse().ok()).reform(Event::from)} />

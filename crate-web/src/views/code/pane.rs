@@ -59,7 +59,11 @@ fn CodePane(page: &Page) -> Html {
     // Code that could not be run cannot have a finding shown over it.
     use_effect_with(fault.as_ref().is_some_and(|fault| fault.step.is_none()), {
         let hunt = hunt.clone();
-        move |&has_failed| has_failed.then(|| hunt.stop()).unwrap_or_default()
+        move |&has_failed| {
+            if has_failed {
+                hunt.stop();
+            }
+        }
     });
 
     let find = {
@@ -82,6 +86,7 @@ fn CodePane(page: &Page) -> Html {
         }
     };
     let text = code.text().clone();
+    let log: String = model.world().event().exchanges().map(|exchange| &*exchange.log).collect();
     let is_agreed = code.node().is_some();
     html! {
         <section class="card code" aria-label="Your code" hidden={code.is_hidden()}>
@@ -102,6 +107,9 @@ fn CodePane(page: &Page) -> Html {
                 <p class="notice">{"This code has not been run. Read it, and press Run this code if you agree. It cannot reach the network or your stored work."}</p>
             }
             <div class="code-editor" ref={parent} />
+            if !log.is_empty() {
+                <pre class="code-log" tabindex="0" role="group" aria-label="Log"><span class="hint">{format!("Logged at step {}\n", model.step())}</span>{log}</pre>
+            }
             <div class="code-news" role="status">
                 if editor == Editor::Missing {
                     <p class="callout">{"The editor could not be downloaded. Reload the page: your code is kept."}</p>
