@@ -34,3 +34,13 @@ test("the stop-sign form follows a handover, and keeps all when it is refused", 
   await expect(app.field("Metadata")).toBeHidden();
   expect(await app.text()).toMatch(/to 2 3 4 5 metadata blue\n$/);
 });
+
+test("a field that is wrong comes out of its fold", async ({ app, page }) => {
+  await app.press("New cluster");
+  const fold = page.getByText("Learners, quorums, latency and seed");
+  await fold.click();
+  await app.field("Write quorum").fill("-1");
+  await fold.click();
+  await app.press("Start");
+  await expect(app.field("Write quorum")).toBeFocused();
+});

@@ -63,6 +63,6 @@ for (const [index, [name, start]] of Object.entries(starts).entries()) {
     await start(app);
     await page.evaluate(monkey, { seed: SEED * 1000 + index, actions: index === 0 ? ACTIONS : ACTIONS / 10 });
     await page.evaluate(() => (location.hash = "lesson=none"));
-    await expect(app.notice).toContainText("There is no such lesson");
+    await expect(app.notice.filter({ hasText: "There is no such lesson" })).toBeVisible();
   });
 }

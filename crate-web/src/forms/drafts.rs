@@ -8,6 +8,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
+use super::fields::unfold;
+
 /// A field that the user has changed. A select has a value just as an input does.
 #[derive(Clone, PartialEq)]
 struct Entry {
@@ -53,9 +55,7 @@ impl Drafts {
                 Some(is_ticked) => field.unchecked_ref::<HtmlInputElement>().set_checked(is_ticked),
                 None => _ = js_sys::Reflect::set(&field, &"value".into(), &entry.value.into()),
             }
-            if let Ok(Some(fold)) = field.closest("details") {
-                _ = fold.set_attribute("open", "");
-            }
+            unfold(&field);
             for kind in ["input", "change"] {
                 let event = Event::new(kind).expect("the browser can make events");
                 event.init_event_with_bubbles(kind, true);

@@ -5,7 +5,7 @@ use stopsign_core::{NodeId, Quorums};
 use stopsign_words::narrate::standing_label;
 use stopsign_world::configuration::Mode;
 use stopsign_world::world::World;
-use web_sys::{FormData, HtmlFormElement, HtmlInputElement};
+use web_sys::{Element, FormData, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::views::Page;
@@ -89,6 +89,13 @@ pub fn choice(
     html! { <label class="field"><span>{label}</span><select {name} aria-label={label}>{ options(choices, chosen) }</select></label> }
 }
 
+/// Opens the fold that `field` is in, if it is in one.
+pub fn unfold(field: &Element) {
+    if let Ok(Some(fold)) = field.closest("details") {
+        _ = fold.set_attribute("open", "");
+    }
+}
+
 /// A field that is empty until typed in; `placeholder` says what empty means.
 pub fn input(
     label: &'static str,
@@ -97,8 +104,10 @@ pub fn input(
     placeholder: &str,
 ) -> Html {
     let min = (kind == "number").then_some("0");
+    // The browser cannot say what is wrong with a field that is folded away.
+    let oninvalid = |event: Event| unfold(&event.target_unchecked_into());
     html! {
-        <label class="field"><span>{label}</span><input {name} type={kind} {min} placeholder={placeholder.to_owned()} autocomplete="off" /></label>
+        <label class="field"><span>{label}</span><input {name} type={kind} {min} {oninvalid} placeholder={placeholder.to_owned()} autocomplete="off" /></label>
     }
 }
 
