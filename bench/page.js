@@ -72,7 +72,7 @@ export async function benchSeeking(browser, site, seed) {
     const { probe, press, opening } = await opened(browser, site, scenario);
     report(`opening ${name}`, `${opening.toFixed(0)} ms`);
     await seek(probe, shares.slice(0, 20));
-    for (const tabs of [["Cluster"], ["Sequence"], ["Cluster", "Why"]]) {
+    for (const tabs of [["Cluster"], ["Sequence"], ["Cluster", "Details"]]) {
       for (const tab of tabs) await press(tab);
       const times = await seek(probe, shares);
       report(`  ${tabs.join(" with ")}`, `median ${median(times).toFixed(1)} ms, worst ${Math.max(...times).toFixed(1)} ms`);
