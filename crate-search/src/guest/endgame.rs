@@ -11,10 +11,11 @@ use super::situation::{Contest, Stance, contests};
 
 /// Gets a slot decided with too few behind it, has its holders forget, and lets the others fill it.
 pub(super) fn play_out(player: &mut Player) {
-    if player.random.one_in(3) {
+    let is_staged = player.random.one_in(6) && unseat(player).is_some();
+    if is_staged || player.random.one_in(3) {
         come_back(player);
     }
-    if player.random.one_in(2) || decided_contest(player).is_none() {
+    if is_staged || player.random.one_in(2) || decided_contest(player).is_none() {
         bluff(player);
     }
     let Some(contest) = decided_contest(player) else { return };
@@ -31,6 +32,21 @@ fn decided_contest(player: &mut Player) -> Option<Contest> {
     let mut decided = contests(player.world());
     decided.retain(|contest| contest.is_decided);
     (!decided.is_empty()).then(|| decided.swap_remove(player.random.below(decided.len())))
+}
+
+/// A leader's values reach one voter too few, and those that they missed elect another.
+fn unseat(player: &mut Player) -> Option<()> {
+    let at = player.choose().machine(|machine| machine.guest().is_some())?;
+    let (others, minority) = player.others(at);
+    let (missed, reached) = others.split_at_checked(minority + 1)?;
+    let calm = |player: &Player, absent: &[NodeId]| Flow { stops_at_election: true, ..player.flow_without(absent) };
+    player.campaign_hard(at, calm(player, &missed[1..]))?;
+    let (ready, deaf) = (player.backlog_of(at, missed), player.random.one_in(2).then_some(at));
+    let (flow, count) = (Flow { ready, deaf, ..player.flow_without(missed) }, 1 + player.random.below(4));
+    player.propose(at, count);
+    player.let_flow(flow);
+    let successor = missed[player.random.below(missed.len())];
+    player.campaign_hard(successor, calm(player, &[reached, &[at]].concat())).map(drop)
 }
 
 /// The last leader but one follows its successor for a moment, and then leads again.
