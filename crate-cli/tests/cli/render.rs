@@ -123,5 +123,6 @@ fn a_node_is_named_as_in_a_scenario() {
     for refused in ["0", "n", "two", "2 3"].map(only) {
         assert_eq!((refused.status, &*refused.stdout), (2, ""));
     }
-    assert!(only("two").stderr.contains("from 1 to 65535"));
+    assert!(only("n0").stderr.contains("from 1 to 65535"));
+    assert!(only("two").stderr.contains("cannot be started as `two`"));
 }
