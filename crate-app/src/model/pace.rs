@@ -26,7 +26,9 @@ pub(super) fn usual_millis(history: &History, step: Step, shows_quiet: bool) -> 
     if history.summary(step).is_quiet() && !shows_quiet {
         QUIET_MILLIS
     } else if is_routine(history, step) {
-        ROUTINE_MILLIS
+        // A round of envelopes takes about as long in a large cluster as in one of three.
+        let peers = history.end().machines().len().clamp(3, 9) as u32 - 1;
+        ROUTINE_MILLIS * 2 / peers
     } else {
         NOTABLE_MILLIS
     }

@@ -26,11 +26,16 @@ pub(super) fn go(model: &mut Model, step: Move) {
         Move::Elapsed(steps) => (0..steps).for_each(|_| play_step(model)),
         Move::TogglePlay => toggle_play(model),
         Move::Autoplay { stops_to_ask } => model.playback.play(Playing::Recording { stops_to_ask }),
-        Move::Tour => {
-            let tour = Tour::of(model.shown_history());
-            model.playback.play(if tour.is_some() { Playing::Tour } else { Playing::Live });
-            model.playback.set_tour(tour);
-        }
+        Move::Tour => match Tour::of(model.shown_history()) {
+            Some(tour) => {
+                model.playback.set_tour(Some(tour));
+                model.playback.play(Playing::Tour);
+            }
+            None => {
+                model.playback.play(Playing::Live);
+                play_step(model);
+            }
+        },
         Move::Forward | Move::Advance { .. } => {
             model.playback.stop();
             forward(model, PATIENCE_OF_A_PRESS);

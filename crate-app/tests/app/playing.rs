@@ -77,9 +77,13 @@ fn a_tour_outlasts_a_pause_and_ends_when_the_reader_steps() {
 
 #[test]
 fn a_new_cluster_runs_at_once_and_answers_a_client() {
-    for (voters, mode) in
-        [(1, Mode::Leader), (3, Mode::Leader), (3, Mode::Rotating), (5, Mode::Leader)]
-    {
+    for (voters, mode) in [
+        (1, Mode::Leader),
+        (3, Mode::Leader),
+        (3, Mode::Rotating),
+        (5, Mode::Leader),
+        (9, Mode::Leader),
+    ] {
         let setup = Setup { voters: (1..=voters).map(NodeId).collect(), mode, ..Setup::default() };
         let mut model = playing(&new_cluster(&setup, true));
         let called = seconds_until(&mut model, |model| model.world().catalog().calls().len() > 0);
