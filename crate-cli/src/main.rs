@@ -12,6 +12,7 @@ mod node;
 mod output;
 mod parallel_search;
 mod process;
+mod raster;
 mod render;
 mod rules;
 mod run;

@@ -24,8 +24,8 @@ impl OutputFile {
         Ok(Self(path))
     }
 
-    pub fn save(&self, text: &str) -> Result<(), String> {
-        replace(&self.0, text).map_err(|cause| cannot_write(&self.0, &cause))
+    pub fn save(&self, contents: impl AsRef<[u8]>) -> Result<(), String> {
+        replace(&self.0, contents.as_ref()).map_err(|cause| cannot_write(&self.0, &cause))
     }
 }
 
@@ -47,12 +47,12 @@ fn draft_for(path: &Path) -> io::Result<(PathBuf, NamedTempFile)> {
     Ok((path, draft))
 }
 
-fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let (path, mut draft) = draft_for(path)?;
     if let Ok(earlier) = path.metadata() {
         draft.as_file().set_permissions(earlier.permissions())?;
     }
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(contents)?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;
     Ok(())

@@ -1,5 +1,6 @@
 //! `stopsign render`.
 
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use stopsign_core::{NodeId, Slot};
@@ -19,9 +20,10 @@ use crate::choice::{StepChoice, variant};
 use crate::console::Console;
 use crate::node::{NodeCommand, NodeOption};
 use crate::output::{OutputFile, cannot_write};
+use crate::raster::Rasterizer;
 use crate::source::Source;
 
-/// Draw a step as SVG or Mermaid text, or a lesson as numbered frames
+/// Draw a step as SVG, PNG or Mermaid text, or a lesson as numbered frames
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A scenario file, a link, or a trace that ends in .jsonl or .gz; `-` is standard input
@@ -50,11 +52,11 @@ pub struct Arguments {
     /// The file to write [default: standard output]
     #[arg(long, short, value_name = "FILE", alias = "out")]
     output: Option<PathBuf>,
-    /// What to write [default: mermaid if the output ends in .mmd or .mermaid, otherwise svg]
+    /// What to write [default: by the ending of the output: .png, .mmd or .mermaid; otherwise svg]
     #[arg(long)]
     format: Option<Format>,
-    /// Write one SVG for each beat of a lesson, or else for each step, into this folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "format", "step"])]
+    /// Write one picture for each beat of a lesson, or else for each step, into this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "step"])]
     frames: Option<PathBuf>,
     #[command(flatten, next_help_heading = "Rows of the sequence")]
     rows: Rows,
@@ -80,6 +82,7 @@ struct Rows {
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     Svg,
+    Png,
     Mermaid,
 }
 
@@ -94,10 +97,12 @@ enum NodeChoice {
 }
 
 fn parse_node_choice(text: &str) -> Result<NodeChoice, String> {
-    let is_meant_as_id =
-        text.trim_start_matches(['n', 'N']).bytes().all(|byte| byte.is_ascii_digit());
-    match is_meant_as_id {
-        true => parse_node(text).map(NodeChoice::Id).map_err(|problem| problem.help),
+    let number = text.strip_prefix(['n', 'N']).unwrap_or(text);
+    match number.bytes().all(|byte| byte.is_ascii_digit()) {
+        // A bad id with no `n` would be taken for the number of a pasted line.
+        true => {
+            parse_node(&format!("n{number}")).map(NodeChoice::Id).map_err(|problem| problem.help)
+        }
         false => Ok(NodeChoice::Command(NodeCommand::parse(text)?)),
     }
 }
@@ -155,18 +160,21 @@ impl Arguments {
 
     fn format(&self) -> Result<Format, &'static str> {
         let format = match self.output.as_deref().and_then(extension).as_deref() {
-            Some("png" | "jpg" | "jpeg" | "gif" | "webp" | "pdf") => {
+            Some("jpg" | "jpeg" | "gif" | "webp" | "pdf") => {
                 return Err(
-                    "This command writes SVG or Mermaid text. Export a PNG from the page, \
-                    or write an SVG and convert it: `resvg picture.svg picture.png`, or \
-                    `rsvg-convert --format pdf --output picture.pdf picture.svg`.",
+                    "This command writes SVG, PNG or Mermaid text. For anything else, write an SVG \
+                    and convert it: `rsvg-convert --format pdf --output picture.pdf picture.svg`.",
                 );
             }
+            Some("png") => self.format.unwrap_or(Format::Png),
             Some("mmd" | "mermaid") => self.format.unwrap_or(Format::Mermaid),
             _ => self.format.unwrap_or(Format::Svg),
         };
         if format == Format::Mermaid && self.view.iter().any(|&view| view != Picture::Sequence) {
             return Err("Only the sequence has a Mermaid form. Leave out `--view`.");
+        }
+        if format == Format::Mermaid && self.frames.is_some() {
+            return Err("Frames are SVG or PNG. For Mermaid, leave out `--frames`.");
         }
         Ok(format)
     }
@@ -210,6 +218,11 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
     let format = arguments.format()?;
     let output = arguments.output.clone().filter(|path| path != "-");
     let output = output.map(|path| OutputFile::new(path, Some(&arguments.file))).transpose()?;
+    let is_printed = output.is_none() && arguments.frames.is_none();
+    if format == Format::Png && is_printed && io::stdout().is_terminal() {
+        return Err("A PNG would garble the terminal. Name a file with `--output`.".into());
+    }
+    let rasterizer = (format == Format::Png).then(Rasterizer::with_system_fonts).transpose()?;
     let history = match arguments.is_trace() {
         true => Some(open_trace(arguments, console)?),
         false => play(&arguments.file, &arguments.rows.program(), console),
@@ -218,16 +231,20 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
     let named = |why| format!("{}: {why}", arguments.file);
     arguments.check_against(&history).map_err(named)?;
     if let Some(folder) = &arguments.frames {
-        return save_frames(&history, arguments, folder, console);
+        return save_frames(&history, arguments, folder, rasterizer.as_ref(), console);
     }
     let step = arguments.step.up_to(history.steps()).map_err(named)?;
     let text = match format {
-        Format::Svg => export::svg(&history, step, &arguments.options()),
+        Format::Svg | Format::Png => export::svg(&history, step, &arguments.options()),
         Format::Mermaid => export::mermaid(&history, step, &arguments.options().filter),
     };
-    match output {
-        Some(output) => output.save(&text)?,
-        None => console.say(text.trim_end_matches('\n')),
+    let png = rasterizer.map(|rasterizer| rasterizer.png(&text)).transpose()?;
+    match (output, png) {
+        (Some(output), png) => output.save(png.unwrap_or(text.into()))?,
+        (None, Some(png)) => {
+            console.print_with(|| io::stdout().write_all(&png).and_then(|()| io::stdout().flush()))
+        }
+        (None, None) => console.say(text.trim_end_matches('\n')),
     }
     Ok(())
 }
@@ -265,16 +282,21 @@ fn save_frames(
     history: &History,
     arguments: &Arguments,
     folder: &Path,
+    rasterizer: Option<&Rasterizer>,
     console: &mut Console,
 ) -> Result<(), String> {
     let options = arguments.options();
     let frames = export::frames(history, &options).map_err(|too_many| too_many.to_string())?;
     std::fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
-    let (count, path_of) = (frames.len(), |number| folder.join(format!("frame-{number:03}.svg")));
+    let (count, ending) = (frames.len(), if rasterizer.is_some() { "png" } else { "svg" });
+    let path_of = |number| folder.join(format!("frame-{number:03}.{ending}"));
     // All paths are checked first, so that a refusal leaves no half-written set.
     let files = (1..=count).map(|number| OutputFile::new(path_of(number), Some(&arguments.file)));
     for (frame, file) in frames.zip(files.collect::<Result<Vec<_>, _>>()?) {
-        file.save(&frame)?;
+        match rasterizer {
+            Some(rasterizer) => file.save(rasterizer.png(&frame)?)?,
+            None => file.save(frame)?,
+        }
     }
     let stale = path_of(count + 1);
     if stale.exists() {

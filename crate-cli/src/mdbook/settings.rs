@@ -1,4 +1,5 @@
-//! The options of a block, as in `stopsign views="cluster slots" step=last autoplay`.
+//! The options of a block, as in `stopsign views="cluster slots" step=last autoplay` or
+//! `stopsign,step=last,autoplay`.
 
 use std::collections::BTreeMap;
 
@@ -28,12 +29,7 @@ impl<'a> Settings<'a> {
             step: StepChoice::default(),
             file: None,
         };
-        let mut is_quoted = false;
-        let words = options.split(|letter| {
-            is_quoted ^= letter == '"';
-            !is_quoted && matches!(letter, ' ' | '\t')
-        });
-        for word in words.map(|word| word.trim_matches(',')).filter(|word| !word.is_empty()) {
+        for word in words(options) {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
             let taken = settings.take(name, value.trim_matches('"'));
             taken.map_err(|help| format!("Cannot use the option `{word}`: {help}."))?;
@@ -62,11 +58,24 @@ impl<'a> Settings<'a> {
             "autoplay" if value.is_empty() => {}
             _ => {
                 return Err("the options are views=…, step=…, theme=…, controls=…, file=… and \
-                    autoplay, with spaces between them"
+                    autoplay, with spaces or commas between them"
                     .into());
             }
         }
         self.attributes.insert(name, value.replace(',', " "));
         Ok(())
     }
+}
+
+/// A comma ends an option only before another, so that `views=cluster,slots` stays whole.
+fn words(options: &str) -> impl Iterator<Item = &str> {
+    let (mut is_quoted, mut rest) = (false, options);
+    let words = options.split(move |letter: char| {
+        rest = &rest[letter.len_utf8()..];
+        is_quoted ^= letter == '"';
+        let next = rest.split([' ', '\t', ',']).next().unwrap_or_default();
+        let is_option_next = next.contains('=') || next == "autoplay";
+        !is_quoted && (matches!(letter, ' ' | '\t') || (letter == ',' && is_option_next))
+    });
+    words.map(|word| word.trim_matches(',')).filter(|word| !word.is_empty())
 }

@@ -32,6 +32,19 @@ fn a_block_becomes_one_line_with_a_player_and_its_picture() {
 }
 
 #[test]
+fn commas_divide_options_as_spaces_do() {
+    let block = |info: &str| processed(&format!("```{info}\ncampaign 1\n```"));
+    let spaced = block("stopsign views=\"cluster slots\" step=last autoplay");
+    for info in [
+        "stopsign,step=last,autoplay,views=cluster,slots",
+        "stopsign,views=cluster,slots,step=last,autoplay,",
+        "stopsign, views=\"cluster,slots\", autoplay, step=last",
+    ] {
+        assert!(block(info) == spaced, "{info}");
+    }
+}
+
+#[test]
 fn other_text_is_left_as_it_is() {
     let markdown = "````md\n```stopsign\nnonsense\n```\n````\n\n```stopsigns\nx\n```\n\n\
         \t```stopsign\n\n\u{202e}\u{7f}\r\n";

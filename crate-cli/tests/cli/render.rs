@@ -1,9 +1,11 @@
 use std::fs;
 
+use assert_cmd::Command;
+use resvg::tiny_skia::Pixmap;
 use stopsign_pictures::export::{self, Options, Picture, Theme};
 use stopsign_scenario::history::History;
 
-use crate::stopsign;
+use crate::{STOPSIGN, stopsign};
 
 const SCENARIO: &str = "say One.\ncampaign 1\nsettle\nsay Two.\npropose 1 x\nsettle\n";
 
@@ -32,9 +34,47 @@ fn the_extension_of_the_output_chooses_the_format() {
         assert_eq!((finished.status, &*finished.stdout), (0, ""));
         assert!(fs::read_to_string(path).unwrap().starts_with(start));
     }
-    let png = folder.path().join("a.PNG");
-    let refused = stopsign(&["render", "-", "--output", png.to_str().unwrap()], SCENARIO);
-    assert!(refused.status == 2 && refused.stderr.contains("resvg"));
+    let pdf = folder.path().join("a.PDF");
+    let refused = stopsign(&["render", "-", "--output", pdf.to_str().unwrap()], SCENARIO);
+    assert!(refused.status == 2 && refused.stderr.contains("rsvg-convert"));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+}
+
+const SMALL: [&str; 6] = ["render", "-", "--view", "slots", "--width", "360"];
+
+fn has_colour(image: &Pixmap, colour: [u8; 3]) -> bool {
+    image.pixels().iter().any(|pixel| [pixel.red(), pixel.green(), pixel.blue()] == colour)
+}
+
+#[test]
+fn a_png_is_twice_the_size_has_its_words_and_is_the_same_on_standard_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.PNG");
+    let finished = stopsign(&[&SMALL[..], &["-o", path.to_str().unwrap()]].concat(), SCENARIO);
+    assert_eq!((finished.status, &*finished.stdout), (0, ""), "{}", finished.stderr);
+    let image = Pixmap::load_png(&path).unwrap();
+    let (paper, first_hue, ink) = ([0xff; 3], [0x2b, 0x5f, 0xc7], [0x1b, 0x1f, 0x27]);
+    assert_eq!(image.width(), 720);
+    assert_eq!([paper, first_hue, ink].map(|colour| has_colour(&image, colour)), [true; 3]);
+
+    let mut command = Command::new(STOPSIGN);
+    let printed = command.args(SMALL).args(["--format", "png"]).write_stdin(SCENARIO).unwrap();
+    assert!(printed.stdout == fs::read(path).unwrap());
+}
+
+#[test]
+fn frames_can_be_png_but_not_mermaid() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames = |format| {
+        let more = ["--frames", folder.path().to_str().unwrap(), "--format", format];
+        stopsign(&[&["render", "-", "--width", "360"], &more[..]].concat(), SCENARIO)
+    };
+    let refused = frames("mermaid");
+    assert!(refused.status == 2 && refused.stderr.contains("SVG or PNG"), "{}", refused.stderr);
+    assert!(frames("png").stdout.starts_with("Wrote 2 frames"));
+    let [first, second] = ["frame-001.png", "frame-002.png"]
+        .map(|name| Pixmap::load_png(folder.path().join(name)).unwrap());
+    assert!(first.height() == second.height() && first != second);
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
 }
 
@@ -124,5 +164,6 @@ fn a_node_is_named_as_in_a_scenario() {
         assert_eq!((refused.status, &*refused.stdout), (2, ""));
     }
     assert!(only("n0").stderr.contains("from 1 to 65535"));
+    assert!(only("0").stderr.contains("from 1 to 65535"));
     assert!(only("two").stderr.contains("cannot be started as `two`"));
 }

@@ -42,6 +42,7 @@ fn write_latest(
         let state = if underway.is_held { "held" } else { "in flight" };
         diagram.arrow(&underway.arrow, "--)", &format!("({state}) {}", underway.label));
     }
+    subject.envelopes_left_out(&scene, rows).iter().for_each(|note| diagram.banner(note));
     subject.format_note().iter().for_each(|note| diagram.banner(note));
     subject.warnings(false).iter().for_each(|warning| diagram.banner(&warning.to_string()));
     diagram.text

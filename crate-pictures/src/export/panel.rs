@@ -55,10 +55,8 @@ impl Panel {
             Picture::Sequence => {
                 let (mut scene, earlier) = subject.sequence(rows, most_rows, selection);
                 let mut notes = rows_left_out(earlier, filter);
-                if scene.in_flight.len() > MOST_IN_FLIGHT {
-                    scene.in_flight.truncate(MOST_IN_FLIGHT);
-                    notes.push("More envelopes are in flight.".into());
-                }
+                scene.in_flight.truncate(MOST_IN_FLIGHT);
+                notes.extend(subject.envelopes_left_out(&scene, rows));
                 (Self::Sequence(scene), notes)
             }
         }

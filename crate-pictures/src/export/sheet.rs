@@ -12,7 +12,7 @@ use super::{Options, Picture, Theme, WIDTHS, style};
 use crate::geometry::{Area, Point, Size, point};
 use crate::lettering::Font;
 use crate::picture::sequence_steps;
-use crate::shape::{Canvas, Form};
+use crate::shape::Canvas;
 
 /// Of the sequence, which then about fills a page.
 const MOST_ROWS: usize = 40;
@@ -43,7 +43,8 @@ impl Sheet {
         let has_sequence = options.pictures.contains(&Picture::Sequence);
         let rows = if has_sequence { sequence_steps(history, &options.filter) } else { Vec::new() };
         let world = &history.at(step).world;
-        Self::new(None, Subject { history, world }, &rows, MOST_ROWS, options)
+        let subject = Subject { history, world };
+        Self::new(subject.lesson_sentence(), subject, &rows, MOST_ROWS, options)
     }
 
     /// With no `narration`, the caption is the step's own sentence.
@@ -96,22 +97,16 @@ impl Sheet {
         let height = shown().map(|(_, height)| height + GAP).sum::<f32>() - GAP + 2.0 * MARGIN;
         let size = Size { width: self.width + 2.0 * MARGIN, height };
         let mut canvas = Canvas::default();
-        canvas.holding("", Form::StyleSheet, &style::rules(theme));
-        canvas.nest("picture", Form::Verbatim, |canvas| {
-            canvas.rect(
-                "paper",
-                Area::new(point(size.width, height) * 0.5, size.width, height),
-                0.0,
-            );
-            let mut top_left = point(MARGIN, MARGIN);
-            for (block, &height) in shown() {
-                block.draw(canvas, top_left, Size { width: self.width, height });
-                top_left.y += height + GAP;
-            }
-        });
-        let picture = canvas.finish(size, &style::scope(theme), self.description.clone());
+        let paper = Area::new(point(size.width, height) * 0.5, size.width, height);
+        canvas.rect("paper", paper, 0.0);
+        let mut top_left = point(MARGIN, MARGIN);
+        for (block, &height) in shown() {
+            block.draw(&mut canvas, top_left, Size { width: self.width, height });
+            top_left.y += height + GAP;
+        }
+        let picture = canvas.finish(size, &style::class(theme), self.description.clone());
         // No escape lets XML hold a control character.
-        harmless(&picture.to_svg_with_ids(&style::id_prefix(theme))) + "\n"
+        harmless(&picture.to_painted_svg(&style::rules(theme), &style::id_prefix(theme))) + "\n"
     }
 }
 

@@ -8,7 +8,7 @@ use stopsign_world::text::{counted, harmless, listed};
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
-use crate::picture::{SequenceFilter, SequenceScene, SlotsScene};
+use crate::picture::{SequenceFilter, SequenceScene, SlotsScene, sent_by_rows};
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
@@ -19,6 +19,21 @@ pub(super) struct Subject<'a> {
 impl Subject<'_> {
     pub fn title(self) -> String {
         harmless(&self.world.setup().title)
+    }
+
+    /// What a lesson says at this step. A run that asks nothing of its reader is no lesson.
+    pub fn lesson_sentence(self) -> Option<Sentence> {
+        let scenario = self.history.scenario();
+        let is_lesson = !scenario.questions().is_empty() || scenario.challenge_line().is_some();
+        let (history, step) = (self.history, self.world.steps());
+        // The first sentence also stands over the steps that set the scene for it.
+        let opening = || {
+            let mut lines = scenario.statements().enumerate();
+            let (line, text) = lines.find_map(|(line, said)| Some((line, said.beat_text()?)))?;
+            (history.has_begun(line) && step <= history.steps_before(line)).then_some(&**text)
+        };
+        let text = history.narration(step).or_else(opening).filter(|_| is_lesson)?;
+        Some(Sentence::new(harmless(text)))
     }
 
     /// What a reader must know so as not to take the picture for Paxos at work.
@@ -62,6 +77,17 @@ impl Subject<'_> {
             scene.light(selection, history, world);
         }
         (scene, first)
+    }
+
+    /// Says how many envelopes of `rows` have no arrow in `scene`, for want of room.
+    pub fn envelopes_left_out(self, scene: &SequenceScene, rows: &[Step]) -> Option<String> {
+        let in_flight =
+            sent_by_rows(self.history, self.world, rows).count() - scene.in_flight.len();
+        let counts = [(scene.drops_left_out, "dropped"), (in_flight, "in flight")];
+        let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+        let named = |(count, fate)| format!("{} {fate}", counted(count, "more envelope"));
+        let names = listed(counts.map(named));
+        (!names.is_empty()).then(|| format!("Not shown: {names}."))
     }
 }
 

@@ -20,6 +20,7 @@ pub use cluster::{
 };
 pub use hue::Hue;
 pub use mark::Mark;
+pub(crate) use sequence::sent_by_rows;
 pub use sequence::{
     Arrow, Label, Lane, LaneLook, LaneState, RowSymbol, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT,
     SequenceFilter, SequenceRow, SequenceScene, Underway, draw_sequence, sequence_steps,

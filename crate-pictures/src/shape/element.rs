@@ -11,7 +11,7 @@ pub(super) type Attribute<'a> = (&'static str, Cow<'a, str>);
 pub(super) fn tag(form: &Form) -> Option<&'static str> {
     Some(match form {
         Form::Picture { .. } => "svg",
-        Form::Group { .. } | Form::Verbatim | Form::Shifted { .. } => "g",
+        Form::Group { .. } | Form::Shifted { .. } => "g",
         Form::Rect { .. } => "rect",
         Form::Circle { .. } => "circle",
         Form::Path(_) => "path",
@@ -19,7 +19,6 @@ pub(super) fn tag(form: &Form) -> Option<&'static str> {
         Form::Tooltip => "title",
         Form::Hatch => "pattern",
         Form::Animation(_) => "animateTransform",
-        Form::StyleSheet => "style",
         Form::Span => "tspan",
         Form::Words(_) => return None,
     })
@@ -57,10 +56,9 @@ pub(super) fn attributes(shape: &Shape) -> Vec<Attribute<'_>> {
             .text("patternUnits", "userSpaceOnUse")
             .text("patternTransform", "rotate(45)"),
         Form::Animation(ref animation) => list.animation(animation),
-        Form::Verbatim => list.text("class", class).text("xml:space", "preserve"),
         Form::Shifted { x, y } => list.made("transform", format!("translate({x} {y})")),
         Form::Line { x, y, font_size } => list.placed(class, x, y).number("font-size", font_size),
-        Form::Tooltip | Form::Words(_) | Form::StyleSheet => &mut list,
+        Form::Tooltip | Form::Words(_) => &mut list,
     };
     list.0
 }

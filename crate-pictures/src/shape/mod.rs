@@ -4,6 +4,7 @@
 mod canvas;
 mod element;
 mod mounted;
+mod paint;
 mod svg;
 mod tree;
 

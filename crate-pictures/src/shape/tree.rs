@@ -78,10 +78,6 @@ pub(crate) enum Form {
     /// Moves or scales its parent, from the moment that the picture is shown.
     Animation(Animation),
     // Only exports have the rest.
-    /// Holds CSS as words.
-    StyleSheet,
-    /// A group in which spaces count.
-    Verbatim,
     Shifted {
         x: i32,
         y: i32,

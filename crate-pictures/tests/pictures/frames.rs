@@ -2,10 +2,7 @@ use stopsign_pictures::export::{MAX_FRAMES, Options, Picture, frames};
 use stopsign_words::lesson::Lesson;
 use strum::VariantArray;
 
-use crate::{VIOLATION, long_run, record, says, size};
-
-const LESSON: &str =
-    include_str!("../../../www/lessons/2-stop-signs/04-one-voter-replaced.scenario");
+use crate::{LESSON, VIOLATION, long_run, record, says, size};
 
 #[test]
 fn a_lesson_gives_a_frame_for_each_beat_and_all_have_one_size() {

@@ -5,12 +5,13 @@ mod elections;
 mod frames;
 mod mermaid;
 mod mounted;
+mod paint;
 mod scenes;
 mod sequence;
 mod snippet;
 mod svg;
 
-use roxmltree::Document;
+use roxmltree::{Document, Node};
 use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
@@ -18,6 +19,8 @@ use stopsign_world::world::World;
 /// Leaves n1 leading n2 and n3.
 const ELECTED: &str = "campaign 1\nsettle\n";
 const TOUR: &str = include_str!("../../../www/stories/tour.scenario");
+const LESSON: &str =
+    include_str!("../../../www/lessons/2-stop-signs/04-one-voter-replaced.scenario");
 const VIOLATION: &str = include_str!("../../../scenarios/checks/agreement.scenario");
 
 #[track_caller]
@@ -32,6 +35,16 @@ fn record(text: &str) -> History {
 fn long_run(count: usize) -> String {
     let commands: String = (1..=count).map(|slot| format!("propose 1 v{slot}\nsettle\n")).collect();
     format!("campaign 1\nsettle\n{commands}")
+}
+
+/// Leaves two `accept` envelopes in flight for each of `count` commands.
+fn crowd(count: usize) -> String {
+    let commands: String = (1..=count).map(|slot| format!("propose 1 v{slot}\n")).collect();
+    format!("{ELECTED}{commands}")
+}
+
+fn has_class(element: Node<'_, '_>, class: &str) -> bool {
+    element.attribute("class").is_some_and(|classes| classes.split(' ').any(|own| own == class))
 }
 
 /// What each `<text>` says. Fails unless `svg` is well-formed.

@@ -1,7 +1,7 @@
 use stopsign_pictures::export::mermaid;
 use stopsign_pictures::picture::SequenceFilter;
 
-use crate::{TOUR, VIOLATION, long_run, record};
+use crate::{TOUR, VIOLATION, crowd, long_run, record};
 
 fn at_end(text: &str) -> String {
     let history = record(text);
@@ -52,4 +52,15 @@ fn whatever_mermaid_acts_on_becomes_an_entity() {
 fn a_long_run_keeps_its_latest_rows_and_says_so() {
     let text = at_end(&long_run(80));
     assert!(text.contains(" earlier rows.") && text.contains("v80") && !text.contains("v1 "));
+}
+
+#[test]
+fn envelopes_with_no_arrow_are_counted() {
+    let in_flight = at_end(&crowd(30));
+    assert_eq!(in_flight.matches("--)").count(), 40);
+    assert!(in_flight.contains("Not shown: 20 more envelopes in flight."), "{in_flight}");
+    let dropped = at_end(&(crowd(30) + "drop all accept"));
+    assert_eq!(dropped.matches("--x").count(), 40);
+    assert!(dropped.contains("Not shown: 20 more envelopes dropped."), "{dropped}");
+    assert!(!at_end(&crowd(20)).contains("Not shown"));
 }

@@ -2,11 +2,12 @@ use roxmltree::Document;
 use stopsign_core::NodeId;
 use stopsign_pictures::export::{Options, Picture, Theme, WIDTHS, svg};
 use stopsign_pictures::picture::SequenceFilter;
+use stopsign_words::lesson::Lesson;
 use stopsign_words::narrate::describe_event;
 use stopsign_world::selection::Selection;
 use strum::VariantArray;
 
-use crate::{TOUR, VIOLATION, long_run, record, says, size, texts};
+use crate::{LESSON, TOUR, VIOLATION, crowd, has_class, long_run, record, says, size, texts};
 
 fn showing(pictures: &[Picture]) -> Options {
     Options { pictures: pictures.into(), ..Options::default() }
@@ -29,6 +30,18 @@ fn every_step_is_well_formed_and_captioned_by_its_sentence() {
 }
 
 #[test]
+fn a_step_of_a_lesson_is_captioned_by_the_sentence_that_tells_of_it() {
+    let history = record(LESSON);
+    let beats = Lesson::of(&history).beats;
+    for step in 0..=history.steps() {
+        let beat = beats.iter().find(|beat| step <= beat.last_step).unwrap();
+        let picture = svg(&history, step, &showing(&[]));
+        let event = describe_event(&history.at(step).world).to_string();
+        assert!(says(&picture, &beat.text) && !says(&picture, &event), "{step}");
+    }
+}
+
+#[test]
 fn a_picture_needs_nothing_from_outside_and_styles_nothing_outside() {
     for (theme, paper) in [(Theme::Light, "#fff"), (Theme::Dark, "#1a1e26")] {
         let picture = at_end(TOUR, &Options { theme, ..showing(Picture::VARIANTS) });
@@ -36,30 +49,11 @@ fn a_picture_needs_nothing_from_outside_and_styles_nothing_outside() {
             assert!(!picture.contains(needy), "{needy}");
         }
         let document = Document::parse(&picture).unwrap();
-        let css =
-            document.descendants().find(|node| node.has_tag_name("style")).unwrap().text().unwrap();
-        assert!(css.contains(&format!(".paper{{ fill: {paper}; }}")));
-        let scope = format!(".stopsign-{theme} ");
-        for rule in css.split_terminator('}') {
-            let (selectors, _) = rule.split_once('{').unwrap();
-            assert!(selectors.split(',').all(|selector| selector.starts_with(&scope)), "{rule}");
-        }
+        let paper_shape = document.descendants().find(|node| has_class(*node, "paper")).unwrap();
+        assert_eq!(paper_shape.attribute("fill"), Some(paper));
+        assert!(!picture.contains("<style"));
         let ids: Vec<_> = document.descendants().filter_map(|node| node.attribute("id")).collect();
         assert_eq!(ids, [format!("stopsign-{theme}-hatch")]);
-        assert!(css.contains(&format!("url(#{})", ids[0])));
-    }
-}
-
-#[test]
-fn the_style_sheets_keep_each_rule_on_one_line_as_the_export_expects() {
-    let sheets = [
-        include_str!("../../src/picture/picture.css"),
-        include_str!("../../src/picture/sequence.css"),
-        include_str!("../../src/export/sheet.css"),
-    ];
-    for line in sheets.into_iter().flat_map(str::lines).filter(|line| !line.is_empty()) {
-        let is_rule = line.starts_with('.') && line.ends_with("; }");
-        assert!(is_rule || (line.starts_with("/*") && !line.contains('{')), "{line}");
     }
 }
 
@@ -110,6 +104,8 @@ fn a_sequence_says_what_it_leaves_out() {
     let filter = SequenceFilter { node: Some(NodeId(2)), ..SequenceFilter::default() };
     let picture = at_end(&long_run(30), &Options { filter, ..showing(&[Picture::Sequence]) });
     assert!(says(&picture, "Filtered by n2. Not shown: ") && says(&picture, " earlier rows."));
+    let crowded = at_end(&crowd(30), &showing(&[Picture::Sequence]));
+    assert!(says(&crowded, "Not shown: 52 more envelopes in flight."));
 }
 
 #[test]

@@ -72,6 +72,17 @@ pub fn draw_sequence(scene: &SequenceScene, size: Size) -> Shape {
     canvas.finish(size, "sequence", description)
 }
 
+/// The start and bend of the part of a falling curve that is in the picture. LibreOffice would draw
+/// the rest over whatever stands above.
+fn below_the_top(from: Point, bend: Point, end: Point) -> (Point, Point) {
+    if from.y >= 0.0 {
+        return (from, bend);
+    }
+    let share = -from.y / (bend.y - from.y + (bend.y * bend.y - from.y * end.y).sqrt());
+    let later_bend = bend.towards(end, share);
+    (from.towards(bend, share).towards(later_bend, share), later_bend)
+}
+
 fn seconds(row: &SequenceRow) -> String {
     row.time.map(stopsign_world::time::clock).unwrap_or_default()
 }
@@ -182,6 +193,7 @@ impl<'a> Diagram<'a> {
         let bend = from.towards(to, 0.5) + point(0.0, sag);
         let direction = (to - bend).unit();
         let end = to - direction * if arrow.is_lost { 8.0 } else { 15.0 };
+        let (from, bend) = below_the_top(from, bend, end);
         let lost = if arrow.is_lost { " lost" } else { "" };
         canvas.keyed(Key::of("arrow", Selection::Envelope(arrow.envelope)));
         canvas.group(&format!("arrow {look}{lost} {}", arrow.hue.class()), None, |canvas| {

@@ -30,6 +30,8 @@ pub struct SequenceScene {
     pub arrows: Vec<Arrow>,
     /// Drawn below the last row, as far as there is room.
     pub in_flight: Vec<Underway>,
+    /// How many envelopes have no arrow, because their row drops too many at once.
+    pub drops_left_out: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -104,14 +106,15 @@ impl SequenceScene {
                 scene.arrows.iter().any(|arrow| arrow.envelope == envelope.id)
             };
             let has_waited = !world.is_recorded() && event.envelope().is_some_and(is_drawn);
-            let ended = ended.filter(|_| !has_waited);
-            let arrows =
-                ended.take(MOST_IN_FLIGHT).filter_map(|envelope| plotter.arrow(envelope, index));
+            let mut ended = ended.filter(|envelope| !has_waited && envelope.crosses_network());
+            let drawn = ended.by_ref().take(MOST_IN_FLIGHT);
+            let arrows = drawn.filter_map(|envelope| plotter.arrow(envelope, index));
             scene.arrows.extend(arrows.map(|arrow| match event.cause {
                 Cause::Arrived(_) | Cause::Queued(_) => arrow,
                 Cause::Lost(_, Loss::ReceiverDown) => Arrow { is_lost: true, ..arrow },
                 _ => arrow.cut_short(),
             }));
+            scene.drops_left_out += ended.count();
             let own = scene.arrows.iter().find(|arrow| arrow.to_row == index);
             let intervened = event.touched().find_map(|envelope| plotter.arrow(envelope, index));
             let on_the_way = own.copied().or(intervened.map(Arrow::cut_short));
@@ -221,14 +224,8 @@ impl Plotter<'_> {
         (end..self.steps.len()).take(ROWS_BELOW).filter_map(arrow).collect()
     }
 
-    /// Those that were sent by one of the rows, on screen or not.
     fn in_flight(&self) -> Vec<Underway> {
-        let is_shown = |envelope: &&Envelope| {
-            self.steps.binary_search(&envelope.sent_in).is_ok()
-                && (!envelope.kind().is_quiet()
-                    || self.history.summary(envelope.sent_in).is_quiet())
-        };
-        let shown = self.world.network().envelopes().filter(is_shown).take(MOST_IN_FLIGHT);
+        let shown = sent_by_rows(self.history, self.world, self.steps).take(MOST_IN_FLIGHT);
         let underway = |(envelope, row): (&Envelope, usize)| {
             Some(Underway {
                 label: Label::of(envelope, self.world),
@@ -239,4 +236,17 @@ impl Plotter<'_> {
         };
         shown.zip(self.steps.len() - self.first..).filter_map(underway).collect()
     }
+}
+
+/// The envelopes in flight that were sent by one of the rows `steps`, on screen or not.
+pub(crate) fn sent_by_rows<'a>(
+    history: &'a History,
+    world: &'a World,
+    steps: &'a [Step],
+) -> impl Iterator<Item = &'a Envelope> {
+    world.network().envelopes().filter(|envelope| {
+        envelope.crosses_network()
+            && steps.binary_search(&envelope.sent_in).is_ok()
+            && (!envelope.kind().is_quiet() || history.summary(envelope.sent_in).is_quiet())
+    })
 }
