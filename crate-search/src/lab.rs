@@ -37,7 +37,7 @@ pub const STAGES: [Stage; 9] = [
         title: "One value is chosen",
         scripts: &[
             "campaign 1\nsettle\ncall ann at 1 put k x\nrun 3s\nexpect call ann ok",
-            "say Alone, n1 must not decide anything.\nisolate 1\ncampaign 1\npropose 1 x\nrun 1s\nexpect chosen 1 nothing",
+            "say Alone, n1 must not decide anything.\nisolate 1\ncampaign 1\npropose 1 x\nrun 1s\nexpect node 1 applied 0",
         ],
         search: None,
     },

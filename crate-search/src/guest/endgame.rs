@@ -39,10 +39,14 @@ fn unseat(player: &mut Player) -> Option<()> {
     let at = player.choose().machine(|machine| machine.guest().is_some())?;
     let (others, minority) = player.others(at);
     let (missed, reached) = others.split_at_checked(minority + 1)?;
-    let calm = |player: &Player, absent: &[NodeId]| Flow { stops_at_election: true, ..player.flow_without(absent) };
+    let calm = |player: &Player, absent: &[NodeId]| Flow {
+        stops_at_election: true,
+        ..player.flow_without(absent)
+    };
     player.campaign_hard(at, calm(player, &missed[1..]))?;
     let (ready, deaf) = (player.backlog_of(at, missed), player.random.one_in(2).then_some(at));
-    let (flow, count) = (Flow { ready, deaf, ..player.flow_without(missed) }, 1 + player.random.below(4));
+    let (flow, count) =
+        (Flow { ready, deaf, ..player.flow_without(missed) }, 1 + player.random.below(4));
     player.propose(at, count);
     player.let_flow(flow);
     let successor = missed[player.random.below(missed.len())];

@@ -381,3 +381,16 @@ fn any_type_of_envelope_can_be_selected_and_reads_back() {
         assert_eq!(scenario.actions().next(), Some(&action), "{name}");
     }
 }
+
+#[test]
+fn a_node_that_loses_a_proposal_and_ignores_its_repeats_does_not_stall() {
+    let (guest, _) = toy(|state, request| {
+        let ticks = state["ticks"].as_u64().unwrap_or(0) + u64::from(request["type"] == "tick");
+        state["ticks"] = ticks.into();
+        let is_lost = request["value"].as_str().is_some_and(|value| {
+            !std::mem::replace(&mut state["seen"][value], true.into()).is_null() || ticks < 40
+        });
+        if is_lost { json!({}) } else { sequencer(state, request) }
+    });
+    play(&guest, "expect progress").unwrap();
+}

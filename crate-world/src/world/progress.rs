@@ -21,6 +21,7 @@ const SECOND: Millis = 1000;
 const SECONDS_FOR_A_STALL: u32 = 150;
 /// A guest has no revocations, and is slow to ask.
 const SECONDS_FOR_A_GUESTS_STALL: u32 = 60;
+const DELAYS_FOR_A_GUESTS_WRITE: u32 = 8;
 /// Each open write is retried until the end, so a long trial makes few of them.
 const SECONDS_BETWEEN_LONG_WRITES: u32 = 10;
 /// With a longer latency, sync or timeout, even that is too short to tell a stall from a wait.
@@ -83,7 +84,12 @@ impl Trial {
         // The fresh writes take its place.
         cluster.env.load.stop();
         // A write that outlasts a short deadline has still succeeded.
-        let deadline = cluster.setup().deadline.max(seconds * SECOND);
+        let patience = match cluster.guest() {
+            // It may have lost a write and ignore its repeats, so fresh ones must follow.
+            Some(_) => longest_delay(&cluster).saturating_mul(DELAYS_FOR_A_GUESTS_WRITE),
+            None => seconds * SECOND,
+        };
+        let deadline = cluster.setup().deadline.max(patience.min(seconds * SECOND));
         cluster.env.setup = Rc::new(Setup { deadline, ..Setup::clone(cluster.setup()) });
         let older_calls = cluster.catalog().calls().len() as u32;
         let gateways = cluster.machines().map(|machine| machine.id).collect();
