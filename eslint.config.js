@@ -3,7 +3,7 @@ import compat from "eslint-plugin-compat";
 import globals from "globals";
 
 export default [
-  { ignores: ["dist", "target", ".tools", "test-results", "examples"] },
+  { ignores: ["dist", "target", ".tools", "test-results", "examples", "www/bundled"] },
   js.configs.recommended,
   // What is shipped must run in the oldest browsers of package.json.
   { ...compat.configs["flat/recommended"], files: ["www/**/*.js", "nodes/**/*.js"], settings: { lintAllEsApis: true } },

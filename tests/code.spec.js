@@ -43,6 +43,14 @@ test("the editor is fetched on demand, and an example runs live, takes actions a
   expect((await new AxeBuilder({ page }).include(".code").analyze()).violations).toEqual([]);
 });
 
+test("without the editor, code is typed into a plain box and still runs", async ({ app, page }) => {
+  await page.route("**/code-editor.js", (route) => route.fulfill({ contentType: "text/javascript", body: "" }));
+  await begin(app, "A skeleton");
+  await expect(editor(app)).toHaveValue(SKELETON);
+  await run(app, SKELETON.replace(PROPOSE, `${PROPOSE}    throw new Error("not yet");\n`));
+  await expect(pane(app).getByRole("status")).toContainText("not yet");
+});
+
 test("typing presses none of the page's keys, and outlives a reload", async ({ app, page }) => {
   await begin(app, "A skeleton");
   const clock = await app.clock.innerText();

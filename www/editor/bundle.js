@@ -1,12 +1,11 @@
-// A hook of Trunk's: bundles the editor into the site, with the licences of what is in it.
+// Bundles the editor, with the licences of what is in it.
 import { build } from "vite";
 
 await build({
   configFile: false,
   logLevel: "warn",
   build: {
-    outDir: process.env.TRUNK_STAGING_DIR,
-    emptyOutDir: false,
+    outDir: "www/bundled",
     chunkSizeWarningLimit: 600,
     license: { fileName: "code-editor-licences.md" },
     rolldownOptions: {

@@ -9,4 +9,4 @@ mod starters;
 
 pub use errand::{Errand, LiveNode, Recordist};
 pub use fault::{Fault, as_test};
-pub use starters::{STARTERS, Starter, work_of_file};
+pub use starters::{Starter, work_of_file};

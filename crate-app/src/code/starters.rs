@@ -17,30 +17,9 @@ run 150ms
 pub struct Starter {
     pub name: &'static str,
     pub about: &'static str,
-    title: &'static str,
+    pub title: &'static str,
     pub code: &'static str,
 }
-
-pub const STARTERS: [Starter; 3] = [
-    Starter {
-        name: "A skeleton to fill in",
-        about: "Each node decides alone. Find out why that is wrong, and mend it.",
-        title: "Your node",
-        code: include_str!("../../../nodes/javascript/skeleton.js"),
-    },
-    Starter {
-        name: "A Multi-Paxos to break",
-        about: "It works. Take out a line, and see whether that mattered.",
-        title: "Your Paxos",
-        code: include_str!("../../../nodes/javascript/paxos.js"),
-    },
-    Starter {
-        name: "A Raft to break",
-        about: "It works too, and stop signs change its members.",
-        title: "Your Raft",
-        code: include_str!("../../../nodes/javascript/raft.js"),
-    },
-];
 
 impl Starter {
     pub fn work(&self) -> Work {

@@ -2,11 +2,32 @@
 
 use std::rc::Rc;
 
-use stopsign_app::code::{STARTERS, Starter};
+use stopsign_app::code::Starter;
 use stopsign_app::model::{Form, Load, Show};
 use yew::prelude::*;
 
 use crate::views::{Page, widgets};
+
+const STARTERS: [Starter; 3] = [
+    Starter {
+        name: "A skeleton to fill in",
+        about: "Each node decides alone. Find out why that is wrong, and mend it.",
+        title: "Your node",
+        code: include_str!("../../../nodes/javascript/skeleton.js"),
+    },
+    Starter {
+        name: "A Multi-Paxos to break",
+        about: "It works. Take out a line, and see whether that mattered.",
+        title: "Your Paxos",
+        code: include_str!("../../../nodes/javascript/paxos.js"),
+    },
+    Starter {
+        name: "A Raft to break",
+        about: "It works too, and stop signs change its members.",
+        title: "Your Raft",
+        code: include_str!("../../../nodes/javascript/raft.js"),
+    },
+];
 
 pub fn starters(page: &Page) -> Html {
     let starter = |starter: &'static Starter| {

@@ -1,7 +1,10 @@
 //! The pane beside the pictures.
 
+use std::rc::Rc;
+
 use stopsign_app::code::Fault;
 use stopsign_app::model::{Coding, Form, Load, Model, Move};
+use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use super::editor::{Editor, use_editor};
@@ -45,7 +48,7 @@ fn CodePane(page: &Page) -> Html {
         })
     };
     let (parent, on_edit) = (use_node_ref(), page.send.reform(|text| Coding::Type(text).into()));
-    let editor = use_editor(parent.clone(), code.text().clone(), on_edit, run.clone());
+    let editor = use_editor(parent.clone(), code.text().clone(), on_edit.clone(), run.clone());
 
     let fault = model.code_fault();
     // An exception's line is one of the code that ran, which may since have been edited.
@@ -106,14 +109,12 @@ fn CodePane(page: &Page) -> Html {
             if !is_agreed && fault.is_none() {
                 <p class="notice">{"This code has not been run. Read it, and press Run this code if you agree. It cannot reach the network or your stored work."}</p>
             }
-            <div class="code-editor" ref={parent} />
+            <div class="code-editor" ref={parent} hidden={editor == Editor::Missing} />
+            if editor == Editor::Missing { { text_box(code.text(), &on_edit) } }
             if !log.is_empty() {
                 <pre class="code-log" tabindex="0" role="group" aria-label="Log"><span class="hint">{format!("Logged at step {}\n", model.step())}</span>{log}</pre>
             }
             <div class="code-news" role="status">
-                if editor == Editor::Missing {
-                    <p class="callout">{"The editor could not be downloaded. Reload the page: your code is kept."}</p>
-                }
                 { hunt.view() }
                 if let Some(fault) = &fault { { fault_view(page, fault, &editor) } }
                 if is_agreed && !code.is_running() {
@@ -121,6 +122,18 @@ fn CodePane(page: &Page) -> Html {
                 }
             </div>
         </section>
+    }
+}
+
+/// For a site that was built without the editor, or a download that failed.
+fn text_box(text: &Rc<str>, on_edit: &Callback<String>) -> Html {
+    let oninput = on_edit
+        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    html! {
+        <>
+            <textarea class="code-editor" aria-label="Your node’s code" spellcheck="false" value={text.clone()} {oninput} />
+            { widgets::hint("The editor could not be downloaded, so this is a plain text box.") }
+        </>
     }
 }
 

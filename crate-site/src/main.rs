@@ -1,0 +1,17 @@
+//! Trunk's one hook. It is in Rust so that `trunk serve` needs no shell and no Node.js.
+
+mod bundled;
+mod lessons;
+
+use std::env;
+use std::error::Error;
+use std::path::PathBuf;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let folder =
+        |name| env::var_os(name).map(PathBuf::from).ok_or("this is a hook: run `trunk build`");
+    let (source, site) = (folder("TRUNK_SOURCE_DIR")?, folder("TRUNK_STAGING_DIR")?);
+    lessons::write_list(&site)?;
+    bundled::copy(&source, &site)?;
+    Ok(())
+}
