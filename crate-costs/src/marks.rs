@@ -60,9 +60,9 @@ impl TimelineMark {
 fn name(history: &History, step: Step, moment: Moment) -> String {
     let machine =
         history.summary(step).machine_index().and_then(|index| history.end().machines().nth(index));
-    match (moment, machine) {
-        (Moment::Crash, Some(machine)) => format!("{} crashes", machine.id),
-        (Moment::Election, Some(machine)) => format!("{} leads", machine.id),
+    match (moment, machine.map(|machine| history.end().names().of(machine.id))) {
+        (Moment::Crash, Some(machine)) => format!("{machine} crashes"),
+        (Moment::Election, Some(machine)) => format!("{machine} leads"),
         _ => moment.to_string(),
     }
 }

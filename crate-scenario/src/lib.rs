@@ -17,6 +17,7 @@ mod parse_action;
 mod parse_condition;
 mod parse_cue;
 mod parse_expectation;
+mod parse_name;
 mod parse_setup;
 mod playhead;
 mod print;

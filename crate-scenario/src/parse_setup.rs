@@ -12,11 +12,12 @@ use stopsign_world::world::ActionError;
 
 use crate::cursor::{Cursor, Parsed};
 use crate::parse_condition::timeout;
+use crate::parse_name::read_name;
 use crate::problem::Problem;
 use crate::statement::FORMAT;
 
 /// An example of each statement.
-pub(crate) const SETUP: [&str; 17] = [
+pub(crate) const SETUP: [&str; 18] = [
     "format 2",
     "homework",
     "title A late accept",
@@ -24,6 +25,7 @@ pub(crate) const SETUP: [&str; 17] = [
     "nodes 1 2 3",
     "learners 4 5",
     "proposers 4 5",
+    "name 1 Frankfurt",
     "configuration 2",
     "mode rotating",
     "quorums read 2 write 2",
@@ -104,7 +106,8 @@ impl SetupReader {
     /// Reads what follows `keyword`.
     pub fn read(&mut self, keyword: &'static str, cursor: &mut Cursor) -> Parsed<()> {
         let start = cursor.last.start;
-        if keyword != "disable" && self.given.iter().any(|(earlier, _)| *earlier == keyword) {
+        let may_repeat = matches!(keyword, "disable" | "name");
+        if !may_repeat && self.given.iter().any(|(earlier, _)| *earlier == keyword) {
             return cursor.blame(format!("`{keyword}` is given twice"), "keep one of them");
         }
         let setup = &mut self.setup;
@@ -138,6 +141,7 @@ impl SetupReader {
             }
             "learners" => setup.learners = cursor.ids()?,
             "proposers" => setup.proposers = cursor.ids()?,
+            "name" => read_name(cursor, &mut setup.names)?,
             "configuration" => {
                 setup.configuration = cursor.number("a configuration id", 1..=u32::MAX)?
             }

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use stopsign_core::{ConfigurationId, LogEntry, NodeId};
 
 use crate::configuration::Configuration;
+use crate::names::Names;
 use crate::shared_vec::SharedVec;
 use crate::time::Millis;
 
@@ -195,9 +196,19 @@ pub struct Catalog {
     /// The strings under which entries were proposed to guests, and those entries.
     wire_values: Interner<str>,
     wire_entries: SharedVec<Entry>,
+    names: Names,
 }
 
 impl Catalog {
+    pub(crate) fn with_names(names: Names) -> Self {
+        Self { names, ..Self::default() }
+    }
+
+    /// A user's text from this catalog, fit to stand among words about the run.
+    pub fn shown(&self, text: &str) -> String {
+        self.names.quoting_ids(text)
+    }
+
     pub fn word(&self, word: Word) -> &str {
         &self.words.items[word.0 as usize]
     }

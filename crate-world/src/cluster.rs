@@ -16,6 +16,7 @@ use crate::guest::{Guest, Request};
 use crate::host::{Environment, FollowUp, GuestTraffic, Machine, Outcome, Timer, Turn};
 use crate::limits::{MAX_MACHINES, MAX_WAITING};
 use crate::load::Load;
+use crate::names::Names;
 use crate::network::Network;
 use crate::observer::Observer;
 use crate::random::Random;
@@ -37,7 +38,7 @@ pub struct Cluster {
 
 impl Cluster {
     pub(crate) fn new(setup: Rc<Setup>) -> Result<Self, Error> {
-        let mut catalog = Catalog::default();
+        let mut catalog = Catalog::with_names(setup.names.clone());
         let configuration = setup.first_configuration()?;
         let mut members: Vec<_> = configuration.members().collect();
         if members.len() > MAX_MACHINES {
@@ -159,6 +160,10 @@ impl Cluster {
 
     pub fn conditions(&self) -> &Conditions {
         &self.env.conditions
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.setup().names
     }
 
     pub fn catalog(&self) -> &Catalog {

@@ -19,6 +19,7 @@ pub mod host;
 mod kind;
 pub mod limits;
 mod load;
+pub mod names;
 pub mod network;
 pub mod node;
 pub mod notation;

@@ -7,6 +7,8 @@ pub const MAX_VOTERS: usize = 9;
 pub const MAX_MACHINES: usize = 16;
 pub const MAX_SCENARIO_BYTES: usize = 4 << 20;
 pub const MAX_VALUE_BYTES: usize = 256;
+pub const MAX_NAMES: usize = 64;
+pub const MAX_NAME_CHARACTERS: usize = 24;
 pub const MAX_TIME: Millis = 6 * 60 * 60 * 1000;
 pub const MAX_STEPS: u32 = 50_000_000;
 /// In a history, which then stays under 1 GB.

@@ -6,6 +6,7 @@ use stopsign_core::{Error, Membership, NodeId, Quorums};
 
 use crate::configuration::{Configuration, Mode};
 use crate::guest::Guest;
+use crate::names::Names;
 use crate::rule::Rules;
 use crate::time::Millis;
 
@@ -16,6 +17,8 @@ pub struct Setup {
     pub is_homework: bool,
     /// What a lesson has yet to introduce. The run is the same.
     pub hidden: Vec<Topic>,
+    /// What readers call the nodes. The run is the same.
+    pub names: Names,
     pub voters: Vec<NodeId>,
     pub learners: Vec<NodeId>,
     /// Each serves every configuration that has a leader and gives it no other part.
@@ -53,6 +56,7 @@ impl Default for Setup {
             title: String::new(),
             is_homework: false,
             hidden: Vec::new(),
+            names: Names::default(),
             voters: [1, 2, 3].map(NodeId).into(),
             learners: Vec::new(),
             proposers: Vec::new(),

@@ -110,6 +110,8 @@ export interface State {
 
 export interface NodeState {
   id: number;
+  /** What the scenario's `name` line calls it, as the sentences and pictures do. */
+  name: string | null;
   standing: "leader" | "voter" | "learner" | "proposer" | "joining" | "removed" | "down";
   paused: boolean;
   /** `null` while joining or down. */

@@ -80,6 +80,7 @@ impl<'a> State<'a> {
 #[derive(Serialize)]
 struct Node<'a> {
     id: NodeId,
+    name: Option<&'a str>,
     standing: &'static str,
     paused: bool,
     configuration: Option<u32>,
@@ -104,6 +105,7 @@ impl<'a> Node<'a> {
         let values = machine.state().into_iter().flat_map(|state| state.values());
         Self {
             id: machine.id,
+            name: world.names().given_to(machine.id),
             standing: machine.standing().into(),
             paused: machine.is_paused,
             configuration: machine.state().map(|state| state.configuration.id),

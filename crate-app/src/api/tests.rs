@@ -38,6 +38,18 @@ fn state(simulation: &Simulation) -> serde_json::Value {
 }
 
 #[test]
+fn the_state_has_a_nodes_name_and_leaves_data_as_it_is() {
+    let text = "name 2 Oslo\ncampaign 1\nsettle\npropose 1 n2\nsettle\ncrash 2";
+    let state = state(&simulate(text, None).unwrap());
+    assert_eq!(
+        [&state["nodes"][0]["name"], &state["nodes"][1]["name"]],
+        [&serde_json::Value::Null, &"Oslo".into()]
+    );
+    assert!(state["sentence"].as_str().unwrap().starts_with("Oslo crashes"));
+    assert_eq!(state["log"][0]["value"], "n2");
+}
+
+#[test]
 fn a_seed_replaces_the_files_in_the_run_and_in_its_text() {
     let cases = [
         ("chaos 1s", "format 2\nseed 5\nchaos 1s"),

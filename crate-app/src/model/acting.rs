@@ -83,7 +83,7 @@ fn act_on_session(model: &mut Model, deed: impl FnOnce(&mut Session) -> Result<(
             model.world().event().refusal.is_some()
         }
         Err(error) => {
-            model.notices.refuse(&error);
+            model.notices.refuse(&error, &model.world().names().clone());
             true
         }
     };

@@ -125,7 +125,7 @@ fn pursue(model: &mut Model, Pursuit { goal, start, gives_up_at }: &Pursuit) -> 
         Ok(false) => model
             .notices
             .say("That did not happen in two more minutes of virtual time. Undo takes them back."),
-        Err(error) => model.notices.refuse(&error),
+        Err(error) => model.notices.refuse(&error, &model.world().names().clone()),
     }
     true
 }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use stopsign_world::names::Names;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
 use stopsign_world::world::ActionError;
@@ -48,8 +49,8 @@ impl Notices {
         self.notice = Some(text.into());
     }
 
-    pub fn refuse(&mut self, error: &ActionError) {
-        self.say(&harmless(&format!("That cannot be done: {error}.")));
+    pub fn refuse(&mut self, error: &ActionError, names: &Names) {
+        self.say(&names.put_in(harmless(&format!("That cannot be done: {error}."))));
     }
 
     pub fn clear_notice(&mut self) {

@@ -74,7 +74,7 @@ fn forward(model: &mut Model, patience: Millis) {
     let patience = if model.layout.shows_quiet() { 0 } else { patience };
     if let Err(error) = model.subject.forward(patience) {
         model.playback.stop();
-        model.notices.refuse(&error);
+        model.notices.refuse(&error, &model.world().names().clone());
     }
 }
 

@@ -151,7 +151,7 @@ fn expect_this_state(model: &mut Model) {
             };
             model.notices.say(&format!("Added {} {whereabouts}.", counted(count, "expectation")));
         }
-        Err(error) => model.notices.refuse(&error),
+        Err(error) => model.notices.refuse(&error, &model.world().names().clone()),
     }
 }
 

@@ -136,7 +136,7 @@ fn a_promise_shows_the_vote_that_it_reports() {
     let text = format!("{PROPOSED}deliver accept to 2\ndrop all\ncampaign 3\ndeliver prepare to 2");
     let model = at(&text, Step::MAX);
     let mut answers = model.world().network().envelopes().filter(|sent| sent.from == NodeId(2));
-    let fields = envelope_fields(&answers.next().unwrap().payload, model.world().catalog());
+    let fields = envelope_fields(&answers.next().unwrap().payload, model.world());
     let shown: Vec<_> = fields.iter().map(|(name, value)| format!("{name} {value}")).collect();
     assert_eq!(shown, ["ballot 2.3", "slot 1", "value x", "voted in 1.1", "known as chosen no"]);
 }

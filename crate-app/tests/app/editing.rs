@@ -137,3 +137,14 @@ fn one_branch_that_no_longer_runs_does_not_keep_the_others_shut() {
     model.send(Branching::Switch(0));
     assert_eq!(draft_of(&model), Some(BROKEN));
 }
+
+#[test]
+fn names_outlast_an_edit_an_action_and_a_link() {
+    let mut model = at(CHOSEN, Step::MAX);
+    model.edit(&format!("name 2 São Paulo\n{CHOSEN}"));
+    model.send(Move::Seek(3));
+    model.act("crash 2");
+    for model in [&model, &crate::user::through_link(&model)] {
+        assert!(model.sentence().to_string().starts_with("São Paulo crashes"));
+    }
+}

@@ -11,6 +11,7 @@ use stopsign_pictures::picture::{
 use stopsign_scenario::history::History;
 use stopsign_words::explain::explain;
 use stopsign_words::inspect::{changes, journal, memory_and_disk};
+use stopsign_world::names::Names;
 use stopsign_world::random::Random;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
@@ -183,7 +184,7 @@ fn draw(history: History, seed: u64, meter: &mut Meter) {
 
 fn draw_cluster_and_slots(world: &World) {
     let (cluster, _) = draw_cluster(&ClusterScene::of(world, None, false), SIZE, None);
-    let layout = SlotsLayout::new(SIZE.width);
+    let layout = SlotsLayout::new(SIZE.width, &Names::default());
     let first = SlotsScene::last_slot(world).saturating_sub(layout.columns as Slot) + 1;
     let scene = SlotsScene::of(world, first..=first + layout.columns as Slot - 1, None);
     let slots = draw_slots(&scene, layout, SIZE.height);

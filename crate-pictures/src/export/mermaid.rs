@@ -34,9 +34,14 @@ fn write_latest(
         diagram.text += &format!("    title {}\n", escaped(&title));
     }
     for lane in &scene.lanes {
-        diagram.text += &format!("    participant {}\n", lane.machine);
+        // A name must not pass for Mermaid's `wrap:`.
+        let alias = |name| format!(" as {}", escaped(name).replace(':', "#58;"));
+        let alias = subject.world.names().given_to(lane.machine).map(alias).unwrap_or_default();
+        diagram.text += &format!("    participant {}{alias}\n", lane.machine);
     }
-    rows_left_out(earlier, filter).iter().for_each(|note| diagram.banner(note));
+    rows_left_out(earlier, filter, subject.world.names())
+        .iter()
+        .for_each(|note| diagram.banner(note));
     scene.rows.iter().enumerate().for_each(|(index, row)| diagram.row(index, row));
     for underway in &scene.in_flight {
         let state = if underway.is_held { "held" } else { "in flight" };

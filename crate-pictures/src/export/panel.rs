@@ -44,8 +44,10 @@ impl Panel {
                     Some(Selection::Slot(slot, _)) => slot,
                     _ => filter.slot.unwrap_or_else(|| subject.slot_of_interest()),
                 };
-                let (columns, last) =
-                    (SlotsLayout::new(width).columns as Slot, SlotsScene::last_slot(subject.world));
+                let (columns, last) = (
+                    SlotsLayout::new(width, subject.world.names()).columns as Slot,
+                    SlotsScene::last_slot(subject.world),
+                );
                 let before =
                     wanted.saturating_sub(columns / 2 + 1).min(last.saturating_sub(columns));
                 let scene = SlotsScene::of(subject.world, before + 1..=before + columns, selection);
@@ -54,7 +56,7 @@ impl Panel {
             }
             Picture::Sequence => {
                 let (mut scene, earlier) = subject.sequence(rows, most_rows, selection);
-                let mut notes = rows_left_out(earlier, filter);
+                let mut notes = rows_left_out(earlier, filter, subject.world.names());
                 scene.in_flight.truncate(MOST_IN_FLIGHT);
                 notes.extend(subject.envelopes_left_out(&scene, rows));
                 (Self::Sequence(scene), notes)
@@ -80,9 +82,11 @@ impl Panel {
     pub fn draw(&self, canvas: &mut Canvas, top_left: Point, size: Size) {
         let picture = match self {
             Self::Cluster(scene) => draw_cluster(scene, size, None).0,
-            Self::Slots(scene) => {
-                draw_slots(scene, SlotsLayout::new(size.width), scene.height(SLOT_ROW_HEIGHT))
-            }
+            Self::Slots(scene) => draw_slots(
+                scene,
+                SlotsLayout::new(size.width, &scene.names),
+                scene.height(SLOT_ROW_HEIGHT),
+            ),
             Self::Sequence(scene) => draw_sequence(scene, size),
         };
         let shifted = Form::Shifted { x: px(top_left.x), y: px(top_left.y) };

@@ -3,6 +3,7 @@
 use stopsign_core::Slot;
 use stopsign_scenario::history::History;
 use stopsign_words::narrate::{Sentence, alarm, describe_format, describe_violation};
+use stopsign_world::names::Names;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::{counted, harmless, listed};
 use stopsign_world::time::Step;
@@ -119,10 +120,10 @@ fn inconclusive(world: &World) -> Option<String> {
 }
 
 /// Says what a sequence leaves out: `earlier` rows, and those that fail `filter`.
-pub(super) fn rows_left_out(earlier: usize, filter: &SequenceFilter) -> Vec<String> {
+pub(super) fn rows_left_out(earlier: usize, filter: &SequenceFilter, names: &Names) -> Vec<String> {
     let SequenceFilter { node, slot, kind, past_of, quiet: _ } = filter;
     let conditions = [
-        node.map(|node| node.to_string()),
+        node.map(|node| names.of(node)),
         slot.map(|slot| format!("slot {slot}")),
         kind.map(|kind| format!("{kind} envelopes")),
         past_of.map(|step| format!("the causal past of step {step}")),

@@ -2,10 +2,11 @@
 
 use stopsign_scenario::history::History;
 use stopsign_words::lesson::{BeatKind, Lesson};
+use stopsign_world::names::Names;
 use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
 
-use super::measuring::{CROWDED, ROUNDING, has_class, lessons, record, text_of};
+use super::measuring::{CROWDED, NAMED, ROUNDING, has_class, lessons, record, text_of};
 use super::sequence::{SequenceFilter, SequenceScene, draw_sequence, sequence_steps};
 use super::slots::{CellLook, SlotsFocus, SlotsLayout, SlotsScene, draw_slots};
 use crate::geometry::{Area, Size, point};
@@ -83,7 +84,7 @@ fn grid(
 }
 
 fn check_grid(world: &World, pointed: Option<Selection>, size: Size, name: &dyn Fn() -> String) {
-    let layout = SlotsLayout::new(size.width);
+    let layout = SlotsLayout::new(size.width, world.names());
     let scene = grid(world, pointed, layout, size.height, &mut 0);
     let texts = legible_texts(&draw_slots(&scene, layout, size.height), size, name);
 
@@ -94,7 +95,12 @@ fn check_grid(world: &World, pointed: Option<Selection>, size: Size, name: &dyn 
         None => (SlotsScene::slot_in_action(world), world.event().machine),
     };
     assert!(slot.is_none_or(|slot| scene.slots.contains(&slot)), "no slot: {}", name());
-    assert!(machine.is_none_or(|id| texts.contains(&id.to_string())), "no row: {}", name());
+    let heads_row_of = |id, words: &String| match words.strip_suffix('…') {
+        Some(start) => world.names().of(id).starts_with(start),
+        None => *words == world.names().of(id),
+    };
+    let has_row = |id| texts.iter().any(|words| heads_row_of(id, words));
+    assert!(machine.is_none_or(has_row), "no row: {}", name());
 
     let cells = Vec::from_iter(scene.rows.iter().flat_map(|row| &row.cells).flatten());
     // A guest does not say in which ballot it voted.
@@ -143,7 +149,7 @@ fn every_beat_of_every_lesson_is_legible_at_every_size() {
 
 #[test]
 fn on_a_phone_the_slots_that_a_beat_speaks_of_are_in_sight() {
-    let (layout, mut unseen) = (SlotsLayout::new(286.0), Vec::new());
+    let (layout, mut unseen) = (SlotsLayout::new(286.0, &Names::default()), Vec::new());
     for (lesson, history) in lessons() {
         let mut before = 0;
         for beat in Lesson::of(&history).beats {
@@ -178,6 +184,8 @@ fn chaos_is_legible_at_every_size() {
         "mode rotating\nnodes 1 2 3 4 5\n",
         "disable adopt-votes\n",
         CROWDED,
+        NAMED,
+        &format!("{CROWDED}{NAMED}"),
     ];
     for (seed, start) in starts.into_iter().enumerate() {
         let text = format!(

@@ -11,6 +11,7 @@ use crate::shape::{Form, Shape};
 /// Shapes are rounded to whole pixels.
 pub const ROUNDING: f32 = 1.1;
 pub const CROWDED: &str = "nodes 1 2 3 4 5 6 7 8 9\nlearners 10 11 12 13 14 15 16\n";
+pub const NAMED: &str = "name 1 Frankfurt\nname 2 WWWWWWWWWWWWWWWWWWWWWWWW\nname 3 東京東京東京東京東京東京\nname 4 North Virginia\nname 16 WWWWWWWWWWW WWWWWWWWWWWW\n";
 
 pub fn record(text: &str) -> History {
     let history = History::of(text).unwrap();
@@ -27,7 +28,7 @@ pub fn text_of(shape: &Shape) -> Option<(String, Area)> {
     let Form::Words(words) = &shape.children[0].form else { return None };
     let size = font_size as f32;
     assert!(
-        size >= if has_class(shape, &["id", "ballot"]) { 9.0 } else { 11.0 },
+        size >= if has_class(shape, &["id", "ballot", "called"]) { 9.0 } else { 11.0 },
         "{words} is too small"
     );
     let font = match () {

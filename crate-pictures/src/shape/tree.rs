@@ -1,5 +1,6 @@
 //! What a picture is made of. Lengths are whole pixels; paint comes from the classes.
 
+use stopsign_world::names::Names;
 use stopsign_world::selection::Selection;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -105,6 +106,24 @@ impl Shape {
 
     pub fn children(&self) -> &[Shape] {
         &self.children
+    }
+
+    /// Puts names in its description and tooltips. Words that take room have them before they are laid out.
+    pub(crate) fn named(mut self, names: &Names) -> Self {
+        if !names.all().is_empty() {
+            self.name_unseen_words(names, false);
+        }
+        self
+    }
+
+    fn name_unseen_words(&mut self, names: &Names, is_in_tooltip: bool) {
+        match &mut self.form {
+            Form::Picture { description, .. } => names.put_in_each([description]),
+            Form::Words(words) if is_in_tooltip => names.put_in_each([words]),
+            _ => {}
+        }
+        let is_tooltip = self.form == Form::Tooltip;
+        self.children.iter_mut().for_each(|child| child.name_unseen_words(names, is_tooltip));
     }
 
     pub fn is_animated(&self) -> bool {

@@ -10,6 +10,7 @@ use stopsign_pictures::picture::{
 };
 use stopsign_pictures::shape::{Document, Mounted, Shape};
 use stopsign_scenario::history::History;
+use stopsign_world::names::Names;
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 
@@ -134,7 +135,7 @@ fn pictures(history: &History, step: Step, selection: Option<Selection>) -> [Rc<
     let sequence = SequenceScene::of(history, &world, &rows, end.saturating_sub(12)..end, &[]);
     [
         cluster,
-        draw_slots(&slots, SlotsLayout::new(SIZE.width), 300.0),
+        draw_slots(&slots, SlotsLayout::new(SIZE.width, &Names::default()), 300.0),
         draw_sequence(&sequence, SIZE),
     ]
     .map(Rc::new)
@@ -216,7 +217,7 @@ fn a_leap_through_the_log_makes_no_new_elements() {
     let history = record(&crate::long_run(60));
     let slots = |first| {
         let scene = SlotsScene::of(history.end(), first..=first + 3, None);
-        Rc::new(draw_slots(&scene, SlotsLayout::new(SIZE.width), 300.0))
+        Rc::new(draw_slots(&scene, SlotsLayout::new(SIZE.width, &Names::default()), 300.0))
     };
     let mounted = Mounted::new(&Memory::default(), slots(1)).unwrap();
     let document = Memory::default();

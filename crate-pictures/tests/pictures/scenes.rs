@@ -3,6 +3,7 @@
 use stopsign_pictures::picture::{
     CellLook, ClusterScene, RowOf, Size, SlotsLayout, SlotsScene, draw_cluster, draw_slots,
 };
+use stopsign_world::names::Names;
 
 use crate::{ELECTED, TOUR, record, says, steps_where, texts};
 
@@ -46,7 +47,7 @@ fn a_band_shows_metadata_whole_or_not_at_all() {
     let history = record(&format!("{ELECTED}reconfigure 1 to 2 3 metadata \"a · b\"\nsettle"));
     let mut widths_with_metadata = 0;
     for width in (200..900).step_by(10) {
-        let layout = SlotsLayout::new(width as f32);
+        let layout = SlotsLayout::new(width as f32, &Names::default());
         let scene = SlotsScene::of(history.end(), 1..=layout.columns as u64, None);
         let svg = draw_slots(&scene, layout, 200.0).to_svg();
         assert_eq!(says(&svg, "metadata"), says(&svg, "C2 · n2 n3 · metadata “a · b”"), "{svg}");
@@ -77,7 +78,7 @@ fn a_vote_shows_its_ballot_in_memory_and_on_a_disk_and_rivals_differ() {
 #[test]
 fn a_vote_for_a_call_keeps_the_number_and_the_ballot_on_a_phone() {
     let history = record(&format!("{ELECTED}call bartholomew at 1 get k"));
-    let layout = SlotsLayout::new(286.0);
+    let layout = SlotsLayout::new(286.0, &Names::default());
     let picture = draw_slots(&SlotsScene::of(history.end(), 1..=3, None), layout, 140.0);
     assert!(says(&picture.to_svg(), "1.1ba…#1"), "{:?}", texts(&picture.to_svg()));
 }

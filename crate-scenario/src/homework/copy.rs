@@ -28,7 +28,8 @@ pub fn students_copy(text: &str) -> Result<String, Problem> {
         ));
     }
     let mut statements = scenario.lines.iter().enumerate().peekable();
-    let mut copy = format!("format {}\nhomework\n", scenario.setup.rules.format());
+    let mut copy =
+        format!("format {}\nhomework\n{}", scenario.setup.rules.format(), scenario.setup.names);
     for mut cursor in lines(text) {
         let start = cursor.offset();
         let Some((index, line)) = statements.next_if(|(_, line)| line.span.start == start) else {
@@ -36,7 +37,7 @@ pub fn students_copy(text: &str) -> Result<String, Problem> {
                 true => cursor.rest,
                 false => cursor.rest.split('#').next().unwrap_or_default(),
             };
-            if !(cursor.accept("format") || cursor.accept("homework")) {
+            if !["format", "homework", "name"].iter().any(|keyword| cursor.accept(keyword)) {
                 copy = copy + setting.trim_end() + "\n";
             }
             continue;

@@ -212,8 +212,8 @@ fn change_of_setup(given: &Setup, own: &Setup) -> Option<String> {
     if own.guest.is_some() {
         return Some("it has a recording of another node".into());
     }
-    let Setup { title, is_homework, hidden, .. } = given.clone();
-    let own = Setup { title, is_homework, hidden, ..own.clone() };
+    let Setup { title, is_homework, hidden, names, .. } = given.clone();
+    let own = Setup { title, is_homework, hidden, names, ..own.clone() };
     let (given, own) = (given.to_string(), own.to_string());
     let only_in = |one: &str, other: &str| {
         one.lines().find(|line| !other.lines().any(|theirs| theirs == *line)).map(quoted)

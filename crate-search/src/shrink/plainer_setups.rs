@@ -7,6 +7,7 @@ use stopsign_core::NodeId;
 use stopsign_world::action::{Action, Cut};
 use stopsign_world::condition::Condition;
 use stopsign_world::envelope::Pattern;
+use stopsign_world::names::Names;
 use stopsign_world::setup::Setup;
 
 use crate::schedule::Schedule;
@@ -80,13 +81,23 @@ fn numbered_from_one(schedule: &Schedule) -> Schedule {
     setup.voters.sort_unstable();
     let others = setup.learners.iter_mut().chain(&mut setup.proposers);
     setup.voters.iter_mut().chain(others).for_each(|id| id.0 = new_id(id.0));
-    Schedule { setup: Rc::new(setup), ..renumbered(schedule, new_id) }
+    let renumbered = renumbered(schedule, new_id);
+    setup.names = renumbered.setup.names.clone();
+    Schedule { setup: Rc::new(setup), ..renumbered }
 }
 
+/// A name goes with its machine's part in the story.
 fn renumbered(schedule: &Schedule, new_id: impl Fn(u16) -> u16) -> Schedule {
     let mut schedule = schedule.clone();
     for action in &mut schedule.actions {
         each_id(action, |id| id.0 = new_id(id.0));
+    }
+    if !schedule.setup.names.all().is_empty() {
+        let mut names = Names::default();
+        for (id, name) in schedule.setup.names.all() {
+            names.give(NodeId(new_id(id.0)), name.clone());
+        }
+        Rc::make_mut(&mut schedule.setup).names = names;
     }
     schedule
 }

@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 
 use stopsign_world::action::{Action, Intervention, Which};
+use stopsign_world::names::Names;
+use stopsign_world::setup::Setup;
 use stopsign_world::world::World;
 
 use super::aim::{Aim, Effort};
@@ -28,7 +30,7 @@ struct Cost {
 
 impl Cost {
     fn of(schedule: &Schedule, origin: &Origin) -> Self {
-        let mut text = schedule.setup.to_string();
+        let mut text = unnamed_setup(schedule);
         let (statements, setup_words) = (statements(schedule), text.split_whitespace().count());
         text.extend(schedule.actions.iter().map(|action| format!("{action}\n")));
         Self {
@@ -42,10 +44,15 @@ impl Cost {
     }
 }
 
-/// With an `expect` at its end, and without `format` and the title.
+/// With an `expect` at its end, and without `format`, the title and names.
 pub(super) fn statements(schedule: &Schedule) -> usize {
-    let setup = schedule.setup.to_string().lines().count();
+    let setup = unnamed_setup(schedule).lines().count();
     setup - usize::from(!schedule.setup.title.is_empty()) + schedule.actions.len()
+}
+
+/// Names must not sway what a run shrinks to.
+fn unnamed_setup(schedule: &Schedule) -> String {
+    Setup { names: Names::default(), ..Setup::clone(&schedule.setup) }.to_string()
 }
 
 /// How much an action asks of a reader.

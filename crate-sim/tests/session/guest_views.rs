@@ -9,6 +9,7 @@ use stopsign_pictures::picture::{
 use stopsign_scenario::history::History;
 use stopsign_words::algorithm::{Line, Listing, Part};
 use stopsign_world::guest::{Guest, Program};
+use stopsign_world::names::Names;
 
 /// The first member leads for ever, and one follower's copy decides a slot.
 #[derive(Default)]
@@ -138,7 +139,11 @@ fn the_grid_and_the_sequence_have_its_own_words_and_no_ballot_of_ours() {
         ),
         (Some("y"), 2)
     );
-    assert!(!draw_slots(&grid, SlotsLayout::new(400.0), 200.0).to_svg().contains("0.0<"));
+    assert!(
+        !draw_slots(&grid, SlotsLayout::new(400.0, &Names::default()), 200.0)
+            .to_svg()
+            .contains("0.0<")
+    );
     assert!(
         grid.rows.iter().flat_map(|row| &row.cells).flatten().all(|cell| cell.ballot.is_none())
     );

@@ -7,6 +7,7 @@ mod exploring;
 mod fuzzed;
 mod fuzzing;
 mod guest_views;
+mod names;
 mod replay;
 mod trace;
 

@@ -8,6 +8,7 @@ use stopsign_core::NodeId;
 use stopsign_scenario::parse_action;
 use stopsign_world::action::{Action, ChaosKind};
 use stopsign_world::condition::Condition;
+use stopsign_world::names::Names;
 use stopsign_world::text::listed;
 use strum::VariantArray;
 use yew::prelude::*;
@@ -34,7 +35,7 @@ fn ticked(fields: &Fields, name: &str) -> String {
 
 fn machine_ticks(page: &Page, legend: &'static str, name: &'static str) -> Html {
     let machines = page.model.world().machines().map(|machine| machine.id).collect::<Vec<_>>();
-    html! { <Ticks {legend} {name} {machines} /> }
+    html! { <Ticks {legend} {name} {machines} names={page.model.world().names().clone()} /> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -42,17 +43,18 @@ struct TicksProps {
     legend: &'static str,
     name: &'static str,
     machines: Vec<NodeId>,
+    names: Names,
 }
 
 /// Keeps its ticks while the run moves on.
 #[function_component]
-fn Ticks(TicksProps { legend, name, machines }: &TicksProps) -> Html {
+fn Ticks(TicksProps { legend, name, machines, names }: &TicksProps) -> Html {
     let chosen = use_state(Vec::new);
     let (set_chosen, name) = (chosen.setter(), *name);
     let oninput = move |event: InputEvent| {
         Fields::of(&event).into_iter().for_each(|fields| set_chosen.set(fields.ids(name)))
     };
-    html! { <div {oninput}>{ ticks(legend, name, machines.iter().map(|&id| (id, "")), &chosen) }</div> }
+    html! { <div {oninput}>{ ticks(names, legend, name, machines.iter().map(|&id| (id, "")), &chosen) }</div> }
 }
 
 pub fn links(page: &Page) -> Html {

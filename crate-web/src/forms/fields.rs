@@ -4,6 +4,7 @@ use stopsign_app::model::{Message, Notify};
 use stopsign_core::{NodeId, Quorums};
 use stopsign_words::narrate::standing_label;
 use stopsign_world::configuration::Mode;
+use stopsign_world::names::Names;
 use stopsign_world::world::World;
 use web_sys::{Element, FormData, HtmlFormElement, HtmlInputElement};
 use yew::prelude::*;
@@ -114,7 +115,10 @@ pub fn input(
 /// A choice of machine that starts at `suggested`.
 pub fn machine(world: &World, label: &'static str, name: &'static str, suggested: NodeId) -> Html {
     let choices = world.machines().map(|machine| {
-        (machine.id.0.to_string(), format!("{} · {}", machine.id, standing_label(machine)))
+        (
+            machine.id.0.to_string(),
+            format!("{} · {}", world.names().of(machine.id), standing_label(machine)),
+        )
     });
     html! { <Suggestion {label} {name} choices={choices.collect::<Vec<_>>()} suggested={suggested.0.to_string()} /> }
 }
@@ -157,6 +161,7 @@ pub fn quorums() -> Html {
 
 /// A row of machines to tick. Each is an id and a word on it.
 pub fn ticks(
+    names: &Names,
     legend: &'static str,
     name: &'static str,
     machines: impl Iterator<Item = (NodeId, &'static str)>,
@@ -166,7 +171,7 @@ pub fn ticks(
         html! {
             <label class="tick chip" key={id.0}>
                 <input type="checkbox" {name} value={id.0.to_string()} checked={ticked.contains(&id)} />
-                {id.to_string()}if !note.is_empty() { {" "}<span class="hint">{note.to_owned()}</span> }
+                {names.of(id)}if !note.is_empty() { {" "}<span class="hint">{note.to_owned()}</span> }
             </label>
         }
     };

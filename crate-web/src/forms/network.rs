@@ -39,7 +39,7 @@ pub fn Network(page: &Page) -> Html {
         choice(
             label,
             name,
-            ids.iter().map(|id| (id.0.to_string(), id.to_string())),
+            ids.iter().map(|&id| (id.0.to_string(), world.names().of(id))),
             &chosen.0.to_string(),
         )
     };
@@ -53,7 +53,7 @@ pub fn Network(page: &Page) -> Html {
             { page.button("primary", "5 s of chaos", Change::Act(Action::Chaos(5000, ChaosMix::default())).into()) }
             { widgets::hint(&(describe_chaos(ChaosMix::default()) + " At the end it mends what it broke.")) }
             <form onsubmit={partition} oninput={move |event: InputEvent| Fields::of(&event).into_iter().for_each(|fields| set_side.set(fields.ids("side")))}>
-                { ticks("Split these from the rest", "side", ids.iter().map(|&id| (id, "")), &side) }
+                { ticks(world.names(), "Split these from the rest", "side", ids.iter().map(|&id| (id, "")), &side) }
                 <button class="small">{"Partition"}</button>
             </form>
             <form class="inline" onsubmit={cut}>

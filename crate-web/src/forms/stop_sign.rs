@@ -54,13 +54,13 @@ pub fn StopSign(page: &Page) -> Html {
     let warning = advice::warning_about(world, &next);
     html! {
         <form {onsubmit} {oninput}>
-            { ticks("Voters of the next configuration", "voters", machines(), &next.voters) }
+            { ticks(world.names(), "Voters of the next configuration", "voters", machines(), &next.voters) }
             { fields::machine(world, "Proposed at", "at", advice::proposer(world, page.model.selection())) }
             { input("Configuration id", "configuration", "number", &(u64::from(current.id) + 1).to_string()) }
             { input("Metadata", "metadata", "text", "none") }
             <details>
                 <summary>{if has_core { "Learners, mode and quorums" } else { "Learners" }}</summary>
-                { ticks("Learners", "learners", machines().filter(|(id, _)| !next.voters.contains(id)), &next.learners) }
+                { ticks(world.names(), "Learners", "learners", machines().filter(|(id, _)| !next.voters.contains(id)), &next.learners) }
                 if has_core {
                     { fields::mode(next.mode.unwrap_or(mode)) }
                     { fields::quorums() }

@@ -59,7 +59,7 @@ fn row(page: &Page, id: CallId, call: &Call, open: Option<&OpenCall>) -> Html {
     html! {
         <li key={id.0} class={is_picked.then_some("picked")}>
             <button type="button" class="row" onclick={page.on(Show::Selection(Some(Selection::Call(id))).into())}>
-                <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", call.gateway)}</strong>{" "}{result}{" "}<span class="hint took">{waited.to_string()}</span>
+                <code>{call_label(id, world.catalog())}</code>{" "}<strong>{format!("at {}", world.names().of(call.gateway))}</strong>{" "}{result}{" "}<span class="hint took">{waited.to_string()}</span>
             </button>
             if let Some(open) = open { { journey(open, call, world) } }
         </li>
@@ -73,7 +73,7 @@ fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
         Some(route) if route.to == call.gateway => {
             format!("route: its own core, in C{}", route.configuration)
         }
-        Some(route) => format!("route: {} in C{}", route.to, route.configuration),
+        Some(route) => format!("route: {} in C{}", world.names().of(route.to), route.configuration),
     };
     let refusal = open.refusal.map(|error| {
         format!(" · refused with {}", stopsign_world::event::Refusal::Core(error).name())
@@ -87,7 +87,7 @@ fn journey(open: &OpenCall, call: &Call, world: &World) -> Html {
     html! {
         <div class="journey">
             <p>{route}{refusal}</p>
-            if let Some((successor, ends)) = open.grace { { countdown(format!("grace, then {}:", successor.to), ends, world.setup().grace) } }
+            if let Some((successor, ends)) = open.grace { { countdown(format!("grace, then {}:", world.names().of(successor.to)), ends, world.setup().grace) } }
             { countdown("deadline:".into(), open.deadline, world.setup().deadline) }
         </div>
     }

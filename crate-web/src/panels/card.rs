@@ -68,6 +68,7 @@ fn Card(CardProps { page, picked, positions: Same(positions) }: &CardProps) -> H
     let node = use_node_ref();
     let spot = use_size(&node).and_then(|size| positions.card_beside(*picked, size));
     let Some((title, about, body)) = contents(page, *picked) else { return Html::default() };
+    let [title, about] = [title, about].map(|words| page.model.world().names().put_in(words));
     let style = spot
         .as_ref()
         .map(|spot| format!("--left: {}px; --top: {}px", spot.left as i32, spot.top as i32));

@@ -77,7 +77,7 @@ fn row(page: &Page, index: usize, envelope: &Envelope, is_open: bool) -> Html {
     html! {
         <li {key} class={is_open.then_some("open")}>
             <button type="button" class="row" aria-expanded={is_open.to_string()} onclick={page.on(Show::Selection(Some(Selection::Envelope(id))).into())}>
-                <strong>{format!("{} → {}", envelope.from, envelope.to)}</strong>{" "}
+                <strong>{world.names().put_in(format!("{} → {}", envelope.from, envelope.to))}</strong>{" "}
                 <code class={Hue::of_id(envelope.configuration, world).class()}>{stamped_label(envelope, world)}</code>{" "}
                 <span class="hint">{arrival(envelope, world)}</span>
             </button>
@@ -105,7 +105,7 @@ pub fn Opened(OpenedProps { page, id }: &OpenedProps) -> Html {
         set_delay.set(value_of(&event).parse().unwrap_or(DELAYS[1]))
     });
     let delays = DELAYS.iter().map(|&time| (time.to_string(), format!("by {}", Span(time))));
-    let mut fields = envelope_fields(&envelope.payload, world.catalog());
+    let mut fields = envelope_fields(&envelope.payload, world);
     if envelope.configuration > 0 {
         fields.push(("sent in".into(), format!("C{}", envelope.configuration)));
     }

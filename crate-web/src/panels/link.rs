@@ -43,9 +43,11 @@ pub fn link(page: &Page, one: NodeId, other: NodeId) -> Html {
                 ("cut".into(), label, Action::Unblock(cut.clone()))
             }
         };
+        let [way, label] =
+            [format!("{from} → {to}: "), label].map(|words| world.names().put_in(words));
         html! {
             <li key={label.clone() + &from.to_string()}>
-                <span>{format!("{from} → {to}: ")}<span class="hint">{state}</span></span>
+                <span>{way}<span class="hint">{state}</span></span>
                 { page.button("small", &label, Change::Act(action).into()) }
             </li>
         }

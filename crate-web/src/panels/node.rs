@@ -23,7 +23,7 @@ pub fn node(page: &Page) -> Html {
         let is_picked = picked.is_some_and(|picked| picked.id == machine.id);
         page.toggle(
             "chip",
-            &machine.id.to_string(),
+            &world.names().of(machine.id),
             is_picked,
             Show::Selection(Some(Selection::Node(machine.id))).into(),
         )
@@ -43,11 +43,11 @@ fn details(page: &Page, machine: &Machine) -> Html {
             <tr><th scope="row">{what}</th><td class={lost_in_crash.then_some("volatile")}>{memory}</td><td>{disk}</td></tr>
         }
     };
-    let records = journal(world, id);
+    let (records, name) = (journal(world, id), world.names().of(id));
     html! {
         <>
-            <h3>{format!("{id} · {} ", standing_label(machine))}{ page.button("link", "Why?", Show::Panel(Panel::Why).into()) }</h3>
-            <div class="buttons" role="group" aria-label={format!("Act on {id}")}>{ buttons(page, actions(page.model.world(), machine).concat()) }</div>
+            <h3>{format!("{name} · {} ", standing_label(machine))}{ page.button("link", "Why?", Show::Panel(Panel::Why).into()) }</h3>
+            <div class="buttons" role="group" aria-label={format!("Act on {name}")}>{ buttons(page, actions(page.model.world(), machine).concat()) }</div>
             { given_round(page, machine) }
             <table aria-label="Memory and disk">
                 <thead><tr><td></td><th scope="col">{"Memory"}</th><th scope="col">{"Disk"}</th></tr></thead>
@@ -120,7 +120,10 @@ fn actions(world: &World, machine: &Machine) -> [Vec<(String, Message)>; 2] {
         let handovers = if world.setup().manual_handover { &mut usual } else { &mut rare };
         handovers.push(act("Hand over", Action::Handover { at, from: None }));
         handovers.extend(source.map(|from| {
-            act(&format!("Hand over from {from}"), Action::Handover { at, from: Some(from) })
+            act(
+                &format!("Hand over from {}", world.names().of(from)),
+                Action::Handover { at, from: Some(from) },
+            )
         }));
         rare.extend([
             arm("Crash before sync", CrashPoint::BeforeSync),

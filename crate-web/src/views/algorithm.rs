@@ -30,7 +30,7 @@ pub fn Algorithm(page: &Page) -> Html {
     let beat = beat.filter(|beat| model.is_guided() && beat.last_step == model.step());
     let earlier = beat.and_then(|beat| telling_moment(model.session().history(), beat));
     let listing = Listing::of(earlier.as_ref().unwrap_or(model.world()), *is_whole);
-    let place = match (listing.machine, &earlier) {
+    let place = match (listing.machine.map(|id| model.world().names().of(id)), &earlier) {
         (Some(id), None) => format!("{id} is here"),
         (Some(id), Some(_)) => format!("{id} was just here"),
         (None, _) => String::new(),

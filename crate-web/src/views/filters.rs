@@ -27,7 +27,7 @@ pub fn filtered_sequence(page: &Page) -> Html {
             .cluster_scene()
             .nodes
             .into_iter()
-            .map(|node| (node.id.0.to_string(), node.id.to_string())),
+            .map(|node| (node.id.0.to_string(), model.world().names().of(node.id))),
     );
     let kinds = any("All kinds")
         .chain(model.world().kinds().into_iter().map(|kind| (kind.to_string(), kind.to_string())));

@@ -26,7 +26,8 @@ pub fn Slots(page: &Page) -> Html {
         Some(_) => SlotsScene::last_slot(model.shown_history().end()) + 1,
         None => Slot::MAX,
     };
-    let layout = SlotsLayout::for_at_most(most_slots, size.map_or(0.0, |size| size.width));
+    let layout =
+        SlotsLayout::for_at_most(most_slots, size.map_or(0.0, |size| size.width), world.names());
     let (last_slot, columns) = (SlotsScene::last_slot(world), layout.columns);
     let picked = match model.selection() {
         Some(Selection::Slot(slot, _)) => Some(slot.min(last_slot + MOST_VACANT_SLOTS)),

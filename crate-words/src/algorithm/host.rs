@@ -197,7 +197,7 @@ fn enter(lit: &mut Lights, teller: &Teller<'_>) {
     if source.enters_configuration() {
         let is_late = teller.is_off(Rule::CheckpointBeforeErase);
         lit.light(Line::SaveThenErase, if is_late { "not saved until the next tick" } else { "" });
-        let next = configuration_label(teller.world.catalog().configuration(state.configuration));
+        let next = configuration_label(state.configuration, teller.world.catalog());
         match teller.machine.standing() {
             Standing::Removed => lit.light(Line::StartNode, format_args!("removed from C{id}")),
             _ => lit.light(Line::StartNode, next),

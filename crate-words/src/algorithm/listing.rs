@@ -74,7 +74,7 @@ impl Listing {
                 line,
                 rule: rule_of(line),
                 is_struck: rule_of(line).is_some_and(|rule| !rules.on(rule)),
-                lit_with: lit.values(line).map(str::to_owned),
+                lit_with: lit.values(line).map(|values| world.names().put_in(values.into())),
                 is_foldable: !is_whole && is_foldable(line),
             });
             (is_shown && part.applies_to(world)).then(|| Section { part, lines: lines.collect() })

@@ -87,7 +87,8 @@ pub(super) fn execution(inquiry: Inquiry<'_>, slot: Slot, id: CallId) -> Option<
         Fact::Applied { slot: at, effect, .. } if at == slot => Some(effect),
         _ => None,
     })?;
-    let key = code(inquiry.world.catalog().key_name(inquiry.world.catalog().call(id).key));
+    let catalog = inquiry.world.catalog();
+    let key = code(catalog.shown(catalog.key_name(catalog.call(id).key)));
     let what = match effect {
         Effect::Read(value) => format!("{key} held {}", datum_name(inquiry, value)),
         Effect::Wrote { before, after, .. } => {

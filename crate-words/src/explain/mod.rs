@@ -50,5 +50,9 @@ pub fn explain(history: &History, world: &World, selection: Option<Selection>) -
     explanations.retain(|explanation| !explanation.reasons.is_empty());
     explanations.dedup_by(|one, other| one.question == other.question);
     explanations.truncate(MOST_EXPLANATIONS);
+    for Explanation { question, reasons } in &mut explanations {
+        let lines = reasons.iter_mut().map(|reason| &mut reason.sentence.0);
+        world.names().put_in_each(lines.chain([question]));
+    }
     explanations
 }

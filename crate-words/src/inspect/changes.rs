@@ -76,6 +76,9 @@ pub fn changes(before: &World, after: &World) -> Vec<Change> {
         changes.compare(machine.id, [NONE.into(), standing_label(machine).into()]);
     }
     of_network(&mut changes, [before, after]);
+    for Change { what, before, after: now } in &mut changes.0 {
+        after.names().put_in_each([what, before, now]);
+    }
     changes.0
 }
 

@@ -6,6 +6,7 @@ use stopsign_world::envelope::{Message, Payload};
 use stopsign_world::event::Refusal;
 use stopsign_world::host::Machine;
 use stopsign_world::time::clock;
+use stopsign_world::world::World;
 
 use super::text::{ballot_text, configuration_text, or_none, seal_text};
 use crate::narrate::{
@@ -39,7 +40,8 @@ pub fn machine_fields(machine: &Machine) -> Vec<(String, String)> {
 }
 
 /// Each field's name and value.
-pub fn envelope_fields(payload: &Payload, catalog: &Catalog) -> Vec<(String, String)> {
+pub fn envelope_fields(payload: &Payload, world: &World) -> Vec<(String, String)> {
+    let catalog = world.catalog();
     let request_id = |call| field("request id", short_entry_label(Entry::Call(call), catalog, 32));
     let asked_at = |time| field("asked at", clock(time) + " s");
     match *payload {
@@ -55,7 +57,7 @@ pub fn envelope_fields(payload: &Payload, catalog: &Catalog) -> Vec<(String, Str
         ],
         Payload::Checkpoint(ref state) => vec![
             field("applied through", state.applied),
-            field("configuration", configuration_text(Some(state), catalog)),
+            field("configuration", world.names().put_in(configuration_text(Some(state), catalog))),
         ],
         Payload::Forward(call) | Payload::RelayCall(call) => {
             vec![request_id(call), field("call", call_label(call, catalog))]
@@ -69,7 +71,7 @@ pub fn envelope_fields(payload: &Payload, catalog: &Catalog) -> Vec<(String, Str
         Payload::PreVote { asked_at: time } => vec![asked_at(time)],
         Payload::PreVoteReply { asked_at: time, stands_by, promised } => vec![
             yes_or_no("grants it", stands_by.is_none()),
-            field("stands by", or_none(stands_by)),
+            field("stands by", or_none(stands_by.map(|id| world.names().of(id)))),
             field("promised", ballot_text(Some(promised))),
             asked_at(time),
         ],

@@ -54,6 +54,9 @@ pub fn memory_and_disk(world: &World, id: NodeId) -> Vec<Holding> {
     if !machine.open_calls().is_empty() {
         table.add_volatile("open calls", machine.open_calls().len().to_string());
     }
+    for Holding { what, memory, disk, .. } in &mut table.rows {
+        world.names().put_in_each([what, memory, disk]);
+    }
     table.rows
 }
 

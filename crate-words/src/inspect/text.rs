@@ -4,7 +4,7 @@ use stopsign_core::{Ballot, Seal, Slot, SlotState};
 use stopsign_world::catalog::{CallState, Catalog, Datum, Key};
 use stopsign_world::node::{HeldSlot, NodeView};
 use stopsign_world::store::State;
-use stopsign_world::text::{harmless, shortened};
+use stopsign_world::text::shortened;
 
 use crate::narrate::{call_result, configuration_label, held_entry_label};
 
@@ -23,11 +23,11 @@ pub(super) fn ballot_text(ballot: Option<Ballot>) -> String {
 }
 
 pub(super) fn configuration_text(state: Option<&State>, catalog: &Catalog) -> String {
-    or_none(state.map(|state| configuration_label(catalog.configuration(state.configuration))))
+    or_none(state.map(|state| configuration_label(state.configuration, catalog)))
 }
 
 pub(super) fn key_text(key: Key, catalog: &Catalog) -> String {
-    format!("key {}", shortened(&harmless(catalog.key_name(key)), MOST_CHARACTERS))
+    format!("key {}", shortened(&catalog.shown(catalog.key_name(key)), MOST_CHARACTERS))
 }
 
 pub(super) fn datum_text(datum: Datum, catalog: &Catalog) -> String {

@@ -21,18 +21,19 @@ pub(super) fn demand_in_words(cue: &Cue, actions: u32, world: &World) -> String 
 }
 
 fn in_words(goal: &Expectation, world: &World) -> String {
+    let named = |ids: &[NodeId]| Vec::from_iter(ids.iter().map(|&id| world.names().of(id)));
     match goal {
         Expectation::Outcome(None) => "The last action is not refused".into(),
         Expectation::Outcome(Some(refusal)) => {
             format!("The last action is refused with {}", refusal.name())
         }
-        Expectation::Node(ids, claim) => of_nodes(ids, claim),
+        Expectation::Node(ids, claim) => of_nodes(&named(ids), claim),
         Expectation::Leader => "The newest configuration has one leader".into(),
         Expectation::Elections(count) => {
             format!("The number of elections won is {}", bound(*count))
         }
         Expectation::Voters(ids) => {
-            format!("The newest configuration’s voters are {}", listed(ids))
+            format!("The newest configuration’s voters are {}", listed(named(ids)))
         }
         Expectation::Log(slot, content) => {
             format!("Slot {slot} of the log holds {}", noun(content))
@@ -73,7 +74,7 @@ fn noun(content: &Content) -> &str {
     }
 }
 
-fn of_nodes(ids: &[NodeId], claim: &NodeClaim) -> String {
+fn of_nodes(ids: &[String], claim: &NodeClaim) -> String {
     let (is, has) = if ids.len() == 1 { ("is", "has") } else { ("are", "have") };
     let predicate = match claim {
         NodeClaim::Standing(Standing::Leader) => format!("{is} the leader"),

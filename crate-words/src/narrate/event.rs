@@ -39,10 +39,10 @@ pub fn describe_event(world: &World) -> Sentence {
         return Sentence(format!("{} is violated. {story}", alarm(violation.check())));
     }
     let machine = event.machine.and_then(|id| world.machine(id));
-    Sentence(match machine {
+    Sentence(world.names().put_in(match machine {
         Some(machine) => tell(&Teller { world, event, machine, who: machine.id }),
         None => tell_surroundings(world),
-    })
+    }))
 }
 
 /// `The accept 1.1 · slot 5 · x from n1 to n2`.
@@ -136,5 +136,5 @@ fn tell_surroundings(world: &World) -> String {
 }
 
 pub fn describe_violation(violation: &Violation, world: &World) -> Sentence {
-    Sentence(evidence(violation, world, code))
+    Sentence(world.names().put_in(evidence(violation, world, code)))
 }

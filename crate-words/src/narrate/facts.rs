@@ -131,6 +131,7 @@ pub fn describe_facts(world: &World) -> impl Iterator<Item = (FactGroup, String)
     let unsent = world.event().envelope().filter(|envelope| envelope.sent_in == 0);
     let unsent = unsent.map(|_| "no earlier call sent this envelope: a host made it".into());
     let remarks = unsent.into_iter().chain(world.event().mismatches().flat_map(both_answers));
+    let facts = facts.map(|(group, line)| (group, world.names().put_in(line)));
     guest_facts(world).into_iter().chain(facts).chain(remarks.map(|remark| (Also, remark)))
 }
 

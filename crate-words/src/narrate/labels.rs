@@ -1,8 +1,8 @@
 //! Short names for things, the same in every view.
 
 use stopsign_core::{Ballot, Role, Scope, Slot, SlotState};
-use stopsign_world::catalog::{CallState, Catalog, Entry};
-use stopsign_world::configuration::{Configuration, Mode};
+use stopsign_world::catalog::{CallState, Catalog, ConfigurationKey, Entry};
+use stopsign_world::configuration::Mode;
 use stopsign_world::envelope::{Envelope, Kind, Message, Payload};
 use stopsign_world::event::{Instruction, Record, Refusal};
 use stopsign_world::guest::Body;
@@ -20,17 +20,18 @@ pub fn short_entry_label(entry: Entry, catalog: &Catalog, most: usize) -> String
     let Entry::Call(id) = entry else { return shortened(&entry_label(entry, catalog), most) };
     let call = catalog.call(id);
     let number = format!("#{}", call.number);
-    let client = harmless(catalog.client_name(call.client));
+    let client = catalog.shown(catalog.client_name(call.client));
     shortened(&client, most.saturating_sub(number.len()).max(2)) + &number
 }
 
 /// `C2 · n2 n3 n4`, and whatever differs from the usual.
-pub(crate) fn configuration_label(configuration: &Configuration) -> String {
-    configuration_parts(configuration).join(" · ")
+pub(crate) fn configuration_label(key: ConfigurationKey, catalog: &Catalog) -> String {
+    configuration_parts(key, catalog).join(" · ")
 }
 
 /// The parts of a configuration's label, the most telling first.
-pub fn configuration_parts(configuration: &Configuration) -> Vec<String> {
+pub fn configuration_parts(key: ConfigurationKey, catalog: &Catalog) -> Vec<String> {
+    let configuration = catalog.configuration(key);
     let names = |ids: &[_]| ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
     let mut parts = vec![format!("C{}", configuration.id), names(configuration.voters())];
     if !configuration.learners.is_empty() {
@@ -47,7 +48,7 @@ pub fn configuration_parts(configuration: &Configuration) -> Vec<String> {
         parts.push(format!("read {} write {}", quorums.read, quorums.write));
     }
     if !configuration.metadata.is_empty() {
-        parts.push(format!("metadata “{}”", harmless(&configuration.metadata)));
+        parts.push(format!("metadata “{}”", catalog.shown(&configuration.metadata)));
     }
     parts
 }
@@ -58,7 +59,7 @@ pub(crate) fn held_entry_label(entry: Entry, catalog: &Catalog) -> String {
     let Entry::Stop(next) = entry else { return label };
     match &*catalog.configuration(next).metadata {
         "" => label,
-        metadata => format!("{label} “{}”", shortened(&harmless(metadata), MOST_CHARACTERS)),
+        metadata => format!("{label} “{}”", shortened(&catalog.shown(metadata), MOST_CHARACTERS)),
     }
 }
 
@@ -213,7 +214,7 @@ pub fn guest_value(body: &Body, catalog: &Catalog, most: usize) -> Option<String
     let value = body.value.as_deref()?;
     Some(match catalog.entry_on_wire(value) {
         Some(entry) => short_entry_label(entry, catalog, most),
-        None => shortened(&harmless(value), most),
+        None => shortened(&catalog.shown(value), most),
     })
 }
 

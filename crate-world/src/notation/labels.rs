@@ -1,7 +1,6 @@
 //! How entries and calls are written in reports.
 
 use crate::catalog::{CallId, CallState, Catalog, Entry, Operation};
-use crate::text::harmless;
 
 /// `ann: add visits 1`. Scenarios name a call in a slot by this, so it is part of their format.
 pub fn call_notation(id: CallId, catalog: &Catalog) -> String {
@@ -17,14 +16,14 @@ pub fn call_notation(id: CallId, catalog: &Catalog) -> String {
 }
 
 pub fn call_label(id: CallId, catalog: &Catalog) -> String {
-    harmless(&call_notation(id, catalog))
+    catalog.shown(&call_notation(id, catalog))
 }
 
 pub fn call_result(state: CallState, catalog: &Catalog) -> String {
     match state {
         CallState::Pending => "pending".into(),
         CallState::Ok(result) => {
-            harmless(&catalog.text_of(result).unwrap_or_else(|| "nothing".into()))
+            catalog.shown(&catalog.text_of(result).unwrap_or_else(|| "nothing".into()))
         }
         CallState::Unknown => "OutcomeUnknown".into(),
         CallState::Unavailable => "Unavailable".into(),
@@ -34,7 +33,7 @@ pub fn call_result(state: CallState, catalog: &Catalog) -> String {
 pub fn entry_label(entry: Entry, catalog: &Catalog) -> String {
     match entry {
         Entry::Noop => "no-op".into(),
-        Entry::Value(word) => harmless(catalog.word(word)),
+        Entry::Value(word) => catalog.shown(catalog.word(word)),
         Entry::Call(id) => call_label(id, catalog),
         Entry::Stop(next) => format!("stop→C{}", next.id),
     }

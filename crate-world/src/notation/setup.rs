@@ -3,6 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::clauses::{ids, sizes};
+use super::spelling::Value;
+use crate::names::Names;
 use crate::setup::Setup;
 use crate::time::{Span, SpanRange};
 
@@ -41,6 +43,14 @@ impl Display for Setup {
                 writeln!(f, "{line}")?;
             }
         }
+        write!(f, "{}", self.names)?;
         self.rules.disabled().try_for_each(|rule| writeln!(f, "disable {rule}"))
+    }
+}
+
+/// A `name` line for each.
+impl Display for Names {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.all().iter().try_for_each(|(id, name)| writeln!(f, "name {} {}", id.0, Value(name)))
     }
 }

@@ -40,7 +40,7 @@ pub fn draw_cluster(
         let area = stage.seating.node_area(index);
         stage.room.take(area);
         stage.positions.add(Selection::Node(node.id), area);
-        draw_node(&mut nodes, node, index, &stage.seating);
+        draw_node(&mut nodes, node, scene.names.given_to(node.id), index, &stage.seating);
     }
     for &(_, card) in &stage.seating.cards {
         stage.room.take(card.grown(3.0));
@@ -70,7 +70,8 @@ pub fn draw_cluster(
         bubble.draw(&mut routes, &stage, motion.map(|motion| motion.millis));
     }
     [trails, routes, nodes, covers].into_iter().for_each(|layer| ground.cover_with(layer));
-    (ground.finish_magnified(pixels, size, "cluster", scene.description()), stage.positions)
+    let picture = ground.finish_magnified(pixels, size, "cluster", scene.description());
+    (picture.named(&scene.names), stage.positions)
 }
 
 /// First this step's envelopes, then its refusal, then those that are held and those that move.

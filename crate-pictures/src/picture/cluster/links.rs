@@ -113,7 +113,10 @@ pub(super) fn label_links(canvas: &mut Canvas, stage: &mut Stage<'_>) {
             let (text, along) = match connection.towards[end].label() {
                 label if label.is_empty() => continue,
                 label if is_alike => (label, 0.5),
-                label => (format!("to {}: {label}", scene.nodes[connection.ends[end]].id), along),
+                label => (
+                    format!("to {}: {label}", scene.names.of(scene.nodes[connection.ends[end]].id)),
+                    along,
+                ),
             };
             let spots = [0.0, 0.1, -0.1, 0.2, -0.2].map(|shift| one.towards(other, along + shift));
             let key = Key::of("trouble", pick_of(connection, stage)).numbered(end as u16);

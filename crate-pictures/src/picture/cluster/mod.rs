@@ -9,6 +9,7 @@ mod foot;
 mod lines;
 mod links;
 mod motion;
+mod name_tag;
 mod nodes;
 mod outline;
 mod positions;

@@ -6,6 +6,7 @@ use stopsign_core::Seal;
 use stopsign_world::selection::Selection;
 
 use super::lines::{GAP, Line, draw_field};
+use super::name_tag::draw_name_tag;
 use super::scene::nodes::{DiskLook, NodeFigure, NodeLook};
 use super::seating::Seating;
 use super::sizes::{CardStyle, RIM};
@@ -13,7 +14,13 @@ use crate::geometry::{Area, Point, Within, point, px};
 use crate::lettering::Font;
 use crate::shape::{Canvas, Key};
 
-pub(super) fn draw_node(canvas: &mut Canvas, node: &NodeFigure, index: usize, seating: &Seating) {
+pub(super) fn draw_node(
+    canvas: &mut Canvas,
+    node: &NodeFigure,
+    name: Option<&str>,
+    index: usize,
+    seating: &Seating,
+) {
     let (seat, radius) = (seating.seats[index], seating.radius);
     let look: &str = node.look.into();
     let states =
@@ -50,7 +57,10 @@ pub(super) fn draw_node(canvas: &mut Canvas, node: &NodeFigure, index: usize, se
                     format_args!("M{start}A{0} {0} 0 {1} 1 {end}", px(reach), u8::from(angle > PI)),
                 );
             }
-            draw_name(canvas, &node.id.to_string(), seat, radius);
+            match name {
+                Some(name) => draw_name_tag(canvas, node.id, name, seat, radius),
+                None => draw_id(canvas, &node.id.to_string(), seat, radius),
+            }
             draw_badges(canvas, node, seat, radius);
             if let Some(&(_, card)) = seating.cards.iter().find(|(own, _)| *own == index) {
                 canvas.part("card").group("", None, |canvas| {
@@ -62,7 +72,7 @@ pub(super) fn draw_node(canvas: &mut Canvas, node: &NodeFigure, index: usize, se
 }
 
 /// As large as fits the circle. In a very small one, the number has to do.
-fn draw_name(canvas: &mut Canvas, name: &str, seat: Point, radius: f32) {
+fn draw_id(canvas: &mut Canvas, name: &str, seat: Point, radius: f32) {
     let room = radius * 1.72;
     let size_of =
         |text: &str| (room / Font::strong(1.0).width(text)).min(radius * 0.36 + 8.5).floor();

@@ -5,9 +5,10 @@ use stopsign_world::selection::Selection;
 
 use super::drawing::draw_cluster;
 use super::scene::{ClusterScene, Founders};
+use super::sizes::RIM;
 use super::sizes::cluster_height;
 use crate::geometry::{Area, Point, Size, point};
-use crate::picture::measuring::{CROWDED, ROUNDING, has_class, lessons, record, text_of};
+use crate::picture::measuring::{CROWDED, NAMED, ROUNDING, has_class, lessons, record, text_of};
 use crate::shape::{Form, Shape};
 
 /// From the least that a phone gives to the most that a projector does.
@@ -57,10 +58,38 @@ impl Body {
     }
 }
 
+/// A tag lies over its node, within the room that the node has anyway, and clear of the id.
+fn check_name_tag(group: &Shape, node: &Body) {
+    let mut own = Vec::new();
+    collect(group, &mut own);
+    let [tag] = &own[..] else { panic!("{own:?}") };
+    let reach = if node.is_round { node.area } else { node.area.grown(3.0) };
+    assert!(holds(reach.grown(RIM), tag.area), "{tag:?} leaves {node:?}");
+    assert!(
+        !tag.texts.is_empty() && tag.texts.iter().all(|(_, area)| holds(tag.area, *area)),
+        "{tag:?}"
+    );
+    assert!(
+        node.texts.iter().all(|(_, id)| id.overlap(tag.area) == 0.0),
+        "{tag:?} covers {node:?}"
+    );
+}
+
+fn holds(outer: Area, inner: Area) -> bool {
+    let half = point(inner.size.width, inner.size.height) * 0.5;
+    [inner.centre - half, inner.centre + half]
+        .iter()
+        .all(|&corner| outer.distance_to(corner) <= ROUNDING)
+}
+
 /// A text belongs to the body that its group drew before it, or else is one itself.
 fn collect(group: &Shape, bodies: &mut Vec<Body>) {
     let mut own = None;
     for shape in &group.children {
+        if shape.key.role == "tag" {
+            check_name_tag(shape, &bodies[own.unwrap()]);
+            continue;
+        }
         let area = match shape.form {
             Form::Rect { x, y, width, height, .. }
                 if !has_class(shape, &["lit", "pile", "halo", "body", "inner"]) =>
@@ -95,12 +124,6 @@ fn checked(scene: &ClusterScene, size: Size, name: &str) -> Vec<Body> {
     let (picture, _) = draw_cluster(scene, size, None);
     let Form::Picture { drawn: [width, height], .. } = picture.form else { unreachable!() };
     let whole = Area::new(point(width as f32, height as f32) * 0.5, width as f32, height as f32);
-    let holds = |outer: Area, inner: Area| {
-        let half = point(inner.size.width, inner.size.height) * 0.5;
-        [inner.centre - half, inner.centre + half]
-            .iter()
-            .all(|&corner| outer.distance_to(corner) <= ROUNDING)
-    };
     let mut bodies = Vec::new();
     collect(&picture, &mut bodies);
     for (index, body) in bodies.iter().enumerate() {
@@ -210,6 +233,8 @@ fn chaos_holds_at_every_size_and_every_envelope_is_labelled_or_counted() {
         "nodes 1 2 3 4 5\n",
         "nodes 1 2 3 4 5 6 7\n",
         CROWDED,
+        NAMED,
+        &format!("{CROWDED}{NAMED}"),
     ];
     for (seed, start) in starts.into_iter().enumerate() {
         let text = format!(

@@ -127,12 +127,15 @@ impl<'a> Diagram<'a> {
             }
         }
         let room = if self.scene.lanes.len() > 1 { self.lane_gap } else { width };
-        let widest = self.scene.lanes.iter().map(|lane| NAME.width(&lane.machine.to_string()));
-        let is_crowded = widest.fold(0.0, f32::max) + 12.0 > room;
+        // A pill is centred on its lane, between the neighbours' and within the picture.
+        let room_at = |x: f32, lanes: f32| (lanes * room).min(2.0 * (width - x).min(x));
+        let widest = self.scene.lanes.iter().map(|lane| NAME.width(&lane.name));
+        // Where a name has to be cut even in a wide lane, its neighbours keep their pills.
+        let is_crowded = widest.fold(0.0, f32::max).min(96.0) + 12.0 > room;
         for (index, lane) in self.scene.lanes.iter().enumerate() {
             let last = self.scene.rows.last().and_then(|row| row.states.get(index));
             let LaneState { look, hue } = *last.unwrap_or(&lane.state);
-            let (x, name) = (self.at(index as f32, 0.0).x, lane.machine.to_string());
+            let (x, name) = (self.at(index as f32, 0.0).x, &lane.name);
             let pick = (Selection::Node(lane.machine), &*format!("{name} {}", lane.note));
             canvas.keyed(Key::of("head", pick.0)).group(
                 &format!("head {look} {}", hue.class()),
@@ -140,10 +143,11 @@ impl<'a> Diagram<'a> {
                 |canvas| {
                     if is_crowded {
                         let at = point(x, if index % 2 == 0 { 14.0 } else { 30.0 });
-                        let room = (2.0 * room - 2.0).min(2.0 * (width - x));
+                        let room = room_at(x, 2.0) - 2.0;
                         let font = Font::strong(10.0);
-                        return canvas.write(font, "id middle", at, &font.fit(&name, room));
+                        return canvas.write(font, "id middle", at, &font.fit(name, room));
                     }
+                    let (room, name) = (room_at(x, 1.0), NAME.fit(name, room_at(x, 1.0) - 12.0));
                     let pill =
                         Area::new(point(x, 13.0), (NAME.width(&name) + 20.0).min(room - 4.0), 22.0);
                     canvas.rect("", pill, 11.0);

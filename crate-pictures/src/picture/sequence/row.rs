@@ -131,7 +131,9 @@ pub(super) fn row_of(world: &World) -> SequenceRow {
         symbol: symbol(event),
         label: label(world).unwrap_or_else(|| Label::plain(title.trim_end_matches('.').into())),
         hue: Hue::of_id(configuration, world),
-        note: outcome(world, machine).unwrap_or_else(|| reaction(event).into()),
+        note: world
+            .names()
+            .put_in(outcome(world, machine).unwrap_or_else(|| reaction(event).into())),
         alarm: alarm(event).unwrap_or_default(),
         title,
         ..SequenceRow::default()

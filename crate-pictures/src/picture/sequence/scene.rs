@@ -37,6 +37,7 @@ pub struct SequenceScene {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lane {
     pub machine: NodeId,
+    pub name: String,
     /// What it is at the last row.
     pub note: String,
     /// Above the first row.
@@ -134,6 +135,7 @@ impl SequenceScene {
         }
         let lane = |(machine, state): (&Machine, _)| Lane {
             machine: machine.id,
+            name: world.names().of(machine.id),
             note: playhead.world.machine(machine.id).map(role_label).unwrap_or_default(),
             state,
         };

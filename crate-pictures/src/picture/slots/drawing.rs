@@ -6,7 +6,7 @@ use stopsign_core::Slot;
 use stopsign_world::selection::Selection;
 
 use super::cell::draw_contents;
-use super::layout::{DIVIDE, HEAD, LEAST_SLOT_ROW_HEIGHT, SlotsLayout};
+use super::layout::{DIVIDE, HEAD, LEAST_SLOT_ROW_HEIGHT, ROW_NAME, SlotsLayout};
 use super::scene::{Band, Cell, Install, Row, RowOf, SlotsScene};
 use crate::geometry::{Area, Size, Within, point};
 use crate::lettering::Font;
@@ -68,7 +68,7 @@ pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> Shape
             |canvas| canvas.diamond("", centre),
         );
     }
-    canvas.finish(size, "slots", description)
+    canvas.finish(size, "slots", description).named(&scene.names)
 }
 
 impl Grid<'_> {
@@ -127,7 +127,7 @@ impl Grid<'_> {
                 );
             }
             let area = self.area(&(slot..=slot), numbers_y, 0.0);
-            let owned = owner.map(|owner| format!("{slot} · {owner}"));
+            let owned = owner.map(|owner| format!("{slot} · {}", self.scene.names.of(owner)));
             let owned = owned.filter(|label| NOTE.width(label) <= area.size.width);
             let label = owned.unwrap_or_else(|| NOTE.fit(&slot.to_string(), area.size.width));
             canvas.keyed(column_key("column", slot)).write(NOTE, "dim middle", area.centre, &label);
@@ -143,7 +143,7 @@ impl Grid<'_> {
                 6.0,
             );
         }
-        let name = name(row);
+        let name = self.scene.names.put_in(name(row));
         canvas.keyed(row_key("name", row)).group(
             "name",
             row.machine().map(|id| (Selection::Node(id), &*row.note)),
@@ -152,10 +152,13 @@ impl Grid<'_> {
                     self.layout.names_width - 3.0,
                     matches!(row.of, RowOf::Conflict | RowOf::Abandoned),
                 );
-                let font = if is_aside { NOTE } else { Font::strong(12.0) };
+                let font = if is_aside { NOTE } else { ROW_NAME };
+                // A long name takes smaller type before it is cut.
+                let font = if font.width(&name) > room { NOTE } else { font };
+                let name = font.fit(&name, self.layout.names_width - 2.0);
                 canvas.write(font, "", point(1.0, y), &name);
                 let x = font.width(&name).max(24.0) + 7.0;
-                if !row.note.is_empty() && room > 90.0 {
+                if !row.note.is_empty() && room > 90.0 && room - x > 30.0 {
                     canvas.write(NOTE, "dim", point(x, y), &NOTE.fit(&row.note, room - x));
                 }
             },
@@ -185,7 +188,7 @@ impl Grid<'_> {
     fn draw_install(&self, canvas: &mut Canvas, row: &Row, install: &Install, area: Area) {
         let Install { slots, from, hue } = install;
         let pick = Selection::Slot(*slots.end().min(self.scene.slots.end()), row.machine());
-        let wordings = match from {
+        let wordings = match from.map(|id| self.scene.names.of(id)) {
             Some(from) => [format!("checkpoint from {from}"), format!("from {from}")],
             None => ["state image", "image"].map(String::from),
         };

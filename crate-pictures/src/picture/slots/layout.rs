@@ -1,8 +1,10 @@
 //! How slots divide a width, and rows a height.
 
 use stopsign_core::Slot;
+use stopsign_world::names::Names;
 
 use super::scene::SlotsScene;
+use crate::lettering::Font;
 
 /// With less for each, only some machines have a row.
 pub const LEAST_SLOT_ROW_HEIGHT: f32 = 16.0;
@@ -10,6 +12,9 @@ pub const LEAST_SLOT_ROW_HEIGHT: f32 = 16.0;
 pub(super) const HEAD: f32 = 38.0;
 /// Between the truth and the beliefs.
 pub(super) const DIVIDE: f32 = 6.0;
+pub(super) const ROW_NAME: Font = Font::strong(12.0);
+/// Beside a name, for a word such as `follower`.
+const ROLE_WIDTH: f32 = 68.0;
 const WIDEST_COLUMN: f32 = 124.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,14 +28,19 @@ pub struct SlotsLayout {
 
 impl SlotsLayout {
     /// As many columns as have room for a vote and its ballot.
-    pub fn new(width: f32) -> Self {
-        Self::for_at_most(Slot::MAX, width)
+    pub fn new(width: f32, names: &Names) -> Self {
+        Self::for_at_most(Slot::MAX, width, names)
     }
 
     /// With wider columns, if so few `slots` leave room for that.
-    pub fn for_at_most(slots: Slot, width: f32) -> Self {
-        let (names_width, least) =
-            if width < 560.0 { (68.0, 68.0) } else { (104.0, (width / 15.0).max(80.0)) };
+    pub fn for_at_most(slots: Slot, width: f32, names: &Names) -> Self {
+        let (usual, beside, least) = if width < 560.0 {
+            (68.0, 5.0, 68.0)
+        } else {
+            (104.0, ROLE_WIDTH, (width / 15.0).max(80.0))
+        };
+        let wanted = names.all().iter().map(|(_, name)| ROW_NAME.width(name) + beside);
+        let names_width = wanted.fold(0.0, f32::max).min(width * 0.27).ceil().max(usual);
         let room = width - names_width;
         let wanted = slots.max((room / WIDEST_COLUMN) as Slot);
         let columns = wanted.min((room / least) as Slot).max(1) as usize;

@@ -10,6 +10,7 @@ use stopsign_world::catalog::{ConfigurationKey, Entry};
 use stopsign_world::configuration::Mode;
 use stopsign_world::event::{Fact, Record};
 use stopsign_world::host::Machine;
+use stopsign_world::names::Names;
 use stopsign_world::observer::{Applied, Breach, Tally};
 use stopsign_world::rule::Rule;
 use stopsign_world::selection::Selection;
@@ -29,6 +30,7 @@ pub struct SlotsScene {
     /// How many machines have lost their row for want of room.
     pub hidden_rows: usize,
     pub selection: Option<Selection>,
+    pub names: Names,
 }
 
 /// The slots of one configuration.
@@ -169,6 +171,7 @@ impl SlotsScene {
             slots,
             rows,
             hidden_rows: 0,
+            names: world.names().clone(),
             selection,
         }
     }
@@ -187,8 +190,8 @@ impl Painter<'_> {
             let last = epoch.stop.map_or(end, |(stop, _)| stop.min(end));
             if epoch.start < *self.slots.end() && epoch.start < last && last >= *self.slots.start()
             {
-                let mut parts =
-                    configuration_parts(self.world.catalog().configuration(epoch.configuration));
+                let mut parts = configuration_parts(epoch.configuration, self.world.catalog());
+                self.world.names().put_in_each(&mut parts);
                 parts.extend(epoch.stop.map(|_| "sealed".into()));
                 let hue = Hue::of(epoch.configuration, self.world);
                 bands.push(Band {

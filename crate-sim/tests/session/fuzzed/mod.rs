@@ -35,6 +35,8 @@ fn assert_harmless(text: impl Display) {
 fn draw(cluster: &ClusterScene, slots: &SlotsScene, sequence: &SequenceScene) {
     let size = Size { width: 900.0, height: 500.0 };
     assert_harmless(draw_cluster(cluster, size, None).0.to_svg());
-    assert_harmless(draw_slots(slots, SlotsLayout::new(size.width), size.height).to_svg());
+    assert_harmless(
+        draw_slots(slots, SlotsLayout::new(size.width, &slots.names), size.height).to_svg(),
+    );
     assert_harmless(draw_sequence(sequence, size).to_svg());
 }

@@ -6,7 +6,6 @@ use stopsign_world::event::Route;
 use stopsign_world::host::{Machine, OpenCall};
 use stopsign_world::notation::{call_label, call_result};
 use stopsign_world::selection::Selection;
-use stopsign_world::text::harmless;
 use stopsign_world::time::{Millis, Span};
 use stopsign_world::world::World;
 
@@ -80,7 +79,7 @@ impl ClientFigure {
         let share = |ends: Millis, whole: Millis| {
             1.0 - (ends.saturating_sub(now) as f32 / whole.max(1) as f32).min(1.0)
         };
-        let name = harmless(catalog.client_name(call.client));
+        let name = catalog.shown(catalog.client_name(call.client));
         let label = call_label(id, catalog);
         let target = |route: Route| (route.to, Hue::of_id(route.configuration, world));
         Self {
@@ -89,7 +88,7 @@ impl ClientFigure {
             request: label.get(name.len() + 2..).unwrap_or_default().into(),
             name,
             look,
-            status,
+            status: status.map(|words| world.names().put_in(words)),
             elapsed: match grace {
                 Some((_, ends)) => Some(share(ends, setup.grace)),
                 None => open.map(|open| share(open.deadline, setup.deadline)),

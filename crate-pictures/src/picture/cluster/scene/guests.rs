@@ -18,7 +18,7 @@ pub(super) fn guest_fields(machine: &Machine, world: &World) -> Vec<Field> {
         (node.prefix > 0).then(|| Field::new("decided to slot", "at slot", Value::of(node.prefix))),
         node.leader_hint
             .filter(|&id| id != node.id)
-            .map(|id| Field::new("follows", "follows", Value::of(id))),
+            .map(|id| Field::new("follows", "follows", Value::of(world.names().of(id)))),
     ];
     fields.into_iter().flatten().collect()
 }

@@ -13,6 +13,7 @@ pub(super) mod refusal;
 use stopsign_core::{NodeId, Slot};
 use stopsign_world::envelope::Kind;
 use stopsign_world::event::{Fact, Record};
+use stopsign_world::names::Names;
 use stopsign_world::selection::Selection;
 use stopsign_world::world::World;
 
@@ -36,6 +37,7 @@ pub struct ClusterScene {
     pub quorums: Vec<Quorum>,
     pub clients: Vec<ClientFigure>,
     pub refusal: Option<Bubble>,
+    pub names: Names,
 }
 
 /// The machines that were there from the start. Later ones fill the gaps between them.
@@ -84,6 +86,7 @@ impl ClusterScene {
             quorums,
             clients: clients(world, selection),
             refusal: refusal(world),
+            names: world.names().clone(),
         }
     }
 

@@ -62,7 +62,7 @@ impl Quorum {
             (false, false) => "answered",
         };
         let brief = format!("{} {deed}", own.claim[0]);
-        Some(Self { claim: [format!("{brief} {}", proposer.id), brief], ..own })
+        Some(Self { claim: [format!("{brief} {}", world.names().of(proposer.id)), brief], ..own })
     }
 
     fn of_votes(tally: &Tally, slot: Slot, world: &World) -> Self {
