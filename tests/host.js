@@ -16,7 +16,7 @@ async function serve(files, headers) {
     Object.entries(headers).forEach(([name, value]) => response.setHeader(name, value));
     const path = request.url.split("?")[0];
     if (path in files) {
-      const type = { html: "text/html; charset=utf-8", css: "text/css" }[path.split(".").at(-1)];
+      const type = { html: "text/html; charset=utf-8", css: "text/css", js: "text/javascript" }[path.split(".").at(-1)];
       return response.writeHead(200, { "Content-Type": type ?? "application/octet-stream" }).end(files[path]);
     }
     request.url = request.url.replace("/docs/stopsign/", "/");

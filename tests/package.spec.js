@@ -1,10 +1,11 @@
 // The npm package, packed and then used from a folder outside the checkout.
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { expect, test } from "@playwright/test";
-import { build, createServer, preview } from "vite";
+import { basename, join, resolve } from "node:path";
+import * as esbuild from "esbuild";
+
+import { STRICT, expect, test } from "./host.js";
 
 test.describe.configure({ mode: "serial" });
 
@@ -56,17 +57,81 @@ test("the API runs a node class, as in the manual, and its recording plays witho
   expect(run("node", "--input-type=module", "--eval", script)).toMatch(/^true TypeError: the option `node` is a class that extends/);
 });
 
-test("a Vite project runs the API and the player, while developing and once built", async ({ page }) => {
-  write("index.html", '<!doctype html><script type="module" src="main.js"></script><output></output><stopsign-player lesson="quorums"></stopsign-player>');
-  write("main.js", 'import { simulate } from "stopsign";\nsimulate("campaign 1\\nsettle").then((sim) => (document.querySelector("output").value = sim.state().nodes[0].standing));');
-  const local = { host: "127.0.0.1", port: 0 };
-  const config = { root: folder, logLevel: "error", server: local, preview: local };
-  await build(config);
-  for (const server of [await preview(config), await (await createServer(config)).listen()]) {
-    await page.goto(server.resolvedUrls.local[0]);
-    await expect(page.locator("output")).toHaveText("leader");
-    await expect(page.locator("stopsign-player .place")).toContainText("1 of");
-    await expect(page.getByRole("link", { name: "Open in Stopsign" })).toHaveCount(0);
-    await server.close();
+test("the types need no DOM under Node, and describe the player where there is one", () => {
+  const check = (code, more) => {
+    write("typed.ts", code);
+    const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "esnext", types: [], ...more };
+    write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["typed.ts"] }));
+    expect(spawnSync(resolve("node_modules/.bin/tsc"), { cwd: folder, encoding: "utf8" }).stdout).toBe("");
+  };
+  const api = 'import { simulate } from "stopsign";\nimport "stopsign/node";\nexport const steps: number = (await simulate("tick 1")).steps;\n';
+  const signal = 'await simulate("tick 1", { signal: AbortSignal.timeout(9) });\n';
+  check(api, { lib: ["esnext"] });
+  check(api + signal, { lib: ["esnext"], types: ["node"], typeRoots: [resolve("node_modules/@types")] });
+  const player = `const player = document.createElement("stopsign-player");
+    document.body.append(player);
+    player.step = "last";
+    player.addEventListener("stopsign-step", (event) => event.detail.sentence.length);
+    // @ts-expect-error
+    player.addEventListener("stopsign-ready", (event) => event.detail.sentence);`;
+  check(api + signal + player, { lib: ["esnext", "dom"] });
+});
+
+const PROJECT = `import { simulate } from "stopsign";
+  import Raft from "stopsign/raft.js";
+  const leads = async (options) => (await simulate("campaign 1\\nsettle", options)).state().nodes[0].standing;
+  document.querySelector("button").onclick = async () => (document.querySelector("output").value = [await leads(), await leads({ node: Raft })]);`;
+
+function writeProject() {
+  mkdirSync(join(folder, "public"), { recursive: true });
+  write("public/favicon.ico", "");
+  write("index.html", '<!doctype html><script type="module" src="main.js"></script><button>Run</button><output></output><stopsign-player lesson="quorums"></stopsign-player>');
+  write("main.js", PROJECT);
+}
+
+/** The player comes first, so that it loads the lean build and the API the full one. */
+async function expectProjectToRun(host, address) {
+  const { page } = host;
+  await page.goto(address);
+  await expect(page.locator("stopsign-player svg.cluster")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Open in Stopsign" })).toHaveCount(0);
+  await page.getByRole("button", { name: "Run" }).click();
+  await expect(page.locator("output")).toHaveText("leader,leader");
+}
+
+for (const [version, name] of [[5, "vite5"], [6, "vite6"], [7, "vite7"], [8, "vite"]]) {
+  test(`Vite ${version} runs the API and a lesson with no configuration, while developing and once built`, async ({ host }) => {
+    const vite = await import(name);
+    expect(parseInt(vite.version)).toBe(version);
+    writeProject();
+    const local = { host: "127.0.0.1", port: 0 };
+    const config = () => ({ root: folder, cacheDir: `node_modules/.${name}`, logLevel: "error", server: local, preview: { ...local, headers: { "Content-Security-Policy": STRICT } } });
+    await vite.build(config());
+    for (const start of [() => vite.preview(config()), async () => (await vite.createServer(config())).listen()]) {
+      const server = await start();
+      await expectProjectToRun(host, server.resolvedUrls.local[0]);
+      await host.page.goto("about:blank");
+      await server.close();
+    }
+  });
+}
+
+test("esbuild bundles the API and a lesson for a browser, in one file or in several", async ({ host }) => {
+  writeProject();
+  for (const options of [{}, { format: "esm", splitting: true }]) {
+    const { outputFiles, warnings } = await esbuild.build({ entryPoints: [join(folder, "main.js")], bundle: true, outdir: "/", write: false, ...options });
+    expect(warnings).toEqual([]);
+    const files = Object.fromEntries(outputFiles.map(({ path, text }) => [`/${basename(path)}`, text]));
+    files["/index.html"] = readFileSync(join(folder, "index.html"), "utf8");
+    await expectProjectToRun(host, `${await host.origin(files, { "Content-Security-Policy": STRICT })}/index.html`);
+  }
+  expect(host.requests.filter((address) => /\.(wasm|scenario)$/.test(address))).toEqual([]);
+});
+
+test("esbuild bundles the API for Node", async () => {
+  write("script.js", 'import { simulate } from "stopsign";\nsimulate("campaign 1\\nsettle").then((sim) => console.log(sim.state().nodes[0].standing));');
+  for (const [format, outfile] of [["cjs", "elsewhere/script.cjs"], ["esm", "elsewhere/script.mjs"]]) {
+    await esbuild.build({ absWorkingDir: folder, entryPoints: ["script.js"], bundle: true, platform: "node", format, outfile });
+    expect(run("node", outfile)).toBe("leader\n");
   }
 });

@@ -1,19 +1,23 @@
-//! The module that gives a player each lesson's address. Bundlers follow only spelt-out addresses.
+//! The modules that give a player each lesson: its address, or in a bundle its text.
 
 use std::path::Path;
 use std::{fs, io};
 
 pub fn write_list(site: &Path) -> io::Result<()> {
-    let mut entries = String::new();
+    let (mut paths, mut texts) = (String::new(), String::new());
     for chapter in names_in(&site.join("lessons"))? {
         for file in names_in(&site.join("lessons").join(&chapter))? {
             let Some(name) = file.strip_suffix(".scenario") else { continue };
             let slug = name.split_once('-').map_or(name, |(_number, slug)| slug);
-            let address = format!("./lessons/{chapter}/{file}");
-            entries += &format!("  [{slug:?}, new URL({address:?}, import.meta.url)],\n");
+            let path = format!("lessons/{chapter}/{file}");
+            // JavaScript reads Rust's escapes.
+            texts += &format!("  [{slug:?}, {:?}],\n", fs::read_to_string(site.join(&path))?);
+            paths += &format!("  [{slug:?}, {path:?}],\n");
         }
     }
-    fs::write(site.join("lessons.js"), format!("export default new Map([\n{entries}]);\n"))
+    let module = |entries| format!("export default new Map([\n{entries}]);\n");
+    fs::write(site.join("lessons.js"), module(paths))?;
+    fs::write(site.join("carried-lessons.js"), module(texts))
 }
 
 /// In order, and without the hidden files that file managers leave.

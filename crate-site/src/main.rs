@@ -1,6 +1,7 @@
 //! Trunk's one hook. It is in Rust so that `trunk serve` needs no shell and no Node.js.
 
 mod bundled;
+mod carried;
 mod lessons;
 
 use std::env;
@@ -12,6 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         |name| env::var_os(name).map(PathBuf::from).ok_or("this is a hook: run `trunk build`");
     let (source, site) = (folder("TRUNK_SOURCE_DIR")?, folder("TRUNK_STAGING_DIR")?);
     lessons::write_list(&site)?;
+    carried::write_wasm(&site)?;
     bundled::copy(&source, &site)?;
     Ok(())
 }

@@ -1,28 +1,66 @@
 /** The parser refuses more than 4 MB after a `format` line, so there is no need to wait for the rest. */
 const ENOUGH_BYTES = "format 1\r\n".length + (4 << 20) + 1;
+const PATIENCE_SECONDS = 15;
 
 /**
- * The bytes of a scenario file. Its errors are sentences for the reader of the page.
+ * Where the package's own files come from in a bundle, which has none beside it. `carried.js` fills this in.
+ * @type {{ wasm?: (name: "full" | "lean") => Promise<ArrayBuffer>, lesson?: (slug: string) => Promise<Uint8Array | undefined> }}
+ */
+export const carried = {};
+
+/**
+ * Its errors are sentences for the reader of the page.
+ * @template Result
+ * @param {string | URL} url
+ * @param {AbortSignal | undefined} signal
+ * @param {(response: Response, noteProgress: () => void) => Result | Promise<Result>} read
+ */
+export async function request(url, signal, read) {
+  const connection = new AbortController();
+  signal?.addEventListener("abort", () => connection.abort());
+  let cause = "there is no connection, or the server or this page’s policy does not allow it";
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let timer;
+  const noteProgress = () => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      cause = `the server has sent nothing for ${PATIENCE_SECONDS} seconds`;
+      connection.abort();
+    }, PATIENCE_SECONDS * 1000);
+  };
+  try {
+    signal?.throwIfAborted();
+    noteProgress();
+    const response = await fetch(url, { signal: connection.signal });
+    if (!response.ok) cause = `the server answers ${response.status} ${response.statusText}`.trim();
+    // Many servers answer every unknown path with their front page.
+    else if (response.headers.get("content-type")?.startsWith("text/html")) cause = "the server answers with a web page, so the file may be missing";
+    else return await read(response, noteProgress);
+  } catch {
+    // The browser's own error says less than `cause`.
+  } finally {
+    clearTimeout(timer);
+  }
+  throw new Error(`\`${url}\` cannot be loaded: ${cause}.`);
+}
+
+/**
+ * The bytes of a scenario or a figure.
  * @param {string | URL} url
  * @param {AbortSignal} signal
  */
-export async function download(url, signal) {
-  const refuse = (/** @type {string} */ cause) => new Error(`\`${url}\` cannot be loaded: ${cause}.`);
-  const response = await fetch(url, { signal }).catch(() => {
-    throw refuse("there is no connection, or the server or this page’s policy does not allow it");
+export function download(url, signal) {
+  return request(url, signal, async ({ body }, noteProgress) => {
+    let size = 0;
+    const limit = new TransformStream({
+      transform(/** @type {Uint8Array} */ chunk, output) {
+        noteProgress();
+        output.enqueue(chunk);
+        if ((size += chunk.length) >= ENOUGH_BYTES) output.terminate();
+      },
+    });
+    return new Uint8Array(await new Response(body?.pipeThrough(limit)).arrayBuffer());
   });
-  if (!response.ok) throw refuse(`the server answers ${response.status} ${response.statusText}`.trim());
-  // Many servers answer every unknown path with their front page.
-  if (response.headers.get("content-type")?.startsWith("text/html")) throw refuse("the server answers with a web page, so the file may be missing");
-
-  let size = 0;
-  const limit = new TransformStream({
-    transform(/** @type {Uint8Array} */ chunk, output) {
-      output.enqueue(chunk);
-      if ((size += chunk.length) >= ENOUGH_BYTES) output.terminate();
-    },
-  });
-  return new Uint8Array(await new Response(response.body?.pipeThrough(limit)).arrayBuffer());
 }
 
 /**
@@ -30,7 +68,11 @@ export async function download(url, signal) {
  * @param {AbortSignal} signal
  */
 export async function downloadLesson(slug, signal) {
-  const url = (await import("./lessons.js")).default.get(slug);
-  if (!url) throw new Error(`There is no lesson \`${slug}\`. A lesson’s name is in its address, after \`#lesson=\`.`);
-  return download(url, signal);
+  const beside = async () => {
+    const path = (await import("./lessons.js")).default.get(slug);
+    return path && download(new URL(path, import.meta.url), signal);
+  };
+  const bytes = await (carried.lesson ?? beside)(slug);
+  if (!bytes) throw new Error(`There is no lesson \`${slug}\`. A lesson’s name is in its address, after \`#lesson=\`.`);
+  return bytes;
 }

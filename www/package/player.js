@@ -24,7 +24,7 @@ const SHELL = `
 let shell;
 
 /** The page lies beside this file, unless a bundler has moved it. */
-const APP = import.meta.url.match(/^(.*\/)player\.js(\?.*)?$/)?.[1].replace(/^.*\/node_modules\/.*$/, "");
+const APP = import.meta.url?.match(/^(.*\/)player\.js(\?.*)?$/)?.[1].replace(/^.*\/node_modules\/.*$/, "");
 
 export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   static observedAttributes = [...SOURCES, ...SETTINGS];

@@ -390,8 +390,11 @@ export interface Quorums { read: number; write: number }
 export type Ballot = string;
 export type CrashPoint = "before_sync" | "before_send";
 
+/** The DOM's own where a project has its types, so that one for Node needs none. */
+declare const Element: typeof globalThis extends { HTMLElement: infer Class } ? Class : new () => object;
+
 /** `<stopsign-player>`. Importing this module defines it. */
-export class StopsignPlayer extends HTMLElement {
+export class StopsignPlayer extends Element {
   /** The step on show. Setting it sets the attribute, and reads back at once. */
   get step(): number;
   set step(step: number | "last");
@@ -399,6 +402,10 @@ export class StopsignPlayer extends HTMLElement {
 }
 
 declare global {
+  // These two add nothing to the DOM's, and stand in where those are missing.
+  interface AbortSignal {}
+  interface CustomEvent<T> {}
+
   interface HTMLElementTagNameMap {
     "stopsign-player": StopsignPlayer;
   }
@@ -410,3 +417,6 @@ declare global {
     "stopsign-error": CustomEvent<{ message: string; line?: number; column?: number }>;
   }
 }
+
+// Only what is marked is exported.
+export {};
