@@ -11,6 +11,7 @@ mod mdbook;
 mod node;
 mod output;
 mod parallel_search;
+mod picture_flags;
 mod process;
 mod raster;
 mod render;

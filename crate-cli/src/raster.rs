@@ -1,7 +1,12 @@
-//! SVG to PNG, in the fonts of this computer.
+//! SVG to PNG and GIF, in the fonts of this computer.
 
+use std::num::NonZero;
+use std::thread;
+
+use indicatif::ProgressBar;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, Resolvers, Tree, fontdb};
+use stopsign_pictures::export::{Animation, Gif};
 
 /// As in the page. Twice the picture's own size stays sharp on a slide.
 const SCALE: u32 = 2;
@@ -17,23 +22,53 @@ impl Rasterizer {
         let spare = families.min_by_key(|name| (!name.ends_with("Sans"), name.len())).cloned();
         // resvg takes the serif family when it has none that the picture names.
         fonts.set_serif_family(spare.ok_or(
-            "A PNG needs a font, and none is installed. Install one, such as DejaVu Sans, or write an SVG.",
+            "A PNG or GIF needs a font, and none is installed. Install one, such as DejaVu Sans, or write an SVG.",
         )?);
         Ok(Self(FontdbResolver::new(move || fonts)))
     }
 
     pub fn png(&self, svg: &str) -> Result<Vec<u8>, String> {
+        self.pixels(svg, SCALE)?.encode_png().map_err(undrawable)
+    }
+
+    /// At the picture's own size, since a GIF grows with its area.
+    pub fn gif(&self, animation: &Animation) -> Result<Vec<u8>, String> {
+        let (mut gif, mut stills) = (Gif::of(animation)?, animation.stills());
+        let progress = ProgressBar::new(stills.len() as u64);
+        let threads = thread::available_parallelism().map_or(1, NonZero::get);
+        while stills.len() > 0 {
+            thread::scope(|scope| {
+                let draw = |(svg, millis): (String, _)| {
+                    (scope.spawn(move || self.pixels(&svg, 1)), millis)
+                };
+                for (drawing, millis) in Vec::from_iter(stills.by_ref().take(2 * threads).map(draw))
+                {
+                    gif.add(drawing.join().expect("drawing does not panic")?.data(), millis);
+                    progress.inc(1);
+                }
+                Ok::<_, String>(())
+            })?;
+        }
+        progress.finish_and_clear();
+        Ok(gif.finish())
+    }
+
+    fn pixels(&self, svg: &str, scale: u32) -> Result<Pixmap, String> {
         let resolvers = Resolvers { font: &self.0, ..Resolvers::default() };
-        let tree = Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(no_png)?;
+        let tree =
+            Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(undrawable)?;
         let size = tree.size().to_int_size();
-        let mut pixels = Pixmap::new(size.width() * SCALE, size.height() * SCALE)
-            .ok_or_else(|| no_png("the picture is too large"))?;
-        let scale = Transform::from_scale(SCALE as f32, SCALE as f32);
-        resvg::render(&tree, scale, &mut pixels.as_mut());
-        pixels.encode_png().map_err(no_png)
+        let mut pixels = Pixmap::new(size.width() * scale, size.height() * scale)
+            .ok_or_else(|| undrawable("the picture is too large"))?;
+        resvg::render(
+            &tree,
+            Transform::from_scale(scale as f32, scale as f32),
+            &mut pixels.as_mut(),
+        );
+        Ok(pixels)
     }
 }
 
-fn no_png(cause: impl std::fmt::Display) -> String {
-    format!("Cannot make a PNG: {cause}. Write an SVG.")
+fn undrawable(cause: impl std::fmt::Display) -> String {
+    format!("Cannot draw this in pixels: {cause}. Write an SVG.")
 }

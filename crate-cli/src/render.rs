@@ -4,61 +4,47 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use stopsign_core::{NodeId, Slot};
-use stopsign_pictures::export::{self, Options, Picture, Theme};
+use stopsign_pictures::export::{self, Animation, Options, Picture};
 use stopsign_pictures::picture::SequenceFilter;
 use stopsign_scenario::history::History;
 use stopsign_scenario::parse_node;
 use stopsign_trace::{MAX_TRACE_BYTES, TraceHistory};
 use stopsign_world::envelope::Kind;
 use stopsign_world::notation::spells;
-use stopsign_world::selection::Selection;
-use stopsign_world::text::{counted, listed};
+use stopsign_world::text::counted;
 use stopsign_world::time::Step;
 use strum::VariantArray;
 
-use crate::choice::{StepChoice, variant};
 use crate::console::Console;
 use crate::node::{NodeCommand, NodeOption};
 use crate::output::{OutputFile, cannot_write};
+use crate::picture_flags::PictureFlags;
 use crate::raster::Rasterizer;
 use crate::source::Source;
 
-/// Draw a step as SVG, PNG or Mermaid text, or a lesson as numbered frames
+/// Draw a step as SVG, PNG or Mermaid text, a lesson as numbered frames, or a run as a moving figure
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A scenario file, a link, or a trace that ends in .jsonl or .gz; `-` is standard input
     file: Source,
-    /// The views, from top to bottom [default: cluster,slots]
-    #[arg(long, value_delimiter = ',', value_parser = variant::<Picture>(), ignore_case = true)]
-    view: Vec<Picture>,
-    /// The step to draw
-    #[arg(long, value_name = "N|last", default_value = "last")]
-    step: StepChoice,
-    /// The colours
-    #[arg(long, default_value_t, value_parser = variant::<Theme>(), ignore_case = true)]
-    theme: Theme,
-    /// From 360 to 4000. The height follows from the contents
-    #[arg(long, value_name = "PIXELS", default_value_t = Options::default().width, value_parser = parse_width)]
-    width: u32,
-    /// Leave out the title, the step and its sentence
-    #[arg(long)]
-    no_caption: bool,
-    /// Highlight something, such as node-2 or slot-3
-    #[arg(long, value_name = "WHAT", value_parser = parse_selection)]
-    select: Option<Selection>,
-    /// Show heartbeats and status too
-    #[arg(long)]
-    heartbeats: bool,
     /// The file to write [default: standard output]
     #[arg(long, short, value_name = "FILE", alias = "out")]
     output: Option<PathBuf>,
-    /// What to write [default: by the ending of the output: .png, .mmd or .mermaid; otherwise svg]
+    /// What to write [default: by the ending of the output: .png, .gif, .mmd or .mermaid; otherwise svg]
     #[arg(long)]
     format: Option<Format>,
-    /// Write one picture for each beat of a lesson, or else for each step, into this folder
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "step"])]
+    /// Write one SVG that plays the run, even as a plain <img>. A GIF always does
+    #[arg(long)]
+    animate: bool,
+    /// Write one picture for each sentence of a lesson, or else for each step, into this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "step", "animate"])]
     frames: Option<PathBuf>,
-    #[command(flatten, next_help_heading = "Rows of the sequence")]
+    #[command(flatten)]
+    picture: PictureFlags,
+    #[command(
+        flatten,
+        next_help_heading = "Rows of the sequence, and steps of frames and animations"
+    )]
     rows: Rows,
 }
 
@@ -83,11 +69,8 @@ struct Rows {
 enum Format {
     Svg,
     Png,
+    Gif,
     Mermaid,
-}
-
-fn parse_width(text: &str) -> Result<u32, String> {
-    export::checked_width(text.parse().unwrap_or(0))
 }
 
 #[derive(Clone)]
@@ -133,73 +116,49 @@ fn parse_kind(text: &str) -> Result<Kind, String> {
         .map_or_else(|| Kind::named(text), Ok)
 }
 
-fn parse_selection(text: &str) -> Result<Selection, &'static str> {
-    text.parse().or(Err("write node-ID, slot-N, slot-N-ID, envelope-N, call-N or step-N"))
-}
-
 fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_string_lossy().to_lowercase())
 }
 
 impl Arguments {
     fn options(&self) -> Options {
-        let (Rows { slot, kind, past_of, .. }, node) = (&self.rows, self.rows.id());
-        let (slot, kind, past_of) = (*slot, *kind, *past_of);
-        Options {
-            pictures: match self.view[..] {
-                [] => Options::default().pictures,
-                _ => self.view.clone(),
-            },
-            theme: self.theme,
-            width: self.width,
-            caption: !self.no_caption,
-            selection: self.select,
-            filter: SequenceFilter { node, slot, kind, past_of, quiet: self.heartbeats },
-        }
+        let (Rows { slot, kind, past_of, .. }, mut options) = (&self.rows, self.picture.options());
+        let (node, slot, kind, past_of) = (self.rows.id(), *slot, *kind, *past_of);
+        options.filter = SequenceFilter { node, slot, kind, past_of, ..options.filter };
+        options
     }
 
     fn format(&self) -> Result<Format, &'static str> {
         let format = match self.output.as_deref().and_then(extension).as_deref() {
-            Some("jpg" | "jpeg" | "gif" | "webp" | "pdf") => {
+            Some("jpg" | "jpeg" | "webp" | "pdf" | "apng" | "mp4" | "webm") => {
                 return Err(
-                    "This command writes SVG, PNG or Mermaid text. For anything else, write an SVG \
-                    and convert it: `rsvg-convert --format pdf --output picture.pdf picture.svg`.",
+                    "This command writes SVG, PNG, GIF or Mermaid text. For anything else, write one \
+                    of those and convert it: `rsvg-convert --format pdf --output picture.pdf picture.svg`.",
                 );
             }
             Some("png") => self.format.unwrap_or(Format::Png),
+            Some("gif") => self.format.unwrap_or(Format::Gif),
             Some("mmd" | "mermaid") => self.format.unwrap_or(Format::Mermaid),
             _ => self.format.unwrap_or(Format::Svg),
         };
-        if format == Format::Mermaid && self.view.iter().any(|&view| view != Picture::Sequence) {
-            return Err("Only the sequence has a Mermaid form. Leave out `--view`.");
+        let has_other_views = self.options().pictures != [Picture::Sequence];
+        match format {
+            Format::Mermaid if self.picture.names_views() && has_other_views => {
+                Err("Only the sequence has a Mermaid form. Leave out `--view`.")
+            }
+            Format::Mermaid | Format::Gif if self.frames.is_some() => {
+                Err("Frames are SVG or PNG. For Mermaid or a GIF, leave out `--frames`.")
+            }
+            Format::Mermaid | Format::Png if self.animate => Err(
+                "An animation is an SVG or a GIF. Choose one of those, or leave out `--animate`.",
+            ),
+            Format::Svg | Format::Png | Format::Mermaid
+                if !self.animate && self.picture.sets_pace() =>
+            {
+                Err("`--loop` and `--speed` are for a figure that moves. Add `--animate`.")
+            }
+            _ => Ok(format),
         }
-        if format == Format::Mermaid && self.frames.is_some() {
-            return Err("Frames are SVG or PNG. For Mermaid, leave out `--frames`.");
-        }
-        Ok(format)
-    }
-
-    /// An option that names what the run does not have would give a picture that hides the slip.
-    fn check_against(&self, history: &History) -> Result<(), String> {
-        self.rows
-            .past_of
-            .map(|step| StepChoice::Number(step).up_to(history.steps()))
-            .transpose()?;
-        let kinds = history.end().kinds();
-        if let Some(kind) = self.rows.kind.filter(|kind| !kinds.contains(kind)) {
-            return Err(format!(
-                "The run has no `{kind}` envelopes. Its kinds are {}.",
-                listed(kinds)
-            ));
-        }
-        let selected = match self.select {
-            Some(Selection::Node(id) | Selection::Slot(_, Some(id))) => Some(id),
-            _ => None,
-        };
-        let mut named = self.rows.id().into_iter().chain(selected);
-        named
-            .find(|&id| history.end().machine(id).is_none())
-            .map_or(Ok(()), |id| Err(format!("The run has no machine {id}.")))
     }
 
     fn is_trace(&self) -> bool {
@@ -219,32 +178,35 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
     let output = arguments.output.clone().filter(|path| path != "-");
     let output = output.map(|path| OutputFile::new(path, Some(&arguments.file))).transpose()?;
     let is_printed = output.is_none() && arguments.frames.is_none();
-    if format == Format::Png && is_printed && io::stdout().is_terminal() {
-        return Err("A PNG would garble the terminal. Name a file with `--output`.".into());
+    let is_raster = matches!(format, Format::Png | Format::Gif);
+    if is_raster && is_printed && io::stdout().is_terminal() {
+        return Err("A PNG or GIF would garble the terminal. Name a file with `--output`.".into());
     }
-    let rasterizer = (format == Format::Png).then(Rasterizer::with_system_fonts).transpose()?;
+    let rasterizer = is_raster.then(Rasterizer::with_system_fonts).transpose()?;
     let history = match arguments.is_trace() {
         true => Some(open_trace(arguments, console)?),
         false => play(&arguments.file, &arguments.rows.program(), console),
     };
     let Some(history) = history else { return Ok(()) };
-    let named = |why| format!("{}: {why}", arguments.file);
-    arguments.check_against(&history).map_err(named)?;
+    let (named, options) = (|why| format!("{}: {why}", arguments.file), arguments.options());
+    options.check(&history).map_err(named)?;
     if let Some(folder) = &arguments.frames {
         return save_frames(&history, arguments, folder, rasterizer.as_ref(), console);
     }
-    let step = arguments.step.up_to(history.steps()).map_err(named)?;
-    let text = match format {
-        Format::Svg | Format::Png => export::svg(&history, step, &arguments.options()),
-        Format::Mermaid => export::mermaid(&history, step, &arguments.options().filter),
+    let step = options.step_in(&history).unwrap_or(history.steps());
+    let still = || export::svg(&history, step, &options);
+    let animation = || Animation::of(&history, &options).map_err(|why| named(why.to_string()));
+    let bytes = match (format, rasterizer) {
+        (Format::Gif, Some(rasterizer)) => rasterizer.gif(&animation()?)?,
+        (_, Some(rasterizer)) => rasterizer.png(&still())?,
+        (Format::Mermaid, _) => export::mermaid(&history, step, &options).into(),
+        _ if arguments.animate => animation()?.svg().into(),
+        _ => still().into(),
     };
-    let png = rasterizer.map(|rasterizer| rasterizer.png(&text)).transpose()?;
-    match (output, png) {
-        (Some(output), png) => output.save(png.unwrap_or(text.into()))?,
-        (None, Some(png)) => {
-            console.print_with(|| io::stdout().write_all(&png).and_then(|()| io::stdout().flush()))
-        }
-        (None, None) => console.say(text.trim_end_matches('\n')),
+    match output {
+        Some(output) => output.save(bytes)?,
+        None => console
+            .print_with(|| io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())),
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! Pictures that stand on their own, for slides, papers and other sites.
 
 pub use stopsign_pictures::export::*;
-use stopsign_pictures::picture::SequenceFilter;
 use stopsign_trace::TraceHistory;
 use stopsign_world::time::Step;
 
@@ -11,6 +10,6 @@ pub fn trace_svg(trace: &TraceHistory, step: Step, options: &Options) -> String 
 }
 
 /// As [`mermaid`], of an opened trace.
-pub fn trace_mermaid(trace: &TraceHistory, step: Step, filter: &SequenceFilter) -> String {
-    mermaid(trace.history(), step, filter)
+pub fn trace_mermaid(trace: &TraceHistory, step: Step, options: &Options) -> String {
+    mermaid(trace.history(), step, options)
 }

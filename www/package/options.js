@@ -5,6 +5,11 @@
 /** @param {unknown} value */
 const isCount = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
 
+/** @param {unknown} value */
+const isText = (value) => typeof value === "string";
+
+/** @type {Kind} */
+const PLACE = ['a step, "last" or a sentence such as "sentence-2"', (value) => isCount(value) || isText(value)];
 /** @type {Kind} */
 const FLAG = ["true or false", (value) => typeof value === "boolean"];
 
@@ -16,11 +21,24 @@ const KINDS = {
   signal: ["an AbortSignal", (value) => typeof Object(value).throwIfAborted === "function"],
   onProgress: ["a function", (value) => typeof value === "function"],
   latest: ["a whole number from 0", (value) => isCount(value) || value === Infinity],
-  theme: ['"light" or "dark"', (value) => typeof value === "string"],
+  theme: ['"light", "dark" or "auto"', isText],
+  layout: ['"stacked" or "side-by-side"', isText],
+  fit: ['a box, such as "16:9" or "1280x720"', isText],
+  select: ['a thing to highlight, such as "node-2"', isText],
+  by: ['"sentence" or "step"', isText],
+  hide: ["a kind of envelope, or a list of them", (value) => [value].flat().every(isText)],
+  step: PLACE,
+  from: PLACE,
+  to: PLACE,
+  loop: FLAG,
+  speed: ["a number", Number.isFinite],
   width: ["a whole number of pixels", (value) => isCount(value) && Number(value) < 2 ** 32],
   caption: FLAG,
   heartbeats: FLAG,
 };
+
+/** Those that every kind of picture takes. */
+export const PICTURE_OPTIONS = /** @type {const} */ (["theme", "width", "fit", "layout", "caption", "select", "heartbeats", "hide", "from", "to", "by"]);
 
 /**
  * Throws unless `options` has only those in `names`, each of its kind or undefined.

@@ -1,7 +1,7 @@
 // The JavaScript API. stopsign.d.ts documents it.
 import { fullBuild } from "./builds.js";
 import { HeldRun } from "./held-run.js";
-import { checkOptions } from "./options.js";
+import { PICTURE_OPTIONS, checkOptions } from "./options.js";
 
 /** @typedef {import("./stopsign.d.ts").Simulation} Api */
 /** @typedef {import("./stopsign-full.js").Run} Run */
@@ -54,13 +54,16 @@ function bytesOf(text) {
 /**
  * @param {string} call
  * @param {unknown} views
- * @param {object} [options]
+ * @param {object | undefined} options
+ * @param {Parameters<typeof checkOptions>[2] & {}} allowed
+ * @returns {string[][]} each name with its value as text
  */
-function pictureOptions(call, views, options) {
+function pictureOptions(call, views, options, allowed) {
   const names = [views ?? []].flat();
   if (names.some((name) => typeof name !== "string")) throw new TypeError(`the views come first, as in ${call}("slots", { theme: "dark" })`);
-  checkOptions(call, options, ["theme", "width", "caption", "heartbeats"]);
-  return { ...options, views: names.join(" ").match(/[^\s,]+/g) };
+  checkOptions(call, options, allowed);
+  const given = Object.entries({ ...options, views: /[^\s,]/.test(names.join()) ? names : undefined });
+  return given.filter(([, value]) => value !== undefined).map(([name, value]) => [name, String(value)]);
 }
 
 /**
@@ -239,18 +242,22 @@ class Simulation {
 
   /** @type {Api["svg"]} */
   svg(views, options) {
-    return this.#use((run) => run.svg(pictureOptions("svg", views, options)));
+    return this.#use((run) => run.svg(pictureOptions("svg", views, options, [...PICTURE_OPTIONS, "step"])));
+  }
+
+  /** @type {Api["animation"]} */
+  animation(views, options) {
+    return this.#use((run) => run.animation(pictureOptions("animation", views, options, [...PICTURE_OPTIONS, "step", "loop", "speed"])));
   }
 
   /** @type {Api["frames"]} */
   frames(views, options) {
-    return this.#use((run) => run.frames(pictureOptions("frames", views, options)));
+    return this.#use((run) => run.frames(pictureOptions("frames", views, options, [...PICTURE_OPTIONS])));
   }
 
   /** @type {Api["mermaid"]} */
   mermaid(options) {
-    checkOptions("mermaid", options, ["heartbeats"]);
-    return this.#use((run) => run.mermaid({ ...options }));
+    return this.#use((run) => run.mermaid(pictureOptions("mermaid", [], options, ["heartbeats", "hide", "from", "to"])));
   }
 
   free() {

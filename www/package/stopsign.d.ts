@@ -46,24 +46,55 @@ export interface Simulation {
   /** Text that replays to the whole run, with a `format` line. */
   scenario(): string;
   /** A self-contained picture, as `stopsign render` draws it. By default the cluster and the slots. */
-  svg(views?: View | View[], options?: PictureOptions): string;
+  svg(views?: View | View[], options?: StillOptions): string;
+  /** The whole run as one SVG that plays as a plain `<img>`, as `stopsign render --animate` draws it. */
+  animation(views?: View | View[], options?: AnimationOptions): string;
   /** The whole run as pictures: one for each sentence of a lesson, or else for each step that is not quiet. */
   frames(views?: View | View[], options?: PictureOptions): string[];
   /** The sequence view as Mermaid text. */
-  mermaid(options?: Pick<PictureOptions, "heartbeats">): string;
+  mermaid(options?: Pick<PictureOptions, "heartbeats" | "hide" | "from" | "to">): string;
   /** Releases the memory at once. Nothing needs it: memory is bounded without. */
   free(): void;
 }
 
 export type View = "cluster" | "slots" | "sequence";
 
+/** A step, or one of the scenario's own sentences, counted from 1. */
+export type Place = number | "last" | `sentence-${number}`;
+
 export interface PictureOptions {
-  theme?: "light" | "dark";
+  /** With `auto`, the default, an animation follows its reader and a still is light. */
+  theme?: "light" | "dark" | "auto";
   /** In pixels. */
   width?: number;
+  /** A box to fill: a ratio such as `16:9`, or pixels such as `1280x720`. */
+  fit?: `${number}:${number}` | `${number}x${number}`;
+  layout?: "stacked" | "side-by-side";
   /** Whether the step's sentence stands above the picture. It does by default. */
   caption?: boolean;
+  /** What to highlight, such as `node-2` or `slot-3`. */
+  select?: string;
   heartbeats?: boolean;
+  /** Kinds of envelope to leave out, such as `commit`. */
+  hide?: string | string[];
+  /** By default, after the set-up that comes before the first `say`. */
+  from?: Place;
+  /** By default the end, or where a challenge is set. */
+  to?: Place;
+  /** What gets a caption, a frame or a pause. */
+  by?: "sentence" | "step";
+}
+
+export interface StillOptions extends PictureOptions {
+  /** What a still shows, by default the simulation's `step`. An animation rests there under reduced motion. */
+  step?: Place;
+}
+
+export interface AnimationOptions extends StillOptions {
+  /** It does by default. */
+  loop?: boolean;
+  /** From 0.25 to 16 times the usual. */
+  speed?: number;
 }
 
 export class ScenarioError extends Error {

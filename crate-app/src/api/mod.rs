@@ -3,7 +3,6 @@
 mod error;
 mod headroom;
 mod last_beat;
-mod picture_options;
 mod preamble;
 mod recording;
 mod simulation;
@@ -12,7 +11,6 @@ mod state;
 mod tests;
 
 pub use error::ScenarioError;
-pub use picture_options::PictureOptions;
 pub use recording::Recording;
 pub use simulation::{Parked, Simulation};
 pub use state::State;

@@ -1,5 +1,6 @@
 //! How long a step stays on show while playing.
 
+use stopsign_pictures::export::is_routine;
 use stopsign_scenario::history::{History, Mark};
 use stopsign_words::lesson::Lesson;
 use stopsign_world::time::Step;
@@ -11,16 +12,6 @@ const NOTABLE_MILLIS: u32 = 1600;
 const SENTENCE_MILLIS: u32 = 2600;
 /// The last is the one that the sentence is true of.
 const LAST_STEP_MILLIS: u32 = 1400;
-
-/// An envelope or a call on its usual way, which settles nothing.
-fn is_routine(history: &History, step: Step) -> bool {
-    let summary = history.summary(step);
-    let notable = [Mark::SentCommit, Mark::SealChanged, Mark::Loaded, Mark::Intervened];
-    let is_moment = || history.moments_after(step - 1).next().is_some_and(|(at, _)| at == step);
-    (summary.envelope().is_some() || summary.call().is_some())
-        && !notable.into_iter().any(|mark| summary.has(mark))
-        && !is_moment()
-}
 
 pub(super) fn usual_millis(history: &History, step: Step, shows_quiet: bool) -> u32 {
     if history.summary(step).is_quiet() && !shows_quiet {

@@ -52,7 +52,7 @@ impl<'a> Settings<'a> {
             "step" => self.step = value.parse()?,
             "theme" => {
                 one_of(&["light", "dark", "auto"], value)?;
-                self.picture.theme = value.parse().unwrap_or(Theme::Light);
+                self.picture.theme = value.parse().unwrap_or(Theme::Auto);
             }
             "controls" => drop(one_of(&["none", "playback", "full"], value)?),
             "autoplay" if value.is_empty() => {}

@@ -85,8 +85,8 @@ fn unusable_input_says_why_and_leaves_the_old_file() {
     fs::write(&path, "old").unwrap();
     let cases: [(&[&str], &str, &str); 5] = [
         (&["--step", "999"], SCENARIO, "There is no step 999"),
-        (&["--view", "slot"], SCENARIO, "cluster, slots, sequence"),
-        (&["--width", "5"], SCENARIO, "from 360 to 4000"),
+        (&["--view", "slot"], SCENARIO, "cluster, slots and sequence"),
+        (&["--width", "5"], SCENARIO, "from 240 to 4000"),
         (&["--view", "slots", "--format", "mermaid"], SCENARIO, "Only the sequence"),
         (&[], "campain 1", "campaign"),
     ];

@@ -1,19 +1,23 @@
 //! The sequence view as Mermaid text. Mermaid's arrows are level, so each stands where it ends.
 
+use stopsign_scenario::history::History;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::Step;
 
-use super::subject::{Subject, rows_left_out};
-use crate::picture::{Arrow, RowSymbol, SequenceFilter, SequenceRow, SequenceScene};
+use super::options::Options;
+use super::subject::{Subject, hidden_note, rows_left_out, sequence_rows};
+use crate::picture::{Arrow, RowSymbol, SequenceRow, SequenceScene};
 
 const MOST_ROWS: usize = 200;
 /// By default Mermaid refuses a longer text.
 const MOST_BYTES: usize = 50_000;
 
-pub(super) fn write(subject: Subject<'_>, rows: &[Step], filter: &SequenceFilter) -> String {
+/// The sequence up to `step`, as a Mermaid sequence diagram. Only the options that choose rows count.
+pub fn mermaid(history: &History, step: Step, options: &Options) -> String {
+    let (world, rows) = (&history.at(step).world, sequence_rows(history, options));
     let mut most_rows = MOST_ROWS;
     loop {
-        let text = write_latest(subject, rows, most_rows, filter);
+        let text = write_latest(Subject { history, world }, &rows, most_rows, options);
         if text.len() <= MOST_BYTES || most_rows == 1 {
             return text;
         }
@@ -21,13 +25,10 @@ pub(super) fn write(subject: Subject<'_>, rows: &[Step], filter: &SequenceFilter
     }
 }
 
-fn write_latest(
-    subject: Subject<'_>,
-    rows: &[Step],
-    most: usize,
-    filter: &SequenceFilter,
-) -> String {
-    let (scene, earlier) = subject.sequence(rows, most, None);
+fn write_latest(subject: Subject<'_>, rows: &[Step], most: usize, options: &Options) -> String {
+    let earlier = rows.partition_point(|&row| row <= subject.world.steps()).saturating_sub(most);
+    let (hidden, filter) = (&options.hidden_kinds(subject.history), &options.filter);
+    let scene = subject.sequence(rows, earlier, hidden, None);
     let mut diagram = Diagram { scene: &scene, text: "sequenceDiagram\n".into() };
     let title = shortened(subject.title().trim(), 120);
     if !title.is_empty() {
@@ -47,7 +48,8 @@ fn write_latest(
         let state = if underway.is_held { "held" } else { "in flight" };
         diagram.arrow(&underway.arrow, "--)", &format!("({state}) {}", underway.label));
     }
-    subject.envelopes_left_out(&scene, rows).iter().for_each(|note| diagram.banner(note));
+    subject.envelopes_left_out(&scene, rows, hidden).iter().for_each(|note| diagram.banner(note));
+    hidden_note(hidden).iter().for_each(|note| diagram.banner(note));
     subject.format_note().iter().for_each(|note| diagram.banner(note));
     subject.warnings(false).iter().for_each(|warning| diagram.banner(&warning.to_string()));
     diagram.text

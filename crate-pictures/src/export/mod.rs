@@ -9,33 +9,28 @@
 //! assert!(svg.starts_with("<svg"));
 //! ```
 
-mod frames;
+mod animation;
+mod gif;
 mod legend;
 mod mermaid;
 mod options;
+mod pace;
 mod panel;
 mod paragraph;
+mod parsing;
 mod sheet;
 pub mod snippet;
+mod stills;
+mod storyboard;
 mod style;
 mod subject;
+mod timeline;
 
-use crate::picture::{SequenceFilter, sequence_steps};
-pub use frames::{MAX_FRAMES, TooManyFrames, frames};
-pub use options::{Options, Picture, Theme, WIDTHS, checked_width};
-use sheet::Sheet;
-use stopsign_scenario::history::History;
-
-use stopsign_world::time::Step;
-use subject::Subject;
-
-/// A self-contained SVG document of `step`, or of the last step if the run is shorter.
-pub fn svg(history: &History, step: Step, options: &Options) -> String {
-    Sheet::at_step(history, step, options).draw(options.theme)
-}
-
-/// The sequence up to `step`, as a Mermaid sequence diagram.
-pub fn mermaid(history: &History, step: Step, filter: &SequenceFilter) -> String {
-    let (world, rows) = (history.at(step).world, sequence_steps(history, filter));
-    mermaid::write(Subject { history, world: &world }, &rows, filter)
-}
+pub use animation::{Animation, MAX_ANIMATED_STEPS, TooLong, animation};
+pub use gif::Gif;
+pub use mermaid::mermaid;
+pub use options::{Comparison, Fit, Layout, Options, Picture, Place, Stepping, Theme, WIDTHS};
+pub use pace::{Stop, is_routine};
+pub use stills::{MAX_FRAMES, TooManyFrames, frames, svg};
+pub use subject::sequence_rows;
+pub use timeline::Timeline;

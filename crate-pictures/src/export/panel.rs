@@ -1,101 +1,218 @@
 //! One view on a sheet: which part of it shows, how tall it is, and what it leaves out.
 
 use stopsign_core::Slot;
+use stopsign_scenario::Playhead;
+use stopsign_scenario::history::History;
+use stopsign_world::envelope::Kind;
 use stopsign_world::selection::Selection;
-use stopsign_world::text::listed;
+use stopsign_world::text::{harmless, listed};
 use stopsign_world::time::Step;
 
 use super::legend::{LEGEND_LINE_HEIGHT, draw_sign, legend};
-use super::subject::{Subject, rows_left_out};
-use super::{Options, Picture};
-use crate::geometry::{Point, point, px};
+use super::options::{Options, Picture};
+use super::subject::{Subject, hidden_note, rows_left_out, sequence_rows};
+use crate::geometry::point;
 use crate::picture::{
-    ClusterScene, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene, Size, SlotsLayout,
-    SlotsScene, cluster_height, draw_cluster, draw_sequence, draw_slots,
+    ClusterScene, Motion, Positions, SEQUENCE_HEAD_HEIGHT, SEQUENCE_ROW_HEIGHT, SequenceScene,
+    Size, SlotsLayout, SlotsScene, cluster_height, draw_cluster, draw_sequence, draw_slots,
 };
-use crate::shape::{Canvas, Form};
+use crate::shape::Canvas;
 
 const SLOT_ROW_HEIGHT: f32 = 34.0;
+const TIGHT_SLOT_ROW_HEIGHT: f32 = 28.0;
+/// A cluster is magnified beyond this width, and so has a use for no less height.
+const USUAL_WIDTH: f32 = 832.0;
 
-const MOST_IN_FLIGHT: usize = 8;
-
-pub(super) enum Panel {
-    Cluster(ClusterScene),
-    Slots(SlotsScene),
-    Sequence(SequenceScene),
+/// What the pictures are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Medium {
+    Still,
+    Frames,
+    Animation,
 }
 
-impl Panel {
+/// Looks at one run, from step to step.
+pub(super) struct Viewer<'a> {
+    pub options: &'a Options,
+    /// Of a branch that is compared.
+    pub name: Option<String>,
+    history: &'a History,
+    medium: Medium,
+    /// What is picked is picked in one run only.
+    has_selection: bool,
+    playhead: Playhead,
+    hidden: Vec<Kind>,
+    /// The steps that the sequence has rows for.
+    rows: Vec<Step>,
+    /// How many slots and rows were out of sight before those on show.
+    slots_before: Slot,
+    rows_before: usize,
+}
+
+impl<'a> Viewer<'a> {
+    /// From left to right.
+    pub fn all(history: &'a History, options: &'a Options, medium: Medium) -> Vec<Self> {
+        // Finding the rows takes a pass over the whole run.
+        let has_sequence = options.pictures.contains(&Picture::Sequence);
+        let viewer = |history: &'a History, name: Option<&String>, has_selection| Self {
+            options,
+            name: name.map(|name| harmless(name)),
+            history,
+            medium,
+            has_selection,
+            playhead: history.at(0),
+            hidden: options.hidden_kinds(history),
+            rows: if has_sequence { sequence_rows(history, options) } else { Vec::new() },
+            slots_before: 0,
+            rows_before: 0,
+        };
+        let compared = options.comparison.as_ref();
+        let mut viewers = vec![viewer(history, compared.map(|both| &both.own_name), true)];
+        if let Some(both) = compared {
+            let other = viewer(&both.other, Some(&both.other_name), false);
+            viewers.insert(usize::from(!both.is_other_on_left), other);
+        }
+        viewers
+    }
+
+    pub fn seek(&mut self, step: Step) {
+        self.history.seek(&mut self.playhead, step);
+    }
+
+    pub fn subject(&self) -> Subject<'_> {
+        Subject { history: self.history, world: &self.playhead.world }
+    }
+
+    pub fn hidden_note(&self) -> Option<String> {
+        hidden_note(&self.hidden)
+    }
+
+    /// In a film the views stay put for as long as they can, and then turn a page.
+    fn moves(&self) -> bool {
+        self.medium == Medium::Animation
+    }
+
     /// The panel, and sentences on what it leaves out.
-    pub fn of(
+    pub fn panel(
+        &mut self,
         picture: Picture,
-        subject: Subject<'_>,
-        (rows, most_rows): (&[Step], usize),
         width: f32,
-        options: &Options,
-    ) -> (Self, Vec<String>) {
-        let Options { selection, ref filter, .. } = *options;
+        selection: Option<Selection>,
+    ) -> (Panel, Vec<String>) {
+        let selection = selection.filter(|_| self.has_selection);
+        let (world, quiet) = (&self.playhead.world, self.options.filter.quiet);
         match picture {
             Picture::Cluster => {
-                (Self::Cluster(ClusterScene::of(subject.world, selection, filter.quiet)), vec![])
+                let scene = ClusterScene::hiding(&self.hidden, world, selection, quiet);
+                (Panel::Cluster(scene), Vec::new())
             }
             Picture::Slots => {
-                let wanted = match selection {
-                    Some(Selection::Slot(slot, _)) => slot,
-                    _ => filter.slot.unwrap_or_else(|| subject.slot_of_interest()),
-                };
-                let (columns, last) = (
-                    SlotsLayout::new(width, subject.world.names()).columns as Slot,
-                    SlotsScene::last_slot(subject.world),
-                );
-                let before =
-                    wanted.saturating_sub(columns / 2 + 1).min(last.saturating_sub(columns));
-                let scene = SlotsScene::of(subject.world, before + 1..=before + columns, selection);
-                let hidden = [(1, before), (before + columns + 1, last)];
-                (Self::Slots(scene), Vec::from_iter(slots_left_out(hidden)))
+                let (scene, notes) = self.slots(width, selection);
+                let is_tight = self.options.fit.is_some() || self.moves();
+                let row_height = if is_tight { TIGHT_SLOT_ROW_HEIGHT } else { SLOT_ROW_HEIGHT };
+                (Panel::Slots { scene, row_height }, notes)
             }
             Picture::Sequence => {
-                let (mut scene, earlier) = subject.sequence(rows, most_rows, selection);
-                let mut notes = rows_left_out(earlier, filter, subject.world.names());
-                scene.in_flight.truncate(MOST_IN_FLIGHT);
-                notes.extend(subject.envelopes_left_out(&scene, rows));
-                (Self::Sequence(scene), notes)
+                let (scene, notes) = self.sequence(selection);
+                (Panel::Sequence(scene), notes)
             }
         }
     }
 
-    pub fn height(&self, width: f32) -> f32 {
-        match self {
-            Self::Cluster(scene) => cluster_height(width, scene.nodes.len()),
-            Self::Slots(scene) => {
-                let legend = legend(scene, width).last().map_or(0.0, |(_, at)| at.y);
-                scene.height(SLOT_ROW_HEIGHT) + legend + LEGEND_LINE_HEIGHT / 2.0
+    fn slots(&mut self, width: f32, selection: Option<Selection>) -> (SlotsScene, Vec<String>) {
+        let world = &self.playhead.world;
+        let wanted = match selection {
+            Some(Selection::Slot(slot, _)) => slot,
+            _ => self.options.filter.slot.unwrap_or_else(|| self.subject().slot_of_interest()),
+        };
+        let (columns, last) =
+            (SlotsLayout::new(width, world.names()).columns as Slot, SlotsScene::last_slot(world));
+        if !self.moves() {
+            self.slots_before =
+                wanted.saturating_sub(columns / 2 + 1).min(last.saturating_sub(columns));
+        } else if !(self.slots_before + 1..=self.slots_before + columns).contains(&wanted) {
+            self.slots_before = wanted.saturating_sub(columns / 3 + 1);
+        }
+        let before = self.slots_before;
+        let scene = SlotsScene::of(world, before + 1..=before + columns, selection);
+        (scene, Vec::from_iter(slots_left_out([(1, before), (before + columns + 1, last)])))
+    }
+
+    fn sequence(&mut self, selection: Option<Selection>) -> (SequenceScene, Vec<String>) {
+        // Enough to fill a page, or a slide.
+        let (most_rows, most_in_flight) = match self.medium {
+            Medium::Still if self.options.fit.is_none() => (40, 8),
+            Medium::Still | Medium::Frames => (14, 8),
+            Medium::Animation => (12, 4),
+        };
+        let end = self.rows.partition_point(|&row| row <= self.playhead.world.steps());
+        if !self.moves() {
+            self.rows_before = end.saturating_sub(most_rows);
+        } else if end > self.rows_before + most_rows {
+            self.rows_before = end - most_rows / 3;
+        }
+        let (subject, rows) = (self.subject(), &self.rows);
+        let mut scene = subject.sequence(rows, self.rows_before, &self.hidden, selection);
+        let mut notes =
+            rows_left_out(self.rows_before, &self.options.filter, subject.world.names());
+        scene.in_flight.truncate(most_in_flight);
+        notes.extend(subject.envelopes_left_out(&scene, rows, &self.hidden));
+        (scene, notes)
+    }
+}
+
+pub(super) enum Panel {
+    Cluster(ClusterScene),
+    Slots { scene: SlotsScene, row_height: f32 },
+    Sequence(SequenceScene),
+}
+
+impl Panel {
+    pub fn height(&self, width: f32, is_tight: bool) -> f32 {
+        match *self {
+            Self::Cluster(ref scene) if is_tight => {
+                (cluster_height(USUAL_WIDTH, scene.nodes.len()) * 0.8).round()
             }
-            Self::Sequence(scene) => {
+            Self::Cluster(ref scene) => cluster_height(width, scene.nodes.len()),
+            Self::Slots { ref scene, row_height } => {
+                let legend = legend(scene, width).last().map_or(0.0, |(_, at)| at.y);
+                scene.height(row_height) + legend + LEGEND_LINE_HEIGHT / 2.0
+            }
+            Self::Sequence(ref scene) => {
                 let rows = scene.rows.len() + scene.in_flight.len();
                 SEQUENCE_HEAD_HEIGHT + rows as f32 * SEQUENCE_ROW_HEIGHT
             }
         }
     }
 
-    /// `size` has at least the panel's own height.
-    pub fn draw(&self, canvas: &mut Canvas, top_left: Point, size: Size) {
-        let picture = match self {
-            Self::Cluster(scene) => draw_cluster(scene, size, None).0,
-            Self::Slots(scene) => draw_slots(
-                scene,
-                SlotsLayout::new(size.width, &scene.names),
-                scene.height(SLOT_ROW_HEIGHT),
-            ),
-            Self::Sequence(scene) => draw_sequence(scene, size),
-        };
-        let shifted = Form::Shifted { x: px(top_left.x), y: px(top_left.y) };
-        canvas.add("", shifted, vec![picture]);
-        if let Self::Slots(scene) = self {
-            for (sign, at) in legend(scene, size.width) {
-                draw_sign(canvas, sign, top_left + point(0.0, scene.height(SLOT_ROW_HEIGHT)) + at);
+    pub fn is_elastic(&self) -> bool {
+        !matches!(self, Self::Slots { .. })
+    }
+
+    /// `size` has at least the panel's own height. Of a cluster, it returns where things are.
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        size: Size,
+        motion: Option<Motion<'_>>,
+    ) -> Option<Positions> {
+        match self {
+            Self::Cluster(scene) => {
+                let (picture, positions) = draw_cluster(scene, size, motion);
+                canvas.place(picture);
+                return Some(positions);
             }
+            Self::Slots { scene, row_height } => {
+                let (layout, height) =
+                    (SlotsLayout::new(size.width, &scene.names), scene.height(*row_height));
+                canvas.place(draw_slots(scene, layout, height));
+                for (sign, at) in legend(scene, size.width) {
+                    draw_sign(canvas, sign, point(0.0, height) + at);
+                }
+            }
+            Self::Sequence(scene) => canvas.place(draw_sequence(scene, size)),
         }
+        None
     }
 }
 

@@ -9,13 +9,13 @@ use stopsign_scenario::with_format_line;
 use stopsign_world::time::Step;
 
 use super::Options;
-use super::sheet::Sheet;
+use super::stills::described_svg;
 
 /// An `<img>` that holds the picture itself, to serve as a player's fallback.
 pub fn image(history: &History, step: Step, options: &Options) -> String {
-    let sheet = Sheet::at_step(history, step, options);
-    let data = BASE64_STANDARD.encode(sheet.draw(options.theme));
-    let text = attribute_value(&sheet.description);
+    let (svg, description) = described_svg(history, step, options);
+    let data = BASE64_STANDARD.encode(svg);
+    let text = attribute_value(&description);
     format!(r#"<img alt="{text}" src="data:image/svg+xml;base64,{data}">"#)
 }
 

@@ -1,6 +1,10 @@
-//! The page's style sheets in the colours of one theme, for an export to write onto its shapes.
+//! The page's style sheets: in the colours of one theme for an export to write onto its shapes, or
+//! as they are for an animation that follows its reader.
 
-use super::Theme;
+use stopsign_world::text::harmless;
+
+use super::options::Theme;
+use crate::shape::Shape;
 
 const PALETTE: &str = include_str!("../picture/palette.css");
 const SHEETS: [&str; 4] = [
@@ -9,22 +13,49 @@ const SHEETS: [&str; 4] = [
     include_str!("../picture/sequence.css"),
     include_str!("sheet.css"),
 ];
+const ANIMATION: &str = include_str!("animation.css");
 
 /// The class of the outermost element.
 pub(super) fn class(theme: Theme) -> String {
-    format!("stopsign-{theme}")
+    format!("stopsign-{}", if theme == Theme::Dark { theme } else { Theme::Light })
 }
 
-pub(super) fn rules(theme: Theme) -> String {
+/// A whole document, with its paint in attributes.
+pub(super) fn painted(mut picture: Shape, theme: Theme) -> String {
+    picture.hoist_patterns();
+    let css = own_hatch(&resolved(theme), theme);
+    // No escape lets XML hold a control character.
+    harmless(&picture.to_painted_svg(&css, &id_prefix(theme))) + "\n"
+}
+
+/// They are all inside `@media`, which programs that know little CSS skip.
+pub(super) fn animation_rules(theme: Theme) -> String {
+    let rules = match theme {
+        Theme::Auto => PALETTE.to_owned() + &SHEETS.concat(),
+        _ => resolved(theme),
+    };
+    format!("@media screen, print {{ {} }}", on_one_line(&(own_hatch(&rules, theme) + ANIMATION)))
+}
+
+/// Leaves out comments, each of which has a line to itself.
+fn on_one_line(css: &str) -> String {
+    css.lines().map(str::trim).filter(|line| !line.starts_with("/*")).collect()
+}
+
+fn resolved(theme: Theme) -> String {
     let mut css = SHEETS.concat();
     for (name, value) in PALETTE.lines().filter_map(|line| variable(line, theme)) {
         css = css.replace(&format!("var({name})"), value);
     }
+    css
+}
+
+fn own_hatch(css: &str, theme: Theme) -> String {
     css.replace("url(#hatch)", &format!("url(#{}hatch)", id_prefix(theme)))
 }
 
 /// For the ids in a picture, so that a light one does not lend its hatching to a dark one.
-pub(super) fn id_prefix(theme: Theme) -> String {
+fn id_prefix(theme: Theme) -> String {
     class(theme) + "-"
 }
 
@@ -34,5 +65,5 @@ fn variable(line: &str, theme: Theme) -> Option<(&str, &str)> {
     let (_, value) = rest.strip_suffix(");")?.split_once(", ")?;
     let Some(pair) = value.strip_prefix("var(--light, ") else { return Some((name, value)) };
     let (light, dark) = pair.strip_suffix(')')?.split_once(") var(--dark, ")?;
-    Some((name, if theme == Theme::Light { light } else { dark }))
+    Some((name, if theme == Theme::Dark { dark } else { light }))
 }

@@ -2,14 +2,17 @@
 
 use stopsign_core::Slot;
 use stopsign_scenario::history::History;
-use stopsign_words::narrate::{Sentence, alarm, describe_format, describe_violation};
+use stopsign_words::lesson::Lesson;
+use stopsign_words::narrate::{Sentence, alarm, describe_format, describe_violation, kind_name};
+use stopsign_world::envelope::Kind;
 use stopsign_world::names::Names;
 use stopsign_world::selection::Selection;
 use stopsign_world::text::{counted, harmless, listed};
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
 
-use crate::picture::{SequenceFilter, SequenceScene, SlotsScene, sent_by_rows};
+use super::options::Options;
+use crate::picture::{SequenceFilter, SequenceScene, SlotsScene, sent_by_rows, sequence_steps};
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
@@ -22,19 +25,10 @@ impl Subject<'_> {
         harmless(&self.world.setup().title)
     }
 
-    /// What a lesson says at this step. A run that asks nothing of its reader is no lesson.
-    pub fn lesson_sentence(self) -> Option<Sentence> {
+    /// A run that asks nothing of its reader is no lesson.
+    pub fn is_lesson(self) -> bool {
         let scenario = self.history.scenario();
-        let is_lesson = !scenario.questions().is_empty() || scenario.challenge_line().is_some();
-        let (history, step) = (self.history, self.world.steps());
-        // The first sentence also stands over the steps that set the scene for it.
-        let opening = || {
-            let mut lines = scenario.statements().enumerate();
-            let (line, text) = lines.find_map(|(line, said)| Some((line, said.beat_text()?)))?;
-            (history.has_begun(line) && step <= history.steps_before(line)).then_some(&**text)
-        };
-        let text = history.narration(step).or_else(opening).filter(|_| is_lesson)?;
-        Some(Sentence::new(harmless(text)))
+        !scenario.questions().is_empty() || scenario.challenge_line().is_some()
     }
 
     /// What a reader must know so as not to take the picture for Paxos at work.
@@ -63,33 +57,75 @@ impl Subject<'_> {
             .unwrap_or(observer.log.highest_slot())
     }
 
-    /// The latest `most` of `rows` up to the step, and how many come before them.
+    /// The `rows` from the index `first` up to the step.
     pub fn sequence(
         self,
         rows: &[Step],
-        most: usize,
+        first: usize,
+        hidden: &[Kind],
         selection: Option<Selection>,
-    ) -> (SequenceScene, usize) {
+    ) -> SequenceScene {
         let Self { history, world } = self;
-        let end = rows.partition_point(|&row| row <= world.steps());
-        let first = end.saturating_sub(most);
-        let mut scene = SequenceScene::of(history, world, rows, first..end, &[]);
+        let mut scene = SequenceScene::of(history, world, rows, first..rows.len(), &[]);
+        scene.hide(hidden, world);
         if let Some(selection) = selection {
             scene.light(selection, history, world);
         }
-        (scene, first)
+        scene
     }
 
     /// Says how many envelopes of `rows` have no arrow in `scene`, for want of room.
-    pub fn envelopes_left_out(self, scene: &SequenceScene, rows: &[Step]) -> Option<String> {
-        let in_flight =
-            sent_by_rows(self.history, self.world, rows).count() - scene.in_flight.len();
+    pub fn envelopes_left_out(
+        self,
+        scene: &SequenceScene,
+        rows: &[Step],
+        hidden: &[Kind],
+    ) -> Option<String> {
+        let sent = sent_by_rows(self.history, self.world, rows);
+        let in_flight = sent.filter(|envelope| !hidden.contains(&envelope.kind())).count()
+            - scene.in_flight.len();
         let counts = [(scene.drops_left_out, "dropped"), (in_flight, "in flight")];
         let counts = counts.into_iter().filter(|(count, _)| *count > 0);
         let named = |(count, fate)| format!("{} {fate}", counted(count, "more envelope"));
         let names = listed(counts.map(named));
         (!names.is_empty()).then(|| format!("Not shown: {names}."))
     }
+}
+
+/// What the scenario says at `step`.
+pub(super) fn narration(history: &History, step: Step) -> Option<Sentence> {
+    // The first sentence also stands over the steps that set the scene for it.
+    let opening = || {
+        let mut lines = history.scenario().statements().enumerate();
+        let (line, text) = lines.find_map(|(line, said)| Some((line, said.beat_text()?)))?;
+        (history.has_begun(line) && step <= history.steps_before(line)).then_some(&**text)
+    };
+    Some(Sentence::new(harmless(history.narration(step).or_else(opening)?)))
+}
+
+/// The steps that pass the filter, and are not those of a hidden envelope.
+pub(super) fn shown_steps(history: &History, options: &Options) -> Vec<Step> {
+    let mut steps = sequence_steps(history, &options.filter);
+    for kind in options.hidden_kinds(history) {
+        steps.retain(|&step| !history.summary(step).carries(kind));
+    }
+    steps
+}
+
+/// The steps that the sequence has rows for: those that pass the filter and `hide`, from `from` on.
+pub fn sequence_rows(history: &History, options: &Options) -> Vec<Step> {
+    let mut steps = shown_steps(history, options);
+    if let Some(from) = options.from {
+        let (first, _) = from.steps(&Lesson::of(history).beats, history.steps());
+        steps.retain(|&step| step >= first);
+    }
+    steps
+}
+
+pub(super) fn hidden_note(hidden: &[Kind]) -> Option<String> {
+    let mut names = Vec::from_iter(hidden.iter().map(|&kind| kind_name(kind)));
+    names.dedup();
+    (!names.is_empty()).then(|| format!("Hidden: {} envelopes.", listed(names)))
 }
 
 fn rules_off(world: &World) -> Option<String> {

@@ -47,6 +47,16 @@ impl Canvas {
         self.shapes.extend(layer.shapes);
     }
 
+    /// Adds a whole picture.
+    pub fn place(&mut self, picture: Shape) {
+        self.shapes.push(picture);
+    }
+
+    /// Adds the shapes of `inner`, with their origin at `origin`.
+    pub fn shifted(&mut self, origin: Point, inner: Self) {
+        self.add("", Form::Posed(format!("translate({origin})")), inner.shapes);
+    }
+
     /// Gives the next shape its key.
     pub fn keyed(&mut self, key: Key) -> &mut Self {
         self.next_key = Some(key);

@@ -11,7 +11,7 @@ pub(super) type Attribute<'a> = (&'static str, Cow<'a, str>);
 pub(super) fn tag(form: &Form) -> Option<&'static str> {
     Some(match form {
         Form::Picture { .. } => "svg",
-        Form::Group { .. } | Form::Shifted { .. } => "g",
+        Form::Group { .. } | Form::Posed(_) => "g",
         Form::Rect { .. } => "rect",
         Form::Circle { .. } => "circle",
         Form::Path(_) => "path",
@@ -56,7 +56,7 @@ pub(super) fn attributes(shape: &Shape) -> Vec<Attribute<'_>> {
             .text("patternUnits", "userSpaceOnUse")
             .text("patternTransform", "rotate(45)"),
         Form::Animation(ref animation) => list.animation(animation),
-        Form::Shifted { x, y } => list.made("transform", format!("translate({x} {y})")),
+        Form::Posed(ref transform) => list.text("transform", transform),
         Form::Line { x, y, font_size } => list.placed(class, x, y).number("font-size", font_size),
         Form::Tooltip | Form::Words(_) => &mut list,
     };

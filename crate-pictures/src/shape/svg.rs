@@ -1,4 +1,4 @@
-//! The back end for SVG text. Nothing else writes markup, so all escaping is here.
+//! The back end for SVG text. All escaping is here.
 
 use html_escape::{encode_double_quoted_attribute_to_string, encode_text_to_string};
 use simplecss::StyleSheet;
@@ -21,6 +21,26 @@ impl Shape {
         writer.shape(root, "black");
         writer.svg
     }
+
+    /// Adds the children of `other` in a group of this class.
+    pub(crate) fn take_in(&mut self, class: &str, other: Self) {
+        self.children.push(Self { class: class.into(), form: Form::Group { pick: None }, ..other });
+    }
+
+    pub(crate) fn fill_with(&mut self, children: Vec<Self>) {
+        self.children = children;
+    }
+
+    /// Leaves one hatching, at the top: an id must be unique, and a pattern must not be hidden.
+    pub(crate) fn hoist_patterns(&mut self) {
+        let pattern = self.take_patterns();
+        self.children.splice(0..0, pattern);
+    }
+
+    fn take_patterns(&mut self) -> Option<Self> {
+        let own = self.children.extract_if(.., |child| child.form == Form::Hatch).last();
+        self.children.iter_mut().fold(own, |found, child| child.take_patterns().or(found))
+    }
 }
 
 struct Writer<'a> {
@@ -33,7 +53,7 @@ impl<'a> Writer<'a> {
     fn shape(&mut self, place: Place<'_>, colour: &'a str) {
         let shape = place.shape();
         if let Form::Words(words) = &shape.form {
-            encode_text_to_string(words, &mut self.svg);
+            write_text(&mut self.svg, words);
         }
         let Some(tag) = tag(&shape.form) else { return };
         let paint = Paint::of(place, self.sheet, colour);
@@ -58,8 +78,17 @@ impl<'a> Writer<'a> {
     }
 
     fn attribute(&mut self, name: &str, value: &str) {
-        self.svg.extend([" ", name, "=\"", if name == "id" { self.id_prefix } else { "" }]);
-        encode_double_quoted_attribute_to_string(value, &mut self.svg);
-        self.svg.push('"');
+        let prefix = if name == "id" { self.id_prefix } else { "" };
+        write_attribute(&mut self.svg, name, &[prefix, value].concat());
     }
+}
+
+pub(super) fn write_text(svg: &mut String, text: &str) {
+    encode_text_to_string(text, svg);
+}
+
+pub(super) fn write_attribute(svg: &mut String, name: &str, value: &str) {
+    svg.extend([" ", name, "=\""]);
+    encode_double_quoted_attribute_to_string(value, svg);
+    svg.push('"');
 }

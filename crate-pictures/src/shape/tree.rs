@@ -79,10 +79,8 @@ pub(crate) enum Form {
     /// Moves or scales its parent, from the moment that the picture is shown.
     Animation(Animation),
     // Only exports have the rest.
-    Shifted {
-        x: i32,
-        y: i32,
-    },
+    /// A group with this transform.
+    Posed(String),
     Span,
 }
 

@@ -1,11 +1,10 @@
-use stopsign_pictures::export::mermaid;
-use stopsign_pictures::picture::SequenceFilter;
+use stopsign_pictures::export::{Options, mermaid};
 
 use crate::{TOUR, VIOLATION, crowd, long_run, record};
 
 fn at_end(text: &str) -> String {
     let history = record(text);
-    mermaid(&history, history.steps(), &SequenceFilter::default())
+    mermaid(&history, history.steps(), &Options::default())
 }
 
 #[test]

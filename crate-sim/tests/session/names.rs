@@ -108,7 +108,7 @@ fn a_name_stays_text_in_a_picture_and_in_mermaid() {
     let history = History::of("name 1 wrap: <b>;\ncampaign 1\nsettle").unwrap();
     let svg = export::svg(&history, 1, &Options::default());
     assert!(svg.contains("wrap: &lt;b") && !svg.contains("<b>"));
-    let mermaid = export::mermaid(&history, 1, &SequenceFilter::default());
+    let mermaid = export::mermaid(&history, 1, &export::Options::default());
     assert!(mermaid.contains("participant n1 as wrap#58; #60;b#62;#59;\n    participant n2\n"));
 }
 

@@ -284,7 +284,7 @@ fn slots_and_configurations_may_be_far_beyond_the_simulators() {
     let pictures = vec![Picture::Cluster, Picture::Slots, Picture::Sequence];
     let svg = trace_svg(&trace, 2, &Options { pictures, ..Options::default() });
     assert!(svg.contains("state image") && !svg.contains("NaN"));
-    let mermaid = trace_mermaid(&trace, 2, &SequenceFilter::default());
+    let mermaid = trace_mermaid(&trace, 2, &Options::default());
     assert!(mermaid.contains("Note over n12: 1. restart"), "{mermaid}");
 }
 

@@ -68,25 +68,26 @@ pub fn Export(page: &Page) -> Html {
 
 /// An error is a sentence for the user.
 async fn save(model: &Model, fields: &Fields, product: Product) -> Result<(), String> {
-    let width = fields.number("width")?.unwrap_or(Options::default().width);
-    let options = Options {
+    let mut options = Options {
         pictures: Picture::VARIANTS
             .iter()
             .copied()
             .filter(|picture| fields.is_ticked(&picture.to_string()))
             .collect(),
         theme: fields.text("theme").parse().unwrap_or(Theme::Light),
-        width: export::checked_width(width)
-            .map_err(|cause| format!("That cannot be done: {cause}."))?,
         caption: fields.is_ticked("caption"),
         selection: model.selection(),
         filter: model.sequence_filter(),
+        ..Options::default()
     };
+    if !fields.text("width").is_empty() {
+        options.set("width", &fields.text("width"))?;
+    }
     let (history, step, title) = (model.shown_history(), model.step(), model.title());
     let format = fields.text("format").to_lowercase();
     match product {
         Product::Mermaid => {
-            let text = export::mermaid(history, step, &options.filter);
+            let text = export::mermaid(history, step, &options);
             files::save(&title, &format!("-{step}.mmd"), text.as_str());
         }
         _ if options.pictures.is_empty() => return Err("Tick at least one view.".into()),

@@ -6,7 +6,7 @@ use stopsign_core::NodeId;
 use stopsign_scenario::history::{History, Mark};
 use stopsign_words::narrate::role_label;
 use stopsign_world::action::Intervention;
-use stopsign_world::envelope::{Envelope, EnvelopeId};
+use stopsign_world::envelope::{Envelope, EnvelopeId, Kind};
 use stopsign_world::event::{Cause, Loss};
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::selection::Selection;
@@ -76,6 +76,17 @@ pub struct Underway {
 }
 
 impl SequenceScene {
+    /// Leaves out the envelopes in flight that are of the `hidden` kinds.
+    pub fn hide(&mut self, hidden: &[Kind], world: &World) {
+        self.in_flight.retain(|underway| {
+            let envelope = world.network().find(underway.arrow.envelope);
+            envelope.is_none_or(|envelope| !hidden.contains(&envelope.kind()))
+        });
+        for (index, underway) in self.in_flight.iter_mut().enumerate() {
+            underway.arrow.to_row = self.rows.len() + index;
+        }
+    }
+
     /// `steps` are the rows up to the world's step, of which those in `window` are on screen.
     pub fn of(
         history: &History,

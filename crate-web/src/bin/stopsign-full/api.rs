@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
-use stopsign_app::api::{self, PictureOptions, Simulation};
+use stopsign_app::api::{self, Simulation};
 use stopsign_costs::{Replay, Stats};
 use stopsign_pictures::export;
 use stopsign_scenario::Premises;
+use stopsign_scenario::history::History;
 use stopsign_web::browser::node_class::NodeClass;
 use stopsign_world::guest::Guest;
 use stopsign_world::time::Step;
@@ -19,8 +20,15 @@ fn premises(node: Option<NodeClass>) -> Premises {
     Premises { guest: node.map(Guest::recording), ..Premises::default() }
 }
 
-fn picture_options(given: JsValue) -> Result<export::Options, JsError> {
-    from_value::<PictureOptions>(given)?.checked().map_err(|cause| JsError::new(&cause))
+/// `given` is a list of names with their values, all as text.
+fn picture_options(given: JsValue, history: &History) -> Result<export::Options, JsError> {
+    let mut options = export::Options::default();
+    for (name, value) in from_value::<Vec<(String, String)>>(given)? {
+        let refuse = |help| JsError::new(&format!("`{name}` cannot be `{value}`. {help}"));
+        options.set(&name, &value).map_err(refuse)?;
+    }
+    options.check(history).map_err(|cause| JsError::new(&cause))?;
+    Ok(options)
 }
 
 #[wasm_bindgen]
@@ -86,15 +94,22 @@ impl Run {
     }
 
     pub fn svg(&self, options: JsValue) -> Result<String, JsError> {
-        Ok(export::svg(self.0.history(), self.step(), &picture_options(options)?))
+        let (history, options) = (self.0.history(), picture_options(options, self.0.history())?);
+        Ok(export::svg(history, options.step_in(history).unwrap_or(self.step()), &options))
+    }
+
+    pub fn animation(&self, options: JsValue) -> Result<String, JsError> {
+        Ok(export::animation(self.0.history(), &picture_options(options, self.0.history())?)?)
     }
 
     pub fn frames(&self, options: JsValue) -> Result<Vec<String>, JsError> {
-        Ok(export::frames(self.0.history(), &picture_options(options)?)?.collect())
+        Ok(export::frames(self.0.history(), &picture_options(options, self.0.history())?)?
+            .collect())
     }
 
     pub fn mermaid(&self, options: JsValue) -> Result<String, JsError> {
-        Ok(export::mermaid(self.0.history(), self.step(), &picture_options(options)?.filter))
+        let (history, options) = (self.0.history(), picture_options(options, self.0.history())?);
+        Ok(export::mermaid(history, options.step_in(history).unwrap_or(self.step()), &options))
     }
 
     pub fn bytes(&self) -> usize {

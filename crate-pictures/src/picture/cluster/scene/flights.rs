@@ -6,7 +6,7 @@ use stopsign_words::narrate::{
 };
 use stopsign_world::action::Intervention;
 use stopsign_world::catalog::{CallState, Entry};
-use stopsign_world::envelope::{Envelope, EnvelopeId, Message, Payload};
+use stopsign_world::envelope::{Envelope, EnvelopeId, Kind, Message, Payload};
 use stopsign_world::event::{Cause, Refusal};
 use stopsign_world::host::Machine;
 use stopsign_world::selection::Selection;
@@ -180,6 +180,7 @@ fn contents(payload: &Payload, world: &World) -> (Ballot, String, Value) {
 
 pub(super) fn flights(
     world: &World,
+    hidden: &[Kind],
     selection: Option<Selection>,
     label_quiet: bool,
 ) -> Vec<Flight> {
@@ -198,7 +199,9 @@ pub(super) fn flights(
     };
     ended
         .retain(|(envelope, _)| envelope.from != envelope.to && (label_quiet || !event.is_quiet()));
-    let flying = world.network().envelopes().map(|envelope| {
+    ended.retain(|(envelope, _)| !hidden.contains(&envelope.kind()));
+    let shown = world.network().envelopes().filter(|envelope| !hidden.contains(&envelope.kind()));
+    let flying = shown.map(|envelope| {
         (envelope, if envelope.hold.is_some() { Fate::Held } else { Fate::Moving })
     });
 

@@ -69,6 +69,16 @@ impl Founders {
 
 impl ClusterScene {
     pub fn of(world: &World, selection: Option<Selection>, label_quiet: bool) -> Self {
+        Self::hiding(&[], world, selection, label_quiet)
+    }
+
+    /// With no envelopes of the `hidden` kinds.
+    pub fn hiding(
+        hidden: &[Kind],
+        world: &World,
+        selection: Option<Selection>,
+        label_quiet: bool,
+    ) -> Self {
         let (founders, slot) = (Founders::of(world), slot_in_question(world, selection));
         // Nothing is known of how a guest counts.
         let quorums = if world.setup().guest.is_some() { Vec::new() } else { quorums(slot, world) };
@@ -82,7 +92,7 @@ impl ClusterScene {
             nodes: world.machines().enumerate().map(figure).collect(),
             founders,
             connections: connections(world, founders.apart, selection),
-            flights: flights(world, selection, label_quiet || world.is_recorded()),
+            flights: flights(world, hidden, selection, label_quiet || world.is_recorded()),
             quorums,
             clients: clients(world, selection),
             refusal: refusal(world),

@@ -1,0 +1,124 @@
+//! Sheets that share one size and layout: a still, a set of frames or the pictures of a film.
+
+use stopsign_scenario::history::History;
+use stopsign_words::narrate::Sentence;
+use stopsign_world::selection::Selection;
+use stopsign_world::text::harmless;
+use stopsign_world::time::Step;
+
+use super::options::Options;
+use super::pace::Stop;
+use super::panel::{Medium, Viewer};
+use super::sheet::{Columns, GAP, Sheet, Tracks};
+use super::timeline::Timeline;
+use crate::geometry::{Area, Size, point};
+use crate::shape::{Canvas, Shape};
+
+const MARGIN: f32 = 24.0;
+/// A wider box is this one magnified, so that a slide can be read from the back.
+const WIDEST_FIT: f32 = 960.0;
+
+/// What one sheet shows.
+#[derive(Clone, Default)]
+pub(super) struct Shot {
+    pub step: Step,
+    /// With none, the caption is the step's own sentence.
+    pub narration: Option<Sentence>,
+    pub selection: Option<Selection>,
+    /// Which sentence this is, from 0, and of how many. It shows in place of the step.
+    pub progress: Option<(usize, usize)>,
+}
+
+impl Shot {
+    pub fn of(stop: Stop, timeline: &Timeline, options: &Options) -> Self {
+        let beat = stop.beat.map(|index| &timeline.beats[index]);
+        let beat = beat.filter(|_| timeline.is_by_sentence);
+        let pointed_at = beat.filter(|beat| stop.ends && beat.last_step == stop.step);
+        Self {
+            step: stop.step,
+            narration: beat.map(|beat| Sentence::new(harmless(&beat.text))),
+            selection: pointed_at.and_then(|beat| beat.points_at).or(options.selection),
+            progress: None,
+        }
+    }
+}
+
+pub(super) struct Storyboard {
+    pub sheets: Vec<Sheet>,
+    /// One for each band of the sheets.
+    heights: Vec<f32>,
+    pub pixels: Size,
+    /// The same in the units of the shapes.
+    drawn: Size,
+    /// The left and top of the first band.
+    margins: [f32; 2],
+}
+
+impl Storyboard {
+    pub fn new(history: &History, shots: &[Shot], options: &Options, medium: Medium) -> Self {
+        let ((width, height), columns) = (options.pixels(), Columns::of(options));
+        let lay_out = |across: f32| {
+            let mut viewers = Viewer::all(history, options, medium);
+            let sheet = |shot| Sheet::new(shot, &mut viewers, &columns, across - 2.0 * MARGIN);
+            let sheets = Vec::from_iter(shots.iter().map(sheet));
+            let heights = tallest(&sheets, height.is_some());
+            let bands = heights.iter().filter(|&&height| height > 0.0);
+            let down = bands.map(|height| height + GAP).sum::<f32>().max(GAP) - GAP + 2.0 * MARGIN;
+            (sheets, heights, down)
+        };
+        let mut across = width.min(if height.is_some() { WIDEST_FIT } else { width });
+        across = across.max(columns.least_width() + 2.0 * MARGIN);
+        let (mut sheets, mut heights, mut down) = lay_out(across);
+        let mut margins = [MARGIN; 2];
+        if let Some(ratio) = height.map(|height| width / height) {
+            // What is too tall for the box is laid out wider, and shrinks with it.
+            if down * ratio > across {
+                across = (down * ratio).ceil();
+                (sheets, heights, down) = lay_out(across);
+            }
+            let box_across = across.max((down * ratio).ceil());
+            let spare = (box_across / ratio).round() - down;
+            match sheets[0].elastic_band() {
+                Some(band) => heights[band] += spare,
+                None => margins[1] += (spare / 2.0).floor(),
+            }
+            margins[0] += ((box_across - across) / 2.0).floor();
+            (across, down) = (box_across, down + spare);
+        }
+        let pixels = Size { width, height: height.unwrap_or(down * width / across) };
+        let drawn = Size { width: across, height: down };
+        Self { sheets, heights, pixels, drawn, margins }
+    }
+
+    /// The picture with nothing on it but its paper.
+    pub fn blank(&self, class: &str, description: String) -> Shape {
+        self.finish(self.paper(), class, description)
+    }
+
+    /// `tracks` says how the envelopes move, and is left ready for the next sheet.
+    pub fn draw(&self, index: usize, class: &str, tracks: &mut Tracks) -> Shape {
+        let (sheet, mut canvas) = (&self.sheets[index], self.paper());
+        sheet.draw(&mut canvas, point(self.margins[0], self.margins[1]), &self.heights, tracks);
+        self.finish(canvas, class, sheet.description.clone())
+    }
+
+    fn paper(&self) -> Canvas {
+        let (Size { width, height }, mut canvas) = (self.drawn, Canvas::default());
+        canvas.rect("paper", Area::new(point(width, height) * 0.5, width, height), 0.0);
+        canvas
+    }
+
+    fn finish(&self, canvas: Canvas, class: &str, description: String) -> Shape {
+        canvas.finish_magnified(self.pixels, self.drawn, class, description)
+    }
+}
+
+fn tallest(sheets: &[Sheet], is_tight: bool) -> Vec<f32> {
+    let mut heights = sheets[0].heights(is_tight);
+    for sheet in &sheets[1..] {
+        for (height, own) in heights.iter_mut().zip(sheet.heights(is_tight)) {
+            *height = height.max(own);
+        }
+    }
+    heights
+}
