@@ -1,4 +1,5 @@
-use crate::{Envelope, Error, NodeId, Reaction, Record, Slot};
+use crate::sink::Call;
+use crate::{Envelope, Error, Reaction, Record, Released, ServeRange, Sink};
 
 /// The `CAPACITY` that [`Effects`] needs for a node of these sizes. A smaller one does not compile.
 pub const fn effects_capacity(members: usize, window: usize, chunk: usize) -> usize {
@@ -9,38 +10,13 @@ pub const fn effects_capacity(members: usize, window: usize, chunk: usize) -> us
     if to_everyone > whole_window { to_everyone } else { whole_window }
 }
 
-/// A decided entry and its slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Released<E> {
-    /// Its slot.
-    pub slot: Slot,
-    /// The entry.
-    pub value: E,
-}
-
-/// A peer wants slots at or below the floor. The host answers from its own history or state image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct ServeRange {
-    /// Who asked.
-    pub peer: NodeId,
-    /// The first slot wanted.
-    pub first: Slot,
-    /// How many.
-    pub count: u64,
-}
-
 /// Room for the results of one call. One buffer serves any number of nodes and calls.
 pub struct Effects<E, const CAPACITY: usize = { effects_capacity(7, 256, 64) }> {
     writes: heapless::Vec<Record<E>, CAPACITY>,
     messages: heapless::Vec<Envelope<E>, CAPACITY>,
     released: heapless::Vec<Released<E>, CAPACITY>,
     announced: heapless::Vec<Released<E>, CAPACITY>,
-    pub(crate) request: Option<ServeRange>,
-    pub(crate) reaction: Reaction,
-    /// The latest slot released by this call was never stored in the window.
-    pub(crate) just_passed_through: bool,
+    request: Option<ServeRange>,
 }
 
 impl<E, const CAPACITY: usize> Effects<E, CAPACITY> {
@@ -52,59 +28,67 @@ impl<E, const CAPACITY: usize> Effects<E, CAPACITY> {
             released: heapless::Vec::new(),
             announced: heapless::Vec::new(),
             request: None,
-            reaction: Reaction::Idle,
-            just_passed_through: false,
         }
     }
 
     /// Starts a call. Nothing of the previous one is left, so a refusal comes with empty lists.
     #[inline]
-    pub(crate) fn open(&mut self) {
+    pub(crate) fn open(&mut self) -> Call<Lists<'_, E, CAPACITY>> {
         self.writes.clear();
         self.messages.clear();
         self.released.clear();
         self.announced.clear();
-        (self.request, self.reaction, self.just_passed_through) = (None, Reaction::Idle, false);
+        self.request = None;
+        Call::new(Lists(self))
     }
 
     #[inline]
-    pub(crate) fn write(&mut self, record: Record<E>) {
-        push(&mut self.writes, record);
+    pub(crate) fn close<T>(
+        &self,
+        outcome: Result<T, Error>,
+        reaction: Reaction,
+    ) -> Batch<'_, E, T> {
+        let Self { ref writes, ref messages, ref released, ref announced, request } = *self;
+        Batch {
+            writes,
+            output: Output { outcome, reaction, messages, released, announced, request },
+        }
+    }
+}
+
+/// The [`Effects`] of a call in progress, which only a node may fill.
+pub(crate) struct Lists<'a, E, const CAPACITY: usize>(&'a mut Effects<E, CAPACITY>);
+
+impl<E, const CAPACITY: usize> Lists<'_, E, CAPACITY> {
+    /// Of the writes, messages, releases and announcements.
+    pub fn lengths(&self) -> [usize; 4] {
+        [self.0.writes.len(), self.0.messages.len(), self.0.released.len(), self.0.announced.len()]
+    }
+}
+
+impl<E, const CAPACITY: usize> Sink<E> for Lists<'_, E, CAPACITY> {
+    #[inline]
+    fn write(&mut self, record: Record<E>) {
+        push(&mut self.0.writes, record);
     }
 
     #[inline]
-    pub(crate) fn send(&mut self, envelope: Envelope<E>) {
-        push(&mut self.messages, envelope);
+    fn send(&mut self, envelope: Envelope<E>) {
+        push(&mut self.0.messages, envelope);
     }
 
     #[inline]
-    pub(crate) fn release(&mut self, slot: Slot, value: E) {
-        push(&mut self.released, Released { slot, value });
+    fn release(&mut self, entry: Released<E>) {
+        push(&mut self.0.released, entry);
     }
 
     #[inline]
-    pub(crate) fn announce(&mut self, slot: Slot, value: E) {
-        push(&mut self.announced, Released { slot, value });
+    fn announce(&mut self, decision: Released<E>) {
+        push(&mut self.0.announced, decision);
     }
 
-    /// Ends a call, or a part of one, by naming the rule that did.
-    #[inline]
-    pub(crate) fn conclude(&mut self, reaction: Reaction) -> Result<(), Error> {
-        self.reaction = reaction;
-        Ok(())
-    }
-
-    #[inline]
-    pub(crate) fn close<T>(&self, outcome: Result<T, Error>) -> Batch<'_, E, T> {
-        let output = Output {
-            outcome,
-            reaction: self.reaction,
-            messages: &self.messages,
-            released: &self.released,
-            announced: &self.announced,
-            request: self.request,
-        };
-        Batch { writes: &self.writes, output }
+    fn serve(&mut self, request: ServeRange) {
+        self.0.request = Some(request);
     }
 }
 
@@ -137,6 +121,20 @@ impl<'a, E, T> Batch<'a, E, T> {
     /// The host's word that the writes are safe.
     pub fn confirm_durable(self) -> Output<'a, E, T> {
         self.output
+    }
+
+    /// Hands all its effects to `sink`, which then answers for their order, and returns its status.
+    pub fn pour_into(self, sink: &mut impl Sink<E>) -> Result<T, Error>
+    where
+        E: Clone,
+    {
+        self.writes.iter().cloned().for_each(|record| sink.write(record));
+        let Output { outcome, messages, released, announced, request, .. } = self.output;
+        messages.iter().cloned().for_each(|envelope| sink.send(envelope));
+        released.iter().cloned().for_each(|entry| sink.release(entry));
+        announced.iter().cloned().for_each(|decision| sink.announce(decision));
+        request.into_iter().for_each(|request| sink.serve(request));
+        outcome
     }
 }
 

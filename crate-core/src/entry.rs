@@ -16,6 +16,19 @@ pub trait LogEntry: Clone + Eq {
     fn command(command: Self::Command) -> Self;
     /// The configuration that this entry names, if it is a stop sign.
     fn next_configuration(&self) -> Option<ConfigurationId>;
+
+    /// The command that it wraps, if any. Without this, a leader announces the decisions of a
+    /// [range](crate::Ranged) one by one.
+    fn as_command(&self) -> Option<&Self::Command> {
+        None
+    }
+
+    /// Gives `take` a clone. An entry with room for much more than a command calls it apart for
+    /// commands, so that the compiler can leave that room out of whatever `take` stores.
+    #[inline]
+    fn with_clone<T>(&self, take: impl FnOnce(Self) -> T) -> T {
+        take(self.clone())
+    }
 }
 
 /// Ends one configuration and names the next.
@@ -31,8 +44,8 @@ pub struct StopSign<const MEMBERS: usize = 7, const METADATA: usize = 256> {
 
 /// A no-op, a command of type `C` or a stop sign.
 ///
-/// It has room for a whole stop sign, and every record and envelope copies that room.
-/// [`SlimEntry`] does not, and is faster.
+/// It has room for a whole stop sign, which the core leaves untouched for a command.
+/// A [`SlimEntry`] takes less memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Entry<
     C,
@@ -50,8 +63,8 @@ pub enum Entry<
 
 /// An [`Entry`] whose stop sign is behind the pointer `P`.
 ///
-/// With `Arc<StopSign>` it is used just as an `Entry` is. A `&StopSign` is faster still, since it
-/// has nothing to drop; propose one with [`Node::reconfigure_with`](crate::Node::reconfigure_with).
+/// With `Arc<StopSign>` it is used just as an `Entry` is. A `&StopSign` has nothing to drop;
+/// propose one with [`Node::reconfigure_with`](crate::Node::reconfigure_with).
 ///
 /// ```
 /// use std::sync::Arc;
@@ -93,4 +106,22 @@ where
             Self::Noop | Self::Command(_) => None,
         }
     }
+
+    fn as_command(&self) -> Option<&C> {
+        if let Self::Command(command) = self { Some(command) } else { None }
+    }
+
+    #[inline(always)]
+    fn with_clone<T>(&self, take: impl FnOnce(Self) -> T) -> T {
+        match self {
+            Self::Command(command) => take(Self::Command(command.clone())),
+            Self::Noop | Self::Stop(_) => with_whole_clone(self, take),
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn with_whole_clone<E: Clone, T>(entry: &E, take: impl FnOnce(E) -> T) -> T {
+    take(entry.clone())
 }

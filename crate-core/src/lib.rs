@@ -71,6 +71,11 @@
 //! - keeps one journal for each configuration, and rebuilds a node with [`Node::restore`];
 //! - carries the stop sign and the state up to it to joiners and stragglers.
 //!
+//! There are two quicker ways to make the calls that every command takes, and a cluster may mix all
+//! three. [`Node::propose_into`] and [`Node::step_into`] fill the host's own lists, a [`Sink`], so
+//! that nothing is copied twice. With many commands in flight, [`Node::propose_range`] and
+//! [`Node::step_range`] need one envelope and one record for a whole row of slots.
+//!
 //! The design is that of paxos-odin 0.2.0 (MIT, Vikrant Rathore and Ronak Rathore). Comments
 //! cite these papers:
 //!
@@ -91,13 +96,16 @@ mod learner;
 mod membership;
 mod message;
 mod node;
+mod range_effects;
+mod ranged;
 mod reaction;
 mod record;
 mod rules;
 mod settings;
+mod sink;
 mod window;
 
-pub use effects::{Batch, Effects, Output, Released, ServeRange, effects_capacity};
+pub use effects::{Batch, Effects, Output, effects_capacity};
 pub use entry::{Entry, LogEntry, SlimEntry, StopSign};
 pub use error::Error;
 pub use ids::{Anchor, Ballot, ConfigurationId, NodeId, Slot};
@@ -105,9 +113,12 @@ pub use learner::{Learned, Learner};
 pub use membership::{Membership, Quorums};
 pub use message::{Envelope, Message, Scope};
 pub use node::{Node, Role, Seal};
+pub use range_effects::{RangeBatch, RangeEffects, RangeOutput, Ranges};
+pub use ranged::{Head, Ranged, Tail};
 pub use reaction::Reaction;
 pub use record::Record;
 #[cfg(feature = "breakable")]
 pub use rules::{Rule, Rules};
 pub use settings::{Options, Settings};
+pub use sink::{Released, ServeRange, Sink};
 pub use window::{SlotState, Tenant};

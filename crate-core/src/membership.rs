@@ -1,3 +1,5 @@
+use core::hint::cold_path;
+
 use crate::rules::{Rule, Rules};
 use crate::{Error, NodeId, Slot};
 
@@ -90,7 +92,14 @@ impl<const MEMBERS: usize> Membership<MEMBERS> {
     }
 
     /// The index of `id` among the voters.
+    #[inline]
     pub fn index_of(&self, id: NodeId) -> Option<usize> {
+        // Ids mostly come in a row.
+        let likely = usize::from(id.0.wrapping_sub(self.ids.first()?.0));
+        if self.ids.get(likely) == Some(&id) {
+            return Some(likely);
+        }
+        cold_path();
         self.ids.iter().position(|&member| member == id)
     }
 

@@ -62,17 +62,17 @@ pub enum Message<E> {
 
 impl<E> Message<E> {
     /// How far the sender must have got to say this.
-    pub(crate) fn implied_progress(&self) -> Option<Slot> {
+    pub(crate) fn implied_progress(&self) -> Slot {
         match *self {
             // Saturating: a wrap from slot 0 would end all resending to the sender.
             Self::Prepare { first, .. } | Self::Learn { from_slot: first, .. } => {
-                Some(first.saturating_sub(1))
+                first.saturating_sub(1)
             }
             Self::PromiseRange { decided_through, .. }
             | Self::Accepted { decided_through, .. }
             | Self::Nack { decided_through, .. }
-            | Self::Heartbeat { decided_through, .. } => Some(decided_through),
-            Self::Promise { .. } | Self::Accept { .. } | Self::Commit { .. } => None,
+            | Self::Heartbeat { decided_through, .. } => decided_through,
+            Self::Promise { .. } | Self::Accept { .. } | Self::Commit { .. } => 0,
         }
     }
 }

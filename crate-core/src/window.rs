@@ -33,7 +33,33 @@ pub struct Tenant<E> {
     pub value: E,
 }
 
+/// A tenant without its slot and value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Marks {
+    promise: Ballot,
+    vote: Ballot,
+    pub state: SlotState,
+}
+
+impl Marks {
+    pub fn is_used(self) -> bool {
+        self.state != SlotState::Empty
+    }
+}
+
 impl<E: LogEntry> Tenant<E> {
+    pub(crate) fn is_like(&self, slot: Slot, marks: Marks) -> bool {
+        self.slot == slot && self.marks() == marks
+    }
+
+    pub(crate) fn marks(&self) -> Marks {
+        Marks { promise: self.promise, vote: self.vote, state: self.state }
+    }
+
+    pub(crate) fn set_marks(&mut self, marks: Marks) {
+        Marks { promise: self.promise, vote: self.vote, state: self.state } = marks;
+    }
+
     /// Slot 0 marks a vacant position.
     fn blank(slot: Slot) -> Self {
         let none = Ballot::NONE;
@@ -73,15 +99,17 @@ impl<E: Hash, const WINDOW: usize> Hash for Window<E, WINDOW> {
     }
 }
 
+impl<E, const WINDOW: usize> Window<E, WINDOW> {
+    pub fn position(slot: Slot) -> usize {
+        slot.wrapping_sub(1) as usize % WINDOW
+    }
+}
+
 impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
     pub fn new(configuration: ConfigurationId) -> Self {
         const { assert!(WINDOW.is_power_of_two()) };
         let positions = core::array::from_fn(|_| Tenant::blank(0));
         Self { positions, configuration, highest_used: 0, stop_signs: 0 }
-    }
-
-    pub fn position(slot: Slot) -> usize {
-        slot.wrapping_sub(1) as usize % WINDOW
     }
 
     /// The highest slot that fits above `floor`.
@@ -132,17 +160,18 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
 
     /// Any tenant at or below the floor may go. Sparing a voted one would jam its position for good.
     pub fn can_seat(&self, slot: Slot, floor: Slot) -> bool {
-        let tenant = self.at(slot).slot;
         let is_within = floor < slot && slot - floor <= WINDOW as u64 && slot <= LAST_SLOT;
-        is_within && (tenant == slot || tenant <= floor)
+        // A lower tenant of the same position lies a whole window below, so at or below the floor.
+        is_within && self.at(slot).slot <= slot
     }
 
     pub fn seat(&mut self, slot: Slot, floor: Slot) -> bool {
-        let fits = self.can_seat(slot, floor);
-        if fits {
-            self.claim(slot);
+        if !self.can_seat(slot, floor) {
+            cold_path();
+            return false;
         }
-        fits
+        self.claim(slot);
+        true
     }
 
     /// Makes `slot` the tenant of its position, whoever had it.
@@ -195,6 +224,19 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
         self.store(slot, SlotState::Chosen, value);
     }
 
+    /// Lets `change` at a [row](row_of) of positions, in which it must make or remove no stop sign.
+    /// It returns how many slots it has left in use, from `first` on.
+    pub fn change_row(
+        &mut self,
+        first: Slot,
+        count: usize,
+        change: impl FnOnce([&mut [Tenant<E>]; 2]) -> usize,
+    ) -> usize {
+        let used = change(row_of(&mut self.positions, first, count));
+        self.highest_used = self.highest_used.max(first - 1 + used as u64);
+        used
+    }
+
     fn store(&mut self, slot: Slot, state: SlotState, value: &E) {
         debug_assert!(self.at(slot).slot == slot, "only a tenant holds a value");
         debug_assert!(
@@ -210,6 +252,17 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
         self.highest_used = self.highest_used.max(slot);
         let tenant = &mut self.positions[Self::position(slot)];
         tenant.state = state;
-        tenant.value.clone_from(value);
+        value.with_clone(move |value| tenant.value = value);
     }
+}
+
+/// The positions of `count` slots from `first` on: those up to the ring's end, and the rest.
+pub(crate) fn row_of<T, const WINDOW: usize>(
+    ring: &mut [T; WINDOW],
+    first: Slot,
+    count: usize,
+) -> [&mut [T]; 2] {
+    let (wrapped, straight) = ring.split_at_mut(Window::<T, WINDOW>::position(first));
+    let before_end = count.min(straight.len());
+    [&mut straight[..before_end], &mut wrapped[..count - before_end]]
 }

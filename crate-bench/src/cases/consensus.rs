@@ -1,14 +1,13 @@
 //! A settled leader decides 8-byte commands among nodes in one process. Every node stores its
 //! records in memory, and adds up the commands that it is given.
 
-use std::sync::Arc;
-
-use stopsign_core::{Entry, SlimEntry, StopSign};
+use stopsign_core::Entry;
 use stopsign_world::random::Random;
 
 use super::cluster::Cluster;
-use super::own::{Borrowed, Hosts};
+use super::own::{Borrowed, Hosts, Shared};
 use super::peer::OmniPaxosCluster;
+use super::ranges::RangeHosts;
 use crate::case::Case;
 
 const VALUES: u64 = 64_000;
@@ -44,18 +43,28 @@ pub(super) fn beside_the_peer() -> Vec<Case> {
     let mut cases = Vec::new();
     for (nodes, in_flight) in [(3, 1), (5, 1), (3, 64), (5, 64)] {
         let name = |who| format!("{nodes} nodes, {in_flight} in flight, {who}");
-        let peer = case::<OmniPaxosCluster>(name("omnipaxos"), nodes, in_flight, VALUES);
-        let own = [
-            case::<Hosts<Borrowed, 256>>(name("borrowed entry"), nodes, in_flight, VALUES),
-            case::<Hosts<SlimEntry<u64, Arc<StopSign>>, 256>>(
-                name("shared entry"),
+        let peer = case::<OmniPaxosCluster<1>>(name("omnipaxos"), nodes, in_flight, VALUES);
+        let mut own = vec![
+            case::<Hosts<Entry<u64>, 256>>(name("default entry"), nodes, in_flight, VALUES),
+            case::<Hosts<Entry<u64>, 256, true>>(
+                name("default entry, buffered"),
                 nodes,
                 in_flight,
                 VALUES,
             ),
-            case::<Hosts<Entry<u64>, 256>>(name("default entry"), nodes, in_flight, VALUES),
+            case::<Hosts<Borrowed, 256>>(name("borrowed entry"), nodes, in_flight, VALUES),
+            case::<Hosts<Shared, 256>>(name("shared entry"), nodes, in_flight, VALUES),
         ];
-        let own = own.map(|case| case.against(&peer, "omnipaxos"));
+        if in_flight > 1 {
+            own.push(case::<RangeHosts>(name("default entry, ranges"), nodes, in_flight, VALUES));
+            own.push(case::<OmniPaxosCluster<64>>(
+                name("omnipaxos, batch_size 64"),
+                nodes,
+                in_flight,
+                VALUES,
+            ));
+        }
+        let own = Vec::from_iter(own.into_iter().map(|case| case.against(&peer, "omnipaxos")));
         cases.push(peer);
         cases.extend(own);
     }

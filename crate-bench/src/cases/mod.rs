@@ -7,6 +7,7 @@ mod debugger;
 mod files;
 mod own;
 mod peer;
+mod ranges;
 mod runs;
 mod scenarios;
 mod search;

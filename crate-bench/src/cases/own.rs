@@ -1,11 +1,10 @@
 //! Stopsign's side of the consensus cases.
 
-use std::borrow::Borrow;
 use std::sync::Arc;
 
 use stopsign_core::{
-    Batch, ConfigurationId, Effects, Envelope, LogEntry, Membership, Node, NodeId, Record,
-    Settings, SlimEntry, StopSign, effects_capacity,
+    ConfigurationId, Effects, Entry, Envelope, LogEntry, Membership, Node, NodeId, Record,
+    Released, ServeRange, Settings, Sink, SlimEntry, StopSign, effects_capacity,
 };
 
 use super::cluster::Cluster;
@@ -15,55 +14,28 @@ const CHUNK: usize = 64;
 const CAPACITY: usize = effects_capacity(MEMBERS, 4096, CHUNK);
 
 pub(super) type Borrowed = SlimEntry<u64, &'static StopSign>;
+pub(super) type Shared = SlimEntry<u64, Arc<StopSign>>;
 
 trait Line: LogEntry<Command = u64> {
-    fn amount(&self) -> u64;
     fn stop_sign(sign: StopSign) -> Self;
-
-    fn copy_record(record: &Record<Self>) -> Record<Self> {
-        record.clone()
-    }
-
-    fn copy_envelope(envelope: &Envelope<Self>) -> Envelope<Self> {
-        envelope.clone()
-    }
 }
 
 impl Line for Borrowed {
-    fn amount(&self) -> u64 {
-        amount_of(self)
-    }
-
     fn stop_sign(sign: StopSign) -> Self {
         Self::Stop(Box::leak(sign.into()))
     }
+}
 
-    fn copy_record(record: &Record<Self>) -> Record<Self> {
-        *record
-    }
-
-    fn copy_envelope(envelope: &Envelope<Self>) -> Envelope<Self> {
-        *envelope
+impl Line for Entry<u64> {
+    fn stop_sign(sign: StopSign) -> Self {
+        Self::Stop(sign)
     }
 }
 
-/// The ways to own a stop sign.
-trait Owner: Borrow<StopSign> + From<StopSign> + Clone + Eq {}
-impl Owner for StopSign {}
-impl Owner for Arc<StopSign> {}
-
-impl<P: Owner> Line for SlimEntry<u64, P> {
-    fn amount(&self) -> u64 {
-        amount_of(self)
-    }
-
+impl Line for Shared {
     fn stop_sign(sign: StopSign) -> Self {
         Self::Stop(sign.into())
     }
-}
-
-fn amount_of<P>(entry: &SlimEntry<u64, P>) -> u64 {
-    if let SlimEntry::Command(amount) = *entry { amount } else { 0 }
 }
 
 struct Host<E, const WINDOW: usize> {
@@ -72,25 +44,52 @@ struct Host<E, const WINDOW: usize> {
     sum: u64,
 }
 
-impl<E: Line, const WINDOW: usize> Host<E, WINDOW> {
-    #[inline(always)]
-    fn finish<T>(&mut self, batch: Batch<'_, E, T>, network: &mut Vec<Envelope<E>>) {
-        batch.writes().iter().for_each(|record| self.journal.push(E::copy_record(record)));
-        let output = batch.confirm_durable();
-        output.messages.iter().for_each(|envelope| network.push(E::copy_envelope(envelope)));
-        output.released.iter().for_each(|entry| self.sum += entry.value.amount());
-        output.outcome.unwrap();
+/// Where one call's effects go.
+struct Outlets<'a, E> {
+    journal: &'a mut Vec<Record<E>>,
+    network: &'a mut Vec<Envelope<E>>,
+    sum: &'a mut u64,
+}
+
+impl<E: Line> Sink<E> for Outlets<'_, E> {
+    #[inline]
+    fn write(&mut self, record: Record<E>) {
+        self.journal.push(record);
+    }
+
+    #[inline]
+    fn send(&mut self, envelope: Envelope<E>) {
+        self.network.push(envelope);
+    }
+
+    #[inline]
+    fn release(&mut self, entry: Released<E>) {
+        *self.sum += entry.value.as_command().unwrap_or(&0);
+    }
+
+    fn serve(&mut self, _: ServeRange) {
+        unreachable!("no node falls behind");
     }
 }
 
-pub(super) struct Hosts<E, const WINDOW: usize> {
+impl<E: Line, const WINDOW: usize> Host<E, WINDOW> {
+    fn parts<'a>(
+        &'a mut self,
+        network: &'a mut Vec<Envelope<E>>,
+    ) -> (&'a mut Node<E, MEMBERS, WINDOW, CHUNK>, Outlets<'a, E>) {
+        (&mut self.node, Outlets { journal: &mut self.journal, network, sum: &mut self.sum })
+    }
+}
+
+/// With `BUFFERED` every call goes through [`Effects`], from which the hosts clone what they keep.
+pub(super) struct Hosts<E, const WINDOW: usize, const BUFFERED: bool = false> {
     hosts: Vec<Host<E, WINDOW>>,
     effects: Box<Effects<E, CAPACITY>>,
     sent: Vec<Envelope<E>>,
     arriving: Vec<Envelope<E>>,
 }
 
-impl<E: Line, const WINDOW: usize> Cluster for Hosts<E, WINDOW> {
+impl<E: Line, const WINDOW: usize, const BUFFERED: bool> Cluster for Hosts<E, WINDOW, BUFFERED> {
     fn with_leader(nodes: u16) -> Self {
         let ids: Vec<_> = (1..=nodes).map(NodeId).collect();
         let host = |&id| {
@@ -99,16 +98,19 @@ impl<E: Line, const WINDOW: usize> Cluster for Hosts<E, WINDOW> {
         };
         let (effects, sent, arriving) = Default::default();
         let mut cluster = Self { hosts: ids.iter().map(host).collect(), effects, sent, arriving };
-        let batch = cluster.hosts[0].node.campaign(&mut cluster.effects);
-        cluster.hosts[0].finish(batch, &mut cluster.sent);
+        let (leader, mut outlets) = cluster.hosts[0].parts(&mut cluster.sent);
+        leader.campaign(&mut cluster.effects).pour_into(&mut outlets).unwrap();
         cluster.settle();
         cluster
     }
 
     fn propose(&mut self, command: u64) {
-        let leader = &mut self.hosts[0];
-        let batch = leader.node.propose(command, &mut self.effects);
-        leader.finish(batch, &mut self.sent);
+        let (leader, mut outlets) = self.hosts[0].parts(&mut self.sent);
+        let outcome = match BUFFERED {
+            true => leader.propose(command, &mut self.effects).pour_into(&mut outlets),
+            false => leader.propose_into(command, &mut outlets),
+        };
+        outcome.unwrap();
     }
 
     fn settle(&mut self) {
@@ -116,8 +118,12 @@ impl<E: Line, const WINDOW: usize> Cluster for Hosts<E, WINDOW> {
             std::mem::swap(&mut self.sent, &mut self.arriving);
             for envelope in &self.arriving {
                 let host = &mut self.hosts[usize::from(envelope.to.0) - 1];
-                let batch = host.node.step(envelope, &mut self.effects);
-                host.finish(batch, &mut self.sent);
+                let (node, mut outlets) = host.parts(&mut self.sent);
+                let outcome = match BUFFERED {
+                    true => node.step(envelope, &mut self.effects).pour_into(&mut outlets),
+                    false => node.step_into(envelope, &mut outlets),
+                };
+                outcome.unwrap();
             }
             self.arriving.clear();
         }
@@ -131,16 +137,17 @@ impl<E: Line, const WINDOW: usize> Cluster for Hosts<E, WINDOW> {
     }
 
     fn seal(&mut self) -> bool {
-        let (leader, next) = (&mut self.hosts[0], ConfigurationId(2));
-        let members = leader.node.membership().ids().to_vec();
+        let (leader, mut outlets) = self.hosts[0].parts(&mut self.sent);
+        let next = ConfigurationId(2);
+        let members = leader.membership().ids().to_vec();
         let sign = StopSign {
             configuration: next,
             members: members[..].try_into().unwrap(),
             metadata: Default::default(),
         };
         let stop_sign = || Ok(E::stop_sign(sign));
-        let batch = leader.node.reconfigure_with(next, &members, b"", stop_sign, &mut self.effects);
-        leader.finish(batch, &mut self.sent);
+        let batch = leader.reconfigure_with(next, &members, b"", stop_sign, &mut self.effects);
+        batch.pour_into(&mut outlets).unwrap();
         self.settle();
         self.hosts.iter().all(|host| host.node.released_stop_sign().is_some())
     }

@@ -22,7 +22,8 @@ struct Server {
     sum: u64,
 }
 
-pub(super) struct OmniPaxosCluster {
+/// `BATCH` entries are gathered before any is stored or sent.
+pub(super) struct OmniPaxosCluster<const BATCH: usize> {
     servers: Vec<Server>,
     in_flight: Vec<Message<Command>>,
 }
@@ -31,10 +32,11 @@ fn configuration(configuration_id: u32, nodes: u64) -> ClusterConfig {
     ClusterConfig { configuration_id, nodes: (1..=nodes).collect(), flexible_quorum: None }
 }
 
-impl Cluster for OmniPaxosCluster {
+impl<const BATCH: usize> Cluster for OmniPaxosCluster<BATCH> {
     fn with_leader(nodes: u16) -> Self {
         let server = |pid| {
-            let (own, storage) = (ServerConfig { pid, ..Default::default() }, Default::default());
+            let own = ServerConfig { pid, batch_size: BATCH, ..Default::default() };
+            let storage = Default::default();
             let node = configuration(1, nodes.into()).build_for_server(own, storage).unwrap();
             Server { node, read: 0, sum: 0 }
         };

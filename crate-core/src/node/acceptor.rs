@@ -2,22 +2,22 @@
 
 use super::Node;
 use crate::rules::Rule;
+use crate::sink::Call;
 use crate::{
-    Anchor, Ballot, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, Scope, Slot,
-    Tenant,
+    Anchor, Ballot, Error, LogEntry, Message, NodeId, Reaction, Record, Scope, Sink, Slot, Tenant,
 };
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
 {
-    pub(super) fn on_prepare<const CAPACITY: usize>(
+    pub(super) fn on_prepare(
         &mut self,
         from: NodeId,
         ballot: Ballot,
         first: Slot,
         last: Slot,
         scope: Scope,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         if self.is_outbid(ballot, self.promised) {
             return self.nack(from, ballot, self.promised, 0, out);
@@ -72,11 +72,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(Reaction::Promised)
     }
 
-    pub(super) fn promise<const CAPACITY: usize>(
-        &mut self,
-        ballot: Ballot,
-        out: &mut Effects<E, CAPACITY>,
-    ) {
+    pub(super) fn promise(&mut self, ballot: Ballot, out: &mut Call<impl Sink<E>>) {
         if ballot > self.promised {
             self.promised = ballot;
             out.write(Record::Promise { ballot });
@@ -93,12 +89,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Promises `ballot` for all the named slots above the floor, or for none.
-    pub(super) fn promise_slots<const CAPACITY: usize>(
+    pub(super) fn promise_slots(
         &mut self,
         ballot: Ballot,
         first: Slot,
         last: Slot,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> bool {
         let mut slots = first.max(self.floor + 1)..=last;
         let granted = last - first < CHUNK as u64
@@ -114,14 +110,14 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         granted
     }
 
-    #[inline]
-    pub(super) fn on_accept<const CAPACITY: usize>(
+    #[inline(always)]
+    pub(super) fn on_accept(
         &mut self,
         from: NodeId,
         ballot: Ballot,
         slot: Slot,
         value: &E,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         if slot == 0 {
             return Err(Error::InvalidSlot);
@@ -169,13 +165,13 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(reaction)
     }
 
-    #[inline]
-    pub(super) fn vote<const CAPACITY: usize>(
+    #[inline(always)]
+    pub(super) fn vote(
         &mut self,
         slot: Slot,
         ballot: Ballot,
         value: &E,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) {
         debug_assert!(
             !self.is_outbid(ballot, self.promised.max(self.window.at(slot).promise))
@@ -185,7 +181,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         debug_assert!(self.floor < slot && slot <= self.window_end(), "votes lie in the window");
         self.promise_by_voting(slot, ballot);
         self.window.vote(slot, ballot, value);
-        out.write(Record::Vote { ballot, slot, value: value.clone() });
+        out.write_value(value, move |value| Record::Vote { ballot, slot, value });
     }
 
     /// Without this, a late `accept` of an older ballot could replace the vote.
@@ -195,13 +191,13 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn nack<const CAPACITY: usize>(
+    pub(super) fn nack(
         &self,
         to: NodeId,
         rejected: Ballot,
         promised: Ballot,
         slot: Slot,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         self.send(
             to,

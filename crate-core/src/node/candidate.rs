@@ -4,7 +4,10 @@ use super::gathering::Gathering;
 use super::{Node, Role, Tally};
 use crate::ids::LAST_SLOT;
 use crate::rules::{Rule, Rules};
-use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, Reaction, Scope, Slot, SlotState};
+use crate::sink::Call;
+use crate::{
+    Ballot, Batch, Effects, Error, LogEntry, Message, Reaction, Scope, Sink, Slot, SlotState,
+};
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
@@ -58,18 +61,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn start_campaign<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    pub(super) fn start_campaign(&mut self, out: &mut Call<impl Sink<E>>) -> Result<(), Error> {
         self.campaign_with(self.fresh_ballot()?, out)
     }
 
-    fn campaign_with<const CAPACITY: usize>(
-        &mut self,
-        ballot: Ballot,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    fn campaign_with(&mut self, ballot: Ballot, out: &mut Call<impl Sink<E>>) -> Result<(), Error> {
         let first = self.prefix + 1;
         let last = Self::chunk_end(first)?;
         self.promise(ballot, out);
@@ -121,12 +117,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if self.rotates() { Scope::Bounded } else { Scope::Global }
     }
 
-    pub(super) fn prepare_chunk<const CAPACITY: usize>(
-        &mut self,
-        first: Slot,
-        last: Slot,
-        out: &mut Effects<E, CAPACITY>,
-    ) {
+    pub(super) fn prepare_chunk(&mut self, first: Slot, last: Slot, out: &mut Call<impl Sink<E>>) {
         self.gathering.open_chunk(first, last);
         let scope = self.scope();
         for &member in self.membership().ids() {
@@ -134,10 +125,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn on_phase_one_answer<const CAPACITY: usize>(
+    pub(super) fn on_phase_one_answer(
         &mut self,
         ballot: Ballot,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
         take: impl FnOnce(&mut Gathering<E, MEMBERS, CHUNK>, Rules) -> Result<bool, Error>,
     ) -> Result<(), Error> {
         // An answer to an earlier ballot says nothing of the votes cast since.
@@ -152,10 +143,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Settles the current chunk, if a read quorum has answered for it.
-    pub(super) fn settle_chunk<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    pub(super) fn settle_chunk(&mut self, out: &mut Call<impl Sink<E>>) -> Result<(), Error> {
         if !self.gathering.freeze(self.membership().quorums().read) {
             return Ok(());
         }
@@ -202,11 +190,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Carries on the strongest report, or fills the gap with a no-op (*Paxos Made Simple*, §3).
-    fn recover_slot<const CAPACITY: usize>(
-        &mut self,
-        slot: Slot,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    fn recover_slot(&mut self, slot: Slot, out: &mut Call<impl Sink<E>>) -> Result<(), Error> {
         if self.window.chosen(slot).is_none() {
             match self.gathering.strongest_report(slot).cloned() {
                 Some(found) if found.state == SlotState::Chosen => {
@@ -222,10 +206,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    fn finish_phase_one<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    fn finish_phase_one(&mut self, out: &mut Call<impl Sink<E>>) -> Result<(), Error> {
         if self.rotates() {
             self.role = Role::Follower;
             self.ticks.stall = 0;
@@ -242,11 +223,11 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(Reaction::Elected)
     }
 
-    pub(super) fn on_nack<const CAPACITY: usize>(
+    pub(super) fn on_nack(
         &mut self,
         rejected: Ballot,
         promised: Ballot,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         self.note_round(promised);
         if rejected != self.ballot || promised <= rejected {

@@ -3,8 +3,10 @@
 use core::hint::cold_path;
 
 use super::Node;
+use super::seal::seal_at;
 use crate::ids::LAST_SLOT;
-use crate::{Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, Slot};
+use crate::sink::Call;
+use crate::{Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, Sink, Slot};
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
@@ -42,12 +44,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    pub(super) fn on_commit<const CAPACITY: usize>(
+    pub(super) fn on_commit(
         &mut self,
         from: NodeId,
         slot: Slot,
         value: &E,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         self.leader_hint = Some(from);
         // Among owners, a stream of commits would keep a lost `prepare` from being repeated.
@@ -58,17 +60,17 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    pub(super) fn decide<const CAPACITY: usize>(
+    pub(super) fn decide(
         &mut self,
         slot: Slot,
         value: &E,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<Reaction, Error> {
         if slot == 0 {
             return Err(Error::InvalidSlot);
         }
         self.horizon = self.horizon.max(slot);
-        if slot <= self.floor.max(self.anchor.slot) {
+        if slot <= self.floor {
             return Ok(Reaction::AlreadyDecided);
         }
         if self.window.seat(slot, self.floor) {
@@ -83,57 +85,63 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             }
             self.rescue_suggestion(slot, value);
             self.window.choose(slot, value);
+            if slot == self.prefix + 1 {
+                self.advance_prefix(Some(value), out);
+                out.just_passed_through = false;
+            }
         } else if slot == self.prefix + 1 && slot <= LAST_SLOT && !out.just_passed_through {
             // The host can take the very next slot although the window has no room for it.
             cold_path();
-            self.advance_prefix(value.clone(), out);
+            self.advance_prefix(Some(value), out);
             out.just_passed_through = true;
         } else {
             return Ok(Reaction::OutsideWindow);
         }
         self.note_chosen(slot, value);
-        out.write(Record::Chosen { slot, value: value.clone() });
+        out.write_value(value, move |value| Record::Chosen { slot, value });
         self.release(out);
         Ok(Reaction::Learned)
     }
 
     #[inline(always)]
-    pub(super) fn release<const CAPACITY: usize>(&mut self, out: &mut Effects<E, CAPACITY>) {
-        while let Some(value) = self.window.chosen(self.prefix + 1) {
-            self.advance_prefix(value.clone(), out);
+    pub(super) fn release(&mut self, out: &mut Call<impl Sink<E>>) {
+        if self.window.chosen(self.prefix + 1).is_some() {
+            self.release_row(out);
+        }
+    }
+
+    #[inline(never)]
+    fn release_row(&mut self, out: &mut Call<impl Sink<E>>) {
+        while self.window.chosen(self.prefix + 1).is_some() {
+            self.advance_prefix(None, out);
             out.just_passed_through = false;
         }
     }
 
     /// The seal is kept here, so that a call which fails later cannot lose it.
     #[inline]
-    fn advance_prefix<const CAPACITY: usize>(&mut self, value: E, out: &mut Effects<E, CAPACITY>) {
+    fn advance_prefix(&mut self, at_hand: Option<&E>, out: &mut Call<impl Sink<E>>) {
         self.prefix += 1;
-        self.seal_if_stop_sign(self.prefix, &value);
-        if !self.is_abandoned(self.prefix) {
-            out.release(self.prefix, value);
+        let (slot, window) = (self.prefix, &self.window);
+        let value = at_hand.unwrap_or(&window.at(slot).value);
+        if window.is_stop_sign(value) {
+            seal_at(&mut self.decided_seal, slot, value);
+        }
+        if !self.is_abandoned(slot) {
+            out.release(slot, value);
         }
     }
 
     /// Tells the peers of `slot`, if it is a chosen tenant.
-    pub(super) fn announce<const CAPACITY: usize>(
-        &self,
-        slot: Slot,
-        out: &mut Effects<E, CAPACITY>,
-    ) {
+    pub(super) fn announce(&self, slot: Slot, out: &mut Call<impl Sink<E>>) {
         if let Some(value) = self.window.chosen(slot) {
             self.announce_value(slot, value, out);
         }
     }
 
-    #[inline]
-    pub(super) fn announce_value<const CAPACITY: usize>(
-        &self,
-        slot: Slot,
-        value: &E,
-        out: &mut Effects<E, CAPACITY>,
-    ) {
-        self.send_to_peers(|| Message::Commit { slot, value: value.clone() }, out);
-        out.announce(slot, value.clone());
+    #[inline(always)]
+    pub(super) fn announce_value(&self, slot: Slot, value: &E, out: &mut Call<impl Sink<E>>) {
+        self.send_value_to_peers(value, move |value| Message::Commit { slot, value }, out);
+        out.announce(slot, value);
     }
 }

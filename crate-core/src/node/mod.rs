@@ -9,6 +9,7 @@ mod inspect;
 mod invariants;
 mod ownership;
 mod proposer;
+mod ranges;
 mod receive;
 mod repair;
 mod restart;
@@ -17,12 +18,14 @@ mod storage;
 
 use core::hash::{Hash, Hasher};
 
+use crate::effects::Lists;
 use crate::membership::VoterSet;
 use crate::rules::Rule;
+use crate::sink::Call;
 use crate::window::Window;
 use crate::{
     Anchor, Ballot, Batch, Effects, Envelope, Error, LogEntry, Message, NodeId, Released, Settings,
-    Slot, effects_capacity,
+    Sink, Slot, effects_capacity,
 };
 use gathering::Gathering;
 pub use seal::Seal;
@@ -153,25 +156,32 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Runs one public call.
-    #[inline]
+    #[inline(always)]
     fn call<'a, T, const CAPACITY: usize>(
         &mut self,
         effects: &'a mut Effects<E, CAPACITY>,
-        body: impl FnOnce(&mut Self, &mut Effects<E, CAPACITY>) -> Result<T, Error>,
+        body: impl FnOnce(&mut Self, &mut Call<Lists<'_, E, CAPACITY>>) -> Result<T, Error>,
     ) -> Batch<'a, E, T> {
         const {
             let needed = effects_capacity(MEMBERS, WINDOW, CHUNK);
             assert!(CAPACITY >= needed, "size Effects with effects_capacity");
         };
-        effects.open();
+        let mut call = effects.open();
+        let outcome = self.run(&mut call, body);
+        let reaction = call.reaction;
+        effects.close(outcome, reaction)
+    }
+
+    #[inline(always)]
+    fn run<S, T>(&mut self, out: &mut S, body: impl FnOnce(&mut Self, &mut S) -> T) -> T {
         let before = (self.promised, self.prefix);
-        let outcome = body(self, effects);
+        let outcome = body(self, out);
         if cfg!(debug_assertions) {
             assert!(self.promised >= before.0, "a promise is never taken back");
             assert!(self.prefix >= before.1, "a released slot stays released");
             self.assert_invariants();
         }
-        effects.close(outcome)
+        outcome
     }
 
     fn enforces(&self, rule: Rule) -> bool {
@@ -211,30 +221,35 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    fn send<const CAPACITY: usize>(
-        &self,
-        to: NodeId,
-        message: Message<E>,
-        out: &mut Effects<E, CAPACITY>,
-    ) {
+    fn send(&self, to: NodeId, message: Message<E>, out: &mut Call<impl Sink<E>>) {
         let Settings { configuration: configuration_id, id: from, .. } = self.settings;
-        out.send(Envelope { configuration_id, from, to, message });
+        out.sink.send(Envelope { configuration_id, from, to, message });
     }
 
-    #[inline]
-    fn send_to_peers<const CAPACITY: usize>(
+    fn peer_ids(&self) -> impl Iterator<Item = NodeId> {
+        let own = self.settings.id;
+        self.settings.membership.ids().iter().copied().filter(move |&id| id != own)
+    }
+
+    #[inline(always)]
+    fn send_value_to_peers(
         &self,
-        message: impl Fn() -> Message<E>,
-        out: &mut Effects<E, CAPACITY>,
+        value: &E,
+        message: impl Fn(E) -> Message<E> + Copy,
+        out: &mut Call<impl Sink<E>>,
     ) {
-        for &peer in self.settings.membership.ids() {
-            if peer != self.settings.id {
-                self.send(peer, message(), out);
-            }
+        let Settings { configuration: configuration_id, id: from, .. } = self.settings;
+        for to in self.peer_ids() {
+            out.send_value(value, move |value| Envelope {
+                configuration_id,
+                from,
+                to,
+                message: message(value),
+            });
         }
     }
 
-    fn ask<const CAPACITY: usize>(&self, peer: NodeId, out: &mut Effects<E, CAPACITY>) {
+    fn ask(&self, peer: NodeId, out: &mut Call<impl Sink<E>>) {
         self.send(peer, Message::Learn { from_slot: self.prefix + 1, count: CHUNK as u64 }, out);
     }
 

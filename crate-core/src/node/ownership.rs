@@ -4,7 +4,8 @@
 use super::{Node, Role};
 use crate::ids::LAST_SLOT;
 use crate::rules::Rule;
-use crate::{Ballot, Effects, Error, LogEntry, Reaction, Slot};
+use crate::sink::Call;
+use crate::{Ballot, Error, LogEntry, Reaction, Sink, Slot};
 
 const SKIPS_PER_TICK: usize = 8;
 
@@ -50,10 +51,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         Ok(())
     }
 
-    pub(super) fn suggest<const CAPACITY: usize>(
+    pub(super) fn suggest(
         &mut self,
         value: &E,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<Slot, Error> {
         let slot = self.find_own_slot(self.own_cursor)?;
         self.drive(slot, self.owner_ballot(), value, out)?;
@@ -65,9 +66,15 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     /// Queues this owner's suggestion in `slot` if `replacement` is about to push it out.
     #[inline]
     pub(super) fn rescue_suggestion(&mut self, slot: Slot, replacement: &E) {
+        if self.rotates() {
+            self.queue_if_replaced(slot, replacement);
+        }
+    }
+
+    #[inline(never)]
+    fn queue_if_replaced(&mut self, slot: Slot, replacement: &E) {
         let tenant = self.window.at(slot);
-        if self.rotates()
-            && tenant.is_voted_at(self.owner_ballot())
+        if tenant.is_voted_at(self.owner_ballot())
             && tenant.value != *replacement
             && self.resubmissions.push(tenant.value.clone()).is_err()
         {
@@ -91,10 +98,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Returns whether it is time to revoke.
-    pub(super) fn tick_owner<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<bool, Error> {
+    pub(super) fn tick_owner(&mut self, out: &mut Call<impl Sink<E>>) -> Result<bool, Error> {
         let suggested = self.resubmit_and_skip(out)?;
         if !suggested {
             self.resend_if_due(out);
@@ -120,10 +124,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Returns whether it suggested anything.
-    fn resubmit_and_skip<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<bool, Error> {
+    fn resubmit_and_skip(&mut self, out: &mut Call<impl Sink<E>>) -> Result<bool, Error> {
         let (mut resubmitted, mut skipped) = (0, 0);
         while let Some(value) = self.resubmissions.first().cloned() {
             match self.suggest(&value, out) {
@@ -150,10 +151,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     /// A revoker that lags can be outbid in its own chunk and unable to seat the others'. Unless it
     /// catches up, all stay preparing for good.
     /// Returns whether there is anything left to revoke.
-    pub(super) fn give_up_revoking<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> bool {
+    pub(super) fn give_up_revoking(&mut self, out: &mut Call<impl Sink<E>>) -> bool {
         // Nothing is left to revoke, and only a follower resends the stop sign to those who lack it.
         if self.prefix >= self.last_useful_slot() {
             self.role = Role::Follower;
@@ -167,10 +165,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         true
     }
 
-    pub(super) fn revoke<const CAPACITY: usize>(
-        &mut self,
-        out: &mut Effects<E, CAPACITY>,
-    ) -> Result<(), Error> {
+    pub(super) fn revoke(&mut self, out: &mut Call<impl Sink<E>>) -> Result<(), Error> {
         self.ticks.stall = 0;
         let first = self.prefix + 1;
         let last =

@@ -4,7 +4,8 @@ use super::{Node, Role, Tally};
 use crate::ids::LAST_SLOT;
 use crate::membership::VoterSet;
 use crate::rules::Rule;
-use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, Reaction, Slot};
+use crate::sink::Call;
+use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, Reaction, Sink, Slot};
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
@@ -16,10 +17,25 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         command: E::Command,
         effects: &'a mut Effects<E, CAPACITY>,
     ) -> Batch<'a, E, Slot> {
-        self.call(effects, |node, out| {
-            node.require_unsealed()?;
-            node.propose_entry(&E::command(command), out)
-        })
+        self.call(effects, |node, out| node.propose_command(command, out))
+    }
+
+    /// Like [`Node::propose`], and quicker, for a host that is a [`Sink`].
+    pub fn propose_into(
+        &mut self,
+        command: E::Command,
+        sink: &mut impl Sink<E>,
+    ) -> Result<Slot, Error> {
+        self.run(&mut Call::new(sink), |node, out| node.propose_command(command, out))
+    }
+
+    fn propose_command(
+        &mut self,
+        command: E::Command,
+        out: &mut Call<impl Sink<E>>,
+    ) -> Result<Slot, Error> {
+        self.require_unsealed()?;
+        self.propose_entry(&E::command(command), out)
     }
 
     /// Proposes up to a chunk of commands, or none if they do not all fit, and returns their slots.
@@ -32,23 +48,27 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         E::Command: Clone,
     {
         self.call(effects, |node, out| {
-            node.require_unsealed()?;
-            match commands.len() {
-                0 => return Err(Error::EmptyBatch),
-                count if count > CHUNK => return Err(Error::BatchTooLarge),
-                count if node.rotates() => node.require_own_slots(count)?,
-                count => node.require_room(count as u64, node.floor + 1)?,
-            }
+            node.admit_batch(commands.len())?;
             let entries = commands.iter().cloned().map(E::command);
             entries.map(|entry| node.propose_entry(&entry, out)).collect()
         })
     }
 
+    pub(super) fn admit_batch(&self, count: usize) -> Result<(), Error> {
+        self.require_unsealed()?;
+        match count {
+            0 => Err(Error::EmptyBatch),
+            _ if count > CHUNK => Err(Error::BatchTooLarge),
+            _ if self.rotates() => self.require_own_slots(count),
+            _ => self.require_room(count as u64, self.floor + 1),
+        }
+    }
+
     #[inline]
-    pub(super) fn propose_entry<const CAPACITY: usize>(
+    pub(super) fn propose_entry(
         &mut self,
         value: &E,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<Slot, Error> {
         let slot = if self.rotates() {
             self.require_voter()?;
@@ -84,12 +104,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     /// Asks the peers to vote for `value`, and does so itself if it is a voter.
     #[inline]
-    pub(super) fn drive<const CAPACITY: usize>(
+    pub(super) fn drive(
         &mut self,
         slot: Slot,
         ballot: Ballot,
         value: &E,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         if !self.window.seat(slot, self.floor) {
             return Err(Error::WindowOverrun);
@@ -121,18 +141,18 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             *self.tally(slot) = Tally { slot, ballot, voters, votes: 0 };
             self.window.vote(slot, ballot, value);
         }
-        self.send_to_peers(|| Message::Accept { ballot, slot, value: value.clone() }, out);
+        self.send_value_to_peers(value, move |value| Message::Accept { ballot, slot, value }, out);
         Ok(())
     }
 
     /// The role does not matter: votes cast for a deposed leader's ballot still choose its value.
-    #[inline]
-    pub(super) fn on_accepted<const CAPACITY: usize>(
+    #[inline(always)]
+    pub(super) fn on_accepted(
         &mut self,
         member: usize,
         ballot: Ballot,
         slot: Slot,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         if slot == 0 {
             return Err(Error::InvalidSlot);

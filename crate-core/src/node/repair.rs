@@ -2,7 +2,10 @@
 
 use super::{Node, Role};
 use crate::rules::Rule;
-use crate::{Ballot, Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, ServeRange, Slot};
+use crate::sink::Call;
+use crate::{
+    Ballot, Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, ServeRange, Sink, Slot,
+};
 
 #[derive(Clone, Copy)]
 pub(super) enum OnTimeout {
@@ -31,10 +34,10 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     #[inline]
-    pub(super) fn pass_tick<const CAPACITY: usize>(
+    pub(super) fn pass_tick(
         &mut self,
         on_timeout: OnTimeout,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         if self.require_proposing().is_err() {
             return Ok(());
@@ -103,7 +106,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Returns whether it needs another phase one.
-    fn tick_leader<const CAPACITY: usize>(&mut self, out: &mut Effects<E, CAPACITY>) -> bool {
+    fn tick_leader(&mut self, out: &mut Call<impl Sink<E>>) -> bool {
         let options = self.settings.options;
         self.ticks.gap = if self.is_caught_up() { 0 } else { self.ticks.gap + 1 };
         // Only another phase one fills an inherited gap whose holder has gone.
@@ -112,19 +115,21 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
         if elapsed(&mut self.ticks.heartbeat, options.heartbeat_interval_ticks) {
             let (ballot, decided_through) = (self.ballot, self.prefix);
-            self.send_to_peers(|| Message::Heartbeat { ballot, decided_through }, out);
+            for peer in self.peer_ids() {
+                self.send(peer, Message::Heartbeat { ballot, decided_through }, out);
+            }
             out.reaction = Reaction::SentHeartbeats;
         }
         self.resend_if_due(out);
         false
     }
 
-    pub(super) fn on_heartbeat<const CAPACITY: usize>(
+    pub(super) fn on_heartbeat(
         &mut self,
         from: NodeId,
         ballot: Ballot,
         decided_through: Slot,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         if self.is_outbid(ballot, self.promised) {
             return self.nack(from, ballot, self.promised, 0, out);
@@ -138,7 +143,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         out.conclude(Reaction::Followed)
     }
 
-    pub(super) fn resend_if_due<const CAPACITY: usize>(&mut self, out: &mut Effects<E, CAPACITY>) {
+    pub(super) fn resend_if_due(&mut self, out: &mut Call<impl Sink<E>>) {
         if elapsed(&mut self.ticks.resend, self.settings.options.resend_interval_ticks) {
             for member in 0..self.membership().ids().len() {
                 if Some(member) != self.settings.index {
@@ -148,18 +153,14 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    pub(super) fn ask_if_ahead<const CAPACITY: usize>(
-        &self,
-        member: usize,
-        out: &mut Effects<E, CAPACITY>,
-    ) {
+    pub(super) fn ask_if_ahead(&self, member: usize, out: &mut Call<impl Sink<E>>) {
         if self.peers[member].progress > self.prefix {
             self.ask(self.membership().ids()[member], out);
             out.reaction = Reaction::Asked;
         }
     }
 
-    fn resend_to<const CAPACITY: usize>(&mut self, member: usize, out: &mut Effects<E, CAPACITY>) {
+    fn resend_to(&mut self, member: usize, out: &mut Call<impl Sink<E>>) {
         self.ask_if_ahead(member, out);
         let to = self.membership().ids()[member];
         let (progress, start) = (self.peers[member].progress, self.peers[member].resend_position);
@@ -203,12 +204,12 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.peers[member].resend_position = next;
     }
 
-    pub(super) fn on_learn<const CAPACITY: usize>(
+    pub(super) fn on_learn(
         &mut self,
         from: NodeId,
         first: Slot,
         count: u64,
-        out: &mut Effects<E, CAPACITY>,
+        out: &mut Call<impl Sink<E>>,
     ) -> Result<(), Error> {
         if first == 0 || count == 0 || count > CHUNK as u64 {
             return Err(Error::InvalidSlot);
@@ -216,7 +217,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         let last = first.saturating_add(count - 1);
         if first <= self.floor {
             let count = last.min(self.floor) - first + 1;
-            out.request = Some(ServeRange { peer: from, first, count });
+            out.sink.serve(ServeRange { peer: from, first, count });
         }
         for tenant in self.window.range(first, last).filter(|tenant| tenant.is_chosen()) {
             self.send(

@@ -4,7 +4,7 @@ use super::{Node, Peer, Role, Ticks};
 use crate::ids::LAST_SLOT;
 use crate::rules::Rule;
 use crate::window::Window;
-use crate::{Anchor, Error, LogEntry, Record, Settings, Slot};
+use crate::{Anchor, Error, LogEntry, Ranged, Record, Settings, Slot};
 
 impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
@@ -24,18 +24,44 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     {
         let mut node = Self::new(settings);
         for record in journal {
-            node.replay(record, floor.max(node.anchor.slot))?;
+            node.replay(record, floor)?;
         }
-        let floor = floor.max(node.anchor.slot);
+        node.finish_restoring(floor)?;
+        Ok(node)
+    }
+
+    /// Like [`Node::restore`], from a journal of ranges. One that is not
+    /// [well formed](Ranged::is_well_formed) fails with [`Error::InvalidSlot`].
+    pub fn restore_ranges<'a, V: AsRef<[E::Command]> + 'a>(
+        settings: Settings<MEMBERS>,
+        floor: Slot,
+        journal: impl IntoIterator<Item = &'a Ranged<Record<E>, V>>,
+    ) -> Result<Self, Error>
+    where
+        E: LogEntry<Command: Clone> + 'a,
+    {
+        let mut node = Self::new(settings);
+        for range in journal {
+            if !range.is_well_formed() {
+                return Err(Error::InvalidSlot);
+            }
+            range.singles().try_for_each(|record| node.replay(&record, floor))?;
+        }
+        node.finish_restoring(floor)?;
+        Ok(node)
+    }
+
+    fn finish_restoring(&mut self, floor: Slot) -> Result<(), Error> {
+        let floor = floor.max(self.anchor.slot);
         // Above the floor, a lower stop sign may be missing from the journal.
-        node.decided_seal.take_if(|seal| seal.slot > floor);
-        node.resume_at(floor)?;
-        if node.enforces(Rule::RestoreKeepsVotes)
-            && node.tenants().any(|tenant| tenant.slot > node.window_end())
+        self.decided_seal.take_if(|seal| seal.slot > floor);
+        self.resume_at(floor)?;
+        if self.enforces(Rule::RestoreKeepsVotes)
+            && self.tenants().any(|tenant| tenant.slot > self.window_end())
         {
             return Err(Error::WindowOverrun);
         }
-        Ok(node)
+        Ok(())
     }
 
     /// An empty node whose log goes on after `floor`. It writes nothing.
@@ -91,7 +117,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
         let is_decision = matches!(record, Record::Chosen { .. });
         if let Some(slot) = record.slot()
-            && !self.seat_for_replay(slot, is_decision, floor)?
+            && !self.seat_for_replay(slot, is_decision, floor.max(self.anchor.slot))?
         {
             return Ok(());
         }

@@ -105,12 +105,9 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    #[inline]
     pub(super) fn seal_if_stop_sign(&mut self, slot: Slot, value: &E) {
-        if self.window.is_stop_sign(value)
-            && self.decided_seal.as_ref().is_none_or(|seal| slot < seal.slot)
-        {
-            self.decided_seal = Some(Released { slot, value: value.clone() });
+        if self.window.is_stop_sign(value) {
+            seal_at(&mut self.decided_seal, slot, value);
         }
     }
 
@@ -179,5 +176,13 @@ impl<
         }
         let settings = Settings::voter(id, stop.configuration, Membership::new(&stop.members)?)?;
         Self::continue_at(settings.with_options(options), stop_slot, anchor)
+    }
+}
+
+/// The lowest stop sign is the one that counts.
+#[cold]
+pub(super) fn seal_at<E: Clone>(seal: &mut Option<Released<E>>, slot: Slot, stop_sign: &E) {
+    if seal.as_ref().is_none_or(|seal| slot < seal.slot) {
+        *seal = Some(Released { slot, value: stop_sign.clone() });
     }
 }

@@ -10,6 +10,7 @@ mod messages;
 mod ownership;
 mod phase_one;
 mod phase_two;
+mod ranges;
 mod reconfiguration;
 mod repeated_prepares;
 mod restart;

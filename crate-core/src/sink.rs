@@ -1,0 +1,137 @@
+//! Where a call puts its effects.
+
+use crate::{Envelope, Error, LogEntry, NodeId, Reaction, Record, Slot};
+
+/// A decided entry and its slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Released<E> {
+    /// Its slot.
+    pub slot: Slot,
+    /// The entry.
+    pub value: E,
+}
+
+/// A peer wants slots at or below the floor. The host answers from its own history or state image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ServeRange {
+    /// Who asked.
+    pub peer: NodeId,
+    /// The first slot wanted.
+    pub first: Slot,
+    /// How many.
+    pub count: u64,
+}
+
+/// A host's own lists, for [`Node::propose_into`](crate::Node::propose_into) and
+/// [`Node::step_into`](crate::Node::step_into) to fill with no [`Effects`](crate::Effects) between.
+///
+/// Nothing then holds the host to the order that a [`Batch`](crate::Batch) does. **It must not send,
+/// apply, announce or serve anything before the call has returned and every record so far is on
+/// stable storage.** One sync may cover many calls.
+pub trait Sink<E> {
+    /// Takes a record to journal, after the earlier ones.
+    fn write(&mut self, record: Record<E>);
+    /// Takes an envelope to deliver, which may be to the node itself.
+    fn send(&mut self, envelope: Envelope<E>);
+    /// Takes an entry to apply. They come in slot order with no gaps, and none above a stop sign.
+    fn release(&mut self, entry: Released<E>);
+    /// Takes a decision that is being sent to all peers, to pass on to any learners.
+    fn announce(&mut self, _decision: Released<E>) {}
+    /// Takes a request for history that only the host can still supply.
+    fn serve(&mut self, request: ServeRange);
+}
+
+impl<E, S: Sink<E>> Sink<E> for &mut S {
+    #[inline]
+    fn write(&mut self, record: Record<E>) {
+        S::write(self, record);
+    }
+
+    #[inline]
+    fn send(&mut self, envelope: Envelope<E>) {
+        S::send(self, envelope);
+    }
+
+    #[inline]
+    fn release(&mut self, entry: Released<E>) {
+        S::release(self, entry);
+    }
+
+    #[inline]
+    fn announce(&mut self, decision: Released<E>) {
+        S::announce(self, decision);
+    }
+
+    fn serve(&mut self, request: ServeRange) {
+        S::serve(self, request);
+    }
+}
+
+/// A call in progress.
+pub(crate) struct Call<S> {
+    pub sink: S,
+    pub reaction: Reaction,
+    /// The latest slot released by this call was never stored in the window.
+    pub just_passed_through: bool,
+}
+
+/// An effect that carries a value is made round its clone: see [`LogEntry::with_clone`].
+impl<S> Call<S> {
+    pub fn new(sink: S) -> Self {
+        Self { sink, reaction: Reaction::Idle, just_passed_through: false }
+    }
+
+    /// Begins another call with the same sink.
+    pub fn begin(&mut self) {
+        (self.reaction, self.just_passed_through) = (Reaction::Idle, false);
+    }
+
+    #[inline]
+    pub fn write<E>(&mut self, record: Record<E>)
+    where
+        S: Sink<E>,
+    {
+        self.sink.write(record);
+    }
+
+    #[inline]
+    pub fn write_value<E: LogEntry>(&mut self, value: &E, record: impl FnOnce(E) -> Record<E>)
+    where
+        S: Sink<E>,
+    {
+        value.with_clone(move |value| self.sink.write(record(value)));
+    }
+
+    #[inline]
+    pub fn send_value<E: LogEntry>(&mut self, value: &E, envelope: impl FnOnce(E) -> Envelope<E>)
+    where
+        S: Sink<E>,
+    {
+        value.with_clone(move |value| self.sink.send(envelope(value)));
+    }
+
+    #[inline]
+    pub fn release<E: LogEntry>(&mut self, slot: Slot, value: &E)
+    where
+        S: Sink<E>,
+    {
+        value.with_clone(move |value| self.sink.release(Released { slot, value }));
+    }
+
+    #[inline]
+    pub fn announce<E: LogEntry>(&mut self, slot: Slot, value: &E)
+    where
+        S: Sink<E>,
+    {
+        value.with_clone(move |value| self.sink.announce(Released { slot, value }));
+    }
+
+    /// Ends a call, or a part of one, by naming the rule that did.
+    #[inline]
+    pub fn conclude(&mut self, reaction: Reaction) -> Result<(), Error> {
+        self.reaction = reaction;
+        Ok(())
+    }
+}
