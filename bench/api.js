@@ -33,6 +33,16 @@ async function measure({ url, seed }) {
     rows.push(["  each after a seek", times.join(", ")]);
     sim.free();
   }
+  for (const count of [1000, 10_000]) {
+    const sim = await simulate(`seed ${seed}\ncampaign 1\nsettle`);
+    const began = performance.now();
+    for (let slot = 1; slot <= count; slot++) {
+      sim.apply(`propose 1 v${slot}\nsettle`);
+      sim.apply(`expect log ${slot} v${slot}`);
+    }
+    rows.push([`apply two lines and then an expect, ${count} times`, `${(((performance.now() - began) / count) * 1000).toFixed(0)} µs each`]);
+    sim.free();
+  }
   return rows;
 }
 

@@ -62,12 +62,20 @@ impl Judge {
             _ => None,
         });
         Self {
-            traffic: Traffic::of(counted),
+            violation_claims_left: scenario.statements().filter(claims_violation).count()
+                + usize::from(scenario.is_attempt()),
+            ..Self::counting(Traffic::of(counted))
+        }
+    }
+
+    /// One for lines that are yet to be written. It leaves the checks to its caller.
+    pub fn counting(traffic: Traffic) -> Self {
+        Self {
+            traffic,
             rehearsal: Rehearsal::default(),
             references: References::default(),
             outcome: Outcome::None,
-            violation_claims_left: scenario.statements().filter(claims_violation).count()
-                + usize::from(scenario.is_attempt()),
+            violation_claims_left: 1,
             excused: Vec::new(),
             is_lenient: false,
             objection: None,
@@ -130,7 +138,7 @@ impl Judge {
         Ok(())
     }
 
-    fn note_action(&mut self, action: &Action, world: &World) {
+    pub fn note_action(&mut self, action: &Action, world: &World) {
         self.references.note(action, world);
         let next_call = CallId(world.catalog().calls().len() as u32);
         self.outcome = match (action, self.outcome) {

@@ -31,6 +31,7 @@ mod scorecard;
 mod spelling;
 mod statement;
 mod traffic;
+mod witness;
 
 pub use claims::{BallotClaim, CallClaim, Content, Count, NodeClaim};
 pub use evidence::evidence;

@@ -13,7 +13,7 @@ use stopsign_world::shared_vec::SharedVec;
 use stopsign_world::world::ActionError;
 
 use crate::budget::check_totals;
-use crate::cursor::{Cursor, Parsed, keyword_of, lines};
+use crate::cursor::{Cursor, Parsed, filled_lines, keyword_of, lines};
 use crate::expectation::Expectation;
 use crate::file::check_size;
 use crate::parse_action::{ACTIONS, action, pattern};
@@ -110,12 +110,28 @@ impl Scenario {
         Ok(pattern)
     }
 
+    /// Reads text that is to follow it, unless that is anything but a row of faultless lines.
+    pub(crate) fn parse_sequel(&self, text: &str) -> Option<Vec<Line>> {
+        let has_acted = self.statements().any(Statement::ends_setup);
+        let mut reader = Reader { has_acted, guest_names: self.guest_names(), ..Reader::default() };
+        let mut count = 0;
+        for cursor in filled_lines(text) {
+            reader.read(cursor).ok()?;
+            count += 1;
+        }
+        let is_plain = count > 0 && count == reader.lines.len() && reader.objection.is_none();
+        is_plain.then(|| reader.lines.iter().cloned().collect())
+    }
+
     fn cursor_on<'a>(&self, text: &'a str) -> Cursor<'a> {
-        let names =
-            || Rc::new(self.actions().filter_map(Action::given_name).map(Rc::from).collect());
         let mut cursor = Cursor::new(text, 0);
-        cursor.guest_names = self.setup.guest.as_ref().map(|_| names());
+        cursor.guest_names = self.guest_names();
         cursor
+    }
+
+    fn guest_names(&self) -> Option<Rc<BTreeSet<Rc<str>>>> {
+        let names = self.actions().filter_map(Action::given_name).map(Rc::from);
+        self.setup.guest.as_ref().map(|_| Rc::new(names.collect()))
     }
 }
 

@@ -35,12 +35,7 @@ impl References {
         let proposed = world.catalog().configurations().map(|configuration| configuration.id);
         let known: BTreeSet<_> = proposed.chain(self.configurations.iter().copied()).collect();
         for Line { statement, span } in scenario.lines.iter() {
-            let mentioned = match statement.claim() {
-                Some(Expectation::Chosen { configuration, .. }) => *configuration,
-                _ => pattern_of(statement).and_then(|pattern| pattern.configuration),
-            };
-            // A joining machine sends as configuration 0.
-            if let Some(id) = mentioned.filter(|id| *id != 0 && !known.contains(id)) {
+            if let Some(id) = configuration_named(statement).filter(|id| !known.contains(id)) {
                 let latest = listed(known.iter().skip(known.len().saturating_sub(8)));
                 let help = format!("name one that the run has, such as {latest}");
                 return Err(Problem::unusable(
@@ -52,6 +47,37 @@ impl References {
         }
         Ok(())
     }
+}
+
+fn configuration_named(statement: &Statement) -> Option<u32> {
+    let id = match statement.claim() {
+        Some(Expectation::Chosen { configuration, .. }) => *configuration,
+        _ => pattern_of(statement)?.configuration,
+    };
+    // A joining machine sends as configuration 0.
+    id.filter(|&id| id != 0)
+}
+
+/// For a statement that follows `scenario`, which ends in `world`. What is not there yet may still come.
+pub(crate) fn names_only_what_exists(
+    statement: &Statement,
+    scenario: &Scenario,
+    world: &World,
+) -> bool {
+    let pattern = pattern_of(statement);
+    let is_proposed = |id| world.catalog().configurations().any(|known| known.id == id);
+    pattern.into_iter().flat_map(Pattern::machines).all(|id| world.machine(id).is_some())
+        && pattern
+            .and_then(|pattern| pattern.name.as_deref())
+            .is_none_or(|name| scenario.gives_name(name))
+        && configuration_named(statement).is_none_or(is_proposed)
+}
+
+/// The `problem` of `line`, with other help if another line spells one of its words with other accents.
+pub(crate) fn with_accent_advice(problem: Problem, line: &Line, scenario: &Scenario) -> Problem {
+    let others = scenario.statements().map(Statement::to_string);
+    let help = accent_advice(&line.statement.to_string(), others).unwrap_or(problem.help);
+    Problem { help, ..problem }
 }
 
 fn pattern_of(statement: &Statement) -> Option<&Pattern> {

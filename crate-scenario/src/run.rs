@@ -8,7 +8,7 @@ use crate::budget::ScanBudget;
 use crate::judge::Judge;
 use crate::playhead::Playhead;
 use crate::problem::Problem;
-use crate::spelling::accent_advice;
+use crate::references::with_accent_advice;
 use crate::statement::{Line, Scenario, Statement};
 
 /// A scenario being played with its expectations checked.
@@ -91,13 +91,11 @@ impl Run {
     fn conclude(&mut self, stopped_by: Option<Problem>) -> Result<bool, Problem> {
         let last =
             stopped_by.or_else(|| self.judge.conclude(&self.scenario, &self.playhead.world).err());
-        let Some(mut problem) = self.judge.objection().cloned().or(last) else { return Ok(false) };
-        if let Some(line) = self.scenario.lines.iter().rfind(|line| line.span == problem.span) {
-            let others = self.scenario.statements().map(Statement::to_string);
-            problem.help =
-                accent_advice(&line.statement.to_string(), others).unwrap_or(problem.help);
-        }
-        Err(problem)
+        let Some(problem) = self.judge.objection().cloned().or(last) else { return Ok(false) };
+        Err(match self.scenario.lines.iter().rfind(|line| line.span == problem.span) {
+            Some(line) => with_accent_advice(problem, line, &self.scenario),
+            None => problem,
+        })
     }
 
     /// Plays to the end, showing the world to `watch` after each event.

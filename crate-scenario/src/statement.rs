@@ -59,6 +59,13 @@ impl Scenario {
         })
     }
 
+    /// Whether some line gives an envelope this name.
+    pub(crate) fn gives_name(&self, name: &str) -> bool {
+        self.lines.iter().rev().any(|Line { statement, .. }| {
+            matches!(statement, Statement::Act(action) if action.given_name() == Some(name))
+        })
+    }
+
     pub fn challenge_line(&self) -> Option<usize> {
         self.statements()
             .position(|statement| matches!(statement, Statement::Cue(Cue::Challenge(_))))

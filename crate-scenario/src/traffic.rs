@@ -12,6 +12,8 @@ pub(crate) struct Traffic {
     /// One pattern for each set of parts in use, so that an envelope costs a few look-ups however
     /// many patterns there are.
     shapes: Vec<Pattern>,
+    /// Whether it counts for every pattern of those shapes, since any may yet be asked about.
+    is_open: bool,
 }
 
 /// The parts of `full` that `shape` has.
@@ -35,12 +37,20 @@ impl Traffic {
         let mut traffic = Self::default();
         for (rejected, pattern) in wanted {
             traffic.counts.insert((rejected, pattern.clone()), 0);
-            let alike = |shape: &Pattern| project(pattern, shape).as_ref() == Some(pattern);
-            if !traffic.shapes.iter().any(alike) {
+            if !traffic.counts_like(pattern) {
                 traffic.shapes.push(pattern.clone());
             }
         }
         traffic
+    }
+
+    /// Counts for all patterns that have the same parts as one of `examples`.
+    pub fn like(examples: &[Pattern]) -> Self {
+        Self { counts: BTreeMap::new(), shapes: examples.to_vec(), is_open: true }
+    }
+
+    pub fn counts_like(&self, pattern: &Pattern) -> bool {
+        self.shapes.iter().any(|shape| project(pattern, shape).as_ref() == Some(pattern))
     }
 
     pub fn count(&self, rejected: bool, pattern: &Pattern) -> u64 {
@@ -60,9 +70,7 @@ impl Traffic {
             // An envelope has no name yet when it is sent.
             Cause::Intervened(Intervention::Hold { name: name @ Some(_), .. }) => {
                 let named = Pattern { name: name.clone(), ..Pattern::default() };
-                self.counts
-                    .entry((false, named))
-                    .and_modify(|count| *count += event.touched().count() as u64);
+                self.raise((false, named), event.touched().count() as u64);
             }
             _ => {}
         }
@@ -70,8 +78,17 @@ impl Traffic {
 
     fn add(&mut self, rejected: bool, envelope: &Envelope) {
         let full = envelope.pattern();
-        for pattern in self.shapes.iter().filter_map(|shape| project(&full, shape)) {
-            self.counts.entry((rejected, pattern)).and_modify(|count| *count += 1);
+        for shape in 0..self.shapes.len() {
+            if let Some(pattern) = project(&full, &self.shapes[shape]) {
+                self.raise((rejected, pattern), 1);
+            }
+        }
+    }
+
+    fn raise(&mut self, key: (bool, Pattern), more: u64) {
+        let count = self.counts.entry(key).and_modify(|count| *count += more);
+        if self.is_open {
+            count.or_insert(more);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The JavaScript API, as far as it needs no JavaScript. `stopsign.d.ts` describes what it promises.
 
 mod error;
-mod headroom;
 mod last_beat;
 mod preamble;
 mod recording;

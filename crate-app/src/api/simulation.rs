@@ -1,13 +1,12 @@
 //! A recorded run and a step in it. It is always the run that its own text gives.
 
 use serde::{Deserialize, Serialize};
-use stopsign_scenario::history::History;
-use stopsign_scenario::{Playhead, Premises, Problem, Statement, decode, parse_under};
+use stopsign_scenario::history::{History, Sequel};
+use stopsign_scenario::{Playhead, Premises, Problem, decode, parse_under};
 use stopsign_world::guest::Guest;
 use stopsign_world::time::Step;
 
 use super::error::ScenarioError;
-use super::headroom::Headroom;
 use super::last_beat;
 use super::state::State;
 
@@ -20,10 +19,10 @@ const BYTES_A_GUESTS_STEP: usize = 1000;
 pub struct Simulation {
     history: History,
     playhead: Playhead,
-    /// How many steps came from text that was run as a whole. The rest were added one action at a time.
+    /// How many steps came from text that was run as a whole. The rest were added to its end.
     written_steps: Step,
     cues: Cues,
-    headroom: Headroom,
+    sequel: Sequel,
 }
 
 /// Whose cues the last beat has.
@@ -54,7 +53,7 @@ impl Simulation {
             playhead: history.at(Step::MAX),
             written_steps: history.steps(),
             cues: if last_beat::has_cues(&history) { cues } else { Cues::None },
-            headroom: Headroom::of(&history),
+            sequel: Sequel::of(&history),
             history,
         }
     }
@@ -98,8 +97,11 @@ impl Simulation {
             true => !last_beat::has_cues(&kept) && !self.may_lack_a_machine(&kept),
             false => self.cues == Cues::None,
         };
-        if is_open && let Some(longer) = self.with_action(&kept, statements.trim()) {
-            *self = longer;
+        let is_shorter = is_cut || kept.steps() < self.history.steps();
+        if is_open && let Some(longer) = self.sequel.add(&kept, is_shorter, statements) {
+            self.history = longer.map_err(|problem| ScenarioError::new(&problem, statements))?;
+            self.playhead = self.history.at(Step::MAX);
+            (self.written_steps, self.cues) = (self.written_steps.min(kept.steps()), Cues::None);
             return Ok(());
         }
         let earlier = match self.cues {
@@ -116,23 +118,6 @@ impl Simulation {
     fn may_lack_a_machine(&self, kept: &History) -> bool {
         kept.end().machines().len() < self.history.end().machines().len()
             || parse_under(kept.premises(), &kept.bare_text()).is_err()
-    }
-
-    /// The usual case, at a cost that does not grow with the run. It gives up wherever it would take
-    /// the whole text to say whether that passes.
-    fn with_action(&self, kept: &History, line: &str) -> Option<Self> {
-        let action =
-            kept.scenario().parse_action(line).ok().filter(|_| !line.contains(['\n', '\r']))?;
-        let headroom = self.headroom.after(&action, kept.end())?;
-        let mut history = kept.clone();
-        history.push(Statement::Act(action)).ok()?;
-        history.end().observer().all_hold().then(|| Self {
-            playhead: history.at(Step::MAX),
-            written_steps: self.written_steps.min(kept.steps()),
-            cues: Cues::None,
-            headroom,
-            history,
-        })
     }
 
     /// Roughly how much of its memory depends on the length of the run.

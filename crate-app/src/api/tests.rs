@@ -1,3 +1,4 @@
+use stopsign_scenario::history::{History, Sequel};
 use stopsign_scenario::{Run, decode_file, parse};
 use stopsign_world::random::Random;
 use stopsign_world::time::Step;
@@ -171,7 +172,7 @@ const STARTS: [&str; 7] = [
 ];
 
 /// `N` stands for any node.
-const STATEMENTS: [&str; 36] = [
+const STATEMENTS: [&str; 50] = [
     "step",
     "step 3",
     "run 0ms",
@@ -206,14 +207,60 @@ const STATEMENTS: [&str; 36] = [
     "say Look.\npoint node N\nstep",
     "challenge Down.\ngoal node 2 down\ncrash 2",
     "expect safe",
+    "expect ok",
+    "campaign N\nsettle\nexpect ok",
+    "# Why not?\r\nrun 5ms # soon\r\n  step\r\n# Done.",
+    "say Write.\npropose N z\nrun 30ms\nexpect log 1 x",
+    "expect sent at most 12 to N",
+    "run 20ms\nexpect sent at least 9 from N",
+    "expect sent 0 accept slot N",
+    "expect sent some late",
+    "expect rejected 0 configuration N",
+    "expect chosen N nothing in configuration N",
+    "expect node N up\ncrash N",
+    "expect violation",
+    "latency 3ms\nstep",
+    "block to N\nreconfigure 1 to 1 N",
     "seed 7",
     "",
 ];
 
+/// Whether `statements` pass in one file with the run so far, if that has no cues to drop.
+fn passes_after(simulation: &Simulation, statements: &str) -> bool {
+    let kept = simulation.history().cut_at(simulation.step());
+    let text = format!("{}\n{statements}", kept.text());
+    !super::last_beat::has_cues(&kept) && History::of(&text).and_then(History::passed).is_ok()
+}
+
+#[test]
+fn added_text_is_kept_as_it_was_typed() {
+    let mut simulation = simulate(ELECTED, None).unwrap();
+    apply(&mut simulation, "# Write.\nsay Go.\npropose n1 'x' # mine\nrun 0.05s\n").unwrap();
+    apply(&mut simulation, "run 10ms").unwrap();
+    let ending = "settle\n# Write.\nsay Go.\npropose n1 'x' # mine\nrun 0.05s\nrun 10ms\n";
+    assert!(simulation.history().text().ends_with(ending), "{}", simulation.history().text());
+}
+
+#[test]
+fn usual_text_is_added_without_running_the_whole_again() {
+    let mut history = History::of(ELECTED).unwrap();
+    let mut sequel = Sequel::of(&history);
+    for slot in 1..=20 {
+        let text = format!(
+            "say Next.\npropose 1 v{slot}\nsettle\nexpect ok\nexpect log {slot} v{slot}\n\
+             expect sent 2 accept slot {slot}\nexpect sent {} accept",
+            2 * slot
+        );
+        history = sequel.add(&history, false, &text).unwrap().unwrap();
+        let problem = sequel.add(&history, false, "expect sent 1 accept").unwrap().unwrap_err();
+        assert!(problem.message.ends_with(&format!("is {}", 2 * slot)), "{problem:?}");
+    }
+}
+
 #[test]
 fn whatever_is_done_the_text_gives_the_same_run() {
     let (mut accepted, mut refused) = (0, 0);
-    for seed in 0..350 {
+    for seed in 0..450 {
         let mut random = Random::new(seed, "api");
         let start = STARTS[seed as usize % STARTS.len()];
         let mut simulation = simulate(start, Some(seed).filter(|_| random.one_in(2))).unwrap();
@@ -224,7 +271,8 @@ fn whatever_is_done_the_text_gives_the_same_run() {
             let node = random.between(1, 4).to_string();
             let statements = STATEMENTS[random.below(STATEMENTS.len())].replace('N', &node);
             let before = (simulation.history().text(), simulation.step());
-            if apply(&mut simulation, &statements).is_err() {
+            if let Err(error) = apply(&mut simulation, &statements) {
+                assert!(!passes_after(&simulation, &statements), "{error:?}\n{}", before.0);
                 assert_eq!((simulation.history().text(), simulation.step()), before);
                 refused += 1;
                 continue;

@@ -29,7 +29,7 @@ impl Listing {
         }
         for (statement, steps_before) in statements_by_hand(script, index) {
             let start = text.len();
-            text += &statement.to_string();
+            text += &statement;
             if steps_before < step.min(index.last_step()) {
                 current = Some(start..text.len());
             }
@@ -41,21 +41,23 @@ impl Listing {
 
 /// Each with the number of steps before it. Every press of Step is a line of its own, so a row
 /// of them is written as one `run`, and a `step` for what it had of an unfinished instant.
-fn statements_by_hand(script: &Script, index: &StepIndex) -> Vec<(Statement, Step)> {
+fn statements_by_hand(script: &Script, index: &StepIndex) -> Vec<(String, Step)> {
     let (mut statements, written) = (Vec::new(), script.written_lines());
     let mut end = script.scenario.lines.len();
     let steps_before = |line| script.steps_before(line).unwrap_or(index.last_step());
     while end > written {
-        let Stretch { first_line, began_at, rests_at } = script.by_hand[end - 1 - written];
+        let Stretch { first_line, began_at, rests_at, ref typed } =
+            script.by_hand[end - 1 - written];
         let (before, last) = (steps_before(first_line), steps_before(end));
-        let run = |until| (Statement::Act(Action::Run(until - began_at)), before);
+        let run = |until| (Statement::Act(Action::Run(until - began_at)).to_string(), before);
         let statement = &script.scenario.lines[first_line].statement;
-        match rests_at {
-            _ if !passes_time(statement) => statements.push((statement.clone(), before)),
-            Some(rests_at) => statements.push(run(rests_at)),
-            None => {
+        match (typed, rests_at) {
+            (Some(text), _) => statements.push((text.to_string(), before)),
+            _ if !passes_time(statement) => statements.push((statement.to_string(), before)),
+            (None, Some(rests_at)) => statements.push(run(rests_at)),
+            (None, None) => {
                 let rest = index.last_step_before_instant_of(last).max(before);
-                statements.push((Statement::Act(Action::Step(last - rest)), rest));
+                statements.push((Statement::Act(Action::Step(last - rest)).to_string(), rest));
                 statements.extend((rest > before).then(|| run(index.summary(rest).time())));
             }
         }

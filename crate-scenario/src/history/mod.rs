@@ -6,6 +6,7 @@ mod listing;
 mod moment;
 mod recorder;
 mod script;
+mod sequel;
 mod snapshots;
 mod summary;
 
@@ -19,6 +20,7 @@ pub use listing::Listing;
 pub use moment::Moment;
 pub use recorder::Recorder;
 use script::Script;
+pub use sequel::Sequel;
 use snapshots::Snapshots;
 use stopsign_world::action::Action;
 use stopsign_world::limits::MAX_RECORDED_STEPS;
@@ -313,7 +315,7 @@ impl History {
             return Err(ActionError::NoSuchMachine(id));
         }
         match action.pattern().and_then(|pattern| pattern.name.as_deref()) {
-            Some(name) if !self.script.gives_name(name) => {
+            Some(name) if !self.scenario().gives_name(name) => {
                 Err(ActionError::NoSuchName(name.into()))
             }
             _ => Ok(()),

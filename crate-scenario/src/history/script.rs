@@ -10,7 +10,7 @@ use stopsign_world::text::LINE_BREAKS;
 use stopsign_world::time::{Millis, Step};
 use stopsign_world::world::World;
 
-use crate::{Line, Scenario, Statement, with_format_line};
+use crate::{Scenario, Statement, with_format_line};
 
 const INDENTS: [char; 2] = [' ', '\t'];
 
@@ -29,12 +29,14 @@ pub(super) struct Script {
 
 /// Lines made by hand that only let time pass, from the first in a row up to the one that this
 /// belongs to. Any other line made by hand is a stretch of its own.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Stretch {
     pub first_line: usize,
     pub began_at: Millis,
     /// The time at its end, if everything due by then had happened.
     pub rests_at: Option<Millis>,
+    /// Its text, with the comments round it, if it came as part of one.
+    pub typed: Option<Rc<str>>,
 }
 
 pub(super) fn passes_time(statement: &Statement) -> bool {
@@ -61,19 +63,12 @@ impl Script {
         self.line_starts.get(line).copied()
     }
 
-    /// The latest `say` or question among the first `count` written lines.
+    /// The latest `say` or question among the first `count` lines.
     pub fn latest_beat(&self, count: usize) -> Option<&str> {
-        let mut latest_first = (0..count.min(self.written_lines())).rev();
+        let mut latest_first = (0..count.min(self.scenario.lines.len())).rev();
         latest_first
             .find_map(|line| self.scenario.lines[line].statement.beat_text())
             .map(|text| &**text)
-    }
-
-    /// Whether some line gives an envelope this name.
-    pub fn gives_name(&self, name: &str) -> bool {
-        self.scenario.lines.iter().rev().any(|Line { statement, .. }| {
-            matches!(statement, Statement::Act(action) if action.given_name() == Some(name))
-        })
     }
 
     /// The statement that stops after the first `steps` of `line`.
@@ -110,13 +105,23 @@ impl Script {
     pub fn add_line(&mut self, statement: Statement, before: &World, after: &World) {
         let line = self.scenario.lines.len();
         let rests_at = after.is_between_instants().then_some(after.now());
-        let own = Stretch { first_line: line, began_at: before.now(), rests_at };
-        let earlier = self.by_hand.last().filter(|_| {
-            passes_time(&statement) && passes_time(&self.scenario.lines[line - 1].statement)
+        let own = Stretch { first_line: line, began_at: before.now(), rests_at, typed: None };
+        let earlier = self.by_hand.last().filter(|earlier| {
+            earlier.typed.is_none()
+                && passes_time(&statement)
+                && passes_time(&self.scenario.lines[line - 1].statement)
         });
-        self.by_hand.push(earlier.map_or(own, |&earlier| Stretch { rests_at, ..earlier }));
+        self.by_hand.push(earlier.map_or(own, |earlier| Stretch { rests_at, ..earlier.clone() }));
         self.scenario.push(statement);
         self.note_lines_begun(line + 1, before.steps());
+    }
+
+    /// Gives the latest line its own words. The script then speaks for all `steps` so far.
+    pub fn keep_as_typed(&mut self, text: &str, steps: Step) {
+        let (line, latest) = (self.scenario.lines.len() - 1, self.by_hand.len() - 1);
+        let stretch = &mut self.by_hand[latest];
+        (stretch.first_line, stretch.typed) = (line, Some(text.trim_end().into()));
+        self.written_steps = steps;
     }
 
     /// Drops all but the first `count` lines.
