@@ -16,6 +16,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, console: &mut Console) {
     for trace in &arguments.traces {
+        console.progress(|| format!("replaying {trace}"));
         let replayed =
             trace.open().and_then(|text| conform(text).map_err(|error| format!("{trace}:{error}")));
         match replayed {

@@ -7,6 +7,8 @@ use std::process::ExitCode;
 use stopsign_scenario::{Problem, ProblemKind};
 use stopsign_world::text::harmless;
 
+use crate::progress::Progress;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     #[default]
@@ -23,6 +25,7 @@ enum Status {
 pub struct Console {
     status: Status,
     stdout_is_closed: bool,
+    progress: Progress,
 }
 
 impl Console {
@@ -33,6 +36,9 @@ impl Console {
 
     /// Lets `print` write to standard output as it likes, unless that is closed.
     pub fn print_with(&mut self, print: impl FnOnce() -> io::Result<()>) {
+        if self.progress.shares_screen {
+            self.progress.clear();
+        }
         if !self.stdout_is_closed
             && let Err(cause) = print()
         {
@@ -45,10 +51,16 @@ impl Console {
 
     /// Prints on standard error what would spoil the results.
     pub fn aside(&mut self, text: impl Display) {
+        self.progress.clear();
         let written = io::stderr().write_all(harmless_lines(text).as_bytes());
         if written.is_err_and(|cause| cause.kind() != ErrorKind::BrokenPipe) {
             self.status = Status::Unusable;
         }
+    }
+
+    /// Tells a terminal how far a long command has got. It is cheap enough to call for each file or frame.
+    pub fn progress(&mut self, news: impl FnOnce() -> String) {
+        self.progress.show(news);
     }
 
     /// Prints a result that is a failed check.
@@ -89,7 +101,8 @@ impl Console {
         self.stdout_is_closed && self.status != Status::Passed
     }
 
-    pub fn exit_status(&self) -> ExitCode {
+    pub fn exit_status(mut self) -> ExitCode {
+        self.progress.clear();
         ExitCode::from(self.status as u8)
     }
 }

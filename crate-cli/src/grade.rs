@@ -48,15 +48,21 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
             arguments.homework
         ));
     }
-    let rows =
-        arguments.hand_ins.iter().map(|hand_in| Row::of(hand_in, &homework, &arguments.page));
-    if arguments.json {
-        rows.for_each(|row| row.print(row.as_json(), console));
-    } else if arguments.csv {
+    if arguments.csv {
         console.say(csv_line(COLUMNS));
-        rows.for_each(|row| row.print(row.as_csv(), console));
-    } else {
-        print_table(&Vec::from_iter(rows), console);
+    }
+    let (mut table, count) = (Vec::new(), arguments.hand_ins.len());
+    for (index, hand_in) in arguments.hand_ins.iter().enumerate() {
+        console.progress(|| format!("hand-in {} of {count}: {hand_in}", index + 1));
+        let row = Row::of(hand_in, &homework, &arguments.page);
+        match (arguments.json, arguments.csv) {
+            (true, _) => row.print(row.as_json(), console),
+            (_, true) => row.print(row.as_csv(), console),
+            _ => table.push(row),
+        }
+    }
+    if !table.is_empty() {
+        print_table(&table, console);
     }
 }
 

@@ -8,7 +8,6 @@ use std::thread;
 use std::time::Instant;
 
 use clap::builder::PossibleValuesParser;
-use indicatif::{ProgressBar, ProgressStyle};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 use stopsign_search::lab::{Failure, STAGES, Stage};
@@ -103,9 +102,7 @@ fn run_stages(arguments: &Arguments) -> Vec<Outcome> {
         arguments.stage.is_empty() || arguments.stage.iter().any(|name| name == stage.name)
     };
     let (first, later) = (&STAGES[0], Vec::from_iter(STAGES[1..].iter().filter(is_wanted)));
-    let style = ProgressStyle::with_template("{elapsed:>4} {bar:24} {pos} of {len} stages");
-    let bar =
-        ProgressBar::new(1 + later.len() as u64).with_style(style.expect("the template is valid"));
+    let bar = crate::progress::bar(1 + later.len() as u64, "{pos} of {len} stages");
     bar.enable_steady_tick(std::time::Duration::from_millis(250));
     let attempt = |stage| {
         let outcome = run_stage(stage, &arguments.node);

@@ -13,6 +13,7 @@ mod output;
 mod parallel_search;
 mod picture_flags;
 mod process;
+mod progress;
 mod raster;
 mod render;
 mod rules;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use stopsign_scenario::{Premises, parse_under};
 use stopsign_search::{Coverage, Search};
 use stopsign_world::rule::Rules;
@@ -48,9 +48,7 @@ impl<'a> ParallelSearch<'a> {
         time: Duration,
         threads: NonZeroUsize,
     ) -> Self {
-        let style = ProgressStyle::with_template("{elapsed:>4} {bar:24} {wide_msg}");
-        let bar = ProgressBar::new(time.as_millis() as u64)
-            .with_style(style.expect("the template is valid"));
+        let bar = crate::progress::bar(time.as_millis() as u64, "{wide_msg}");
         let coverages = Mutex::new(vec![Coverage::default(); threads.get()]);
         let (began, first_hit) = (Instant::now(), AtomicU64::new(u64::MAX));
         Self {

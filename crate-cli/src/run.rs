@@ -13,7 +13,7 @@ use stopsign_world::check::Check;
 use stopsign_world::observer::Verdict;
 use stopsign_world::rule::Rules;
 use stopsign_world::text::{counted, listed};
-use stopsign_world::time::clock;
+use stopsign_world::time::{Step, clock};
 use stopsign_world::world::World;
 
 use crate::console::Console;
@@ -24,6 +24,7 @@ use crate::source::Source;
 
 /// Events are printed in batches of about this size.
 const BATCH_BYTES: usize = 1 << 16;
+const STEPS_BETWEEN_NEWS: Step = 1024;
 
 /// Run scenarios and check their expectations
 #[derive(clap::Args)]
@@ -88,7 +89,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
                     break;
                 }
             };
-            let (mut problem, stats) = play(&mut run, arguments, console);
+            let (mut problem, stats) = play(&mut run, &name, arguments, console);
             let is_finding = problem.is_some() || !run.world().observer().all_hold();
             if problem.as_ref().is_none_or(|problem| problem.kind != ProblemKind::Unusable)
                 && (is_finding || !std::mem::replace(&mut is_known_to_repeat, true))
@@ -135,11 +136,18 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
 /// Returns what ended or failed the run, and its figures if they are wanted.
 fn play(
     run: &mut Run,
+    name: &str,
     arguments: &Arguments,
     console: &mut Console,
 ) -> (Option<Problem>, Option<Stats>) {
     let (mut counts, mut lines) = (arguments.stats.then(Counts::default), String::new());
     let outcome = run.finish(|world| {
+        if world.steps() % STEPS_BETWEEN_NEWS == 1 {
+            let (seed, steps) = (world.setup().seed, world.steps());
+            console.progress(|| {
+                format!("{name}: seed {seed}, event {steps}, at {}s", clock(world.now()))
+            });
+        }
         if let Some(counts) = &mut counts {
             counts.watch(world.event());
         }

@@ -2,7 +2,6 @@
 
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use stopsign_scenario::with_format_advice;
 use stopsign_search::{NotShrunk, Shrunk, shrink};
 use stopsign_world::rule::{Rule, Rules};
@@ -32,11 +31,9 @@ pub fn run(Arguments { file, node, disable, seed }: &Arguments, console: &mut Co
     let Some(premises) = node.premises(rules, Keeps::Nothing, console) else { return };
     let Some((scenario, text)) = file.read_scenario_under(premises, console) else { return };
     let scenario = scenario.with_seed(seed.unwrap_or(scenario.setup.seed));
-    let style = ProgressStyle::with_template("{elapsed:>4} shrinking: {pos} statements");
-    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
     let began = Instant::now();
-    let outcome = shrink(&scenario, |statements| bar.set_position(statements as u64));
-    bar.finish_and_clear();
+    let outcome =
+        shrink(&scenario, |count| console.progress(|| format!("shrinking: {count} statements")));
     match outcome {
         Ok(Shrunk { finding, is_detour }) => {
             console.say(finding.scenario.to_string().trim_end());
@@ -47,8 +44,9 @@ pub fn run(Arguments { file, node, disable, seed }: &Arguments, console: &mut Co
             }
         }
         Err(NotShrunk::Unusable(problem)) => {
-console.report(&with_format_advice(problem, &scenario, &text), &text, &file.to_string())
-}
+            let problem = with_format_advice(problem, &scenario, &text);
+            console.report(&problem, &text, &file.to_string());
+        }
         Err(reason) => console.refuse(format_args!(
             "{file}: There is nothing to shrink: {reason}. `stopsign run --seeds` or `stopsign search` \
              may find a run that fails."

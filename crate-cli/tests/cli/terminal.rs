@@ -1,10 +1,12 @@
 //! What holds for the output of every subcommand.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, BufRead};
 use std::os::unix::fs::symlink;
 use std::os::unix::net::UnixListener;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
+use rustix::pty;
 use stopsign_world::text::harmless;
 
 use crate::{Finished, ROOT, STOPSIGN, stopsign};
@@ -130,4 +132,23 @@ fn a_full_disk_is_an_error_that_is_told_once() {
     let output = Command::new(STOPSIGN).arg("rules").stdout(full).output().unwrap();
     let stderr = String::from_utf8_lossy(&output.stderr);
     assert_eq!((output.status.code(), stderr.matches("Cannot write").count()), (Some(2), 1));
+}
+
+#[test]
+fn a_long_command_tells_a_terminal_how_far_it_is() {
+    let terminal = pty::openpt(pty::OpenptFlags::RDWR | pty::OpenptFlags::NOCTTY).unwrap();
+    pty::grantpt(&terminal).and_then(|()| pty::unlockpt(&terminal)).unwrap();
+    let name = pty::ptsname(&terminal, []).unwrap().into_string().unwrap();
+    let mut endless = Command::new(STOPSIGN)
+        .args(["run", "www/stories/tour.scenario", "--seeds", "1..500000"])
+        .current_dir(ROOT)
+        .env("TERM", "xterm")
+        .stdout(Stdio::null())
+        .stderr(File::options().write(true).open(name).unwrap())
+        .spawn()
+        .unwrap();
+    let mut lines = io::BufReader::new(File::from(terminal)).split(b'\r').map_while(Result::ok);
+    let is_told = lines.any(|line| String::from_utf8_lossy(&line).contains(", event 1, at "));
+    endless.kill().and_then(|()| endless.wait()).unwrap();
+    assert!(is_told);
 }
