@@ -1,4 +1,4 @@
-# Publishes dist/. In the repository's settings, set the source of Pages to GitHub Actions.
+# Publishes dist/ once every check has passed. In the repository's settings, set the source of Pages to GitHub Actions.
 name: Pages
 
 on:
@@ -16,18 +16,23 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    timeout-minutes: 45
+    # As root and with micromamba, ./dev installs all that it needs, with the Rust that it names.
+    container: debian:bookworm
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - run: |
+          apt-get update -qq
+          apt-get install -qq --no-install-recommends build-essential ca-certificates curl git procps
+          curl --fail --location --output /usr/local/bin/micromamba \
+            https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
+          chmod +x /usr/local/bin/micromamba
+      - uses: actions/checkout@v6
+      - run: ./dev test
+      - run: tar --directory dist --create --file artifact.tar .
+      - uses: actions/upload-artifact@v6
         with:
-          path: .tools
-          key: tools-${{ runner.os }}-${{ hashFiles('dev', 'Cargo.lock') }}
-          restore-keys: tools-${{ runner.os }}-
-      - run: rustup default stable && rustup update stable
-      - run: ./dev build
-      - uses: actions/upload-pages-artifact@v3
-        with:
-          path: dist
+          name: github-pages
+          path: artifact.tar
 
   deploy:
     needs: build
@@ -40,4 +45,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
