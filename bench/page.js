@@ -1,7 +1,19 @@
-// The page: opening, playing, resting and seeking.
-import { Probe, coldStart, median, report } from "./probe.js";
+// The page: opening, playing, resting and seeking, each in turns with RaftScope if there is a copy.
+import { Probe, coldStarts, median, report } from "./probe.js";
+import { RaftScope } from "./raftscope.js";
 
 /** @typedef {import("@playwright/test").Browser} Browser */
+/**
+ * A visualizer with a run open.
+ * @typedef {object} Tab
+ * @property {Probe} probe
+ * @property {(shares: number[]) => Promise<void>} seek Goes to each share of the run, one a frame.
+ * @property {() => Promise<void>} play
+ * @property {() => Promise<void>} pause
+ */
+
+const ROUNDS = 5;
+const SEEKS_A_ROUND = 40;
 
 /**
  * A leader that decides one command after another, at some 16 events each.
@@ -24,36 +36,41 @@ async function opened(browser, site, scenario) {
   const press = (/** @type {string} */ name) => probe.page.getByRole("button", { name, exact: true }).click();
   await probe.page.goto(site);
   await press("Open");
-  const { tasks } = await probe.during(async () => {
+  const { millis } = await probe.during(async () => {
     await probe.page.locator("[type=file]").setInputFiles({ name: "bench.scenario", mimeType: "text/plain", buffer: Buffer.from(`title Bench\n${scenario}`) });
     await probe.page.waitForFunction(() => document.querySelector("header .title")?.textContent === "Bench", null, { timeout: 0, polling: 50 });
   });
-  return { probe, press, opening: tasks };
-}
-
-/**
- * Drags the timeline to each share of the run, and returns how long each took to draw and lay out.
- * @param {Probe} probe
- * @param {number[]} shares
- */
-async function seek(probe, shares) {
-  const times = [];
-  for (const share of shares) {
-    const { work } = await probe.during(() =>
-      probe.page.evaluate(async (share) => {
-        const slider = /** @type {HTMLInputElement} */ (document.querySelector(".timeline input"));
+  const seek = (/** @type {number[]} */ shares) =>
+    probe.page.evaluate(async (shares) => {
+      const slider = /** @type {HTMLInputElement} */ (document.querySelector(".timeline input"));
+      const clock = /** @type {Element} */ (document.querySelector(".clock"));
+      for (const share of shares) {
         const step = Math.floor(share * Number(slider.max));
-        await new Promise(requestAnimationFrame);
         slider.value = String(step);
         slider.dispatchEvent(new InputEvent("input", { bubbles: true }));
         do await new Promise(requestAnimationFrame);
-        while (!document.querySelector(".clock")?.textContent?.startsWith(`step ${step} of`));
-        await new Promise(requestAnimationFrame);
-      }, share),
-    );
-    times.push(work);
+        while (!clock.textContent.startsWith(`step ${step} of`));
+      }
+      await new Promise(requestAnimationFrame);
+    }, shares);
+  return { probe, press, opening: millis, seek, play: () => press("Play"), pause: () => press("Pause") };
+}
+
+/**
+ * Measures our tab and the peer's in turns, so that the machine's moods strike both.
+ * @param {Tab} own
+ * @param {Tab | undefined} peer
+ * @param {(tab: Tab, round: number) => Promise<number>} measure Gives milliseconds.
+ */
+async function inTurns(own, peer, measure) {
+  const [ours, theirs] = /** @type {number[][]} */ ([[], []]);
+  // Both engines get two rounds to optimise what is busy.
+  for (let round = 0; round < 2 + ROUNDS; round++) {
+    ours.push(await measure(own, round));
+    if (peer) theirs.push(await measure(peer, round));
   }
-  return times;
+  const [our, their] = [ours, theirs].map((times) => median(times.slice(2)));
+  return `${our.toFixed(2)} ms` + (peer ? `, RaftScope ${their.toFixed(2)} ms: ${(our / their).toFixed(2)}×` : "");
 }
 
 /**
@@ -62,23 +79,28 @@ async function seek(probe, shares) {
  * @param {number} seed
  */
 export async function benchSeeking(browser, site, seed) {
-  console.log("The page: seek and redraw (script, style and layout)");
-  const shares = Array.from({ length: 41 }, (_, index) => ((index + seed) * 0.618034) % 1);
+  console.log("The page: seek and redraw");
+  /** @type {(tab: Tab, round: number) => Promise<number>} */
+  const seekFar = async (tab, round) => {
+    const shares = Array.from({ length: SEEKS_A_ROUND }, (_, index) => ((seed + round * SEEKS_A_ROUND + index) * 0.618034) % 1);
+    return (await tab.probe.during(() => tab.seek(shares))).millis / shares.length;
+  };
+  const peer = await (await RaftScope.find())?.open(browser, seed);
   const runs = [1000, 1_000_000].flatMap((events) => [
     [`${events} events of 5 steady nodes`, steady(seed, events)],
     [`${events} events of chaos`, `nodes 1 2 3 4 5\nseed ${seed}\nchaos 20000s for ${events} steps`],
   ]);
   for (const [name, scenario] of runs) {
-    const { probe, press, opening } = await opened(browser, site, scenario);
-    report(`opening ${name}`, `${opening.toFixed(0)} ms`);
-    await seek(probe, shares.slice(0, 20));
-    for (const tabs of [["Cluster"], ["Sequence"], ["Cluster", "Details"]]) {
-      for (const tab of tabs) await press(tab);
-      const times = await seek(probe, shares);
-      report(`  ${tabs.join(" with ")}`, `median ${median(times).toFixed(1)} ms, worst ${Math.max(...times).toFixed(1)} ms`);
+    const tab = await opened(browser, site, scenario);
+    report(`opening ${name}`, `${tab.opening.toFixed(0)} ms`);
+    report("  Cluster", await inTurns(tab, peer, seekFar));
+    for (const names of [["Sequence"], ["Cluster", "Details"]]) {
+      for (const name of names) await tab.press(name);
+      report(`  ${names.join(" with ")}`, await inTurns(tab, undefined, seekFar));
     }
-    await probe.page.close();
+    await tab.probe.page.close();
   }
+  await peer?.probe.page.close();
 }
 
 /**
@@ -87,30 +109,38 @@ export async function benchSeeking(browser, site, seed) {
  * @param {number} seed
  */
 export async function benchPlaying(browser, site, seed) {
-  console.log("The page: playing (script, style and layout)");
+  console.log("The page: a frame of playing, against RaftScope at its default speed");
   const nine = "1 2 3 4 5 6 7 8 9";
   const crowd = `nodes ${nine}\ncampaign 1\nsettle\n${"propose 1 x\n".repeat(32)}${"duplicate all accept\n".repeat(3)}`;
   /** @type {[string, string, number, string[]][]} */
   const cases = [
     ["5 nodes", steady(seed, 10_000), 0.1, ["1", "4", "64"]],
-    ["5 nodes, a million events", steady(seed, 1_000_000), 0.9, ["4"]],
-    ["9 nodes", steady(seed, 10_000, nine), 0.1, ["1", "4", "64"]],
-    ["9 nodes, 2,048 envelopes", crowd, 1, ["1", "4"]],
+    ["5 nodes, a million events", steady(seed, 1_000_000), 0.9, ["64"]],
+    ["9 nodes", steady(seed, 10_000, nine), 0.1, ["64"]],
+    ["9 nodes, 2,048 envelopes", crowd, 1, ["4"]],
   ];
+  /** @param {Tab} tab */
+  const frame = async (tab) => {
+    await tab.play();
+    const { millis } = await tab.probe.frames(1.5);
+    await tab.pause();
+    return millis;
+  };
+  // It plays live, at the end of its run. A replay would cost it a whole redraw on each frame.
+  const peer = await (await RaftScope.find())?.open(browser, seed);
   for (const [name, scenario, share, speeds] of cases) {
-    const { probe, press } = await opened(browser, site, scenario);
-    await seek(probe, [share]);
+    const tab = await opened(browser, site, scenario);
+    await tab.seek([share]);
     for (const speed of speeds) {
-      await probe.page.getByLabel("Speed").selectOption(speed);
-      await press("Play");
-      report(`${name}, at ${speed}×`, await probe.frames());
-      await press("Pause");
+      await tab.probe.page.getByLabel("Speed").selectOption(speed);
+      report(`${name}, at ${speed}×`, await inTurns(tab, peer, frame));
     }
-    await probe.page.waitForTimeout(4500);
-    const { styles } = await probe.during(() => probe.page.waitForTimeout(1000));
+    await tab.probe.page.waitForTimeout(4500);
+    const { styles } = await tab.probe.during(() => tab.probe.page.waitForTimeout(1000));
     report("  paused", `${styles} frames in a second`);
-    await probe.page.close();
+    await tab.probe.page.close();
   }
+  await peer?.probe.page.close();
 }
 
 /**
@@ -118,7 +148,13 @@ export async function benchPlaying(browser, site, seed) {
  * @param {string} site
  */
 export async function benchStart(browser, site) {
-  console.log("Cold start to the first drawn cluster");
-  report("the page", await coldStart(browser, site, "dist", "svg.cluster"));
-  report("one player", await coldStart(browser, `${site}host/1`, "dist", "svg.cluster"));
+  console.log("Cold start");
+  const [folder, peer] = [process.env.DIST ?? "dist", await RaftScope.find()];
+  await coldStarts(browser, [
+    { name: "the page's first picture", url: site, folder, selector: "svg.cluster" },
+    { name: "the page, ready for presses", url: site, folder, selector: "#stopsign svg.cluster" },
+    { name: "one player", url: `${site}host/1`, folder, selector: "svg.cluster" },
+    ...(peer ? [{ name: "RaftScope", url: peer.site, folder: peer.folder, selector: RaftScope.FIRST_PICTURE }] : []),
+    { name: "an empty page", url: `${site}host/empty`, folder, selector: "body" },
+  ]);
 }

@@ -21,8 +21,9 @@ export async function benchPlayers(browser, site) {
     const probe = await Probe.open(browser);
     await probe.page.goto(`${site}host/${count}`);
     await probe.page.waitForFunction(() => [...document.querySelectorAll("stopsign-player")].every((player) => player.steps > 0), null, { polling: 50 });
-    report(`${count}: loading`, `${(await probe.spent()).tasks.toFixed(0)} ms of CPU`);
-    report("  playing", await probe.frames());
+    report(`${count}: loading`, `${(await probe.spent()).millis.toFixed(0)} ms of CPU`);
+    const { millis, rate } = await probe.frames();
+    report("  playing", `${millis.toFixed(2)} ms a frame, ${rate.toFixed(0)} frames/s`);
     await probe.page.evaluate(() => scrollTo(0, 1e9));
     await probe.page.waitForTimeout(1500);
     const { styles } = await probe.during(() => probe.page.waitForTimeout(3000));

@@ -1,5 +1,5 @@
-// Measuring a page in Chromium. Times are the main thread's CPU time, which other load does not add to.
-import { readFileSync } from "node:fs";
+// Measuring a page in Chromium. Times are all the CPU time of its main thread, paint included.
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
@@ -25,7 +25,7 @@ export async function serve(folder, pages = {}) {
   const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     const page = pages[request.url ?? ""];
-    if (page) response.writeHead(200, { "Content-Type": "text/html" }).end(page);
+    if (page) response.writeHead(200, { "Content-Type": request.url?.endsWith(".js") ? "text/javascript" : "text/html" }).end(page);
     else files(request, response);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)).unref());
@@ -57,11 +57,11 @@ export class Probe {
     this.devtools = devtools;
   }
 
-  /** Milliseconds so far: of all tasks on the main thread, and of their script, style and layout. And how often styles were worked out. */
+  /** Milliseconds so far, and how often styles were worked out. */
   async spent() {
     const { metrics } = await this.devtools.send("Performance.getMetrics");
-    const of = (/** @type {string} */ name) => 1000 * (metrics.find((metric) => metric.name === name)?.value ?? NaN);
-    return { tasks: of("TaskDuration"), work: of("ScriptDuration") + of("RecalcStyleDuration") + of("LayoutDuration"), styles: of("RecalcStyleCount") / 1000 };
+    const of = (/** @type {string} */ name) => metrics.find((metric) => metric.name === name)?.value ?? NaN;
+    return { millis: 1000 * of("ThreadTime"), styles: of("RecalcStyleCount") };
   }
 
   /**
@@ -72,48 +72,82 @@ export class Probe {
     const before = await this.spent();
     const result = await work();
     const after = await this.spent();
-    return { result, tasks: after.tasks - before.tasks, work: after.work - before.work, styles: Math.round(after.styles - before.styles) };
+    return { result, millis: after.millis - before.millis, styles: after.styles - before.styles };
   }
 
-  /** What each frame costs over the next seconds. */
+  /** What each frame costs over the next seconds, and how many come in a second. */
   async frames(seconds = 5) {
-    const { result: count, tasks, work } = await this.during(() =>
+    const { result: count, millis } = await this.during(() =>
       this.page.evaluate(async (until) => {
         let frames = 0;
         for (const end = performance.now() + until; performance.now() < end; frames++) await new Promise(requestAnimationFrame);
         return frames;
       }, seconds * 1000),
     );
-    return `${(work / count).toFixed(2)} ms a frame (${(tasks / count).toFixed(2)} with paint), ${(count / seconds).toFixed(0)} frames/s`;
+    return { millis: millis / count, rate: count / seconds };
   }
 }
 
 /**
- * From an empty cache until the page has drawn `selector`.
- * @param {import("@playwright/test").Browser} browser
- * @param {string} url
- * @param {string} folder What is served there.
- * @param {string} selector
+ * A page, what is served there, and an element that shows that it has been drawn.
+ * @typedef {{ name: string, url: string, folder: string, selector: string }} Start
  */
-export async function coldStart(browser, url, folder, selector) {
-  const runs = /** @type {{ tasks: number, elapsed: number }[]} */ ([]);
-  const paths = new Set();
-  for (let run = 0; run < 9; run++) {
-    const probe = await Probe.open(browser);
-    probe.page.on("response", (response) => response.ok() && paths.add(new URL(response.url()).pathname.replace(/\/$/, "/index.html")));
-    await probe.page.goto(url, { waitUntil: "commit" });
-    // Playwright's own waiting would bring a large script into the page.
-    const elapsed = await probe.page.evaluate(async (selector) => {
-      const isDrawn = () => (document.querySelector("stopsign-player")?.shadowRoot ?? document).querySelector(selector);
-      while (!isDrawn()) await new Promise(requestAnimationFrame);
-      await new Promise(requestAnimationFrame);
-      return performance.now();
-    }, selector);
-    runs.push({ elapsed, ...(await probe.spent()) });
-    await probe.page.close();
+
+/**
+ * From an empty cache to the end of the first paint that has the element. Loading goes on after that,
+ * so the time is read off a trace.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {Start} start
+ */
+async function coldStart(browser, { url, selector }) {
+  const { page } = await Probe.open(browser);
+  await page.addInitScript((selector) => {
+    const look = () => {
+      const root = document.querySelector("stopsign-player")?.shadowRoot ?? document;
+      if (!root.querySelector(selector)) return void requestAnimationFrame(look);
+      console.timeStamp("drawn");
+      const files = performance.getEntriesByType("resource").map((entry) => entry.name);
+      console.debug(JSON.stringify({ elapsed: performance.now(), files }));
+    };
+    requestAnimationFrame(look);
+  }, selector);
+  await browser.startTracing(page, { categories: ["devtools.timeline", "toplevel"] });
+  const [message] = await Promise.all([page.waitForEvent("console", (message) => message.type() === "debug"), page.goto(url)]);
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  /** @type {{ name: string, pid: number, tid: number, tts: number, tdur?: number, args: { data?: { message?: string } } }[]} */
+  const events = JSON.parse(String(await browser.stopTracing())).traceEvents;
+  await page.close();
+
+  const drawn = events.find((event) => event.args.data?.message === "drawn");
+  const own = events.filter((event) => event.pid === drawn?.pid && event.tid === drawn.tid && event.tts).toSorted((one, other) => one.tts - other.tts);
+  const asked = own.find((event) => event.name === "ResourceSendRequest");
+  const frame = own.find((event) => drawn && event.tts <= drawn.tts && drawn.tts <= event.tts + (event.tdur ?? 0));
+  if (!asked || !frame?.tdur) throw new Error(`The trace of ${url} lacks its request or its frame.`);
+  /** @type {{ elapsed: number, files: string[] }} */
+  const { elapsed, files } = JSON.parse(message.text());
+  return { millis: (frame.tts + frame.tdur - asked.tts) / 1000, elapsed, files: [url, ...files] };
+}
+
+/**
+ * Reports the median of nine for each. They take turns.
+ * @param {import("@playwright/test").Browser} browser
+ * @param {Start[]} starts
+ */
+export async function coldStarts(browser, starts) {
+  const runs = starts.map(() => /** @type {Awaited<ReturnType<typeof coldStart>>[]} */ ([]));
+  for (let round = 0; round < 9; round++) {
+    for (const [index, start] of starts.entries()) runs[index].push(await coldStart(browser, start));
   }
-  const files = [...paths].filter((path) => !path.startsWith("/host/"));
-  const bytes = files.reduce((sum, path) => sum + gzipSync(readFileSync(folder + path), { level: 9 }).length, 0);
-  const middle = (/** @type {"tasks" | "elapsed"} */ key) => median(runs.map((run) => run[key])).toFixed(0);
-  return `${middle("tasks")} ms of CPU, ${middle("elapsed")} ms elapsed, ${(bytes / 1000).toFixed(0)} kB gzipped`;
+  for (const [index, { name, folder }] of starts.entries()) {
+    const size = (/** @type {string} */ url) => {
+      const file = folder + new URL(url).pathname.replace(/\/$/, "/index.html");
+      return existsSync(file) ? gzipSync(readFileSync(file), { level: 9 }).length : 0;
+    };
+    const [millis, elapsed, bytes] = [
+      runs[index].map((run) => run.millis),
+      runs[index].map((run) => run.elapsed),
+      runs[index].map((run) => run.files.reduce((sum, url) => sum + size(url), 0)),
+    ].map(median);
+    report(name, `${millis.toFixed(0)} ms of CPU, ${elapsed.toFixed(0)} ms elapsed, after ${(bytes / 1000).toFixed(0)} kB gzipped`);
+  }
 }
