@@ -1,4 +1,5 @@
 // The page: opening, playing, resting and seeking, each in turns with RaftScope if there is a copy.
+import { setTimeout } from "node:timers/promises";
 import { Probe, coldStarts, median, report } from "./probe.js";
 import { RaftScope } from "./raftscope.js";
 
@@ -13,7 +14,10 @@ import { RaftScope } from "./raftscope.js";
  */
 
 const ROUNDS = 5;
-const SEEKS_A_ROUND = 40;
+const SEEKS_A_ROUND = 60;
+const CLICKS_A_ROUND = 6;
+/** Longer than the pause after which our pictures turn from a canvas back into shapes. */
+const REST_MILLIS = 200;
 
 /**
  * A leader that decides one command after another, at some 16 events each.
@@ -60,17 +64,22 @@ async function opened(browser, site, scenario) {
  * Measures our tab and the peer's in turns, so that the machine's moods strike both.
  * @param {Tab} own
  * @param {Tab | undefined} peer
- * @param {(tab: Tab, round: number) => Promise<number>} measure Gives milliseconds.
+ * @param {(tab: Tab, round: number) => Promise<number>} measure Gives milliseconds of the main thread.
  */
 async function inTurns(own, peer, measure) {
-  const [ours, theirs] = /** @type {number[][]} */ ([[], []]);
+  const tabs = peer ? [own, peer] : [own];
+  const rounds = tabs.map(() => /** @type {{ main: number, all: number }[]} */ ([]));
   // Both engines get two rounds to optimise what is busy.
-  for (let round = 0; round < 2 + ROUNDS; round++) {
-    ours.push(await measure(own, round));
-    if (peer) theirs.push(await measure(peer, round));
+  for (let round = -2; round < ROUNDS; round++) {
+    for (const [index, tab] of tabs.entries()) {
+      const { result, millis, allThreads } = await tab.probe.during(() => measure(tab, round + 2));
+      if (round >= 0) rounds[index].push({ main: result, all: (result * allThreads) / millis });
+    }
   }
-  const [our, their] = [ours, theirs].map((times) => median(times.slice(2)));
-  return `${our.toFixed(2)} ms` + (peer ? `, RaftScope ${their.toFixed(2)} ms: ${(our / their).toFixed(2)}×` : "");
+  const [main, all] = /** @type {const} */ (["main", "all"]).map((key) => rounds.map((times) => median(times.map((time) => time[key]))));
+  if (!peer) return `${main[0].toFixed(2)} ms`;
+  const ratio = (/** @type {number[]} */ [ours, theirs]) => `${(ours / theirs).toFixed(2)}×`;
+  return `${main[0].toFixed(2)} ms, RaftScope ${main[1].toFixed(2)} ms: ${ratio(main)}, or about ${ratio(all)} with workers and raster`;
 }
 
 /**
@@ -80,10 +89,29 @@ async function inTurns(own, peer, measure) {
  */
 export async function benchSeeking(browser, site, seed) {
   console.log("The page: seek and redraw");
-  /** @type {(tab: Tab, round: number) => Promise<number>} */
-  const seekFar = async (tab, round) => {
-    const shares = Array.from({ length: SEEKS_A_ROUND }, (_, index) => ((seed + round * SEEKS_A_ROUND + index) * 0.618034) % 1);
-    return (await tab.probe.during(() => tab.seek(shares))).millis / shares.length;
+  const sharesOf = (/** @type {number} */ round) => Array.from({ length: SEEKS_A_ROUND }, (_, index) => ((seed + round * SEEKS_A_ROUND + index) * 0.618034) % 1);
+  /**
+   * A far seek on each frame, and what is left to do when they end.
+   * @type {(tab: Tab, round: number) => Promise<number>}
+   */
+  const drag = async (tab, round) => {
+    const { millis } = await tab.probe.during(() => tab.seek(sharesOf(round)).then(() => setTimeout(REST_MILLIS)));
+    const { millis: idle } = await tab.probe.during(() => setTimeout(REST_MILLIS));
+    return (millis - idle) / SEEKS_A_ROUND;
+  };
+  /**
+   * Each seek comes to rest before the next. What the tab spends on doing nothing for as long is taken off.
+   * @type {(tab: Tab, round: number) => Promise<number>}
+   */
+  const click = async (tab, round) => {
+    const spent = async (/** @type {number[][]} */ seeks) => {
+      const { millis } = await tab.probe.during(async () => {
+        for (const shares of seeks) await tab.seek(shares).then(() => setTimeout(REST_MILLIS));
+      });
+      return millis / seeks.length;
+    };
+    const shares = sharesOf(round).slice(0, CLICKS_A_ROUND);
+    return (await spent(shares.map((share) => [share]))) - (await spent(shares.map(() => [])));
   };
   const peer = await (await RaftScope.find())?.open(browser, seed);
   const runs = [1000, 1_000_000].flatMap((events) => [
@@ -93,10 +121,11 @@ export async function benchSeeking(browser, site, seed) {
   for (const [name, scenario] of runs) {
     const tab = await opened(browser, site, scenario);
     report(`opening ${name}`, `${tab.opening.toFixed(0)} ms`);
-    report("  Cluster", await inTurns(tab, peer, seekFar));
+    report("  Cluster, one of a drag", await inTurns(tab, peer, drag));
+    report("  Cluster, one alone", await inTurns(tab, peer, click));
     for (const names of [["Sequence"], ["Cluster", "Details"]]) {
       for (const name of names) await tab.press(name);
-      report(`  ${names.join(" with ")}`, await inTurns(tab, undefined, seekFar));
+      report(`  ${names.join(" with ")}, one of a drag`, await inTurns(tab, undefined, drag));
     }
     await tab.probe.page.close();
   }

@@ -57,11 +57,11 @@ export class Probe {
     this.devtools = devtools;
   }
 
-  /** Milliseconds so far, and how often styles were worked out. */
+  /** Milliseconds so far, of the main thread and of its whole process, and how often styles were worked out. */
   async spent() {
     const { metrics } = await this.devtools.send("Performance.getMetrics");
     const of = (/** @type {string} */ name) => metrics.find((metric) => metric.name === name)?.value ?? NaN;
-    return { millis: 1000 * of("ThreadTime"), styles: of("RecalcStyleCount") };
+    return { millis: 1000 * of("ThreadTime"), allThreads: 1000 * of("ProcessTime"), styles: of("RecalcStyleCount") };
   }
 
   /**
@@ -72,7 +72,7 @@ export class Probe {
     const before = await this.spent();
     const result = await work();
     const after = await this.spent();
-    return { result, millis: after.millis - before.millis, styles: after.styles - before.styles };
+    return { result, millis: after.millis - before.millis, allThreads: after.allThreads - before.allThreads, styles: after.styles - before.styles };
   }
 
   /** What each frame costs over the next seconds, and how many come in a second. */

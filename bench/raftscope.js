@@ -63,6 +63,8 @@ export class RaftScope {
         run(60);
       }
     });
+    // Ours has been clicked in, and a page under the pointer is hit-tested on each frame.
+    await probe.page.mouse.move(200, 20);
     return {
       probe,
       seek: (shares) =>

@@ -23,7 +23,7 @@ export class App {
   /** With no address, it stops the opening story at its first step. */
   async open(address) {
     await this.page.goto(address ?? "./");
-    await expect(this.sentence).toBeVisible();
+    await expect(this.page.locator("#stopsign .headline .sentence")).toBeVisible();
     if (address === undefined) await this.page.keyboard.press("Home");
     await this.drawn();
   }
@@ -50,6 +50,12 @@ export class App {
   /** Yew can put off a render to a later task, and what comes next must meet the new page. */
   drawn() {
     return this.page.evaluate(() => new Promise((done) => setTimeout(() => setTimeout(() => setTimeout(done)))));
+  }
+
+  /** Quick seeks are painted on a canvas, and the shapes catch up after them. */
+  async atRest() {
+    await this.drawn();
+    await expect(this.page.locator(".drawing canvas")).toHaveCount(0);
   }
 
   field(label) {

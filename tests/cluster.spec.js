@@ -53,7 +53,7 @@ test("in DejaVu Sans no text of the cluster leaves its shape or covers another, 
           slider.value = value;
           slider.dispatchEvent(new InputEvent("input", { bubbles: true }));
         }, step);
-        await app.drawn();
+        await app.atRest();
         const { faults, texts } = await picture.evaluate(survey);
         expect(faults, `step ${step} at ${width}×${height} of\n${run}`).toEqual([]);
         expect(texts).toBeGreaterThan(3);

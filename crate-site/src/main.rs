@@ -3,6 +3,8 @@
 mod bundled;
 mod carried;
 mod lessons;
+mod opening;
+mod style_sheet;
 
 use std::env;
 use std::error::Error;
@@ -15,5 +17,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     lessons::write_list(&site)?;
     carried::write_wasm(&site)?;
     bundled::copy(&source, &site)?;
-    Ok(())
+    style_sheet::write(&site)?;
+    opening::fill_in(&site)
 }

@@ -18,7 +18,7 @@ use yew::prelude::*;
 use crate::browser::rescue::Lifeline;
 use crate::browser::sandbox::Courier;
 use crate::browser::tools::{self, Tools};
-use crate::browser::{address, focus, keys, measure, presses, sight, storage, styles, timer};
+use crate::browser::{address, focus, keys, measure, presses, sight, storage, timer};
 use crate::frame::frame;
 use crate::library::{LESSONS, STORIES, index_of_lesson};
 use crate::views::Page;
@@ -27,7 +27,6 @@ const SAVE_AFTER_MILLIS: u32 = 400;
 
 pub fn mount(element: Element, tools: Tools) {
     tools::set(tools);
-    styles::adopt(&element, &styles::sheet(styles::PAGE));
     yew::Renderer::<App>::with_root_and_props(element.clone(), Root { element }).render();
 }
 

@@ -20,6 +20,10 @@ impl Model {
 }
 
 fn reduce(model: &mut Model, message: Message) {
+    // A timer can fire between a press that stops the playing and its turn here.
+    if matches!(message, Message::Move(Move::Elapsed(_))) && !model.playback.is_playing() {
+        return;
+    }
     let step = model.timeline_step();
     interrupt(model, &message);
     match message {

@@ -108,3 +108,11 @@ fn chaos_starts_playing_and_says_what_it_may_do() {
         assert_eq!(describe_chaos(model.chaos().unwrap()), words);
     }
 }
+
+#[test]
+fn a_late_beat_does_not_turn_a_leap_into_a_step() {
+    let mut model = playing(OPENING);
+    model.send(Move::Seek(30));
+    model.send(Move::Elapsed(1));
+    assert_eq!((model.step(), model.playback().has_moved_on()), (30, false));
+}

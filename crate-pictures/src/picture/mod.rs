@@ -16,7 +16,8 @@ mod slots;
 
 pub use crate::geometry::Size;
 pub use cluster::{
-    CROWD, CardSpot, ClusterScene, Fate, Motion, NodeLook, Positions, cluster_height, draw_cluster,
+    CROWD, CardSpot, ClusterScene, Fate, Floor, Motion, NodeLook, Positions, cluster_height,
+    draw_cluster, draw_cluster_on,
 };
 pub use hue::Hue;
 pub use mark::Mark;

@@ -82,3 +82,14 @@ fn a_vote_for_a_call_keeps_the_number_and_the_ballot_on_a_phone() {
     let picture = draw_slots(&SlotsScene::of(history.end(), 1..=3, None), layout, 140.0);
     assert!(says(&picture.to_svg(), "1.1ba…#1"), "{:?}", texts(&picture.to_svg()));
 }
+
+#[test]
+fn a_narrow_vote_is_whole_where_rows_are_tall_and_else_keeps_its_numbers() {
+    let history = record(&format!("{ELECTED}call load11 at 1 get k"));
+    let scene = SlotsScene::of(history.end(), 1..=4, None);
+    let written = |height| {
+        texts(&draw_slots(&scene, SlotsLayout::new(344.0, history.end().names()), height).to_svg())
+    };
+    assert!(written(400.0).windows(2).any(|pair| pair == ["1.1", "load11#1"]));
+    assert!(written(120.0).windows(2).any(|pair| pair == ["1.1", "…11#1"]));
+}

@@ -1,10 +1,13 @@
 //! Sizes and scroll positions. Pictures are laid out in real pixels, and draw only what is in sight.
 
+use gloo::timers::callback::Timeout;
 use gloo::utils::window;
 use stopsign_pictures::picture::Size;
 use wasm_bindgen::prelude::{Closure, JsCast};
-use web_sys::{Element, ResizeObserver};
+use web_sys::{Element, HtmlElement, ResizeObserver};
 use yew::prelude::*;
+
+use super::tempo::{PAUSE_MILLIS, Tempo};
 
 /// The inner size of an element, once it has one.
 #[hook]
@@ -54,6 +57,16 @@ impl Axis {
         }
     }
 
+    /// Makes the contents of `element` longer than it by `pixels`.
+    fn extend(self, element: &Element, pixels: u32) -> Option<()> {
+        let contents: HtmlElement = element.first_element_child()?.unchecked_into();
+        let length = match self {
+            Self::Across => "width",
+            Self::Down => "height",
+        };
+        contents.style().set_property(length, &format!("calc(100% + {pixels}px)")).ok()
+    }
+
     fn scroll(self, element: &Element, offset: i32) {
         match self {
             Self::Across => element.set_scroll_left(offset),
@@ -72,13 +85,22 @@ struct Scroll {
     offset: Option<i32>,
 }
 
+/// How a scroller has been moved of late.
+#[derive(Default)]
+struct Moves {
+    extent: Option<u32>,
+    tempo: Tempo,
+    late: Option<Timeout>,
+}
+
 /// The first item in sight in a scroller whose items are `unit` pixels each, and its scroll handler.
-/// Whenever `cue` changes, `follow` may move it.
+/// So many items are `hidden`. Whenever `cue` changes, `follow` may move it.
 #[hook]
 pub fn use_scroll<Cue: PartialEq + 'static>(
     node: &NodeRef,
     axis: Axis,
     unit: f32,
+    hidden: usize,
     cue: Cue,
     follow: impl FnOnce(usize) -> usize,
 ) -> (usize, Callback<Event>) {
@@ -91,15 +113,27 @@ pub fn use_scroll<Cue: PartialEq + 'static>(
     let stays = (!is_cued && unit == last_unit) || (first == 0 && offset == Some(0));
     scroll.replace(Scroll { first, unit, offset: offset.filter(|_| stays) });
 
-    let (node, wanted) = (node.clone(), scroll.clone());
+    let (node, wanted, moves) = (node.clone(), scroll.clone(), use_mut_ref(Moves::default));
+    let extent = (hidden as f32 * unit) as u32;
     use_effect(move || {
-        if let Some(element) = node.cast::<Element>().filter(|_| wanted.borrow().offset.is_none()) {
-            // Scrolling lays the page out, so it waits until every view has been drawn.
-            yew::platform::spawn_local(async move {
-                let mut wanted = wanted.borrow_mut();
+        let mut moves = moves.borrow_mut();
+        let is_due =
+            moves.extent.replace(extent) != Some(extent) || wanted.borrow().offset.is_none();
+        let Some(element) = node.cast::<Element>().filter(|_| is_due) else { return };
+        let catch_up = move || {
+            axis.extend(&element, extent);
+            let mut wanted = wanted.borrow_mut();
+            if wanted.offset.is_none() {
                 axis.scroll(&element, (wanted.first as f32 * wanted.unit).round() as i32);
                 wanted.offset = Some(axis.offset(&element));
-            });
+            }
+        };
+        // Scrolling lays the page out, so it waits until every view has been drawn, or a rush is over.
+        // The picture is sticky, and only the scroll bar is late.
+        moves.late = None;
+        match moves.tempo.beat() {
+            true => moves.late = Some(Timeout::new(PAUSE_MILLIS, catch_up)),
+            false => yew::platform::spawn_local(async move { catch_up() }),
         }
     });
     let on_scroll = Callback::from(move |event: Event| {

@@ -1,6 +1,7 @@
 //! The browser's services.
 
 pub(crate) mod address;
+mod common_styles;
 pub(crate) mod files;
 pub(crate) mod focus;
 pub(crate) mod keys;
@@ -10,10 +11,12 @@ pub(crate) mod patch;
 pub(crate) mod presses;
 pub(crate) mod raster;
 pub(crate) mod rescue;
+pub(crate) mod rush;
 pub mod sandbox;
 pub mod searcher;
 pub(crate) mod sight;
 pub(crate) mod storage;
 pub(crate) mod styles;
+mod tempo;
 pub(crate) mod timer;
 pub mod tools;

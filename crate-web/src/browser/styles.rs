@@ -8,27 +8,7 @@ use wasm_bindgen::JsValue;
 use web_sys::{CssStyleSheet, Node};
 use yew::prelude::*;
 
-const COMMON: &str = concat!(
-    include_str!("../../../crate-pictures/src/picture/palette.css"),
-    include_str!("../../../crate-pictures/src/picture/picture.css"),
-    include_str!("../../../crate-pictures/src/picture/slots.css"),
-    include_str!("../../../crate-pictures/src/picture/sequence.css"),
-    include_str!("../../../www/styles/text.css"),
-    include_str!("../../../www/styles/controls.css"),
-    include_str!("../../../www/styles/cards.css"),
-    include_str!("../../../www/styles/panels.css"),
-    include_str!("../../../www/styles/picked.css"),
-    include_str!("../../../www/styles/timeline.css"),
-    include_str!("../../../www/styles/lesson.css"),
-);
-
-pub const PAGE: &str = concat!(
-    include_str!("../../../www/styles/editor.css"),
-    include_str!("../../../www/styles/header.css"),
-    include_str!("../../../www/styles/page.css"),
-    include_str!("../../../www/styles/narrow.css"),
-    include_str!("../../../www/styles/code.css"),
-);
+use super::common_styles::COMMON;
 
 pub const PLAYER: &str = include_str!("../../../www/styles/player.css");
 

@@ -3,6 +3,7 @@
 
 use std::cell::OnceCell;
 
+use stopsign_pictures::picture::Size;
 use wasm_bindgen::prelude::{Closure, JsValue, wasm_bindgen};
 use web_sys::Element;
 
@@ -27,6 +28,28 @@ extern "C" {
         on_edit: &JsValue,
         on_run: &JsValue,
     ) -> js_sys::Promise;
+
+    #[wasm_bindgen(method, getter)]
+    fn painter(this: &Tools) -> Painter;
+
+    #[wasm_bindgen(method, getter, js_name = openingLayout)]
+    fn opening_layout(this: &Tools) -> Option<Vec<f32>>;
+
+    pub(super) type Painter;
+
+    #[wasm_bindgen(method, js_name = addBrush)]
+    pub(super) fn add_brush(this: &Painter, parent: usize, tag: &str, class: &str, font_size: i32);
+
+    #[wasm_bindgen(method)]
+    pub(super) fn cover(this: &Painter, container: &Element) -> Option<Easel>;
+
+    pub(super) type Easel;
+
+    #[wasm_bindgen(method)]
+    pub(super) fn paint(this: &Easel, numbers: js_sys::Int32Array, texts: &str);
+
+    #[wasm_bindgen(method)]
+    pub(super) fn remove(this: &Easel);
 
     pub(super) type Sandbox;
 
@@ -59,4 +82,19 @@ pub(crate) fn set(tools: Tools) {
 
 pub(crate) fn get() -> Tools {
     TOOLS.with(|cell| cell.get().cloned()).expect("the page is mounted with its tools")
+}
+
+/// `None` in a player.
+pub(super) fn painter() -> Option<Painter> {
+    TOOLS.with(|cell| cell.get().map(Tools::painter))
+}
+
+/// The size that the first picture, drawn at build time, is laid out for, if it stood in `frame`.
+pub(crate) fn opening_layout(frame: Size) -> Option<Size> {
+    match TOOLS.with(|cell| cell.get()?.opening_layout())?[..] {
+        [across, down, width, height] if [across, down] == [frame.width, frame.height] => {
+            Some(Size { width, height })
+        }
+        _ => None,
+    }
 }

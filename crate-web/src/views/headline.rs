@@ -1,8 +1,8 @@
 //! The sentence for the step, under the narration or a notice.
 
-use stopsign_app::model::{Load, Place, Study};
+use stopsign_app::model::{Load, Model, Place, Study};
 use stopsign_words::lesson::Term;
-use stopsign_words::narrate::describe_chaos;
+use stopsign_words::narrate::{FactGroup, describe_chaos};
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 
@@ -72,11 +72,22 @@ fn headline_under(page: &Page, banner: Html, tells_of_steps: bool) -> Html {
         }
         _ => html! { <p class="narration">{narration.map(with_terms)}</p> },
     };
+    let log = log(&page.model).filter(|_| tells_of_steps);
     html! {
-        <div class="headline" aria-live={live}>
+        <div class={classes!("headline", log.is_some().then_some("with-log"))} aria-live={live}>
             {banner}
             {aside}
             <p class="sentence">{ taught.map_or_else(|| widgets::sentence(&model.sentence()), with_terms) }</p>
+            if let Some(log) = log { <pre class="step-log" tabindex="0" role="group" aria-label="What the node logged" aria-live="off">{log}</pre> }
         </div>
     }
+}
+
+/// What somebody's own node wrote in this step, unless it stands under their code already.
+fn log(model: &Model) -> Option<String> {
+    model.shown().event().exchanges().next()?;
+    let facts = model.facts().into_iter().filter(|(group, _)| *group == FactGroup::Log);
+    let lines = Vec::from_iter(facts.map(|(_, line)| line));
+    (!lines.is_empty() && model.code().is_none_or(|code| code.is_hidden()))
+        .then(|| lines.join("\n"))
 }

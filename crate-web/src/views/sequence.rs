@@ -58,7 +58,7 @@ pub fn Sequence(page: &Page) -> Html {
     let hidden = steps.len().saturating_sub(rows);
     let unit = SEQUENCE_ROW_HEIGHT.min(MOST_PIXELS / hidden.max(1) as f32);
     let (first, onscroll) =
-        use_scroll(&scroller, Axis::Down, unit, (model.step(), hidden), |_| hidden);
+        use_scroll(&scroller, Axis::Down, unit, hidden, (model.step(), hidden), |_| hidden);
     let window = first.min(hidden)..steps.len().min(first.min(hidden) + rows);
     // While an explanation points at steps, they alone are lit.
     let selection = model.selection().filter(|_| model.focus().lit().is_empty());
@@ -76,9 +76,7 @@ pub fn Sequence(page: &Page) -> Html {
 
     html! {
             <div class="frame sequence-scroller" ref={scroller} {onscroll} tabindex="0" role="group" aria-label="Sequence diagram">
-                <div ~style={format!("height: calc(100% + {}px)", (hidden as f32 * unit) as u32)}>
-                    { widgets::picture(page, (*shape).clone()) }
-                </div>
+                <div>{ widgets::picture(page, (*shape).clone()) }</div>
             </div>
     }
 }

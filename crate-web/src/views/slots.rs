@@ -40,19 +40,27 @@ pub fn Slots(page: &Page) -> Html {
     let cue = (model.step(), model.selection(), model.version().generation);
     let focus = SlotsFocus::of(world, pointed);
     let has_leapt = !model.playback().has_moved_on() && picked.is_none();
-    let (before, scroll_across) =
-        use_scroll(&scroller, Axis::Across, layout.column_width, (cue, columns), |before| {
-            focus.slots_before(before, columns, has_leapt, world).min(hidden)
-        });
+    let (before, scroll_across) = use_scroll(
+        &scroller,
+        Axis::Across,
+        layout.column_width,
+        hidden,
+        (cue, columns),
+        |before| focus.slots_before(before, columns, has_leapt, world).min(hidden),
+    );
     let first = before.min(hidden) as Slot + 1;
     let mut scene = SlotsScene::of(world, first..=first + columns as Slot - 1, model.selection());
 
     let rows: Vec<_> = scene.rows.iter().filter_map(|row| row.machine()).collect();
     let hidden_rows = size.map_or(0, |size| scene.rows_beyond(size.height));
-    let (above, scroll_down) =
-        use_scroll(&scroller, Axis::Down, LEAST_SLOT_ROW_HEIGHT, (cue, hidden_rows), |above| {
-            focus.rows_above(above, rows.len() - hidden_rows).min(hidden_rows)
-        });
+    let (above, scroll_down) = use_scroll(
+        &scroller,
+        Axis::Down,
+        LEAST_SLOT_ROW_HEIGHT,
+        hidden_rows,
+        (cue, hidden_rows),
+        |above| focus.rows_above(above, rows.len() - hidden_rows).min(hidden_rows),
+    );
     scene.hide_rows(hidden_rows, above);
     let shape = use_memo((scene, layout, size), |(scene, layout, size)| {
         size.map(|size| Rc::new(draw_slots(scene, *layout, size.height)))
@@ -72,15 +80,10 @@ pub fn Slots(page: &Page) -> Html {
             send.emit(Show::Selection(Some(cell)).into());
         }
     };
-    let extent = format!(
-        "width: calc(100% + {}px); height: calc(100% + {}px)",
-        (hidden as f32 * layout.column_width) as u32,
-        hidden_rows * LEAST_SLOT_ROW_HEIGHT as usize
-    );
     html! {
         <div class={classes!("slot-scroller", (hidden_rows > 0).then_some("with-more-rows"))} ref={scroller} {onscroll} {onkeydown} tabindex="0" role="group"
             aria-label="Slot grid. Enter picks a cell, and the arrow keys move on from it.">
-            <div ~style={extent}>{ widgets::picture(page, (*shape).clone()) }</div>
+            <div>{ widgets::picture(page, (*shape).clone()) }</div>
         </div>
     }
 }

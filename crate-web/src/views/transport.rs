@@ -1,7 +1,8 @@
 //! The controls of time.
 
 use stopsign_app::model::{Change, Form, Message, Move, SPEEDS, Show};
-use stopsign_world::time::clock;
+use stopsign_world::time::{Step, clock};
+use stopsign_world::world::World;
 use yew::prelude::*;
 
 use super::Page;
@@ -49,6 +50,10 @@ pub fn transport(page: &Page) -> Html {
     let set_speed = page
         .send
         .reform(|event: Event| Show::Speed(value_of(&event).parse().unwrap_or(1.0)).into());
+    let reading = |step: Step, world: &World| {
+        let time = if is_trace { String::new() } else { clock(world.now()) + " s" };
+        [format!("step {step} of {}", model.last_step()), time]
+    };
     html! {
         <section class={classes!("card", "transport", has_plot(model).then_some("plotted"))} aria-label="Playback">
             <div class="buttons moves">
@@ -57,9 +62,8 @@ pub fn transport(page: &Page) -> Html {
                 { select("Speed", speeds, Some(model.playback().speed().to_string()), set_speed) }
             </div>
             <Timeline ..page.clone() />
-            <p class="clock">
-                <span>{format!("step {} of {}", model.timeline_step(), model.last_step())}</span>
-                if !is_trace { <span>{clock(model.world().now()) + " s"}</span> }
+            <p class="clock" data-widest={reading(model.last_step(), model.shown_history().end()).concat()}>
+                <span>{ for reading(model.timeline_step(), model.world()).map(|part| html! { <span>{part}</span> }) }</span>
             </p>
             if !is_trace {
                 <div class="buttons history">

@@ -5,6 +5,7 @@ use stopsign_world::selection::Selection;
 use super::bubble::PlacedBubble;
 use super::clients::{draw_clients, draw_routes};
 use super::flights::{PlacedFlight, place_flights};
+use super::floor::Floor;
 use super::foot::{draw_foot, foot_of};
 use super::links::{draw_links, label_links, reserve_cuts};
 use super::motion::Motion;
@@ -14,7 +15,6 @@ use super::quorums::draw_quorums;
 use super::scene::ClusterScene;
 use super::scene::flights::{Fate, Flight};
 use super::seating::Seating;
-use super::sizes::magnification;
 use super::stage::Stage;
 use crate::geometry::{Area, Room, Size};
 use crate::shape::{Canvas, Shape};
@@ -25,14 +25,20 @@ pub fn draw_cluster(
     pixels: Size,
     motion: Option<Motion<'_>>,
 ) -> (Shape, Positions) {
-    let scale = magnification(pixels, scene.founders);
-    let size =
-        Size { width: (pixels.width / scale).round(), height: (pixels.height / scale).round() };
+    draw_cluster_on(&Floor::new(scene, pixels), scene, motion)
+}
+
+/// The same, for one who draws step after step.
+pub fn draw_cluster_on(
+    floor: &Floor,
+    scene: &ClusterScene,
+    motion: Option<Motion<'_>>,
+) -> (Shape, Positions) {
+    let Floor { pixels, size, bounds, ring, .. } = *floor;
     let foot = foot_of(size);
-    let bounds = Size { height: size.height - foot.size.height, ..size };
-    let seating = Seating::new(bounds, scene.founders, scene.nodes.len());
+    let seating = Seating::new(ring, bounds, scene.founders, scene.nodes.len());
     let mut stage =
-        Stage { scene, seating, room: Room::new(bounds), positions: Positions::new(size, scale) };
+        Stage { scene, seating, room: Room::new(bounds), positions: Positions::new(size, pixels) };
     let [mut ground, mut routes, mut trails, mut nodes, mut covers] =
         std::array::from_fn(|_| Canvas::default());
 

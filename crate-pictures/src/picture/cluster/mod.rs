@@ -5,6 +5,7 @@ mod bubble;
 mod clients;
 mod drawing;
 mod flights;
+mod floor;
 mod foot;
 mod lines;
 mod links;
@@ -22,7 +23,8 @@ mod stage;
 #[cfg(test)]
 mod tests;
 
-pub use drawing::draw_cluster;
+pub use drawing::{draw_cluster, draw_cluster_on};
+pub use floor::Floor;
 pub use motion::Motion;
 pub use positions::{CardSpot, Positions};
 pub use scene::{ClusterScene, Fate, NodeLook};

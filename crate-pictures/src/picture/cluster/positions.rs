@@ -3,13 +3,15 @@
 
 use stopsign_world::selection::Selection;
 
-use crate::geometry::{Area, Room, Size, point};
+use crate::geometry::{Area, Point, Room, Size, point};
 
 #[derive(Clone, Debug, Default)]
 pub struct Positions {
     bounds: Size,
     /// Pixels to a unit of the layout.
     scale: f32,
+    /// Where the layout begins, in pixels.
+    origin: Point,
     places: Vec<(Selection, Area)>,
     /// What else is better left uncovered.
     writing: Vec<Area>,
@@ -25,8 +27,10 @@ pub struct CardSpot {
 }
 
 impl Positions {
-    pub(super) fn new(bounds: Size, scale: f32) -> Self {
-        Self { bounds, scale, places: Vec::new(), writing: Vec::new() }
+    pub(super) fn new(bounds: Size, pixels: Size) -> Self {
+        let scale = (pixels.width / bounds.width).min(pixels.height / bounds.height);
+        let spare = point(pixels.width, pixels.height) - point(bounds.width, bounds.height) * scale;
+        Self { bounds, scale, origin: spare * 0.5, places: Vec::new(), writing: Vec::new() }
     }
 
     pub(super) fn add(&mut self, thing: Selection, area: Area) {
@@ -78,7 +82,7 @@ impl Positions {
         let far = target.centre
             + direction * target.reach(direction).min((near - target.centre).length());
         let [corner, near, far] =
-            [first, near, far].map(|at| [at.x * self.scale, at.y * self.scale]);
+            [first, near, far].map(|at| self.origin + at * self.scale).map(|at| [at.x, at.y]);
         Some(CardSpot { left: corner[0], top: corner[1], tether: [near, far] })
     }
 }

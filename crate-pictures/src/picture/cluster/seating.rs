@@ -22,8 +22,8 @@ pub(super) struct Seating {
 }
 
 impl Seating {
-    pub fn new(size: Size, founders: Founders, machines: usize) -> Self {
-        let mut seating = Self::on(ring_for(size, founders), &turns(founders, machines));
+    pub fn new(ring: Ring, size: Size, founders: Founders, machines: usize) -> Self {
+        let mut seating = Self::on(ring, &turns(founders, machines));
         if !styles_for(founders, machines).any(|style| seating.place_cards(style, size, founders)) {
             (seating.style, seating.cards) = (NO_CARDS, Vec::new());
         }
@@ -137,7 +137,7 @@ impl Seating {
 }
 
 /// The largest that leaves the founders room for the best cards.
-fn ring_for(size: Size, founders: Founders) -> Ring {
+pub(super) fn ring_for(size: Size, founders: Founders) -> Ring {
     let best =
         styles_for(founders, founders.count).find_map(|style| largest_ring(style, size, founders));
     best.unwrap_or_else(|| Ring::new(size, founders, [0.0; 4], size.height > size.width))

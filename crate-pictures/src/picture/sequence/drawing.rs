@@ -151,7 +151,7 @@ impl<'a> Diagram<'a> {
                     let pill =
                         Area::new(point(x, 13.0), (NAME.width(&name) + 20.0).min(room - 4.0), 22.0);
                     canvas.rect("", pill, 11.0);
-                    canvas.write(NAME, "id middle", pill.centre, &name);
+                    canvas.write(NAME, "id on-pill middle", pill.centre, &name);
                     if NOTE.width(&lane.note) + 4.0 < room {
                         canvas.write(NOTE, "dim middle", point(x, 33.0), &lane.note);
                     }

@@ -6,9 +6,11 @@ use crate::lettering::Font;
 use crate::shape::Canvas;
 
 const BADGE: Font = Font::strong(11.0);
+/// From this height on, a ballot that has no room beside its value stands under it.
+const STACKED_HEIGHT: f32 = 26.0;
 
 pub(super) fn draw_contents(canvas: &mut Canvas, cell: &Cell, area: Area) {
-    let (width, y) = (area.size.width, area.centre.y);
+    let (width, mut y) = (area.size.width, area.centre.y);
     let (font, small_font) = match (width, area.size.height) {
         (112.0.., 22.0..) => (13.0, 12.0),
         (104.0.., 17.0..) => (12.0, 11.0),
@@ -45,14 +47,19 @@ pub(super) fn draw_contents(canvas: &mut Canvas, cell: &Cell, area: Area) {
         (None, CellLook::Chosen) if small_font.width("chosen") <= spare => "chosen".into(),
         _ => String::new(),
     };
-    if !note.is_empty() {
+    let is_stacked = small_font.width(&note) > spare && area.size.height >= STACKED_HEIGHT;
+    if is_stacked && !note.is_empty() {
+        let below = point(left.midpoint(right), y + 6.0);
+        canvas.part("ballot").write(small_font, "ballot dim middle", below, &note);
+        y -= 6.0;
+    } else if !note.is_empty() {
         canvas.part("ballot").write(small_font, "ballot dim end", point(right, y), &note);
         right -= small_font.width(&note) + gap;
     }
     let has_sign = sign_width > 0.0 && right - left >= sign_width + font.width("x");
     let sign_width = if has_sign { sign_width } else { 0.0 };
     let label = fitted_label(cell, font, right - left - sign_width);
-    let left = match note.is_empty() {
+    let left = match note.is_empty() || is_stacked {
         true => (left + right - sign_width - font.width(&label)) / 2.0,
         false => left,
     };
@@ -72,9 +79,14 @@ pub(super) fn draw_contents(canvas: &mut Canvas, cell: &Cell, area: Area) {
     canvas.part("value").write(font, "value", point(left + sign_width, y), &label);
 }
 
-/// A call keeps its number, which tells it from its client's others, for as long as there is room.
+/// A call keeps its number, and the one that its client's name ends in, for as long as there is room.
+/// They tell it from its neighbours.
 fn fitted_label(cell: &Cell, font: Font, room: f32) -> String {
-    let (client, number) = cell.label.split_at(cell.number_start);
+    let name = &cell.label[..cell.number_start];
+    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len();
+    let keeps_both =
+        name.len() < cell.label.len() && font.width(&cell.label[stem..]) + font.width("…") <= room;
+    let (client, number) = cell.label.split_at(if keeps_both { stem } else { name.len() });
     match font.fit(client, (room - font.width(number)).max(0.0)) {
         client if client.is_empty() => font.fit(number, room),
         client => client + number,
