@@ -73,6 +73,17 @@ test("Find a bug opens the run that breaks the code, and the mended code passes 
   await expect(page.locator("header .badges")).not.toContainText("violated");
 });
 
+test("a long run that breaks the code is shrunk over it", async ({ app }) => {
+  await begin(app, "A skeleton");
+  await app.text();
+  await app.editor.fill("format 2\nisolate 2\nrun 1s\npropose 1 x\nrun 1s\ncrash 3\nrun 1s\npropose 2 y\nrun 1s\nexpect violation");
+  await expect(app.field("Timeline")).not.toHaveAttribute("max", "10");
+  await app.panel("Checks");
+  await app.press("Shrink my run");
+  await expect(app.details).toContainText(/Shrunk to [2-4] statements/, { timeout: 60_000 });
+  await expect(app.sentence).toContainText("is violated");
+});
+
 test("an exception and a syntax error point at their lines", async ({ app }) => {
   await begin(app, "A skeleton");
   for (const [line, error] of [["this.nothing();", "TypeError"], ["let = = 1;", "SyntaxError"]]) {

@@ -10,6 +10,7 @@ use stopsign_costs::{Counts, Stats, write_event};
 use stopsign_scenario::{Problem, ProblemKind, Run, with_format_advice};
 use stopsign_words::narrate::{describe_event, describe_violation};
 use stopsign_world::check::Check;
+use stopsign_world::guest::Guest;
 use stopsign_world::observer::Verdict;
 use stopsign_world::rule::Rules;
 use stopsign_world::text::{counted, listed};
@@ -114,6 +115,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
             if console.has_failed_unread() {
                 break;
             }
+        }
+        for kind in scenario.unseen_kinds() {
+            let sent = listed(scenario.setup.guest.iter().flat_map(Guest::kinds));
+            console.aside(format_args!("{name}: The node sent no `{kind}`, so no line about it had any effect. It sent: {sent}"));
         }
         if let Some((record, guest)) = record.as_ref().zip(premises.guest.as_ref()) {
             let text = recorded(&text, guest).map_err(|why| format!("{name}: {why}"));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use stopsign_core::NodeId;
 use stopsign_world::action::Action;
-use stopsign_world::envelope::Pattern;
+use stopsign_world::envelope::{Kind, Pattern};
 use stopsign_world::notation::selector_keywords;
 use stopsign_world::text::listed;
 use stopsign_world::world::{ActionError, World};
@@ -46,6 +46,21 @@ impl References {
             }
         }
         Ok(())
+    }
+}
+
+impl Scenario {
+    /// The kinds that it names and that its guest has not been seen to send. Any word can be a guest's
+    /// kind, so one of these may be a typo, or just what the scenario is meant to show.
+    pub fn unseen_kinds(&self) -> Vec<Kind> {
+        let Some(guest) = &self.setup.guest else { return Vec::new() };
+        let (seen, mut unseen) = (guest.kinds(), Vec::new());
+        for kind in self.statements().filter_map(|statement| pattern_of(statement)?.kind) {
+            if !Kind::OF_HOSTS.contains(&kind) && !seen.contains(&kind) && !unseen.contains(&kind) {
+                unseen.push(kind);
+            }
+        }
+        unseen
     }
 }
 

@@ -7,8 +7,8 @@ use super::files::TRACE;
 use super::scenarios::{CALLS, EVENTS, TOUR, minute_of_chaos};
 use crate::case::Case;
 
-/// `{file}`, `{seed}` and `{seeds}` in `arguments` are filled in.
-fn case(
+/// The words of `arguments` that stand in braces are filled in.
+pub(super) fn case(
     name: &str,
     arguments: &'static str,
     file: fn(u64) -> Vec<u8>,
@@ -21,6 +21,9 @@ fn case(
         for word in arguments.split(' ') {
             match word {
                 "{file}" => command.arg(input.path()),
+                "{500-files}" => command.args([input.path(); 500]),
+                "{python}" => command.arg("python3 nodes/python/paxos.py"),
+                "{raft}" => command.arg("node nodes/javascript/raft.js"),
                 "{seed}" => command.arg(inputs.seed.to_string()),
                 "{seeds}" => command.arg(format!("{}..{}", inputs.seed, inputs.seed + 7)),
                 _ => command.arg(word),
@@ -31,20 +34,20 @@ fn case(
     case.with_memory()
 }
 
-fn printed(output: &Output, status: i32) -> &str {
+pub(super) fn printed(output: &Output, status: i32) -> &str {
     assert_eq!(output.status.code(), Some(status), "{}", String::from_utf8_lossy(&output.stderr));
     str::from_utf8(&output.stdout).unwrap()
 }
 
 /// The sum of the numbers in the lines that end like `ok, seed 1, 35 events`.
-fn reported(output: &Output, ending: &str) -> u64 {
+pub(super) fn reported(output: &Output, ending: &str) -> u64 {
     let number = |line: &str| line.strip_suffix(ending)?.rsplit(' ').next()?.parse::<u64>().ok();
     let sum = printed(output, 0).lines().filter_map(number).sum();
     assert_ne!(sum, 0);
     sum
 }
 
-fn once(output: &Output, status: i32, wanted: &str) -> u64 {
+pub(super) fn once(output: &Output, status: i32, wanted: &str) -> u64 {
     assert!(printed(output, status).contains(wanted));
     1
 }

@@ -5,6 +5,7 @@ mod command;
 mod consensus;
 mod debugger;
 mod files;
+mod jobs;
 mod own;
 mod peer;
 mod ranges;
@@ -24,6 +25,7 @@ pub fn tables() -> Vec<Table> {
         ("Search", search::cases()),
         ("Files", files::cases()),
         ("Command line", command::cases()),
+        ("Whole jobs", jobs::cases()),
     ];
     tables.map(|(title, cases)| Table { title, cases }).into()
 }

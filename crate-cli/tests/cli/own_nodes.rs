@@ -254,3 +254,12 @@ fn every_step_over_a_guest_has_words_and_none_of_them_invents_a_ballot() {
         assert!(invented.is_none() && !words[0].is_empty(), "step {step}: {invented:?}");
     }
 }
+
+#[test]
+fn a_kind_that_the_node_never_sends_is_pointed_out() {
+    let text =
+        "block acept to 2\ncampaign 1\nsettle\nexpect sent some prepare\nexpect sent 0 status";
+    let run = stopsign(&["run", "-", "--node", PAXOS], text);
+    assert_eq!((run.status, run.stderr.lines().count()), (0, 1), "{}", run.stderr);
+    assert!(run.stderr.contains("sent no `acept`") && run.stderr.contains("prepare"));
+}

@@ -193,6 +193,8 @@ pub fn request_label(machine: &Machine, world: &World) -> Option<&'static str> {
 pub fn standing_label(machine: &Machine) -> &'static str {
     match (machine.standing(), machine.node()) {
         _ if machine.is_wiped => "wiped",
+        // It may lead without saying so.
+        (Standing::Voter, _) if machine.guest().is_some() => "voter",
         (Standing::Voter, Some(node)) => match (node.rotates, node.role) {
             (true, Role::Preparing) => "revoking",
             (true, _) => "owner",
