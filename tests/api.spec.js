@@ -172,6 +172,11 @@ test("pictures equal those of the command line", async () => {
     expect(sim.svg(view, { theme: "dark", width: 700 })).toBe(cli(STORY, "render", "--view", view, "--step", "12", "--theme", "dark", "--width", "700"));
   }
   expect(sim.mermaid()).toBe(cli(STORY, "render", "--format", "mermaid", "--step", "12"));
+  expect(sim.svg("slots", { step: 3, fit: "4:3", select: "slot-1" })).toBe(cli(STORY, "render", "--view", "slots", "--step", "3", "--fit", "4:3", "--select", "slot-1"));
+  const moving = sim.animation(["cluster", "sequence"], { from: 2, to: "last", speed: 1.5, loop: false, hide: ["commit", "promise"], layout: "side-by-side", by: "step" });
+  expect(moving).toBe(cli(STORY, "render", "--animate", "--view=cluster,sequence", "--from=2", "--speed=1.5", "--loop=false", "--hide=commit,promise", "--layout=side-by-side", "--by=step"));
+  expect(() => sim.animation([], { speed: 99 })).toThrow("from 0.25 to 16");
+  expect(() => sim.animation([], { hide: "comit" })).toThrow("no `comit` envelopes");
 });
 
 test("a challenge that was applied is still judged afterwards", async () => {

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { unzipSync } from "fflate";
-import { ELECTED, STOPSIGN, expect, test } from "./app.js";
+import { App, ELECTED, STOPSIGN, expect, test } from "./app.js";
+import { Host, STRICT } from "./host.js";
 
 async function saved(app, button) {
   const [download] = await Promise.all([app.page.waitForEvent("download"), app.press(button)]);
@@ -47,4 +48,47 @@ test("the ticks outlast a save and a step", async ({ app, page }) => {
   await app.press("Step");
   const svg = String((await saved(app, "Save this step")).bytes);
   expect(svg).toBe(String(execFileSync(STOPSIGN, ["render", "www/stories/tour.scenario", "--step", "1", "--view", "slots", "--no-caption"])));
+});
+
+test("a part of the run is saved as the moving SVG that the command line draws, and as a GIF", async ({ app, page }) => {
+  await app.press("Share", "Export a picture");
+  await page.getByText("Shape, part and pace").click();
+  await app.field("Speed").fill("fast");
+  await app.press("Save as moving SVG");
+  await expect(page.getByText("Speed is not understood. It takes a number from 0.25 to 16.")).toBeVisible();
+  for (const [label, value] of [["Speed", "4"], ["From", "sentence-7"], ["Fit a box", "640x360"]]) await page.getByLabel(label, { exact: true }).and(page.locator("input[name]")).fill(value);
+  const svg = await saved(app, "Save as moving SVG");
+  expect(String(svg.bytes)).toBe(String(execFileSync(STOPSIGN, ["render", "www/stories/tour.scenario", "--animate", "--speed", "4", "--from", "sentence-7", "--fit", "640x360"])));
+
+  const gif = await saved(app, "Save as GIF");
+  expect(gif.name).toBe("a-stop-sign-start-to-finish.gif");
+  const { count, size, isRefused } = await page.evaluate(async (bytes) => {
+    const decoder = new ImageDecoder({ data: Uint8Array.from(bytes), type: "image/gif" });
+    await decoder.tracks.ready;
+    const count = decoder.tracks.selectedTrack.frameCount;
+    const { image } = await decoder.decode({ frameIndex: count - 1 });
+    const canvas = new OffscreenCanvas(640, 360).getContext("2d");
+    canvas.drawImage(image, 0, 0);
+    const red = new Uint32Array(canvas.getImageData(0, 0, 640, 360).data.buffer).filter((pixel) => pixel === 0xff2d2dc6);
+    return { count, size: [image.displayWidth, image.displayHeight], isRefused: red.length > 1500 };
+  }, [...gif.bytes]);
+  expect({ moves: count > 3, size, isRefused }).toEqual({ moves: true, size: [640, 360], isRefused: true });
+});
+
+test("a PNG is saved under the documented policy, and a stricter one is named as the cause", async ({ browser }) => {
+  const documented = readFileSync("docs/pictures.md", "utf8").match(/`(default-src[^`]*)`/)[1];
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const [host, app] = [new Host(page), new App(page)];
+  const ask = async (policy) => {
+    await page.goto(`${await host.origin({}, { "Content-Security-Policy": policy })}/docs/stopsign/`);
+    await app.press("Share", "Export a picture");
+    await app.field("Format").selectOption("PNG");
+  };
+  await ask(documented);
+  expect(String((await saved(app, "Save this step")).bytes.subarray(1, 4))).toBe("PNG");
+  await ask(STRICT);
+  await app.press("Save this step");
+  await expect(page.getByText(/content security policy.*img-src 'self' blob:/)).toBeVisible();
+  await page.close();
+  host.servers.forEach((server) => server.close());
 });

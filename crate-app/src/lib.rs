@@ -5,6 +5,7 @@ pub mod advice;
 pub mod api;
 pub mod code;
 pub mod ended_calls;
+pub mod exporting;
 pub mod link;
 pub mod model;
 pub mod regions;

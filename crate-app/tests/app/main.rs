@@ -4,6 +4,7 @@ mod acting;
 mod coding;
 mod comparing;
 mod editing;
+mod exporting;
 mod formats;
 mod homework;
 mod keeping;

@@ -83,11 +83,15 @@ fn unusable_input_says_why_and_leaves_the_old_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.svg");
     fs::write(&path, "old").unwrap();
-    let cases: [(&[&str], &str, &str); 5] = [
+    let cases: [(&[&str], &str, &str); 9] = [
         (&["--step", "999"], SCENARIO, "There is no step 999"),
         (&["--view", "slot"], SCENARIO, "cluster, slots and sequence"),
         (&["--width", "5"], SCENARIO, "from 240 to 4000"),
         (&["--view", "slots", "--format", "mermaid"], SCENARIO, "Only the sequence"),
+        (&["--speed", "2"], SCENARIO, "Add `--animate`"),
+        (&["--animate", "--format", "png"], SCENARIO, "an SVG or a GIF"),
+        (&["--animate", "--from", "sentence-3"], SCENARIO, "There is no sentence 3"),
+        (&["--animate"], "chaos 20s", "Choose a part with `from` and `to`"),
         (&[], "campain 1", "campaign"),
     ];
     for (more, text, why) in cases {
@@ -166,4 +170,41 @@ fn a_node_is_named_as_in_a_scenario() {
     assert!(only("n0").stderr.contains("from 1 to 65535"));
     assert!(only("0").stderr.contains("from 1 to 65535"));
     assert!(only("two").stderr.contains("cannot be started as `two`"));
+}
+
+#[test]
+fn it_prints_the_very_animation_of_the_library() {
+    let flags = "--animate --speed 2 --loop=false --from sentence-2 --hide commit --fit 16:9";
+    let printed =
+        stopsign(&[&["render", "-"], &Vec::from_iter(flags.split(' '))[..]].concat(), SCENARIO);
+    let options = Options {
+        speed_percent: 200,
+        loops: Some(false),
+        from: Some(export::Place::Sentence(2)),
+        hide: vec!["commit".into()],
+        fit: Some(export::Fit::Ratio(16, 9)),
+        ..Options::default()
+    };
+    assert!(
+        printed.stdout == export::animation(&History::of(SCENARIO).unwrap(), &options).unwrap()
+    );
+}
+
+#[test]
+fn a_gif_loops_and_has_the_size_and_colours_of_the_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.gif");
+    let more =
+        ["-o", path.to_str().unwrap(), "--speed", "8", "--fit", "400x240", "--theme", "dark"];
+    let finished = stopsign(&[&["render", "-", "--view", "slots"], &more[..]].concat(), SCENARIO);
+    assert_eq!(finished.status, 0, "{}", finished.stderr);
+    let decoder = gif::Decoder::new(fs::File::open(path).unwrap()).unwrap();
+    assert_eq!(
+        (decoder.width(), decoder.height(), decoder.repeat()),
+        (400, 240, gif::Repeat::Infinite)
+    );
+    let palettes = Vec::from_iter(decoder.into_iter().map(|frame| frame.unwrap().palette.unwrap()));
+    let (paper, first_hue) = ([0x1a, 0x1e, 0x26], [0x82, 0xaa, 0xff]);
+    assert!(palettes.len() > 10 && palettes[0].starts_with(&paper));
+    assert!(palettes[1..].iter().any(|palette| palette.starts_with(&first_hue)), "a cell fills");
 }

@@ -102,7 +102,8 @@ impl Animation {
         still.take_in("resting", board.draw(self.resting, "", &mut Tracks::default()));
         let painted = style::painted(still, theme);
         let mut svg = painted.trim_end().trim_end_matches("</svg>").to_owned();
-        _ = write!(svg, "<style>{}</style>", style::animation_rules(theme));
+        // Browsers ignore the case of the type. LibreOffice, which would misread the rules, does not.
+        _ = write!(svg, r#"<style type="Text/CSS">{}</style>"#, style::animation_rules(theme));
         svg += r#"<g class="playing" display="none">"#;
         if self.loops {
             let (millis, fade) = (film.millis(), FADE_MILLIS.min(film.millis() / 4));

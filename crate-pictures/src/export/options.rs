@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use stopsign_scenario::history::History;
-use stopsign_words::lesson::Beat;
+use stopsign_words::lesson::{Beat, BeatKind};
 use stopsign_words::narrate::kind_name;
 use stopsign_world::envelope::Kind;
 use stopsign_world::notation::spells;
@@ -173,10 +173,13 @@ pub(super) fn is_called(kind: Kind, name: &str) -> bool {
 }
 
 impl Place {
-    /// The steps before and after it, as far as the run has them.
+    /// The steps before and after it, as far as the run has them. A challenge ends before its solution.
     pub(super) fn steps(self, beats: &[Beat], last: Step) -> (Step, Step) {
         match (self, self.beat(beats)) {
-            (_, Some(index)) => (beats[index].first_step, beats[index].last_step),
+            (_, Some(index)) => match beats[index] {
+                Beat { kind: BeatKind::Challenge(_), first_step, .. } => (first_step, first_step),
+                Beat { first_step, last_step, .. } => (first_step, last_step),
+            },
             (Self::Step(step), _) => (step.min(last), step.min(last)),
             _ => (last, last),
         }

@@ -53,8 +53,11 @@ pub(super) fn is_turning_point(history: &History, step: Step) -> bool {
         return false;
     }
     let summary = history.summary(step);
-    let is_deed = summary.envelope().is_none() && !summary.is_quiet();
-    is_deed
+    let begins_line =
+        || history.line_of(step).is_none_or(|line| history.steps_before(line) + 1 == step);
+    let is_authors = summary.envelope().is_none() && !summary.is_quiet() && begins_line();
+    is_authors
+        || summary.has(Mark::Campaigned)
         || summary.has(Mark::SentCommit) && summary.has(Mark::Decided)
         || summary.has(Mark::Intervened)
         || is_moment(history, step)

@@ -20,7 +20,9 @@ use crate::shape::Canvas;
 
 const SLOT_ROW_HEIGHT: f32 = 34.0;
 const TIGHT_SLOT_ROW_HEIGHT: f32 = 28.0;
-/// A cluster is magnified beyond this width, and so has a use for no less height.
+/// Room for the head of the grid, its legend and the rows that only trouble adds.
+const ROUND_THE_GRID: f32 = 160.0;
+/// In a tight box, the cluster's height is a share of what suits this width.
 const USUAL_WIDTH: f32 = 832.0;
 
 /// What the pictures are for.
@@ -110,7 +112,8 @@ impl<'a> Viewer<'a> {
                 let (scene, notes) = self.slots(width, selection);
                 let is_tight = self.options.fit.is_some() || self.moves();
                 let row_height = if is_tight { TIGHT_SLOT_ROW_HEIGHT } else { SLOT_ROW_HEIGHT };
-                (Panel::Slots { scene, row_height }, notes)
+                let last_rows = self.history.end().machines().len() + 1;
+                (Panel::Slots { scene, row_height, last_rows }, notes)
             }
             Picture::Sequence => {
                 let (scene, notes) = self.sequence(selection);
@@ -163,7 +166,12 @@ impl<'a> Viewer<'a> {
 
 pub(super) enum Panel {
     Cluster(ClusterScene),
-    Slots { scene: SlotsScene, row_height: f32 },
+    /// `last_rows` is how many it has at the end of the run, if all goes well.
+    Slots {
+        scene: SlotsScene,
+        row_height: f32,
+        last_rows: usize,
+    },
     Sequence(SequenceScene),
 }
 
@@ -174,7 +182,7 @@ impl Panel {
                 (cluster_height(USUAL_WIDTH, scene.nodes.len()) * 0.8).round()
             }
             Self::Cluster(ref scene) => cluster_height(width, scene.nodes.len()),
-            Self::Slots { ref scene, row_height } => {
+            Self::Slots { ref scene, row_height, .. } => {
                 let legend = legend(scene, width).last().map_or(0.0, |(_, at)| at.y);
                 scene.height(row_height) + legend + LEGEND_LINE_HEIGHT / 2.0
             }
@@ -198,17 +206,22 @@ impl Panel {
     ) -> Option<Positions> {
         match self {
             Self::Cluster(scene) => {
-                let (picture, positions) = draw_cluster(scene, size, motion);
+                // Beside a long sequence it would be drawn out of all shape.
+                let height = size.height.min(self.height(size.width, false).max(size.width * 1.2));
+                let (picture, positions) = draw_cluster(scene, Size { height, ..size }, motion);
                 canvas.place(picture);
                 return Some(positions);
             }
-            Self::Slots { scene, row_height } => {
-                let (layout, height) =
-                    (SlotsLayout::new(size.width, &scene.names), scene.height(*row_height));
-                canvas.place(draw_slots(scene, layout, height));
+            Self::Slots { scene, row_height, last_rows } => {
+                let (height, mut grid) = (scene.height(*row_height), Canvas::default());
+                grid.place(draw_slots(scene, SlotsLayout::new(size.width, &scene.names), height));
                 for (sign, at) in legend(scene, size.width) {
-                    draw_sign(canvas, sign, point(0.0, height) + at);
+                    draw_sign(&mut grid, sign, point(0.0, height) + at);
                 }
+                // Beside a taller view it stands near the middle, and does not move as it grows.
+                let spare = size.height - *last_rows as f32 * row_height - ROUND_THE_GRID;
+                let top = (spare / 2.0).min(size.height - self.height(size.width, false));
+                canvas.shifted(point(0.0, top.max(0.0)), grid);
             }
             Self::Sequence(scene) => canvas.place(draw_sequence(scene, size)),
         }

@@ -34,8 +34,12 @@ impl Columns {
         Self { runs, bands_of_views: pictures.chunks(across.max(1)).map(Vec::from).collect() }
     }
 
+    pub fn count(&self) -> usize {
+        self.runs * self.bands_of_views.first().map_or(1, Vec::len)
+    }
+
     pub fn least_width(&self) -> f32 {
-        let count = self.runs * self.bands_of_views.first().map_or(1, Vec::len);
+        let count = self.count();
         // Beside another view, the grid gets less than an even share.
         let column = if count > self.runs { LEAST_COLUMN * 1.2 } else { LEAST_COLUMN };
         count as f32 * (column + GUTTER) - GUTTER

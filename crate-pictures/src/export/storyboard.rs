@@ -15,8 +15,9 @@ use crate::geometry::{Area, Size, point};
 use crate::shape::{Canvas, Shape};
 
 const MARGIN: f32 = 24.0;
-/// A wider box is this one magnified, so that a slide can be read from the back.
+/// A wider box is one of these magnified, so that a slide can be read from the back.
 const WIDEST_FIT: f32 = 960.0;
+const WIDEST_FIT_OF_COLUMNS: f32 = 1120.0;
 
 /// What one sheet shows.
 #[derive(Clone, Default)]
@@ -66,7 +67,8 @@ impl Storyboard {
             let down = bands.map(|height| height + GAP).sum::<f32>().max(GAP) - GAP + 2.0 * MARGIN;
             (sheets, heights, down)
         };
-        let mut across = width.min(if height.is_some() { WIDEST_FIT } else { width });
+        let widest = if columns.count() > 1 { WIDEST_FIT_OF_COLUMNS } else { WIDEST_FIT };
+        let mut across = if height.is_some() { width.min(widest) } else { width };
         across = across.max(columns.least_width() + 2.0 * MARGIN);
         let (mut sheets, mut heights, mut down) = lay_out(across);
         let mut margins = [MARGIN; 2];

@@ -1,10 +1,12 @@
 //! Pictures, their two back ends, Mermaid text and markup for the player.
 
+mod animation;
 mod cluster;
 mod elections;
 mod frames;
 mod mermaid;
 mod mounted;
+mod options;
 mod paint;
 mod scenes;
 mod sequence;
@@ -12,6 +14,7 @@ mod snippet;
 mod svg;
 
 use roxmltree::{Document, Node};
+use stopsign_pictures::export::Options;
 use stopsign_scenario::history::History;
 use stopsign_world::time::Step;
 use stopsign_world::world::World;
@@ -29,6 +32,17 @@ fn record(text: &str) -> History {
         History::of(text).unwrap_or_else(|problem| panic!("{}", problem.render(text, "scenario")));
     assert_eq!(history.failure(), None);
     history
+}
+
+/// From words such as `fit=16:9 loop`.
+#[track_caller]
+fn options(words: &str) -> Options {
+    let mut options = Options::default();
+    for word in words.split_whitespace() {
+        let (name, value) = word.split_once('=').unwrap_or((word, ""));
+        options.set(name, value).unwrap();
+    }
+    options
 }
 
 /// Commands `v1` to `v{count}`, each in the slot of its number.
