@@ -53,10 +53,10 @@ test("the ticks outlast a save and a step", async ({ app, page }) => {
 test("a part of the run is saved as the moving SVG that the command line draws, and as a GIF", async ({ app, page }) => {
   await app.press("Share", "Export a picture");
   await page.getByText("Shape, part and pace").click();
-  await app.field("Speed").fill("fast");
+  await app.field("Pace").fill("fast");
   await app.press("Save as moving SVG");
-  await expect(page.getByText("Speed is not understood. It takes a number from 0.25 to 16.")).toBeVisible();
-  for (const [label, value] of [["Speed", "4"], ["From", "sentence-7"], ["Fit a box", "640x360"]]) await page.getByLabel(label, { exact: true }).and(page.locator("input[name]")).fill(value);
+  await expect(page.getByText("Pace is not understood. It takes a number from 0.25 to 16.")).toBeVisible();
+  for (const [label, value] of [["Pace", "4"], ["From", "sentence-7"], ["Fit a box", "640x360"]]) await app.field(label).fill(value);
   const svg = await saved(app, "Save as moving SVG");
   expect(String(svg.bytes)).toBe(String(execFileSync(STOPSIGN, ["render", "www/stories/tour.scenario", "--animate", "--speed", "4", "--from", "sentence-7", "--fit", "640x360"])));
 

@@ -16,10 +16,8 @@ use super::timeline::Timeline;
 use crate::shape::{Cue, Film};
 
 pub const MAX_ANIMATED_STEPS: usize = 400;
-const MOST_SHAPES: usize = 30_000;
+const MOST_SHAPES: usize = 15_000;
 const FINAL_PAUSE_MILLIS: u32 = 1500;
-/// Between the end of a loop and its start.
-const FADE_MILLIS: u32 = 250;
 /// A whole number of hundredths, which is how a GIF counts.
 const STILL_MILLIS: u32 = 40;
 
@@ -105,16 +103,7 @@ impl Animation {
         // Browsers ignore the case of the type. LibreOffice, which would misread the rules, does not.
         _ = write!(svg, r#"<style type="Text/CSS">{}</style>"#, style::animation_rules(theme));
         svg += r#"<g class="playing" display="none">"#;
-        if self.loops {
-            let (millis, fade) = (film.millis(), FADE_MILLIS.min(film.millis() / 4));
-            _ = write!(
-                svg,
-                r#"<set id="lap" attributeName="class" to="playing" begin="0s;lap.end" dur="{millis}ms"/><animate attributeName="opacity" values="1;0;1" begin="lap.begin+{}ms" dur="{}ms"/>"#,
-                millis - fade,
-                2 * fade
-            );
-        }
-        svg + &harmless(&film.to_smil(if self.loops { "lap.begin+" } else { "" })) + "</g></svg>\n"
+        svg + &harmless(&film.to_smil(self.loops)) + "</g></svg>\n"
     }
 
     /// Painted SVG documents of one size, each with the milliseconds for which it stands.

@@ -62,7 +62,7 @@ impl Film {
 
     /// When a shape changes to its look in `picture`.
     pub(super) fn change(&self, picture: usize, travels: bool) -> u32 {
-        self.cues.get(picture).map_or(self.millis(), |cue| if travels { cue.at } else { cue.lands })
+        if travels { self.cues[picture].at } else { self.cues[picture].lands }
     }
 }
 

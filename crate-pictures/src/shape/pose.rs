@@ -48,7 +48,7 @@ fn moved(mut shape: Shape, millis: u32) -> Option<Shape> {
     Some(Shape { key: Key::part("pose"), class: String::new(), form, children: vec![shape] })
 }
 
-fn numbers(list: &str) -> Vec<f32> {
+pub(super) fn numbers(list: &str) -> Vec<f32> {
     list.split([' ', ';']).flat_map(str::parse).collect()
 }
 

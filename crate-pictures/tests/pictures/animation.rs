@@ -12,19 +12,19 @@ use crate::{LESSON, TOUR, VIOLATION, has_class, long_run, options, record, says,
 const UNTOLD: &str = "campaign 1\nsettle\nreconfigure 1 to 2 3 4\nrun 200ms\npropose 2 y\nsettle";
 
 fn millis(time: &str) -> u32 {
-    time.trim_start_matches("lap.begin+").trim_end_matches("ms").parse().unwrap()
+    time.trim_end_matches("ms").parse().unwrap()
 }
 
-fn class_at<'a>(element: Node<'a, '_>, clock: u32) -> &'a str {
-    let is_active = |set: &Node<'_, '_>| {
-        let begin = millis(set.attribute("begin").unwrap());
-        begin <= clock && set.attribute("dur").is_none_or(|dur| clock < begin + millis(dur))
-    };
-    let sets = element.children().filter(|child| child.has_tag_name("set"));
-    let active = Vec::from_iter(sets.filter(is_active));
-    assert!(active.len() <= 1, "{active:?}");
-    let class = active.first().map_or(element.attribute("class"), |set| set.attribute("to"));
-    class.filter(|&class| class != "on").unwrap_or("").trim_end_matches(" pickable")
+fn value_at<'a>(element: Node<'a, '_>, name: &str, clock: u32) -> &'a str {
+    let animation = element.children().find(|child| child.attribute("attributeName") == Some(name));
+    let value = animation.map_or(element.attribute(name), |animation| {
+        let [values, times, whole] =
+            ["values", "keyTimes", "dur"].map(|name| animation.attribute(name).unwrap());
+        let share = f64::from(clock) / f64::from(millis(whole));
+        let begun = times.split(';').filter(|time| time.parse::<f64>().unwrap() <= share).count();
+        values.split(';').nth(begun - 1)
+    });
+    value.filter(|&value| value != "plain").unwrap_or("").trim_end_matches(" pickable")
 }
 
 /// Each shape under `parent` that is on show, from back to front.
@@ -34,12 +34,12 @@ fn shown(parent: Node<'_, '_>, clock: u32) -> Vec<String> {
         let tag = child.tag_name().name();
         if child.is_text() {
             shapes.push(child.text().unwrap().into());
-        } else if !["set", "animate", "animateTransform", "title", "pattern"].contains(&tag)
-            && class_at(child, clock) != "off"
+        } else if !["animate", "animateTransform", "title", "pattern"].contains(&tag)
+            && value_at(child, "display", clock) != "none"
         {
             let place = ["x", "y", "cx", "cy", "r", "width", "height", "d", "transform"]
                 .map(|name| child.attribute(name).unwrap_or(""));
-            shapes.push(format!("<{tag} {} {place:?}>", class_at(child, clock)));
+            shapes.push(format!("<{tag} {} {place:?}>", value_at(child, "class", clock)));
             shapes.extend(shown(child, clock));
             shapes.push("</>".into());
         }
@@ -54,8 +54,7 @@ fn part(svg: &str, class: &str, clock: u32) -> Vec<String> {
 
 fn lap_millis(svg: &str) -> u32 {
     let document = Document::parse(svg).unwrap();
-    let lap = document.descendants().find(|node| node.attribute("id") == Some("lap")).unwrap();
-    millis(lap.attribute("dur").unwrap())
+    millis(document.descendants().find_map(|node| node.attribute("dur")).unwrap())
 }
 
 fn animated(text: &str, words: &str) -> String {
@@ -83,7 +82,7 @@ fn at_each_stop_it_shows_just_what_is_drawn_for_that_stop_alone() {
                 let alone = Options { step: Some(place), ..options.clone() };
                 let alone = part(&animation(&history, &alone).unwrap(), "resting", 0);
                 assert!(alone.len() > 50);
-                assert_eq!(part(&whole, "playing", clock - 1), alone, "{words}: {stop:?}");
+                assert_eq!(part(&whole, "playing", clock - 20), alone, "{words}: {stop:?}");
             }
         }
     }
@@ -108,7 +107,7 @@ fn speed_loop_and_theme_are_the_authors() {
     assert!(lap_millis(&animated(TOUR, "speed=2")).abs_diff(lap_millis(&usual) / 2) < 60);
     assert!(lap_millis(&animated(TOUR, "speed=0.25")) == lap_millis(&usual) * 4);
     let once = animated(TOUR, "loop=false");
-    assert!(!once.contains("lap.begin"));
+    assert!(usual.contains("repeatCount") && !once.contains("repeatCount"));
     assert_eq!(part(&once, "playing", u32::MAX), part(&once, "resting", 0));
     assert!(usual.contains("prefers-color-scheme: dark"));
     assert!(!animated(TOUR, "theme=light").contains("prefers-color-scheme"));
@@ -147,7 +146,7 @@ fn a_rule_that_is_off_is_named_throughout_and_a_violation_from_its_step() {
     let svg = animated(VIOLATION, "caption=false");
     let words_at = |clock| part(&svg, "playing", clock).concat();
     assert!(words_at(0).contains("Rule off:") && !words_at(0).contains("Violated:"));
-    assert!(words_at(lap_millis(&svg) - 1).contains("Violated:"));
+    assert!(words_at(lap_millis(&svg) - 20).contains("Violated:"));
 }
 
 #[test]

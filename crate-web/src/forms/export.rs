@@ -18,7 +18,7 @@ const TYPED: [(&str, &str, &str); 5] = [
     ("From", "from", "such as 12 or sentence-2"),
     ("To", "to", "last"),
     ("Hide envelopes", "hide", "such as commit"),
-    ("Speed", "speed", "1"),
+    ("Pace", "speed", "1 times the usual"),
 ];
 
 #[derive(Clone, Copy)]
