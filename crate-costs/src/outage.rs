@@ -47,8 +47,7 @@ impl Outage {
             )?;
             world.machines().nth(history.summary(step).machine_index()?)
         });
-        let can_elect =
-            voters.iter().any(|&id| reach(id) >= usize::from(quorums.read.max(quorums.write)));
+        let can_elect = voters.iter().any(|&id| reach(id) >= configuration.larger_quorum());
         match configuration.mode {
             _ if epoch.stop.is_some() => is_handover_pause.then_some(Self::Handover),
             _ if !can_elect && !world.machines().any(leads) => Some(Self::NoQuorum),

@@ -45,7 +45,7 @@ impl Configuration {
     }
 
     /// How many voters it takes both to elect a leader and to choose a value.
-    pub(crate) fn larger_quorum(&self) -> usize {
+    pub fn larger_quorum(&self) -> usize {
         let quorums = self.membership.quorums();
         quorums.read.max(quorums.write).into()
     }

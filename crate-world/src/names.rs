@@ -66,7 +66,7 @@ impl Names {
     }
 
     /// Users' text, harmless, and with quotes round any word that would pass for a named node.
-    pub fn quoting_ids(&self, text: &str) -> String {
+    pub(crate) fn quoting_ids(&self, text: &str) -> String {
         let (mut text, mut done) = (harmless(text), 0);
         while let Some((span, id)) = self.0.as_ref().and_then(|_| next_id(&text, done)) {
             done = span.end;

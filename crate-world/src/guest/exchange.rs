@@ -83,7 +83,7 @@ impl Exchange {
     }
 
     /// Whether it changes how the node is drawn.
-    pub fn redraws(&self) -> bool {
+    pub(crate) fn redraws(&self) -> bool {
         self.answer.show.is_some()
             && self.shown_before().is_none_or(|before| before.is_drawn_unlike(&self.show))
     }

@@ -1,3 +1,5 @@
+//! Why an action cannot be done, and the likely mend.
+
 use stopsign_core::NodeId;
 
 use crate::action::{Action, Cut};
