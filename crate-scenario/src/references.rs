@@ -34,7 +34,7 @@ impl References {
         check_machines(scenario, world.machines().map(|machine| machine.id))?;
         let proposed = world.catalog().configurations().map(|configuration| configuration.id);
         let known: BTreeSet<_> = proposed.chain(self.configurations.iter().copied()).collect();
-        for Line { statement, span } in scenario.lines.iter() {
+        for Line { statement, span } in own_lines(scenario) {
             if let Some(id) = configuration_named(statement).filter(|id| !known.contains(id)) {
                 let latest = listed(known.iter().skip(known.len().saturating_sub(8)));
                 let help = format!("name one that the run has, such as {latest}");
@@ -50,6 +50,11 @@ impl References {
 }
 
 impl Scenario {
+    /// Whether `world` has every machine and configuration that its lines name.
+    pub fn names_only_what_is_in(&self, world: &World) -> bool {
+        self.statements().all(|statement| has_all_named(world, statement))
+    }
+
     /// The kinds that it names and that its guest has not been seen to send. Any word can be a guest's
     /// kind, so one of these may be a typo, or just what the scenario is meant to show.
     pub fn unseen_kinds(&self) -> Vec<Kind> {
@@ -64,9 +69,23 @@ impl Scenario {
     }
 }
 
+/// All but those that a student was given, which may name what only a solution brings in.
+fn own_lines(scenario: &Scenario) -> impl Iterator<Item = &Line> {
+    let given = scenario.lines_that_set_challenge().filter(|_| scenario.is_attempt());
+    scenario.lines.iter().skip(given.unwrap_or(0))
+}
+
+fn machines_named(statement: &Statement) -> Vec<NodeId> {
+    match statement {
+        Statement::Act(action) => action.machines_mentioned(),
+        _ => pattern_of(statement).map(Pattern::machines).unwrap_or_default(),
+    }
+}
+
+/// That of a goal is left out, since only a solution need bring it about.
 fn configuration_named(statement: &Statement) -> Option<u32> {
-    let id = match statement.claim() {
-        Some(Expectation::Chosen { configuration, .. }) => *configuration,
+    let id = match statement {
+        Statement::Expect(Expectation::Chosen { configuration, .. }) => *configuration,
         _ => pattern_of(statement)?.configuration,
     };
     // A joining machine sends as configuration 0.
@@ -79,12 +98,13 @@ pub(crate) fn names_only_what_exists(
     scenario: &Scenario,
     world: &World,
 ) -> bool {
-    let pattern = pattern_of(statement);
+    let name = pattern_of(statement).and_then(|pattern| pattern.name.as_deref());
+    has_all_named(world, statement) && name.is_none_or(|name| scenario.gives_name(name))
+}
+
+fn has_all_named(world: &World, statement: &Statement) -> bool {
     let is_proposed = |id| world.catalog().configurations().any(|known| known.id == id);
-    pattern.into_iter().flat_map(Pattern::machines).all(|id| world.machine(id).is_some())
-        && pattern
-            .and_then(|pattern| pattern.name.as_deref())
-            .is_none_or(|name| scenario.gives_name(name))
+    machines_named(statement).into_iter().all(|id| world.machine(id).is_some())
         && configuration_named(statement).is_none_or(is_proposed)
 }
 
@@ -125,12 +145,9 @@ fn check_machines(scenario: &Scenario, unnamed: impl Iterator<Item = NodeId>) ->
             known.extend(next.voters.iter().chain(&next.learners));
         }
     }
-    for Line { statement, span } in scenario.lines.iter() {
-        let mentioned = match statement {
-            Statement::Act(action) => action.machines_mentioned(),
-            _ => pattern_of(statement).map(Pattern::machines).unwrap_or_default(),
-        };
-        if let Some(stranger) = mentioned.into_iter().find(|id| !known.contains(id)) {
+    for Line { statement, span } in own_lines(scenario) {
+        if let Some(stranger) = machines_named(statement).into_iter().find(|id| !known.contains(id))
+        {
             return Err(Problem::of_action(span.clone(), &ActionError::NoSuchMachine(stranger)));
         }
     }

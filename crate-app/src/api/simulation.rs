@@ -94,7 +94,7 @@ impl Simulation {
         let is_cut = kept.steps() < self.history.steps() && kept.steps() <= self.written_steps
             || self.history.failure().is_some();
         let is_open = match is_cut {
-            true => !last_beat::has_cues(&kept) && !self.may_lack_a_machine(&kept),
+            true => !last_beat::has_cues(&kept) && stands_alone(&kept),
             false => self.cues == Cues::None,
         };
         let is_shorter = is_cut || kept.steps() < self.history.steps();
@@ -112,12 +112,6 @@ impl Simulation {
             .map_err(|problem| ScenarioError::new(&problem, statements))?;
         *self = Self::at_end_of(history, Cues::Applied);
         Ok(())
-    }
-
-    /// Whether `kept` may name a machine that only the dropped part of the run names or brings in.
-    fn may_lack_a_machine(&self, kept: &History) -> bool {
-        kept.end().machines().len() < self.history.end().machines().len()
-            || parse_under(kept.premises(), &kept.bare_text()).is_err()
     }
 
     /// Roughly how much of its memory depends on the length of the run.
@@ -144,6 +138,12 @@ impl Simulation {
         simulation.seek(*step);
         Ok(simulation)
     }
+}
+
+/// Whether the part of a run that is `kept` names nothing that only the dropped part brings in.
+fn stands_alone(kept: &History) -> bool {
+    kept.scenario().names_only_what_is_in(kept.end())
+        && parse_under(kept.premises(), &kept.bare_text()).is_ok()
 }
 
 /// Runs both as one file, since an expectation can speak of the whole run. A problem has its span in

@@ -152,6 +152,22 @@ fn a_cut_may_not_leave_a_machine_that_never_comes() {
 }
 
 #[test]
+fn a_cut_may_not_leave_a_configuration_that_never_comes() {
+    let text = format!("block configuration 2\n{ELECTED}reconfigure 1 to 1 2");
+    let mut simulation = simulate(&text, None).unwrap();
+    simulation.seek(3);
+    let error = apply(&mut simulation, "crash 2").unwrap_err();
+    assert_eq!(error.message, "earlier in the run, there is no configuration 2");
+}
+
+#[test]
+fn nothing_is_added_behind_an_expectation_that_failed() {
+    let history = History::of(&format!("format 2\n{ELECTED}expect stall\ncrash 3")).unwrap();
+    let error = apply(&mut Simulation::new(history), "crash 2").unwrap_err();
+    assert!(error.message.starts_with("earlier in the run, expected `stall`"), "{error:?}");
+}
+
+#[test]
 fn single_actions_stay_within_the_size_of_a_text() {
     let padding = format!("#{}\n", "-".repeat((4 << 20) - 60));
     let mut long = simulate(&format!("{ELECTED}{padding}"), None).unwrap();

@@ -65,7 +65,8 @@ impl Sequel {
         excused: usize,
         text: &str,
     ) -> Option<Result<History, Problem>> {
-        let lines = history.scenario().parse_sequel(text)?;
+        let lines =
+            history.scenario().parse_sequel(text).filter(|_| history.failure().is_none())?;
         let mut headroom = self.headroom;
         headroom.bytes = headroom.bytes.checked_sub(text.len())?;
         let is_lone_action = matches!(&lines[..], [Line { statement: Statement::Act(_), .. }]);
