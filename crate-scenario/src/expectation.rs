@@ -11,12 +11,15 @@ use stopsign_world::envelope::Pattern;
 use stopsign_world::event::Refusal;
 use stopsign_world::host::{Machine, Standing};
 use stopsign_world::observer::{Observer, Violation};
-use stopsign_world::text::listed;
+use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Span;
 use stopsign_world::world::{Stall, World};
 
 use crate::claims::{CallClaim, Content, Count, NodeClaim};
 use crate::traffic::Traffic;
+
+/// A goal is judged at every step, so only this many are searched for an unanswered one to name.
+const LATEST_CALLS: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Expectation {
@@ -156,19 +159,7 @@ impl Expectation {
                     _ => unless(is_as_claimed, format!("{client}'s call is `{actual}`")),
                 }
             }
-            Self::Answered => {
-                let catalog = world.catalog();
-                let mut calls = catalog.calls().map(|(_, call)| call).peekable();
-                if calls.peek().is_none() {
-                    return Some("no call has been made".into());
-                } else if catalog.unanswered_calls() == 0 {
-                    return None;
-                }
-                calls.find(|call| !matches!(call.state, CallState::Ok(_))).map(|call| {
-                    let state = CallClaim::of(call.state, world);
-                    format!("a call of {} is `{state}`", catalog.client_name(call.client))
-                })
-            }
+            Self::Answered => lack_of_answers(world),
             Self::Safe => shortfall(observer),
             Self::Progress(expected) => {
                 let stall = world.stall();
@@ -189,6 +180,22 @@ impl Expectation {
             }
         }
     }
+}
+
+fn lack_of_answers(world: &World) -> Option<String> {
+    let catalog = world.catalog();
+    let (calls, unanswered) = (catalog.calls(), catalog.unanswered_calls());
+    if unanswered == 0 {
+        return (calls.len() == 0).then(|| "no call has been made".into());
+    }
+    let mut latest = calls.rev().take(LATEST_CALLS).map(|(_, call)| call);
+    Some(match latest.find(|call| !matches!(call.state, CallState::Ok(_))) {
+        Some(call) => {
+            let state = CallClaim::of(call.state, world);
+            format!("a call of {} is `{state}`", catalog.client_name(call.client))
+        }
+        None => format!("{} got no result", counted(unanswered, "earlier call")),
+    })
 }
 
 fn lack_of_one_leader(world: &World) -> Option<String> {

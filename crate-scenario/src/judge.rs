@@ -96,22 +96,31 @@ impl Judge {
 
     /// Takes a line, with the world that it meets. An error ends the run.
     pub fn read(&mut self, line: &Line, world: &World) -> Result<(), Problem> {
-        // A claim about progress tries a copy of the world, which a guest may fail to answer for.
-        let trouble = || world.guest()?.take_trouble().map(ActionError::Guest);
-        trouble();
-        let had_objection = self.objection.is_some();
-        let outcome = match &line.statement {
-            Statement::Act(action) => {
-                self.note_action(action, world);
-                Ok(())
+        self.unless_guest_fails(world, line.span.clone(), |judge| {
+            match &line.statement {
+                Statement::Act(action) => judge.note_action(action, world),
+                Statement::Expect(expectation) => judge.check(expectation, &line.span, world)?,
+                Statement::Say(_) | Statement::Cue(_) => {}
             }
-            Statement::Expect(expectation) => self.check(expectation, &line.span, world),
-            Statement::Say(_) | Statement::Cue(_) => Ok(()),
-        };
-        let outcome = outcome.and_then(|()| self.rehearsal.read(line, world));
-        let Some(error) = trouble() else { return outcome };
+            judge.rehearsal.read(line, world)
+        })
+    }
+
+    /// A claim about progress tries a copy of the world. If a guest fails to answer for that, the
+    /// `verdict` means nothing, and the failure is the problem of the line at `span`.
+    fn unless_guest_fails(
+        &mut self,
+        world: &World,
+        span: Range<usize>,
+        verdict: impl FnOnce(&mut Self) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let take_trouble = || world.guest()?.take_trouble().map(ActionError::Guest);
+        take_trouble();
+        let had_objection = self.objection.is_some();
+        let outcome = verdict(self);
+        let Some(error) = take_trouble() else { return outcome };
         self.objection.take_if(|_| !had_objection);
-        Err(Problem::of_action(line.span.clone(), &error))
+        Err(Problem::of_action(span, &error))
     }
 
     /// Takes the event that the world has just had, during the line at `span`.
@@ -130,7 +139,8 @@ impl Judge {
 
     /// Takes the world after the last line.
     pub fn conclude(&mut self, scenario: &Scenario, world: &World) -> Result<(), Problem> {
-        self.rehearsal.end_beat(world)?;
+        let span = self.rehearsal.challenge_span().unwrap_or_default();
+        self.unless_guest_fails(world, span, |judge| judge.rehearsal.end_beat(world))?;
         self.has_concluded = true;
         if self.objection.is_none() {
             self.objection = self.references.check_against_run(scenario, world).err();

@@ -24,7 +24,7 @@ use crate::problem::Problem;
 use crate::recording::recorded_guest;
 use crate::references::{check_machines_in_text, check_names};
 use crate::spelling::suggestion;
-use crate::statement::{Line, Scenario, Statement};
+use crate::statement::{Cue, Line, Scenario, Statement};
 
 pub fn parse(text: &str) -> Result<Scenario, Problem> {
     parse_under(Premises::default(), text)
@@ -148,6 +148,8 @@ struct Reader {
     setup: SetupReader,
     lines: SharedVec<Line>,
     has_acted: bool,
+    /// The lines from here on are a student's, who has no say in the set-up.
+    is_in_attempt: bool,
     objection: Option<Problem>,
     guest_names: Option<Rc<BTreeSet<Rc<str>>>>,
 }
@@ -189,16 +191,22 @@ impl Reader {
                 Problem::unusable(start..cursor.last.end, "`at least 0` cannot fail", help);
             self.objection.get_or_insert(problem);
         }
-        if let (Some(names), Statement::Act(action)) = (&mut self.guest_names, &statement) {
-            if let Some(what) = action.part_that_needs_core() {
+        if let Some(names) = &mut self.guest_names {
+            if let Some(what) = statement.part_that_needs_core() {
                 let error = ActionError::NotForGuests(what);
                 return Err(Problem::of_action(start..cursor.last.end, &error));
             }
-            action
-                .given_name()
-                .into_iter()
-                .for_each(|name| _ = Rc::make_mut(names).insert(name.into()));
+            if let Statement::Act(action) = &statement
+                && let Some(name) = action.given_name()
+            {
+                Rc::make_mut(names).insert(name.into());
+            }
         }
+        self.is_in_attempt |= match statement {
+            Statement::Cue(Cue::Challenge(_)) => self.setup.is_homework(),
+            Statement::Cue(Cue::Attempt) => true,
+            _ => false,
+        };
         self.has_acted |= statement.ends_setup();
         self.lines.push(Line { statement, span: start..cursor.last.end });
         Ok(())
@@ -210,7 +218,10 @@ impl Reader {
         match keyword {
             "latency" | "timeout" => {
                 let mut rest = rest.clone();
-                !self.has_acted && rest.time_range().is_ok() && rest.is_done()
+                !self.has_acted
+                    && !self.is_in_attempt
+                    && rest.time_range().is_ok()
+                    && rest.is_done()
             }
             "handover" if self.has_acted => {
                 suggestion(next, ["automatic", "manual"].into_iter()).is_some()

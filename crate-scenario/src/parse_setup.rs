@@ -103,6 +103,10 @@ impl SetupReader {
         Self { setup: Setup { rules, guest, ..Setup::default() }, ..Self::default() }
     }
 
+    pub fn is_homework(&self) -> bool {
+        self.setup.is_homework
+    }
+
     /// Reads what follows `keyword`.
     pub fn read(&mut self, keyword: &'static str, cursor: &mut Cursor) -> Parsed<()> {
         let start = cursor.last.start;

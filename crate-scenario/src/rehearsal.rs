@@ -1,5 +1,7 @@
 //! Holding a lesson's cues against the run.
 
+use std::ops::Range;
+
 use stopsign_world::world::World;
 
 use crate::problem::Problem;
@@ -60,6 +62,10 @@ impl Rehearsal {
         {
             challenge.watch(world);
         }
+    }
+
+    pub fn challenge_span(&self) -> Option<Range<usize>> {
+        Some(self.challenge.as_ref()?.line.span.clone())
     }
 
     pub fn end_beat(&mut self, world: &World) -> Result<(), Problem> {

@@ -10,6 +10,7 @@ use stopsign_world::setup::Setup;
 use stopsign_world::shared_vec::SharedVec;
 use stopsign_world::world::World;
 
+use crate::claims::NodeClaim;
 use crate::expectation::Expectation;
 
 /// The newest version of the text form that this build reads.
@@ -194,6 +195,16 @@ impl Statement {
     /// Whether no statement of the set-up may follow it.
     pub fn ends_setup(&self) -> bool {
         matches!(self, Self::Act(action) if action.ends_setup())
+    }
+
+    /// What it has that means nothing to a guest, if anything.
+    pub(crate) fn part_that_needs_core(&self) -> Option<&'static str> {
+        match (self, self.claim()) {
+            (Self::Act(action), _) => action.part_that_needs_core(),
+            (_, Some(Expectation::Node(_, NodeClaim::Promised(_)))) => Some("`promised`"),
+            (_, Some(Expectation::Node(_, NodeClaim::Voted(_, _, Some(_))))) => Some("a ballot"),
+            _ => None,
+        }
     }
 
     /// What it expects, or sets as a goal.

@@ -271,3 +271,33 @@ fn each_exercise_is_passed_by_its_solution_and_not_by_doing_nothing() {
         );
     }
 }
+
+#[test]
+fn the_given_lines_may_name_what_only_the_solution_brings_in() {
+    let solution = "reconfigure 1 to 1 2 4\nrun 1s\npropose 1 y\nsettle\n";
+    for (given, goal) in [
+        ("", "chosen 2 y in configuration 2"),
+        ("latency 20ms to 4", "log 2 y"),
+        ("block nack configuration 2", "log 2 y"),
+    ] {
+        let lesson = format!("campaign 1\nsettle\n{given}\nchallenge a\ngoal {goal}\n{solution}");
+        let copy = assigned(&lesson, &[]);
+        assert_eq!(stopsign(&["run", "-"], &*copy).status, 0, "{copy}");
+        let hand_ins = [solution, "crash 3", &format!("block to 9\n{solution}")];
+        let rows = marks(&lesson, hand_ins.map(|actions| format!("{copy}{actions}")));
+        let reason = |row: usize| rows[row]["reason"].as_str().unwrap();
+        assert_eq!(reason(0), "every goal is met");
+        assert!(reason(1).contains("after the attempt"), "{}", reason(1));
+        assert!(reason(2).ends_with("there is no machine n9"), "{}", reason(2));
+    }
+}
+
+#[test]
+fn an_attempt_may_begin_with_a_condition_where_no_step_is_given() {
+    let lesson = "challenge a\ngoal node 2 leader\nlatency 20ms\ncampaign 2\nsettle\n";
+    let copy = assigned(lesson, &[]);
+    assert!(copy.starts_with("format 2\nhomework\nlatency 20ms\n"), "{copy}");
+    let first_lines = ["timeout 1h", "latency 5ms", "disable adopt-votes"];
+    let rows = marks(lesson, first_lines.map(|line| format!("{copy}{line}\ncampaign 2\nrun 1s")));
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["passed"])), [true, true, false]);
+}

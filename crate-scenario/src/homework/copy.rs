@@ -11,7 +11,7 @@ use crate::problem::Problem;
 use crate::statement::{Cue, Statement};
 
 /// The lesson with no solution and no marked answer. Comments and expectations go too, since they
-/// tell what is going to happen. The other lines stay as they were written.
+/// tell what is going to happen. The other lines stay as they were written, with the set-up first.
 pub fn students_copy(text: &str) -> Result<String, Problem> {
     let scenario = parse(text)?;
     let (challenge, asks) = (scenario.challenge_line(), scenario.questions().len());
@@ -30,6 +30,7 @@ pub fn students_copy(text: &str) -> Result<String, Problem> {
     let mut statements = scenario.lines.iter().enumerate().peekable();
     let mut copy =
         format!("format {}\nhomework\n{}", scenario.setup.rules.format(), scenario.setup.names);
+    let mut steps = String::new();
     for mut cursor in lines(text) {
         let start = cursor.offset();
         let Some((index, line)) = statements.next_if(|(_, line)| line.span.start == start) else {
@@ -47,14 +48,15 @@ pub fn students_copy(text: &str) -> Result<String, Problem> {
             Statement::Act(_) | Statement::Cue(Cue::Point(_)) if is_in_challenge => {}
             Statement::Expect(_) | Statement::Cue(Cue::Attempt | Cue::Picked { .. }) => {}
             Statement::Cue(Cue::Answer(answer)) => {
-                _ = writeln!(copy, "{}", Cue::Option(answer.text.clone()))
+                _ = writeln!(steps, "{}", Cue::Option(answer.text.clone()))
             }
             statement => {
                 let gap = if statement.beat_text().is_some() { "\n" } else { "" };
-                _ = writeln!(copy, "{gap}{}", &text[line.span.clone()]);
+                _ = writeln!(steps, "{gap}{}", &text[line.span.clone()]);
             }
         }
     }
+    copy += &steps;
     copy += "\n# Leave the lines above as they are, and write yours below.\n";
     if asks > 0 {
         copy += "# A line `answer QUESTION OPTION` gives an answer. Both are counted from 1.\n";

@@ -102,3 +102,21 @@ fn a_cue_that_means_nothing_is_refused() {
         ],
     );
 }
+
+#[test]
+fn a_goal_may_name_a_configuration_that_is_yet_to_come() {
+    assert_eq!(verdict("challenge c; goal chosen 2 x in configuration 2"), "ok");
+    let expectation = "expect chosen 2 nothing in configuration 2";
+    assert_eq!(verdict(expectation), "there is no configuration 2");
+}
+
+#[test]
+fn a_call_without_a_result_counts_however_many_follow_it() {
+    assert_verdicts(
+        "campaign 1; settle; crash 3; call ann at 3 get k; clients at 1 every 10ms",
+        &[
+            ("expect answered", "a call of ann is `unavailable`"),
+            ("run 1s; clients off; run 1s; expect answered", "1 earlier call got no result"),
+        ],
+    );
+}

@@ -230,6 +230,21 @@ fn progress_needs_every_member_to_catch_up() {
 }
 
 #[test]
+fn progress_is_not_granted_where_the_node_gives_no_answer() {
+    let (guest, _) = toy(sequencer);
+    play(&guest, "crash 2\ncrash 1").unwrap();
+    for text in [
+        "crash 2\ncrash 1\nexpect progress",
+        "crash 2\nchallenge c\ngoal node 1 down\ngoal progress\ncrash 1",
+    ] {
+        let problem = Run::new(parse(&with_recording(text, &guest)).unwrap())
+            .and_then(|mut run| run.finish(|_| {}))
+            .unwrap_err();
+        assert_eq!(problem.message, Trouble::Unanswered.to_string(), "{text}");
+    }
+}
+
+#[test]
 fn ordered_links_keep_their_order_in_chaos_and_in_the_search() {
     let picky = |links: &'static str| {
         let (guest, _) = toy(move |state, request| match request["type"].as_str().unwrap() {
@@ -280,6 +295,8 @@ fn what_means_nothing_to_a_guest_is_refused_with_that_reason() {
         "trim 1",
         "campaign 1 round 4",
         "reconfigure 1 to 1 2 mode rotating",
+        "expect node 1 promised nothing",
+        "challenge c\ngoal node 1 voted 1 x in 2.1",
     ];
     for text in senseless {
         assert!(
