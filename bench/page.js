@@ -15,9 +15,9 @@ import { RaftScope } from "./raftscope.js";
 
 const ROUNDS = 5;
 const SEEKS_A_ROUND = 60;
-const CLICKS_A_ROUND = 6;
+const CLICKS_A_ROUND = 3;
 /** Longer than the pause after which our pictures turn from a canvas back into shapes. */
-const REST_MILLIS = 200;
+const REST_MILLIS = 300;
 
 /**
  * A leader that decides one command after another, at some 16 events each.

@@ -9,7 +9,7 @@ async function rushTo(page, step, pictures) {
   await page.evaluate(async ([step, pictures]) => {
     const [slider, soon] = [document.querySelector(".timeline input"), setTimeout];
     const held = [];
-    window.setTimeout = (work, millis) => (millis === 150 ? -held.push(work) : soon(work, millis));
+    window.setTimeout = (work, millis) => (millis === 250 ? -held.push(work) : soon(work, millis));
     const seek = async (value) => {
       Object.assign(slider, { value }).dispatchEvent(new InputEvent("input", { bubbles: true }));
       await new Promise(requestAnimationFrame);

@@ -1,8 +1,8 @@
 // Shows the first picture, which `crate-site` has drawn into index.html, until the wasm has come.
 // It keeps the presses made meanwhile, and repeats them on the live page.
 
-/** @typedef {{ outline: number, numbers: number[], width: number, height: number }} Sketch */
-/** @typedef {Sketch & { least: number, columns: number, rows: number, rise: number, wider: number[], tallest: number[] }} Grid */
+/** @typedef {{ outline: number, numbers: string, width: number, height: number }} Sketch */
+/** @typedef {Sketch & { least: number, columns: number, rows: number, rise: number, wider: string, tallest: string }} Grid */
 /** @typedef {(root: Element) => void} Press */
 
 /** Where `crate-app`'s keeper has the work that a reload brings back. */
@@ -12,7 +12,7 @@ const PRESSES = ["click", "mousedown", "input", "keydown"];
 
 export class Opening {
   #page;
-  /** @type {{ outlines: string[], clusters: Sketch[], grids: Grid[] }} */
+  /** @type {{ pieces: string[], outlines: string[], clusters: Sketch[], grids: Grid[] }} */
   #sketches;
   /** @type {Press[]} */
   #presses = [];
@@ -80,12 +80,11 @@ export class Opening {
   #draw() {
     const [frame, scroller] = [this.#find(".frame"), this.#find(".slot-scroller")];
     const [width, height, gridWidth, gridHeight] = [frame, scroller].flatMap((box) => [box.clientWidth, box.clientHeight]);
-    const { outlines, clusters, grids } = this.#sketches;
+    const { pieces, outlines, clusters, grids } = this.#sketches;
     /** @type {(box: Element, sketch: Sketch, numbers: number[]) => Element} */
     const put = (box, sketch, numbers) => {
       const drawing = /** @type {Element} */ (box.querySelector(".drawing"));
-      let index = 0;
-      drawing.innerHTML = outlines[sketch.outline].replaceAll("$", () => String(numbers[index++]));
+      drawing.innerHTML = listed(outlines[sketch.outline]).map((piece, index) => pieces[piece] + (numbers[index] ?? "")).join("");
       return drawing.children[0];
     };
 
@@ -95,7 +94,7 @@ export class Opening {
       return Math.max(across, down) > 1 ? 0 : across * down * Math.min(across / down, down / across) ** 2;
     };
     const cluster = clusters.reduce((best, sketch) => (worth(sketch) > worth(best) ? sketch : best));
-    const picture = put(frame, cluster, cluster.numbers);
+    const picture = put(frame, cluster, listed(cluster.numbers));
     picture.setAttribute("width", String(width));
     picture.setAttribute("height", String(height));
     this.layout = worth(cluster) > 0 ? [width, height, cluster.width, cluster.height] : undefined;
@@ -103,7 +102,8 @@ export class Opening {
     const grid = grids.findLast(({ least }) => least <= gridWidth) ?? grids[0];
     const wider = Math.floor((gridWidth - grid.width) / grid.columns) / 2;
     const taller = Math.min(Math.floor((gridHeight - grid.height) / grid.rows) / grid.rise, 1);
-    put(scroller, grid, grid.numbers.map((number, index) => Math.round(number + grid.wider[index] * wider + grid.tallest[index] * taller)));
+    const [numbers, across, down] = [grid.numbers, grid.wider, grid.tallest].map(listed);
+    put(scroller, grid, numbers.map((number, index) => Math.round(number + across[index] * wider + down[index] * taller)));
   }
 
   /** @param {Event} event */
@@ -121,6 +121,11 @@ export class Opening {
     this.#page.classList.add("pressed");
     this.#presses.push(press);
   }
+}
+
+/** @param {string} numbers */
+function listed(numbers) {
+  return numbers.split(" ").map(Number);
 }
 
 function hasWork() {

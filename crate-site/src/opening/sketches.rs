@@ -16,15 +16,17 @@ const HEIGHTS: [u16; 9] = [218, 250, 280, 310, 345, 380, 440, 520, 620];
 /// The grid gets no more columns beyond these.
 const GRID_WIDTHS: std::ops::Range<u16> = 220..2000;
 const ROW_HEIGHTS: [f32; 2] = [18.0, 36.0];
-/// Stands for a number in an outline.
-const BLANK: char = '$';
 
 pub fn of(world: &World) -> Result<String, Box<dyn Error>> {
     let mut outlines = Outlines::default();
     let (clusters, grids) = (clusters(world, &mut outlines), grids(world, &mut outlines)?);
-    let json = json!({ "outlines": outlines.0, "clusters": clusters, "grids": grids }).to_string();
-    // Only these would end the script element that holds it.
-    Ok(json.replace("</script", r"<\/script").replace("<!--", r"\u003c!--"))
+    let json = json!({ "pieces": outlines.pieces, "outlines": outlines.all, "clusters": clusters, "grids": grids }).to_string();
+    // A `<` could end the script element that holds it. In ASCII the browser reads it faster.
+    let escaped = json.encode_utf16().map(|unit| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() && byte != b'<' => char::from(byte).into(),
+        _ => format!("\\u{unit:04x}"),
+    });
+    Ok(escaped.collect())
 }
 
 fn clusters(world: &World, outlines: &mut Outlines) -> Vec<Value> {
@@ -35,7 +37,7 @@ fn clusters(world: &World, outlines: &mut Outlines) -> Vec<Value> {
         // A larger picture is a smaller one magnified.
         let floor = Some(Floor::new(&scene, size)).filter(|floor| floor.size() == size)?;
         let (outline, numbers) = outlines.split(&draw_cluster_on(&floor, &scene, None).0);
-        Some(json!({ "width": width, "height": height, "outline": outline, "numbers": numbers }))
+        Some(json!({ "width": width, "height": height, "outline": outline, "numbers": listed(&numbers) }))
     });
     sketches.collect()
 }
@@ -64,38 +66,47 @@ fn grids(world: &World, outlines: &mut Outlines) -> Result<Vec<Value>, Box<dyn E
             |other: &[i32]| Vec::from_iter(other.iter().zip(&base.1).map(|(to, from)| to - from));
         sketches.push(json!({
             "least": least, "width": width, "columns": columns, "height": low, "rows": scene.rows.len(),
-            "rise": rise, "outline": base.0, "numbers": base.1,
-            "wider": growth(&wider.1), "tallest": growth(&taller.1),
+            "rise": rise, "outline": base.0, "numbers": listed(&base.1),
+            "wider": listed(&growth(&wider.1)), "tallest": listed(&growth(&taller.1)),
         }));
     }
     Ok(sketches)
 }
 
+/// An outline is the markup before, between and after a picture's numbers, as indexes of `pieces`.
 #[derive(Default)]
-struct Outlines(Vec<String>);
+struct Outlines {
+    pieces: Vec<String>,
+    all: Vec<String>,
+}
 
 impl Outlines {
-    /// The index of the picture's outline, and the numbers for its blanks. Tooltips are left out.
+    /// The index of the picture's outline, and its numbers. Tooltips are left out.
     fn split(&mut self, picture: &Shape) -> (usize, Vec<i32>) {
         let svg = picture.to_svg();
         let parts = svg.split("</title>").map(|part| part.split("<title>").next().unwrap_or(part));
         let characters = Vec::from_iter(parts.flat_map(str::chars));
-        let (mut outline, mut numbers) = (String::new(), Vec::new());
+        let (mut outline, mut numbers) = (Vec::new(), Vec::new());
         for run in characters.chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit())
         {
             let run = String::from_iter(run);
             match run.parse() {
-                Ok(number) => {
-                    outline.push(BLANK);
-                    numbers.push(number);
-                }
-                Err(_) => outline += &run,
+                Ok(number) => numbers.push(number),
+                Err(_) => outline.push(index_in(&mut self.pieces, run)),
             }
         }
-        let index = self.0.iter().position(|known| *known == outline).unwrap_or_else(|| {
-            self.0.push(outline);
-            self.0.len() - 1
-        });
-        (index, numbers)
+        (index_in(&mut self.all, listed(&outline)), numbers)
     }
+}
+
+fn index_in(list: &mut Vec<String>, item: String) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+/// As one string, so that the page parses only the lists that it uses.
+fn listed(numbers: &[impl ToString]) -> String {
+    Vec::from_iter(numbers.iter().map(ToString::to_string)).join(" ")
 }

@@ -1,6 +1,7 @@
 //! Keeping the keyboard's focus where the user left it.
 
 use gloo::utils::document;
+use js_sys::Reflect;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, FocusOptions, HtmlElement};
 
@@ -22,7 +23,10 @@ pub struct Trail(Vec<Element>);
 impl Trail {
     pub fn within(root: &Element) -> Self {
         let around = |inner: &Element| inner.parent_element()?.closest("[tabindex]").ok()?;
-        let focused = root.query_selector(":focus").ok().flatten();
+        // Of the document or the shadow root. A selector would look through every shape.
+        let active = Reflect::get(&root.get_root_node(), &"activeElement".into()).ok();
+        let focused = active.and_then(|active| active.dyn_into::<Element>().ok());
+        let focused = focused.filter(|focused| root.contains(Some(focused)));
         Self(std::iter::successors(focused.as_ref().and_then(around), around).collect())
     }
 

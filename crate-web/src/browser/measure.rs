@@ -117,6 +117,7 @@ pub fn use_scroll<Cue: PartialEq + 'static>(
     let extent = (hidden as f32 * unit) as u32;
     use_effect(move || {
         let mut moves = moves.borrow_mut();
+        let is_in_rush = is_cued && moves.tempo.beat();
         let is_due =
             moves.extent.replace(extent) != Some(extent) || wanted.borrow().offset.is_none();
         let Some(element) = node.cast::<Element>().filter(|_| is_due) else { return };
@@ -131,7 +132,7 @@ pub fn use_scroll<Cue: PartialEq + 'static>(
         // Scrolling lays the page out, so it waits until every view has been drawn, or a rush is over.
         // The picture is sticky, and only the scroll bar is late.
         moves.late = None;
-        match moves.tempo.beat() {
+        match is_in_rush {
             true => moves.late = Some(Timeout::new(PAUSE_MILLIS, catch_up)),
             false => yew::platform::spawn_local(async move { catch_up() }),
         }

@@ -6,7 +6,7 @@ use js_sys::Date;
 const QUICK_MILLIS: f64 = 70.0;
 const QUICK_IN_A_RUSH: u32 = 3;
 /// A pause of this length ends a rush.
-pub const PAUSE_MILLIS: u32 = 150;
+pub const PAUSE_MILLIS: u32 = 250;
 
 #[derive(Default)]
 pub struct Tempo {
@@ -18,8 +18,14 @@ impl Tempo {
     /// Notes a change, and returns whether it is part of a rush.
     pub fn beat(&mut self) -> bool {
         let now = Date::now();
-        let is_quick = now - std::mem::replace(&mut self.changed_at, now) < QUICK_MILLIS;
-        self.quick_in_a_row = if is_quick { self.quick_in_a_row + 1 } else { 0 };
+        let gap = now - std::mem::replace(&mut self.changed_at, now);
+        // One slow frame does not end a rush: the machine that has those needs it most.
+        let longest = if self.is_rush() { PAUSE_MILLIS.into() } else { QUICK_MILLIS };
+        self.quick_in_a_row = if gap < longest { self.quick_in_a_row + 1 } else { 0 };
+        self.is_rush()
+    }
+
+    fn is_rush(&self) -> bool {
         self.quick_in_a_row >= QUICK_IN_A_RUSH
     }
 }

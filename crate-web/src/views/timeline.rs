@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_app::model::{Branching, Move, Study};
+use stopsign_app::model::{Branching, Message, Move, Study};
 use stopsign_costs::{Axis, MARK_WIDTH, Plot, TimelineMark};
 use stopsign_scenario::history::Moment;
 use stopsign_world::text::harmless;
@@ -24,26 +24,16 @@ pub fn Timeline(page: &Page) -> Html {
     let (history, last) = (model.shown_history(), model.last_step());
     let axis = Axis::new(history, last, width);
     let left = |step| format!("left: {}px", axis.x_of(step) as u32);
-    let shown = use_memo((Same(history.clone()), width, last), |_| TimelineMark::all_along(axis));
+    let shown = use_memo((Same(history.clone()), width, last), |_| {
+        let marks = TimelineMark::all_along(axis).into_iter();
+        Vec::from_iter(marks.map(|mark| (axis.x_of(mark.step), mark)))
+    });
     let plot =
         use_memo((Edition::of(model), width, costs::has_plot(model)), |&(_, _, has_plot)| {
             has_plot.then(|| Rc::new(Plot::of(axis)))
         });
-    let mark = |&TimelineMark { step, moment, ref name, label_shift }: &TimelineMark| {
-        let class = if moment >= Moment::StopProposed { "mark red" } else { "mark" };
-        let is_covered = (axis.x_of(step) - axis.x_of(model.timeline_step())).abs() < MARK_WIDTH;
-        let class = classes!(
-            class,
-            (moment == Moment::Sealed).then_some("sealed"),
-            is_covered.then_some("under-thumb")
-        );
-        let title = format!("Go to step {step}: {name}");
-        html! {
-            <button type="button" {class} ~style={left(step)} aria-label={title.clone()} {title} onclick={page.on(Move::Seek(step).into())}>
-                if let Some(shift) = label_shift { <span ~style={format!("margin-left: {}px", shift as i32)}>{name}</span> }
-            </button>
-        }
-    };
+    let thumb = axis.x_of(model.timeline_step());
+    let covered = shown.iter().map(|(x, _)| (x - thumb).abs() < MARK_WIDTH).collect::<Vec<_>>();
     let mut others = model
         .session()
         .branches()
@@ -73,14 +63,45 @@ pub fn Timeline(page: &Page) -> Html {
                     }
                 </div>
                 <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={model.timeline_step().to_string()} {oninput} />
-                <div class="track"><div ~style={format!("width: {}px", axis.x_of(model.timeline_step()) as u32)}></div></div>
+                <div class="track"><div ~style={format!("width: {}px", thumb as u32)}></div></div>
                 // Apart, or a change in their number would replace the slider in the middle of a drag.
-                <div>{ for shown.iter().map(mark) }</div>
+                <Marks placed={Same(shown)} {covered} send={page.send.clone()} />
                 {fork}
             </div>
             if let Some(plot) = plot.as_ref().as_ref().filter(|_| !keeps_suspense) { { costs::summary(plot) } }
         </>
     }
+}
+
+#[derive(PartialEq, Properties)]
+struct MarksProps {
+    /// Each with how far along it is.
+    placed: Same<Vec<(f32, TimelineMark)>>,
+    /// For each, whether it lies under the thumb.
+    covered: Vec<bool>,
+    send: Callback<Message>,
+}
+
+/// A component of its own, since most steps leave it as it is.
+#[function_component]
+fn Marks(MarksProps { placed: Same(placed), covered, send }: &MarksProps) -> Html {
+    let mark = |((x, mark), is_covered): (&(f32, TimelineMark), &bool)| {
+        let &TimelineMark { step, moment, ref name, label_shift } = mark;
+        let class = classes!(
+            "mark",
+            (moment >= Moment::StopProposed).then_some("red"),
+            (moment == Moment::Sealed).then_some("sealed"),
+            is_covered.then_some("under-thumb")
+        );
+        let title = format!("Go to step {step}: {name}");
+        let onclick = send.reform(move |_| Move::Seek(step).into());
+        html! {
+            <button type="button" {class} ~style={format!("left: {}px", *x as u32)} aria-label={title.clone()} {title} {onclick}>
+                if let Some(shift) = label_shift { <span ~style={format!("margin-left: {}px", shift as i32)}>{name}</span> }
+            </button>
+        }
+    };
+    html! { <div>{ for placed.iter().zip(covered).map(mark) }</div> }
 }
 
 /// Takes the pointer from the slider, which can only space its steps evenly.
