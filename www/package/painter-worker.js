@@ -1,6 +1,7 @@
 // Paints what painter.js sends. `Strokes` in `shape/strokes.rs` has the form of a picture.
 
 /** @typedef {import("./painter.js").Look} Look */
+/** @typedef {import("./painter.js").Order} Order */
 /** @typedef {OffscreenCanvasRenderingContext2D} Context */
 /** @typedef {{ context: Context, density: number, due?: { numbers: Int32Array, texts: string } }} Easel */
 
@@ -14,18 +15,26 @@ const looks = [];
 let ground = "";
 let timer = 0;
 
-self.onmessage = (/** @type {MessageEvent<import("./painter.js").Order>} */ { data }) => {
-  const { id, canvas, density = 1, numbers, texts = "" } = data;
-  for (const [brush, look] of data.looks ?? []) looks[brush] = look;
-  ground = data.ground ?? ground;
-  const easel = easels.get(id);
-  if (canvas) easels.set(id, { context: /** @type {Context} */ (canvas.getContext("2d")), density });
-  else if (easel && numbers) easel.due = { numbers, texts };
-  else easels.delete(id);
+self.onmessage = (/** @type {MessageEvent<Order[]>} */ { data }) => {
+  data.forEach(take);
   // A slow machine skips to the latest picture, and does not fall behind.
   timer ||= requestAnimationFrame(paintWhatIsDue);
 };
 self.postMessage("ready");
+
+/**
+ * A new canvas, a picture for one, or else its end.
+ * @param {Order} order
+ */
+function take(order) {
+  const { id, canvas, density = 1, numbers, texts = "" } = order;
+  for (const [brush, look] of order.looks ?? []) looks[brush] = look;
+  ground = order.ground ?? ground;
+  const easel = easels.get(id);
+  if (canvas) easels.set(id, { context: /** @type {Context} */ (canvas.getContext("2d")), density });
+  else if (easel && numbers) easel.due = { numbers, texts };
+  else easels.delete(id);
+}
 
 function paintWhatIsDue() {
   timer = 0;

@@ -22,6 +22,8 @@ export class Painter {
   #worker;
   #isReady = false;
   #easels = 0;
+  /** @type {Order[]} */
+  #orders = [];
   /** An element for each brush, within that of its parent. They are in the page only while they are read. @type {Element[]} */
   #samples = [document.createElement("div")];
   /** How many of them the worker knows the look of. */
@@ -49,14 +51,14 @@ export class Painter {
    * @param {HTMLElement} container
    */
   cover(container) {
-    const worker = (this.#worker ??= this.#start());
+    this.#worker ??= this.#start();
     if (!this.#isReady) return undefined;
     const [id, element] = [this.#easels++, document.createElement("canvas")];
     const density = (devicePixelRatio * container.getBoundingClientRect().width) / container.offsetWidth || 1;
     element.ariaHidden = "true";
     container.append(element);
     const canvas = element.transferControlToOffscreen();
-    worker.postMessage({ id, canvas, density }, [canvas]);
+    this.#worker.postMessage([{ id, canvas, density }], [canvas]);
     let size = "";
     return {
       /**
@@ -66,13 +68,21 @@ export class Painter {
       paint: (numbers, texts) => {
         const wanted = `width: ${numbers[0]}px; height: ${numbers[1]}px`;
         if (size !== wanted) element.style.cssText = size = wanted;
-        worker.postMessage({ id, numbers, texts, ...this.#news() });
+        this.#send({ id, numbers, texts, ...this.#news() });
       },
-      remove() {
+      remove: () => {
         element.remove();
-        worker.postMessage({ id });
+        this.#send({ id });
       },
     };
+  }
+
+  /**
+   * Waking the worker is dear, so the pictures of one step go together.
+   * @param {Order} order
+   */
+  #send(order) {
+    if (this.#orders.push(order) === 1) queueMicrotask(() => this.#worker?.postMessage(this.#orders.splice(0)));
   }
 
   #start() {
