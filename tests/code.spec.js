@@ -12,6 +12,7 @@ const PROPOSE = "  propose(value) {\n";
 const lineAfter = (text, part) => text.slice(0, text.indexOf(part)).split("\n").length + 1;
 
 const pane = (app) => app.page.getByRole("region", { name: "Your code" });
+const sandboxes = (page) => page.workers().filter((worker) => !worker.url().endsWith("painter-worker.js"));
 const editor = (app) => pane(app).getByRole("textbox");
 
 async function begin(app, starter) {
@@ -101,15 +102,23 @@ test("what a node logs is shown at its step, as text", async ({ app }) => {
   await expect(pane(app)).not.toContainText("as it last ran");
   await app.seek(5);
   await expect(pane(app).getByLabel("Log")).toHaveText("Logged at step 5 <b> x [1]");
+
+  // With no code in sight, as in a recorded run, it stands beside the sentence.
+  const beside = app.field("What the node logged");
+  await expect(beside).toHaveCount(0);
+  await app.press("Your code");
+  await expect(beside).toHaveText("<b> x [1]");
+  await app.seek(0);
+  await expect(beside).toHaveCount(0);
 });
 
 test("an endless loop can be stopped, and the code that ran before goes on", async ({ app, page }) => {
   await begin(app, "A skeleton");
   await run(app, SKELETON.replace(PROPOSE, `${PROPOSE}for (;;);\n`));
   await expect(app.button("Stop")).toBeVisible();
-  await expect.poll(() => page.workers().length).toBeGreaterThan(0);
+  await expect.poll(() => sandboxes(page).length).toBeGreaterThan(0);
   await app.press("Stop");
-  await expect.poll(() => page.workers().length).toBe(0);
+  await expect.poll(() => sandboxes(page).length).toBe(0);
   await expect(pane(app)).toContainText("a loop that never ends");
   await expect(page.locator("iframe")).toHaveCount(0);
   await app.onNode(2, "Campaign");
