@@ -143,17 +143,22 @@ export async function benchPlaying(browser, site, seed) {
   const crowd = `nodes ${nine}\ncampaign 1\nsettle\n${"propose 1 x\n".repeat(32)}${"duplicate all accept\n".repeat(3)}`;
   /** @type {[string, string, number, string[]][]} */
   const cases = [
-    ["5 nodes", steady(seed, 10_000), 0.1, ["1", "4", "64"]],
+    ["5 nodes", steady(seed, 20_000), 0.1, ["1", "4", "64"]],
     ["5 nodes, a million events", steady(seed, 1_000_000), 0.9, ["64"]],
     ["9 nodes", steady(seed, 10_000, nine), 0.1, ["64"]],
     ["9 nodes, 2,048 envelopes", crowd, 1, ["4"]],
   ];
-  /** @param {Tab} tab */
+  /**
+   * What a sixtieth of a second costs. Counting frames would itself call for one each time.
+   * @param {Tab} tab
+   */
   const frame = async (tab) => {
     await tab.play();
-    const { millis } = await tab.probe.frames(1.5);
+    const began = performance.now();
+    const { millis } = await tab.probe.during(() => setTimeout(1500));
+    const frames = ((performance.now() - began) / 1000) * 60;
     await tab.pause();
-    return millis;
+    return millis / frames;
   };
   // It plays live, at the end of its run. A replay would cost it a whole redraw on each frame.
   const peer = await (await RaftScope.find())?.open(browser, seed);
@@ -164,6 +169,9 @@ export async function benchPlaying(browser, site, seed) {
       await tab.probe.page.getByLabel("Speed").selectOption(speed);
       report(`${name}, at ${speed}×`, await inTurns(tab, peer, frame));
     }
+    await tab.play();
+    report("  frames a second", (await tab.probe.frames(2)).rate.toFixed(0));
+    await tab.pause();
     await tab.probe.page.waitForTimeout(4500);
     const { styles } = await tab.probe.during(() => tab.probe.page.waitForTimeout(1000));
     report("  paused", `${styles} frames in a second`);
