@@ -12,7 +12,7 @@ pub struct Finding {
     /// It ends by expecting the symptom.
     pub scenario: Scenario,
     pub symptom: Symptom,
-    /// A search with this seed alone has the same finding.
+    /// Over the core, a search with this seed alone has the same finding.
     pub seed: u64,
 }
 

@@ -132,7 +132,7 @@ impl Search {
 
 /// A reader learns nothing from `chaos 120s`, so a finding that has such a line is shrunk as a whole.
 fn in_plain_statements(finding: Finding) -> Finding {
-    let is_generated = finding.scenario.actions().any(|action| Generator::of(action).is_some());
+    let is_generated = Generator::is_among(finding.scenario.actions());
     match is_generated.then(|| shrink(&finding.scenario, |_| {})) {
         Some(Ok(shrunk)) => Finding { seed: finding.seed, ..shrunk.finding },
         _ => finding,

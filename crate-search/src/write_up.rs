@@ -5,6 +5,7 @@ use std::rc::Rc;
 use stopsign_scenario::{Count, Expectation, Scenario, Statement};
 use stopsign_world::action::Action;
 use stopsign_world::envelope::Pattern;
+use stopsign_world::names::Names;
 use stopsign_world::world::Stall;
 
 use crate::finding::{Finding, Gravity, Symptom};
@@ -21,6 +22,7 @@ pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
         Symptom::Stall | Symptom::LeftBehind | Symptom::Outage => Expectation::Progress(false),
         Symptom::Endless => cut_flood_short(&mut schedule, origin),
     });
+    forget_names_of_absent_machines(&mut schedule, origin);
     let actions = schedule.actions.iter().cloned().map(Statement::Act);
     let mut statements: Vec<_> = origin.statements().cloned().chain(actions).collect();
     if statements.last() != Some(&claim) {
@@ -40,6 +42,21 @@ pub(crate) fn write_up(hit: &Hit, origin: &Origin, seed: u64) -> Finding {
         Rc::make_mut(&mut scenario.setup).title = symptom.title(&scenario.setup);
     }
     Finding { scenario, symptom, seed }
+}
+
+/// Shrinking may have taken a named machine out of the run.
+fn forget_names_of_absent_machines(schedule: &mut Schedule, origin: &Origin) {
+    let given = schedule.setup.names.all();
+    if matches!(origin, Origin::Own(_))
+        && !given.is_empty()
+        && let Some(end) = origin.play(schedule)
+    {
+        let mut names = Names::default();
+        for (id, name) in given.iter().filter(|(id, _)| end.machine(*id).is_some()) {
+            names.give(*id, name.clone());
+        }
+        Rc::make_mut(&mut schedule.setup).names = names;
+    }
 }
 
 /// Shrinking takes either kind of stall for the other, so they are told apart only at the end.

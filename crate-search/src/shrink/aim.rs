@@ -95,6 +95,18 @@ impl Aim {
     }
 }
 
+/// `schedule` as a hit, if it fails in the same way as `model`. Its events are added to `steps`.
+pub(super) fn failing_like(
+    model: &Hit,
+    schedule: Schedule,
+    origin: &Origin,
+    steps: &mut u64,
+) -> Option<Hit> {
+    let start = (origin.world(&schedule.setup)?, 0);
+    let hit = Aim::Same.try_out(model.symptom, schedule, start, origin, steps, |_| Effort::Full);
+    hit.filter(|hit| !origin.breaks_link_order(&hit.schedule, &model.schedule))
+}
+
 /// The world lets an action name a machine that it never has, but no text may. This takes such
 /// machines out, which changes no run, and returns whether anything is left of the action.
 fn keep_to_machines_of(world: &World, action: &mut Action) -> bool {

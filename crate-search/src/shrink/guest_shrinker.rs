@@ -1,13 +1,14 @@
 //! Shrinking a hit over a guest, where each try costs requests to a slow program.
 
 use stopsign_world::guest::Guest;
+use strum::VariantArray;
 
-use super::aim::{Aim, Effort};
+use super::aim::{Aim, failing_like};
 use super::rewrites::Rewrite;
 use super::shrinker::Shrinker;
 use super::spell_out::{Generator, spell_out};
 use crate::origin::Origin;
-use crate::schedule::{Hit, Schedule};
+use crate::schedule::Hit;
 
 /// Each stage's rewrites, and how many requests it may spend.
 const STAGES: [(&[Rewrite], u64); 3] = [
@@ -53,7 +54,7 @@ impl GuestShrinker {
             }
             self.shrinker.confirm(origin);
             let Some(&(rewrites, requests)) = STAGES.get(self.stages) else { return true };
-            let best = self.in_other_words(origin);
+            let best = self.spelt_out(origin);
             self.shrinker = Shrinker::new(best, rewrites, Aim::Same);
             (self.stages, self.allowance) = (self.stages + 1, self.spent() + requests);
         }
@@ -65,26 +66,13 @@ impl GuestShrinker {
     }
 
     /// The best so far, without what makes events by itself, if it then fails alike.
-    fn in_other_words(&mut self, origin: &Origin) -> Hit {
+    fn spelt_out(&mut self, origin: &Origin) -> Hit {
         let mut best = self.best().clone();
-        for generator in [Generator::Chaos, Generator::Loss, Generator::Clients] {
-            let has_it =
-                best.schedule.actions.iter().any(|action| Generator::of(action) == Some(generator));
-            let plain = has_it.then(|| spell_out(&best.schedule, generator)).flatten();
-            best = self.failing_like(&best, plain, origin).unwrap_or(best);
+        for &generator in Generator::VARIANTS {
+            let plain = spell_out(&best.schedule, generator);
+            let plain = plain.and_then(|plain| failing_like(&best, plain, origin, &mut self.steps));
+            best = plain.unwrap_or(best);
         }
         best
-    }
-
-    fn failing_like(
-        &mut self,
-        model: &Hit,
-        schedule: Option<Schedule>,
-        origin: &Origin,
-    ) -> Option<Hit> {
-        let (world, steps) = (origin.world(&schedule.as_ref()?.setup)?, &mut self.steps);
-        let hit = Aim::Same
-            .try_out(model.symptom, schedule?, (world, 0), origin, steps, |_| Effort::Full);
-        hit.filter(|hit| !origin.breaks_link_order(&hit.schedule, &model.schedule))
     }
 }

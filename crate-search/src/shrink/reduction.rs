@@ -4,7 +4,7 @@ use stopsign_scenario::{Problem, Scenario};
 use stopsign_world::guest::Trouble;
 use strum::VariantArray;
 
-use super::aim::{Aim, Effort};
+use super::aim::{Aim, failing_like};
 use super::by_hand::by_hand;
 use super::detour::Detours;
 use super::diagnosis::{NotShrunk, diagnose};
@@ -80,8 +80,7 @@ pub fn shrink(
 
 /// Less is better.
 fn length(hit: &Hit) -> (bool, usize) {
-    let is_generated = hit.schedule.actions.iter().any(|action| Generator::of(action).is_some());
-    (is_generated, statements(&hit.schedule))
+    (Generator::is_among(&hit.schedule.actions), statements(&hit.schedule))
 }
 
 struct Reduction<'a> {
@@ -135,9 +134,7 @@ impl Reduction<'_> {
     /// A generator stays for now if the failure hangs on the very instant of its events.
     fn spelt_out(&mut self, mut hit: Hit) -> Hit {
         for &generator in Generator::VARIANTS {
-            let has_it =
-                hit.schedule.actions.iter().any(|action| Generator::of(action) == Some(generator));
-            let plain = has_it.then(|| spell_out(&hit.schedule, generator)).flatten();
+            let plain = spell_out(&hit.schedule, generator);
             let plain = plain.and_then(|schedule| match hit.symptom {
                 // With the rules on, faults that were drawn for this run can hit anything, so only
                 // the shorter forms are asked to show that the rule is to blame.
@@ -179,12 +176,7 @@ impl Reduction<'_> {
     }
 
     fn fails_like(&mut self, model: &Hit, schedule: Schedule) -> Option<Hit> {
-        let world = self.origin.world(&schedule.setup)?;
-        Aim::Same
-            .try_out(model.symptom, schedule, (world, 0), &self.origin, &mut self.spent, |_| {
-                Effort::Full
-            })
-            .filter(|hit| !self.origin.breaks_link_order(&hit.schedule, &model.schedule))
+        failing_like(model, schedule, &self.origin, &mut self.spent)
     }
 
     fn spend(&mut self, steps: u64) {

@@ -23,7 +23,7 @@ pub(crate) enum Generator {
 }
 
 impl Generator {
-    pub fn of(action: &Action) -> Option<Self> {
+    fn of(action: &Action) -> Option<Self> {
         match action.whole() {
             Action::Chaos(..) => Some(Self::Chaos),
             Action::Set(condition) => match **condition {
@@ -33,6 +33,11 @@ impl Generator {
             },
             _ => None,
         }
+    }
+
+    /// Whether any of `actions` is one.
+    pub fn is_among<'a>(actions: impl IntoIterator<Item = &'a Action>) -> bool {
+        actions.into_iter().any(|action| Self::of(action).is_some())
     }
 
     fn may_have_made(self, event: &Event) -> bool {
@@ -46,8 +51,9 @@ impl Generator {
     }
 }
 
-/// The schedule without `generator`.
+/// The schedule without `generator`. `None` if it has none, or cannot be played.
 pub(super) fn spell_out(schedule: &Schedule, generator: Generator) -> Option<Schedule> {
+    schedule.actions.iter().find(|action| Generator::of(action) == Some(generator))?;
     let mut world = World::new(schedule.setup.clone()).ok()?;
     let mut twin = Twin::new(world.clone());
     for action in &schedule.actions {

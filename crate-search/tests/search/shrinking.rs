@@ -108,3 +108,15 @@ fn a_search_hands_back_no_chaos() {
     let found = finish(&mut search).scenario.to_string();
     assert!(!found.contains("chaos") && run(&found).is_ok(), "{found}");
 }
+
+#[test]
+fn a_machine_that_is_shrunk_away_takes_its_name_along() {
+    let names: String = (1..=5).map(|id| format!("name {id} Town{id}\n")).collect();
+    let (text, _) =
+        failing(&format!("SEED\nnodes 1 2 3 4 5\n{names}disable deduplicate\nchaos 10s"));
+    let (result, Shrunk { finding, .. }) = shrunk(&text);
+    let named = Vec::from_iter(finding.scenario.setup.names.all().iter().map(|&(id, _)| id));
+    let end = run(&result).unwrap();
+    assert!((1..5).contains(&named.len()), "{result}");
+    assert!(named.iter().all(|&id| end.machine(id).is_some()), "{result}");
+}
