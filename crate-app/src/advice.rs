@@ -117,7 +117,7 @@ pub fn warning_about(world: &World, next: &Reconfiguration) -> Option<String> {
     (!down.is_empty() && running < needed).then(|| {
         format!(
             "Its quorum is down: it needs {needed} of {voters} voters, and {} {} not running. A chosen stop sign cannot be taken back, so the log would stand still until enough of them return.",
-            listed(&down),
+            world.names().put_in(listed(&down)),
             if down.len() == 1 { "is" } else { "are" }
         )
     })
@@ -186,5 +186,8 @@ mod tests {
         assert_eq!(warning_about(&world, &voters(&[1, 2, 3])), None);
         let warning = warning_about(&world, &voters(&[2, 3])).unwrap();
         assert!(warning.contains("needs 2 of 2 voters, and n3 is not running"), "{warning}");
+        let named = History::of("name 3 Oslo\ncrash 3").unwrap();
+        let warning = warning_about(named.end(), &voters(&[2, 3])).unwrap();
+        assert!(warning.contains("and Oslo is not running"), "{warning}");
     }
 }

@@ -20,7 +20,7 @@ pub struct Fault {
 
 impl Fault {
     /// `error` may begin with a place, as in `node.js:12: TypeError`.
-    pub fn of_error(error: &str) -> Self {
+    pub(crate) fn of_error(error: &str) -> Self {
         let placed = error.strip_prefix(FILE).and_then(|rest| rest.split_once(": "));
         match placed.map(|(line, message)| (line.parse(), message)) {
             Some((Ok(line), message)) => {

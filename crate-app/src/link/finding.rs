@@ -9,10 +9,10 @@ const MOST_LINKS: usize = 8;
 
 /// The fragments that begin as a link's does, in order. Whether they are whole is not checked.
 pub fn fragments_in(text: &str) -> impl Iterator<Item = String> {
-    let starts = text.match_indices(MARK).map(|(start, _)| start).filter(|&start| {
+    let first_word = text.len() - text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).len();
+    let starts = text.match_indices(MARK).map(|(start, _)| start).filter(move |&start| {
         let (before, after) = (&text[..start], &text[start + MARK.len()..]);
-        let is_alone = before.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).is_empty();
-        (before.ends_with('#') || before.ends_with("%23") || is_alone)
+        (before.ends_with('#') || before.ends_with("%23") || start == first_word)
             && after.starts_with(|first: char| first.is_ascii_digit())
             && after.trim_start_matches(|digit: char| digit.is_ascii_digit()).starts_with('.')
     });

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use stopsign_app::link::{LinkError, from_fragment, to_fragment};
+use stopsign_app::link::{LinkError, fragments_in, from_fragment, to_fragment};
 use stopsign_app::viewpoint::View;
 use stopsign_app::work::Work;
 use stopsign_world::limits::MAX_SCENARIO_BYTES;
@@ -92,4 +92,13 @@ fn a_link_may_unpack_to_the_largest_scenario_and_no_more() {
     );
     assert_eq!(reopen(MAX_SCENARIO_BYTES + 1), Err(LinkError::TooLarge));
     assert_eq!(reopen(MAX_SCENARIO_BYTES * 5), Err(LinkError::TooLarge));
+}
+
+/// Going over the blank lines again for each `run` would take hours.
+#[test]
+fn a_link_is_found_in_the_largest_text_in_one_pass() {
+    let (blank, fragment) = ("\n".repeat(MAX_SCENARIO_BYTES / 2), to_fragment(&example()));
+    let runs = "run 1ms\n".repeat(MAX_SCENARIO_BYTES / 16);
+    let found = Vec::from_iter(fragments_in(&format!("{blank}{fragment}\n{runs}#{fragment}")));
+    assert_eq!(found, [&*fragment; 2]);
 }
