@@ -76,6 +76,12 @@ impl Verdict {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) {
+    // Before minutes are spent on what could not be saved.
+    if let Some(folder) = &arguments.out
+        && let Err(cause) = std::fs::create_dir_all(folder)
+    {
+        return console.refuse(cannot_write(folder, &cause));
+    }
     let outcomes = run_stages(arguments);
     let report = match arguments {
         Arguments { json: true, .. } => as_json(&outcomes),
@@ -199,7 +205,6 @@ fn as_junit(outcomes: &[Outcome]) -> String {
 }
 
 fn save(outcomes: &[Outcome], folder: &std::path::Path) -> Result<(), String> {
-    std::fs::create_dir_all(folder).map_err(|cause| cannot_write(folder, &cause))?;
     for Outcome { stage, verdict, .. } in outcomes {
         if let Some(scenario) = verdict.scenario() {
             OutputFile::new(folder.join(format!("{}.scenario", stage.name)), None)?

@@ -14,6 +14,9 @@ pub struct OutputFile(PathBuf);
 impl OutputFile {
     /// Refuses a path that leads to `input` or cannot take a file, before any work is spent on it.
     pub fn new(path: PathBuf, input: Option<&Source>) -> Result<Self, String> {
+        if path == *"-" {
+            return Err("-: This cannot go to standard output. Name a file.".into());
+        }
         if input.is_some_and(|input| input.is_same_file_as(&path)) {
             let name = harmless(&path.to_string_lossy());
             return Err(format!(

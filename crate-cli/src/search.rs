@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use stopsign_scenario::with_format_advice;
 use stopsign_search::Search;
-use stopsign_world::rule::{Guards, Rule, Rules};
+use stopsign_world::rule::{Guards, Rules};
 use stopsign_world::world::ActionError;
 
-use crate::choice::variant;
 use crate::console::Console;
 use crate::node::{Keeps, NodeOption};
 use crate::output::OutputFile;
 use crate::parallel_search::{Found, ParallelSearch};
+use crate::rules::RulesOption;
 use crate::seeds::parse_seeds;
 use crate::source::Source;
 
@@ -26,9 +26,8 @@ pub struct Arguments {
     file: Option<Source>,
     #[command(flatten)]
     node: NodeOption,
-    /// Switch a rule off; may be repeated. `stopsign rules` lists them
-    #[arg(long, value_name = "RULE", value_parser = variant::<Rule>(), ignore_case = true, hide_possible_values = true)]
-    disable: Vec<Rule>,
+    #[command(flatten)]
+    disable: RulesOption,
     /// Seed the search
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "seeds")]
     seed: u64,
@@ -54,7 +53,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
         Err(message) => return console.refuse(message),
     };
     let seeds = arguments.seeds.clone().unwrap_or(arguments.seed..=arguments.seed);
-    let mut rules = Rules::default().without(arguments.disable.iter().copied());
+    let mut rules = arguments.disable.rules();
     let mut text = None;
     let node = arguments.node.command.as_ref();
     if let Some(rule) = rules.disabled().find(|rule| node.is_some() && !rule.is_for_any_node()) {

@@ -4,11 +4,10 @@ use std::time::Instant;
 
 use stopsign_scenario::with_format_advice;
 use stopsign_search::{NotShrunk, Shrunk, shrink};
-use stopsign_world::rule::{Rule, Rules};
 
-use crate::choice::variant;
 use crate::console::Console;
 use crate::node::{Keeps, NodeOption};
+use crate::rules::RulesOption;
 use crate::source::Source;
 
 /// Turn a run that violates a check or stalls into a few plain statements
@@ -18,17 +17,15 @@ pub struct Arguments {
     file: Source,
     #[command(flatten)]
     node: NodeOption,
-    /// Switch a rule off; may be repeated. `stopsign rules` lists them
-    #[arg(long, value_name = "RULE", value_parser = variant::<Rule>(), ignore_case = true, hide_possible_values = true)]
-    disable: Vec<Rule>,
+    #[command(flatten)]
+    disable: RulesOption,
     /// Play it with this seed, in place of its own
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
 pub fn run(Arguments { file, node, disable, seed }: &Arguments, console: &mut Console) {
-    let rules = Rules::default().without(disable.iter().copied());
-    let Some(premises) = node.premises(rules, Keeps::Nothing, console) else { return };
+    let Some(premises) = node.premises(disable.rules(), Keeps::Nothing, console) else { return };
     let Some((scenario, text)) = file.read_scenario_under(premises, console) else { return };
     let scenario = scenario.with_seed(seed.unwrap_or(scenario.setup.seed));
     let began = Instant::now();

@@ -29,14 +29,23 @@ pub enum Source {
 
 impl From<OsString> for Source {
     fn from(name: OsString) -> Self {
-        let is_link =
-            |text: &&str| text.contains("://") || link::fragments_in(text).next().is_some();
+        let is_link = |text: &&str| {
+            text.contains("://")
+                || link::fragments_in(text).next().is_some() && !has_extension(text)
+        };
         match name.to_str().filter(is_link) {
             Some(text) if !Path::new(text).exists() => Self::Link(text.into()),
             _ if name == "-" => Self::StandardInput,
             _ => Self::File(name.into()),
         }
     }
+}
+
+/// `run1.scenario` begins like a link. A link ends in a checksum, or in the long rest of one that is cut off.
+fn has_extension(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| {
+        end.len() <= "scenario".len() && !end.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
 }
 
 impl Source {

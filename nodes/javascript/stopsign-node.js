@@ -210,6 +210,20 @@ export function describe(error) {
   return place ? `${place.file.replace(/.*[/\\]/, "")}:${place.line}: ${error}` : String(error);
 }
 
+/** @param {{ url: string }} module */
+function isProgram(module) {
+  const program = globalThis.process?.argv?.[1];
+  if (!program) return false;
+  const { createRequire } = process.getBuiltinModule("node:module");
+  const { fileURLToPath } = process.getBuiltinModule("node:url");
+  try {
+    return createRequire(module.url).resolve(program) === fileURLToPath(module.url);
+  } catch {
+    // After `node -e` or `node -`, the first argument is no file.
+    return false;
+  }
+}
+
 /**
  * Answers requests until standard input ends, if the module was started as a program.
  * If it was imported, or runs in a browser, this does nothing.
@@ -217,11 +231,7 @@ export function describe(error) {
  * @param {{ url: string }} module Its `import.meta`.
  */
 export function serve(nodeClass, module) {
-  const program = globalThis.process?.argv?.[1];
-  if (!program) return;
-  const { createRequire } = process.getBuiltinModule("node:module");
-  const { fileURLToPath } = process.getBuiltinModule("node:url");
-  if (createRequire(module.url).resolve(program) !== fileURLToPath(module.url)) return;
+  if (!isProgram(module)) return;
 
   globalThis.console = new console.Console(process.stderr);
   const instances = new Instances(nodeClass);

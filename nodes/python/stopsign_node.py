@@ -101,7 +101,7 @@ class _Instances:
     def answer(self, request: dict[str, Json]) -> str:
         try:
             node = self.handle(request)
-            return "{}" if node is None else _take_answer(node)
+            return "{}" if node is None else _take_answer(node, request["type"])
         except Exception as error:
             traceback.print_exc()
             return _encode({"error": _describe(error)})
@@ -133,9 +133,11 @@ class _Instances:
         return node
 
 
-def _take_answer(node: Node) -> str:
+def _take_answer(node: Node, kind: str) -> str:
+    # A node that refuses to start may have no state to show.
+    has_started = kind != "start" or "refused" not in node._answer
     # Compared as text, since `show` may hand out a list that the node changes in place.
-    shown = node._shown if "refused" in node._answer else _encode(node.show())
+    shown = _encode(node.show()) if has_started else node._shown
     answer = _encode(node._answer) if node._answer else "{}"
     node._answer = {}
     if shown == node._shown:

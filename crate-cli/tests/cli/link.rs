@@ -61,3 +61,16 @@ fn unusable_input_gets_no_link() {
         assert!(finished.stderr.contains(complaint), "{}", finished.stderr);
     }
 }
+
+#[test]
+fn a_missing_file_whose_name_begins_like_a_link_is_told_as_missing() {
+    for name in ["run1.scenario", "run2.leader-crash.scenario", "run3.txt"] {
+        let message = stopsign(&["run", name], "").stderr;
+        assert!(message.starts_with(&format!("{name}: Cannot open this")), "{message}");
+    }
+    let fragment = link_to(0, View::Cluster);
+    assert_eq!(stopsign(&["run", &fragment], "").status, 0);
+    for length in [20, fragment.len() - 3] {
+        assert!(stopsign(&["run", &fragment[..length]], "").stderr.contains("cut off"));
+    }
+}

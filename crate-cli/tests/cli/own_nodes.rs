@@ -263,3 +263,64 @@ fn a_kind_that_the_node_never_sends_is_pointed_out() {
     assert_eq!((run.status, run.stderr.lines().count()), (0, 1), "{}", run.stderr);
     assert!(run.stderr.contains("sent no `acept`") && run.stderr.contains("prepare"));
 }
+
+/// The example as the class `Changed`, which has `methods`.
+fn paxos_with(methods: &str) -> String {
+    let imports = "import sys; sys.path.append('nodes/python')\nfrom paxos import *";
+    shell_words::join([
+        "python3",
+        "-c",
+        &format!("{imports}\nclass Changed(Paxos):\n{methods}\nserve(Changed)"),
+    ])
+}
+
+#[test]
+fn a_step_in_which_a_node_crashes_or_is_stopped_tells_of_nothing_that_it_did_not_do() {
+    let told = |node: &str, actions: &str| {
+        stopsign(&["run", "-", "--node", node, "--trace"], format!("campaign 1\nsettle\n{actions}"))
+            .stdout
+    };
+    let lost = told(PAXOS, "crash 1 before sync\ncall a at 1 put k v");
+    assert!(lost.contains("what it was writing is lost, and nothing leaves.\n"), "{lost}");
+
+    // A check tells only of its first violation, so the later ones need sentences of their own.
+    let restarts = "crash 2\nrestart 2\ncrash 3\nrestart 3\ncall a at 1 put k v";
+    let frail = " def start(self): super().start(); assert not self.disk\n def propose(self, value): assert False";
+    let failed = told(&paxos_with(frail), restarts);
+    assert!(failed.contains("n3 restarts, and fails.\n"), "{failed}");
+    assert!(failed.contains("n1 is asked to propose a: put k v, and fails."), "{failed}");
+    let loud = " def start(self): super().start(); self.disk and self.on_echo(0)\n def on_echo(self, _): self.send(self.id, 'echo')";
+    let flooded = told(&paxos_with(loud), restarts);
+    assert!(flooded.contains("n3 restarts, and is stopped to end a flood.\n"), "{flooded}");
+}
+
+#[test]
+fn a_python_node_is_shown_anew_after_a_refusal() {
+    let node = paxos_with(
+        " def propose(self, value): self.role = 'leader'; self.leader = self.id; self.refuse('next time')",
+    );
+    let finished = stopsign(&["run", "-", "--node", &node], "propose 2 x\nexpect node 2 leader");
+    assert_eq!(finished.status, 0, "{}", finished.stderr);
+}
+
+#[test]
+fn a_javascript_node_can_be_imported_whatever_the_programs_arguments() {
+    let script = "import Raft from './nodes/javascript/raft.js'; console.log(Raft.name)";
+    let mut node = Command::new("node");
+    let output = node
+        .current_dir(ROOT)
+        .args(["--input-type=module", "-e", script, "no-file"])
+        .output()
+        .unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "Raft\n");
+}
+
+#[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_node_is_run() {
+    let lab = stopsign(&["lab", "--node", PAXOS, "--out", "Cargo.toml/failures"], "");
+    let run = stopsign(&["run", "-", "--node", PAXOS, "--record", "-"], "campaign 1");
+    assert!(lab.stderr.contains("Cannot write") && run.stderr.contains("Name a file"));
+    for finished in [lab, run] {
+        assert_eq!((finished.status, &*finished.stdout), (2, ""));
+    }
+}

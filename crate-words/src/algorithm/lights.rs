@@ -62,12 +62,15 @@ pub(super) fn receivers(teller: &Teller<'_>, kinds: &[Kind]) -> Option<String> {
 
 /// `slot 3`, `slots 3 and 6` or `slots 3 to 9`, if there are any.
 pub(super) fn slots(slots: impl IntoIterator<Item = Slot>) -> Option<String> {
-    let slots = Vec::from_iter(slots);
+    let mut slots = Vec::from_iter(slots);
+    // A guest may report its decisions in any order.
+    slots.sort_unstable();
+    slots.dedup();
     Some(match *slots {
         [] => return None,
         [only] => format!("slot {only}"),
         [_, _] => format!("slots {}", listed(&slots)),
-        [first, .., last] if last.wrapping_sub(first) + 1 == slots.len() as Slot => {
+        [first, .., last] if last - first + 1 == slots.len() as Slot => {
             format!("slots {first} to {last}")
         }
         [first, .., last] => format!("{} slots, from {first} to {last}", slots.len()),
@@ -82,4 +85,15 @@ pub(super) fn a_few(items: impl IntoIterator<Item = String>) -> Option<String> {
         items.push(format!("{more} more"));
     }
     (!items.is_empty()).then(|| items.join("; "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::slots;
+
+    #[test]
+    fn slots_are_told_from_the_lowest_to_the_highest() {
+        assert_eq!(slots([3, 1, 2]).unwrap(), "slots 1 to 3");
+        assert_eq!(slots([1, 9, 3, 9]).unwrap(), "3 slots, from 1 to 9");
+    }
 }

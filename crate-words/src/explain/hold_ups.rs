@@ -1,7 +1,6 @@
 //! Pauses, slow disks and the conditions of links, as reasons.
 
 use stopsign_core::{Slot, SlotState};
-use stopsign_scenario::history::Summary;
 use stopsign_world::condition::Condition;
 use stopsign_world::envelope::Envelope;
 use stopsign_world::event::Cause;
@@ -16,16 +15,9 @@ use crate::narrate::code;
 /// The latest condition in force that `fits`, and where it was set.
 fn in_force(inquiry: Inquiry<'_>, fits: impl Fn(&Condition) -> bool) -> Option<Reason> {
     let condition = inquiry.world.conditions().in_force().iter().rfind(|own| fits(own))?;
-    let may_set = |summary: &Summary| {
-        summary.machine_index().is_none() && summary.envelope().is_none() && !summary.is_quiet()
-    };
-    let set = inquiry.latest(
-        None,
-        inquiry.so_far(),
-        &may_set,
-        &|then| matches!(&then.event().cause, Cause::Set(set) if **set == *condition),
-    );
-    Some(inquiry.line(set.map(|then| then.steps()), format!("{} is in force.", code(condition))))
+    let set =
+        inquiry.latest_change(&|cause| matches!(cause, Cause::Set(set) if **set == *condition));
+    Some(inquiry.line(set, format!("{} is in force.", code(condition))))
 }
 
 pub(super) fn lossy_link(inquiry: Inquiry<'_>, envelope: &Envelope) -> Option<Reason> {

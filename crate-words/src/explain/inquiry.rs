@@ -155,6 +155,15 @@ impl<'a> Inquiry<'a> {
         self.first_confirmed(&mut self.steps_on(id, steps, test).rev(), confirms)
     }
 
+    /// The latest step that changed the network or the conditions in a way that `fits`.
+    pub fn latest_change(&self, fits: &dyn Fn(&Cause) -> bool) -> Option<Step> {
+        let may_change = |summary: &Summary| {
+            summary.machine_index().is_none() && summary.envelope().is_none() && !summary.is_quiet()
+        };
+        let then = self.latest(None, self.so_far(), &may_change, &|then| fits(&then.event().cause));
+        then.map(|then| then.steps())
+    }
+
     fn first_confirmed(
         &self,
         candidates: &mut dyn Iterator<Item = Step>,

@@ -1,7 +1,6 @@
 //! The questions that the latest event raises.
 
 use stopsign_core::{Reaction, Seal, Slot};
-use stopsign_scenario::history::Summary;
 use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{Cause, Fact, Loss, Record, Source};
 use stopsign_world::host::{Machine, STATUS_INTERVAL};
@@ -154,21 +153,9 @@ fn why_lost(inquiry: Inquiry<'_>, envelope: &Envelope, loss: Loss) -> Vec<Reason
     let cut = inquiry.world.network().cuts().iter().find(|cut| cut.swallows(envelope));
     reasons.extend(match (loss, cut) {
         (Loss::Cut, Some(cut)) => {
-            let is_a_cut = |summary: &Summary| {
-                summary.machine_index().is_none()
-                    && summary.envelope().is_none()
-                    && !summary.is_quiet()
-            };
-            let made = inquiry.latest(
-                None,
-                inquiry.so_far(),
-                &is_a_cut,
-                &|then| matches!(&then.event().cause, Cause::Cut(made) if made == cut),
-            );
-            Some(inquiry.line(
-                made.map(|then| then.steps()),
-                format!("{} is in force, and swallows it.", code(cut)),
-            ))
+            let made =
+                inquiry.latest_change(&|cause| matches!(cause, Cause::Cut(made) if made == cut));
+            Some(inquiry.line(made, format!("{} is in force, and swallows it.", code(cut))))
         }
         (Loss::Chance, _) => lossy_link(inquiry, envelope),
         _ => inquiry.downfall(envelope.to),

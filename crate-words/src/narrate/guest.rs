@@ -3,7 +3,7 @@
 use stopsign_core::NodeId;
 use stopsign_world::action::CrashPoint;
 use stopsign_world::catalog::Entry;
-use stopsign_world::envelope::{Kind, Payload};
+use stopsign_world::envelope::{Envelope, Kind, Payload};
 use stopsign_world::event::{Cause, Fact};
 use stopsign_world::text::{counted, harmless, listed, shortened};
 
@@ -16,6 +16,10 @@ const MOST_NAMED: usize = 3;
 /// The whole sentence, for an event in which the host has no part worth telling.
 pub(super) fn guest_move(teller: &Teller<'_>) -> Option<String> {
     let (who, first) = (teller.who, teller.event.exchanges().next()?);
+    let floods = teller.has(|fact| matches!(fact, Fact::Flooded));
+    let fails = teller.event.exchanges().any(|exchange| exchange.answer.error.is_some());
+    // The host's sentences are about a node that goes on.
+    let is_stopped = floods || fails;
     let occasion = match &teller.event.cause {
         Cause::Start => format!("{who} {}", strong("starts")),
         Cause::Tick => format!("{who} gets a tick"),
@@ -28,16 +32,17 @@ pub(super) fn guest_move(teller: &Teller<'_>) -> Option<String> {
                 listed(&next.voters)
             )
         }
-        Cause::Arrived(envelope) => match envelope.payload {
-            Payload::Guest { .. } => {
-                format!("{who} gets {}’s {}", envelope.from, strong(envelope.kind()))
-            }
-            Payload::Forward(call) => {
-                format!("{who} takes {} from {}", teller.call(call), envelope.from)
-            }
-            _ => return None,
-        },
-        _ => return None,
+        Cause::Arrived(Envelope { payload: Payload::Forward(call), from, .. }) => {
+            format!("{who} takes {} from {from}", teller.call(*call))
+        }
+        Cause::Arrived(envelope) if is_stopped || envelope.payload.guest_body().is_some() => {
+            format!("{who} gets {}’s {}", envelope.from, strong(envelope.kind()))
+        }
+        _ if !is_stopped => return None,
+        Cause::Restart => format!("{who} {}", strong("restarts")),
+        Cause::Handover { .. } => format!("{who} {}", strong("hands over")),
+        &Cause::Call(id, _) => format!("{who} is asked to propose {}", teller.call(id)),
+        _ => format!("{who} gets a request from its host"),
     };
     let crash =
         teller.find(|fact| if let Fact::Crashed(point) = fact { Some(*point) } else { None });
@@ -51,6 +56,7 @@ pub(super) fn guest_move(teller: &Teller<'_>) -> Option<String> {
         (Some(Some(CrashPoint::BeforeSend)), ..) => {
             format!(", and crashes {}: its save lasts, and nothing leaves.", strong("before send"))
         }
+        _ if floods => format!(", and is {} to end a flood.", strong("stopped")),
         (Some(None), ..) => format!(", and {}.", strong("fails")),
         (_, Some(reason), _) if teller.event.refusal.is_some() => {
             format!(", and {}: {}.", strong("refuses"), harmless(&shortened(reason, 80)))

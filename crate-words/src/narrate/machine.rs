@@ -19,7 +19,9 @@ pub(super) fn tell(teller: &Teller<'_>) -> String {
     let crash = teller.find(|fact| if let Fact::Crashed(point) = fact { *point } else { None });
     let main = guest_move(teller).unwrap_or_else(|| {
         let told = host_or_core_move(teller, crash);
-        deeds(teller).into_iter().fold(told, |told, deeds| told + " " + &deeds)
+        // What a guest's answer asks for is not done in a crash.
+        let deeds = deeds(teller).filter(|_| crash.is_none());
+        deeds.into_iter().fold(told, |told, deeds| told + " " + &deeds)
     });
     let clears = teller.has(|fact| matches!(fact, Fact::SealChanged(Seal::Open)));
     let news = [
