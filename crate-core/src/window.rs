@@ -108,8 +108,12 @@ impl<E, const WINDOW: usize> Window<E, WINDOW> {
 impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
     pub fn new(configuration: ConfigurationId) -> Self {
         const { assert!(WINDOW.is_power_of_two()) };
-        let positions = core::array::from_fn(|_| Tenant::blank(0));
-        Self { positions, configuration, highest_used: 0, stop_signs: 0 }
+        Self {
+            positions: core::array::from_fn(|_| Tenant::blank(0)),
+            configuration,
+            highest_used: 0,
+            stop_signs: 0,
+        }
     }
 
     /// The highest slot that fits above `floor`.

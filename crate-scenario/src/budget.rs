@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use stopsign_world::action::Action;
-use stopsign_world::event::Event;
 use stopsign_world::limits::{MAX_PROGRESS_CHECKS, MAX_SCANNED, MAX_TICKS_BY_HAND, MAX_TIME};
 use stopsign_world::world::{ActionError, World};
 
@@ -62,14 +61,13 @@ impl ScanBudget {
 
     /// The checks look through every store that a machine loads.
     #[inline]
-    pub fn count_event(&mut self, event: &Event) {
-        if let Some((state, _)) = event.loaded() {
-            self.0 += state.values().count() as u64;
-        }
+    pub fn total(&self, world: &World) -> u64 {
+        self.0 + world.observer().keys_scanned()
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.0 > MAX_SCANNED
+    #[inline]
+    pub fn is_spent(&self, world: &World) -> bool {
+        self.total(world) > MAX_SCANNED
     }
 
     #[cold]

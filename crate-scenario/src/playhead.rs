@@ -29,7 +29,20 @@ impl Playhead {
         scenario: &Scenario,
         mut judge: impl FnMut(&Line, &World) -> Option<Problem>,
     ) -> Result<bool, Problem> {
-        let mut happened = self.world.resume();
+        match self.world.resume() {
+            Ok(true) => Ok(true),
+            happened => self.begin_lines(happened, scenario, &mut judge),
+        }
+    }
+
+    /// Goes on from the end of an action to the first event of a later one.
+    #[inline(never)]
+    fn begin_lines(
+        &mut self,
+        mut happened: Result<bool, ActionError>,
+        scenario: &Scenario,
+        judge: &mut dyn FnMut(&Line, &World) -> Option<Problem>,
+    ) -> Result<bool, Problem> {
         while let (Ok(false), Some(line)) = (&happened, scenario.lines.get(self.lines_begun)) {
             self.lines_begun += 1;
             judge(line, &self.world).map_or(Ok(()), Err)?;

@@ -45,7 +45,7 @@ impl Run {
 
     /// How many envelopes and keys it has looked through.
     pub(crate) fn scanned(&self) -> u64 {
-        self.scans.0
+        self.scans.total(self.world())
     }
 
     /// Whether a problem has been found that did not stop the run.
@@ -64,23 +64,23 @@ impl Run {
 
     /// Goes to the next event, and returns whether there is one. The first problem is reported when
     /// the run ends, which some problems make it do at once.
+    #[inline]
     pub fn advance(&mut self) -> Result<bool, Problem> {
         let read = |line: &Line, world: &World| {
             if let Statement::Act(action) = &line.statement {
                 self.scans.count_action(action, world);
-                if self.scans.is_spent() {
+                if self.scans.is_spent(world) {
                     return Some(ScanBudget::problem(line.span.clone()));
                 }
             }
             self.judge.read(line, world).err()
         };
-        let outcome = self.playhead.advance(&self.scenario, read);
-        if outcome != Ok(true) {
-            return self.conclude(outcome.err());
+        match self.playhead.advance(&self.scenario, read) {
+            Ok(true) => {}
+            outcome => return self.conclude(outcome.err()),
         }
         let (world, span) = (&self.playhead.world, || span_of(&self.playhead, &self.scenario));
-        self.scans.count_event(world.event());
-        if self.scans.is_spent() {
+        if self.scans.is_spent(world) {
             return Err(ScanBudget::problem(span()));
         }
         self.judge.watch(world, span);

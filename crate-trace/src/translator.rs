@@ -107,7 +107,7 @@ impl Translator {
                 let (id, sent_in) = sending.unwrap_or_else(|| (self.next_envelope_id(), 0));
                 // A host can hand it to another node than the one that it is addressed to.
                 let arrived = Envelope { to: node.id(), ..self.envelope(envelope, id, sent_in) };
-                return Cause::Arrived(arrived);
+                return Cause::Arrived(Rc::new(arrived));
             }
             Input::ProposeBatch { ref values } => Instruction::ProposeBatch(values.len() as u32),
             Input::Reconnected { peer } => Instruction::Reconnect(peer),
@@ -131,7 +131,7 @@ impl Translator {
         for envelope in &outputs.messages {
             let id = self.next_envelope_id();
             self.sendings.insert(*envelope, (id, step));
-            facts.push(Fact::Sent(self.envelope(envelope, id, step)));
+            facts.push(Fact::Sent(Rc::new(self.envelope(envelope, id, step))));
         }
         for &Released { slot, value } in &outputs.released {
             let entry = self.entry(value);

@@ -248,12 +248,21 @@ impl Catalog {
         self.keys.find(name).map(Key)
     }
 
+    pub(crate) fn find_client(&self, name: &str) -> Option<Client> {
+        self.clients.find(name).map(Client)
+    }
+
     pub fn latest_call_of(&self, client: &str) -> Option<CallId> {
-        *self.latest_calls.get(self.clients.find(client)? as usize)?
+        *self.latest_calls.get(self.find_client(client)?.0 as usize)?
     }
 
     pub(crate) fn has_open_call(&self, client: &str) -> bool {
-        self.latest_call_of(client).is_some_and(|id| self.call(id).state == CallState::Pending)
+        self.find_client(client).is_some_and(|client| self.is_waiting(client))
+    }
+
+    pub(crate) fn is_waiting(&self, client: Client) -> bool {
+        let latest = self.latest_calls.get(client.0 as usize).copied().flatten();
+        latest.is_some_and(|id| self.call(id).state == CallState::Pending)
     }
 
     /// `None` for a key that is unset.

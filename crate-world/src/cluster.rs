@@ -22,6 +22,8 @@ use crate::observer::Observer;
 use crate::random::Random;
 use crate::rule::Rules;
 use crate::setup::Setup;
+use crate::shared_vec::own;
+use crate::spares::Spares;
 use crate::time::{Millis, Step};
 
 /// All that words, pictures and checks read. Copies share what neither changes.
@@ -32,6 +34,8 @@ pub struct Cluster {
     pub(crate) env: Environment,
     pub(crate) observer: Observer,
     pub(crate) steps: Step,
+    /// When each machine's earliest timer runs out.
+    timers: [Millis; MAX_MACHINES],
     /// No host timer is due earlier, though none need be due then.
     no_timer_before: Millis,
 }
@@ -57,6 +61,7 @@ impl Cluster {
             cluster.env.follow_ups.extend(machine.guest().map(|_| FollowUp::Start(id)));
             cluster.machines.push(Rc::new(machine));
         }
+        cluster.review_timers();
         Ok(cluster)
     }
 
@@ -69,6 +74,7 @@ impl Cluster {
             setup,
             now: 0,
             network: Network::default(),
+            spare_envelopes: Spares::default(),
             conditions: Rc::default(),
             catalog,
             event: Event::default(),
@@ -79,7 +85,8 @@ impl Cluster {
             guest_traffic: GuestTraffic::default(),
             trouble: None,
         };
-        Self { machines: Vec::new(), env, observer, steps: 0, no_timer_before: 0 }
+        let timers = [Millis::MAX; MAX_MACHINES];
+        Self { machines: Vec::new(), env, observer, steps: 0, timers, no_timer_before: 0 }
     }
 
     /// Gives a cluster that is to be kept machines of its own, with no room to spare. If it shared
@@ -92,12 +99,13 @@ impl Cluster {
 
     /// Roughly, what a copy would add to one that was kept of an `earlier` step.
     pub fn bytes_not_in(&self, earlier: &Self) -> usize {
-        let own = |machine: &Machine| {
+        let bytes = |machine: &Machine| {
             let then = earlier.machine(machine.id).and_then(Machine::state);
             let store = machine.state().zip(then).map_or(0, |(now, then)| now.bytes_not_in(then));
             machine.bytes() + store
         };
-        self.machines().map(own).sum::<usize>() + self.network().in_flight() * size_of::<Envelope>()
+        self.machines().map(bytes).sum::<usize>()
+            + self.network().in_flight() * size_of::<Envelope>()
     }
 
     pub fn setup(&self) -> &Rc<Setup> {
@@ -224,7 +232,13 @@ impl Cluster {
     #[inline]
     pub(crate) fn timer_due(&self) -> Millis {
         let load = self.load_timers().map(|(due, _)| due);
-        self.machines().map(Machine::timer_due).chain(load).fold(Millis::MAX, Ord::min)
+        let own = self.timers.iter().take(self.machines.len()).copied();
+        own.chain(load).fold(Millis::MAX, Ord::min)
+    }
+
+    #[inline]
+    pub(crate) fn no_timer_before(&self) -> Millis {
+        self.no_timer_before
     }
 
     /// The next call of `clients` at each gateway that exists, with that machine's index.
@@ -234,6 +248,9 @@ impl Cluster {
 
     /// For when a timer may have been set outside its machine's step.
     pub(crate) fn review_timers(&mut self) {
+        for (due, machine) in self.timers.iter_mut().zip(&self.machines) {
+            *due = machine.timer_due();
+        }
         self.no_timer_before = 0;
     }
 
@@ -247,8 +264,7 @@ impl Cluster {
         true
     }
 
-    /// The next host timer up to `limit`, and its machine's index. Most events are arrivals with no
-    /// timer before them, and need no look at every machine.
+    /// The next host timer up to `limit`, and its machine's index.
     #[inline]
     pub(crate) fn timer_due_by(&mut self, limit: Millis) -> Option<(Millis, Timer, usize)> {
         if self.no_timer_before <= limit {
@@ -257,7 +273,7 @@ impl Cluster {
         let due = self.no_timer_before;
         // One that ran out during a pause, or before its machine appeared, fires now.
         let fires_at = Some(due.max(self.now())).filter(|&time| time <= limit)?;
-        let machines = self.machines().enumerate();
+        let machines = self.machines().enumerate().filter(|&(index, _)| self.timers[index] == due);
         let own = machines.filter_map(|(index, machine)| Some((machine.timer_at(due)?, index)));
         let load = self.load_timers().filter(|&(time, _)| time == due);
         let (timer, index) = own.chain(load.map(|(_, index)| (Timer::Load, index))).min()?;
@@ -267,6 +283,11 @@ impl Cluster {
     /// Lets the next event that must follow straight on the latest happen, if there is one.
     #[inline]
     pub(crate) fn follow_up(&mut self) -> bool {
+        !self.env.follow_ups.is_empty() && self.take_follow_up()
+    }
+
+    #[inline(never)]
+    fn take_follow_up(&mut self) -> bool {
         let Some(follow_up) = self.env.follow_ups.pop_front() else { return false };
         match follow_up {
             FollowUp::Start(id) => {
@@ -292,12 +313,21 @@ impl Cluster {
         true
     }
 
+    /// Moves the clock on to the next envelope, and returns whether there was one.
     #[inline]
-    pub(crate) fn arrive(&mut self, envelope: Envelope) {
+    pub(crate) fn let_next_arrive(&mut self) -> bool {
+        let Some(envelope) = self.env.network.take_next() else { return false };
+        self.env.now = self.env.now.max(envelope.arrives_at);
+        self.arrive(envelope);
+        true
+    }
+
+    #[inline]
+    pub(crate) fn arrive(&mut self, envelope: Rc<Envelope>) {
         if self.network().cuts().iter().any(|cut| cut.swallows(&envelope)) {
             return self.happen(Cause::Lost(envelope, Loss::Cut));
         }
-        if self.is_lost_by_chance(&envelope) {
+        if !self.conditions().in_force().is_empty() && self.is_lost_by_chance(&envelope) {
             return self.happen(Cause::Lost(envelope, Loss::Chance));
         }
         let Some(index) = self.index_of(envelope.to).filter(|&index| self.machines[index].is_up)
@@ -307,13 +337,11 @@ impl Cluster {
         if self.machines[index].is_paused {
             return self.queue_at(index, envelope);
         }
-        self.play(index, Cause::Clock, |turn| turn.receive(&envelope));
-        self.env.event.cause = Cause::Arrived(envelope);
-        self.close_event(index);
+        self.happen_at(index, Cause::Arrived(envelope.clone()), |turn| turn.receive(&envelope));
     }
 
     #[cold]
-    fn queue_at(&mut self, index: usize, envelope: Envelope) {
+    fn queue_at(&mut self, index: usize, envelope: Rc<Envelope>) {
         if self.machines[index].backlog() >= MAX_WAITING {
             return self.happen(Cause::Lost(envelope, Loss::Overflow));
         }
@@ -331,11 +359,19 @@ impl Cluster {
 
     #[inline]
     pub(crate) fn open_event(&mut self, machine: Option<NodeId>, cause: Cause) {
+        self.clear_event(machine);
+        self.env.event.cause = cause;
+    }
+
+    #[inline]
+    fn clear_event(&mut self, machine: Option<NodeId>) {
         let event = &mut self.env.event;
-        (event.step, event.time) = (self.steps + 1, self.env.now);
-        (event.machine, event.cause) = (machine, cause);
+        (event.step, event.time, event.machine) = (self.steps + 1, self.env.now, machine);
         (event.reaction, event.refusal) = (Reaction::Idle, None);
         event.facts.clear();
+        if let Cause::Arrived(envelope) | Cause::Lost(envelope, _) = &event.cause {
+            self.env.spare_envelopes.salvage(envelope);
+        }
     }
 
     #[inline]
@@ -346,9 +382,10 @@ impl Cluster {
         body: impl FnOnce(&mut Turn<'_>) -> Outcome,
     ) {
         self.open_event(Some(self.machines[index].id), cause);
-        let machine = Rc::make_mut(&mut self.machines[index]);
+        let machine = own(&mut self.machines[index]);
         Turn { machine, env: &mut self.env }.play(body);
-        self.no_timer_before = self.no_timer_before.min(machine.timer_due());
+        self.timers[index] = machine.timer_due();
+        self.no_timer_before = self.no_timer_before.min(self.timers[index]);
     }
 
     /// `index` is that of the event's machine, if it has one.
@@ -356,7 +393,9 @@ impl Cluster {
         self.steps += 1;
         self.observer.observe(&mut self.env.event, index, &self.env.catalog);
         self.env.event.add_to(&mut self.env.digest);
-        self.observer.observe_refusal(&mut self.env.event, index);
+        if self.env.event.refusal.is_some() {
+            self.observer.observe_refusal(&mut self.env.event, index);
+        }
     }
 
     /// An event on one machine.

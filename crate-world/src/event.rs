@@ -45,10 +45,10 @@ pub enum Cause {
     /// The host sees to the start of a configuration: its newcomers, its first campaign, or the
     /// calls that waited for that.
     Succession,
-    Arrived(Envelope),
+    Arrived(Rc<Envelope>),
     /// Its receiver is paused. It arrives once that resumes.
-    Queued(Envelope),
-    Lost(Envelope, Loss),
+    Queued(Rc<Envelope>),
+    Lost(Rc<Envelope>, Loss),
     /// Each envelope concerned is a [`Fact::Touched`].
     Intervened(Intervention),
     Cut(Cut),
@@ -142,12 +142,12 @@ pub enum Fact {
     AwaitsSync {
         until: Millis,
     },
-    Sent(Envelope),
+    Sent(Rc<Envelope>),
     /// A message to itself, which never touches the network.
     Looped(Message),
-    Touched(Envelope),
+    Touched(Rc<Envelope>),
     /// It was held until this handover.
-    Unparked(Envelope),
+    Unparked(Rc<Envelope>),
     Proposed {
         slot: Slot,
         entry: Entry,
@@ -313,13 +313,11 @@ impl Event {
                 true
             }
             // A deposed leader says this of a proposal when its floor is at its next slot.
-            Some(Refusal::Core(WindowOverrun)) => !matches!(
-                self.cause,
-                Cause::Propose(_)
-                    | Cause::Reconfigure(_)
-                    | Cause::Call(..)
-                    | Cause::Arrived(Envelope { payload: Payload::Forward(_), .. })
-            ),
+            Some(Refusal::Core(WindowOverrun)) => match &self.cause {
+                Cause::Propose(_) | Cause::Reconfigure(_) | Cause::Call(..) => false,
+                Cause::Arrived(envelope) => !matches!(envelope.payload, Payload::Forward(_)),
+                _ => true,
+            },
             _ => false,
         }
     }
@@ -359,7 +357,7 @@ impl Event {
 
     pub fn sent(&self) -> impl Iterator<Item = &Envelope> + Clone {
         self.facts.iter().filter_map(|fact| match fact {
-            Fact::Sent(envelope) => Some(envelope),
+            Fact::Sent(envelope) => Some(&**envelope),
             _ => None,
         })
     }
@@ -390,7 +388,7 @@ impl Event {
 
     pub fn touched(&self) -> impl Iterator<Item = &Envelope> + Clone {
         self.facts.iter().filter_map(|fact| match fact {
-            Fact::Touched(envelope) => Some(envelope),
+            Fact::Touched(envelope) => Some(&**envelope),
             _ => None,
         })
     }

@@ -31,6 +31,7 @@ pub mod rule;
 pub mod selection;
 pub mod setup;
 pub mod shared_vec;
+mod spares;
 pub mod store;
 pub mod text;
 pub mod time;

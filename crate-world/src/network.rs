@@ -1,6 +1,7 @@
 //! The envelopes in flight, and the cuts that swallow them.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use stopsign_core::NodeId;
 
@@ -8,11 +9,12 @@ use crate::action::{Action, Cut, Intervention, Selector, Which};
 use crate::envelope::{Envelope, EnvelopeId, Pattern};
 use crate::time::Millis;
 
+/// An envelope is made once, and shared with the events that tell of it and with copies of the world.
 #[derive(Clone, Debug, Default)]
 pub struct Network {
     /// By arrival time, then sending order.
-    moving: VecDeque<Envelope>,
-    held: Vec<Envelope>,
+    moving: VecDeque<Rc<Envelope>>,
+    held: Vec<Rc<Envelope>>,
     pub(crate) cuts: Vec<Cut>,
     sent: u32,
 }
@@ -43,16 +45,16 @@ impl Cut {
 
 impl Network {
     /// The envelopes that are not held, next to arrive first.
-    pub fn moving(&self) -> &VecDeque<Envelope> {
+    pub fn moving(&self) -> &VecDeque<Rc<Envelope>> {
         &self.moving
     }
 
-    pub fn held(&self) -> &[Envelope] {
+    pub fn held(&self) -> &[Rc<Envelope>] {
         &self.held
     }
 
     pub fn envelopes(&self) -> impl Iterator<Item = &Envelope> + Clone {
-        self.moving.iter().chain(&self.held)
+        self.moving.iter().chain(&self.held).map(|envelope| &**envelope)
     }
 
     pub fn in_flight(&self) -> usize {
@@ -61,7 +63,10 @@ impl Network {
 
     pub fn find(&self, id: EnvelopeId) -> Option<&Envelope> {
         let held = || self.held.iter().find(|envelope| envelope.id == id);
-        self.position_among_moving(id).map(|position| &self.moving[position]).or_else(held)
+        self.position_among_moving(id)
+            .map(|position| &self.moving[position])
+            .or_else(held)
+            .map(|found| &**found)
     }
 
     /// Whoever wants one by its id mostly wants the next to arrive, or one that was just sent.
@@ -80,12 +85,16 @@ impl Network {
             start -= 1;
             missing -= u32::from(self.moving[start].id.0 > last_old);
         }
-        self.moving.range(start..).filter(move |envelope| envelope.id.0 > last_old)
+        self.moving
+            .range(start..)
+            .map(|envelope| &**envelope)
+            .filter(move |envelope| envelope.id.0 > last_old)
     }
 
     /// When the last envelope on a link is due, leaving out those that were delayed on purpose.
     pub(crate) fn last_arrival_on(&self, from: NodeId, to: NodeId) -> Millis {
-        let is_ahead = |other: &&Envelope| (other.from, other.to) == (from, to) && !other.delayed;
+        let is_ahead =
+            |other: &&Rc<Envelope>| (other.from, other.to) == (from, to) && !other.delayed;
         self.moving.iter().rfind(is_ahead).map_or(0, |last| last.arrives_at)
     }
 
@@ -166,7 +175,7 @@ impl Network {
     /// For a recording: these envelopes, which are in sending order, are all that is in flight.
     pub(crate) fn show_only<'a>(&mut self, envelopes: impl Iterator<Item = &'a Envelope>) {
         self.moving.clear();
-        self.moving.extend(envelopes.cloned());
+        self.moving.extend(envelopes.cloned().map(Rc::new));
         self.sent = self.moving.back().map_or(self.sent, |last| last.id.0);
     }
 
@@ -175,20 +184,28 @@ impl Network {
         EnvelopeId(self.sent)
     }
 
-    #[inline]
-    pub(crate) fn insert(&mut self, envelope: Envelope) {
+    pub(crate) fn insert(&mut self, envelope: Rc<Envelope>) {
         let order = |envelope: &Envelope| (envelope.arrives_at, envelope.id);
         if envelope.hold.is_some() {
             self.held.push(envelope);
-        } else if self.moving.back().is_none_or(|last| order(last) < order(&envelope)) {
-            self.moving.push_back(envelope);
         } else {
             let position = self.moving.partition_point(|other| order(other) < order(&envelope));
             self.moving.insert(position, envelope);
         }
     }
 
-    pub(crate) fn take(&mut self, id: EnvelopeId) -> Option<Envelope> {
+    /// For one that was just sent, and so goes behind all that arrive no later.
+    #[inline]
+    pub(crate) fn insert_newest(&mut self, envelope: Rc<Envelope>) {
+        let is_ahead = |other: &Rc<Envelope>| other.arrives_at <= envelope.arrives_at;
+        if self.moving.back().is_none_or(is_ahead) {
+            self.moving.push_back(envelope);
+        } else {
+            self.moving.insert(self.moving.partition_point(is_ahead), envelope);
+        }
+    }
+
+    pub(crate) fn take(&mut self, id: EnvelopeId) -> Option<Rc<Envelope>> {
         if let Some(position) = self.position_among_moving(id) {
             return self.moving.remove(position);
         }
@@ -197,12 +214,12 @@ impl Network {
     }
 
     #[inline]
-    pub(crate) fn take_due(&mut self, by: Millis) -> Option<Envelope> {
-        self.moving.pop_front_if(|envelope| envelope.arrives_at <= by)
+    pub(crate) fn take_next(&mut self) -> Option<Rc<Envelope>> {
+        self.moving.pop_front()
     }
 
     /// The next envelope for `settle`, which waits for none but the delayed.
-    pub(crate) fn take_undelayed(&mut self, now: Millis) -> Option<Envelope> {
+    pub(crate) fn take_undelayed(&mut self, now: Millis) -> Option<Rc<Envelope>> {
         let position = self
             .moving
             .iter()
@@ -213,7 +230,9 @@ impl Network {
     /// A name follows its latest use.
     pub(crate) fn forget_name(&mut self, name: &str) {
         for envelope in self.moving.iter_mut().chain(&mut self.held) {
-            envelope.name.take_if(|own| **own == *name);
+            if envelope.name.as_deref() == Some(name) {
+                Rc::make_mut(envelope).name = None;
+            }
         }
     }
 }

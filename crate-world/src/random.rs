@@ -3,7 +3,7 @@
 use crate::digest::{Digest, Digestible, GOLDEN_RATIO, scramble};
 
 /// SplitMix64.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Random(u64);
 
 impl Random {

@@ -367,7 +367,10 @@ impl Rules {
             CoreRule::SealNeedsPrefix,
             CoreRule::ProposeAboveFloor,
         ];
-        let off = self.disabled().filter_map(Rule::in_core).chain(fixed_by_stored_runs);
-        off.fold(CoreRules::ALL, CoreRules::without)
+        let usual = fixed_by_stored_runs.into_iter().fold(CoreRules::ALL, CoreRules::without);
+        if self.all_on() {
+            return usual;
+        }
+        self.disabled().filter_map(Rule::in_core).fold(usual, CoreRules::without)
     }
 }

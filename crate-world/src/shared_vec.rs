@@ -147,7 +147,7 @@ impl<T: Clone> SharedVec<T> {
         let (mut shared, mut shift) =
             (self.root.get_or_insert_with(|| Page::above(Vec::new())), self.shift);
         loop {
-            let page = Rc::make_mut(shared);
+            let page = own(shared);
             if shift == 0 {
                 return &mut page.items;
             }
@@ -160,6 +160,21 @@ impl<T: Clone> SharedVec<T> {
             (shared, shift) = (&mut page.pages[position], shift - BITS);
         }
     }
+}
+
+/// [`Rc::make_mut`], with no call where nothing is shared.
+#[inline]
+pub(crate) fn own<T: Clone>(shared: &mut Rc<T>) -> &mut T {
+    if Rc::get_mut(shared).is_none() {
+        unshare(shared);
+    }
+    Rc::get_mut(shared).expect("a copy is not shared")
+}
+
+#[cold]
+#[inline(never)]
+fn unshare<T: Clone>(shared: &mut Rc<T>) {
+    Rc::make_mut(shared);
 }
 
 impl<T> Index<usize> for SharedVec<T> {

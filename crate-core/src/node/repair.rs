@@ -171,7 +171,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if start == 0 && settled >= self.window.highest_used() {
             return;
         }
-        for position in (start..WINDOW).chain(0..start) {
+        for position in (start..start + WINDOW).map(|position| position % WINDOW) {
             let (tenant, tally) = (&self.window.positions()[position], &self.tallies[position]);
             if !tenant.is_used() {
                 continue;

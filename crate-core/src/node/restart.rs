@@ -56,8 +56,9 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         // Above the floor, a lower stop sign may be missing from the journal.
         self.decided_seal.take_if(|seal| seal.slot > floor);
         self.resume_at(floor)?;
+        let end = self.window_end();
         if self.enforces(Rule::RestoreKeepsVotes)
-            && self.tenants().any(|tenant| tenant.slot > self.window_end())
+            && self.window.positions().iter().any(|tenant| tenant.slot > end)
         {
             return Err(Error::WindowOverrun);
         }

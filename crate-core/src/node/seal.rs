@@ -114,11 +114,14 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     /// Looks for stop signs in the window. A seal that is already decided stays, since its stop
     /// sign may have left the window.
     pub(super) fn recover_seal(&mut self) {
+        self.chosen_stop_slot = self.decided_seal.as_ref().map(|seal| seal.slot);
+        if !self.window.holds_stop_sign() {
+            return;
+        }
         let stop_signs = self
             .tenants()
             .filter(|tenant| tenant.is_chosen() && self.window.is_stop_sign(&tenant.value));
         let lowest = stop_signs.min_by_key(|tenant| tenant.slot).cloned();
-        self.chosen_stop_slot = self.decided_seal.as_ref().map(|seal| seal.slot);
         if let Some(stop) = lowest {
             self.note_chosen(stop.slot, &stop.value);
             let has_gap =

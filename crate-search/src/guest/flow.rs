@@ -77,10 +77,10 @@ impl Flow {
 /// Returns its receiver. On ordered links, whatever it would overtake is lost.
 pub(super) fn deliver(run: &mut Recorder, id: EnvelopeId) -> Option<NodeId> {
     let &Envelope { from, to, .. } = run.world.network().find(id)?;
-    let is_ahead = |other: &&Envelope| (other.from, other.to) == (from, to) && other.id < id;
+    let is_ahead = |other: &Envelope| (other.from, other.to) == (from, to) && other.id < id;
     while run.world.guest_traffic().is_ordered
         && !run.is_over()
-        && let Some(ahead) = run.world.network().moving().iter().find(is_ahead)
+        && let Some(ahead) = run.world.network().moving().iter().find(|other| is_ahead(other))
     {
         intervene(run, ahead.id, Intervention::Drop);
     }

@@ -81,7 +81,7 @@ pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explan
         let carried = |summary: &Summary| summary.envelope().is_some_and(|(other, _)| other == id);
         let then = inquiry.at(inquiry.steps_on(None, inquiry.so_far(), &carried).next_back()?)?;
         match &then.event().cause {
-            Cause::Queued(envelope) => Some(envelope.clone()),
+            Cause::Queued(envelope) => Some((**envelope).clone()),
             _ => then.event().envelope().or(then.event().touched().next()).cloned(),
         }
     };

@@ -5,7 +5,7 @@ use stopsign_core::NodeId;
 use crate::action::{Action, CrashPlan, CrashPoint, Cut, Intervention, Reconfiguration};
 use crate::cluster::Cluster;
 use crate::configuration::Mode;
-use crate::envelope::{Envelope, Kind, Pattern};
+use crate::envelope::{Envelope, EnvelopeId, Kind, Pattern};
 use crate::host::Machine;
 use crate::limits::MAX_VOTERS;
 use crate::random::Random;
@@ -65,6 +65,21 @@ impl Fault {
     }
 }
 
+/// An action, which need not put an envelope into words for whoever carries it out at once.
+pub(crate) enum Blow {
+    Action(Action),
+    OnEnvelope(Intervention, EnvelopeId),
+}
+
+impl Blow {
+    pub(super) fn into_action(self, cluster: &Cluster) -> Option<Action> {
+        match self {
+            Self::Action(action) => Some(action),
+            Self::OnEnvelope(how, id) => cluster.network().action_on(id, Some(how)),
+        }
+    }
+}
+
 /// Machines that a [`Chooser`] passes over.
 #[derive(Clone, Copy)]
 pub enum Avoid<'a> {
@@ -87,14 +102,18 @@ impl<'a> Chooser<'a> {
     }
 
     pub fn fault(&mut self, fault: Fault) -> Option<Action> {
+        self.aim(fault)?.into_action(self.cluster)
+    }
+
+    pub(super) fn aim(&mut self, fault: Fault) -> Option<Blow> {
         let is_up = |machine: &Machine| machine.is_up;
         let has_node = |machine: &Machine| machine.node().is_some();
-        Some(match fault {
-            Fault::Drop => self.intervention(Intervention::Drop)?,
-            Fault::Duplicate => self.intervention(Intervention::Duplicate)?,
+        Some(Blow::Action(match fault {
+            Fault::Drop => return self.intervention(Intervention::Drop),
+            Fault::Duplicate => return self.intervention(Intervention::Duplicate),
             Fault::Delay => {
                 let time = self.random.between(1, self.longest_delay);
-                self.intervention(Intervention::Delay(time))?
+                return self.intervention(Intervention::Delay(time));
             }
             Fault::OneWayCut => Action::Cut(self.one_way_cut()?),
             Fault::Partition => Action::Cut(self.partition()?),
@@ -118,7 +137,7 @@ impl<'a> Chooser<'a> {
                 let from = self.machine(is_up).filter(|_| self.random.one_in(2));
                 Action::Handover { at: self.machine(is_up)?, from }
             }
-        })
+        }))
     }
 
     pub fn machine(&mut self, fits: impl Fn(&Machine) -> bool + Copy) -> Option<NodeId> {
@@ -156,10 +175,10 @@ impl<'a> Chooser<'a> {
         MODES[self.random.below(MODES.len())]
     }
 
-    fn intervention(&mut self, intervention: Intervention) -> Option<Action> {
+    fn intervention(&mut self, intervention: Intervention) -> Option<Blow> {
         let network = self.cluster.network();
         let envelope = network.moving().get(self.random.below(network.moving().len()))?;
-        Some(Action::Intervene(intervention, network.selector_for(envelope)))
+        Some(Blow::OnEnvelope(intervention, envelope.id))
     }
 
     /// Keeps one kind of envelope, or all from one sender, from reaching a machine.

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use stopsign_core::{NodeId, Quorums};
 
-use super::chooser::{Avoid, Chooser, Fault};
+use super::chooser::{Avoid, Blow, Chooser, Fault};
 use super::weights::Weights;
 use crate::action::{Action, ChaosKind, ChaosMix};
-use crate::catalog::Request;
+use crate::catalog::{Client, Request};
 use crate::cluster::Cluster;
 use crate::host::{Machine, Standing};
 use crate::limits::MAX_MACHINES;
@@ -88,7 +88,8 @@ pub struct FaultGenerator {
     weights: Weights<{ STRIKES.len() }>,
     longest_pause: Millis,
     longest_delay: Millis,
-    clients: Rc<[Rc<str>]>,
+    /// Each with its handle, once the catalog is known to have it.
+    clients: Vec<(Rc<str>, Option<Client>)>,
     keys: [Rc<str>; 3],
     /// Machines that were down, paused or about to crash at the start. It neither restarts nor names them.
     spared: Vec<NodeId>,
@@ -123,7 +124,7 @@ impl FaultGenerator {
             longest_pause: 8 << random.below(4),
             longest_delay: 30 << random.below(7),
             clients: (1..=2 << random.below(4))
-                .map(|number| format!("bot{number}").into())
+                .map(|number| (format!("bot{number}").into(), None))
                 .collect(),
             keys: ["α", "β", "γ"].map(Rc::from),
             spared: spared.map(|machine| machine.id).collect(),
@@ -140,13 +141,19 @@ impl FaultGenerator {
 
     /// An action of one event, or `None` if the kind that was drawn cannot be done now.
     pub fn strike(&mut self, cluster: &Cluster) -> Option<Action> {
+        self.aim(cluster)?.into_action(cluster)
+    }
+
+    pub(crate) fn aim(&mut self, cluster: &Cluster) -> Option<Blow> {
         let &(strike, ..) = self.weights.pick(&STRIKES, &mut self.random);
         let mut choose = Chooser::new(cluster, &mut self.random, Avoid::Always(&self.spared));
         choose.longest_delay = self.longest_delay;
         match strike {
-            Strike::Fault(fault) => choose.fault(fault),
-            Strike::Call => call(&mut choose, &self.clients, &self.keys),
-            Strike::Reconfigure => stop_sign(&mut choose, self.most_machines, self.varies_protocol),
+            Strike::Fault(fault) => choose.aim(fault),
+            Strike::Call => call(&mut choose, &mut self.clients, &self.keys).map(Blow::Action),
+            Strike::Reconfigure => {
+                stop_sign(&mut choose, self.most_machines, self.varies_protocol).map(Blow::Action)
+            }
         }
     }
 
@@ -155,10 +162,16 @@ impl FaultGenerator {
     }
 }
 
-fn call(choose: &mut Chooser<'_>, clients: &[Rc<str>], keys: &[Rc<str>]) -> Option<Action> {
+fn call(
+    choose: &mut Chooser<'_>,
+    clients: &mut [(Rc<str>, Option<Client>)],
+    keys: &[Rc<str>],
+) -> Option<Action> {
     let random = &mut *choose.random;
-    let client = clients[random.below(clients.len())].clone();
-    if choose.cluster.catalog().has_open_call(&client) {
+    let (client, handle) = &mut clients[random.below(clients.len())];
+    let catalog = choose.cluster.catalog();
+    *handle = handle.or_else(|| catalog.find_client(client));
+    if handle.is_some_and(|handle| catalog.is_waiting(handle)) {
         return None;
     }
     let request = match random.below(4) {
@@ -169,7 +182,12 @@ fn call(choose: &mut Chooser<'_>, clients: &[Rc<str>], keys: &[Rc<str>]) -> Opti
     // A call at a joiner mostly just waits for its deadline.
     let anywhere = random.one_in(8);
     let at = choose.machine(|machine| anywhere || machine.state().is_some())?;
-    Some(Action::Call { client, at, key: keys[choose.random.below(keys.len())].clone(), request })
+    Some(Action::Call {
+        client: client.clone(),
+        at,
+        key: keys[choose.random.below(keys.len())].clone(),
+        request,
+    })
 }
 
 /// For one voter fewer, as many or one more. A guest is known to take only as many.

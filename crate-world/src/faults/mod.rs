@@ -8,6 +8,7 @@ mod generator;
 mod lasting;
 mod weights;
 
+pub(crate) use chooser::Blow;
 pub use chooser::{Avoid, Chooser, Fault};
 pub use generator::FaultGenerator;
 pub use lasting::lasting_faults;

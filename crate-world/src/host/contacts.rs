@@ -7,6 +7,7 @@ use stopsign_core::{Ballot, NodeId, Slot};
 use super::environment::Environment;
 use super::replica::Replica;
 use crate::envelope::{Kind, Payload};
+use crate::limits::MAX_MACHINES;
 use crate::rule::Rule;
 use crate::time::Millis;
 
@@ -17,7 +18,7 @@ pub const STATUS_INTERVAL: Millis = 500;
 pub(super) struct Contacts {
     status_due: Option<Millis>,
     /// Those that have sent a `status` of this configuration.
-    heard: Vec<NodeId>,
+    heard: heapless::Vec<NodeId, MAX_MACHINES>,
     /// When each peer in another configuration was last sent a `status` or a `checkpoint`.
     nudged: Vec<(NodeId, Kind, Millis)>,
     /// How often a learner has asked a voter for news. It asks them in turn.
@@ -35,22 +36,20 @@ impl Contacts {
 
     /// The first members all start together, so they need not look for each other.
     pub fn assume_all_heard(&mut self, replica: &Replica, env: &Environment) {
-        self.heard = self.unheard(replica, env).collect();
+        self.heard = self.unheard(replica).collect();
         self.set_status_timer(replica, env);
     }
 
     /// Asks the members that it has not heard from for their `status`.
     pub fn announce(&mut self, replica: &Replica, env: &mut Environment) {
-        for peer in self.unheard(replica, env).collect::<Vec<_>>() {
-            send_status(replica, peer, true, env);
-        }
+        self.unheard(replica).for_each(|peer| send_status(replica, peer, true, env));
         self.set_status_timer(replica, env);
     }
 
     pub fn on_status_timer(&mut self, replica: &Replica, env: &mut Environment) {
         self.announce(replica, env);
         if replica.is_learner()
-            && let Some(configuration) = replica.configuration(env)
+            && let Some(configuration) = replica.configuration()
         {
             let voters = configuration.voters();
             let voter = voters[self.polls % voters.len()];
@@ -85,31 +84,38 @@ impl Contacts {
         env: &mut Environment,
     ) {
         if !self.has_heard(peer) {
-            self.heard.push(peer);
-            if !self.needs_status_timer(replica, env) {
+            self.heard.extend([peer]);
+            if !self.needs_status_timer(replica) {
                 self.status_due = None;
             }
         }
         if wants_reply {
             send_status(replica, peer, false, env);
         }
-        let is_learner = replica.configuration(env).is_some_and(|own| own.learners.contains(&peer));
+        let is_learner = replica.configuration().is_some_and(|own| own.learners.contains(&peer));
         if is_learner && applied < replica.applied() {
             send_checkpoint(replica, peer, env);
         }
     }
 
-    fn unheard(&self, replica: &Replica, env: &Environment) -> impl Iterator<Item = NodeId> {
-        let members = replica.configuration(env).into_iter().flat_map(|own| own.members());
-        members.filter(|&id| id != replica.id && !self.has_heard(id))
+    fn unheard(&self, replica: &Replica) -> impl Iterator<Item = NodeId> {
+        let members = replica.configuration().into_iter().flat_map(|own| own.members());
+        members.filter(|&id| self.is_unheard(id, replica))
     }
 
-    fn needs_status_timer(&self, replica: &Replica, env: &Environment) -> bool {
-        replica.is_learner() || self.unheard(replica, env).next().is_some()
+    fn is_unheard(&self, id: NodeId, replica: &Replica) -> bool {
+        id != replica.id && !self.has_heard(id)
+    }
+
+    fn needs_status_timer(&self, replica: &Replica) -> bool {
+        replica.is_learner()
+            || replica
+                .configuration()
+                .is_some_and(|own| own.members().any(|id| self.is_unheard(id, replica)))
     }
 
     fn set_status_timer(&mut self, replica: &Replica, env: &Environment) {
-        let is_set = self.needs_status_timer(replica, env) && !env.setup.manual_handover;
+        let is_set = self.needs_status_timer(replica) && !env.setup.manual_handover;
         self.status_due = is_set.then_some(env.now + STATUS_INTERVAL);
     }
 }

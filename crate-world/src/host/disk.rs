@@ -132,13 +132,18 @@ impl Disk {
     /// With all rules on, nothing waits for this.
     #[inline]
     pub(super) fn sync(&mut self, env: &mut Environment) {
+        if self.unsynced_checkpoint.is_some() || !self.unsynced_records.is_empty() {
+            self.write_unsynced(env);
+        }
+    }
+
+    #[cold]
+    fn write_unsynced(&mut self, env: &mut Environment) {
         if let Some(checkpoint) = self.unsynced_checkpoint.take() {
             self.save(checkpoint, env);
         }
-        if !self.unsynced_records.is_empty() {
-            for (tag, record) in std::mem::take(&mut self.unsynced_records) {
-                self.submit(DiskWrite::Record(tag, record), env);
-            }
+        for (tag, record) in std::mem::take(&mut self.unsynced_records) {
+            self.submit(DiskWrite::Record(tag, record), env);
         }
     }
 
@@ -175,7 +180,9 @@ impl Disk {
     /// The records to restore a node from: those of the checkpoint's configuration.
     pub(super) fn records_after(&self, checkpoint: &State) -> Vec<Record> {
         let own = self.journal.iter().filter(|(tag, _)| *tag == checkpoint.configuration);
-        own.map(|&(_, record)| record).collect()
+        let mut records = Vec::with_capacity(self.journal.len());
+        records.extend(own.map(|&(_, record)| record));
+        records
     }
 
     #[cold]

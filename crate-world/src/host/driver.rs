@@ -9,6 +9,7 @@ use super::contacts::send_checkpoint;
 use super::environment::{Environment, Outcome};
 use super::guests;
 use super::machine::{Machine, Write};
+use super::syncs::Letter;
 use crate::action::Reconfiguration;
 use crate::catalog::Entry;
 use crate::envelope::Payload;
@@ -28,7 +29,22 @@ pub(super) fn ask(machine: &mut Machine, input: Input<'_>, env: &mut Environment
     if machine.guest().is_some() {
         return ask_guest(machine, &input, env);
     }
-    exchange(machine, env, |node, _, buffer| node.handle(input, buffer)).map(drop)
+    // Most events are one of these two, and need not ask again which.
+    let outcome = match input {
+        Input::Message(envelope) => {
+            exchange(machine, env, |node, _, buffer| node.handle(Input::Message(envelope), buffer))
+        }
+        Input::PassiveTick => {
+            exchange(machine, env, |node, _, buffer| node.handle(Input::PassiveTick, buffer))
+        }
+        _ => exchange(machine, env, |node, _, buffer| handle_any(node, input, buffer)),
+    };
+    outcome.map(drop)
+}
+
+#[inline(never)]
+fn handle_any<'a>(node: &mut Node, input: Input<'_>, buffer: &'a mut AnswerBuffer) -> Answer<'a> {
+    node.handle(input, buffer)
 }
 
 #[cold]
@@ -60,7 +76,7 @@ pub(super) fn propose_stop_sign(
     env: &mut Environment,
 ) -> Outcome {
     let Reconfiguration { voters, learners, metadata, .. } = next;
-    let current_mode = machine.replica.configuration(env).map(|current| current.mode);
+    let current_mode = machine.replica.configuration().map(|current| current.mode);
     let mode = next.mode.or(current_mode).unwrap_or_default();
     let make = |env: &mut Environment| {
         let mut named = env.setup.configuration_of(id, voters, learners, mode, next.quorums)?;
@@ -97,7 +113,9 @@ pub(super) fn finish_sync(machine: &mut Machine, env: &mut Environment) {
     machine.disk.syncs = next.map(Box::new);
     env.deferred.iter_mut().for_each(|deferred| deferred.must_wait = false);
     batch.writes.into_iter().for_each(|write| machine.disk.carry_out(write, env));
-    batch.sends.into_iter().for_each(|letter| env.post(letter));
+    for Letter { from, to, configuration, payload, made_in } in batch.sends {
+        env.post((from, to), configuration, payload, made_in);
+    }
     if machine.guest().is_some() {
         guests::take_decisions(machine, &batch.decisions, env);
     } else if !batch.decisions.is_empty() {
@@ -114,10 +132,14 @@ fn exchange(
 ) -> Outcome<Slot> {
     BUFFER.with_borrow_mut(|buffer| {
         let node = machine.replica.node.as_mut().ok_or(Error::NotMember)?;
-        let mut looped = Vec::new();
         let answer = handle(node, env, buffer);
-        carry_out(machine, &answer, &mut looped, env)?;
         let outcome = answer.outcome;
+        if answer.is_empty() {
+            note_reaction(answer.reaction, env);
+            return Ok(outcome?);
+        }
+        let mut looped = Vec::new();
+        carry_out(machine, &answer, &mut looped, env)?;
         if !looped.is_empty() {
             loop_back(machine, looped, buffer, env)?;
         }
@@ -133,7 +155,7 @@ fn loop_back(
 ) -> Outcome {
     let mut next = 0;
     while let (Some(&envelope), Some(node)) = (looped.get(next), &mut machine.replica.node) {
-        let answer = node.handle(Input::Message(&envelope), buffer);
+        let answer = handle_any(node, Input::Message(&envelope), buffer);
         env.note(Fact::Looped(envelope.message));
         carry_out(machine, &answer, &mut looped, env)?;
         if let Err(error) = answer.outcome {
@@ -155,10 +177,8 @@ fn carry_out(
     if !answer.save.is_empty() {
         save(machine, answer.save, env)?;
     }
-    if env.event.reaction == Reaction::Idle {
-        env.event.reaction = answer.reaction;
-    }
-    if answer.reaction == Reaction::Elected
+    note_reaction(answer.reaction, env);
+    if matches!(answer.reaction, Reaction::Elected)
         && let Some(node) = machine.replica.status()
     {
         env.note(Fact::Elected(node.ballot));
@@ -183,6 +203,14 @@ fn carry_out(
         send_checkpoint(&machine.replica, peer, env);
     }
     Ok(())
+}
+
+/// The first rule to act is the event's.
+#[inline]
+fn note_reaction(reaction: Reaction, env: &mut Environment) {
+    if matches!(env.event.reaction, Reaction::Idle) {
+        env.event.reaction = reaction;
+    }
 }
 
 fn save(machine: &mut Machine, records: &[Record], env: &mut Environment) -> Outcome {

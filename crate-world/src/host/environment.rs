@@ -18,7 +18,8 @@ use crate::network::Network;
 use crate::random::Random;
 use crate::rule::{Rule, Rules};
 use crate::setup::Setup;
-use crate::time::Millis;
+use crate::spares::Spares;
+use crate::time::{Millis, Step};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Environment {
@@ -27,6 +28,7 @@ pub(crate) struct Environment {
     pub rules: Rules,
     pub now: Millis,
     pub network: Network,
+    pub spare_envelopes: Spares<Envelope>,
     pub conditions: Rc<Conditions>,
     pub catalog: Catalog,
     /// The event in progress, or else the latest.
@@ -57,6 +59,8 @@ pub(crate) enum FollowUp {
 pub(crate) enum Halt {
     Refused(Refusal),
     Crashed,
+    /// A tick has changed nothing but counters, so nothing needs another look.
+    Idle,
     /// See [`Environment::trouble`].
     Troubled,
 }
@@ -87,18 +91,23 @@ impl Environment {
 
     #[inline]
     pub(super) fn send(&mut self, from: NodeId, configuration: u32, to: NodeId, payload: Payload) {
-        let letter = Letter { from, to, configuration, payload, made_in: self.event.step };
         match self.deferred.as_mut().filter(|deferred| deferred.must_wait) {
             Some(deferred) => {
-                self.event.facts.push(Fact::Withheld(to, letter.payload.clone()));
-                deferred.batch.sends.push(letter);
+                let letter = Letter { from, to, configuration, payload, made_in: self.event.step };
+                deferred.withhold(letter, &mut self.event);
             }
-            None => self.post(letter),
+            None => self.post((from, to), configuration, payload, self.event.step),
         }
     }
 
-    #[inline]
-    pub(super) fn post(&mut self, Letter { from, to, configuration, payload, made_in }: Letter) {
+    #[inline(never)]
+    pub(super) fn post(
+        &mut self,
+        (from, to): (NodeId, NodeId),
+        configuration: u32,
+        payload: Payload,
+        made_in: Step,
+    ) {
         let (least, most) = self.conditions.latency(from, to).unwrap_or(self.setup.latency);
         let latency = if least == most { least } else { self.latencies.between(least, most) };
         let mut arrives_at = self.now + latency;
@@ -106,7 +115,7 @@ impl Environment {
             arrives_at = arrives_at.max(self.network.last_arrival_on(from, to));
         }
         (to, &payload).add_to(&mut self.digest);
-        let envelope = Envelope {
+        let envelope = self.spare_envelopes.wrap(Envelope {
             id: self.network.next_id(),
             from,
             to,
@@ -119,9 +128,9 @@ impl Environment {
             delayed: false,
             hold: None,
             name: None,
-        };
+        });
         self.note(Fact::Sent(envelope.clone()));
-        self.network.insert(envelope);
+        self.network.insert_newest(envelope);
     }
 
     /// Releases the envelopes that were held until `machine` had handed over.
@@ -133,7 +142,7 @@ impl Environment {
         });
         for id in parked.map(|envelope| envelope.id).collect::<Vec<_>>() {
             if let Some(mut envelope) = self.network.take(id) {
-                envelope.hold = None;
+                Rc::make_mut(&mut envelope).hold = None;
                 self.note(Fact::Unparked(envelope.clone()));
                 self.network.insert(envelope);
             }

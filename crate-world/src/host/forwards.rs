@@ -66,15 +66,14 @@ pub(super) fn pass_on(machine: &mut Machine, id: CallId, env: &mut Environment) 
 /// Whether the call needs no proposal: it has been applied here, and `asker` now gets its result, or
 /// this machine leads and has it in a slot.
 fn is_in_hand(machine: &mut Machine, asker: NodeId, id: CallId, env: &mut Environment) -> bool {
-    if let Some(result) = machine.replica.result_of(id, env) {
+    let call = env.catalog.call(id);
+    if let Some(result) = machine.replica.result_of(call.client, call.number) {
         machine.replica.send(asker, Payload::Reply(id, Ok(result)), env);
         return true;
     }
-    let slots = machine.node().filter(|_| machine.is_proposer()).map(|node| node.held_slots());
-    let is_proposed = slots.into_iter().flatten().any(|held| {
-        held.value == Entry::Call(id)
-            && (held.state == SlotState::Chosen
-                || Some(held.vote) == machine.node().map(|node| node.ballot))
+    let is_proposed = machine.node().filter(|_| machine.is_proposer()).is_some_and(|node| {
+        let slots = node.slots_holding(Entry::Call(id));
+        slots.iter().any(|held| held.state == SlotState::Chosen || held.vote == node.ballot)
     });
     if is_proposed && asker == env.catalog.call(id).gateway {
         machine.gateway.owe_reply(id, asker, env);

@@ -1,15 +1,14 @@
 //! Client calls: finding a route, retiring one that is superseded, and answering once.
 
-use std::rc::Rc;
+use std::hash::{Hash, Hasher};
 
 use stopsign_core::{Error, NodeId, Reaction};
 
 use super::elections::Elector;
 use super::environment::{Environment, FollowUp};
 use super::replica::Replica;
-use super::routes::route_in_view;
-use crate::catalog::{CallId, CallState, Datum};
-use crate::configuration::{Configuration, Mode};
+use super::routes::{Bearings, Ways};
+use crate::catalog::{Call, CallId, CallState, Client, Datum};
 use crate::envelope::Payload;
 use crate::event::{CallMoment, Cause, Fact, Route};
 use crate::rule::Rule;
@@ -38,6 +37,8 @@ pub struct OpenCall {
     pub may_be_chosen: bool,
     /// When the other voters will be asked to pass it on, if any could.
     pub relay_at: Option<Millis>,
+    client: Client,
+    number: u32,
     opened_at: Millis,
     relayed_at: Option<Millis>,
 }
@@ -49,38 +50,21 @@ impl OpenCall {
 
     /// The voters to ask: those known to hear a leader or, once it is out of hand anyway, all but the
     /// one that has not answered. With nobody known and no copy out, it can still end as `unavailable`.
-    fn relays(
-        &self,
-        replica: &Replica,
-        go_betweens: &[NodeId],
-        env: &Environment,
-    ) -> impl Iterator<Item = NodeId> {
-        let has_leader =
-            |own: &&Rc<Configuration>| own.mode == Mode::Leader && !replica.is_proposer();
-        let voters =
-            replica.configuration(env).filter(has_leader).into_iter().flat_map(|own| own.voters());
-        voters.copied().filter(move |&voter| {
-            let is_asked = match go_betweens {
-                [] => {
-                    self.may_be_chosen
-                        && env.enforces(Rule::RouteRetirement)
-                        && self.live_route().is_none_or(|route| route.to != voter)
-                }
-                _ => go_betweens.contains(&voter),
-            };
-            is_asked && voter != replica.id
-        })
+    fn relays(&self, ways: &Ways<'_>, env: &Environment) -> Option<impl Iterator<Item = NodeId>> {
+        let is_out_of_hand = self.may_be_chosen && env.enforces(Rule::RouteRetirement);
+        (is_out_of_hand || ways.knows_go_betweens())
+            .then(|| ways.relays(self.live_route().map(|route| route.to)))
     }
 
-    fn plan_relay(&mut self, replica: &Replica, go_betweens: &[NodeId], env: &Environment) {
+    fn plan_relay(&mut self, replica: &Replica, ways: &Ways<'_>, env: &Environment) {
         let due = match self.relayed_at {
             Some(last) => last + ROUTE_PATIENCE.max((last - self.opened_at) / 2),
-            None if go_betweens.is_empty() => self.opened_at + ROUTE_PATIENCE,
-            None => self.opened_at,
+            None if ways.knows_go_betweens() => self.opened_at,
+            None => self.opened_at + ROUTE_PATIENCE,
         };
         // A checkpoint may have brought the result, which no decision will bring again.
-        let has_way = self.relays(replica, go_betweens, env).next().is_some()
-            || replica.result_of(self.id, env).is_some();
+        let has_way = self.relays(ways, env).is_some_and(|mut relays| relays.next().is_some())
+            || replica.result_of(self.client, self.number).is_some();
         self.relay_at = has_way.then_some(due.max(env.now));
     }
 
@@ -100,14 +84,32 @@ pub(super) struct OwnOffer {
     had_left: bool,
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Gateway {
     calls: Vec<OpenCall>,
     /// Forwarded calls that its node took, and the gateways that wait for them.
     owed_replies: Vec<(CallId, NodeId)>,
+    /// What the calls were last held against, unless one has changed since.
+    reviewed: Option<Bearings>,
+}
+
+impl Hash for Gateway {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.calls, &self.owed_replies).hash(hasher);
+    }
 }
 
 impl Gateway {
+    /// For when the machine has a new node or store, or has let time pass unseen.
+    pub fn forget_review(&mut self) {
+        self.reviewed = None;
+    }
+
+    fn call_mut(&mut self, index: usize) -> &mut OpenCall {
+        self.forget_review();
+        &mut self.calls[index]
+    }
+
     pub fn calls(&self) -> &[OpenCall] {
         &self.calls
     }
@@ -118,6 +120,7 @@ impl Gateway {
 
     /// Returns the index of the call, which waits until it is taken up.
     pub fn open(&mut self, id: CallId, env: &Environment) -> usize {
+        let Call { client, number, .. } = *env.catalog.call(id);
         self.calls.push(OpenCall {
             id,
             deadline: env.now + env.setup.deadline,
@@ -129,6 +132,8 @@ impl Gateway {
             resend_at: None,
             may_be_chosen: false,
             relay_at: None,
+            client,
+            number,
             opened_at: env.now,
             relayed_at: None,
         });
@@ -137,7 +142,7 @@ impl Gateway {
 
     /// Returns whether the call needs a route, which it does unless it is answered at once.
     pub fn take_up(&mut self, index: usize, replica: &Replica, env: &mut Environment) -> bool {
-        self.calls[index].is_queued = false;
+        self.call_mut(index).is_queued = false;
         let call = *env.catalog.call(self.calls[index].id);
         let reads_locally = !call.operation.writes() && !env.enforces(Rule::ReadsThroughLog);
         let Some(state) = replica.state.as_ref().filter(|_| reads_locally) else { return true };
@@ -154,7 +159,7 @@ impl Gateway {
         elector: Option<&Elector>,
         env: &mut Environment,
     ) -> Option<OwnOffer> {
-        let call = &mut self.calls[index];
+        let call = self.call_mut(index);
         let id = call.id;
         env.event.cause = Cause::Call(id, moment);
         if moment == CallMoment::Deadline {
@@ -162,19 +167,19 @@ impl Gateway {
             return None;
         }
         if moment == CallMoment::Relay {
-            if let Some(result) = replica.result_of(id, env) {
+            if let Some(result) = replica.result_of(call.client, call.number) {
                 self.end(index, CallState::Ok(result), env);
                 return None;
             }
-            let relays =
-                Vec::from_iter(call.relays(replica, &go_betweens(replica, elector, env), env));
+            let ways = Ways::of(replica, elector, env);
+            let relays = Vec::from_iter(call.relays(&ways, env).into_iter().flatten());
             call.may_be_chosen |= !relays.is_empty();
             (call.relayed_at, call.relay_at) = (Some(env.now), None);
             relays.into_iter().for_each(|voter| replica.send(voter, Payload::RelayCall(id), env));
             return None;
         }
         let moves_on = matches!(moment, CallMoment::Retry | CallMoment::Silence);
-        let route = route_in_view(call.route, moves_on, replica, elector, env);
+        let route = Ways::of(replica, elector, env).route(call.route, moves_on);
         if let (CallMoment::GraceEnded, Some(retired)) = (moment, call.route) {
             env.note(Fact::RouteRetired(id, retired));
         }
@@ -195,13 +200,33 @@ impl Gateway {
     }
 
     pub fn on_own_refusal(&mut self, offer: OwnOffer, error: Error, env: &mut Environment) {
-        let call = &mut self.calls[offer.index];
+        let call = self.call_mut(offer.index);
         call.may_be_chosen = offer.had_left;
         call.retry_later(error, env);
     }
 
-    /// Holds each open call's route against what the machine now believes.
+    /// Holds each open call's route against what the machine now believes. Most events change
+    /// neither. With debug assertions it makes sure that those need no review.
+    #[inline]
     pub fn review_routes(
+        &mut self,
+        replica: &Replica,
+        elector: Option<&Elector>,
+        env: &mut Environment,
+    ) {
+        let bearings = Some(Bearings::of(replica, elector, env.now));
+        if self.reviewed != bearings || matches!(env.event.reaction, Reaction::Elected) {
+            self.reviewed = bearings;
+            self.review_each_call(replica, elector, env);
+        } else if cfg!(debug_assertions) {
+            let before = (self.calls.clone(), env.follow_ups.len());
+            self.review_each_call(replica, elector, env);
+            assert_eq!((&self.calls, env.follow_ups.len()), (&before.0, before.1));
+        }
+    }
+
+    #[inline(never)]
+    fn review_each_call(
         &mut self,
         replica: &Replica,
         elector: Option<&Elector>,
@@ -209,11 +234,10 @@ impl Gateway {
     ) {
         let retires = env.enforces(Rule::RouteRetirement);
         let is_quick = env.enforces(Rule::QuickSuccession);
-        let go_betweens =
-            env.enforces(Rule::RelayCalls).then(|| go_betweens(replica, elector, env));
+        let ways = Ways::of(replica, elector, env);
         for call in self.calls.iter_mut().filter(|call| !call.is_queued) {
-            if let Some(go_betweens) = &go_betweens {
-                call.plan_relay(replica, go_betweens, env);
+            if env.enforces(Rule::RelayCalls) {
+                call.plan_relay(replica, &ways, env);
             }
             if is_quick
                 && call.refusal == Some(Error::NotLeader)
@@ -221,7 +245,7 @@ impl Gateway {
             {
                 call.resend_at = Some(env.now);
             }
-            let (id, view) = (call.id, route_in_view(call.route, false, replica, elector, env));
+            let (id, view) = (call.id, ways.route(call.route, false));
             if call.awaits_route {
                 if view.is_some() && !env.follow_ups.contains(&FollowUp::Offer(id)) {
                     env.follow_ups.push_back(FollowUp::Offer(id));
@@ -279,7 +303,7 @@ impl Gateway {
             }
             return;
         };
-        let call = &mut self.calls[index];
+        let call = self.call_mut(index);
         let on_route = call.live_route().is_some_and(|route| route.to == from);
         match result {
             Ok(result) => self.end(index, CallState::Ok(result), env),
@@ -324,9 +348,4 @@ impl Gateway {
 pub(super) fn report(id: CallId, state: CallState, env: &mut Environment) {
     env.catalog.end_call(id, state, env.now);
     env.note(Fact::CallEnded(id, state));
-}
-
-fn go_betweens(replica: &Replica, elector: Option<&Elector>, env: &Environment) -> Vec<NodeId> {
-    let known = elector.zip(replica.configuration(env));
-    known.map(|(elector, own)| elector.go_betweens(own, env.now)).unwrap_or_default()
 }

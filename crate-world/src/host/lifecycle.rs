@@ -129,7 +129,7 @@ fn enter(machine: &mut Machine, state: State, source: Source, env: &mut Environm
 }
 
 fn succession_of(machine: &Machine, source: Source, env: &Environment) -> Option<Succession> {
-    let configuration = machine.replica.configuration(env)?;
+    let configuration = machine.replica.configuration()?;
     let previous = env.catalog.configuration(machine.state()?.handovers.first()?.from);
     let is_new = |&id: &NodeId| source == Source::Handover && !previous.names(id);
     let newcomers = configuration.members().filter(is_new).collect();
@@ -145,7 +145,8 @@ fn catch_up(machine: &mut Machine, state: State, from: NodeId, env: &mut Environ
         let anchor = Record::Trim { trim_id: slot, trim_slot: slot };
         machine.disk.submit(DiskWrite::Anchor(state.configuration, anchor), env);
     })?;
-    machine.replica.state = Some(state);
+    machine.replica.adopt(state, &env.catalog);
+    machine.gateway.forget_review();
     note_loaded(machine, Source::CaughtUp { from }, env);
     if let Some(node) = &mut machine.replica.node {
         node.note_checkpoint(Checkpoint::Installed(slot))?;
@@ -161,6 +162,7 @@ fn resume(machine: &mut Machine, env: &mut Environment) -> Outcome {
 /// The gateway's calls carry over.
 fn start_from(machine: &mut Machine, state: State, saved: &[Record], env: &Environment) -> Outcome {
     machine.replica = Replica::start(machine.id, state, saved, &env.setup, &env.catalog)?;
+    machine.gateway.forget_review();
     (machine.contacts, machine.succession) = (Contacts::default(), None);
     let has_elections =
         machine.guest().is_none() && (machine.replica.is_voter() || machine.only_proposes());

@@ -1,6 +1,7 @@
 //! A machine's parts, what can be asked of it, and how it crashes.
 
 use std::collections::VecDeque;
+use std::hash::Hasher;
 use std::rc::Rc;
 
 use stopsign_core::{NodeId, Role, Seal, Slot};
@@ -72,7 +73,7 @@ pub enum Standing {
 
 #[derive(Clone, Debug, Hash)]
 pub(super) enum Waiting {
-    Envelope(Envelope),
+    Envelope(Rc<Envelope>),
     Call(CallId),
 }
 
@@ -144,6 +145,12 @@ impl Machine {
         fingerprint(&self.replica.node)
     }
 
+    /// Adds what its own hash leaves out of its part in elections, as far as an envelope can bring
+    /// that to light. Which of a voter's answers to a `prepare` it has heard is not among that.
+    pub fn hash_elections(&self, hasher: &mut impl Hasher) {
+        self.elector.iter().for_each(|elector| elector.hash_rest(hasher));
+    }
+
     /// `None` while joining or down.
     pub fn state(&self) -> Option<&State> {
         self.replica.state.as_ref()
@@ -187,7 +194,7 @@ impl Machine {
 
     pub fn queued_envelopes(&self) -> impl Iterator<Item = &Envelope> {
         self.backlog.iter().filter_map(|waiting| match waiting {
-            Waiting::Envelope(envelope) => Some(envelope),
+            Waiting::Envelope(envelope) => Some(&**envelope),
             Waiting::Call(_) => None,
         })
     }
@@ -331,7 +338,7 @@ impl Machine {
     /// Takes up the election timeout that has replaced the set-up's, if any has.
     pub(crate) fn adopt_timeout(&mut self, env: &Environment) {
         if let (Some(range), Some(elector), Some(own)) =
-            (env.conditions.timeout(), &mut self.elector, self.replica.configuration(env))
+            (env.conditions.timeout(), &mut self.elector, self.replica.configuration())
         {
             let index = own.membership.index_of(self.id).unwrap_or(0);
             elector.set_timeout(range);

@@ -1,11 +1,12 @@
 //! A machine's copy of the log and the store, in memory.
 
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use stopsign_core::{Error, NodeId, Released, Role, Seal, Slot, SlotState};
 
 use super::environment::Environment;
-use crate::catalog::{CallId, Catalog, ConfigurationKey, Datum, Entry};
+use crate::catalog::{Catalog, Client, ConfigurationKey, Datum, Entry};
 use crate::configuration::Configuration;
 use crate::envelope::{Message, Payload};
 use crate::event::{Fact, Record};
@@ -19,11 +20,13 @@ use crate::time::Millis;
 /// that would mend it.
 pub const STUCK_LEADER_PATIENCE: Millis = 2000;
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(super) struct Replica {
     pub id: NodeId,
     /// `None` while joining or down.
     pub state: Option<State>,
+    /// The state's, which most events need.
+    configuration: Option<Rc<Configuration>>,
     /// `None` also where the configuration does not name the machine.
     pub node: Option<Node>,
     /// The stop sign that it has applied, while the handover is still to come.
@@ -36,11 +39,29 @@ pub(super) struct Replica {
     stuck: Option<(Slot, Millis)>,
 }
 
+/// The state names the configuration.
+impl Hash for Replica {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let Self {
+            id,
+            state,
+            node,
+            applied_stop,
+            only_proposes,
+            has_proposers,
+            stuck,
+            configuration: _,
+        } = self;
+        (id, state, node, applied_stop, only_proposes, has_proposers, stuck).hash(hasher);
+    }
+}
+
 impl Replica {
     pub fn empty(id: NodeId) -> Self {
         Self {
             id,
             state: None,
+            configuration: None,
             node: None,
             applied_stop: None,
             only_proposes: false,
@@ -75,7 +96,8 @@ impl Replica {
         let node = configuration.names(id).then(start).transpose()?;
         let only_proposes = configuration.proposers.contains(&id);
         let has_proposers = !configuration.proposers.is_empty();
-        Ok(Self { state: Some(checkpoint), node, only_proposes, has_proposers, ..Self::empty(id) })
+        let (state, configuration) = (Some(checkpoint), Some(configuration.clone()));
+        Ok(Self { state, configuration, node, only_proposes, has_proposers, ..Self::empty(id) })
     }
 
     #[inline(always)]
@@ -102,8 +124,14 @@ impl Replica {
         self.state.as_ref().map_or(0, |state| state.configuration.id)
     }
 
-    pub fn configuration<'a>(&self, env: &'a Environment) -> Option<&'a Rc<Configuration>> {
-        Some(env.catalog.configuration(self.state.as_ref()?.configuration))
+    pub fn configuration(&self) -> Option<&Rc<Configuration>> {
+        self.configuration.as_ref()
+    }
+
+    /// Takes a peer's state, and keeps the node.
+    pub fn adopt(&mut self, state: State, catalog: &Catalog) {
+        self.configuration = Some(catalog.configuration(state.configuration).clone());
+        self.state = Some(state);
     }
 
     pub fn applied(&self) -> Slot {
@@ -112,7 +140,7 @@ impl Replica {
 
     #[inline]
     pub fn seal(&self) -> Seal {
-        self.status().map_or(Seal::Open, |node| node.seal)
+        self.node.as_ref().map_or(Seal::Open, |node| node.with_status(|node| node.seal))
     }
 
     pub fn is_voter(&self) -> bool {
@@ -123,14 +151,12 @@ impl Replica {
         !self.only_proposes && self.status().is_some_and(|node| !node.is_voter)
     }
 
-    /// Whether it hears from the leader, or is it. Others have to try the voters in turn.
     pub fn knows_of_leaders(&self) -> bool {
-        self.status().is_some_and(|node| node.is_voter || node.role == Role::Leader)
+        self.status().is_some_and(|node| node.knows_of_leaders())
     }
 
-    /// Whether it leads or owns slots.
     pub fn is_proposer(&self) -> bool {
-        self.status().is_some_and(|node| node.role == Role::Leader || node.is_voter && node.rotates)
+        self.status().is_some_and(|node| node.is_proposer())
     }
 
     /// The checkpoint that it would save or send now. It stops short of an applied stop sign, or a
@@ -146,11 +172,10 @@ impl Replica {
         self.applied_stop.map_or(self.applied(), |(stop_slot, _)| stop_slot - 1)
     }
 
-    /// The call's result, if the store still has it as its client's last.
-    pub fn result_of(&self, id: CallId, env: &Environment) -> Option<Datum> {
-        let call = env.catalog.call(id);
-        let (number, result) = self.state.as_ref()?.last_call_of(call.client)?;
-        (number == call.number).then_some(result)
+    /// The result of a client's call, if the store still has that as its last.
+    pub fn result_of(&self, client: Client, number: u32) -> Option<Datum> {
+        let (last, result) = self.state.as_ref()?.last_call_of(client)?;
+        (last == number).then_some(result)
     }
 
     /// Sends an envelope that is stamped with its configuration.
@@ -160,7 +185,7 @@ impl Replica {
     }
 
     pub fn tell_learners(&self, decisions: &[Released<Entry>], env: &mut Environment) {
-        let Some(configuration) = self.configuration(env).cloned() else { return };
+        let Some(configuration) = self.configuration() else { return };
         for &learner in &configuration.learners {
             for &Released { slot, value } in decisions {
                 self.send(learner, Payload::Core(Message::Commit { slot, value }), env);
@@ -208,11 +233,18 @@ impl Replica {
         })
     }
 
+    /// Its seal, and the prefix of a leader that waits for a slot that it has proposed.
     #[inline]
-    pub fn watch_for_standstill(&mut self, now: Millis) {
-        let waiting_at = self.status().and_then(|node| {
-            (node.role == Role::Leader && node.prefix + 1 < node.frontier).then_some(node.prefix)
-        });
+    pub fn seal_and_standstill(&self) -> (Seal, Option<Slot>) {
+        let of = |node: NodeStatus| {
+            let waits = node.role == Role::Leader && node.prefix + 1 < node.frontier;
+            (node.seal, waits.then_some(node.prefix))
+        };
+        self.node.as_ref().map_or((Seal::Open, None), |node| node.with_status(of))
+    }
+
+    #[inline]
+    pub fn note_standstill(&mut self, waiting_at: Option<Slot>, now: Millis) {
         if waiting_at != self.stuck.map(|(prefix, _)| prefix) {
             self.stuck = waiting_at.map(|prefix| (prefix, now));
         }

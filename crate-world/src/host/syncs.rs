@@ -9,7 +9,7 @@ use stopsign_core::{NodeId, Released};
 
 use crate::catalog::{ConfigurationKey, Entry};
 use crate::envelope::Payload;
-use crate::event::Record;
+use crate::event::{Event, Fact, Record};
 use crate::guest::Exchange;
 use crate::limits::MAX_WAITING;
 use crate::store::State;
@@ -63,6 +63,14 @@ pub(crate) struct Deferred {
     pub(super) batch: Batch,
     /// Whether a write of this step or an earlier one is not on the disk yet.
     pub(super) must_wait: bool,
+}
+
+impl Deferred {
+    #[cold]
+    pub(super) fn withhold(&mut self, letter: Letter, event: &mut Event) {
+        event.facts.push(Fact::Withheld(letter.to, letter.payload.clone()));
+        self.batch.sends.push(letter);
+    }
 }
 
 /// The sync under way. The writes that come meanwhile share the one after it.

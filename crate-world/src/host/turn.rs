@@ -1,6 +1,8 @@
 //! One machine's part in one event: all that the world can have a machine do.
 
-use stopsign_core::{ConfigurationId, Error, NodeId, Reaction};
+use std::rc::Rc;
+
+use stopsign_core::{ConfigurationId, Error, NodeId, Reaction, Seal};
 
 use super::disk::Disk;
 use super::environment::{Environment, FollowUp, Halt, Outcome};
@@ -36,26 +38,13 @@ impl Turn<'_> {
         if self.env.deferred.is_some() {
             self.machine.disk.queue_deferred(sync_time, self.env);
         }
-        let is_running = self.machine.is_running();
-        let Machine { replica, gateway, elector, succession, .. } = &mut *self.machine;
-        let env = &mut *self.env;
-        if let Err(Halt::Refused(refusal)) = outcome {
-            env.event.refusal = Some(refusal);
+        match outcome {
+            Err(Halt::Idle) => return,
+            Err(Halt::Refused(refusal)) => self.env.event.refusal = Some(refusal),
+            _ => {}
         }
-        if !is_running {
-            return;
-        }
-        if replica.seal() != seal && replica.configuration_id() == configuration {
-            env.note(Fact::SealChanged(replica.seal()));
-        }
-        replica.watch_for_standstill(env.now);
-        if !env.setup.manual_handover && replica.stop_sign_to_act_on(env).is_some() {
-            env.follow_ups.push_front(FollowUp::Handover(replica.id));
-        } else if !gateway.calls().is_empty() {
-            gateway.review_routes(replica, elector.as_deref(), env);
-        }
-        if succession.is_some() {
-            campaigns::review_succession(self.machine, self.env);
+        if self.machine.is_running() {
+            review(self.machine, seal, configuration, self.env);
         }
     }
 
@@ -101,9 +90,7 @@ impl Turn<'_> {
             Payload::Status { applied, wants_reply, knows_ballot } => {
                 let Machine { contacts, replica, succession, .. } = self.machine;
                 contacts.on_status(from, applied, wants_reply, replica, self.env);
-                if let Some((succession, own)) =
-                    succession.as_mut().zip(replica.configuration(self.env))
-                {
+                if let Some((succession, own)) = succession.as_mut().zip(replica.configuration()) {
                     succession.on_status(to, from, knows_ballot, own, self.env.now);
                 }
             }
@@ -172,7 +159,13 @@ impl Turn<'_> {
     }
 
     pub fn tick_by_clock(&mut self) -> Outcome {
-        campaigns::tick_by_clock(self.machine, self.env)
+        // What others have answered it, and its succession, go by the clock.
+        let minds_time = self.machine.succession.is_some()
+            || self.machine.elector.as_ref().is_some_and(|elector| elector.is_asking());
+        campaigns::tick_by_clock(self.machine, self.env)?;
+        let event = &self.env.event;
+        let is_idle = event.facts.is_empty() && matches!(event.reaction, Reaction::Idle);
+        if is_idle && !minds_time { Err(Halt::Idle) } else { Ok(()) }
     }
 
     pub fn campaign(&mut self) -> Outcome {
@@ -257,11 +250,12 @@ impl Turn<'_> {
 
     pub fn set_paused(&mut self, is_paused: bool) -> Outcome {
         self.machine.is_paused = is_paused;
+        self.machine.gateway.forget_review();
         self.plan_backlog();
         Ok(())
     }
 
-    pub fn queue(&mut self, envelope: Envelope) -> Outcome {
+    pub fn queue(&mut self, envelope: Rc<Envelope>) -> Outcome {
         self.machine.backlog.push_back(Waiting::Envelope(envelope));
         Ok(())
     }
@@ -312,5 +306,23 @@ impl Turn<'_> {
 
     fn bridge(&mut self, peer: NodeId, theirs: u32) {
         self.machine.contacts.bridge(peer, theirs, &self.machine.replica, self.env);
+    }
+}
+
+/// Ends a turn that began under this `seal` and `configuration`.
+fn review(machine: &mut Machine, seal: Seal, configuration: u32, env: &mut Environment) {
+    let Machine { replica, gateway, elector, succession, .. } = machine;
+    let (new_seal, waiting_at) = replica.seal_and_standstill();
+    if new_seal != seal && replica.configuration_id() == configuration {
+        env.note(Fact::SealChanged(new_seal));
+    }
+    replica.note_standstill(waiting_at, env.now);
+    if replica.stop_sign_to_act_on(env).is_some() && !env.setup.manual_handover {
+        env.follow_ups.push_front(FollowUp::Handover(replica.id));
+    } else if !gateway.calls().is_empty() {
+        gateway.review_routes(replica, elector.as_deref(), env);
+    }
+    if succession.is_some() {
+        campaigns::review_succession(machine, env);
     }
 }

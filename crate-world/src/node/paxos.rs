@@ -24,11 +24,11 @@ pub(crate) type Effects =
 pub(crate) struct Paxos(Node<Entry, MAX_VOTERS, WINDOW, CHUNK>);
 
 impl Paxos {
-    pub fn start(start: Start<'_>) -> Result<Self, Error> {
+    pub fn start(start: Start<'_>) -> Result<Box<Self>, Error> {
         let settings = settings_for(&start)?;
         let anchor = Record::Trim { trim_id: start.base, trim_slot: start.base };
         let records = [&anchor].into_iter().chain(start.saved);
-        Node::restore(settings, start.checkpoint, records).map(Self)
+        Node::restore(settings, start.checkpoint, records).map(|node| Box::new(Self(node)))
     }
 
     #[inline(always)]
@@ -97,6 +97,11 @@ impl Contents for Paxos {
         let mut slots: Vec<_> = self.0.tenants().map(|tenant| tenant.slot).collect();
         slots.sort_unstable();
         slots.into_iter().filter_map(|slot| self.held(slot)).collect()
+    }
+
+    fn slots_holding(&self, entry: Entry) -> Vec<HeldSlot> {
+        let tenants = self.0.tenants().filter(|tenant| tenant.value == entry);
+        tenants.filter_map(|tenant| self.held(tenant.slot)).collect()
     }
 
     fn stop_sign(&self) -> Option<(Slot, Entry)> {

@@ -93,3 +93,13 @@ pub(crate) struct Answer<'a> {
     /// The slot of a proposal and otherwise 0, or why the input was refused.
     pub outcome: Result<Slot, Error>,
 }
+
+impl Answer<'_> {
+    /// Whether it leaves the host nothing to do or to note, but for its reaction.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.save.len() + self.send.len() + self.apply.len() + self.announce.len() == 0
+            && self.straggler.is_none()
+            && !matches!(self.reaction, Reaction::Elected)
+    }
+}

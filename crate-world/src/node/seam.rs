@@ -25,7 +25,7 @@ impl Node {
     pub fn start(start: Start<'_>) -> Result<Self, Error> {
         Ok(match start.is_guest {
             true => Self::Guest(Box::new(GuestNode::new(&start))),
-            false => Self::Paxos(Box::new(Paxos::start(start)?)),
+            false => Self::Paxos(Paxos::start(start)?),
         })
     }
 
@@ -67,6 +67,21 @@ impl Node {
             Self::Guest(guest) => guest.status(),
             Self::Recorded(report) => report.status,
         }
+    }
+
+    /// Quicker than reading [`Self::status`], which first gathers the fields from any kind of node.
+    #[inline(always)]
+    pub fn with_status<T>(&self, read: impl FnOnce(NodeStatus) -> T) -> T {
+        match self {
+            Self::Paxos(paxos) => read(paxos.status()),
+            _ => read(self.foreign_status()),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn foreign_status(&self) -> NodeStatus {
+        self.status()
     }
 
     #[inline]

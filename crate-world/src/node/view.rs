@@ -53,12 +53,30 @@ pub struct HeldSlot {
     pub value: Entry,
 }
 
+impl NodeStatus {
+    /// Whether it hears from the leader, or is it. Others have to try the voters in turn.
+    #[inline]
+    pub(crate) fn knows_of_leaders(&self) -> bool {
+        self.is_voter || self.role == Role::Leader
+    }
+
+    /// Whether it leads or owns slots.
+    #[inline]
+    pub(crate) fn is_proposer(&self) -> bool {
+        self.role == Role::Leader || self.is_voter && self.rotates
+    }
+}
+
 /// The parts of a view that are too costly to copy out of a running node.
 pub(super) trait Contents {
     fn membership(&self) -> &Membership<MAX_VOTERS>;
     fn held(&self, slot: Slot) -> Option<HeldSlot>;
     fn held_slots(&self) -> Vec<HeldSlot>;
     fn stop_sign(&self) -> Option<(Slot, Entry)>;
+
+    fn slots_holding(&self, entry: Entry) -> Vec<HeldSlot> {
+        self.held_slots().into_iter().filter(|held| held.value == entry).collect()
+    }
 
     // Only a running core shows what it has counted.
     fn promisers(&self) -> Vec<NodeId> {
@@ -99,6 +117,11 @@ impl<'a> NodeView<'a> {
     /// All that it holds, in slot order.
     pub fn held_slots(&self) -> Vec<HeldSlot> {
         self.contents.held_slots()
+    }
+
+    /// Those of them that hold `entry`, in no order.
+    pub(crate) fn slots_holding(&self, entry: Entry) -> Vec<HeldSlot> {
+        self.contents.slots_holding(entry)
     }
 
     /// The highest ballot that binds it in any slot. A vote counts, as it raises its slot's promise.

@@ -61,6 +61,12 @@ impl Observer {
         Self { choices, log, runs_checks: false, ..Self::new(first, false) }
     }
 
+    /// How many keys it has looked through in the stores that machines have loaded.
+    #[inline]
+    pub fn keys_scanned(&self) -> u64 {
+        self.store.keys_scanned
+    }
+
     pub fn violations(&self) -> &[Violation] {
         &self.violations
     }
@@ -101,9 +107,14 @@ impl Observer {
         self.violations.is_empty() && self.calls.undecided_since().is_none() && self.runs_checks
     }
 
+    /// Whether any check reads `event`. If none does, it violates nothing after any past.
+    pub fn reads(event: &Event) -> bool {
+        event.facts.iter().any(concerns_checks) || event.shows_lost_safety()
+    }
+
     /// A node can find for itself that safety is lost. This comes after the digest has taken the
     /// event, which holds the refusal already.
-    #[inline]
+    #[cold]
     pub(crate) fn observe_refusal(&mut self, event: &mut Event, machine_index: usize) {
         if let (Some(machine), Some(refusal)) = (event.machine, event.refusal)
             && event.shows_lost_safety()
@@ -126,63 +137,73 @@ impl Observer {
         if let Cause::Call(id, CallMoment::Opened) = event.cause {
             self.calls.opened(id, witness.step, catalog);
         }
-        let facts = &mut event.facts;
-        for index in 0..facts.len() {
-            match facts[index] {
-                Fact::Wrote(configuration, Record::Vote { ballot, slot, value: entry }) => {
-                    let quorum = catalog.configuration(configuration).membership.quorums().write;
-                    if self.choices.vote(configuration, slot, ballot, entry, witness, quorum) {
-                        facts.push(Fact::Chosen { configuration, slot, ballot, entry });
-                        self.report(
-                            self.choices.check_agreement(configuration, slot),
-                            witness,
-                            facts,
-                        );
-                    }
-                }
-                Fact::Wrote(configuration, Record::Chosen { slot, value }) => {
-                    let breach = self.choices.check_learned(configuration, slot, value, witness);
-                    self.report(breach, witness, facts);
-                }
-                Fact::Applied { configuration, slot, entry, effect } => {
-                    let applied = Applied { configuration, entry, by: witness };
-                    self.report(self.log.check_one_log(slot, applied), witness, facts);
-                    self.report(self.log.check_seal(slot, applied), witness, facts);
-                    self.log.record(slot, applied);
-                    self.store.extend(&self.log, catalog, &mut self.calls);
-                    let breach = self.calls.check_once(entry, slot, effect, witness);
-                    self.report(breach, witness, facts);
-                    let breach = self.store.check_effect(slot, effect, witness);
-                    self.report(breach, witness, facts);
-                }
-                Fact::Loaded(ref state, source) => {
-                    let state = state.clone();
-                    self.report(
-                        self.log.check_successor(&state, &self.choices, witness),
-                        witness,
-                        facts,
-                    );
-                    self.log.note_loaded(&state, source, witness);
-                    let breach = self.store.check_state(&state, witness);
-                    self.report(breach, witness, facts);
-                }
-                Fact::Decided { configuration, slot, entry } => {
-                    let report = Applied { configuration, entry, by: witness };
-                    self.observe_decision(slot, report, catalog, facts);
-                }
-                Fact::Answered(ref exchange) => {
-                    let error = exchange.answer.error.as_deref();
-                    let breach = error.map(|error| Breach::Failed { machine, error: error.into() });
-                    self.report(breach, witness, facts);
-                }
-                Fact::Flooded => self.report(Some(Breach::Flood { machine }), witness, facts),
-                Fact::Elected(_) => self.elections += 1,
-                Fact::CallEnded(id, _) => {
-                    let breach = self.calls.check_linearizable(id, witness.step, catalog);
-                    self.report(breach, witness, facts);
-                }
-                _ => {}
+        for index in 0..event.facts.len() {
+            if concerns_checks(&event.facts[index]) {
+                self.observe_fact(&mut event.facts, index, witness, catalog);
+            } else if let Fact::Elected(_) = event.facts[index] {
+                self.elections += 1;
             }
+        }
+    }
+
+    #[inline(never)]
+    fn observe_fact(
+        &mut self,
+        facts: &mut Vec<Fact>,
+        index: usize,
+        witness: Witness,
+        catalog: &Catalog,
+    ) {
+        let machine = witness.machine;
+        match facts[index] {
+            Fact::Wrote(configuration, Record::Vote { ballot, slot, value: entry }) => {
+                let quorum = catalog.configuration(configuration).membership.quorums().write;
+                if self.choices.vote(configuration, slot, ballot, entry, witness, quorum) {
+                    facts.push(Fact::Chosen { configuration, slot, ballot, entry });
+                    self.report(self.choices.check_agreement(configuration, slot), witness, facts);
+                }
+            }
+            Fact::Wrote(configuration, Record::Chosen { slot, value }) => {
+                let breach = self.choices.check_learned(configuration, slot, value, witness);
+                self.report(breach, witness, facts);
+            }
+            Fact::Applied { configuration, slot, entry, effect } => {
+                let applied = Applied { configuration, entry, by: witness };
+                self.report(self.log.check_one_log(slot, applied), witness, facts);
+                self.report(self.log.check_seal(slot, applied), witness, facts);
+                self.log.record(slot, applied);
+                self.store.extend(&self.log, catalog, &mut self.calls);
+                let breach = self.calls.check_once(entry, slot, effect, witness);
+                self.report(breach, witness, facts);
+                let breach = self.store.check_effect(slot, effect, witness);
+                self.report(breach, witness, facts);
+            }
+            Fact::Loaded(ref state, source) => {
+                let state = state.clone();
+                self.report(
+                    self.log.check_successor(&state, &self.choices, witness),
+                    witness,
+                    facts,
+                );
+                self.log.note_loaded(&state, source, witness);
+                let breach = self.store.check_state(&state, witness);
+                self.report(breach, witness, facts);
+            }
+            Fact::Decided { configuration, slot, entry } => {
+                let report = Applied { configuration, entry, by: witness };
+                self.observe_decision(slot, report, catalog, facts);
+            }
+            Fact::Answered(ref exchange) => {
+                let error = exchange.answer.error.as_deref();
+                let breach = error.map(|error| Breach::Failed { machine, error: error.into() });
+                self.report(breach, witness, facts);
+            }
+            Fact::Flooded => self.report(Some(Breach::Flood { machine }), witness, facts),
+            Fact::CallEnded(id, _) => {
+                let breach = self.calls.check_linearizable(id, witness.step, catalog);
+                self.report(breach, witness, facts);
+            }
+            _ => {}
         }
     }
 
@@ -228,11 +249,30 @@ impl Observer {
 
     #[inline]
     fn report(&mut self, breach: Option<Breach>, witness: Witness, facts: &mut Vec<Fact>) {
-        if let Some(breach) = breach
-            && self.violations.iter().all(|known| known.check() != breach.check())
-        {
+        if let Some(breach) = breach {
+            self.report_if_first(breach, witness, facts);
+        }
+    }
+
+    #[cold]
+    fn report_if_first(&mut self, breach: Breach, witness: Witness, facts: &mut Vec<Fact>) {
+        if self.violations.iter().all(|known| known.check() != breach.check()) {
             facts.push(Fact::Violated(breach.check()));
             self.violations.push(Violation { step: witness.step, breach });
         }
     }
+}
+
+#[inline]
+fn concerns_checks(fact: &Fact) -> bool {
+    matches!(
+        fact,
+        Fact::Wrote(_, Record::Vote { .. } | Record::Chosen { .. })
+            | Fact::Applied { .. }
+            | Fact::Loaded(..)
+            | Fact::Decided { .. }
+            | Fact::Answered(_)
+            | Fact::Flooded
+            | Fact::CallEnded(..)
+    )
 }

@@ -20,6 +20,7 @@ pub(super) struct ReferenceStore {
     /// Of the store after each slot, from slot 1.
     checksums: SharedVec<u64>,
     machine_checksums: [u64; MAX_MACHINES],
+    pub keys_scanned: u64,
 }
 
 /// A store's checksum is the sum of these, so that a write updates it at constant cost.
@@ -60,7 +61,8 @@ impl ReferenceStore {
     }
 
     pub fn check_state(&mut self, state: &State, witness: Witness) -> Option<Breach> {
-        let shares = state.values().map(|(key, datum)| share(key, datum));
+        let values = state.values().inspect(|_| self.keys_scanned += 1);
+        let shares = values.map(|(key, datum)| share(key, datum));
         self.machine_checksums[usize::from(witness.index)] = shares.fold(0, u64::wrapping_add);
         self.compare(state.applied, witness)
     }

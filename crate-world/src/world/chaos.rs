@@ -6,9 +6,10 @@ use stopsign_core::NodeId;
 
 use super::actions::{heal, perform};
 use super::clock::Clock;
+use super::interventions::intervene_on;
 use crate::action::{Action, ChaosMix};
 use crate::cluster::Cluster;
-use crate::faults::FaultGenerator;
+use crate::faults::{Blow, FaultGenerator};
 use crate::time::Millis;
 
 /// A `chaos` action in progress.
@@ -30,28 +31,35 @@ impl Chaos {
     }
 
     /// Lets its next event happen, and returns whether there was one.
+    #[inline]
     pub fn advance(&mut self, cluster: &mut Cluster, clock: &mut Clock) -> bool {
-        self.pass_time(cluster, clock) || self.undo(cluster)
-    }
-
-    /// Lets the next event or strike happen, and returns whether there was one before the end.
-    fn pass_time(&mut self, cluster: &mut Cluster, clock: &mut Clock) -> bool {
         while !clock.pass_time(cluster, self.next_strike.min(self.until)) {
             if self.next_strike >= self.until {
-                return false;
+                return self.undo(cluster);
+            } else if self.strike(cluster) {
+                break;
             }
-            self.next_strike += self.faults.pause();
-            match self.faults.strike(cluster) {
-                Some(Action::Heal) => heal(cluster, self.kept_cuts),
-                Some(action) if perform(cluster, &action).is_ok() => {}
-                _ => continue,
-            }
-            break;
         }
         true
     }
 
+    /// Returns whether the strike that was drawn could be made.
+    #[inline(never)]
+    fn strike(&mut self, cluster: &mut Cluster) -> bool {
+        self.next_strike += self.faults.pause();
+        match self.faults.aim(cluster) {
+            None => false,
+            Some(Blow::OnEnvelope(how, id)) => intervene_on(cluster, &how, &[id]).is_ok(),
+            Some(Blow::Action(Action::Heal)) => {
+                heal(cluster, self.kept_cuts);
+                true
+            }
+            Some(Blow::Action(action)) => perform(cluster, &action).is_ok(),
+        }
+    }
+
     /// Lifts its cuts, or resumes or restarts one of its machines, and returns whether any was left.
+    #[cold]
     fn undo(&mut self, cluster: &mut Cluster) -> bool {
         for machine in &mut cluster.machines {
             if machine.crash_plan.is_some() && !self.faults.spares(machine.id) {

@@ -30,8 +30,25 @@ impl Clock {
     }
 
     /// Lets the next event up to `until` happen. If there is none, moves the clock to `until`.
+    #[inline]
     pub fn pass_time(&mut self, cluster: &mut Cluster, until: Millis) -> bool {
-        let arrival = cluster.network().moving().front().map_or(until, |next| next.arrives_at);
+        let next = cluster.network().moving().front().map(|next| next.arrives_at);
+        // Most events are arrivals with no timer or tick before them.
+        let limit = cluster.no_timer_before().min(self.next_tick);
+        if next.is_some_and(|arrival| arrival <= limit.min(until)) {
+            if cluster.guest().is_none() {
+                return cluster.let_next_arrive();
+            }
+        } else if until < limit {
+            cluster.env.now = until;
+            return false;
+        }
+        self.choose_event(cluster, next, until)
+    }
+
+    #[inline(never)]
+    fn choose_event(&mut self, cluster: &mut Cluster, next: Option<Millis>, until: Millis) -> bool {
+        let arrival = next.unwrap_or(until);
         let timer = cluster.timer_due_by(self.next_tick.min(until).min(arrival));
         let due = timer.map_or(self.next_tick, |(due, ..)| due);
         if cluster.guest().is_some() && (cluster.now() + 1..=due.min(until)).contains(&arrival) {
@@ -39,10 +56,8 @@ impl Clock {
                 cluster.network().moving().iter().take_while(|next| next.arrives_at == arrival);
             cluster.foresee_arrivals(at_once.map(|envelope| envelope.id));
         }
-        if let Some(envelope) = cluster.env.network.take_due(due.min(until)) {
-            cluster.env.now = cluster.now().max(envelope.arrives_at);
-            cluster.arrive(envelope);
-            return true;
+        if next.is_some_and(|arrival| arrival <= due.min(until)) {
+            return cluster.let_next_arrive();
         }
         cluster.env.now = due.min(until);
         match timer {

@@ -1,5 +1,7 @@
 //! Actions on envelopes in flight.
 
+use std::rc::Rc;
+
 use super::error::ActionError;
 use crate::action::{Intervention, Selector};
 use crate::cluster::Cluster;
@@ -42,6 +44,14 @@ pub(super) fn intervene(
     selector: &Selector,
 ) -> Result<(), ActionError> {
     let ids = select(cluster, selector, *intervention == Intervention::Release)?;
+    intervene_on(cluster, intervention, &ids)
+}
+
+pub(super) fn intervene_on(
+    cluster: &mut Cluster,
+    intervention: &Intervention,
+    ids: &[EnvelopeId],
+) -> Result<(), ActionError> {
     match intervention {
         Intervention::Duplicate if cluster.network().in_flight() + ids.len() > MAX_IN_FLIGHT => {
             return Err(ActionError::Flood);
@@ -51,25 +61,28 @@ pub(super) fn intervene(
     }
     cluster.open_event(None, Cause::Intervened(intervention.clone()));
     let (network, now) = (&mut cluster.env.network, cluster.env.now);
-    for id in ids {
+    for &id in ids {
         let Some(mut envelope) = network.take(id) else { continue };
         match intervention {
             Intervention::Drop => {}
             Intervention::Duplicate => {
                 cluster.env.guest_traffic.note_copy(&envelope);
                 let id = network.next_id();
-                network.insert(Envelope { id, hold: None, name: None, ..envelope.clone() });
+                let copy = Envelope { id, hold: None, name: None, ..Envelope::clone(&envelope) };
+                network.insert(Rc::new(copy));
             }
             Intervention::Delay(time) => {
+                let envelope = Rc::make_mut(&mut envelope);
                 let later = envelope.arrives_at.max(now).saturating_add(*time);
                 (envelope.arrives_at, envelope.delayed) = (later.min(2 * MAX_TIME), true);
             }
             Intervention::Hold { name, until_handover } => {
-                envelope.name = name.clone().or(envelope.name);
+                let envelope = Rc::make_mut(&mut envelope);
+                envelope.name = name.clone().or(envelope.name.take());
                 envelope.hold =
                     Some(if *until_handover { Hold::UntilHandover } else { Hold::UntilReleased });
             }
-            Intervention::Release => envelope.hold = None,
+            Intervention::Release => Rc::make_mut(&mut envelope).hold = None,
         }
         cluster.env.event.facts.push(Fact::Touched(envelope.clone()));
         if *intervention != Intervention::Drop {

@@ -181,7 +181,9 @@ impl World {
         if self.env.load.calls_made > MAX_LOAD_CALLS {
             return Err(ActionError::TooMuchLoad);
         }
-        let happened = self.cluster.follow_up() || (self.allowance > 0 && self.pursue_task());
+        let happened = self.cluster.follow_up()
+            || (self.allowance > 0
+                && self.task.advance(&mut self.cluster, &mut self.clock, &mut self.refusal));
         self.allowance = self.allowance.saturating_sub(1);
         if !happened {
             self.task = Task::Done;
@@ -198,15 +200,6 @@ impl World {
     /// latest event still does.
     pub fn interrupt(&mut self) {
         self.allowance = 0;
-    }
-
-    #[inline]
-    fn pursue_task(&mut self) -> bool {
-        let happened = self.task.advance(&mut self.cluster, &mut self.clock);
-        if happened && self.task.answers_for_its_events() {
-            self.refusal = self.event().refusal.or(self.refusal);
-        }
-        happened
     }
 
     pub fn play_recorded(&mut self, step: &RecordedStep) {

@@ -8,12 +8,13 @@ use super::interventions::select;
 use crate::action::Action;
 use crate::cluster::Cluster;
 use crate::envelope::EnvelopeId;
-use crate::event::Cause;
+use crate::event::{Cause, Refusal};
 use crate::limits::MAX_TIME;
 use crate::time::Millis;
 
 /// What is left of the latest action.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub(super) enum Task {
     Done,
     /// The next to deliver is last.
@@ -55,18 +56,31 @@ impl Task {
         }))
     }
 
-    /// Whether a refusal in one of its events is a refusal of the action.
-    pub fn answers_for_its_events(&self) -> bool {
-        matches!(self, Self::Deliver(_) | Self::Tick { .. })
+    /// Lets its next event happen, and returns whether there was one. `refusal` is the action's own.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        cluster: &mut Cluster,
+        clock: &mut Clock,
+        refusal: &mut Option<Refusal>,
+    ) -> bool {
+        match self {
+            Self::Run { until } => clock.pass_time(cluster, *until),
+            Self::Chaos(chaos) => chaos.advance(cluster, clock),
+            _ => {
+                let happened = self.advance_by_hand(cluster);
+                if happened && matches!(self, Self::Deliver(_) | Self::Tick { .. }) {
+                    *refusal = cluster.event().refusal.or(*refusal);
+                }
+                happened
+            }
+        }
     }
 
-    /// Lets its next event happen, and returns whether there was one.
-    #[inline]
-    pub fn advance(&mut self, cluster: &mut Cluster, clock: &mut Clock) -> bool {
+    #[inline(never)]
+    fn advance_by_hand(&mut self, cluster: &mut Cluster) -> bool {
         let envelope = match self {
-            Self::Done => None,
-            Self::Run { until } => return clock.pass_time(cluster, *until),
-            Self::Chaos(chaos) => return chaos.advance(cluster, clock),
+            Self::Done | Self::Run { .. } | Self::Chaos(_) => None,
             Self::Settle => match cluster.env.network.take_undelayed(cluster.env.now) {
                 None => return cluster.finish_a_sync(),
                 envelope => envelope,

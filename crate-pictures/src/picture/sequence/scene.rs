@@ -110,7 +110,7 @@ impl SequenceScene {
             let event = then.event();
             let dropped = matches!(event.cause, Cause::Intervened(Intervention::Drop));
             let queued =
-                if let Cause::Queued(envelope) = &event.cause { Some(envelope) } else { None };
+                if let Cause::Queued(envelope) = &event.cause { Some(&**envelope) } else { None };
             let ended =
                 event.envelope().or(queued).into_iter().chain(event.touched().filter(|_| dropped));
             // One that was queued in an earlier row has its arrow there.

@@ -7,7 +7,7 @@ use crate::limits::MAX_VOTERS;
 use crate::time::Millis;
 
 /// The answers to a voter's `pre_vote`s since it last heard a leader or campaigned.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub(super) struct Canvass {
     began_at: Millis,
     /// An owner asks about the slot after this, and stops once that is settled.

@@ -10,7 +10,6 @@ use super::following::Following;
 use super::outlook::Outlook;
 use super::patience::Patience;
 use super::support::Support;
-use crate::configuration::Configuration;
 use crate::envelope::{Envelope, Message, Payload};
 use crate::event::{Fact, Resignation};
 use crate::host::environment::Environment;
@@ -68,8 +67,16 @@ impl Elector {
         }
     }
 
+    pub fn hash_rest(&self, hasher: &mut impl Hasher) {
+        (self.following, &self.patience, self.canvass, self.needs_new_timeout).hash(hasher);
+    }
+
     pub fn set_timeout(&mut self, range: (Millis, Millis)) {
         self.patience.set_range(range);
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.canvass.is_some()
     }
 
     /// The highest ballot that it has seen.
@@ -82,11 +89,13 @@ impl Elector {
         self.following.heard_since(now.saturating_sub(self.patience.shortest()))
     }
 
-    /// The voters that have lately declined its `pre_vote`, and so hear a leader that it does not.
-    pub fn go_betweens(&self, configuration: &Configuration, now: Millis) -> Vec<NodeId> {
+    /// The voters that have lately declined its `pre_vote`, and so hear a leader that it does not:
+    /// a bit for each one's index.
+    #[inline]
+    pub fn go_betweens(&self, now: Millis) -> u16 {
+        let Some(canvass) = &self.canvass else { return 0 };
         let since = now.saturating_sub(2 * self.patience.longest());
-        let voters = self.canvass.iter().flat_map(|canvass| canvass.answered(false, since));
-        voters.map(|voter| configuration.voters()[voter]).collect()
+        canvass.answered(false, since).fold(0, |bits, voter| bits | 1 << voter)
     }
 
     pub fn outlook(&self, voters: &[NodeId], now: Millis) -> Outlook {
@@ -95,7 +104,7 @@ impl Elector {
         Outlook {
             followed: self.followed_ballot(),
             hears: self.hears(now),
-            is_asking: self.canvass.is_some(),
+            is_asking: self.is_asking(),
             consenting: consenting.map(|voter| voters[voter]).collect(),
             range: self.patience.range(),
             doublings: self.patience.doublings(),
@@ -114,7 +123,7 @@ impl Elector {
     ) -> bool {
         let is_answer = matches!(message, Message::Promise { .. } | Message::PromiseRange { .. });
         let mut is_of_a_second = || {
-            let voter = replica.configuration(env)?.membership.index_of(envelope.from)?;
+            let voter = replica.configuration()?.membership.index_of(envelope.from)?;
             Some(self.answers.is_of_a_second(voter, message, envelope.made_in, &replica.status()?))
         };
         is_answer && env.setup.rules.format() > 1 && is_of_a_second() == Some(true)
@@ -175,7 +184,7 @@ impl Elector {
 
     pub fn on_timeout(&mut self, replica: &mut Replica, env: &mut Environment) -> Wish {
         let (Some(node), Some(configuration)) =
-            (replica.status(), replica.configuration(env).cloned())
+            (replica.status(), replica.configuration().cloned())
         else {
             return Wish::Nothing;
         };
@@ -227,8 +236,7 @@ impl Elector {
         replica: &mut Replica,
         env: &Environment,
     ) -> Wish {
-        let (Some(node), Some(configuration)) = (replica.status(), replica.configuration(env))
-        else {
+        let (Some(node), Some(configuration)) = (replica.status(), replica.configuration()) else {
             return Wish::Nothing;
         };
         let Some(voter) = configuration.membership.index_of(from) else { return Wish::Nothing };
@@ -254,9 +262,7 @@ impl Elector {
         replica: &Replica,
         env: &Environment,
     ) {
-        if let Some(voter) =
-            replica.configuration(env).and_then(|own| own.membership.index_of(from))
-        {
+        if let Some(voter) = replica.configuration().and_then(|own| own.membership.index_of(from)) {
             self.support.note(voter, ballot, env.now);
         }
     }
@@ -312,7 +318,7 @@ impl Elector {
         replica: &mut Replica,
         env: &Environment,
     ) -> Option<Resignation> {
-        let membership = &replica.configuration(env)?.membership;
+        let membership = &replica.configuration()?.membership;
         let (own, voters) = (membership.index_of(node.id), membership.ids().len());
         let supporters =
             self.support.count(node.ballot, own, voters, self.patience.longest(), env.now);

@@ -4,7 +4,7 @@ use stopsign_core::{Ballot, NodeId};
 
 use crate::time::Millis;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub(super) struct Following {
     /// The highest ballot that it has promised, voted in or had a heartbeat of, since it started.
     highest: Ballot,

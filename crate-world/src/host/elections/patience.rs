@@ -10,7 +10,7 @@ use crate::time::Millis;
 /// trips lengthen it, or a long outage would leave a cluster slow to recover.
 const MOST_DOUBLINGS: u32 = 2;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub(super) struct Patience {
     random: Random,
     /// The election timeout, before any back-off.
