@@ -186,12 +186,13 @@ export async function benchPlaying(browser, site, seed) {
  */
 export async function benchStart(browser, site) {
   console.log("Cold start");
-  const [folder, peer] = [process.env.DIST ?? "dist", await RaftScope.find()];
+  const peer = await RaftScope.find();
   await coldStarts(browser, [
-    { name: "the page's first picture", url: site, folder, selector: "svg.cluster" },
-    { name: "the page, ready for presses", url: site, folder, selector: "#stopsign svg.cluster" },
-    { name: "one player", url: `${site}host/1`, folder, selector: "svg.cluster" },
-    ...(peer ? [{ name: "RaftScope", url: peer.site, folder: peer.folder, selector: RaftScope.FIRST_PICTURE }] : []),
-    { name: "an empty page", url: `${site}host/empty`, folder, selector: "body" },
+    { name: "the page's first picture", url: site, selector: "svg.cluster" },
+    { name: "the page, ready for presses", url: site, selector: "#stopsign svg.cluster" },
+    { name: "a baked player", url: `${site}host/baked/1`, selector: "svg.cluster" },
+    { name: "a player that runs its scenario", url: `${site}host/running/1`, selector: "svg.cluster" },
+    ...(peer ? [{ name: "RaftScope", url: peer.site, selector: RaftScope.FIRST_PICTURE }] : []),
+    { name: "an empty page", url: `${site}host/empty`, selector: "body" },
   ]);
 }

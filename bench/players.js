@@ -1,14 +1,22 @@
 // Many players on one page.
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Probe, report } from "./probe.js";
 
 const COUNTS = [1, 10, 100];
-const PLAYER = `<stopsign-player autoplay><script type="text/plain">${readFileSync("www/stories/tour.scenario", "utf8")}</script></stopsign-player>`;
+const TOUR = "www/stories/tour.scenario";
+const PLAYERS = {
+  baked: '<stopsign-player autoplay figure="/host/tour.json"></stopsign-player>',
+  running: `<stopsign-player autoplay><script type="text/plain">${readFileSync(TOUR, "utf8")}</script></stopsign-player>`,
+};
+
+const pageWith = (/** @type {string} */ players) => `<!doctype html><script type="module" src="/stopsign.js"></script><body style="max-width: 760px; margin-bottom: 200vh">${players}`;
 
 /** By path. */
 export const HOSTS = Object.fromEntries([
   ["/host/empty", "<!doctype html>"],
-  ...COUNTS.map((count) => [`/host/${count}`, `<!doctype html><script type="module" src="/stopsign.js"></script><body style="max-width: 760px; margin-bottom: 200vh">${PLAYER.repeat(count)}`]),
+  ["/host/tour.json", String(execFileSync("cargo", ["run", "--quiet", "--package", "stopsign", "--", "render", TOUR, "--format", "figure"]))],
+  ...Object.entries(PLAYERS).flatMap(([kind, player]) => COUNTS.map((count) => [`/host/${kind}/${count}`, pageWith(player.repeat(count))])),
 ]);
 
 /**
@@ -17,11 +25,11 @@ export const HOSTS = Object.fromEntries([
  */
 export async function benchPlayers(browser, site) {
   console.log("Players on one page, all with autoplay");
-  for (const count of COUNTS) {
+  for (const [kind, count] of Object.keys(PLAYERS).flatMap((kind) => COUNTS.map((count) => [kind, count]))) {
     const probe = await Probe.open(browser);
-    await probe.page.goto(`${site}host/${count}`);
+    await probe.page.goto(`${site}host/${kind}/${count}`);
     await probe.page.waitForFunction(() => [...document.querySelectorAll("stopsign-player")].every((player) => player.steps > 0), null, { polling: 50 });
-    report(`${count}: loading`, `${(await probe.spent()).millis.toFixed(0)} ms of CPU`);
+    report(`${count} ${kind}: loading`, `${(await probe.spent()).millis.toFixed(0)} ms of CPU`);
     const { millis, rate } = await probe.frames();
     report("  playing", `${millis.toFixed(2)} ms a frame, ${rate.toFixed(0)} frames/s`);
     await probe.page.evaluate(() => scrollTo(0, 1e9));

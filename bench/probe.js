@@ -1,5 +1,4 @@
 // Measuring a page in Chromium. Times are all the CPU time of its main thread, paint included.
-import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
@@ -25,7 +24,7 @@ export async function serve(folder, pages = {}) {
   const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     const page = pages[request.url ?? ""];
-    if (page) response.writeHead(200, { "Content-Type": request.url?.endsWith(".js") ? "text/javascript" : "text/html" }).end(page);
+    if (page) response.writeHead(200, { "Content-Type": { js: "text/javascript", json: "application/json" }[request.url?.split(".")[1] ?? ""] ?? "text/html" }).end(page);
     else files(request, response);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)).unref());
@@ -89,8 +88,8 @@ export class Probe {
 }
 
 /**
- * A page, what is served there, and an element that shows that it has been drawn.
- * @typedef {{ name: string, url: string, folder: string, selector: string }} Start
+ * A page, and an element that shows that it has been drawn.
+ * @typedef {{ name: string, url: string, selector: string }} Start
  */
 
 /**
@@ -138,15 +137,16 @@ export async function coldStarts(browser, starts) {
   for (let round = 0; round < 9; round++) {
     for (const [index, start] of starts.entries()) runs[index].push(await coldStart(browser, start));
   }
-  for (const [index, { name, folder }] of starts.entries()) {
-    const size = (/** @type {string} */ url) => {
-      const file = folder + new URL(url).pathname.replace(/\/$/, "/index.html");
-      return existsSync(file) ? gzipSync(readFileSync(file), { level: 9 }).length : 0;
-    };
+  for (const [index, { name }] of starts.entries()) {
+    const sizes = new Map();
+    for (const url of new Set(runs[index].flatMap((run) => run.files))) {
+      const response = await fetch(url);
+      sizes.set(url, response.ok ? gzipSync(await response.arrayBuffer(), { level: 9 }).length : 0);
+    }
     const [millis, elapsed, bytes] = [
       runs[index].map((run) => run.millis),
       runs[index].map((run) => run.elapsed),
-      runs[index].map((run) => run.files.reduce((sum, url) => sum + size(url), 0)),
+      runs[index].map((run) => run.files.reduce((sum, url) => sum + sizes.get(url), 0)),
     ].map(median);
     report(name, `${millis.toFixed(0)} ms of CPU, ${elapsed.toFixed(0)} ms elapsed, after ${(bytes / 1000).toFixed(0)} kB gzipped`);
   }

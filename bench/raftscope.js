@@ -24,15 +24,11 @@ export class RaftScope {
     if (!folder) return undefined;
     const script = readFileSync(`${folder}/script.js`, "utf8").replace(MEND[0], MEND[1]);
     if (!script.includes(MEND[1])) throw new Error(`${folder} is not the RaftScope that docs/performance.md names.`);
-    return new RaftScope(folder, await serve(folder, { "/script.js": script }));
+    return new RaftScope(await serve(folder, { "/script.js": script }));
   }
 
-  /**
-   * @param {string} folder
-   * @param {string} site
-   */
-  constructor(folder, site) {
-    this.folder = folder;
+  /** @param {string} site */
+  constructor(site) {
     this.site = site;
   }
 

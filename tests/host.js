@@ -57,6 +57,10 @@ export class Host {
     await this.page.goto(`${origin}/docs/page.html`);
   }
 
+  wasm() {
+    return this.requests.filter((url) => url.endsWith(".wasm")).map((url) => url.split("/").at(-1));
+  }
+
   heard(kind) {
     return this.page.evaluate((kind) => window.heard.filter((it) => it.kind === kind), kind);
   }

@@ -5,7 +5,6 @@ import { STORY, STRICT, expect, test } from "./host.js";
 const TOUR = readFileSync("www/stories/tour.scenario", "utf8");
 const FORK = readFileSync("scenarios/checks/agreement.scenario", "utf8");
 const inline = (text, attributes = "") => `<stopsign-player ${attributes}><script type="text/plain">${text}</script></stopsign-player>`;
-const wasmOf = (host) => host.requests.filter((url) => url.endsWith(".wasm")).map((url) => url.split("/").at(-1));
 const cardColour = (player) => expect(player.locator(".player"));
 
 test("a file, inline text and a lesson play apart, on one download, under a strict policy", async ({ host, page }) => {
@@ -18,7 +17,7 @@ test("a file, inline text and a lesson play apart, on one download, under a stri
   await expect(lesson.locator(".place")).toContainText("2 of");
   await host.step(file).toBe(1);
   await host.step(text).toBe(74);
-  expect(wasmOf(host)).toEqual(["stopsign-lean_bg.wasm"]);
+  expect(host.wasm()).toEqual(["stopsign-lean_bg.wasm"]);
 });
 
 test("full controls act on the run, also from another origin, and the others share their download", async ({ host, page }) => {
@@ -30,7 +29,7 @@ test("full controls act on the run, also from another origin, and the others sha
   await expect(host.player.getByRole("group", { name: "Propose a command" })).toBeFocused();
   await host.step(page.locator("stopsign-player").last()).toBe(0);
   await expect(page.locator("h1")).toHaveText("Host");
-  expect(wasmOf(host)).toEqual(["stopsign-full_bg.wasm"]);
+  expect(host.wasm()).toEqual(["stopsign-full_bg.wasm"]);
 });
 
 test("changing an attribute takes effect", async ({ host }) => {
@@ -55,7 +54,7 @@ test("changing an attribute takes effect", async ({ host }) => {
   await host.set("autoplay", "");
   await host.step().toBeGreaterThan(5);
   await host.set("step", "soon");
-  await expect(player.getByRole("alert")).toContainText("a whole number or last");
+  await expect(player.getByRole("alert")).toContainText("a step’s number, last, or a sentence");
 });
 
 test("playback ends where the scenario does, and plays again from the start", async ({ host, page }) => {
@@ -193,16 +192,17 @@ test("Share's tag and iframe, and the player's link, all open the same step with
   await expect(page.locator(".clock")).toContainText("step 3 of");
   await page.getByRole("button", { name: "Share" }).click();
   const snippets = [await page.getByLabel("Tag").inputValue(), await page.getByLabel("Iframe").inputValue()];
-  await host.open(snippets.join(""), { script: link.replace(/#.*/, "stopsign.js") });
+  await host.open(snippets.join(""), { script: new URL("stopsign.js", link).href });
   const frame = page.frameLocator("iframe");
   await page.locator("iframe").scrollIntoViewIfNeeded();
   for (const player of [host.player, frame.locator("stopsign-player")]) {
     await host.step(player).toBe(3);
     await expect(player.locator(".narration")).toHaveText(hostile);
   }
+  expect(snippets[0]).toMatch(/<stopsign-player figure="data:[^"\n]*"><\/stopsign-player>$/);
   expect(await frame.locator("html").evaluate((it) => it.scrollHeight - innerHeight)).toBeLessThanOrEqual(0);
 
-  await page.goto(`${baseURL}embed.html?controls=none&src=secret&app=secret${new URL(link).hash}`);
+  await page.goto(`${baseURL}embed.html?controls=none&src=secret&app=secret&${link.split("?")[1]}`);
   await host.step().toBe(3);
   await expect(host.player.getByRole("button")).toHaveCount(0);
   expect(host.requests.filter((url) => /\/(secret|x)$/.test(url))).toEqual([]);
@@ -223,7 +223,7 @@ test("what a script sets in one go, or before the element is defined, all takes 
 test("a failed download of the wasm leaves the fallback, and can be tried again", async ({ host, page }) => {
   await page.route("**/*.wasm", (route) => route.abort(), { times: 1 });
   await host.open('<stopsign-player src="story.scenario">Fallback</stopsign-player>');
-  await expect(host.player.locator(".broken")).toContainText("cannot start");
+  await expect(host.player.getByRole("alert")).toContainText("stopsign-lean_bg.wasm cannot be loaded");
   await expect(page.getByText("Fallback")).toBeVisible();
   await host.set("src", "./story.scenario");
   await host.step().toBe(0);

@@ -1,4 +1,4 @@
-//! Values that commands take as arguments, and `mdbook` as options of a block.
+//! Values that commands take as arguments.
 
 use std::fmt::Display;
 use std::str::FromStr;
@@ -18,7 +18,7 @@ where
 }
 
 /// The one of `choices` that is called `name`.
-pub fn one_of<T: Copy + Display>(choices: &[T], name: &str) -> Result<T, String> {
+fn one_of<T: Copy + Display>(choices: &[T], name: &str) -> Result<T, String> {
     choices.iter().copied().find(|choice| choice.to_string() == name).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(T::to_string).collect();
         format!("choose one of {}", names.join(", "))

@@ -2,10 +2,13 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
+use stopsign_app::work::Work;
 use stopsign_core::{NodeId, Slot};
 use stopsign_pictures::export::{self, Animation, Options, Picture};
 use stopsign_pictures::picture::SequenceFilter;
+use stopsign_player::{CannotBake, Settings, bake};
 use stopsign_scenario::history::History;
 use stopsign_scenario::parse_node;
 use stopsign_trace::{MAX_TRACE_BYTES, TraceHistory};
@@ -30,7 +33,7 @@ pub struct Arguments {
     /// The file to write [default: standard output]
     #[arg(long, short, value_name = "FILE", alias = "out")]
     output: Option<PathBuf>,
-    /// What to write [default: by the ending of the output: .png, .gif, .mmd or .mermaid; otherwise svg]
+    /// What to write [default: by the ending of the output: .png, .gif, .json for a figure, .mmd or .mermaid; otherwise svg]
     #[arg(long)]
     format: Option<Format>,
     /// Write one SVG that plays the run, even as a plain <img>. A GIF always does
@@ -71,6 +74,8 @@ enum Format {
     Png,
     Gif,
     Mermaid,
+    /// What <stopsign-player figure="…"> plays with no wasm
+    Figure,
 }
 
 #[derive(Clone)]
@@ -138,11 +143,18 @@ impl Arguments {
             }
             Some("png") => self.format.unwrap_or(Format::Png),
             Some("gif") => self.format.unwrap_or(Format::Gif),
+            Some("json") => self.format.unwrap_or(Format::Figure),
             Some("mmd" | "mermaid") => self.format.unwrap_or(Format::Mermaid),
             _ => self.format.unwrap_or(Format::Svg),
         };
         let has_other_views = self.options().pictures != [Picture::Sequence];
         match format {
+            Format::Figure if self.frames.is_some() || self.animate || self.is_trace() => Err(
+                "A player’s figure is one file, made of a scenario. Give it no trace, `--frames` or `--animate`.",
+            ),
+            Format::Figure if !self.options().caption => {
+                Err("A player always has its caption. Leave out `--no-caption`.")
+            }
             Format::Mermaid if self.picture.names_views() && has_other_views => {
                 Err("Only the sequence has a Mermaid form. Leave out `--view`.")
             }
@@ -199,6 +211,9 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
     let bytes = match (format, rasterizer) {
         (Format::Gif, Some(rasterizer)) => rasterizer.gif(&animation()?)?,
         (_, Some(rasterizer)) => rasterizer.png(&still())?,
+        (Format::Figure, _) => {
+            figure(&history, arguments).map_err(|why| named(why.to_string()))?.into()
+        }
         (Format::Mermaid, _) => export::mermaid(&history, step, &options).into(),
         _ if arguments.animate => animation()?.svg().into(),
         _ => still().into(),
@@ -209,6 +224,18 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
             .print_with(|| io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush())),
     }
     Ok(())
+}
+
+/// Like the other moving figures, it goes by sentence unless the flags say otherwise.
+fn figure(history: &History, arguments: &Arguments) -> Result<String, CannotBake> {
+    let (options, mut words) = (arguments.options(), arguments.picture.words());
+    let width = words.iter().any(|(name, _)| *name == "width").then_some(options.width);
+    words.retain(|(name, _)| Settings::NAMES.contains(name));
+    words.extend(options.by.is_none().then(|| ("by", "sentence".into())));
+    let attributes = words.into_iter().map(|(name, value)| (name.into(), value)).collect();
+    let mut work = Work::of_scenario(&history.shortest_text(), 0);
+    work.viewpoint.filter = options.filter;
+    bake(&Rc::new(history.clone()), &work, attributes, width)
 }
 
 /// A failed run is reported and still drawn as far as it got, to show what went wrong.

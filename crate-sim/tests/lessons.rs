@@ -9,7 +9,7 @@ use stopsign_sim::scenario::{Cue, ProblemKind, Statement, parse, parse_under};
 use stopsign_words::lesson::{BeatKind, Glossary, Lesson};
 use stopsign_world::selection::Selection;
 
-const GLOSSARY: &str = include_str!("../../www/glossary.txt");
+const GLOSSARY: &str = include_str!("../../crate-words/src/lesson/glossary.txt");
 const LONGEST_SENTENCE: usize = 170;
 const MOST_STEPS_IN_A_BEAT: u32 = 100;
 

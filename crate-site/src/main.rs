@@ -4,6 +4,7 @@ mod bundled;
 mod carried;
 mod lessons;
 mod opening;
+mod scripts;
 mod style_sheet;
 
 use std::env;
@@ -16,6 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (source, site) = (folder("TRUNK_SOURCE_DIR")?, folder("TRUNK_STAGING_DIR")?);
     lessons::write_list(&site)?;
     carried::write_wasm(&site)?;
+    scripts::drop_comments(&site)?;
     bundled::copy(&source, &site)?;
     style_sheet::write(&site)?;
     opening::fill_in(&site)

@@ -1,9 +1,6 @@
-//! The stories, lessons and glossary that come with the page.
-
-use std::sync::LazyLock;
+//! The stories and lessons that come with the page.
 
 use stopsign_scenario::parse;
-use stopsign_words::lesson::Glossary;
 
 /// The page opens on the first.
 pub const STORIES: [&str; 4] = [
@@ -12,9 +9,6 @@ pub const STORIES: [&str; 4] = [
     include_str!("../../www/stories/owners.scenario"),
     include_str!("../../www/stories/learner.scenario"),
 ];
-
-pub static GLOSSARY: LazyLock<Glossary> =
-    LazyLock::new(|| Glossary::parse(include_str!("../../www/glossary.txt")));
 
 pub struct Listed {
     pub chapter: &'static str,

@@ -1,18 +1,25 @@
 // The page for an iframe: the run is in the address's fragment, and settings are in its query.
 import "./stopsign.js";
-
-// Not `src` or `app`: an address must not be able to make this page fetch or link to anything.
-const SETTINGS = ["views", "step", "autoplay", "theme", "controls"];
+import { SETTINGS } from "./player.js";
 
 const player = document.createElement("stopsign-player");
-for (const [name, value] of new URLSearchParams(location.search)) {
+const query = new URLSearchParams(location.search);
+// It fills the frame, whatever height that has. The full controls are too tall for that, and scroll.
+if (query.get("controls")?.toLowerCase() !== "full") player.setAttribute("fit", "");
+// No source and no `app`: an address must not be able to make this page fetch or link to anything.
+for (const [name, value] of query) {
   if (SETTINGS.includes(name)) player.setAttribute(name, value);
 }
 const follow = () => player.setAttribute("link", location.hash);
 addEventListener("hashchange", follow);
 follow();
-// The frame may be too short, and the buttons must stay in sight.
+
+const squat = matchMedia("(height < 500px) and (width >= 700px)");
+const arrange = () => query.has("layout") || player.setAttribute("layout", squat.matches ? "side-by-side" : "stacked");
+squat.addEventListener("change", arrange);
+arrange();
+
 const sheet = new CSSStyleSheet();
-sheet.replaceSync("body { margin: 0 } stopsign-player::part(controls) { position: sticky; bottom: 0 }");
+sheet.replaceSync("body { margin: 0 } stopsign-player[fit] { height: 100vh } stopsign-player::part(controls) { position: sticky; bottom: -12px }");
 document.adoptedStyleSheets = [sheet];
 document.body.append(player);

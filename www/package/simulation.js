@@ -2,33 +2,17 @@
 import { fullBuild } from "./builds.js";
 import { HeldRun } from "./held-run.js";
 import { PICTURE_OPTIONS, checkOptions } from "./options.js";
+import { ScenarioError } from "./scenario-error.js";
 
 /** @typedef {import("./stopsign.d.ts").Simulation} Api */
 /** @typedef {import("./stopsign-full.js").Run} Run */
 /** @typedef {import("./stopsign-full.js").Pool} Pool */
 /** @typedef {import("./stopsign-full.js").Events} Events */
-/** @typedef {{ message: string, help: string, line: number, column: number, kind: "unusable" | "failed" }} Problem */
+/** @typedef {import("./scenario-error.js").Problem} Problem */
 
 /** How long a long run may keep the thread at a time. */
 const SLICE_MILLIS = 40;
 const TRAPPED = "Stopsign has stopped: it is out of memory, or has met a bug of its own. Run fewer long scenarios at once, and `free` each when done";
-
-export class ScenarioError extends Error {
-  name = "ScenarioError";
-
-  /**
-   * @param {Problem} problem
-   * @param {Api} [simulation]
-   */
-  constructor({ message, help, line, column, kind }, simulation) {
-    super(`line ${line}, column ${column}: ${message}; ${help}`);
-    this.line = line;
-    this.column = column;
-    this.kind = kind;
-    this.help = help;
-    this.simulation = simulation;
-  }
-}
 
 /**
  * The wasm throws a problem as plain data, and a trap as a bare `unreachable`.

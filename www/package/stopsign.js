@@ -1,13 +1,22 @@
 // The entry point, for a script tag, a bundler or Node.
-// Naming these here spares a round trip before the wasm is asked for.
+// Naming these here spares round trips before the first picture.
+import "./baked.js";
 import "./builds.js";
+import "./chrome.js";
 import "./download.js";
-import "./held-run.js";
-import "./options.js";
+import "./screen.js";
+import "./surroundings.js";
+import "./tree.js";
 import { StopsignPlayer } from "./player.js";
 
-export { ScenarioError, pooledStats, simulate } from "./simulation.js";
+export { ScenarioError } from "./scenario-error.js";
 export { StopsignPlayer };
+
+// A page that only has players need not download the API.
+/** @type {typeof import("./simulation.js").simulate} */
+export const simulate = async (text, options) => (await import("./simulation.js")).simulate(text, options);
+/** @type {typeof import("./simulation.js").pooledStats} */
+export const pooledStats = async (simulations) => (await import("./simulation.js")).pooledStats(simulations);
 
 // Servers that render pages have no elements, and a page may load two copies of this file.
 if (!globalThis.customElements?.get("stopsign-player")) {

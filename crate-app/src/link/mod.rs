@@ -6,6 +6,7 @@ mod frame;
 
 pub use finding::fragments_in;
 pub use frame::LinkError;
+use stopsign_world::time::Step;
 
 use crate::work::Work;
 
@@ -20,4 +21,23 @@ pub fn from_fragment(fragment: &str) -> Result<Option<Work>, LinkError> {
         return Ok(None);
     };
     Ok(Some(Work { from_link: Some(checksum), ..contents::read(&contents)? }))
+}
+
+/// The same for a whole address. A `step` at the end of its query takes the place of the link's own.
+pub fn from_address(address: &str) -> Result<Option<Work>, LinkError> {
+    let (page, fragment) = address.rsplit_once('#').unwrap_or(("", address));
+    let mut work = from_fragment(fragment)?;
+    if let Some((work, step)) = work.as_mut().zip(split_off_step(page).1) {
+        work.session.step = step;
+    }
+    Ok(work)
+}
+
+/// The address of a page without such a `step`, and that step. A player, which has no wasm to pack
+/// a link with, says so where its reader is.
+pub fn split_off_step(page: &str) -> (&str, Option<Step>) {
+    let split = page.rsplit_once(['?', '&']);
+    split
+        .and_then(|(rest, last)| Some((rest, Some(last.strip_prefix("step=")?.parse().ok()?))))
+        .unwrap_or((page, None))
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use stopsign_pictures::picture::{ClusterScene, SequenceFilter};
 use stopsign_scenario::history::History;
-use stopsign_scenario::{Problem, Statement, has_format_line, with_recording, without_recording};
+use stopsign_scenario::{Problem, has_format_line, with_recording, without_recording};
 use stopsign_words::narrate::{FactGroup, Sentence, describe_facts, describe_step};
 use stopsign_world::action::{Action, ChaosMix};
 use stopsign_world::selection::Selection;
@@ -131,14 +131,7 @@ impl Model {
 
     /// What may strike, if the step on show is part of a `chaos`.
     pub fn chaos(&self) -> Option<ChaosMix> {
-        let history = self.shown_history();
-        match &history.scenario().lines.get(history.line_of(self.step())?)?.statement {
-            Statement::Act(action) => match action.whole() {
-                Action::Chaos(_, mix) => Some(*mix),
-                _ => None,
-            },
-            _ => None,
-        }
+        self.shown_history().chaos_at(self.step())
     }
 
     pub fn job(&self) -> Option<&Job> {

@@ -1,20 +1,23 @@
 //! `stopsign mdbook`: a preprocessor that turns fenced `stopsign` blocks into players.
 
+mod block;
 mod fence;
-mod settings;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use serde_json::Value;
-use stopsign_pictures::export::snippet;
-use stopsign_scenario::Problem;
+use stopsign_app::work::Work;
+use stopsign_pictures::export::{Options, Place, Timeline, snippet};
+use stopsign_player::{bake, data_address};
 use stopsign_scenario::history::History;
+use stopsign_scenario::{Problem, with_format_line};
 
 use crate::console::Console;
 use crate::source::Source;
+use block::{Block, WIDTH};
 use fence::{Fence, fences};
-use settings::Settings;
 
 /// From the root of the built book.
 const SCRIPT: &str = "stopsign/stopsign.js";
@@ -124,11 +127,11 @@ impl Book<'_> {
             console.refuse(format_args!("{}:{}: {why}", chapter.display(), fence.line));
             None
         };
-        let settings = match Settings::parse(&fence.options) {
-            Ok(settings) => settings,
+        let Block { attributes, settings, file } = match Block::parse(&fence.options) {
+            Ok(block) => block,
             Err(why) => return refuse(self.console, &why),
         };
-        let (scenario, path, lines_above) = match settings.file {
+        let (scenario, path, lines_above) = match file {
             None => (fence.text.clone(), chapter.to_owned(), fence.line),
             Some(_) if !fence.text.trim().is_empty() => {
                 return refuse(self.console, "A block with `file=` must be empty.");
@@ -142,7 +145,7 @@ impl Book<'_> {
             }
         };
         let history = match History::of(&scenario).and_then(History::passed) {
-            Ok(history) => history,
+            Ok(history) => Rc::new(history),
             Err(problem) => {
                 let span = problem.span.start + lines_above..problem.span.end + lines_above;
                 let text = "\n".repeat(lines_above) + &scenario;
@@ -151,13 +154,20 @@ impl Book<'_> {
                 return None;
             }
         };
-        let step = match settings.step.up_to(history.steps()) {
-            Ok(step) => step,
-            Err(why) => return refuse(self.console, &why),
+        if let Err(why) = settings.options.check(&history) {
+            return refuse(self.console, &why);
+        }
+        let picture = Options { by: None, ..settings.options };
+        let timeline = Timeline::of(&history, &picture);
+        let step = timeline.stops[timeline.find(picture.step.unwrap_or(Place::Last))].step;
+        // What cannot be baked, such as a long run, is run by the player.
+        let work = Work::of_scenario(&scenario, 0);
+        let source = match bake(&history, &work, attributes.clone(), Some(WIDTH)) {
+            Ok(baked) => ("figure", data_address(&baked)),
+            Err(_) => ("scenario", with_format_line(&scenario).into_owned()),
         };
-        let fallback = snippet::image(&history, step, &settings.picture);
-        let attributes: Vec<_> =
-            settings.attributes.iter().map(|(&name, value)| (name, &**value)).collect();
-        Some(snippet::player_on_one_line(&scenario, &attributes, &fallback))
+        let attributes = attributes.iter().map(|(name, value)| (&**name, &**value));
+        let attributes: Vec<_> = attributes.chain([(source.0, &*source.1)]).collect();
+        Some(snippet::player(&attributes, &snippet::image(&history, step, &picture)))
     }
 }

@@ -27,8 +27,17 @@ fn a_block_becomes_one_line_with_a_player_and_its_picture() {
     let text = processed(markdown);
     let ["> - A", player, ">   B"] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
     assert!(player.starts_with(">   <script type=\"module\">"));
-    let tag = r#"<stopsign-player autoplay step="1" views="slots sequence" scenario="format 2&#10;campaign 1&#10;&#10;settle&#10;"><img alt="Step 1: "#;
-    assert!(player.contains(tag), "{player}");
+    let tag = r#"<stopsign-player autoplay step="1" views="slots sequence" figure="data:application/gzip;base64,"#;
+    assert!(player.contains(tag) && player.contains(r#""><img alt="Step 1: "#), "{player}");
+}
+
+#[test]
+fn a_block_that_cannot_be_baked_keeps_its_scenario() {
+    let player = processed("```stopsign controls=full\ncampaign 1\n\nsettle\n```");
+    assert!(
+        player.contains(r#" scenario="format 2&#10;campaign 1&#10;&#10;settle&#10;">"#),
+        "{player}"
+    );
 }
 
 #[test]
@@ -53,7 +62,7 @@ fn other_text_is_left_as_it_is() {
 
 #[test]
 fn a_block_can_name_a_file_beside_its_chapter() {
-    assert!(processed("```stopsign file=tour.scenario\n```").contains("title A stop sign"));
+    assert!(processed("```stopsign file=tour.scenario\n```").contains("Configuration_Mismatch"));
 }
 
 #[test]
@@ -63,7 +72,7 @@ fn a_fault_fails_the_build_with_the_line_of_the_chapter() {
         ("```stopsign\n  campain 1", 2, "page.md:4:1"),
         ("```stopsign step=7", 2, "page.md:3: There is no step 7"),
         ("```stopsign view=slots", 2, "page.md:3: Cannot use the option `view=slots`"),
-        ("```stopsign views=slot", 2, "cluster, slots, sequence"),
+        ("```stopsign views=slot", 2, "cluster, slots and sequence"),
         ("```stopsign file=none.scenario", 2, "none.scenario: Cannot open"),
         ("```stopsign file=tour.scenario\n  settle", 2, "must be empty"),
     ];

@@ -4,15 +4,12 @@
 use stopsign_world::text::harmless;
 
 use super::options::Theme;
+use crate::picture::STYLE_SHEETS;
 use crate::shape::Shape;
 
-const PALETTE: &str = include_str!("../picture/palette.css");
-const SHEETS: [&str; 4] = [
-    include_str!("../picture/picture.css"),
-    include_str!("../picture/slots.css"),
-    include_str!("../picture/sequence.css"),
-    include_str!("sheet.css"),
-];
+const PALETTE: &str = STYLE_SHEETS[0];
+const SHEETS: [&str; 4] =
+    [STYLE_SHEETS[1], STYLE_SHEETS[2], STYLE_SHEETS[3], include_str!("sheet.css")];
 const ANIMATION: &str = include_str!("animation.css");
 
 /// The class of the outermost element.

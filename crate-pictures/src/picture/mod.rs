@@ -31,3 +31,11 @@ pub use slots::{
     Band, Cell, CellLook, Install, LEAST_SLOT_ROW_HEIGHT, Row, RowOf, SlotsFocus, SlotsLayout,
     SlotsScene, draw_slots,
 };
+
+/// The palette, and then the rules that paint the pictures.
+pub const STYLE_SHEETS: [&str; 4] = [
+    include_str!("palette.css"),
+    include_str!("picture.css"),
+    include_str!("slots.css"),
+    include_str!("sequence.css"),
+];

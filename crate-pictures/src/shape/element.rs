@@ -63,6 +63,24 @@ pub(super) fn attributes(shape: &Shape) -> Vec<Attribute<'_>> {
     list.0
 }
 
+/// For a back end outside this crate.
+impl Shape {
+    /// `None` for words.
+    pub fn tag(&self) -> Option<&'static str> {
+        tag(&self.form)
+    }
+
+    /// Neither escaped nor quoted.
+    pub fn attributes(&self) -> Vec<(&'static str, Cow<'_, str>)> {
+        attributes(self)
+    }
+
+    /// Empty for an element.
+    pub fn words(&self) -> &str {
+        if let Form::Words(words) = &self.form { words } else { "" }
+    }
+}
+
 struct List<'a>(Vec<Attribute<'a>>);
 
 impl<'a> List<'a> {

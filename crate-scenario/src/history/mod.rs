@@ -22,7 +22,7 @@ pub use recorder::Recorder;
 use script::Script;
 pub use sequel::Sequel;
 use snapshots::Snapshots;
-use stopsign_world::action::Action;
+use stopsign_world::action::{Action, ChaosMix};
 use stopsign_world::limits::MAX_RECORDED_STEPS;
 use stopsign_world::recording::{RecordedStep, Recording};
 use stopsign_world::time::Step;
@@ -140,6 +140,17 @@ impl History {
     /// The line whose action `step` belongs to.
     pub fn line_of(&self, step: Step) -> Option<usize> {
         self.script.line_of(step)
+    }
+
+    /// What may strike, if `step` is part of a `chaos`.
+    pub fn chaos_at(&self, step: Step) -> Option<ChaosMix> {
+        match &self.scenario().lines.get(self.line_of(step)?)?.statement {
+            Statement::Act(action) => match action.whole() {
+                Action::Chaos(_, mix) => Some(*mix),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     /// All the steps, for a line that was never begun.

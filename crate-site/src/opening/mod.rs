@@ -9,12 +9,11 @@ use std::path::Path;
 
 use html_escape::{encode_double_quoted_attribute, encode_text};
 use stopsign_scenario::history::History;
-use stopsign_words::lesson::Glossary;
+use stopsign_words::lesson::GLOSSARY;
 use stopsign_words::narrate::{Sentence, Style, describe_step};
 use stopsign_world::time::clock;
 
 const STORY: &str = include_str!("../../../www/stories/tour.scenario");
-const GLOSSARY: &str = include_str!("../../../www/glossary.txt");
 
 pub fn fill_in(site: &Path) -> Result<(), Box<dyn Error>> {
     let history = History::of(STORY).map_err(|problem| problem.render(STORY, "tour.scenario"))?;
@@ -42,8 +41,7 @@ pub fn fill_in(site: &Path) -> Result<(), Box<dyn Error>> {
 }
 
 fn with_terms(text: &str) -> String {
-    let glossary = Glossary::parse(GLOSSARY);
-    let pieces = glossary.annotate(text).into_iter().map(|(words, term)| match term {
+    let pieces = GLOSSARY.annotate(text).into_iter().map(|(words, term)| match term {
         Some(term) => format!(
             r#"<span class="term" tabindex="0" role="term" aria-description="{}">{}</span>"#,
             encode_double_quoted_attribute(term.definition),

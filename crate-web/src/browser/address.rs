@@ -7,10 +7,14 @@ use wasm_bindgen::JsValue;
 
 const LESSON: &str = "lesson=";
 
+fn whole() -> String {
+    window().location().href().unwrap_or_default()
+}
+
 fn parts() -> (String, String) {
-    let address = window().location().href().unwrap_or_default();
+    let address = whole();
     let (base, fragment) = address.split_once('#').unwrap_or((&address, ""));
-    (base.into(), fragment.into())
+    (link::split_off_step(base).0.into(), fragment.into())
 }
 
 pub fn read() -> Address {
@@ -19,7 +23,8 @@ pub fn read() -> Address {
         Some(slug) => {
             Address::Lesson(js_sys::decode_uri_component(slug).map_or(slug.into(), String::from))
         }
-        None => match link::from_fragment(&fragment).transpose() {
+        None if fragment.is_empty() => Address::Plain,
+        None => match link::from_address(&whole()).transpose() {
             Some(work) => Address::Link(work.map(Box::new)),
             None => Address::Plain,
         },

@@ -12,4 +12,6 @@ pub const COMMON: &str = concat!(
     include_str!("../../../www/styles/picked.css"),
     include_str!("../../../www/styles/timeline.css"),
     include_str!("../../../www/styles/lesson.css"),
+    include_str!("../../../www/styles/algorithm.css"),
+    include_str!("../../../www/styles/costs.css"),
 );

@@ -42,21 +42,6 @@ pub fn shortcuts() -> [(&'static [&'static str], &'static str, &'static str, Mes
     ]
 }
 
-/// Listens within `root`, and keeps what is typed there from the page around it. Tab, Escape and the
-/// browser's own shortcuts still pass, since dialogs and search boxes wait for them.
-pub fn confine(root: &Element, send: Callback<Message>) -> Vec<EventListener> {
-    let stop = |kind| {
-        EventListener::new(root, kind, |event| {
-            if event.dyn_ref().is_some_and(|event: &KeyboardEvent| {
-                !matches!(&*event.key(), "Tab" | "Escape") && !is_browsers(event)
-            }) {
-                event.stop_propagation();
-            }
-        })
-    };
-    ["keydown", "keypress", "keyup"].map(stop).into_iter().chain([listen(root, send)]).collect()
-}
-
 fn is_browsers(event: &KeyboardEvent) -> bool {
     event.ctrl_key() || event.meta_key() || event.alt_key()
 }
@@ -76,6 +61,15 @@ fn takers(key: &str) -> String {
 }
 
 pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
+    listen_unless(within, send, |_| false)
+}
+
+/// A key whose message `is_useless` is left as if it had no shortcut.
+pub fn listen_unless(
+    within: &EventTarget,
+    send: Callback<Message>,
+    is_useless: impl Fn(&Message) -> bool + 'static,
+) -> EventListener {
     EventListener::new_with_options(
         within,
         "keydown",
@@ -95,7 +89,7 @@ pub fn listen(within: &EventTarget, send: Callback<Message>) -> EventListener {
             }
             if let Some((.., message)) =
                 shortcuts().into_iter().find(|(names, ..)| names.contains(&key.as_str()))
-                && !(is_taken || is_browsers(event))
+                && !(is_taken || is_browsers(event) || is_useless(&message))
             {
                 // Escape must still close a dialog that a player is in.
                 if key != "Escape" {

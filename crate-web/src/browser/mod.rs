@@ -1,7 +1,7 @@
 //! The browser's services.
 
 pub(crate) mod address;
-mod common_styles;
+pub(crate) mod common_styles;
 pub(crate) mod files;
 pub(crate) mod focus;
 pub(crate) mod keys;
@@ -16,7 +16,6 @@ pub mod sandbox;
 pub mod searcher;
 pub(crate) mod sight;
 pub(crate) mod storage;
-pub(crate) mod styles;
 mod tempo;
 pub(crate) mod timer;
 pub mod tools;

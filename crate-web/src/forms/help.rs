@@ -1,9 +1,9 @@
 //! How to read the pictures, and the keys.
 
+use stopsign_words::lesson::GLOSSARY;
 use yew::prelude::*;
 
 use crate::browser::keys::shortcuts;
-use crate::library::GLOSSARY;
 
 const READING: [(&str, &str); 8] = [
     (

@@ -3,9 +3,10 @@
 use stopsign_app::link;
 use stopsign_app::model::{Form, Show, shared_work};
 use stopsign_app::viewpoint::{Panel, View};
-use stopsign_app::work::Work;
 use stopsign_pictures::export::snippet;
 use stopsign_pictures::picture::CROWD;
+use stopsign_player::{bake, data_address};
+use stopsign_scenario::with_format_line;
 use stopsign_world::text::listed;
 use yew::prelude::*;
 
@@ -27,32 +28,41 @@ pub fn share(page: &Page) -> Html {
             }
             { copyable(page, "Link", address::of_fragment(&fragment)) }
             <StudentsCopy ..page.clone() />
-            if model.draft().is_none() { { embedding(page, &work, &fragment) } }
+            if model.draft().is_none() { <Embedding ..page.clone() /> }
             { page.button("", "Export a picture", Show::Form(Some(Form::Export)).into()) }
         </>
     }
 }
 
-fn embedding(page: &Page, work: &Work, fragment: &str) -> Html {
-    let model = &page.model;
+#[function_component]
+fn Embedding(page: &Page) -> Html {
+    let (model, work) = (&page.model, shared_work(&page.model));
+    let fragment = link::to_fragment(&work);
     // Only the full controls have the panels, and let a reader go on with a challenge.
     let is_full =
         model.is_attempt() || work.viewpoint.panel.is_some_and(|panel| panel != Panel::Closed);
-    // Text that can be read and edited in place is kinder than a link, where it says everything.
-    let player = if work.is_plain() {
-        let views =
-            if work.viewpoint.view == View::Sequence { "sequence" } else { "cluster slots" };
-        let attributes = [("views", views), ("step", &work.session.step.to_string())];
-        snippet::player(&work.session.branches[0].scenario, &attributes, "")
-    } else {
-        let controls = if is_full { r#" controls="full""# } else { "" };
-        format!(r##"<stopsign-player{controls} link="#{fragment}"></stopsign-player>"##)
+    let (wants_baking, can_bake) = (use_state(|| true), !is_full && !model.playback().is_playing());
+    let baked = use_memo((fragment.clone(), can_bake), |_| {
+        let baked = can_bake.then(|| bake(model.session().history(), &work, Vec::new(), None).ok());
+        baked.flatten().map(|baked| data_address(&baked))
+    });
+    let (link, step) = (format!("#{fragment}"), work.session.step.to_string());
+    let views = if work.viewpoint.view == View::Sequence { "sequence" } else { "cluster slots" };
+    let scenario = with_format_line(&work.session.branches[0].scenario);
+    let attributes = match baked.as_deref().filter(|_| *wants_baking) {
+        Some(figure) => vec![("figure", figure)],
+        None if is_full => vec![("controls", "full"), ("link", &link)],
+        // Text that can be read and edited in place is kinder than a link, where it says everything.
+        None if work.is_plain() => vec![("views", views), ("step", &step), ("scenario", &scenario)],
+        None => vec![("link", &*link)],
     };
+    let player = snippet::player(&attributes, "");
+    let (is_baked, toggle) = (*wants_baking, move |_| wants_baking.set(!*wants_baking));
     let tag = format!(
         "<script type=\"module\" src=\"{}\"></script>\n{player}",
         address::beside("stopsign.js")
     );
-    // An iframe cannot take its height from its contents. This is a player's, with some to spare.
+    // An iframe cannot take its height from its contents. The player fills it, and this suits a phone too.
     let machines = model.session().history().end().machines().len();
     let height = if machines > CROWD { 760 + machines * 23 } else { 600 + machines * 31 };
     let (query, height) = if is_full { ("?controls=full", height + 560) } else { ("", height) };
@@ -64,6 +74,9 @@ fn embedding(page: &Page, work: &Work, fragment: &str) -> Html {
         <>
             <h3>{"Embed it in a page"}</h3>
             { copyable(page, "Tag", tag) }
+            if baked.is_some() {
+                <label class="tick"><input type="checkbox" checked={is_baked} onchange={toggle} />{"Bake the pictures in: longer to paste, far quicker to load"}</label>
+            }
             { widgets::hint("For a site that allows no scripts:") }
             { copyable(page, "Iframe", iframe) }
         </>

@@ -7,16 +7,16 @@ use gloo::timers::callback::Timeout;
 use stopsign_app::model::{LessonMove, Load, Message, Model, Move, Show};
 use stopsign_app::session::Session;
 use stopsign_app::work::Work;
+use stopsign_pictures::export::{Place, Timeline};
+use stopsign_player::{Controls, Look, Settings, Trouble};
 use stopsign_scenario::history::History;
-use stopsign_world::time::Step;
 use web_sys::Element;
 use yew::AppHandle;
 use yew::prelude::*;
 
 use super::host::{Announcer, Host};
-use super::phase::{Phase, Trouble};
-use super::settings::{Controls, Settings};
-use super::view::{self, Workbench};
+use super::phase::Phase;
+use super::view;
 use crate::browser::{focus, keys, presses, rescue::Lifeline, sight, timer};
 use crate::views::Page;
 
@@ -24,7 +24,6 @@ use crate::views::Page;
 pub struct PlayerProps {
     pub root: Element,
     pub host: Host,
-    pub workbench: Option<Workbench>,
 }
 
 impl PartialEq for PlayerProps {
@@ -35,7 +34,7 @@ impl PartialEq for PlayerProps {
 
 pub enum Signal {
     Model(Message),
-    Open(Result<Rc<Work>, Trouble>, Option<Step>),
+    Open(Result<Rc<Work>, Trouble>, Vec<Message>),
     AttributeChanged(String),
     InSight(bool),
     /// Yew ignores a `destroy` that overtakes the creation, which a message cannot.
@@ -54,7 +53,7 @@ pub struct Player {
     /// The part of the player that answers the latest message.
     answer: Option<&'static str>,
     /// Finding this out reads the whole scenario, so it is not left to each step.
-    is_narrated: bool,
+    look: Look,
     _listeners: Vec<EventListener>,
 }
 
@@ -63,23 +62,25 @@ impl Component for Player {
     type Properties = PlayerProps;
 
     fn create(context: &Context<Self>) -> Self {
-        let (PlayerProps { root, host, .. }, send) =
+        let (PlayerProps { root, host }, send) =
             (context.props(), context.link().callback(Signal::Model));
         let blank = History::of("").expect("the default set-up is valid");
+        let lifeline = Lifeline::new(root.clone(), Rc::new(Model::new(Session::new(blank))));
+        let (own_host, own_lifeline) = (host.clone(), lifeline.clone());
+        let shortcuts = keys::listen_unless(root, send.clone(), move |message| {
+            leads_nowhere(message, &own_lifeline.model(), own_host.settings().controls)
+        });
         Self {
-            lifeline: Lifeline::new(root.clone(), Rc::new(Model::new(Session::new(blank)))),
-            settings: Settings::read(|name| host.attribute(name)),
-            phase: Phase::Loading(None),
+            lifeline,
+            settings: host.settings(),
+            phase: Phase::Loading(Vec::new()),
             is_in_sight: false,
             next: None,
             announcer: Announcer::default(),
             focus: focus::Trail::default(),
             answer: None,
-            is_narrated: false,
-            _listeners: keys::confine(root, send.clone())
-                .into_iter()
-                .chain(presses::guard(root))
-                .collect(),
+            look: Look::default(),
+            _listeners: presses::guard(root).into_iter().chain([shortcuts]).collect(),
             send,
         }
     }
@@ -93,8 +94,8 @@ impl Component for Player {
                 self.answer =
                     answer.filter(|_| self.settings.controls == Controls::Full).or(self.answer);
             }
-            Signal::Open(Ok(work), step) => {
-                self.phase = Phase::Loading(step);
+            Signal::Open(Ok(work), presses) => {
+                self.phase = Phase::Loading(presses);
                 self.apply(Load::Work(work).into());
             }
             Signal::Open(Err(trouble), _) => {
@@ -102,12 +103,11 @@ impl Component for Player {
                 self.enter(Phase::Failed(trouble));
             }
             Signal::AttributeChanged(name) => {
-                self.settings = Settings::read(|name| context.props().host.attribute(name));
+                self.settings = context.props().host.settings();
+                self.follow_settings();
                 let is_playing = self.lifeline.model().playback().is_playing();
                 match (&self.phase, name.as_str()) {
-                    (Phase::Showing, "step") => {
-                        self.apply(Move::Seek(self.settings.step.unwrap_or(0)).into())
-                    }
+                    (Phase::Showing, "step") => self.go_to_start(),
                     (Phase::Showing, "autoplay") if self.settings.autoplay != is_playing => {
                         self.toggle_play()
                     }
@@ -129,13 +129,8 @@ impl Component for Player {
 
     fn view(&self, context: &Context<Self>) -> Html {
         let page = Page { model: self.lifeline.model(), send: self.send.clone() };
-        view::player(
-            &page,
-            &self.phase,
-            &self.settings,
-            self.is_narrated,
-            context.props().workbench,
-        )
+        let app = context.props().host.attribute("app");
+        view::player(&page, &self.phase, &self.settings, &self.look, app.as_deref())
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {
@@ -188,13 +183,11 @@ impl Player {
         let (only_looks, is_cancel) =
             (message.only_looks(), matches!(message, Message::Load(Load::CancelJob)));
         let model = self.lifeline.update(message);
-        if let (&Phase::Loading(step), None) = (&self.phase, model.job()) {
+        if let (Phase::Loading(presses), None) = (&self.phase, model.job()) {
             match model.draft().and_then(|draft| Some((draft.problem()?, draft.text()))) {
-                _ if is_cancel => self.enter(Phase::Failed(Trouble::Other("Cancelled.".into()))),
-                Some((problem, text)) => {
-                    self.enter(Phase::Failed(Trouble::Scenario(problem.clone(), text.clone())))
-                }
-                _ => self.start(step.or(self.settings.step)),
+                _ if is_cancel => self.enter(Phase::Failed("Cancelled.".to_owned().into())),
+                Some((problem, text)) => self.enter(Phase::Failed(Trouble::of(problem, text))),
+                _ => self.start(presses.clone()),
             }
         }
         if !only_looks || was_playing != model.playback().is_playing() {
@@ -202,16 +195,42 @@ impl Player {
         }
     }
 
-    fn start(&mut self, step: Option<Step>) {
+    fn start(&mut self, presses: Vec<Message>) {
         self.enter(Phase::Showing);
-        if let Some(step) = step {
-            self.apply(Move::Seek(step).into());
+        self.follow_settings();
+        if !presses.is_empty() {
+            return presses.into_iter().for_each(|press| self.apply(press));
+        }
+        if self.settings.options.step.or(self.settings.options.from).is_some() {
+            self.go_to_start();
         }
         let model = self.lifeline.model();
-        self.is_narrated = model.session().history().narration(model.last_step()).is_some();
         if self.settings.autoplay && model.step() < model.last_step() {
             let stops_to_ask = self.settings.controls != Controls::None;
             self.apply(Move::Autoplay { stops_to_ask }.into());
+        }
+    }
+
+    fn go_to_start(&mut self) {
+        let model = self.lifeline.model();
+        let step = match self.settings.options.step {
+            // A comparison can be longer than the current branch.
+            Some(Place::Last) => model.last_step(),
+            Some(Place::Step(step)) => step,
+            place => {
+                let timeline = Timeline::of(model.session().history(), &self.settings.options);
+                timeline.stops[place.map_or(0, |place| timeline.find(place))].step
+            }
+        };
+        self.apply(Move::Seek(step).into());
+    }
+
+    fn follow_settings(&mut self) {
+        let model = self.lifeline.model();
+        self.look = Look::of(model.session().history(), &self.settings, model.study().is_some());
+        let speed = f64::from(self.settings.options.speed_percent) / 100.0;
+        if matches!(self.phase, Phase::Showing) {
+            self.apply(Show::Speed(speed).into());
         }
     }
 
@@ -224,5 +243,21 @@ impl Player {
         let model = self.lifeline.model();
         let is_wanted = self.is_in_sight || model.job().is_some();
         self.next = is_wanted.then(|| timer::schedule(&model, &self.send)).flatten();
+    }
+}
+
+/// Such a key is left to the page round the player, which may be a slide show.
+fn leads_nowhere(message: &Message, model: &Model, controls: Controls) -> bool {
+    let study = model.study().filter(|_| model.is_on_lesson() || model.is_challenge_untried());
+    match (message, study) {
+        (Message::Move(Move::Retreat), Some(study)) => study.beat() == 0,
+        (Message::Move(Move::Retreat), None) => model.timeline_step() == 0,
+        // With the full controls, time goes on past the end.
+        (Message::Move(Move::Advance { .. }), _) if controls == Controls::Full => false,
+        (Message::Move(Move::Advance { .. }), Some(study)) => {
+            study.is_last_beat() && !study.can_reveal()
+        }
+        (Message::Move(Move::Advance { .. }), None) => model.timeline_step() == model.last_step(),
+        _ => false,
     }
 }

@@ -1,12 +1,13 @@
 //! What the player tells its custom element, `www/package/player.js`.
 
 use stopsign_app::model::Model;
-use stopsign_scenario::Problem;
+use stopsign_pictures::export::Options;
+use stopsign_player::{Settings, Trouble};
 use stopsign_words::narrate::describe_violation;
 use stopsign_world::time::Step;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use super::phase::{Phase, Trouble};
+use super::phase::Phase;
 
 #[wasm_bindgen]
 extern "C" {
@@ -26,6 +27,15 @@ extern "C" {
     fn failed(this: &Host, message: &str, line: Option<usize>, column: Option<usize>);
 }
 
+impl Host {
+    /// With no `views`, there are no pictures among the options.
+    pub(super) fn settings(&self) -> Settings {
+        let given = |name: &str| Some((name.to_owned(), self.attribute(name)?));
+        let attributes: Vec<_> = Settings::NAMES.into_iter().filter_map(given).collect();
+        Settings::read(Options { pictures: Vec::new(), ..Options::default() }, &attributes)
+    }
+}
+
 /// Tells the host of each change once. Every phase has a new one.
 #[derive(Default)]
 pub struct Announcer {
@@ -37,19 +47,13 @@ pub struct Announcer {
 impl Announcer {
     pub fn announce(&mut self, host: &Host, phase: &Phase, model: &Model) {
         let (world, history) = (model.world(), model.session().history());
-        let fail = |problem: &Problem, text: &str| {
-            let (line, column) = problem.line_and_column(text);
-            host.failed(&problem.message, Some(line), Some(column));
-        };
+        let fail = |trouble: &Trouble| host.failed(&trouble.message, trouble.line, trouble.column);
         match (phase, !std::mem::replace(&mut self.has_told_of_phase, true)) {
-            (Phase::Failed(Trouble::Scenario(problem, text)), true) => return fail(problem, text),
-            (Phase::Failed(Trouble::Other(message)), true) => {
-                return host.failed(message, None, None);
-            }
+            (Phase::Failed(trouble), true) => return fail(trouble),
             (Phase::Failed(_) | Phase::Loading(_), _) => return,
             (Phase::Showing, true) => {
                 host.ready(model.step(), model.last_step());
-                history.failure().into_iter().for_each(|problem| fail(problem, &history.text()));
+                history.failure().inspect(|problem| fail(&Trouble::of(problem, &history.text())));
             }
             (Phase::Showing, false) => {}
         }

@@ -1,13 +1,18 @@
-//! The component inside `<stopsign-player>`. It has the page's model and views, and none of its
-//! address, storage or menus.
+//! The full player, which takes over in `<stopsign-player>` where a figure will not do. It has the
+//! page's model and views, and none of its address, storage or menus.
 
 mod component;
 mod handle;
 mod host;
 mod phase;
-mod settings;
+mod press;
 mod view;
 
 pub use handle::Mounted;
 pub use host::Host;
-pub use view::WORKBENCH;
+
+/// All the CSS that it needs.
+pub fn styles() -> String {
+    let own = include_str!("../../../www/styles/player.css");
+    [crate::browser::common_styles::COMMON, stopsign_player::STYLES, own].concat()
+}

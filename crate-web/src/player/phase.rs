@@ -1,20 +1,11 @@
 //! How far a player has got with its scenario.
 
-use std::rc::Rc;
-
-use stopsign_scenario::Problem;
-use stopsign_world::time::Step;
+use stopsign_app::model::Message;
+use stopsign_player::Trouble;
 
 pub enum Phase {
-    /// The step to go to afterwards, if not the attribute's.
-    Loading(Option<Step>),
+    /// With what leads to where its figure was. With nothing, the attributes say where to start.
+    Loading(Vec<Message>),
     Showing,
     Failed(Trouble),
-}
-
-/// Why there is no run to show.
-pub enum Trouble {
-    /// With the text that it is in.
-    Scenario(Problem, Rc<str>),
-    Other(String),
 }

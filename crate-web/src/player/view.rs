@@ -4,65 +4,52 @@ use stopsign_app::link;
 use stopsign_app::model::{Study, shared_work};
 use stopsign_app::viewpoint::View;
 use stopsign_pictures::export::Picture;
-use stopsign_world::text::listed;
+use stopsign_player::{Controls, Look, Settings, Trouble, verdicts};
 use web_sys::Element;
 use yew::prelude::*;
 
-use super::phase::{Phase, Trouble};
-use super::settings::{Controls, Settings};
+use super::phase::Phase;
 use crate::panels;
 use crate::views::{Cluster, Page, Sequence, Slots, headline, lesson, stage, transport, widgets};
-
-/// The full controls. The lean build has none.
-#[derive(Clone, Copy)]
-pub struct Workbench {
-    cards: stage::Cards,
-    controls: fn(&Page) -> Html,
-}
-
-pub const WORKBENCH: Workbench = Workbench { cards: panels::card::CARDS, controls };
 
 pub(super) fn player(
     page: &Page,
     phase: &Phase,
     settings: &Settings,
-    is_narrated: bool,
-    workbench: Option<Workbench>,
+    look: &Look,
+    app: Option<&str>,
 ) -> Html {
-    let fault =
-        |text: &String| html! { <p class="callout" role="alert">{widgets::with_names(text)}</p> };
     let contents = match phase {
         Phase::Loading(_) if page.model.job().is_none() => return Html::default(),
         Phase::Loading(_) => headline::progress(page).unwrap_or_default(),
-        Phase::Failed(Trouble::Other(message)) => fault(message),
-        Phase::Failed(Trouble::Scenario(problem, text)) => widgets::problem(problem, text),
-        Phase::Showing => run(page, settings, workbench),
+        Phase::Failed(trouble) => callout(trouble),
+        Phase::Showing => run(page, settings, app),
     };
     let is_still = settings.controls == Controls::None;
-    let theme: &str = settings.theme.into();
-    let kind = match page.model.study() {
-        Some(_) => Some("narrated in-lesson"),
-        None => is_narrated.then_some("narrated"),
-    };
+    let theme: &str = settings.options.theme.into();
     let title = Some(page.model.title()).filter(|title| !title.is_empty());
     html! {
-        <div class={classes!("player", theme, is_still.then_some("still"), kind)} tabindex={(!is_still).then_some("0")}
-            role="group" aria-label={title.unwrap_or("Stopsign player".into())}>
-            <div>{ for settings.faults.iter().map(fault) }</div>
+        <div class={classes!("player", theme, is_still.then_some("still"), &look.classes)} ~style={look.style.clone()}
+            tabindex={(!is_still).then_some("0")} role="group" aria-label={title.unwrap_or("Stopsign player".into())}>
+            <div class="troubles">{ for settings.faults.iter().map(|fault| callout(&fault.clone().into())) }</div>
             {contents}
         </div>
     }
 }
 
-fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
+fn callout(Trouble { message, help, line, column }: &Trouble) -> Html {
+    widgets::trouble(line.zip(*column), message, help)
+}
+
+fn run(page: &Page, settings: &Settings, app: Option<&str>) -> Html {
     let (model, history) = (&page.model, page.model.session().history());
-    let usual = match model.layout().view() {
-        View::Sequence => &[Picture::Sequence][..],
-        _ => &[Picture::Cluster, Picture::Slots],
+    let views = match (&settings.options.pictures[..], model.layout().view()) {
+        ([], View::Sequence) => &[Picture::Sequence],
+        ([], _) => &[Picture::Cluster, Picture::Slots][..],
+        (views, _) => views,
     };
-    let views = if settings.views.is_empty() { usual } else { &settings.views };
-    let workbench = workbench.filter(|_| settings.controls == Controls::Full);
-    let cards = workbench.map(|workbench| workbench.cards);
+    let is_full = settings.controls == Controls::Full;
+    let cards = is_full.then_some(panels::card::CARDS);
     let plain: fn(&Page) -> Html = |page| html! { <Cluster page={page.clone()} /> };
     let cluster = cards.map_or(plain, |cards| cards.cluster);
     let picture = |view: &Picture| {
@@ -75,18 +62,14 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
             }
             (Picture::Sequence, _) => sequence(),
         };
-        html! { <div key={view.to_string()}>{picture}</div> }
+        html! { <div key={view.to_string()} class={format!("{view}-view")}>{picture}</div> }
     };
-    // Room for all who will join, so that the page below does not jump.
-    let machines = history.end().machines().len();
-    let class =
-        classes!("pictures", (machines > stopsign_pictures::picture::CROWD).then_some("crowded"));
     let lesson = || {
         let parts = [lesson::navigation(page, None), lesson::task(page)];
         html! { <>{ for parts.map(Option::unwrap_or_default) }</> }
     };
     let has_controls = settings.controls != Controls::None;
-    let only_plays = has_controls && workbench.is_none();
+    let only_plays = has_controls && !is_full;
     html! {
         <>
             if let Some(problem) = model.failure() { { widgets::problem(problem, &history.text()) } }
@@ -94,14 +77,14 @@ fn run(page: &Page, settings: &Settings, workbench: Option<Workbench>) -> Html {
             if let Some(other) = model.compared() {
                 { stage::comparison(page, other, cluster) }
             } else {
-                <div {class} ~style={format!("--machines: {machines}")}>{ for views.iter().map(picture) }</div>
+                <div class="pictures">{ for views.iter().map(picture) }</div>
             }
-            if let Some(workbench) = workbench { { lesson() }{ (workbench.controls)(page) } }
+            if is_full { { lesson() }{ controls(page) } }
             <div class="foot" part="controls">
                 if only_plays { { playback(page) } }
-                { verdicts(page) }
+                <p class="verdicts alarm">{ for verdicts(model.world()).map(|verdict| html! { <strong>{verdict}</strong> }) }</p>
                 { widgets::older_format(model.world()) }
-                if let Some(app) = settings.app.as_ref().filter(|_| has_controls) { { open_in_app(page, app, views[0]) } }
+                if let Some(app) = app.filter(|_| has_controls) { { open_in_app(page, app, views[0]) } }
             </div>
             // A question makes the card grow, which must not move the buttons.
             if only_plays { { lesson() } }
@@ -118,24 +101,11 @@ fn playback(page: &Page) -> Html {
     html! {
         <div class="playback">
             { transport::back_play_step(page, step < last) }
-            <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={step.to_string()} {oninput} />
+            <div class="seeker" ~style={format!("--done: calc({step} / {})", last.max(1))}>
+                <input type="range" aria-label="Timeline" min="0" max={last.to_string()} value={step.to_string()} {oninput} />
+            </div>
             <span class="count">{format!("{step} of {last}")}</span>
         </div>
-    }
-}
-
-/// A run with a rule off must never pass for the protocol.
-fn verdicts(page: &Page) -> Html {
-    let world = page.model.world();
-    let off = listed(world.setup().rules.disabled());
-    let violated = listed(world.observer().violations().iter().map(|violation| violation.check()));
-    let undecided = listed(world.observer().inconclusive().map(|(check, _)| check));
-    html! {
-        <p class="verdicts alarm">
-            if !off.is_empty() { <strong>{format!("Rule off: {off}")}</strong> }
-            if !violated.is_empty() { <strong>{format!("✗ {violated} violated")}</strong> }
-            if !undecided.is_empty() { <strong>{format!("? {undecided} inconclusive")}</strong> }
-        </p>
     }
 }
 

@@ -4,27 +4,21 @@ use stopsign_app::model::Study;
 use stopsign_words::algorithm::{Listing, Section, ShownLine, telling_moment};
 use stopsign_world::rule::Rule;
 use wasm_bindgen::JsCast;
-use web_sys::{CssStyleSheet, Element};
+use web_sys::Element;
 use yew::prelude::*;
 
 use super::Page;
 use super::rule_switch::{replay_button, switch_off};
 use super::widgets::with_names;
 use crate::browser::measure::use_size;
-use crate::browser::styles;
 
 /// The room to leave above and below the lit lines, which is enough for a heading.
 const MARGIN: f64 = 28.0;
 
-thread_local! {
-    // Apart from the common styles, so that the lean player is built without it.
-    static SHEET: CssStyleSheet = styles::sheet_of(include_str!("../../../www/styles/algorithm.css"));
-}
-
 /// A card that fills the room that it is given.
 #[function_component]
 pub fn Algorithm(page: &Page) -> Html {
-    let (model, scroller) = (&page.model, styles::use_sheet(&SHEET));
+    let (model, scroller) = (&page.model, use_node_ref());
     let (is_whole, picked) = (use_state(|| false), use_state(|| None));
     let beat = model.study().filter(|_| model.is_on_lesson()).map(Study::current);
     let beat = beat.filter(|beat| model.is_guided() && beat.last_step == model.step());

@@ -1,13 +1,12 @@
 //! The sentence for the step, under the narration or a notice.
 
-use stopsign_app::model::{Load, Model, Place, Study};
-use stopsign_words::lesson::Term;
-use stopsign_words::narrate::{FactGroup, describe_chaos};
+use stopsign_app::model::{Load, Place, Study};
+use stopsign_words::lesson::{GLOSSARY, Term};
+use stopsign_words::narrate::{describe_chaos, describe_log};
 use stopsign_world::text::harmless;
 use yew::prelude::*;
 
 use super::{Page, outcome, problem, widgets};
-use crate::library::GLOSSARY;
 
 /// Of the job in hand.
 pub fn progress(page: &Page) -> Option<Html> {
@@ -34,14 +33,17 @@ fn with_terms(text: &str) -> Html {
 /// The page's, with what is wrong with the text above it. A lesson's sentence stands alone there,
 /// unless the reader can move from step to step.
 pub fn headline_and_problem(page: &Page) -> Html {
-    headline_under(page, problem::banner(page).unwrap_or_default(), page.model.needs_controls())
+    let (model, banner) = (&page.model, problem::banner(page).unwrap_or_default());
+    // The log may stand under the code already.
+    let has_log = model.needs_controls() && model.code().is_none_or(|code| code.is_hidden());
+    headline_under(page, banner, model.needs_controls(), has_log)
 }
 
 pub fn headline(page: &Page) -> Html {
-    headline_under(page, Html::default(), true)
+    headline_under(page, Html::default(), true, true)
 }
 
-fn headline_under(page: &Page, banner: Html, tells_of_steps: bool) -> Html {
+fn headline_under(page: &Page, banner: Html, tells_of_steps: bool, has_log: bool) -> Html {
     let model = &page.model;
     let narration = model.shown_history().narration(model.step());
     let beat = model
@@ -72,7 +74,7 @@ fn headline_under(page: &Page, banner: Html, tells_of_steps: bool) -> Html {
         }
         _ => html! { <p class="narration">{narration.map(with_terms)}</p> },
     };
-    let log = log(&page.model).filter(|_| tells_of_steps);
+    let log = describe_log(model.shown()).filter(|_| has_log);
     html! {
         <div class={classes!("headline", log.is_some().then_some("with-log"))} aria-live={live}>
             {banner}
@@ -81,13 +83,4 @@ fn headline_under(page: &Page, banner: Html, tells_of_steps: bool) -> Html {
             if let Some(log) = log { <pre class="step-log" tabindex="0" role="group" aria-label="What the node logged" aria-live="off">{log}</pre> }
         </div>
     }
-}
-
-/// What somebody's own node wrote in this step, unless it stands under their code already.
-fn log(model: &Model) -> Option<String> {
-    model.shown().event().exchanges().next()?;
-    let facts = model.facts().into_iter().filter(|(group, _)| *group == FactGroup::Log);
-    let lines = Vec::from_iter(facts.map(|(_, line)| line));
-    (!lines.is_empty() && model.code().is_none_or(|code| code.is_hidden()))
-        .then(|| lines.join("\n"))
 }

@@ -47,12 +47,16 @@ pub fn with_names(text: &str) -> Html {
 
 /// What is wrong in `text`, and where.
 pub fn problem(problem: &Problem, text: &str) -> Html {
-    let (line, column) = problem.line_and_column(text);
+    trouble(Some(problem.line_and_column(text)), &problem.message, &problem.help)
+}
+
+/// What is wrong, at a line and column if it has a place.
+pub fn trouble(place: Option<(usize, usize)>, message: &str, help: &str) -> Html {
     html! {
         <p class="callout" role="alert">
-            <strong>{format!("Line {line}, column {column}: ")}</strong>
-            {with_names(problem.message.trim_end_matches('.'))}{"."}
-            <span class="help">{with_names(&problem.help)}</span>
+            if let Some((line, column)) = place { <strong>{format!("Line {line}, column {column}: ")}</strong> }
+            {with_names(message.trim_end_matches('.'))}{"."}
+            <span class="help">{with_names(help)}</span>
         </p>
     }
 }

@@ -1,5 +1,10 @@
 //! The terms that explain themselves wherever a lesson uses them.
 
+use std::sync::LazyLock;
+
+pub static GLOSSARY: LazyLock<Glossary> =
+    LazyLock::new(|| Glossary::parse(include_str!("glossary.txt")));
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Term {
     pub name: &'static str,

@@ -7,7 +7,7 @@ mod goal;
 
 use std::rc::Rc;
 
-pub use glossary::{Glossary, Term};
+pub use glossary::{GLOSSARY, Glossary, Term};
 pub use stopsign_scenario::Answer;
 use stopsign_scenario::history::History;
 use stopsign_scenario::{Cue, Scorecard, Statement};

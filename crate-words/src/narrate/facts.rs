@@ -152,7 +152,7 @@ fn guest_facts(world: &World) -> Vec<(FactGroup, String)> {
             (FactGroup::Writes, format!("{}: {value}{fate}", guest_text(key)))
         }));
     }
-    for Exchange { answer, log, .. } in event.exchanges() {
+    for exchange @ Exchange { answer, .. } in event.exchanges() {
         let looped = answer.send.iter().filter(|(to, _)| Some(*to) == event.machine);
         lines.extend(
             looped.map(|(_, body)| (FactGroup::Messages, format!("to itself: {}", body.kind))),
@@ -160,8 +160,7 @@ fn guest_facts(world: &World) -> Vec<(FactGroup, String)> {
         let refusal =
             answer.refused.iter().map(|reason| format!("refused: {}", guest_text(reason)));
         lines.extend(refusal.map(|refusal| (FactGroup::Also, refusal)));
-        let logged = log.lines().chain(answer.error.iter().flat_map(|error| error.lines()));
-        lines.extend(logged.map(|line| (FactGroup::Log, guest_text(line))));
+        lines.extend(logged(exchange).map(|line| (FactGroup::Log, line)));
     }
     lines.truncate(MOST_GUEST_LINES);
     lines
@@ -177,4 +176,14 @@ fn both_answers(Mismatch { path, expected, actual }: &Mismatch) -> [String; 2] {
         let json = harmless(&shortened(json.as_deref().unwrap_or("nothing"), 300));
         format!("{path} {side}: {json}")
     })
+}
+
+fn logged(Exchange { answer, log, .. }: &Exchange) -> impl Iterator<Item = String> {
+    log.lines().chain(answer.error.iter().flat_map(|error| error.lines())).map(guest_text)
+}
+
+/// What somebody's own node wrote in this step, if anything.
+pub fn describe_log(world: &World) -> Option<String> {
+    let lines = Vec::from_iter(world.event().exchanges().flat_map(logged).take(MOST_GUEST_LINES));
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }

@@ -20,7 +20,7 @@ mod teller;
 pub use abandoned::is_abandoned;
 pub use chaos::describe_chaos;
 pub use event::{describe_event, describe_step, describe_violation};
-pub use facts::{FactGroup, describe_facts};
+pub use facts::{FactGroup, describe_facts, describe_log};
 pub use format::describe_format;
 pub(crate) use labels::{
     article, configuration_label, guest_text, held_entry_label, record_label, timeout_of,

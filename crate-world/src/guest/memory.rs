@@ -28,6 +28,7 @@ struct Memory {
     /// Where it looks for what it lacks, in place of a program.
     source: Option<Guest>,
     kinds: Vec<Kind>,
+    has_logged: bool,
     breakdown: Option<Rc<Breakdown>>,
     latest_trouble: Option<Trouble>,
 }
@@ -85,6 +86,10 @@ impl Guest {
     /// The kinds of envelope that it has been seen to send.
     pub fn kinds(&self) -> Vec<Kind> {
         self.0.borrow().kinds.clone()
+    }
+
+    pub fn has_logged(&self) -> bool {
+        self.0.borrow().has_logged
     }
 
     /// Starts the program afresh, and from then on trusts no answer until that has repeated it.
@@ -211,6 +216,7 @@ impl Memory {
 
     fn keep(&mut self, exchange: Exchange) -> Rc<Exchange> {
         let exchange = Rc::new(exchange);
+        self.has_logged |= !exchange.log.is_empty();
         for (_, body) in &exchange.answer.send {
             if !self.kinds.contains(&body.kind) {
                 self.kinds.push(body.kind);

@@ -3,8 +3,9 @@
 mod api;
 
 use js_sys::Function;
-use stopsign_web::player::{Host, Mounted, WORKBENCH};
-use stopsign_web::{app, browser};
+use stopsign_figure_maker as _;
+use stopsign_web::player::{Host, Mounted};
+use stopsign_web::{app, browser, player};
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 use web_sys::Element;
 
@@ -15,7 +16,13 @@ pub fn mount_page(root: Element, tools: browser::tools::Tools) {
 
 #[wasm_bindgen(js_name = mountPlayer)]
 pub fn mount_player(root: Element, host: Host) -> Mounted {
-    Mounted::new(root, host, Some(WORKBENCH))
+    Mounted::new(root, host)
+}
+
+/// The element adopts them, since it knows when it has moved to another document.
+#[wasm_bindgen(js_name = playerStyles)]
+pub fn player_styles() -> String {
+    player::styles()
 }
 
 #[wasm_bindgen]

@@ -12,8 +12,6 @@ use yew::platform::{spawn_local, time::sleep};
 use yew::prelude::*;
 
 use super::edition::Edition;
-use super::sheet::SHEET;
-use crate::browser::styles::use_sheet;
 use crate::views::Page;
 
 const SLICE_STEPS: Step = 20_000;
@@ -50,7 +48,7 @@ pub fn CostComparison(page: &Page) -> Html {
     if page.model.compared().is_some_and(|other| other.is_on_left) {
         halves.reverse();
     }
-    let (node, shows_details) = (use_sheet(&SHEET), use_state(|| false));
+    let shows_details = use_state(|| false);
     let (left, right) = (use_stats(halves[0]), use_stats(halves[1]));
     let cell = |Row { value, detail, .. }: Row, differs: bool| {
         html! {
@@ -81,7 +79,7 @@ pub fn CostComparison(page: &Page) -> Html {
     };
     let (toggle, is_open) = (shows_details.setter(), *shows_details);
     html! {
-        <section class="card costs" aria-label="Costs" ref={node}>
+        <section class="card costs" aria-label="Costs">
             <div class="card-head">
                 <h2>{"What each branch cost"}</h2>
                 <button type="button" class="small" aria-expanded={is_open.to_string()} onclick={move |_| toggle.set(!is_open)}>{if is_open { "Less" } else { "More" }}</button>

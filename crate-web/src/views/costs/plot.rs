@@ -9,8 +9,6 @@ use stopsign_pictures::picture::Hue;
 use stopsign_world::time::{Millis, Span, clock};
 use yew::prelude::*;
 
-use super::sheet::SHEET;
-use crate::browser::styles::use_sheet;
 use crate::views::widgets::Same;
 
 /// With fewer pixels of width than this for each dot, they are drawn smaller.
@@ -35,7 +33,6 @@ pub struct CostPlotProps {
 
 #[function_component]
 pub fn CostPlot(CostPlotProps { plot: Same(plot), send }: &CostPlotProps) -> Html {
-    let node = use_sheet(&SHEET);
     let line = |&(wait, height): &(Millis, f32)| {
         html! { <div class="level" ~style={format!("bottom: {}%", (height * 100.0) as u32)}><span>{Span(wait).to_string()}</span></div> }
     };
@@ -53,7 +50,7 @@ pub fn CostPlot(CostPlotProps { plot: Same(plot), send }: &CostPlotProps) -> Htm
     let view = format!("0 0 {} 100", plot.width.max(1.0));
     let is_dense = plot.dots.len() as f32 * DENSE_SPACING > plot.width;
     html! {
-        <div class={classes!("cost-plot", is_dense.then_some("dense"))} ref={node}>
+        <div class={classes!("cost-plot", is_dense.then_some("dense"))}>
             <div role="img" aria-label={plot.description()}>
                 <svg class="bands" viewBox={view.clone()} preserveAspectRatio="none">
                     <path d={String::from_iter(plot.bands.iter().map(band))} />
