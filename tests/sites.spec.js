@@ -2,6 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { appendFileSync, cpSync, writeFileSync } from "node:fs";
 import { delimiter, join, relative, resolve } from "node:path";
+import { inflateRawSync } from "node:zlib";
 
 import { expect, test } from "./app.js";
 
@@ -108,7 +109,8 @@ test("a scenario comes through mdBook unchanged but for its format line, in a li
   const site = built("mdbook", (folder) => writeFileSync(join(folder, "src/choosing.md"), chapter));
   await page.goto(`${site}choosing.html`);
   const player = page.locator("blockquote li > stopsign-player");
-  await expect(player).toHaveAttribute("scenario", `format 2\n${scenario}`);
+  const link = await player.getByRole("link", { name: "Open in Stopsign" }).getAttribute("href");
+  expect(String(inflateRawSync(Buffer.from(link.split(".").at(-2), "base64url")))).toBe(`0 cluster\nformat 2\n${scenario}`);
   await expect(player.getByText(said)).toBeVisible();
   await expect(page.locator("blockquote li em")).toHaveText("after");
 });

@@ -250,7 +250,7 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
    */
   #takeOver(live, build, source) {
     const screen = this.#screen;
-    this.#wantsFocus ||= !!this.#shadow.activeElement;
+    const hasFocus = !!this.#shadow.activeElement;
     const beat = screen?.figure.isLesson ? (screen.figure.words(screen.place).beat ?? undefined) : undefined;
     const resume = screen && { ...screen.place, beat, press: screen.handover ?? (screen.isPlaying ? "play" : undefined) };
     const latest = screen ? { step: screen.place.step, steps: this.steps } : {};
@@ -258,6 +258,8 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
     this.#style(build.playerStyles());
     const root = this.#root;
     this.#latest = latest;
+    // It takes a moment to come, and the keys must not go to the page meanwhile.
+    if (hasFocus) Object.assign(root, { tabIndex: -1 }).focus({ preventScroll: true });
     const attribute = (/** @type {string} */ name) => (name === "app" ? this.#setting(name) : this.#settings()[name]);
     this.#mounted = live.takeOver(build, root, source, resume, attribute, (kind, detail) => {
       // A component that is on its way out can still speak.
@@ -343,7 +345,8 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   #reveal() {
     this.#root.classList.add("shown");
     // The reader may have gone on to something else meanwhile.
-    if (this.#wantsFocus && this.ownerDocument.activeElement === this.ownerDocument.body) this.focus({ preventScroll: true });
+    const { activeElement, body } = this.ownerDocument;
+    if ((this.#wantsFocus && activeElement === body) || this.#shadow.activeElement === this.#root) this.focus({ preventScroll: true });
     announceResize(this.ownerDocument.defaultView ?? window);
   }
 
