@@ -32,7 +32,9 @@ pub(super) fn guest_move(teller: &Teller<'_>) -> Option<String> {
                 listed(&next.voters)
             )
         }
-        Cause::Arrived(Envelope { payload: Payload::Forward(call), from, .. }) => {
+        Cause::Arrived(envelope)
+            if let Envelope { payload: Payload::Forward(call), from, .. } = &**envelope =>
+        {
             format!("{who} takes {} from {from}", teller.call(*call))
         }
         Cause::Arrived(envelope) if is_stopped || envelope.payload.guest_body().is_some() => {
