@@ -3,10 +3,11 @@
 use std::num::NonZero;
 use std::thread;
 
-use indicatif::ProgressBar;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, Resolvers, Tree, fontdb};
 use stopsign_pictures::export::{Animation, Gif};
+
+use crate::console::Console;
 
 /// As in the page. Twice the picture's own size stays sharp on a slide.
 const SCALE: u32 = 2;
@@ -32,11 +33,12 @@ impl Rasterizer {
     }
 
     /// At the picture's own size, since a GIF grows with its area.
-    pub fn gif(&self, animation: &Animation) -> Result<Vec<u8>, String> {
+    pub fn gif(&self, animation: &Animation, console: &mut Console) -> Result<Vec<u8>, String> {
         let (mut gif, mut stills) = (Gif::of(animation)?, animation.stills());
-        let progress = ProgressBar::new(stills.len() as u64);
+        let count = stills.len();
         let threads = thread::available_parallelism().map_or(1, NonZero::get);
         while stills.len() > 0 {
+            console.progress(|| format!("frame {} of {count}", count - stills.len() + 1));
             thread::scope(|scope| {
                 let draw = |(svg, millis): (String, _)| {
                     (scope.spawn(move || self.pixels(&svg, 1)), millis)
@@ -44,12 +46,10 @@ impl Rasterizer {
                 for (drawing, millis) in Vec::from_iter(stills.by_ref().take(2 * threads).map(draw))
                 {
                     gif.add(drawing.join().expect("drawing does not panic")?.data(), millis);
-                    progress.inc(1);
                 }
                 Ok::<_, String>(())
             })?;
         }
-        progress.finish_and_clear();
         Ok(gif.finish())
     }
 

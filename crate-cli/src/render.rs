@@ -209,7 +209,7 @@ fn render(arguments: &Arguments, console: &mut Console) -> Result<(), String> {
     let still = || export::svg(&history, step, &options);
     let animation = || Animation::of(&history, &options).map_err(|why| named(why.to_string()));
     let bytes = match (format, rasterizer) {
-        (Format::Gif, Some(rasterizer)) => rasterizer.gif(&animation()?)?,
+        (Format::Gif, Some(rasterizer)) => rasterizer.gif(&animation()?, console)?,
         (_, Some(rasterizer)) => rasterizer.png(&still())?,
         (Format::Figure, _) => {
             figure(&history, arguments).map_err(|why| named(why.to_string()))?.into()
@@ -281,7 +281,8 @@ fn save_frames(
     let path_of = |number| folder.join(format!("frame-{number:03}.{ending}"));
     // All paths are checked first, so that a refusal leaves no half-written set.
     let files = (1..=count).map(|number| OutputFile::new(path_of(number), Some(&arguments.file)));
-    for (frame, file) in frames.zip(files.collect::<Result<Vec<_>, _>>()?) {
+    for (number, (frame, file)) in (1..).zip(frames.zip(files.collect::<Result<Vec<_>, _>>()?)) {
+        console.progress(|| format!("frame {number} of {count}"));
         match rasterizer {
             Some(rasterizer) => file.save(rasterizer.png(&frame)?)?,
             None => file.save(frame)?,

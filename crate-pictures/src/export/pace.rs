@@ -1,6 +1,6 @@
 //! How long each picture of a run stays on show.
 
-use stopsign_scenario::history::{History, Mark};
+use stopsign_scenario::history::{History, Mark, Moment};
 use stopsign_words::lesson::Beat;
 use stopsign_world::time::Step;
 
@@ -40,11 +40,11 @@ pub fn is_routine(history: &History, step: Step) -> bool {
     let notable = [Mark::SentCommit, Mark::SealChanged, Mark::Loaded, Mark::Intervened];
     (summary.envelope().is_some() || summary.call().is_some())
         && !notable.into_iter().any(|mark| summary.has(mark))
-        && !is_moment(history, step)
+        && moments_at(history, step).next().is_none()
 }
 
-fn is_moment(history: &History, step: Step) -> bool {
-    history.moments_after(step - 1).next().is_some_and(|(at, _)| at == step)
+fn moments_at(history: &History, step: Step) -> impl Iterator<Item = Moment> {
+    history.moments_after(step - 1).take_while(move |&(at, _)| at == step).map(|(_, moment)| moment)
 }
 
 /// In a run with no narration, these steps' own sentences tell the story.
@@ -53,14 +53,17 @@ pub(super) fn is_turning_point(history: &History, step: Step) -> bool {
         return false;
     }
     let summary = history.summary(step);
-    let begins_line =
-        || history.line_of(step).is_none_or(|line| history.steps_before(line) + 1 == step);
-    let is_authors = summary.envelope().is_none() && !summary.is_quiet() && begins_line();
+    let before_line = history.line_of(step).map_or(step - 1, |line| history.steps_before(line));
+    let is_authors = summary.envelope().is_none() && !summary.is_quiet() && before_line + 1 == step;
+    // A node that has moved on refuses envelope after envelope, and only the first is news.
+    let first_mismatch =
+        || history.moments_after(before_line).find(|(_, moment)| *moment == Moment::Mismatch);
+    let is_news = |moment| moment != Moment::Mismatch || first_mismatch() == Some((step, moment));
     is_authors
         || summary.has(Mark::Campaigned)
         || summary.has(Mark::SentCommit) && summary.has(Mark::Decided)
         || summary.has(Mark::Intervened)
-        || is_moment(history, step)
+        || moments_at(history, step).any(is_news)
 }
 
 pub(super) fn set_pace(

@@ -152,7 +152,7 @@ impl<'a> Viewer<'a> {
         if !self.moves() {
             self.rows_before = end.saturating_sub(most_rows);
         } else if end > self.rows_before + most_rows {
-            self.rows_before = end - most_rows / 3;
+            self.rows_before = end - most_rows / 2;
         }
         let (subject, rows) = (self.subject(), &self.rows);
         let mut scene = subject.sequence(rows, self.rows_before, &self.hidden, selection);

@@ -90,7 +90,9 @@ fn at_each_stop_it_shows_just_what_is_drawn_for_that_stop_alone() {
 
 #[test]
 fn a_handover_is_brisk_and_small_told_or_not() {
-    for text in [TOUR, UNTOLD] {
+    let refused_again_and_again =
+        "handover manual\ncampaign 1\nsettle\nreconfigure 1 to 2 3 4\nsettle\nhandover 2\nrun 2s";
+    for text in [TOUR, UNTOLD, refused_again_and_again] {
         let svg = animated(text, "");
         let mut packed = GzEncoder::new(Vec::new(), Compression::default());
         packed.write_all(svg.as_bytes()).unwrap();
