@@ -10,38 +10,42 @@ function pageWith(...flags) {
   return `data:text/html,${encodeURIComponent(`<img alt="" src="data:image/svg+xml;base64,${svg.toString("base64")}">`)}`;
 }
 
-/** Watches until it has seen other pictures, then the last one, and then others again. `look` gives a screenshot as text. */
-async function expectLoop(open, look) {
+/** Whether two screenshots look the same. A browser may round a colour differently on another lap. */
+const areAlike = (judge, ...shots) =>
+  judge.evaluate(async (shots) => {
+    const pixelsOf = async (shot) => {
+      const canvas = new OffscreenCanvas(620, 700).getContext("2d");
+      canvas.drawImage(await createImageBitmap(new Blob([Uint8Array.from(atob(shot), (byte) => byte.charCodeAt(0))])), 0, 0);
+      return canvas.getImageData(0, 0, 620, 700).data;
+    };
+    const [one, other] = await Promise.all(shots.map(pixelsOf));
+    return one.every((level, at) => Math.abs(level - other[at]) < 32);
+  }, shots);
+
+/** The picture that a figure ends on must come round again, after others. `look` gives a screenshot in base 64. */
+async function expectLoop(judge, open, look) {
   await open(pageWith("--speed", "16", "--loop=false"));
   const isSteady = async () => {
     const earlier = await look();
-    await new Promise((done) => setTimeout(done, 1500));
+    await judge.waitForTimeout(1500);
     return earlier === (await look());
   };
   await expect.poll(isSteady, { timeout: 30_000 }).toBe(true);
   const last = await look();
 
   await open(pageWith("--speed", "3"));
-  const others = new Set();
-  const isLast = async () => {
-    const picture = await look();
-    if (picture !== last) others.add(picture);
-    return picture === last;
-  };
-  const patiently = { intervals: [20], timeout: 40_000 };
-  await expect.poll(isLast, patiently).toBe(true);
-  others.clear();
-  await expect.poll(() => isLast().then(() => others.size), patiently).toBeGreaterThan(8);
-  await expect.poll(isLast, patiently).toBe(true);
+  for (const isLast of [false, true, false, true]) {
+    await expect.poll(async () => areAlike(judge, last, await look()), { intervals: [20], timeout: 30_000 }).toBe(isLast);
+  }
 }
 
 const shotOf = async (page) => Buffer.from(await page.screenshot()).toString("base64");
 
-test("it plays to its end and starts again", ({ page }) => expectLoop((address) => page.goto(address), () => shotOf(page)));
+test("it plays to its end and starts again", async ({ page, context }) => expectLoop(await context.newPage(), (address) => page.goto(address), () => shotOf(page)));
 
-test("it plays in Firefox", () => inFirefox((page) => expectLoop((address) => page.goto(address), () => shotOf(page))));
+test("it plays in Firefox", ({ page: judge }) => inFirefox((page) => expectLoop(judge, (address) => page.goto(address), () => shotOf(page))));
 
-test("it plays in WebKit", () => inWebKit((driver) => expectLoop((address) => driver.get(address), () => driver.takeScreenshot())));
+test("it plays in WebKit", ({ page: judge }) => inWebKit((driver) => expectLoop(judge, (address) => driver.get(address), () => driver.takeScreenshot())));
 
 test("it follows a dark page, unless it has a theme of its own", async ({ page }) => {
   const paperOf = async (colorScheme, ...flags) => {

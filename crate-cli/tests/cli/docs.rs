@@ -82,3 +82,13 @@ fn every_command_gives_its_exit_status() {
     }
     assert!(count >= 10, "{count}");
 }
+
+#[test]
+fn the_readmes_figure_is_what_the_command_draws() {
+    let command = "render www/stories/tour.scenario --animate --fit 880x560";
+    let drawn = stopsign(&Vec::from_iter(command.split(' ')), "").stdout;
+    assert!(
+        drawn == fs::read_to_string(format!("{ROOT}/docs/handover.svg")).unwrap(),
+        "run `cargo run -p stopsign -- {command} --output docs/handover.svg`"
+    );
+}

@@ -13,11 +13,13 @@ use super::sheet::Tracks;
 use super::storyboard::{Shot, Storyboard};
 use super::style;
 use super::timeline::Timeline;
-use crate::shape::{Cue, Film};
+use crate::shape::{Canvas, Cue, Film, Form, Shape};
 
 pub const MAX_ANIMATED_STEPS: usize = 400;
 const MOST_SHAPES: usize = 15_000;
 const FINAL_PAUSE_MILLIS: u32 = 1500;
+/// On a page of another colour it then looks like a card.
+const CORNER_RADIUS: f32 = 10.0;
 /// A whole number of hundredths, which is how a GIF counts.
 const STILL_MILLIS: u32 = 40;
 
@@ -65,7 +67,7 @@ impl Animation {
         for (index, cue) in cues(history, &timeline, options.speed_percent).into_iter().enumerate()
         {
             tracks.millis = cue.motion;
-            film.add(board.draw(index, "", &mut tracks), cue);
+            film.add(shapes(&board, index, &mut tracks), cue);
             if film.shapes() > MOST_SHAPES {
                 return Err(TooLong::Shapes(stops[index].step));
             }
@@ -96,9 +98,10 @@ impl Animation {
     /// know neither CSS nor animation. The style sheet hides that and shows the film.
     pub fn svg(&self) -> String {
         let Self { ref board, ref film, theme, .. } = *self;
-        let mut still = board.blank(&style::class(theme), self.description.clone());
-        still.take_in("resting", board.draw(self.resting, "", &mut Tracks::default()));
-        let painted = style::painted(still, theme);
+        let mut still = Canvas::default();
+        let resting = shapes(board, self.resting, &mut Tracks::default());
+        still.add("resting", Form::Group { pick: None }, resting);
+        let painted = board.painted(still, CORNER_RADIUS, &self.description, theme);
         let mut svg = painted.trim_end().trim_end_matches("</svg>").to_owned();
         // Browsers ignore the case of the type. LibreOffice, which would misread the rules, does not.
         _ = write!(svg, r#"<style type="Text/CSS">{}</style>"#, style::animation_rules(theme));
@@ -119,11 +122,17 @@ impl Animation {
         clocks.dedup();
         clocks.push(film.millis().next_multiple_of(STILL_MILLIS));
         (1..clocks.len()).map(move |next| {
-            let mut picture = board.blank(&style::class(self.theme), String::new());
-            picture.fill_with(film.shapes_at(clocks[next - 1]));
-            (style::painted(picture, self.theme), clocks[next] - clocks[next - 1])
+            let mut contents = Canvas::default();
+            film.shapes_at(clocks[next - 1]).into_iter().for_each(|shape| contents.place(shape));
+            (board.painted(contents, 0.0, "", self.theme), clocks[next] - clocks[next - 1])
         })
     }
+}
+
+fn shapes(board: &Storyboard, index: usize, tracks: &mut Tracks) -> Vec<Shape> {
+    let mut shapes = board.draw(index, tracks).into_shapes();
+    shapes.iter_mut().for_each(Shape::unnest_pictures);
+    shapes
 }
 
 fn shots(history: &History, timeline: &Timeline, options: &Options) -> Vec<Shot> {

@@ -8,8 +8,7 @@ use super::options::{Options, Place, Stepping};
 use super::panel::Medium;
 use super::sheet::Tracks;
 use super::storyboard::{Shot, Storyboard};
-use super::style;
-use super::subject::{Subject, narration};
+use super::subject::{Subject, narration, shown_steps};
 use super::timeline::Timeline;
 
 pub const MAX_FRAMES: usize = 500;
@@ -65,6 +64,11 @@ pub fn frames(
         timeline.stops.retain(|stop| stop.ends);
     } else {
         timeline.stops.dedup_by_key(|stop| stop.step);
+        // A filter that nothing passes still leaves the start to show.
+        let (start, shown) = (timeline.stops[0], shown_steps(history, options));
+        let passes = |step| options.comparison.is_some() || shown.binary_search(&step).is_ok();
+        timeline.stops.retain(|stop| passes(stop.step));
+        timeline.stops.extend(timeline.stops.is_empty().then_some(start));
     }
     if timeline.stops.len() > MAX_FRAMES {
         return Err(TooManyFrames(timeline.stops.len()));
@@ -76,6 +80,6 @@ pub fn frames(
 }
 
 fn painted(board: &Storyboard, index: usize, options: &Options) -> String {
-    let picture = board.draw(index, &style::class(options.theme), &mut Tracks::default());
-    style::painted(picture, options.theme)
+    let contents = board.draw(index, &mut Tracks::default());
+    board.painted(contents, 0.0, &board.sheets[index].description, options.theme)
 }

@@ -6,13 +6,14 @@ use stopsign_world::selection::Selection;
 use stopsign_world::text::harmless;
 use stopsign_world::time::Step;
 
-use super::options::Options;
+use super::options::{Options, Theme};
 use super::pace::Stop;
 use super::panel::{Medium, Viewer};
 use super::sheet::{Columns, GAP, Sheet, Tracks};
+use super::style;
 use super::timeline::Timeline;
 use crate::geometry::{Area, Size, point};
-use crate::shape::{Canvas, Shape};
+use crate::shape::Canvas;
 
 const MARGIN: f32 = 24.0;
 /// A wider box is one of these magnified, so that a slide can be read from the back.
@@ -92,26 +93,29 @@ impl Storyboard {
         Self { sheets, heights, pixels, drawn, margins }
     }
 
-    /// The picture with nothing on it but its paper.
-    pub fn blank(&self, class: &str, description: String) -> Shape {
-        self.finish(self.paper(), class, description)
-    }
-
-    /// `tracks` says how the envelopes move, and is left ready for the next sheet.
-    pub fn draw(&self, index: usize, class: &str, tracks: &mut Tracks) -> Shape {
-        let (sheet, mut canvas) = (&self.sheets[index], self.paper());
-        sheet.draw(&mut canvas, point(self.margins[0], self.margins[1]), &self.heights, tracks);
-        self.finish(canvas, class, sheet.description.clone())
-    }
-
-    fn paper(&self) -> Canvas {
-        let (Size { width, height }, mut canvas) = (self.drawn, Canvas::default());
-        canvas.rect("paper", Area::new(point(width, height) * 0.5, width, height), 0.0);
+    /// The shapes of one sheet. `tracks` says how the envelopes move, and is left ready for the next.
+    pub fn draw(&self, index: usize, tracks: &mut Tracks) -> Canvas {
+        let (mut canvas, top_left) = (Canvas::default(), point(self.margins[0], self.margins[1]));
+        self.sheets[index].draw(&mut canvas, top_left, &self.heights, tracks);
         canvas
     }
 
-    fn finish(&self, canvas: Canvas, class: &str, description: String) -> Shape {
-        canvas.finish_magnified(self.pixels, self.drawn, class, description)
+    /// A whole document, with `contents` on paper whose corners have this `radius`.
+    pub fn painted(
+        &self,
+        contents: Canvas,
+        radius: f32,
+        description: &str,
+        theme: Theme,
+    ) -> String {
+        let (Size { width, height }, mut canvas) = (self.drawn, Canvas::default());
+        canvas.rect("paper", Area::new(point(width, height) * 0.5, width, height), radius);
+        canvas.cover_with(contents);
+        let class = style::class(theme);
+        style::painted(
+            canvas.finish_magnified(self.pixels, self.drawn, &class, description.into()),
+            theme,
+        )
     }
 }
 

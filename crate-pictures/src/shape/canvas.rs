@@ -47,7 +47,11 @@ impl Canvas {
         self.shapes.extend(layer.shapes);
     }
 
-    /// Adds a whole picture.
+    pub fn into_shapes(self) -> Vec<Shape> {
+        self.shapes
+    }
+
+    /// Adds what was drawn elsewhere, such as a whole picture.
     pub fn place(&mut self, picture: Shape) {
         self.shapes.push(picture);
     }

@@ -56,7 +56,8 @@ pub(super) fn attributes(shape: &Shape) -> Vec<Attribute<'_>> {
             .text("patternUnits", "userSpaceOnUse")
             .text("patternTransform", "rotate(45)"),
         Form::Animation(ref animation) => list.animation(animation),
-        Form::Posed(ref transform) => list.text("transform", transform),
+        Form::Posed(ref transform) if class.is_empty() => list.text("transform", transform),
+        Form::Posed(ref transform) => list.text("class", class).text("transform", transform),
         Form::Line { x, y, font_size } => list.placed(class, x, y).number("font-size", font_size),
         Form::Tooltip | Form::Words(_) => &mut list,
     };

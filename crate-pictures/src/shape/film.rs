@@ -42,9 +42,8 @@ pub(super) struct Take {
 }
 
 impl Film {
-    /// The children of `picture` become the next picture.
-    pub fn add(&mut self, picture: Shape, cue: Cue) {
-        self.shapes += merge(&mut self.lanes, picture.children, self.cues.len());
+    pub fn add(&mut self, picture: Vec<Shape>, cue: Cue) {
+        self.shapes += merge(&mut self.lanes, picture, self.cues.len());
         self.cues.push(cue);
     }
 
@@ -66,6 +65,17 @@ impl Film {
     }
 }
 
+impl Shape {
+    /// Makes a plain group of each picture in it. One that grows then keeps its shapes, and none has
+    /// a clock of its own, with which Chromium loses the picture on the second lap.
+    pub(crate) fn unnest_pictures(&mut self) {
+        if let Form::Picture { width, drawn: [across, _], .. } = self.form {
+            self.form = Form::Posed(format!("scale({:.4})", width as f32 / across as f32));
+        }
+        self.children.iter_mut().for_each(Self::unnest_pictures);
+    }
+}
+
 impl Take {
     pub fn class_in(&self, picture: usize) -> Option<&str> {
         let run = self.runs.iter().find(|(pictures, _)| pictures.contains(&picture));
@@ -80,7 +90,10 @@ fn is_animation(shape: &Shape) -> bool {
 /// Returns how many shapes were new.
 fn merge(lanes: &mut Vec<Lane>, shapes: Vec<Shape>, picture: usize) -> usize {
     let (mut next, mut added) = (0, 0);
-    for mut shape in shapes.into_iter().filter(|shape| shape.form != Form::Tooltip) {
+    // An image has no tooltips, and the still beside the film lends it its hatching.
+    for mut shape in
+        shapes.into_iter().filter(|shape| !matches!(shape.form, Form::Tooltip | Form::Hatch))
+    {
         // A shape that has changed its place in the order gets a second lane.
         let found = lanes[next..].iter().position(|lane| lane.key == shape.key);
         if found.is_none() {
@@ -116,10 +129,6 @@ fn take_apart(shape: &mut Shape) -> (Option<Form>, Vec<Shape>) {
             *pick = None;
             let is_drawn = |child: &&Shape| !is_animation(child) && child.form != Form::Tooltip;
             shape.children.iter().find(is_drawn).map(|first| first.form.clone())
-        }
-        Form::Picture { description, .. } => {
-            description.clear();
-            None
         }
         Form::Posed(_) => None,
         _ => {

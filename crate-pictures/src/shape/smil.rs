@@ -10,8 +10,6 @@ use super::svg::{write_attribute, write_text};
 use super::tree::{Animation, Form, Shape};
 
 const FADE_MILLIS: u32 = 250;
-/// The whole figure has one description, and nothing in it can be picked.
-const LEFT_OUT: [&str; 5] = ["class", "xmlns", "role", "aria-label", "data-pick"];
 
 impl Film {
     /// Its shapes, to stand in an `<svg>`. Unless it `loops`, the last picture stays.
@@ -139,7 +137,7 @@ impl Writer<'_> {
         if !class.is_empty() {
             write_attribute(self.svg, "class", class);
         }
-        for (name, value) in attributes(shape).iter().filter(|(name, _)| !LEFT_OUT.contains(name)) {
+        for (name, value) in attributes(shape).iter().filter(|(name, _)| *name != "class") {
             write_attribute(self.svg, name, value);
         }
         tag

@@ -22,15 +22,6 @@ impl Shape {
         writer.svg
     }
 
-    /// Adds the children of `other` in a group of this class.
-    pub(crate) fn take_in(&mut self, class: &str, other: Self) {
-        self.children.push(Self { class: class.into(), form: Form::Group { pick: None }, ..other });
-    }
-
-    pub(crate) fn fill_with(&mut self, children: Vec<Self>) {
-        self.children = children;
-    }
-
     /// Leaves one hatching, at the top: an id must be unique, and a pattern must not be hidden.
     pub(crate) fn hoist_patterns(&mut self) {
         let pattern = self.take_patterns();

@@ -179,7 +179,7 @@ fn its_stills_last_as_long_as_it_does_and_envelopes_move_from_one_to_the_next() 
     assert!(
         stills.iter().all(|(still, _)| size(still) == size(&svg) && !still.contains("<animate"))
     );
-    let is_posed = |(still, _): &(String, u32)| still.contains("scale(");
+    let is_posed = |(still, _): &(String, u32)| still.contains("scale(0.");
     assert!(is_posed(&stills[3]) && !is_posed(stills.last().unwrap()));
 }
 

@@ -1,5 +1,7 @@
 use stopsign_pictures::export::{MAX_FRAMES, Options, Picture, frames};
+use stopsign_pictures::picture::SequenceFilter;
 use stopsign_words::lesson::Lesson;
+use stopsign_world::envelope::Kind;
 use strum::VariantArray;
 
 use crate::{LESSON, VIOLATION, long_run, record, says, size};
@@ -25,6 +27,15 @@ fn a_scenario_with_no_beats_gives_a_frame_for_each_step() {
     assert_eq!(frames.len(), 6);
     assert!(says(&frames[5], "Violated") && !says(&frames[4], "Violated"));
     assert_eq!(size(&frames[5]), size(&frames[0]));
+}
+
+#[test]
+fn a_filter_chooses_the_steps_and_one_that_nothing_passes_leaves_the_start() {
+    let count = |kind| {
+        let filter = SequenceFilter { kind: Some(kind), ..SequenceFilter::default() };
+        frames(&record(&long_run(1)), &Options { filter, ..Options::default() }).unwrap().len()
+    };
+    assert_eq!([Kind::Accept, Kind::Nack].map(count), [2, 1]);
 }
 
 #[test]

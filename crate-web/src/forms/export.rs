@@ -47,7 +47,7 @@ pub fn Export(page: &Page) -> Html {
         }
     };
     let flag = |label: &'static str, name: &'static str, at_first| {
-        html! { <label class="tick"><input type="checkbox" {name} checked={is_ticked(name, at_first)} />{label}</label> }
+        html! { <div><label class="tick"><input type="checkbox" {name} checked={is_ticked(name, at_first)} />{label}</label></div> }
     };
     let button = |class: &'static str, label: &'static str, product| {
         let (page, is_busy) = (page.clone(), is_busy.clone());
