@@ -37,7 +37,7 @@ enum Command {
     Link(link::Arguments),
     Assign(assign::Arguments),
     Grade(grade::Arguments),
-    Render(render::Arguments),
+    Render(Box<render::Arguments>),
     Mdbook(mdbook::Arguments),
     Search(search::Arguments),
     Shrink(shrink::Arguments),

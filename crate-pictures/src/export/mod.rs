@@ -19,6 +19,7 @@ mod panel;
 mod paragraph;
 mod parsing;
 mod sheet;
+mod shot;
 pub mod snippet;
 mod stills;
 mod storyboard;

@@ -6,7 +6,7 @@ use stopsign_world::text::shortened;
 use super::options::{Layout, Options, Picture};
 use super::panel::{Panel, Viewer};
 use super::paragraph::Paragraph;
-use super::storyboard::Shot;
+use super::shot::Shot;
 use crate::geometry::{Area, Point, Size, point};
 use crate::lettering::Font;
 use crate::picture::{Motion, Positions};

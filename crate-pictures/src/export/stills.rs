@@ -7,7 +7,8 @@ use stopsign_world::time::Step;
 use super::options::{Options, Place, Stepping};
 use super::panel::Medium;
 use super::sheet::Tracks;
-use super::storyboard::{Shot, Storyboard};
+use super::shot::Shot;
+use super::storyboard::Storyboard;
 use super::subject::{Subject, narration, shown_steps};
 use super::timeline::Timeline;
 

@@ -1,17 +1,12 @@
 //! Sheets that share one size and layout: a still, a set of frames or the pictures of a film.
 
 use stopsign_scenario::history::History;
-use stopsign_words::narrate::Sentence;
-use stopsign_world::selection::Selection;
-use stopsign_world::text::harmless;
-use stopsign_world::time::Step;
 
 use super::options::{Options, Theme};
-use super::pace::Stop;
 use super::panel::{Medium, Viewer};
 use super::sheet::{Columns, GAP, Sheet, Tracks};
+use super::shot::Shot;
 use super::style;
-use super::timeline::Timeline;
 use crate::geometry::{Area, Size, point};
 use crate::shape::Canvas;
 
@@ -19,31 +14,6 @@ const MARGIN: f32 = 24.0;
 /// A wider box is one of these magnified, so that a slide can be read from the back.
 const WIDEST_FIT: f32 = 960.0;
 const WIDEST_FIT_OF_COLUMNS: f32 = 1120.0;
-
-/// What one sheet shows.
-#[derive(Clone, Default)]
-pub(super) struct Shot {
-    pub step: Step,
-    /// With none, the caption is the step's own sentence.
-    pub narration: Option<Sentence>,
-    pub selection: Option<Selection>,
-    /// Which sentence this is, from 0, and of how many. It shows in place of the step.
-    pub progress: Option<(usize, usize)>,
-}
-
-impl Shot {
-    pub fn of(stop: Stop, timeline: &Timeline, options: &Options) -> Self {
-        let beat = stop.beat.map(|index| &timeline.beats[index]);
-        let beat = beat.filter(|_| timeline.is_by_sentence);
-        let pointed_at = beat.filter(|beat| stop.ends && beat.last_step == stop.step);
-        Self {
-            step: stop.step,
-            narration: beat.map(|beat| Sentence::new(harmless(&beat.text))),
-            selection: pointed_at.and_then(|beat| beat.points_at).or(options.selection),
-            progress: None,
-        }
-    }
-}
 
 pub(super) struct Storyboard {
     pub sheets: Vec<Sheet>,
