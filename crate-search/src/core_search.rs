@@ -14,8 +14,10 @@ use crate::shrink::Refinement;
 
 /// About how many events a slice of work has: a few milliseconds' worth.
 const SLICE_STEPS: u64 = 10_000;
-/// A move of the exhaustive search copies and hashes a machine, and costs several events.
-const SLICE_MOVES: u32 = 600;
+/// The exhaustive search begins with so many moves a slice. They get cheaper as it recalls more of
+/// them, so each round adds as many, up to a limit.
+const SLICE_MOVES: u64 = 600;
+const MOST_SLICE_MOVES: u64 = 6 * SLICE_MOVES;
 
 const SLICES_IN_A_RANDOM_TURN: usize = 16;
 const SLICES_IN_AN_EXHAUSTIVE_TURN: usize = 3;
@@ -74,7 +76,7 @@ impl CoreSearch {
         let (round, lane) = self.round_and_lane();
         let seed = self.first_seed + lane.saturating_sub(1);
         let (hit, slices) = match lane {
-            0 => (self.explore(), SLICES_IN_AN_EXHAUSTIVE_TURN),
+            0 => (self.explore(round), SLICES_IN_AN_EXHAUSTIVE_TURN),
             _ => (self.run_at_random(origin, seed, round), SLICES_IN_A_RANDOM_TURN),
         };
         self.slices += 1;
@@ -105,9 +107,10 @@ impl CoreSearch {
         }
     }
 
-    fn explore(&mut self) -> Option<Hit> {
+    fn explore(&mut self, round: u64) -> Option<Hit> {
         let index = self.slices % self.exhaustive.len();
-        let found = (0..SLICE_MOVES).find_map(|_| self.exhaustive[index].advance());
+        let moves = MOST_SLICE_MOVES.min((round + 1) * SLICE_MOVES);
+        let found = (0..moves).find_map(|_| self.exhaustive[index].advance());
         self.coverage.states = self.exhaustive.iter().map(Exhaustive::states).sum();
         self.coverage.depths = self.exhaustive.each_ref().map(Exhaustive::depth_covered);
         let (world, actions) = found?;

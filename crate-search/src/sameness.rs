@@ -3,7 +3,7 @@
 //! | Two things are the same if | Compared by | Used by |
 //! |---|---|---|
 //! | runs: every event was alike | [`World::digest`], which is stored and never changes | users |
-//! | worlds: the same can happen next | [`StateKey`] | the exhaustive search |
+//! | worlds: the same can happen next | the sums of their parts' [`Keys`] | the exhaustive search |
 //! | events: others can see no difference | [`Conduct`] | the replay with the rules on |
 //!
 //! The last two are made of the same keys of machines, envelopes and facts, which leave out ids and
@@ -11,64 +11,60 @@
 
 use std::hash::{Hash, Hasher};
 
-use stopsign_core::NodeId;
 use stopsign_world::envelope::{Envelope, Payload};
 use stopsign_world::event::{Cause, Event, Fact, Record};
 use stopsign_world::fingerprint::{Fingerprint, fingerprint};
 use stopsign_world::host::Machine;
-use stopsign_world::limits::MAX_MACHINES;
 use stopsign_world::store::State;
 use stopsign_world::world::World;
 
-/// Equal for worlds from which the same can happen, if no time passes. It is kept up as the world
-/// changes, so that a move costs the hash of one machine.
-#[derive(Clone)]
-pub(crate) struct StateKey {
-    machines: [u64; MAX_MACHINES],
-    /// A sum over what the checks remember and the machines may have forgotten.
-    past: u64,
+/// Of a machine or an envelope.
+#[derive(Clone, Copy)]
+pub(crate) struct Keys {
+    /// Its share in the key of a world. It leaves out what the rest of that world implies.
+    pub state: u64,
+    /// Equal for two that act alike in any world, if no time passes.
+    pub exact: u64,
 }
 
-impl StateKey {
-    pub fn of(world: &World) -> Self {
-        let mut machines = [0; MAX_MACHINES];
-        for (key, machine) in machines.iter_mut().zip(world.machines()) {
-            *key = machine_key(machine);
-        }
-        Self { machines, past: 0 }
-    }
+pub(crate) fn machine_keys(machine: &Machine) -> Keys {
+    let mut hasher = Fingerprint::default();
+    machine.hash(&mut hasher);
+    let states = machine.state().into_iter().chain(&machine.disk.checkpoint);
+    states.clone().for_each(|state| hash_contents(state, &mut hasher));
+    let state = hasher.finish();
+    states.for_each(|state| hash_handovers(state, &mut hasher));
+    machine.hash_elections(&mut hasher);
+    Keys { state, exact: hasher.finish() }
+}
 
-    /// Takes in what the checks keep of the latest event.
-    pub fn note_event(&mut self, world: &World) {
-        let is_checked = |fact: &Fact| {
-            matches!(
-                fact,
-                Fact::Wrote(_, Record::Vote { .. })
-                    | Fact::Applied { .. }
-                    | Fact::CallEnded(..)
-                    | Fact::Violated(_)
-            )
-        };
-        self.past = self.past.wrapping_add(facts_key(world.event(), is_checked).unwrap_or(0));
+pub(crate) fn envelope_keys(envelope: &Envelope) -> Keys {
+    let (state, mut hasher) = (envelope_key(envelope), Fingerprint::default());
+    state.hash(&mut hasher);
+    if let Payload::Checkpoint(checkpoint) = &envelope.payload {
+        hash_handovers(checkpoint, &mut hasher);
     }
+    Keys { state, exact: hasher.finish() }
+}
 
-    /// Takes in a call that is about to begin, with those that have ended before it.
-    pub fn note_call(&mut self, world: &World, call: impl Hash) {
-        let earlier: Vec<_> = world.catalog().calls().map(|(_, call)| call.state).collect();
-        self.past = self.past.wrapping_add(fingerprint((call, earlier)));
-    }
+/// Of what the checks keep of an event.
+pub(crate) fn checked_facts_key(event: &Event) -> u64 {
+    let is_kept = |fact: &Fact| {
+        matches!(
+            fact,
+            Fact::Wrote(_, Record::Vote { .. })
+                | Fact::Applied { .. }
+                | Fact::CallEnded(..)
+                | Fact::Violated(_)
+        )
+    };
+    facts_key(event, is_kept).unwrap_or(0)
+}
 
-    pub fn note_changed_machine(&mut self, world: &World, id: NodeId) {
-        if let Some((index, machine)) = world.index_of(id).zip(world.machine(id)) {
-            self.machines[index] = machine_key(machine);
-        }
-    }
-
-    /// The order in which envelopes were sent is no part of it, since any may be delivered next.
-    pub fn finish(&self, world: &World, also: impl Hash) -> u64 {
-        let envelopes = world.network().envelopes().map(envelope_key).fold(0, u64::wrapping_add);
-        fingerprint((self.machines, envelopes, self.past, also))
-    }
+/// Of a call that is about to begin, with those that have ended before it.
+pub(crate) fn call_key(world: &World, call: impl Hash) -> u64 {
+    let earlier: Vec<_> = world.catalog().calls().map(|(_, call)| call.state).collect();
+    fingerprint((call, earlier))
 }
 
 /// What an event shows to others. When a record reaches the disk is no part of that, nor why a
@@ -106,15 +102,6 @@ pub(crate) fn envelope_key(envelope: &Envelope) -> u64 {
     hasher.finish()
 }
 
-fn machine_key(machine: &Machine) -> u64 {
-    let mut hasher = Fingerprint::default();
-    machine.hash(&mut hasher);
-    for state in machine.state().into_iter().chain(&machine.disk.checkpoint) {
-        hash_contents(state, &mut hasher);
-    }
-    hasher.finish()
-}
-
 /// Of the facts that `counts` picks, in any order; `None` if there are none.
 fn facts_key(event: &Event, counts: impl Fn(&Fact) -> bool) -> Option<u64> {
     let key = |fact: &Fact| {
@@ -135,4 +122,8 @@ fn hash_contents(state: &State, hasher: &mut Fingerprint) {
     state.hash(hasher);
     state.values().for_each(|value| value.hash(hasher));
     state.last_calls().for_each(|call| call.hash(hasher));
+}
+
+fn hash_handovers(state: &State, hasher: &mut Fingerprint) {
+    state.handovers.iter().for_each(|handover| handover.hash(hasher));
 }

@@ -278,7 +278,6 @@ impl Rule {
         }
     }
 
-    /// The same rule in the core, if the core enforces it and not the host.
     /// Whether the host keeps it for any node, a guest too.
     pub fn is_for_any_node(self) -> bool {
         self.in_core().is_none()
@@ -286,6 +285,7 @@ impl Rule {
             && !matches!(self, Self::SyncPromises | Self::SyncVotes)
     }
 
+    /// The same rule in the core, if the core enforces it and not the host.
     fn in_core(self) -> Option<CoreRule> {
         Some(match self {
             Self::AdoptVotes => CoreRule::AdoptVotes,

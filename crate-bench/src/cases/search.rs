@@ -1,17 +1,23 @@
 //! Searching, on one thread.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
+use std::process::Command;
 use std::rc::Rc;
 
 use stopsign_scenario::{Run, parse};
 use stopsign_search::{Exhaustive, Quotas, Reductions, Search, shrink};
+use stopsign_world::configuration::Mode;
 use stopsign_world::rule::{Rule, Rules};
+use stopsign_world::setup::Setup;
 use stopsign_world::world::World;
 
 use crate::case::Case;
 
 const STEPS: u64 = 400_000;
 const STATES: u64 = 30_000;
+/// As many as the peer meets.
+const DEEP_STATES: u64 = 1_200_000;
 
 pub(super) fn cases() -> Vec<Case> {
     let random = Case::new("random runs, all rules on", "steps", |inputs, meter| {
@@ -27,20 +33,47 @@ pub(super) fn cases() -> Vec<Case> {
         };
         meter.whole(work, |search| search.coverage().steps);
     });
-    vec![
-        random.with_memory(),
-        exhaustive("exhaustive, consensus, shallow", STATES),
-        exhaustive("exhaustive, consensus, deep", 10 * STATES).uncounted(),
+    let [consensus, handover, clients] = Quotas::SEARCHED;
+    let mut searches = vec![
+        exhaustive("exhaustive, consensus, shallow", consensus, STATES),
+        exhaustive("exhaustive, consensus, deep", consensus, DEEP_STATES).uncounted(),
+        exhaustive("exhaustive, handover, deep", handover, DEEP_STATES).uncounted(),
+        exhaustive("exhaustive, clients, deep", clients, DEEP_STATES).uncounted(),
+    ];
+    if let Some(peer) = std::env::var_os("STATERIGHT_PAXOS").map(stateright) {
+        searches = searches.into_iter().map(|case| case.against(&peer, "stateright")).collect();
+        searches.push(peer);
+    }
+    let findings = [
         counterexamples(Rule::AdoptVotes),
         counterexamples(Rule::ConfigurationCheck).uncounted(),
         shrinking(Rule::AdoptVotes).uncounted(),
-    ]
+    ];
+    [random.with_memory()].into_iter().chain(searches).chain(findings).collect()
 }
 
-fn exhaustive(name: &str, states: u64) -> Case {
+/// `program` is stateright's `paxos` example, which its library does not include.
+fn stateright(program: OsString) -> Case {
+    let case = Case::new("exhaustive, stateright's paxos", "states", move |_, meter| {
+        meter.command(Command::new(&program).args(["check-dfs", "3"]), |output| {
+            let text = String::from_utf8_lossy(&output.stdout);
+            let done = text.lines().find(|line| line.starts_with("Done."));
+            let unique = done
+                .and_then(|line| line.split(", ").find_map(|part| part.strip_prefix("unique=")));
+            unique.and_then(|count| count.parse().ok()).expect("it says how many states it met")
+        });
+    });
+    case.uncounted().with_memory()
+}
+
+fn exhaustive(name: &str, quotas: Quotas, states: u64) -> Case {
     let case = Case::new(name, "states", move |_, meter| {
-        let root = World::new(Rc::default()).unwrap();
-        let mut search = Exhaustive::new(vec![root], Quotas::SEARCHED[0], Reductions::ALL);
+        let root = |mode| World::new(Rc::new(Setup { mode, ..Setup::default() })).unwrap();
+        let mut search = Exhaustive::new(
+            [Mode::Leader, Mode::Rotating].map(root).into(),
+            quotas,
+            Reductions::ALL,
+        );
         let work = || {
             while search.states() < states {
                 assert!(search.advance().is_none() && !search.is_complete());

@@ -3,13 +3,17 @@
 //! Two reductions keep it small. A state that was searched as deep before is skipped. And once a
 //! move has been tried, it *sleeps* in the sibling branches for as long as only moves that commute
 //! with it are made, since those orders lead to states already met (Godefroid's sleep sets).
-
-use std::collections::HashMap;
+//!
+//! It goes by [outlines](Outline), and makes a world only for a move that the [`Memo`] does not know.
 
 use stopsign_world::action::Action;
 use stopsign_world::world::World;
 
-use super::moves::{Move, Position};
+use super::key_map::KeyMap;
+use super::memo::{Memo, Question, Trust};
+use super::moves::Move;
+use super::outline::{Change, Outline};
+use super::position::{Account, Position};
 use super::quotas::Quotas;
 use crate::names::Names;
 
@@ -21,22 +25,26 @@ const MOST_STATES: usize = 1_800_000;
 pub struct Reductions {
     pub skip_seen_states: bool,
     pub skip_commuting_orders: bool,
+    pub recall_moves: bool,
 }
 
 impl Reductions {
-    pub const ALL: Self = Self { skip_seen_states: true, skip_commuting_orders: true };
-    pub const NONE: Self = Self { skip_seen_states: false, skip_commuting_orders: false };
+    pub const ALL: Self =
+        Self { skip_seen_states: true, skip_commuting_orders: true, recall_moves: true };
+    pub const NONE: Self =
+        Self { skip_seen_states: false, skip_commuting_orders: false, recall_moves: false };
 }
 
 pub struct Exhaustive {
     roots: Vec<Position>,
+    quotas: Quotas,
     reductions: Reductions,
     /// The depth being searched.
     depth: u32,
     next_root: usize,
     stack: Vec<Frame>,
-    actions: Vec<Action>,
-    seen: HashMap<u64, Visit>,
+    seen: KeyMap<Visit>,
+    memo: Memo,
     moves_made: u64,
     /// Whether the depth has cut a schedule short in this pass.
     was_cut_short: bool,
@@ -44,12 +52,15 @@ pub struct Exhaustive {
 }
 
 struct Frame {
-    position: Position,
+    outline: Outline,
+    /// Made when a move from here or beyond needs it.
+    position: Option<Box<Position>>,
+    trust: Trust,
     /// The next to try is last.
     untried: Vec<Move>,
     asleep: Vec<Move>,
-    /// How many actions lead here.
-    actions: usize,
+    /// The one being tried.
+    trying: Option<Move>,
 }
 
 /// How a state was searched.
@@ -65,13 +76,14 @@ struct Visit {
 impl Exhaustive {
     pub fn new(roots: Vec<World>, quotas: Quotas, reductions: Reductions) -> Self {
         Self {
-            roots: roots.into_iter().map(|world| Position::new(world, quotas)).collect(),
+            roots: roots.into_iter().map(Position::new).collect(),
+            quotas,
             reductions,
             depth: 1,
             next_root: 0,
             stack: Vec::new(),
-            actions: Vec::new(),
-            seen: HashMap::new(),
+            seen: KeyMap::default(),
+            memo: Memo::default(),
             moves_made: 0,
             was_cut_short: false,
             is_complete: false,
@@ -115,21 +127,62 @@ impl Exhaustive {
             self.stack.pop();
             return None;
         };
-        let asleep =
-            frame.asleep.iter().copied().filter(|sleeper| sleeper.commutes_with(next)).collect();
+        frame.trying = Some(next);
+        let asleep_before = frame.asleep.len();
         if self.reductions.skip_commuting_orders {
             frame.asleep.push(next);
         }
-        let mut position = frame.position.clone();
-        let violations = |position: &Position| position.world.observer().violations().len();
-        let before = violations(&position);
-        self.actions.truncate(frame.actions);
-        position.make(next, &mut self.actions)?;
+        let question = Question::about(next, &frame.outline, self.next_root, frame.trust);
+        let (change, position, found) = match question.and_then(|asked| self.memo.recall(asked)) {
+            Some(change) => (change.clone(), None, None),
+            None => {
+                let (change, position, violates) = self.make(next, question)?;
+                let found = violates.then(|| (position.world.clone(), self.actions_to(&position)));
+                (change, Some(position), found)
+            }
+        };
         self.moves_made += 1;
-        let found = (violations(&position) > before)
-            .then(|| (position.world.clone(), self.actions.clone()));
-        self.enter(position, asleep);
+
+        let key = self.stack.last()?.outline.key_after(next, &change);
+        if self.needs_searching(key) {
+            let frame = self.stack.last()?;
+            let sleepers = frame.asleep[..asleep_before].iter().copied();
+            let asleep = sleepers.filter(|sleeper| sleeper.commutes_with(next)).collect();
+            let all_rules_on = self.roots[self.next_root - 1].world.setup().rules.all_on();
+            let trust = frame.trust.after(&frame.outline, next, all_rules_on);
+            self.enter(frame.outline.after(next, &change), position, trust, asleep);
+        }
         found
+    }
+
+    /// Makes a move from the top of the stack on a real world, and says whether it violates a check.
+    fn make(
+        &mut self,
+        next: Move,
+        question: Option<Question>,
+    ) -> Option<(Change, Box<Position>, bool)> {
+        let made = self.stack.iter().rposition(|frame| frame.position.is_some())?;
+        for index in made + 1..self.stack.len() {
+            let Frame { position, trying, .. } = &self.stack[index - 1];
+            let position = position.as_ref()?.after((*trying)?, |_| {});
+            self.stack[index].position = Some(Box::new(position.expect("it was made before")));
+        }
+        let Frame { outline, position, .. } = self.stack.last()?;
+        let (before, mut account) = (position.as_ref()?, Account::default());
+        let after = Box::new(before.after(next, |world| account.note_event(world))?);
+        let violations = |position: &Position| position.world.observer().violations().len();
+        let (violates, was_checked) =
+            (violations(&after) > violations(before), account.was_checked);
+        let change = account.close(next, outline, &before.world, &after.world);
+        if let Some(question) = question.filter(|_| !violates) {
+            self.memo.keep(question, &change, was_checked);
+        }
+        Some((change, after, violates))
+    }
+
+    fn actions_to(&self, last: &Position) -> Vec<Action> {
+        let positions = self.stack.iter().filter_map(|frame| frame.position.as_deref());
+        positions.chain([last]).flat_map(|position| position.actions.clone()).collect()
     }
 
     fn begin_next_root(&mut self) {
@@ -139,21 +192,43 @@ impl Exhaustive {
             return;
         };
         self.next_root += 1;
-        self.actions.clear();
-        self.enter(root.clone(), Vec::new());
+        let trust =
+            if self.reductions.recall_moves { Trust::in_root(&root.world) } else { Trust::None };
+        let (outline, position) = (Outline::of(&root.world, self.quotas), Box::new(root.clone()));
+        if self.needs_searching(outline.key()) {
+            self.enter(outline, Some(position), trust, Vec::new());
+        }
     }
 
-    fn enter(&mut self, position: Position, asleep: Vec<Move>) {
-        let (pass, moves_ahead) = (self.depth, self.depth - self.stack.len() as u32);
-        let visit = self.seen.entry(position.key()).or_default();
-        let searched = self.reductions.skip_seen_states
-            && visit.pass == pass
-            && visit.moves_ahead >= moves_ahead;
-        self.was_cut_short |= moves_ahead == 0;
-        if moves_ahead == 0 || (searched && visit.skipped == 0) {
-            return;
-        }
-        let mut untried = position.moves();
+    /// For a state that comes next on the stack.
+    fn moves_ahead(&self) -> u32 {
+        self.depth - self.stack.len() as u32
+    }
+
+    fn was_searched(&self, visit: Visit) -> bool {
+        self.reductions.skip_seen_states
+            && visit.pass == self.depth
+            && visit.moves_ahead >= self.moves_ahead()
+    }
+
+    /// Meets a state, and returns whether any move from it may be owed.
+    fn needs_searching(&mut self, key: u64) -> bool {
+        let visit = *self.seen.entry(key).or_default();
+        self.was_cut_short |= self.moves_ahead() == 0;
+        self.moves_ahead() > 0 && !(self.was_searched(visit) && visit.skipped == 0)
+    }
+
+    fn enter(
+        &mut self,
+        outline: Outline,
+        position: Option<Box<Position>>,
+        trust: Trust,
+        asleep: Vec<Move>,
+    ) {
+        let (key, pass, moves_ahead) = (outline.key(), self.depth, self.moves_ahead());
+        let searched = self.was_searched(self.seen[&key]);
+        let visit = self.seen.entry(key).or_default();
+        let mut untried = outline.moves();
         // A move beyond the bits of a mask is never skipped.
         let bit = |index: usize| 1u64.checked_shl(index as u32).unwrap_or(0);
         let indexes = asleep.iter().filter_map(|sleeper| untried.binary_search(sleeper).ok());
@@ -171,6 +246,6 @@ impl Exhaustive {
             skipped & bit == 0 && owed.is_none_or(|owed| owed & bit != 0)
         });
         untried.reverse();
-        self.stack.push(Frame { position, untried, asleep, actions: self.actions.len() });
+        self.stack.push(Frame { outline, position, trust, untried, asleep, trying: None });
     }
 }

@@ -117,3 +117,50 @@ fn the_reductions_save_moves_and_lose_no_state() {
         }
     }
 }
+
+/// Every world that violates a check, with the counts of states and moves at that moment.
+fn course_of(start: &str, quotas: Quotas, recall_moves: bool) -> Vec<(u64, u64, u64)> {
+    let reductions = Reductions { recall_moves, ..Reductions::ALL };
+    let mut search = Exhaustive::new(vec![run(start).unwrap()], quotas, reductions);
+    let mut course = Vec::new();
+    for _ in 0..12_000 {
+        if let Some((world, _)) = search.advance() {
+            course.push((world.digest(), search.states(), search.moves_made()));
+        }
+    }
+    course.push((0, search.states(), search.moves_made()));
+    course
+}
+
+#[test]
+fn recalling_moves_changes_nothing_that_the_search_meets() {
+    let (none, [consensus, handover, clients]) = (Quotas::NONE, Quotas::SEARCHED);
+    let cases = [
+        ("", consensus),
+        ("mode rotating\nnodes 1 2", Quotas { stop_signs: 2, proposals: 1, reboots: 1, ..none }),
+        ("nodes 1 2\ndisable abandon-above-seal\nmode rotating", handover),
+        ("nodes 1 2\ndisable reads-through-log\ncampaign 1\nsettle", clients),
+        ("nodes 1 2\ndisable sync-votes\ncampaign 1\nsettle", Quotas { campaigns: 1, ..consensus }),
+        // A second answer to one `prepare`, in three ways.
+        (
+            "nodes 1 2\ncampaign 1\nsettle\npropose 1 a",
+            Quotas { campaigns: 1, duplicates: 2, ..none },
+        ),
+        ("nodes 1 2\ncampaign 1\nsettle\npropose 1 a\ncampaign 2\nduplicate prepare", handover),
+        ("nodes 1 2\ndisable sync-promises", Quotas { campaigns: 2, reboots: 1, ..none }),
+        // Ids and steps tell.
+        ("loss 50%", consensus),
+        ("disk 2 10ms\npause 3", consensus),
+        (
+            "nodes 1 2\ncampaign 1\nsettle\npropose 1 a\ndeliver accept\nduplicate accepted\nhold accepted until handover",
+            handover,
+        ),
+    ];
+    let mut violations = 0;
+    for (start, quotas) in cases {
+        let course = course_of(start, quotas, true);
+        assert_eq!(course, course_of(start, quotas, false), "{start}");
+        violations += course.len() - 1;
+    }
+    assert!(violations > 100, "only {violations} violations were compared");
+}

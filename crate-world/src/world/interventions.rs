@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::error::ActionError;
-use crate::action::{Intervention, Selector};
+use crate::action::{Intervention, Selector, Which};
 use crate::cluster::Cluster;
 use crate::envelope::{Envelope, EnvelopeId, Hold};
 use crate::event::{Cause, Fact};
@@ -19,6 +19,7 @@ pub(super) fn select(
 ) -> Result<Vec<EnvelopeId>, ActionError> {
     let ids = cluster.network().select(selector, held);
     if ids.is_empty() && !selector.which.is_all() {
+        let held = held || matches!(selector.which, Which::NthHeld(_));
         return Err(ActionError::NoMatch { held, in_flight: list_in_flight(cluster) });
     }
     Ok(ids)
