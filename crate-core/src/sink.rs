@@ -30,6 +30,47 @@ pub struct ServeRange {
 /// Nothing then holds the host to the order that a [`Batch`](crate::Batch) does. **It must not send,
 /// apply, announce or serve anything before the call has returned and every record so far is on
 /// stable storage.** One sync may cover many calls.
+///
+/// ```
+/// use stopsign_core::*;
+///
+/// #[derive(Default)]
+/// struct Pending {
+///     records: Vec<Record<Entry<u64>>>,
+///     envelopes: Vec<Envelope<Entry<u64>>>,
+///     entries: Vec<Released<Entry<u64>>>,
+///     requests: Vec<ServeRange>,
+/// }
+///
+/// impl Sink<Entry<u64>> for Pending {
+///     fn write(&mut self, record: Record<Entry<u64>>) {
+///         self.records.push(record);
+///     }
+///     fn send(&mut self, envelope: Envelope<Entry<u64>>) {
+///         self.envelopes.push(envelope);
+///     }
+///     fn release(&mut self, entry: Released<Entry<u64>>) {
+///         self.entries.push(entry);
+///     }
+///     fn serve(&mut self, request: ServeRange) {
+///         self.requests.push(request);
+///     }
+/// }
+///
+/// let (id, mut pending) = (NodeId(1), Pending::default());
+/// let settings = Settings::voter(id, ConfigurationId(1), Membership::new(&[id])?)?;
+/// let mut node: Node<Entry<u64>> = Node::new(settings);
+/// node.campaign(&mut Effects::<_>::new()).pour_into(&mut pending)?;
+/// while !pending.envelopes.is_empty() {
+///     // A real host syncs `pending.records` here.
+///     for envelope in std::mem::take(&mut pending.envelopes) {
+///         node.step_into(&envelope, &mut pending)?;
+///     }
+/// }
+/// let slot = node.propose_into(7, &mut pending)?;
+/// assert_eq!(pending.entries, [Released { slot, value: Entry::Command(7) }]);
+/// # Ok::<(), Error>(())
+/// ```
 pub trait Sink<E> {
     /// Takes a record to journal, after the earlier ones.
     fn write(&mut self, record: Record<E>);

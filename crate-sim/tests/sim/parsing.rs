@@ -160,6 +160,12 @@ fn an_action_that_makes_no_sense_says_why() {
 }
 
 #[test]
+fn a_miss_among_held_envelopes_says_that_it_looked_there() {
+    let problem = problem_with("campaign 1\ndeliver prepare among held");
+    assert!(problem.message.ends_with("no held envelope matches"), "{}", problem.message);
+}
+
+#[test]
 fn line_and_column_count_characters_whatever_ends_the_lines() {
     for ending in ["\n", "\r\n", "\r"] {
         let text = format!("\u{feff}settle{ending}{ending}propose 1 größe zwei");
