@@ -12,6 +12,8 @@ const widen = (page) => page.evaluate(() => document.documentElement.style.setPr
 /** What is wrong with the page's geometry. Each of `wanted` must be wholly in sight, with nothing over it. */
 async function faults(page, wanted) {
   await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+  // Quick keys and resizes are painted on a canvas, and the shapes catch up after them.
+  await page.waitForFunction(() => !document.querySelector(".drawing canvas"));
   return page.evaluate((wanted) => {
     const all = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.getClientRects().length > 0);
     const name = (element) => `${element.getAttribute("class")} “${element.textContent.slice(0, 20)}”`;

@@ -1,4 +1,5 @@
 // The first picture, which is drawn at build time and stands in for the page until the wasm has come.
+import { writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { App } from "./app.js";
 import { STRICT } from "./host.js";
@@ -74,6 +75,18 @@ test("presses made while it loads are kept, in order, and an impatient one count
   await expect(app.details).toBeVisible();
   await expect(app.field("Speed")).toHaveValue("4");
   await expect(app.button("Share")).toBeFocused();
+});
+
+test("a file that is dropped while it loads is opened", async ({ page }) => {
+  const load = await loading(page);
+  const file = test.info().outputPath("dropped.scenario");
+  writeFileSync(file, "title Dropped\ncampaign 2");
+  const devtools = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data: { items: [], files: [file], dragOperationsMask: 1 } });
+  }
+  await load();
+  await expect(page.locator("header .title")).toHaveText("Dropped");
 });
 
 test("it is not shown where the address opens something else", async ({ page }) => {

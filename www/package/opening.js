@@ -8,7 +8,7 @@
 /** Where `crate-app`'s keeper has the work that a reload brings back. */
 const TAB_KEY = "stopsign/tab";
 const CONTROLS = "button, input, select, [tabindex]";
-const PRESSES = ["click", "mousedown", "input", "keydown"];
+const PRESSES = ["click", "mousedown", "input", "keydown", "drop"];
 
 export class Opening {
   #page;
@@ -39,6 +39,8 @@ export class Opening {
     this.#draw();
     const options = { signal: this.#listening.signal, capture: true };
     addEventListener("resize", () => this.#draw(), options);
+    // Or the browser would leave the page to show a file that is dropped on it.
+    for (const kind of ["dragover", "drop"]) addEventListener(kind, (event) => event.preventDefault(), options);
     for (const kind of PRESSES) addEventListener(kind, (event) => this.#keep(event), options);
   }
 
@@ -156,6 +158,12 @@ function pressOf(event, target) {
       const twin = twinOf(target, root);
       if (twin) for (const kind of ["input", "change"]) Object.assign(twin, { value }).dispatchEvent(new Event(kind, bubbling));
     };
+  }
+  if (event instanceof DragEvent) {
+    // The event's own list is emptied once it has been handled.
+    const dataTransfer = new DataTransfer();
+    for (const file of event.dataTransfer?.files ?? []) dataTransfer.items.add(file);
+    return (root) => root.querySelector(".page")?.dispatchEvent(new DragEvent("drop", { ...bubbling, dataTransfer }));
   }
   if (event instanceof KeyboardEvent && !/^(Tab|Shift)$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
     return (root) => (twinOf(target, root) ?? root).dispatchEvent(new KeyboardEvent("keydown", { ...bubbling, key: event.key }));
