@@ -1,28 +1,10 @@
-// The examples, built by their own scripts with the real tools, and served from a sub-path.
-import { spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, writeFileSync } from "node:fs";
-import { delimiter, join, relative, resolve } from "node:path";
+// The examples that are documentation sites. slides.spec.js has the deck.
+import { appendFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { inflateRawSync } from "node:zlib";
 
 import { expect, test } from "./app.js";
-
-const PATH = resolve(process.env.CARGO_TARGET_DIR ?? "target", "debug") + delimiter + process.env.PATH;
-
-/** Builds a copy of an example, after `edit` has had its folder. */
-function build(name, edit = () => {}) {
-  const folder = test.info().outputPath(name);
-  cpSync(join("examples", name), folder, { recursive: true });
-  edit(folder);
-  const env = { ...process.env, PATH, STOPSIGN_DIST: resolve("dist") };
-  const { status, stderr } = spawnSync(join(folder, "build"), { env, encoding: "utf8" });
-  return { status, stderr, address: `/${relative(".", folder)}/site/` };
-}
-
-function built(name, edit) {
-  const { status, stderr, address } = build(name, edit);
-  expect(status, stderr).toBe(0);
-  return address;
-}
+import { build, built, expectSharedRun, isDark, replaceIn, sharedTags } from "./example.js";
 
 const firstPlayer = (page) => page.locator("stopsign-player").first();
 const button = (player, name) => player.getByRole("button", { name, exact: true });
@@ -47,11 +29,6 @@ async function expectPictureWithoutScripts(browser, address) {
   await page.goto(address);
   await expectPicture(firstPlayer(page));
   await context.close();
-}
-
-/** Whether the player's text is light, as it is on a dark card. */
-function isDark(player) {
-  return player.locator(".sentence").evaluate((it) => getComputedStyle(it).color.match(/\d+/)[0] > 128);
 }
 
 test("plain HTML plays a file and an inline scenario", async ({ app: { page }, browser }) => {
@@ -144,4 +121,75 @@ test("a failing expect fails the MkDocs example's build", () => {
   const { status, stderr } = build("mkdocs", wrong);
   expect(status).not.toBe(0);
   expect(stderr).toContain("docs/failover.scenario:");
+});
+
+/** Has every player on the page show the run that was shared, and step on. */
+async function expectSharedRuns(page, tags) {
+  const players = page.locator("stopsign-player");
+  await expect(players).toHaveCount(tags.length);
+  for (const player of await players.all()) await expectSharedRun(player);
+}
+
+/** By sentence, as a figure from `stopsign render` goes. */
+async function expectFigureToGoOn(player) {
+  await expect(player.locator("svg.cluster")).toBeVisible();
+  await player.getByRole("slider").press("End");
+  await expect(player.locator(".count")).toHaveText(/^(\d) of \1$/);
+}
+
+test("Material plays Share's tags after an instant navigation, and follows its toggle", async ({ app, page }) => {
+  const tags = await sharedTags(app);
+  const site = built("material", (folder) => {
+    writeFileSync(join(folder, "docs/shared.md"), `# Shared\n\n${tags.join("\n\n")}\n`);
+    replaceIn(folder, "mkdocs.yml", "nav:\n", "nav:\n  - Shared: shared.md\n");
+  });
+  const sitemap = page.waitForResponse("**/sitemap.xml");
+  await page.goto(site);
+  await sitemap;
+  await expect(firstPlayer(page).locator("svg.slots .cell.applied")).toHaveCount(6);
+  await page.evaluate(() => (window.isFirstLoad = true));
+
+  await page.getByRole("link", { name: "retire two" }).click();
+  await expectFigureToGoOn(firstPlayer(page));
+  await page.getByRole("link", { name: "Shared" }).click();
+  await expectSharedRuns(page, tags);
+  // Material's own key for the next page.
+  await page.keyboard.press("n");
+
+  for (const [mode, dark] of [["dark", true], ["light", false]]) {
+    await page.emulateMedia({ colorScheme: dark ? "light" : "dark" });
+    await page.getByTitle(`Switch to ${mode} mode`).click();
+    for (const player of await page.locator("stopsign-player").all()) await expect.poll(() => isDark(player)).toBe(dark);
+  }
+  await expect(page).toHaveURL(/shared\/$/);
+  await page.goBack();
+  await expect(firstPlayer(page).locator(".count")).toHaveText("1 of 2");
+  expect(await page.evaluate(() => window.isFirstLoad)).toBe(true);
+});
+
+test("MDX passes a scenario to a player, and its events to React", async ({ app: { page } }) => {
+  await page.goto(built("mdx"));
+  await expectFigureToGoOn(firstPlayer(page));
+  await expect(page.locator("main output")).toHaveText(String(await firstPlayer(page).evaluate((it) => it.step)));
+  await expect(page.locator("stopsign-player").last().locator("svg.slots .cell.applied")).toHaveCount(4);
+});
+
+test("MDX compiles Share's tags, and React shows them", async ({ app, page }) => {
+  const tags = await sharedTags(app);
+  await page.goto(built("mdx", (folder) => writeFileSync(join(folder, "page.mdx"), `# Shared\n\n${tags.join("\n\n")}\n`)));
+  await expectSharedRuns(page, tags);
+});
+
+test("Sphinx plays a figure and Share's tags, and stays light", async ({ app, page, browser }) => {
+  const tags = await sharedTags(app);
+  const blocks = tags.map((tag) => `.. raw:: html\n\n${tag.replace(/^/gm, "   ")}\n\n`);
+  const site = built("sphinx", (folder) => writeFileSync(join(folder, "shared.rst"), `:orphan:\n\nShared\n======\n\n${blocks.join("")}`));
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.goto(site);
+  await expectFigureToGoOn(firstPlayer(page));
+  expect(await isDark(firstPlayer(page))).toBe(false);
+  await expectPictureWithoutScripts(browser, page.url());
+
+  await page.goto(`${site}shared.html`);
+  await expectSharedRuns(page, tags);
 });

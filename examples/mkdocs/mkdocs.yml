@@ -9,3 +9,4 @@ extra_javascript:
   - path: stopsign/stopsign.js
     type: module
 exclude_docs: /stopsign/README.md
+not_in_nav: /stopsign/

@@ -1,0 +1,5 @@
+import { createRoot } from "react-dom/client";
+
+import Page from "./page.mdx";
+
+createRoot(document.querySelector("main")).render(<Page />);
