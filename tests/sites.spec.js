@@ -43,6 +43,10 @@ test("mdBook plays its blocks in every chapter and on the print page", async ({ 
   await page.goto(`${site}choosing.html`);
   await expectToStep(firstPlayer(page));
 
+  // Its options are divided by commas.
+  await page.goto(`${site}membership/index.html`);
+  await expect(firstPlayer(page).locator(".count")).toHaveText(/^(\d+) of \1$/);
+
   await page.goto(`${site}membership/late-traffic.html`);
   await expect(firstPlayer(page).locator("svg.cluster .bubble")).toContainText("Configuration_Mismatch");
   await expectPictureWithoutScripts(browser, page.url());

@@ -83,3 +83,15 @@ test("a player that loads after its slide has passed leaves the clicker to the d
   await page.keyboard.press("PageDown");
   await expectOnSlide(page);
 });
+
+test("in the overview, the arrows choose a slide", async ({ app: { page } }) => {
+  await page.goto(`${built("reveal")}#/1`);
+  await expect(presentPlayer(page)).toBeFocused();
+  for (const [key, title] of [["Escape", "From three"], ["ArrowRight", "Questions?"], ["ArrowLeft", "From three"]]) {
+    await page.keyboard.press(key);
+    await expect(heading(page)).toContainText(title);
+    await expect(page.locator("body")).toBeFocused();
+  }
+  await page.keyboard.press("Escape");
+  await expect(presentPlayer(page)).toBeFocused();
+});
