@@ -29,23 +29,29 @@ impl Rasterizer {
     }
 
     pub fn png(&self, svg: &str) -> Result<Vec<u8>, String> {
-        self.pixels(svg, SCALE)?.encode_png().map_err(undrawable)
+        let tree = self.tree(svg)?;
+        let size = tree.size().to_int_size();
+        let mut pixels = blank(size.width() * SCALE, size.height() * SCALE)?;
+        let transform = Transform::from_scale(SCALE as f32, SCALE as f32);
+        resvg::render(&tree, transform, &mut pixels.as_mut());
+        pixels.encode_png().map_err(undrawable)
     }
 
     /// At the picture's own size, since a GIF grows with its area.
     pub fn gif(&self, animation: &Animation, console: &mut Console) -> Result<Vec<u8>, String> {
         let (mut gif, mut stills) = (Gif::of(animation)?, animation.stills());
-        let count = stills.len();
+        let (count, [width, height]) = (stills.len(), animation.pixels().map(u32::from));
         let threads = thread::available_parallelism().map_or(1, NonZero::get);
+        // New memory for each frame would cost a fifth of the time.
+        let mut canvases = vec![blank(width, height)?; 2 * threads];
         while stills.len() > 0 {
             console.progress(|| format!("frame {} of {count}", count - stills.len() + 1));
             thread::scope(|scope| {
-                let draw = |(svg, millis): (String, _)| {
-                    (scope.spawn(move || self.pixels(&svg, 1)), millis)
-                };
-                for (drawing, millis) in Vec::from_iter(stills.by_ref().take(2 * threads).map(draw))
-                {
-                    gif.add(drawing.join().expect("drawing does not panic")?.data(), millis);
+                let batch = canvases.iter_mut().zip(&mut stills).map(|(canvas, (svg, millis))| {
+                    (scope.spawn(move || self.redrawn(canvas, &svg)), millis)
+                });
+                for (drawing, millis) in Vec::from_iter(batch) {
+                    gif.add(drawing.join().expect("drawing does not panic")?, millis);
                 }
                 Ok::<_, String>(())
             })?;
@@ -53,20 +59,20 @@ impl Rasterizer {
         Ok(gif.finish())
     }
 
-    fn pixels(&self, svg: &str, scale: u32) -> Result<Pixmap, String> {
-        let resolvers = Resolvers { font: &self.0, ..Resolvers::default() };
-        let tree =
-            Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(undrawable)?;
-        let size = tree.size().to_int_size();
-        let mut pixels = Pixmap::new(size.width() * scale, size.height() * scale)
-            .ok_or_else(|| undrawable("the picture is too large"))?;
-        resvg::render(
-            &tree,
-            Transform::from_scale(scale as f32, scale as f32),
-            &mut pixels.as_mut(),
-        );
-        Ok(pixels)
+    fn redrawn<'a>(&self, canvas: &'a mut Pixmap, svg: &str) -> Result<&'a [u8], String> {
+        canvas.data_mut().fill(0);
+        resvg::render(&self.tree(svg)?, Transform::identity(), &mut canvas.as_mut());
+        Ok(canvas.data())
     }
+
+    fn tree(&self, svg: &str) -> Result<Tree, String> {
+        let resolvers = Resolvers { font: &self.0, ..Resolvers::default() };
+        Tree::from_str(svg, &usvg::Options::default(), &resolvers).map_err(undrawable)
+    }
+}
+
+fn blank(width: u32, height: u32) -> Result<Pixmap, String> {
+    Pixmap::new(width, height).ok_or_else(|| undrawable("the picture is too large"))
 }
 
 fn undrawable(cause: impl std::fmt::Display) -> String {

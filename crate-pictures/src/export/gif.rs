@@ -1,6 +1,8 @@
 //! An animation as a GIF. Whoever has fonts and a renderer turns its stills into pixels.
 
 use std::collections::HashMap;
+use std::iter::repeat_n;
+use std::ops::Range;
 
 use gif::{Encoder, Frame, Repeat};
 
@@ -40,37 +42,43 @@ impl Gif {
     /// `rgba` is the next of [`Animation::stills`], at its own size. Only what has changed is kept.
     pub fn add(&mut self, rgba: &[u8], millis: u32) {
         let (pixels, width) = (rgba.as_chunks().0, self.width);
-        let changed =
-            |at: usize| Some(pixels[at]).filter(|pixel| self.shown.get(at) != Some(pixel));
-        let (mut counts, mut corners) = (HashMap::<Pixel, u32>::new(), None);
-        for (at, pixel) in (0..pixels.len()).filter_map(|at| Some((at, changed(at)?))) {
-            *counts.entry(pixel).or_default() += 1;
-            let (x, y) = (at % width, at / width);
-            let [left, top, right, _] = corners.unwrap_or([x, y, x, y]);
-            corners = Some([left.min(x), top, right.max(x), y]);
+        // No opaque pixel is all zeros, so all of the first still counts as changed.
+        self.shown.resize(pixels.len(), Pixel::default());
+        let [columns, rows] = changed_area(&self.shown, pixels, width);
+        let mut changes = Vec::with_capacity(columns.len() * rows.len());
+        for row in rows.clone() {
+            let span = row * width + columns.start..row * width + columns.end;
+            for (shown, &pixel) in self.shown[span.clone()].iter_mut().zip(&pixels[span]) {
+                changes.push((std::mem::replace(shown, pixel) != pixel).then_some(pixel));
+            }
         }
-        let [left, top, right, bottom] = corners.unwrap_or_default();
+        // Most of a picture is flat, so a colour is looked up once for each run of it.
+        let runs = || changes.chunk_by(PartialEq::eq).map(|run| (run[0], run.len()));
+        let mut counts = HashMap::<Pixel, usize>::new();
+        for (pixel, length) in runs().filter_map(|(change, length)| Some((change?, length))) {
+            *counts.entry(pixel).or_default() += length;
+        }
         let palette = palette(&counts);
         let indices: HashMap<_, _> =
             counts.keys().map(|&pixel| (pixel, nearest(&palette, pixel))).collect();
-        let places = (top..=bottom).flat_map(|y| (left..=right).map(move |x| y * width + x));
+        let mut buffer = Vec::with_capacity(changes.len());
+        for (change, length) in runs() {
+            buffer.extend(repeat_n(change.map_or(UNCHANGED, |pixel| indices[&pixel]), length));
+        }
         let mut colours = Vec::from_iter(palette.iter().flat_map(|pixel| &pixel[..3]).copied());
         colours.resize(256 * 3, 0);
         let frame = Frame {
-            left: left as u16,
-            top: top as u16,
-            width: (right + 1 - left) as u16,
-            height: (bottom + 1 - top) as u16,
+            left: columns.start as u16,
+            top: rows.start as u16,
+            width: columns.len() as u16,
+            height: rows.len() as u16,
             delay: (millis / 10) as u16,
             transparent: Some(UNCHANGED),
             palette: Some(colours),
-            buffer: places
-                .map(|at| changed(at).map_or(UNCHANGED, |pixel| indices[&pixel]))
-                .collect(),
+            buffer: buffer.into(),
             ..Frame::default()
         };
         in_memory(self.encoder.write_frame(&frame));
-        self.shown = pixels.into();
     }
 
     pub fn finish(self) -> Vec<u8> {
@@ -82,11 +90,26 @@ fn in_memory<T>(written: Result<T, gif::EncodingError>) -> T {
     written.expect("writing to memory cannot fail")
 }
 
+/// The columns and rows round all that differs. A frame needs one pixel, even if none does.
+fn changed_area(shown: &[Pixel], pixels: &[Pixel], width: usize) -> [Range<usize>; 2] {
+    let mut area = None;
+    let rows = shown.chunks(width).zip(pixels.chunks(width)).enumerate();
+    for (row, (old, new)) in rows.filter(|(_, (old, new))| old != new) {
+        let [left, top, right, _] = area.unwrap_or([width, row, 0, 0]);
+        let differs = |&column: &usize| old[column] != new[column];
+        let left = (0..left).find(differs).unwrap_or(left);
+        let right = (right..width).rfind(differs).unwrap_or(right);
+        area = Some([left, top, right, row]);
+    }
+    let [left, top, right, bottom] = area.unwrap_or_default();
+    [left..right + 1, top..bottom + 1]
+}
+
 /// The commonest colours, so that flat areas are exact. A general quantizer shifts them a little
 /// from frame to frame, and an envelope then leaves a stain where it has been.
-fn palette(counts: &HashMap<Pixel, u32>) -> Vec<Pixel> {
+fn palette(counts: &HashMap<Pixel, usize>) -> Vec<Pixel> {
     let mut colours = Vec::from_iter(counts.keys().copied());
-    colours.sort_unstable_by_key(|pixel| (u32::MAX - counts[pixel], *pixel));
+    colours.sort_unstable_by_key(|pixel| (usize::MAX - counts[pixel], *pixel));
     colours.truncate(UNCHANGED.into());
     colours
 }

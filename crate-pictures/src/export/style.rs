@@ -1,6 +1,9 @@
 //! The page's style sheets: in the colours of one theme for an export to write onto its shapes, or
 //! as they are for an animation that follows its reader.
 
+use std::sync::LazyLock;
+
+use simplecss::StyleSheet;
 use stopsign_world::text::harmless;
 
 use super::options::Theme;
@@ -20,9 +23,18 @@ pub(super) fn class(theme: Theme) -> String {
 /// A whole document, with its paint in attributes.
 pub(super) fn painted(mut picture: Shape, theme: Theme) -> String {
     picture.hoist_patterns();
-    let css = own_hatch(&resolved(theme), theme);
     // No escape lets XML hold a control character.
-    harmless(&picture.to_painted_svg(&css, &id_prefix(theme))) + "\n"
+    harmless(&picture.to_painted_svg(parsed(theme), &id_prefix(theme))) + "\n"
+}
+
+/// Parsing takes longer than painting a picture, and a GIF has hundreds.
+fn parsed(theme: Theme) -> &'static StyleSheet<'static> {
+    static LIGHT: LazyLock<StyleSheet<'_>> = LazyLock::new(|| parse(Theme::Light));
+    static DARK: LazyLock<StyleSheet<'_>> = LazyLock::new(|| parse(Theme::Dark));
+    fn parse(theme: Theme) -> StyleSheet<'static> {
+        StyleSheet::parse(own_hatch(&resolved(theme), theme).leak())
+    }
+    if theme == Theme::Dark { &DARK } else { &LIGHT }
 }
 
 /// They are all inside `@media`, which programs that know little CSS skip.

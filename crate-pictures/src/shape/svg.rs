@@ -10,13 +10,13 @@ use super::tree::{Form, Shape};
 impl Shape {
     /// With classes and no paint.
     pub fn to_svg(&self) -> String {
-        self.to_painted_svg("", "")
+        self.to_painted_svg(&StyleSheet::new(), "")
     }
 
-    /// With what `css` says written on each shape. Ids are shared by the whole page round an inlined
+    /// With what `sheet` says written on each shape. Ids are shared by the whole page round an inlined
     /// picture, so they can be given a prefix.
-    pub(crate) fn to_painted_svg(&self, css: &str, id_prefix: &str) -> String {
-        let mut writer = Writer { sheet: &StyleSheet::parse(css), id_prefix, svg: String::new() };
+    pub(crate) fn to_painted_svg(&self, sheet: &StyleSheet<'_>, id_prefix: &str) -> String {
+        let mut writer = Writer { sheet, id_prefix, svg: String::new() };
         let root = Place { parent: None, siblings: std::slice::from_ref(self), index: 0 };
         writer.shape(root, "black");
         writer.svg
