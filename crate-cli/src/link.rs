@@ -4,9 +4,10 @@ use stopsign_app::link;
 use stopsign_app::model::is_lesson;
 use stopsign_app::viewpoint::View;
 use stopsign_app::work::Work;
+use stopsign_pictures::export::{Options, Place};
 use stopsign_scenario::history::History;
 
-use crate::choice::{StepChoice, variant};
+use crate::choice::variant;
 use crate::console::Console;
 use crate::node::NodeOption;
 use crate::source::Source;
@@ -19,8 +20,8 @@ pub struct Arguments {
     #[command(flatten)]
     node: NodeOption,
     /// The step to open at [default: a lesson's first sentence, or else the last step]
-    #[arg(long, value_name = "N|last")]
-    step: Option<StepChoice>,
+    #[arg(long, value_name = "N|last|sentence-N")]
+    step: Option<Place>,
     /// The view to open in
     #[arg(long, default_value_t, value_parser = variant::<View>(), ignore_case = true)]
     view: View,
@@ -57,11 +58,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) {
             console.aside(format_args!("help: {}", problem.help));
         }
     }
-    let usual = || if is_lesson(&history) { StepChoice::Number(0) } else { StepChoice::Last };
-    let step = match step.unwrap_or_else(usual).up_to(history.steps()) {
-        Ok(step) => step,
-        Err(why) => return console.refuse(format_args!("{file}: {why}")),
-    };
+    let options = Options { step: *step, ..Options::default() };
+    if let Err(why) = options.check(&history) {
+        return console.refuse(format_args!("{file}: {why}"));
+    }
+    let usual = || if is_lesson(&history) { 0 } else { history.steps() };
+    let step = options.step_in(&history).unwrap_or_else(usual);
     let work = Work { viewpoint: (*view).into(), ..Work::of_scenario(&text, step) };
     console.say(page.link_to(&work))
 }

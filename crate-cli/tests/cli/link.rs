@@ -44,6 +44,7 @@ fn a_lesson_opens_at_its_start_unless_a_step_is_given() {
         link::from_fragment(stdout.split_once('#').unwrap().1).unwrap().unwrap().session.step
     };
     assert_eq!(step(&["link", "-"]), 0);
+    assert_eq!(step(&["link", "-", "--step", "sentence-1"]), 1);
     assert_eq!(step(&["link", "-", "--step", "last"]), 2);
 }
 

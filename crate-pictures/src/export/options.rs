@@ -174,7 +174,7 @@ pub(super) fn is_called(kind: Kind, name: &str) -> bool {
 
 impl Place {
     /// The steps before and after it, as far as the run has them. A challenge ends before its solution.
-    pub(super) fn steps(self, beats: &[Beat], last: Step) -> (Step, Step) {
+    pub fn steps(self, beats: &[Beat], last: Step) -> (Step, Step) {
         match (self, self.beat(beats)) {
             (_, Some(index)) => match beats[index] {
                 Beat { kind: BeatKind::Challenge(_), first_step, .. } => (first_step, first_step),

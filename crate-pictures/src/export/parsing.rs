@@ -1,5 +1,7 @@
 //! Options from words, for the command line, the API, a block in a book and a player's attributes.
 
+use std::str::FromStr;
+
 use stopsign_scenario::history::History;
 use stopsign_words::lesson::Lesson;
 use stopsign_world::selection::Selection;
@@ -115,6 +117,14 @@ impl Options {
         named
             .find(|&id| history.end().machine(id).is_none())
             .map_or(Ok(()), |id| Err(format!("The run has no machine {id}.")))
+    }
+}
+
+impl FromStr for Place {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        place(word).ok_or_else(|| format!("It takes {PLACE}."))
     }
 }
 
