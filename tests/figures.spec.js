@@ -71,11 +71,45 @@ test("a figure of another format is run from its link, and one that is damaged o
   const figure = JSON.parse(bake());
   const heads = { svg: "script", p: "p onclick" };
   const kinds = figure.trees.kinds.map((kind) => ({ ...kind, head: heads[kind.head.split(" ")[0]] ?? kind.head }));
-  const own = { "later.json": JSON.stringify({ format: 99, link: figure.link }), "cut.json": bake().slice(0, 500), "hostile.json": JSON.stringify({ ...figure, trees: { ...figure.trees, kinds } }) };
-  await host.open(Object.keys(own).map((name) => tag(`figure="${name}"`)).join(""), { files: own });
-  const [later, cut, hostile] = await page.locator("stopsign-player").all();
+  const changes = [{ trees: { ...figure.trees, kinds } }, { trees: { ...figure.trees, nodes: figure.trees.nodes.slice(0, 300) } }, { trees: null }, { layouts: [] }, { words: [] }, { stops: null }, { settings: null }];
+  const texts = [JSON.stringify({ format: 99, link: figure.link }), bake().slice(0, 500), '{"link":"elsewhere"}', ...changes.map((change) => JSON.stringify({ ...figure, ...change }))];
+  await host.open(texts.map((_, index) => tag(`figure="${index}.json"`)).join(""), { files: Object.fromEntries(texts.map((text, index) => [`${index}.json`, text])) });
+  const [later, ...damaged] = await page.locator("stopsign-player").all();
   await expect(later.locator("svg.cluster")).toBeVisible();
-  for (const player of [cut, hostile]) await expect(player.getByRole("alert")).toContainText("damaged");
+  for (const player of damaged) await expect(player.getByRole("alert")).toContainText("damaged");
+  expect(await host.heard("error")).toHaveLength(damaged.length);
+});
+
+test("an empty address counts as none, and a speed that is not understood as the usual", async ({ host, page }) => {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(1000);
+  const speeds = ["1", "99", "2", "2x"];
+  await page.setViewportSize({ width: 1440, height: 3200 });
+  await host.open(speeds.map((speed) => tag(`figure="" lesson="" src="tour.scenario" speed="${speed}"`)).join(""), { files });
+  await expect(page.locator("svg.cluster")).toHaveCount(speeds.length);
+  const players = page.locator("stopsign-player");
+  await players.evaluateAll((all) => all.forEach((player) => player.setAttribute("autoplay", "")));
+  await page.clock.runFor(6000);
+  const [usual, refused, double, spelt] = await players.evaluateAll((all) => all.map((player) => player.step));
+  expect([refused, spelt, 0 < usual && usual < double]).toEqual([usual, double, true]);
+});
+
+test("the narration keeps its place while the steps under it change", async ({ host, page }) => {
+  await page.setViewportSize({ width: 375, height: 900 });
+  await host.open(tag('src="tour.scenario" by="sentence"') + tag('src="tour.scenario"'), { files });
+  await expect(page.locator("svg.cluster")).toHaveCount(2);
+  const places = await page.locator("stopsign-player").evaluateAll((players) =>
+    players.map((player) => {
+      const seen = new Set();
+      for (let step = 1; step <= player.steps; step++) {
+        player.step = step;
+        const narration = player.shadowRoot.querySelector(".step + .sentence, .narration:not(.step)");
+        seen.add(`${Math.round((narration.getBoundingClientRect().y - player.getBoundingClientRect().y) / 4)} ${narration.textContent}`);
+      }
+      return seen.size;
+    }),
+  );
+  expect(places).toEqual([7, 7]);
 });
 
 test("a figure whose wasm does not come says so, and still steps", async ({ host, page }) => {
@@ -113,6 +147,20 @@ test("`from`, `to`, `loop` and `speed` choose what plays, and `hide` what is dra
   expect(to).toBeLessThan(30);
   await host.set("hide", "acept");
   await expect(host.player.getByRole("alert")).toContainText("no acept envelopes");
+});
+
+test("the full player also loops from `from` to `to`, and follows `select` and `heartbeats`", async ({ host }) => {
+  await host.open(tag('src="tour.scenario" controls="full" from="sentence-2" to="sentence-2" loop autoplay speed="16" select="node-3"'), { files });
+  const steps = async () => (await host.heard("step")).map(({ step }) => step);
+  await expect.poll(async () => (await steps()).filter((step) => step === 6).length).toBeGreaterThan(2);
+  expect([Math.min(...(await steps())), Math.max(...(await steps()))]).toEqual([6, 13]);
+  await expect(host.player.locator(".node.selected")).toHaveAttribute("data-pick", "node-3");
+  await host.set("select", null);
+  await expect(host.player.locator(".node.selected")).toHaveCount(0);
+  await host.set("step", "50");
+  await expect(host.player.locator(".sentence")).toContainText("Time passes");
+  await host.set("heartbeats", "");
+  await expect(host.player.locator(".sentence")).toContainText(/heartbeat|status/);
 });
 
 test("at either end, arrow and clicker keys go on to the page", async ({ host, page }) => {

@@ -87,6 +87,12 @@ test("it follows the page's colours, takes custom properties, and keeps other st
   await cardColour(system).toHaveCSS("background-color", "rgb(255, 255, 255)");
 });
 
+test("it is dark in a page that names no colour scheme but has pale text", async ({ host, page }) => {
+  await host.open(`<div style="color: #eee">${inline(STORY)}</div><div style="color: #eee; color-scheme: light">${inline(STORY)}</div>`);
+  await cardColour(host.player).toHaveCSS("background-color", "rgb(26, 30, 38)");
+  await cardColour(page.locator("stopsign-player").last()).toHaveCSS("background-color", "rgb(255, 255, 255)");
+});
+
 test("keys typed inside stay inside, and those outside stay outside", async ({ host, page }) => {
   await host.open(inline(STORY));
   await host.step().toBe(0);
@@ -208,6 +214,20 @@ test("Share's tag and iframe, and the player's link, all open the same step with
   expect(host.requests.filter((url) => /\/(secret|x)$/.test(url))).toEqual([]);
 });
 
+test("Share's tag and iframe can go by sentence, the tag still with no wasm", async ({ host, page, baseURL }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto(baseURL);
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByLabel("Go by the scenario’s own sentences").check();
+  await expect(page.getByLabel("Iframe")).toHaveValue(/embed.html\?by=sentence#/);
+  const tag = await page.getByLabel("Tag").inputValue();
+  expect(tag).toContain('<script type="module" async src=');
+  host.requests.length = 0;
+  await host.open(tag.split("\n")[1]);
+  await expect(host.player.locator(".count")).toHaveText("1 of 7");
+  expect(host.wasm()).toEqual([]);
+});
+
 test("what a script sets in one go, or before the element is defined, all takes effect", async ({ host, page }) => {
   await host.open(`${inline(TOUR)}<script>document.querySelector("stopsign-player").step = 7</script><style>.dark { color-scheme: dark }</style>`);
   await host.step().toBe(7);
@@ -218,6 +238,22 @@ test("what a script sets in one go, or before the element is defined, all takes 
   await expect(host.player.locator(".clock")).toContainText("step 20 of");
   await page.evaluate(() => document.documentElement.classList.add("dark"));
   await cardColour(host.player).toHaveCSS("background-color", "rgb(26, 30, 38)");
+});
+
+test("inline text that is still being parsed is waited for", async ({ host, page }) => {
+  await host.open("");
+  const errors = await page.evaluate(async (markup) => {
+    const errors = [];
+    document.open().addEventListener("stopsign-error", ({ detail }) => errors.push(detail.message));
+    for (const piece of markup.split(/(?=<script|aign)/)) {
+      document.write(piece);
+      await new Promise((resume) => setTimeout(resume, 300));
+    }
+    document.close();
+    return errors;
+  }, inline(STORY));
+  await host.step().toBe(0);
+  expect(errors).toEqual([]);
 });
 
 test("a failed download of the wasm leaves the fallback, and can be tried again", async ({ host, page }) => {

@@ -102,6 +102,12 @@ pub fn bake(
     (json.len() <= MAX_SCENARIO_BYTES).then_some(json).ok_or(CannotBake::TooLarge)
 }
 
+/// By the first two fields of its outline, since a trace has the same first.
+pub(crate) fn is_baked(file: &[u8]) -> bool {
+    let after_format = file.strip_prefix(br#"{"format":"#).and_then(|rest| rest.get(1..));
+    after_format.is_some_and(|rest| rest.starts_with(br#","title":"#))
+}
+
 /// A baked figure as the value of a player's `figure` attribute.
 pub fn data_address(baked: &str) -> String {
     let mut packed = Vec::new();

@@ -145,7 +145,8 @@ impl Figure {
         });
         // A step past the end means the end, and what a link brings is not the author's slip.
         let (filter, options) = (SequenceFilter::default(), settings.options.clone());
-        let misfit = Options { step: None, filter, ..options }.check(history).err();
+        let step = options.step.filter(|place| matches!(place, export::Place::Sentence(_)));
+        let misfit = Options { step, filter, ..options }.check(history).err();
         let [palette, common, slots, sequence] = STYLE_SHEETS;
         let has_sequence = settings.options.pictures.contains(&Picture::Sequence);
         let sequence = if has_sequence { sequence } else { "" };

@@ -8,6 +8,7 @@ use stopsign_scenario::history::{History, Recorder};
 use stopsign_scenario::{Problem, decode_file};
 use stopsign_world::time::Step;
 
+use crate::baking::is_baked;
 use crate::figure::Figure;
 use crate::settings::Attributes;
 use crate::trouble::Trouble;
@@ -15,6 +16,11 @@ use crate::trouble::Trouble;
 const SLICE_STEPS: Step = 5_000;
 
 pub fn work_of_file(bytes: &[u8], is_lesson: bool) -> Result<Work, Trouble> {
+    if is_baked(bytes) {
+        return Err("This is a baked figure. Give it as `figure`, and not as `src`."
+            .to_owned()
+            .into());
+    }
     let trouble = |problem: Problem| Trouble::of(&problem, &String::from_utf8_lossy(bytes));
     let text = decode_file(bytes).map_err(trouble)?;
     Ok(if is_lesson { Work::of_lesson(text, None, 0) } else { Work::of_scenario(text, 0) })

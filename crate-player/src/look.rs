@@ -1,6 +1,5 @@
 //! What `player.css` must be told of a run, and the sizes that it then gives the views.
 
-use serde::Serialize;
 use stopsign_pictures::export::{Fit, Layout, Picture};
 use stopsign_pictures::picture::CROWD;
 use stopsign_scenario::history::History;
@@ -17,7 +16,7 @@ const SEQUENCE_HEIGHT: u32 = 400;
 const CHROME_HEIGHT: u32 = 150;
 
 /// For the element of class `player`.
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Look {
     pub classes: String,
     pub style: String,

@@ -111,6 +111,21 @@ fn a_step_before_a_link_takes_the_place_of_its_own() {
 }
 
 #[test]
+fn a_sentence_that_the_run_lacks_is_named_as_a_step_too() {
+    let faults = outline(STORY, &[("step", "sentence-3")])["faults"].to_string();
+    assert!(faults.contains("no sentence 3"), "{faults}");
+}
+
+#[test]
+fn a_baked_figure_given_as_a_scenario_is_told_from_a_trace() {
+    let (history, work) = (Rc::new(History::of(STORY).unwrap()), Work::of_scenario(STORY, 0));
+    let figure = bake(&history, &work, Vec::new(), None).unwrap();
+    let refusal = |file: &str| work_of_file(file.as_bytes(), false).err().unwrap().message;
+    assert!(refusal(&figure).contains("as `figure`"));
+    assert!(refusal(r#"{"format":1,"source":"a core"}"#).contains("not a scenario"));
+}
+
+#[test]
 fn a_problem_has_its_place() {
     let work = work_of_file(b"campaign 1\n  setle", false).unwrap();
     let trouble = Loading::new(work).err().unwrap();

@@ -1,5 +1,5 @@
 // A figure that was made beforehand, and so needs no wasm.
-import { download } from "./download.js";
+import { download, unzipped } from "./download.js";
 import { h } from "./tree.js";
 
 /** @import { Baked, Figure, Packed, Source } from "./figure.d.ts" */
@@ -23,34 +23,34 @@ const LEAST_SCALE = 0.82;
  */
 export async function loadFigure(address, signal) {
   const bytes = address.startsWith(INLINE) ? undefined : await download(address, signal);
-  /** @type {Baked} */
-  let file;
   try {
-    file = bytes ? JSON.parse(new TextDecoder().decode(bytes)) : await inflate(address.slice(INLINE.length));
-    if (typeof file.link !== "string") throw new TypeError();
+    // A content security policy may forbid fetching a `data:` address.
+    /** @type {Baked} */
+    const file = bytes ? JSON.parse(new TextDecoder().decode(bytes)) : await unzipped(address.slice(INLINE.length)).json();
+    insist(file.format && file.link);
+    return { link: file.link, baked: file.format === FORMAT ? figureOf(file) : undefined, settings: file.settings };
   } catch {
     throw new Error(DAMAGED);
   }
-  return { link: file.link, baked: file.format === FORMAT ? figureOf(file) : undefined, settings: file.settings };
 }
 
-/** A content security policy may forbid fetching a `data:` address. @param {string} base64 */
-function inflate(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
+/** @param {unknown} condition */
+function insist(condition) {
+  if (!condition) throw new Error(DAMAGED);
 }
 
 /** @type {(file: Baked) => Figure} */
 const figureOf = ({ trees, words, layouts, ...outline }) => {
-  if (!trees.kinds.every(({ head }) => HARMLESS.test(head))) throw new Error(DAMAGED);
+  const { stops, views, settings, start } = outline;
+  insist(settings && words[start] && words.length === stops.length && layouts[1].scrolls.length === stops.length * views.length);
+  insist(trees.kinds.every(({ head }) => HARMLESS.test(head)));
   const treeAt = unpacker(trees);
   return {
     ...outline,
     isBaked: true,
     words: ({ stop }) => ({ ...words[stop], parts: Array.from({ length: PARTS_OF_WORDS }, (_, part) => treeAt(stop * PARTS_OF_WORDS + part)) }),
     pictures({ stop }, sizes) {
-      const { first, scrolls } = layouts.find(({ width }) => sizes[0][0] >= width * LEAST_SCALE) ?? layouts[layouts.length - 1];
+      const { first, scrolls } = layouts.find(({ width }) => sizes[0][0] >= width * LEAST_SCALE) ?? layouts[1];
       return sizes.map((_, view) => stop * sizes.length + view).map((index) => [treeAt(first + index), ...scrolls[index]]);
     },
   };
@@ -68,7 +68,7 @@ function unpacker({ nodes, texts, kinds }) {
   const read = (siblings, length, previous) => {
     while (siblings.length < length) {
       const code = nodes[node++];
-      if (code === undefined) throw new Error(DAMAGED);
+      insist(code < kinds.length);
       if (code === TEXT) {
         siblings.push(String(texts[text++]));
         continue;

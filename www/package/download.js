@@ -8,6 +8,13 @@ const PATIENCE_SECONDS = 15;
  */
 export const carried = {};
 
+/** @param {string} base64 Of gzip. */
+export function unzipped(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip")));
+}
+
 /**
  * Its errors are sentences for the reader of the page.
  * @template Result

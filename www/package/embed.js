@@ -20,6 +20,6 @@ squat.addEventListener("change", arrange);
 arrange();
 
 const sheet = new CSSStyleSheet();
-sheet.replaceSync("body { margin: 0 } stopsign-player[fit] { height: 100vh } stopsign-player::part(controls) { position: sticky; bottom: -12px }");
+sheet.replaceSync("body { margin: 0 } stopsign-player[fit] { height: 100vh } stopsign-player[fit]::part(controls) { position: sticky; bottom: -12px }");
 document.adoptedStyleSheets = [sheet];
 document.body.append(player);

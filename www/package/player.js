@@ -12,7 +12,7 @@ import { patch } from "./tree.js";
 
 const SOURCES = ["figure", "src", "lesson", "link", "scenario"];
 /** The values that need no new figure. For any other, the wasm makes one, or says what is wrong. @type {Record<string, RegExp>} */
-const PLAIN = { step: /^(\+?\d{1,9}|last|)$/, theme: /^(light|dark|auto|)$/, controls: /^(none|playback|full|)$/, speed: /^(0?\.(25|[3-9]\d*)|([1-9]|1[0-5])(\.\d+)?|16|)$/, autoplay: /^/, loop: /^/ };
+const PLAIN = { step: /^(\+?\d{1,9}|last|)$/, theme: /^(light|dark|auto|)$/, controls: /^(none|playback|full|)$/, speed: /^(0*(\.(2[5-9]|[3-9])\d*|([1-9]|1[0-5])(\.\d*)?|16(\.0*)?)[x×]?)?$/, autoplay: /^/, loop: /^/ };
 export const SETTINGS = [...Object.keys(PLAIN), "views", "from", "to", "by", "hide", "layout", "fit", "heartbeats", "select"];
 
 // What must hold before a figure has brought the other styles.
@@ -28,6 +28,9 @@ const SHELL = `
   .root:not(.shown) > .running { display: flex; justify-content: space-between; border-color: #888; background: #8882; }
   .help { display: block; white-space: pre-wrap; }
   @media print { .root.replaced { display: none; } .shown + slot { display: contents; } }`;
+
+/** A computed colour with 150 or more of red, green and blue. */
+const PALE = /^rgba?\(((1[5-9]|2\d)\d[,)] ?){3}/;
 
 /** The page lies beside this file, unless a bundler has moved it. */
 const APP = import.meta.url?.match(/^(.*\/)player\.js(\?.*)?$/)?.[1].replace(/^.*\/node_modules\/.*$/, "");
@@ -170,14 +173,18 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   /** @type {(signal: AbortSignal) => Promise<Source>} */
   #fetchSource = async (signal) => {
     const [figure, src, lesson, link, scenario] = SOURCES.map((name) => this.getAttribute(name));
-    if (figure !== null) return loadFigure(figure.trim(), signal);
+    // Templates write an unset address out as nothing.
+    if (figure) return loadFigure(figure.trim(), signal);
     // The wasm comes meanwhile. Its error is met where it is needed.
     this.#build().catch(() => {});
-    if (src !== null) return { bytes: await download(src, signal), isLesson: false };
-    if (lesson !== null) return { bytes: await downloadLesson(lesson.trim(), signal), isLesson: true };
+    if (src) return { bytes: await download(src, signal), isLesson: false };
+    if (lesson) return { bytes: await downloadLesson(lesson.trim(), signal), isLesson: true };
     if (link !== null) return { link };
+    // After an `async` script, the children may not have been parsed yet.
+    const page = this.ownerDocument;
+    if (scenario === null && page.readyState === "loading") await new Promise((parsed) => page.addEventListener("readystatechange", parsed));
     const text = scenario ?? this.#inlineText;
-    if (text === undefined) throw new Error('There is no scenario. Give the player `src`, `lesson`, or a `<script type="text/plain">` child.');
+    if (text === undefined) throw new Error('There is no scenario. Give the player `figure`, `src`, `lesson`, or a `<script type="text/plain">` child.');
     return { bytes: new TextEncoder().encode(text), isLesson: false };
   };
 
@@ -221,6 +228,11 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
     const isNew = !this.#screen;
     const screen = (this.#screen ??= new Screen(this.#root, figure, {
       setting: (name) => this.#setting(name),
+      isOn: (name) => this.#isOn(name),
+      giveUp: (trouble) => {
+        this.#clear();
+        this.#fail(trouble);
+      },
       fire: (kind, detail) => this.#fire(kind, detail),
       settle: () => this.#settle(),
       toggleHeartbeats: () => {
@@ -305,10 +317,11 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
     return { ...this.#others[0], ...Object.fromEntries(own), ...this.#others[1] };
   }
 
-  /** @param {string} name */
+  /** One that is not understood keeps its default. @param {string} name */
   #setting(name) {
     if (name === "app") return (this.getAttribute(name) ?? APP) || undefined;
-    return this.#settings()[name]?.trim().toLowerCase();
+    const value = this.#settings()[name]?.trim().toLowerCase();
+    return PLAIN[name]?.test(value ?? "") === false ? undefined : value;
   }
 
   /** Templates write a false flag out. @param {string} name */
@@ -318,7 +331,7 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
 
   /** NaN for a value that only the wasm can read. */
   #askedStep() {
-    const step = this.#setting("step") ?? "";
+    const step = word(this.#settings().step);
     return step === "last" ? Infinity : PLAIN.step.test(step) ? Number(step) : NaN;
   }
 
@@ -332,9 +345,9 @@ export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
   }
 
   #noteSurroundings = () => {
-    // A page that names no colour scheme has not chosen the light one.
-    const named = getComputedStyle(this).colorScheme.split(" ");
-    const [light, dark] = [named.includes("light"), named.includes("dark")];
+    // A page that names no colour scheme has not chosen the light one, and is dark if its text is pale.
+    const { colorScheme, color } = getComputedStyle(this);
+    const [light, dark] = [colorScheme.includes("light"), colorScheme.includes("dark") || (colorScheme === "normal" && PALE.test(color))];
     this.#root.classList.toggle("system", light === dark);
     this.#root.classList.toggle("dark", dark && !light);
     // In print, a fallback takes the player's place.

@@ -6,6 +6,8 @@ import { h, patch } from "./tree.js";
 /**
  * @typedef {object} Host
  * @property {(name: string) => string | undefined} setting In lower case, but for `app`.
+ * @property {(name: string) => boolean} isOn
+ * @property {(trouble: Trouble) => void} giveUp The figure cannot be drawn.
  * @property {(kind: string, detail: object) => void} fire
  * @property {() => void} settle The screen has a new need: see `needsWasm` and `handover`.
  * @property {() => void} toggleHeartbeats
@@ -175,7 +177,7 @@ export class Screen {
       this.draw();
       return this.#host.settle();
     }
-    const isLooping = this.isPlaying && (this.#host.setting("loop") ?? "false") !== "false";
+    const isLooping = this.isPlaying && this.#host.isOn("loop");
     const millis = this.#goal === undefined || stop === this.#goal ? LONGEST_MOTION_MILLIS : this.#millisAt(stop) * 0.9;
     if (stop === this.#goal && !isLooping) this.#stop();
     // What a lesson points at takes the place of what was picked.
@@ -186,7 +188,7 @@ export class Screen {
 
   /** @param {number} stop */
   #millisAt(stop) {
-    return Math.min(this.figure.millis[stop], this.#mostMillis) / (Number(this.#host.setting("speed")) || 1);
+    return Math.min(this.figure.millis[stop], this.#mostMillis) / parseFloat(this.#host.setting("speed") || "1");
   }
 
   /** Out of sight, no code runs. */
@@ -212,6 +214,15 @@ export class Screen {
       this.#root.firstElementChild?.setAttribute("aria-busy", "true");
       return this.#host.settle();
     }
+    try {
+      this.#paint(motionMillis);
+    } catch (trouble) {
+      this.#host.giveUp(/** @type {Trouble} */ (trouble));
+    }
+  }
+
+  /** @param {number} motionMillis */
+  #paint(motionMillis) {
     const [{ figure, place }, { setting }] = [this, this.#host];
     const { time, sentence, parts } = figure.words(place);
     const isMeasured = this.#sizes.length === figure.views.length && this.#sizes.every(([width]) => width);

@@ -5,7 +5,7 @@ use stopsign_app::model::{Form, Show, shared_work};
 use stopsign_app::viewpoint::{Panel, View};
 use stopsign_pictures::export::snippet;
 use stopsign_pictures::picture::CROWD;
-use stopsign_player::{bake, data_address};
+use stopsign_player::{Figure, bake, data_address};
 use stopsign_scenario::with_format_line;
 use stopsign_world::text::listed;
 use yew::prelude::*;
@@ -42,8 +42,13 @@ fn Embedding(page: &Page) -> Html {
     let is_full =
         model.is_attempt() || work.viewpoint.panel.is_some_and(|panel| panel != Panel::Closed);
     let (wants_baking, can_bake) = (use_state(|| true), !is_full && !model.playback().is_playing());
-    let baked = use_memo((fragment.clone(), can_bake), |_| {
-        let baked = can_bake.then(|| bake(model.session().history(), &work, Vec::new(), None).ok());
+    let (history, wants_sentences) = (model.session().history(), use_state(|| false));
+    let is_narrated = history.narration(history.steps()).is_some() && model.study().is_none();
+    let can_tell = is_narrated && !is_full && Figure::scenario_of(&work).is_some();
+    let by = (can_tell && *wants_sentences).then_some(("by", "sentence"));
+    let baked = use_memo((fragment.clone(), can_bake, by), |_| {
+        let attributes = Vec::from_iter(by.map(|(name, value)| (name.into(), value.into())));
+        let baked = can_bake.then(|| bake(history, &work, attributes, None).ok());
         baked.flatten().map(|baked| data_address(&baked))
     });
     let (link, step) = (format!("#{fragment}"), work.session.step.to_string());
@@ -56,16 +61,20 @@ fn Embedding(page: &Page) -> Html {
         None if work.is_plain() => vec![("views", views), ("step", &step), ("scenario", &scenario)],
         None => vec![("link", &*link)],
     };
-    let player = snippet::player(&attributes, "");
-    let (is_baked, toggle) = (*wants_baking, move |_| wants_baking.set(!*wants_baking));
+    let player = snippet::player(&Vec::from_iter(by.into_iter().chain(attributes)), "");
+    // React runs a script that it renders only if that is `async`.
     let tag = format!(
-        "<script type=\"module\" src=\"{}\"></script>\n{player}",
+        "<script type=\"module\" async src=\"{}\"></script>\n{player}",
         address::beside("stopsign.js")
     );
     // An iframe cannot take its height from its contents. The player fills it, and this suits a phone too.
-    let machines = model.session().history().end().machines().len();
+    let machines = history.end().machines().len();
     let height = if machines > CROWD { 760 + machines * 23 } else { 600 + machines * 31 };
-    let (query, height) = if is_full { ("?controls=full", height + 560) } else { ("", height) };
+    let (query, height) = match by {
+        _ if is_full => ("?controls=full", height + 560),
+        Some(_) => ("?by=sentence", height),
+        None => ("", height),
+    };
     let iframe = format!(
         r#"<iframe src="{}{query}#{fragment}" title="Stopsign player" width="100%" height="{height}" frameborder="0" loading="lazy"></iframe>"#,
         address::beside("embed.html")
@@ -73,12 +82,16 @@ fn Embedding(page: &Page) -> Html {
     html! {
         <>
             <h3>{"Embed it in a page"}</h3>
+            if can_tell { { tick(wants_sentences, "Go by the scenario’s own sentences, and not step by step") } }
             { copyable(page, "Tag", tag) }
-            if baked.is_some() {
-                <label class="tick"><input type="checkbox" checked={is_baked} onchange={toggle} />{"Bake the pictures in: longer to paste, far quicker to load"}</label>
-            }
+            if baked.is_some() { { tick(wants_baking, "Bake the pictures in: longer to paste, far quicker to load") } }
             { widgets::hint("For a site that allows no scripts:") }
             { copyable(page, "Iframe", iframe) }
         </>
     }
+}
+
+fn tick(state: UseStateHandle<bool>, label: &'static str) -> Html {
+    let (checked, onchange) = (*state, move |_| state.set(!*state));
+    html! { <label class="tick"><input type="checkbox" {checked} {onchange} />{label}</label> }
 }

@@ -7,9 +7,11 @@ use gloo::timers::callback::Timeout;
 use stopsign_app::model::{LessonMove, Load, Message, Model, Move, Show};
 use stopsign_app::session::Session;
 use stopsign_app::work::Work;
-use stopsign_pictures::export::{Place, Timeline};
+use stopsign_pictures::export::{Options, Place};
 use stopsign_player::{Controls, Look, Settings, Trouble};
 use stopsign_scenario::history::History;
+use stopsign_words::lesson::Lesson;
+use stopsign_world::time::Step;
 use web_sys::Element;
 use yew::AppHandle;
 use yew::prelude::*;
@@ -19,6 +21,9 @@ use super::phase::Phase;
 use super::view;
 use crate::browser::{focus, keys, presses, rescue::Lifeline, sight, timer};
 use crate::views::Page;
+
+/// How long a loop stays on its last picture.
+const REST_MILLIS: u32 = 1500;
 
 #[derive(Properties)]
 pub struct PlayerProps {
@@ -54,6 +59,10 @@ pub struct Player {
     answer: Option<&'static str>,
     /// Finding this out reads the whole scenario, so it is not left to each step.
     look: Look,
+    /// Where playing begins and ends.
+    span: [Step; 2],
+    /// Playing has come to its end, and will start again.
+    is_between_laps: bool,
     _listeners: Vec<EventListener>,
 }
 
@@ -80,6 +89,8 @@ impl Component for Player {
             focus: focus::Trail::default(),
             answer: None,
             look: Look::default(),
+            span: [0, Step::MAX],
+            is_between_laps: false,
             _listeners: presses::guard(root).into_iter().chain([shortcuts]).collect(),
             send,
         }
@@ -108,6 +119,7 @@ impl Component for Player {
                 let is_playing = self.lifeline.model().playback().is_playing();
                 match (&self.phase, name.as_str()) {
                     (Phase::Showing, "step") => self.go_to_start(),
+                    (Phase::Showing, "select" | "heartbeats") => self.follow_highlights(true),
                     (Phase::Showing, "autoplay") if self.settings.autoplay != is_playing => {
                         self.toggle_play()
                     }
@@ -148,7 +160,8 @@ impl Player {
         let model = self.lifeline.model();
         let is_at_end = model.timeline_step() == model.last_step();
         match (self.settings.controls, &message) {
-            (_, Message::Move(Move::Elapsed(_)) | Message::Load(_)) => self.apply(message),
+            (_, Message::Move(Move::Elapsed(_))) => self.play_on(message),
+            (_, Message::Load(_)) => self.apply(message),
             (Controls::None, _) | (_, Message::Show(Show::TogglePresenting)) => {}
             _ if !matches!(self.phase, Phase::Showing) => {}
             (Controls::Playback, Message::Move(Move::TogglePlay)) => self.toggle_play(),
@@ -164,16 +177,38 @@ impl Player {
         }
     }
 
+    fn play_on(&mut self, elapsed: Message) {
+        if self.is_between_laps {
+            return self.toggle_play();
+        }
+        let ([_, to], before) = (self.span, self.lifeline.model().timeline_step());
+        self.apply(elapsed);
+        if before < to && to <= self.lifeline.model().timeline_step() {
+            self.apply(Move::Seek(to).into());
+        }
+        // A lesson stops to wait for its reader.
+        let loops = self.settings.options.loops == Some(true);
+        if loops && self.has_played_out() && !self.lifeline.model().is_on_lesson() {
+            self.is_between_laps = true;
+            self.schedule();
+        }
+    }
+
+    fn has_played_out(&self) -> bool {
+        let (model, [_, to]) = (self.lifeline.model(), self.span);
+        !model.playback().is_playing() && model.timeline_step() >= to.min(model.last_step())
+    }
+
     /// At the end, playing starts again. At a challenge, it goes on with the solution.
     fn toggle_play(&mut self) {
         let model = self.lifeline.model();
-        if !model.playback().is_playing() && model.timeline_step() == model.last_step() {
+        if self.has_played_out() {
             if model.is_challenge_untried() {
                 return self.apply(LessonMove::ShowSolution.into());
             } else if model.last_step() == 0 {
                 return;
             }
-            self.apply(Move::Seek(0).into());
+            self.apply(Move::Seek(self.span[0]).into());
         }
         self.apply(Move::TogglePlay.into());
     }
@@ -182,6 +217,7 @@ impl Player {
         let was_playing = self.lifeline.model().playback().is_playing();
         let (only_looks, is_cancel) =
             (message.only_looks(), matches!(message, Message::Load(Load::CancelJob)));
+        self.is_between_laps &= only_looks;
         let model = self.lifeline.update(message);
         if let (Phase::Loading(presses), None) = (&self.phase, model.job()) {
             match model.draft().and_then(|draft| Some((draft.problem()?, draft.text()))) {
@@ -199,35 +235,49 @@ impl Player {
         self.enter(Phase::Showing);
         self.follow_settings();
         if !presses.is_empty() {
+            self.follow_highlights(false);
             return presses.into_iter().for_each(|press| self.apply(press));
         }
         if self.settings.options.step.or(self.settings.options.from).is_some() {
             self.go_to_start();
         }
-        let model = self.lifeline.model();
-        if self.settings.autoplay && model.step() < model.last_step() {
+        self.follow_highlights(false);
+        if self.settings.autoplay && !self.has_played_out() {
             let stops_to_ask = self.settings.controls != Controls::None;
             self.apply(Move::Autoplay { stops_to_ask }.into());
         }
     }
 
     fn go_to_start(&mut self) {
-        let model = self.lifeline.model();
-        let step = match self.settings.options.step {
-            // A comparison can be longer than the current branch.
-            Some(Place::Last) => model.last_step(),
-            Some(Place::Step(step)) => step,
-            place => {
-                let timeline = Timeline::of(model.session().history(), &self.settings.options);
-                timeline.stops[place.map_or(0, |place| timeline.find(place))].step
-            }
-        };
-        self.apply(Move::Seek(step).into());
+        let step = self.settings.options.step.map_or(self.span[0], |place| self.steps_of(place).1);
+        self.apply(Move::Seek(step.min(self.lifeline.model().last_step())).into());
+    }
+
+    /// The end has no number: a comparison can be longer than the current branch, and a reader can go on.
+    fn steps_of(&self, place: Place) -> (Step, Step) {
+        place.steps(&Lesson::of(self.lifeline.model().session().history()).beats, Step::MAX)
+    }
+
+    /// What a link has switched on stays, unless the attributes `have_changed`.
+    fn follow_highlights(&mut self, have_changed: bool) {
+        let (options, model) = (&self.settings.options, self.lifeline.model());
+        let (selection, quiet) = (options.selection, options.filter.quiet);
+        if quiet != model.layout().shows_quiet() && (quiet || have_changed) {
+            self.apply(Show::ToggleQuiet.into());
+        }
+        if selection.is_some() || have_changed {
+            self.apply(Show::Selection(selection).into());
+        }
     }
 
     fn follow_settings(&mut self) {
         let model = self.lifeline.model();
         self.look = Look::of(model.session().history(), &self.settings, model.study().is_some());
+        let Options { from, to, .. } = self.settings.options;
+        self.span = [
+            from.map_or(0, |from| self.steps_of(from).0),
+            to.map_or(Step::MAX, |to| self.steps_of(to).1),
+        ];
         let speed = f64::from(self.settings.options.speed_percent) / 100.0;
         if matches!(self.phase, Phase::Showing) {
             self.apply(Show::Speed(speed).into());
@@ -242,7 +292,15 @@ impl Player {
     fn schedule(&mut self) {
         let model = self.lifeline.model();
         let is_wanted = self.is_in_sight || model.job().is_some();
-        self.next = is_wanted.then(|| timer::schedule(&model, &self.send)).flatten();
+        let send = self.send.clone();
+        self.next = match (is_wanted, self.is_between_laps) {
+            (false, _) => None,
+            (true, false) => timer::schedule(&model, &send),
+            (true, true) => {
+                let millis = REST_MILLIS * 100 / self.settings.options.speed_percent;
+                Some(Timeout::new(millis, move || send.emit(Move::Elapsed(1).into())))
+            }
+        };
     }
 }
 
