@@ -1,5 +1,5 @@
 use crate::sink::Call;
-use crate::{Envelope, Error, Reaction, Record, Released, ServeRange, Sink};
+use crate::{Envelope, Error, Head, LogEntry, Reaction, Record, Released, ServeRange, Sink};
 
 /// The `CAPACITY` that [`Effects`] needs for a node of these sizes. A smaller one does not compile.
 pub const fn effects_capacity(members: usize, window: usize, chunk: usize) -> usize {
@@ -11,44 +11,39 @@ pub const fn effects_capacity(members: usize, window: usize, chunk: usize) -> us
 }
 
 /// Room for the results of one call. One buffer serves any number of nodes and calls.
-pub struct Effects<E, const CAPACITY: usize = { effects_capacity(7, 256, 64) }> {
-    writes: heapless::Vec<Record<E>, CAPACITY>,
-    messages: heapless::Vec<Envelope<E>, CAPACITY>,
-    released: heapless::Vec<Released<E>, CAPACITY>,
-    announced: heapless::Vec<Released<E>, CAPACITY>,
-    request: Option<ServeRange>,
-}
+pub struct Effects<E, const CAPACITY: usize = { effects_capacity(7, 256, 64) }>(
+    Call<Lists<E, CAPACITY>>,
+);
 
 impl<E, const CAPACITY: usize> Effects<E, CAPACITY> {
     /// An empty buffer.
     pub const fn new() -> Self {
-        Self {
+        Self(Call::new(Lists {
             writes: heapless::Vec::new(),
             messages: heapless::Vec::new(),
             released: heapless::Vec::new(),
             announced: heapless::Vec::new(),
             request: None,
-        }
+        }))
     }
 
     /// Starts a call. Nothing of the previous one is left, so a refusal comes with empty lists.
     #[inline]
-    pub(crate) fn open(&mut self) -> Call<Lists<'_, E, CAPACITY>> {
-        self.writes.clear();
-        self.messages.clear();
-        self.released.clear();
-        self.announced.clear();
-        self.request = None;
-        Call::new(Lists(self))
+    pub(crate) fn open(&mut self) -> &mut Call<Lists<E, CAPACITY>> {
+        let lists = &mut self.0.sink;
+        lists.writes.clear();
+        lists.messages.clear();
+        lists.released.clear();
+        lists.announced.clear();
+        lists.request = None;
+        self.0.begin();
+        &mut self.0
     }
 
     #[inline]
-    pub(crate) fn close<T>(
-        &self,
-        outcome: Result<T, Error>,
-        reaction: Reaction,
-    ) -> Batch<'_, E, T> {
-        let Self { ref writes, ref messages, ref released, ref announced, request } = *self;
+    pub(crate) fn close<T>(&self, outcome: Result<T, Error>) -> Batch<'_, E, T> {
+        let Lists { ref writes, ref messages, ref released, ref announced, request } = self.0.sink;
+        let reaction = self.0.reaction;
         Batch {
             writes,
             output: Output { outcome, reaction, messages, released, announced, request },
@@ -56,39 +51,45 @@ impl<E, const CAPACITY: usize> Effects<E, CAPACITY> {
     }
 }
 
-/// The [`Effects`] of a call in progress, which only a node may fill.
-pub(crate) struct Lists<'a, E, const CAPACITY: usize>(&'a mut Effects<E, CAPACITY>);
+/// Apart from [`Effects`], so that only a node can fill them.
+pub(crate) struct Lists<E, const CAPACITY: usize> {
+    writes: heapless::Vec<Record<E>, CAPACITY>,
+    messages: heapless::Vec<Envelope<E>, CAPACITY>,
+    released: heapless::Vec<Released<E>, CAPACITY>,
+    announced: heapless::Vec<Released<E>, CAPACITY>,
+    request: Option<ServeRange>,
+}
 
-impl<E, const CAPACITY: usize> Lists<'_, E, CAPACITY> {
+impl<E, const CAPACITY: usize> Lists<E, CAPACITY> {
     /// Of the writes, messages, releases and announcements.
     pub fn lengths(&self) -> [usize; 4] {
-        [self.0.writes.len(), self.0.messages.len(), self.0.released.len(), self.0.announced.len()]
+        [self.writes.len(), self.messages.len(), self.released.len(), self.announced.len()]
     }
 }
 
-impl<E, const CAPACITY: usize> Sink<E> for Lists<'_, E, CAPACITY> {
-    #[inline]
+impl<E, const CAPACITY: usize> Sink<E> for Lists<E, CAPACITY> {
+    #[inline(always)]
     fn write(&mut self, record: Record<E>) {
-        push(&mut self.0.writes, record);
+        push(&mut self.writes, record);
     }
 
-    #[inline]
+    #[inline(always)]
     fn send(&mut self, envelope: Envelope<E>) {
-        push(&mut self.0.messages, envelope);
+        push(&mut self.messages, envelope);
     }
 
-    #[inline]
+    #[inline(always)]
     fn release(&mut self, entry: Released<E>) {
-        push(&mut self.0.released, entry);
+        push(&mut self.released, entry);
     }
 
-    #[inline]
+    #[inline(always)]
     fn announce(&mut self, decision: Released<E>) {
-        push(&mut self.0.announced, decision);
+        push(&mut self.announced, decision);
     }
 
     fn serve(&mut self, request: ServeRange) {
-        self.0.request = Some(request);
+        self.request = Some(request);
     }
 }
 
@@ -98,7 +99,7 @@ impl<E, const CAPACITY: usize> Default for Effects<E, CAPACITY> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn push<T, const CAPACITY: usize>(list: &mut heapless::Vec<T, CAPACITY>, item: T) {
     assert!(list.push(item).is_ok(), "effects_capacity bounds every call");
 }
@@ -122,19 +123,47 @@ impl<'a, E, T> Batch<'a, E, T> {
     pub fn confirm_durable(self) -> Output<'a, E, T> {
         self.output
     }
+}
+
+impl<E: LogEntry, T> Batch<'_, E, T> {
+    /// Gives `keep` a copy of each of the [writes](Self::writes), for less than `clone` costs.
+    #[inline(always)]
+    pub fn copy_writes(&self, keep: impl FnMut(Record<E>)) {
+        copy_each(self.writes, keep);
+    }
 
     /// Hands all its effects to `sink`, which then answers for their order, and returns its status.
-    pub fn pour_into(self, sink: &mut impl Sink<E>) -> Result<T, Error>
-    where
-        E: Clone,
-    {
-        self.writes.iter().cloned().for_each(|record| sink.write(record));
-        let Output { outcome, messages, released, announced, request, .. } = self.output;
-        messages.iter().cloned().for_each(|envelope| sink.send(envelope));
-        released.iter().cloned().for_each(|entry| sink.release(entry));
-        announced.iter().cloned().for_each(|decision| sink.announce(decision));
-        request.into_iter().for_each(|request| sink.serve(request));
-        outcome
+    #[inline]
+    pub fn pour_into(self, sink: &mut impl Sink<E>) -> Result<T, Error> {
+        self.copy_writes(|record| sink.write(record));
+        let output = self.output;
+        output.copy_messages(|envelope| sink.send(envelope));
+        copy_each(output.released, |entry| sink.release(entry));
+        copy_each(output.announced, |decision| sink.announce(decision));
+        output.request.into_iter().for_each(|request| sink.serve(request));
+        output.outcome
+    }
+}
+
+/// Most lists have one item, which pays for no loop. `keep` is passed along, since lending it would
+/// put it on the stack.
+#[inline(always)]
+fn copy_each<T: Head, K: FnMut(T::Single)>(list: &[T], keep: K) {
+    #[inline(always)]
+    fn copy<T: Head, K: FnMut(T::Single)>(mut keep: K, item: &T) -> K {
+        item.with_clone(
+            #[inline(always)]
+            move |copy| {
+                keep(copy);
+                keep
+            },
+        )
+    }
+    if let [first, rest @ ..] = list {
+        let mut keep = copy(keep, first);
+        for item in rest {
+            keep = copy(keep, item);
+        }
     }
 }
 
@@ -153,4 +182,12 @@ pub struct Output<'a, E, T = ()> {
     pub announced: &'a [Released<E>],
     /// History that only the host can still supply.
     pub request: Option<ServeRange>,
+}
+
+impl<E: LogEntry, T> Output<'_, E, T> {
+    /// Gives `send` a copy of each of the messages, for less than `clone` costs.
+    #[inline(always)]
+    pub fn copy_messages(&self, send: impl FnMut(Envelope<E>)) {
+        copy_each(self.messages, send);
+    }
 }

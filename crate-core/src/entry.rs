@@ -115,13 +115,15 @@ where
     fn with_clone<T>(&self, take: impl FnOnce(Self) -> T) -> T {
         match self {
             Self::Command(command) => take(Self::Command(command.clone())),
-            Self::Noop | Self::Stop(_) => with_whole_clone(self, take),
+            // A closure made here keeps what `take` holds off the stack in the other arm.
+            #[allow(clippy::redundant_closure)]
+            Self::Noop | Self::Stop(_) => with_whole_clone(self, move |whole| take(whole)),
         }
     }
 }
 
 #[cold]
 #[inline(never)]
-fn with_whole_clone<E: Clone, T>(entry: &E, take: impl FnOnce(E) -> T) -> T {
-    take(entry.clone())
+pub(crate) fn with_whole_clone<C: Clone, T>(original: &C, take: impl FnOnce(C) -> T) -> T {
+    take(original.clone())
 }

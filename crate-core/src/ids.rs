@@ -6,6 +6,14 @@ pub type Slot = u64;
 /// Slots never wrap, so one past the last must still be a number.
 pub(crate) const LAST_SLOT: Slot = Slot::MAX - 1;
 
+/// Moves a high-water mark. Unlike `max`, it stores nothing when the mark stays.
+#[inline(always)]
+pub(crate) fn raise(mark: &mut u64, to: u64) {
+    if to > *mark {
+        *mark = to;
+    }
+}
+
 /// Names a node. Never 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -16,9 +16,9 @@
 //!
 //! impl Host {
 //!     fn finish<T>(&mut self, batch: Batch<'_, Line, T>) -> Result<T, Error> {
-//!         self.journal.extend_from_slice(batch.writes()); // A real host syncs here.
+//!         batch.copy_writes(|record| self.journal.push(record)); // A real host syncs here.
 //!         let output = batch.confirm_durable();
-//!         self.network.extend(output.messages.iter().cloned());
+//!         output.copy_messages(|envelope| self.network.push_back(envelope));
 //!         output.outcome
 //!     }
 //!
@@ -70,6 +70,9 @@
 //! - calls [`Node::advance_memory_floor`] as it durably consumes released entries;
 //! - keeps one journal for each configuration, and rebuilds a node with [`Node::restore`];
 //! - carries the stop sign and the state up to it to joiners and stragglers.
+//!
+//! A default [`Entry`] has room for a stop sign. [`Batch::copy_writes`] and [`Output::copy_messages`]
+//! leave that room alone, where `clone` would copy it with every command.
 //!
 //! There are two quicker ways to make the calls that every command takes, and a cluster may mix all
 //! three. [`Node::propose_into`] and [`Node::step_into`] fill the host's own lists, a [`Sink`], so

@@ -7,6 +7,12 @@ use crate::{
     ServeRange, Tail, effects_capacity,
 };
 
+/// The places of the lists in [`Stretch::heads`], which are those of `Lists::lengths`.
+const WRITES: usize = 0;
+const MESSAGES: usize = 1;
+const RELEASED: usize = 2;
+const ANNOUNCED: usize = 3;
+
 /// An [`Effects`] with room for the tails of ranges. It serves the other calls too.
 pub struct RangeEffects<E: LogEntry, const CAPACITY: usize = { effects_capacity(7, 256, 64) }> {
     pub(crate) heads: Effects<E, CAPACITY>,
@@ -70,12 +76,12 @@ impl<'a, E: LogEntry, T> RangeBatch<'a, E, T> {
         let output = RangeOutput {
             outcome: output.outcome,
             reaction: output.reaction,
-            messages: Ranges::new(1, output.messages, stretches, commands),
-            released: Ranges::new(2, output.released, stretches, commands),
-            announced: Ranges::new(3, output.announced, stretches, commands),
+            messages: Ranges::new(MESSAGES, output.messages, stretches, commands),
+            released: Ranges::new(RELEASED, output.released, stretches, commands),
+            announced: Ranges::new(ANNOUNCED, output.announced, stretches, commands),
             request: output.request,
         };
-        Self { writes: Ranges::new(0, writes, stretches, commands), output }
+        Self { writes: Ranges::new(WRITES, writes, stretches, commands), output }
     }
 
     /// What must be on stable storage, in this order, before anything leaves or the node is called

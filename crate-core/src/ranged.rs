@@ -1,5 +1,6 @@
 //! An envelope, record or release that stands for a row of slots.
 
+use crate::entry::with_whole_clone;
 use crate::{Envelope, LogEntry, Message, Record, Released, Slot};
 
 /// `head`, and the same again for each of the slots that follow its own.
@@ -57,15 +58,27 @@ impl<T, V> From<T> for Ranged<T, V> {
     }
 }
 
-impl<'a, T: Clone, C> Ranged<&'a T, &'a [C]> {
+impl<'a, T: Head, C> Ranged<&'a T, &'a [C]> {
     /// A copy to keep, with its commands in a `Vec` or the like.
-    pub fn cloned<V: From<&'a [C]>>(&self) -> Ranged<T, V> {
+    pub fn cloned<V: From<&'a [C]>>(&self) -> Ranged<T::Single, V> {
+        self.with_clone(|copy| copy)
+    }
+
+    /// Gives `take` such a copy, for less: see [`LogEntry::with_clone`].
+    #[inline(always)]
+    pub fn with_clone<V: From<&'a [C]>, R>(
+        &self,
+        take: impl FnOnce(Ranged<T::Single, V>) -> R,
+    ) -> R {
         let tail = match self.tail {
             Tail::None => Tail::None,
             Tail::Slots(count) => Tail::Slots(count),
             Tail::Commands(commands) => Tail::Commands(commands.into()),
         };
-        Ranged { head: self.head.clone(), tail }
+        self.head.with_clone(
+            #[inline(always)]
+            move |head| take(Ranged { head, tail }),
+        )
     }
 }
 
@@ -111,6 +124,8 @@ pub trait Head {
     fn subject(&self) -> Option<(Slot, Option<&Self::Entry>)>;
     /// The same for the slot `offset` further on, with `value` in place of its own.
     fn shifted(&self, offset: u64, value: Option<Self::Entry>) -> Self::Single;
+    /// Gives `take` a clone, as [`LogEntry::with_clone`] does.
+    fn with_clone<R>(&self, take: impl FnOnce(Self::Single) -> R) -> R;
 }
 
 impl<T: Head> Head for &T {
@@ -123,6 +138,11 @@ impl<T: Head> Head for &T {
 
     fn shifted(&self, offset: u64, value: Option<T::Entry>) -> T::Single {
         T::shifted(self, offset, value)
+    }
+
+    #[inline(always)]
+    fn with_clone<R>(&self, take: impl FnOnce(T::Single) -> R) -> R {
+        T::with_clone(self, take)
     }
 }
 
@@ -151,6 +171,26 @@ impl<E: LogEntry> Head for Envelope<E> {
         }
         single
     }
+
+    #[inline(always)]
+    fn with_clone<R>(&self, take: impl FnOnce(Self) -> R) -> R {
+        let Self { configuration_id, from, to, ref message } = *self;
+        let around = move |message| Self { configuration_id, from, to, message };
+        match *message {
+            Message::Accept { ballot, slot, ref value } => value.with_clone(
+                #[inline(always)]
+                move |value| take(around(Message::Accept { ballot, slot, value })),
+            ),
+            Message::Commit { slot, ref value } => value.with_clone(
+                #[inline(always)]
+                move |value| take(around(Message::Commit { slot, value })),
+            ),
+            Message::Accepted { ballot, slot, decided_through } => {
+                take(around(Message::Accepted { ballot, slot, decided_through }))
+            }
+            _ => with_whole_clone(self, take),
+        }
+    }
 }
 
 impl<E: LogEntry> Head for Record<E> {
@@ -174,6 +214,21 @@ impl<E: LogEntry> Head for Record<E> {
         }
         single
     }
+
+    #[inline(always)]
+    fn with_clone<R>(&self, take: impl FnOnce(Self) -> R) -> R {
+        match *self {
+            Self::Vote { ballot, slot, ref value } => value.with_clone(
+                #[inline(always)]
+                move |value| take(Self::Vote { ballot, slot, value }),
+            ),
+            Self::Chosen { slot, ref value } => value.with_clone(
+                #[inline(always)]
+                move |value| take(Self::Chosen { slot, value }),
+            ),
+            _ => with_whole_clone(self, take),
+        }
+    }
 }
 
 impl<E: LogEntry> Head for Released<E> {
@@ -186,6 +241,15 @@ impl<E: LogEntry> Head for Released<E> {
 
     fn shifted(&self, offset: u64, value: Option<E>) -> Self {
         Self { slot: self.slot + offset, value: value.unwrap_or_else(|| self.value.clone()) }
+    }
+
+    #[inline(always)]
+    fn with_clone<R>(&self, take: impl FnOnce(Self) -> R) -> R {
+        let slot = self.slot;
+        self.value.with_clone(
+            #[inline(always)]
+            move |value| take(Self { slot, value }),
+        )
     }
 }
 

@@ -120,7 +120,7 @@ pub(crate) struct Call<S> {
 
 /// An effect that carries a value is made round its clone: see [`LogEntry::with_clone`].
 impl<S> Call<S> {
-    pub fn new(sink: S) -> Self {
+    pub const fn new(sink: S) -> Self {
         Self { sink, reaction: Reaction::Idle, just_passed_through: false }
     }
 
@@ -137,40 +137,52 @@ impl<S> Call<S> {
         self.sink.write(record);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write_value<E: LogEntry>(&mut self, value: &E, record: impl FnOnce(E) -> Record<E>)
     where
         S: Sink<E>,
     {
-        value.with_clone(move |value| self.sink.write(record(value)));
+        value.with_clone(
+            #[inline(always)]
+            move |value| self.sink.write(record(value)),
+        );
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn send_value<E: LogEntry>(&mut self, value: &E, envelope: impl FnOnce(E) -> Envelope<E>)
     where
         S: Sink<E>,
     {
-        value.with_clone(move |value| self.sink.send(envelope(value)));
+        value.with_clone(
+            #[inline(always)]
+            move |value| self.sink.send(envelope(value)),
+        );
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn release<E: LogEntry>(&mut self, slot: Slot, value: &E)
     where
         S: Sink<E>,
     {
-        value.with_clone(move |value| self.sink.release(Released { slot, value }));
+        value.with_clone(
+            #[inline(always)]
+            move |value| self.sink.release(Released { slot, value }),
+        );
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn announce<E: LogEntry>(&mut self, slot: Slot, value: &E)
     where
         S: Sink<E>,
     {
-        value.with_clone(move |value| self.sink.announce(Released { slot, value }));
+        value.with_clone(
+            #[inline(always)]
+            move |value| self.sink.announce(Released { slot, value }),
+        );
     }
 
     /// Ends a call, or a part of one, by naming the rule that did.
-    #[inline]
+    #[inline(always)]
     pub fn conclude(&mut self, reaction: Reaction) -> Result<(), Error> {
         self.reaction = reaction;
         Ok(())

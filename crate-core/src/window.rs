@@ -1,7 +1,7 @@
 use core::hash::{Hash, Hasher};
 use core::hint::cold_path;
 
-use crate::ids::LAST_SLOT;
+use crate::ids::{LAST_SLOT, raise};
 use crate::{Ballot, ConfigurationId, LogEntry, Slot};
 
 /// What a node holds for a slot.
@@ -67,7 +67,7 @@ impl<E: LogEntry> Tenant<E> {
     }
 
     pub(crate) fn is_used(&self) -> bool {
-        self.state != SlotState::Empty
+        self.marks().is_used()
     }
 
     pub(crate) fn is_chosen(&self) -> bool {
@@ -224,6 +224,7 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
         self.store(slot, SlotState::Voted, value);
     }
 
+    #[inline(always)]
     pub fn choose(&mut self, slot: Slot, value: &E) {
         self.store(slot, SlotState::Chosen, value);
     }
@@ -241,6 +242,7 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
         used
     }
 
+    #[inline(always)]
     fn store(&mut self, slot: Slot, state: SlotState, value: &E) {
         debug_assert!(self.at(slot).slot == slot, "only a tenant holds a value");
         debug_assert!(
@@ -253,10 +255,13 @@ impl<E: LogEntry, const WINDOW: usize> Window<E, WINDOW> {
         if self.is_stop_sign(&self.at(slot).value) {
             self.stop_signs -= 1;
         }
-        self.highest_used = self.highest_used.max(slot);
+        raise(&mut self.highest_used, slot);
         let tenant = &mut self.positions[Self::position(slot)];
         tenant.state = state;
-        value.with_clone(move |value| tenant.value = value);
+        value.with_clone(
+            #[inline(always)]
+            move |value| tenant.value = value,
+        );
     }
 }
 

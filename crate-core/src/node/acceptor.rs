@@ -1,6 +1,7 @@
 //! Promising and voting: phases 1b and 2b of *Paxos Made Simple*, §2.2.
 
 use super::Node;
+use crate::ids::raise;
 use crate::rules::Rule;
 use crate::sink::Call;
 use crate::{
@@ -136,7 +137,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if !self.window.seat(slot, self.floor) {
             return out.conclude(Reaction::OutsideWindow);
         }
-        self.horizon = self.horizon.max(slot);
+        raise(&mut self.horizon, slot);
         let tenant = self.window.at(slot);
         if self.is_outbid(ballot, tenant.promise) && self.enforces(Rule::KeepPromises) {
             return self.nack(from, ballot, tenant.promise, slot, out);

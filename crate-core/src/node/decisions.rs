@@ -4,7 +4,7 @@ use core::hint::cold_path;
 
 use super::Node;
 use super::seal::seal_at;
-use crate::ids::LAST_SLOT;
+use crate::ids::{LAST_SLOT, raise};
 use crate::sink::Call;
 use crate::{Batch, Effects, Error, LogEntry, Message, NodeId, Reaction, Record, Sink, Slot};
 
@@ -43,7 +43,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn on_commit(
         &mut self,
         from: NodeId,
@@ -56,11 +56,23 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if !self.rotates() {
             self.ticks.election = 0;
         }
-        out.reaction = self.decide(slot, value, out)?;
+        out.reaction = self.decide_inline(slot, value, out)?;
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn decide(
+        &mut self,
+        slot: Slot,
+        value: &E,
+        out: &mut Call<impl Sink<E>>,
+    ) -> Result<Reaction, Error> {
+        self.decide_inline(slot, value, out)
+    }
+
+    /// For the two places that every command passes. In a browser, the download counts for more.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(super) fn decide_inline(
         &mut self,
         slot: Slot,
         value: &E,
@@ -69,7 +81,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         if slot == 0 {
             return Err(Error::InvalidSlot);
         }
-        self.horizon = self.horizon.max(slot);
+        raise(&mut self.horizon, slot);
         if slot <= self.floor {
             return Ok(Reaction::AlreadyDecided);
         }
@@ -105,7 +117,8 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 
     #[inline(always)]
     pub(super) fn release(&mut self, out: &mut Call<impl Sink<E>>) {
-        if self.window.chosen(self.prefix + 1).is_some() {
+        if self.window.highest_used() > self.prefix && self.window.chosen(self.prefix + 1).is_some()
+        {
             self.release_row(out);
         }
     }
@@ -119,7 +132,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// The seal is kept here, so that a call which fails later cannot lose it.
-    #[inline]
+    #[inline(always)]
     fn advance_prefix(&mut self, at_hand: Option<&E>, out: &mut Call<impl Sink<E>>) {
         self.prefix += 1;
         let (slot, window) = (self.prefix, &self.window);

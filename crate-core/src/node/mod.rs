@@ -19,6 +19,7 @@ mod storage;
 use core::hash::{Hash, Hasher};
 
 use crate::effects::Lists;
+use crate::ids::raise;
 use crate::membership::VoterSet;
 use crate::rules::Rule;
 use crate::sink::Call;
@@ -160,16 +161,14 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     fn call<'a, T, const CAPACITY: usize>(
         &mut self,
         effects: &'a mut Effects<E, CAPACITY>,
-        body: impl FnOnce(&mut Self, &mut Call<Lists<'_, E, CAPACITY>>) -> Result<T, Error>,
+        body: impl FnOnce(&mut Self, &mut Call<Lists<E, CAPACITY>>) -> Result<T, Error>,
     ) -> Batch<'a, E, T> {
         const {
             let needed = effects_capacity(MEMBERS, WINDOW, CHUNK);
             assert!(CAPACITY >= needed, "size Effects with effects_capacity");
         };
-        let mut call = effects.open();
-        let outcome = self.run(&mut call, body);
-        let reaction = call.reaction;
-        effects.close(outcome, reaction)
+        let outcome = self.run(effects.open(), body);
+        effects.close(outcome)
     }
 
     #[inline(always)]
@@ -254,7 +253,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     fn note_round(&mut self, ballot: Ballot) {
-        self.seen_round = self.seen_round.max(ballot.round());
+        raise(&mut self.seen_round, ballot.round());
     }
 
     fn follow(&mut self, sender: NodeId, ballot: Ballot) {

@@ -12,6 +12,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
 {
     /// Proposes a command and returns its slot. That is no promise: another value may be chosen
     /// there, or the slot abandoned, so acknowledge a command only when it is released.
+    #[inline]
     pub fn propose<'a, const CAPACITY: usize>(
         &mut self,
         command: E::Command,
@@ -29,6 +30,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         self.run(&mut Call::new(sink), |node, out| node.propose_command(command, out))
     }
 
+    #[inline(always)]
     fn propose_command(
         &mut self,
         command: E::Command,
@@ -64,7 +66,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn propose_entry(
         &mut self,
         value: &E,
@@ -103,7 +105,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     }
 
     /// Asks the peers to vote for `value`, and does so itself if it is a voter.
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn drive(
         &mut self,
         slot: Slot,
@@ -174,7 +176,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
             Some(tenant) if !tenant.is_used() => Err(Error::MissingProposedValue),
             Some(tenant) if tenant.vote == ballot => {
                 let value = tenant.value.clone();
-                self.decide(slot, &value, out)?;
+                self.decide_inline(slot, &value, out)?;
                 self.announce_value(slot, &value, out);
                 out.conclude(Reaction::ReachedQuorum)
             }

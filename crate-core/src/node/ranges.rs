@@ -43,9 +43,14 @@ impl<E: LogEntry<Command: Clone>, const MEMBERS: usize, const WINDOW: usize, con
     ///
     /// impl Host {
     ///     fn finish<T>(&mut self, batch: RangeBatch<'_, Line, T>) -> Result<T, Error> {
-    ///         self.journal.extend(batch.writes().map(|range| range.cloned())); // Sync here.
+    ///         for range in batch.writes() {
+    ///             range.with_clone(|copy| self.journal.push(copy));
+    ///         }
+    ///         // A real host syncs here.
     ///         let output = batch.confirm_durable();
-    ///         self.network.extend(output.messages.map(|range| range.cloned()));
+    ///         for range in output.messages {
+    ///             range.with_clone(|copy| self.network.push(copy));
+    ///         }
     ///         output.released.for_each(|range| self.applied.extend(range.singles()));
     ///         output.outcome
     ///     }
@@ -135,7 +140,7 @@ impl<E: LogEntry<Command: Clone>, const MEMBERS: usize, const WINDOW: usize, con
         effects: &'a mut RangeEffects<E, CAPACITY>,
         body: impl FnOnce(
             &mut Self,
-            &mut Call<Lists<'_, E, CAPACITY>>,
+            &mut Call<Lists<E, CAPACITY>>,
             &mut Tails<'_, E::Command>,
         ) -> Result<T, Error>,
     ) -> RangeBatch<'a, E, T> {
@@ -173,7 +178,7 @@ impl<E: LogEntry<Command: Clone>, const MEMBERS: usize, const WINDOW: usize, con
         start: [usize; 4],
         most: usize,
         later: &[E::Command],
-        out: &mut Call<Lists<'_, E, CAPACITY>>,
+        out: &mut Call<Lists<E, CAPACITY>>,
         tails: &mut Tails<'_, E::Command>,
     ) -> usize {
         let after = self.look_at(before.slot);

@@ -2,6 +2,7 @@
 
 use super::Node;
 use super::gathering::{RangeAnswer, Report};
+use crate::ids::raise;
 use crate::rules::Rule;
 use crate::sink::Call;
 use crate::{Batch, Effects, Envelope, Error, LogEntry, Message, NodeId, Sink, Slot};
@@ -10,6 +11,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     Node<E, MEMBERS, WINDOW, CHUNK>
 {
     /// Takes one envelope. One of another configuration is refused and changes nothing.
+    #[inline]
     pub fn step<'a, const CAPACITY: usize>(
         &mut self,
         envelope: &Envelope<E>,
@@ -115,8 +117,7 @@ impl<E: LogEntry, const MEMBERS: usize, const WINDOW: usize, const CHUNK: usize>
     #[inline]
     fn hear_of_progress(&mut self, member: Option<usize>, progress: Slot) -> Result<(), Error> {
         if let Some(member) = member {
-            let peer = &mut self.peers[member];
-            peer.progress = peer.progress.max(progress);
+            raise(&mut self.peers[member].progress, progress);
         }
         self.require_proposing().or(Err(Error::LearnerMessageForbidden))
     }
