@@ -10,7 +10,7 @@ use crate::catalog::Catalog;
 use crate::condition::{Conditions, Share};
 use crate::configuration::Configuration;
 use crate::digest::{Digest, Digestible};
-use crate::envelope::{Envelope, EnvelopeId, Kind};
+use crate::envelope::{Envelope, Kind};
 use crate::event::{CallMoment, Cause, Event, Loss};
 use crate::guest::{Guest, Request};
 use crate::host::{Environment, FollowUp, GuestTraffic, Machine, Outcome, Timer, Turn};
@@ -209,9 +209,8 @@ impl Cluster {
     }
 
     /// The same for envelopes that are about to arrive in this order: the first for each machine.
-    pub fn foresee_arrivals(&self, ids: impl Iterator<Item = EnvelopeId> + Clone) {
+    pub fn foresee_arrivals<'a>(&'a self, envelopes: impl Iterator<Item = &'a Envelope> + Clone) {
         let Some(guest) = self.guest() else { return };
-        let envelopes = ids.filter_map(|id| self.network().find(id));
         let running = self.machines().filter(|machine| machine.is_running());
         guest.foresee(running.filter_map(|machine| {
             let next = envelopes.clone().find(|envelope| envelope.to == machine.id)?;
@@ -359,12 +358,6 @@ impl Cluster {
 
     #[inline]
     pub(crate) fn open_event(&mut self, machine: Option<NodeId>, cause: Cause) {
-        self.clear_event(machine);
-        self.env.event.cause = cause;
-    }
-
-    #[inline]
-    fn clear_event(&mut self, machine: Option<NodeId>) {
         let event = &mut self.env.event;
         (event.step, event.time, event.machine) = (self.steps + 1, self.env.now, machine);
         (event.reaction, event.refusal) = (Reaction::Idle, None);
@@ -372,6 +365,7 @@ impl Cluster {
         if let Cause::Arrived(envelope) | Cause::Lost(envelope, _) = &event.cause {
             self.env.spare_envelopes.salvage(envelope);
         }
+        event.cause = cause;
     }
 
     #[inline]

@@ -12,7 +12,12 @@ const LOG_LINES_IN_A_MESSAGE: usize = 20;
 const LOG_BYTES_OF_A_REQUEST: usize = 4000;
 
 /// A request that is to follow an exchange, or to start an instance.
-pub(super) type Question<'a> = (Option<&'a Rc<Exchange>>, String);
+pub(super) struct Question<'a> {
+    pub earlier: Option<&'a Rc<Exchange>>,
+    pub request: String,
+    /// How an earlier process answered it, which this one must repeat.
+    pub first: Option<Rc<Exchange>>,
+}
 
 #[derive(Clone, Copy)]
 struct Instance {
@@ -54,10 +59,10 @@ impl Instances {
     }
 
     /// Puts the questions, each to another instance, in one batch with the repeats that they need.
-    pub fn ask(&mut self, questions: &[Question<'_>]) -> Result<Vec<Exchange>, Breakdown> {
+    pub fn ask(&mut self, questions: &[Question<'_>]) -> Result<Vec<Rc<Exchange>>, Breakdown> {
         let mut batch = Vec::from_iter(self.surplus().into_iter().map(|id| (id, Purpose::Stop)));
         for question in questions {
-            let number = self.lead_up_to(question.0, &mut batch);
+            let number = self.lead_up_to(question.earlier, &mut batch);
             // Only a request that is alone in its batch is known to have written the log.
             if self.keeps_logs && !batch.is_empty() {
                 self.send(&std::mem::take(&mut batch))?;
@@ -102,12 +107,12 @@ impl Instances {
         number
     }
 
-    fn send(&mut self, batch: &[(u64, Purpose<'_>)]) -> Result<Vec<Exchange>, Breakdown> {
+    fn send(&mut self, batch: &[(u64, Purpose<'_>)]) -> Result<Vec<Rc<Exchange>>, Breakdown> {
         let line = |(number, purpose): &(u64, Purpose<'_>)| {
             let request: &str = match purpose {
                 Purpose::Stop => r#"{"type":"stop"}"#,
                 Purpose::Repeat(exchange) => &exchange.request,
-                Purpose::Ask((_, request), _) => request,
+                Purpose::Ask(question, _) => &question.request,
             };
             format!(r#"{{"instance":{number},{}"#, &request[1..])
         };
@@ -124,10 +129,15 @@ impl Instances {
                     first.process.set(self.process)
                 }
                 Purpose::Repeat(first) => return Err(self.inconsistency(first, answer)),
-                Purpose::Ask((earlier, text), number) => {
-                    let exchange = Exchange::read(*earlier, text, answer, &log).map_err(|why| {
+                Purpose::Ask(Question { earlier, request, first }, number) => {
+                    let repeated = first.as_ref().filter(|first| first.is_repeated_by(answer));
+                    let read = || Exchange::read(*earlier, request, answer, &log).map(Rc::new);
+                    let exchange = repeated.cloned().map_or_else(read, Ok).map_err(|why| {
                         self.breakdown(format!("gave a malformed answer: {why}"), evidence())
                     })?;
+                    if let (Some(first), None) = (first, repeated) {
+                        return Err(self.inconsistency(first, answer));
+                    }
                     exchange.process.set(self.process);
                     self.living.insert(exchange.key, Instance { number, used: self.requests });
                     fresh.push(exchange);
@@ -140,7 +150,7 @@ impl Instances {
     }
 
     /// A second answer to the request of `first`, which differs.
-    pub fn inconsistency(&mut self, first: &Exchange, second: &str) -> Breakdown {
+    fn inconsistency(&mut self, first: &Exchange, second: &str) -> Breakdown {
         let what = format!(
             "is not deterministic: after the same requests, request {} of an instance got two \
              answers. It may use no clock, no randomness but `seed`, and nothing shared between instances",

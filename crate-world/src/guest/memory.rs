@@ -74,7 +74,7 @@ impl Guest {
     pub fn learn(&self, line: &str) -> Result<(), String> {
         let memory = &mut *self.0.borrow_mut();
         let exchange = memory.recording.as_ref().ok_or("it keeps no recording")?.read(line)?;
-        memory.keep(exchange);
+        memory.keep(Rc::new(exchange));
         Ok(())
     }
 
@@ -156,12 +156,13 @@ impl Guest {
             Exchange::read(earlier, &request, &original.answer.to_string(), &original.log).ok()
         };
         if let Some(copy) = original.and_then(copy) {
-            return Ok(memory.keep(copy));
+            return Ok(memory.keep(Rc::new(copy)));
         }
         if earlier.is_some_and(|earlier| earlier.count >= MAX_GUEST_REQUESTS) {
             return Err(Trouble::TooLong);
         }
-        memory.find_out(&[(earlier, request)])?.pop().ok_or(Trouble::Unanswered)
+        let first = memory.known.get(&key).cloned();
+        memory.find_out(&[Question { earlier, request, first }])?.pop().ok_or(Trouble::Unanswered)
     }
 
     /// Sends requests that are likely to come soon, each to another instance, without waiting in between.
@@ -171,11 +172,13 @@ impl Guest {
     ) {
         let memory = &mut *self.0.borrow_mut();
         if memory.recording.is_none() {
-            let questions = requests.map(|(earlier, request)| (Some(earlier), request.text()));
-            let is_new = |(earlier, text): &Question<'_>| {
-                memory.trusted(key_after(*earlier, text)).is_none()
+            let question = |(earlier, request): (_, Request<'_>)| {
+                let (earlier, request) = (Some(earlier), request.text());
+                let key = key_after(earlier, &request);
+                let first = memory.known.get(&key).cloned();
+                memory.trusted(key).is_none().then_some(Question { earlier, request, first })
             };
-            let questions: Vec<_> = questions.filter(is_new).collect();
+            let questions: Vec<_> = requests.filter_map(question).collect();
             if questions.len() > 1 {
                 // A breakdown stays, so the request that does come meets it.
                 memory.find_out(&questions).ok();
@@ -195,27 +198,16 @@ impl Memory {
             return Err(Trouble::Broken(breakdown.clone()));
         }
         let instances = self.instances.as_mut().ok_or(Trouble::Unanswered)?;
-        let fresh = instances.ask(questions).map_err(|breakdown| self.break_down(breakdown))?;
-        fresh.into_iter().map(|exchange| self.confirm(exchange)).collect()
-    }
-
-    /// Keeps a fresh exchange, or holds it against the one that an earlier process gave.
-    fn confirm(&mut self, fresh: Exchange) -> Result<Rc<Exchange>, Trouble> {
-        let Some((first, instances)) = self.known.get(&fresh.key).zip(self.instances.as_mut())
-        else {
-            return Ok(self.keep(fresh));
-        };
-        let line = fresh.answer.to_string();
-        if first.line != fresh.line && !first.is_repeated_by(&line) {
-            let breakdown = instances.inconsistency(first, &line);
-            return Err(self.break_down(breakdown));
+        let answered = instances.ask(questions).map_err(|breakdown| self.break_down(breakdown))?;
+        for (question, exchange) in questions.iter().zip(&answered) {
+            if question.first.is_none() {
+                self.keep(exchange.clone());
+            }
         }
-        first.process.set(fresh.process.get());
-        Ok(first.clone())
+        Ok(answered)
     }
 
-    fn keep(&mut self, exchange: Exchange) -> Rc<Exchange> {
-        let exchange = Rc::new(exchange);
+    fn keep(&mut self, exchange: Rc<Exchange>) -> Rc<Exchange> {
         self.has_logged |= !exchange.log.is_empty();
         for (_, body) in &exchange.answer.send {
             if !self.kinds.contains(&body.kind) {

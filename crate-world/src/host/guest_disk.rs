@@ -18,14 +18,10 @@ impl GuestDisk {
 
     /// Each key, with its value as JSON.
     pub fn contents(&self) -> BTreeMap<&str, &str> {
-        let mut contents = BTreeMap::new();
-        for (key, value) in self.0.iter().flat_map(|exchange| &exchange.answer.save) {
-            match value {
-                Some(value) => contents.insert(&**key, &**value),
-                None => contents.remove(&**key),
-            };
-        }
-        contents
+        let saves = self.0.iter().flat_map(|exchange| &exchange.answer.save);
+        // Collecting keeps each key's last value, and sorts runs of keys for less than inserting does.
+        let latest = BTreeMap::from_iter(saves.map(|(key, value)| (&**key, value.as_deref())));
+        latest.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
     }
 }
 

@@ -26,7 +26,15 @@ pub struct GuestNode {
     prefix: Slot,
     /// The lowest that it has reported as decided.
     decided_stop: Option<(Slot, Entry)>,
-    votes: Rc<[(Slot, Entry)]>,
+    votes: Rc<Votes>,
+}
+
+/// What it shows. A node that has restarted may show its whole log, so no event looks through that.
+#[derive(Debug, Default)]
+struct Votes {
+    all: Vec<(Slot, Entry)>,
+    stop_signs: Vec<(Slot, Entry)>,
+    highest_slot: Slot,
 }
 
 impl GuestNode {
@@ -67,9 +75,21 @@ impl GuestNode {
         mut entry: impl FnMut(Option<&str>) -> Entry,
     ) {
         if exchange.redraws() {
-            let votes = exchange.show.votes.iter();
-            self.votes =
-                votes.map(|(slot, value)| (self.base + slot, entry(value.as_deref()))).collect();
+            let shown = self.show().map_or(&[][..], |show| &show.votes);
+            let mut earlier = shown.iter().zip(&self.votes.all).peekable();
+            let read = |vote @ (slot, value): &(Slot, Option<Box<str>>)| {
+                while earlier.next_if(|((lower, _), _)| lower < slot).is_some() {}
+                match earlier.next_if(|&(same, _)| same == vote) {
+                    // A word that nobody had proposed may since have come to mean something else.
+                    Some((_, &known)) if !matches!(known.1, Entry::Value(_)) => known,
+                    _ => (self.base + slot, entry(value.as_deref())),
+                }
+            };
+            let all = Vec::from_iter(exchange.show.votes.iter().map(read));
+            let stop_signs =
+                all.iter().copied().filter(|&(_, entry)| self.is_stop_sign(entry)).collect();
+            let highest_slot = all.iter().map(|&(slot, _)| slot).max().unwrap_or(0);
+            self.votes = Rc::new(Votes { all, stop_signs, highest_slot });
         }
         self.latest = Some(exchange);
     }
@@ -92,13 +112,8 @@ impl GuestNode {
         matches!(entry, Entry::Stop(next) if next.id > self.configuration.id)
     }
 
-    fn open_votes(&self) -> impl Iterator<Item = (Slot, Entry)> {
-        self.votes.iter().copied().filter(|&(slot, _)| self.decision(slot).is_none())
-    }
-
     fn highest_slot(&self) -> Slot {
-        let decided = self.base + self.decided.len() as Slot;
-        self.votes.iter().map(|&(slot, _)| slot).fold(decided, Slot::max)
+        self.votes.highest_slot.max(self.base + self.decided.len() as Slot)
     }
 
     #[inline(never)]
@@ -137,7 +152,7 @@ impl Contents for GuestNode {
     }
 
     fn held(&self, slot: Slot) -> Option<HeldSlot> {
-        let voted = || self.votes.iter().find(|&&(voted, _)| voted == slot);
+        let voted = || self.votes.all.iter().find(|&&(voted, _)| voted == slot);
         let (state, value) = match self.decision(slot) {
             Some(entry) => (SlotState::Chosen, entry),
             None => (SlotState::Voted, voted()?.1),
@@ -153,7 +168,12 @@ impl Contents for GuestNode {
     }
 
     fn stop_sign(&self) -> Option<(Slot, Entry)> {
-        let voted = self.open_votes().filter(|&(_, entry)| self.is_stop_sign(entry));
+        let voted = self
+            .votes
+            .stop_signs
+            .iter()
+            .copied()
+            .filter(|&(slot, _)| self.decision(slot).is_none());
         voted.chain(self.decided_stop).min_by_key(|&(slot, _)| slot)
     }
 }

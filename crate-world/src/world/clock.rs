@@ -54,7 +54,7 @@ impl Clock {
         if cluster.guest().is_some() && (cluster.now() + 1..=due.min(until)).contains(&arrival) {
             let at_once =
                 cluster.network().moving().iter().take_while(|next| next.arrives_at == arrival);
-            cluster.foresee_arrivals(at_once.map(|envelope| envelope.id));
+            cluster.foresee_arrivals(at_once.map(|envelope| &**envelope));
         }
         if next.is_some_and(|arrival| arrival <= due.min(until)) {
             return cluster.let_next_arrive();
