@@ -90,7 +90,7 @@ pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explan
     else {
         return Vec::new();
     };
-    let mut reasons = lead_up(inquiry, envelope.made_in);
+    let mut reasons = lead_up(inquiry, envelope.made_in, SHORT_CHAIN);
     reasons.extend(
         (envelope.made_in < envelope.sent_in)
             .then(|| inquiry.line(envelope.sent_in, "It left when the sync ended.")),
@@ -102,10 +102,13 @@ pub(super) fn about_envelope(inquiry: Inquiry<'_>, id: EnvelopeId) -> Vec<Explan
     vec![answer(format!("Why did {} send {label}?", envelope.from), reasons)]
 }
 
-/// The chain of envelopes that ends in `step`, as far back as is worth reading.
-pub(super) fn lead_up(inquiry: Inquiry<'_>, step: Step) -> Vec<Reason> {
+/// As many steps of a chain as are worth reading, where the core's rules give the reasons.
+pub(super) const SHORT_CHAIN: usize = 3;
+
+/// The chain of envelopes that ends in `step`, at most `length` steps of it.
+pub(super) fn lead_up(inquiry: Inquiry<'_>, step: Step, length: usize) -> Vec<Reason> {
     let sender = |&step: &Step| Some(inquiry.history.summary(step).envelope()?.1);
-    let chain: Vec<_> = std::iter::successors(Some(step), sender).take(3).collect();
+    let chain: Vec<_> = std::iter::successors(Some(step), sender).take(length).collect();
     chain.into_iter().rev().filter_map(|step| inquiry.retold(step)).collect()
 }
 

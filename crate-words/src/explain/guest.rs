@@ -8,10 +8,9 @@ use stopsign_world::host::Machine;
 use stopsign_world::observer::{Applied, Breach, Violation};
 use stopsign_world::selection::Selection;
 use stopsign_world::text::listed;
-use stopsign_world::time::Step;
 
 use super::answer::{Explanation, Reason, answer, remark};
-use super::envelope::about_envelope;
+use super::envelope::{about_envelope, lead_up};
 use super::inquiry::{Inquiry, Past};
 use super::refusal::why_refused;
 use super::selection::about_machine;
@@ -32,13 +31,6 @@ pub(super) fn about_selection(inquiry: Inquiry<'_>, selection: Selection) -> Vec
     }
 }
 
-/// The envelopes, one from another, that end in `step`.
-fn chain_to(inquiry: Inquiry<'_>, step: Step) -> Vec<Reason> {
-    let sender = |&step: &Step| Some(inquiry.history.summary(step).envelope()?.1);
-    let chain: Vec<_> = std::iter::successors(Some(step), sender).take(LONGEST_CHAIN).collect();
-    chain.into_iter().rev().filter_map(|step| inquiry.retold(step)).collect()
-}
-
 fn about_step(inquiry: Inquiry<'_>) -> Vec<Explanation> {
     let (event, violations) = (inquiry.world.event(), inquiry.world.observer().violations());
     if let Some(violation) = violations.iter().find(|violation| violation.step == event.step) {
@@ -48,7 +40,7 @@ fn about_step(inquiry: Inquiry<'_>) -> Vec<Explanation> {
     let refusal = refuser.and_then(|id| why_refused(inquiry, inquiry.world.machine(id)?));
     refusal
         .into_iter()
-        .chain([answer("What led to this?", chain_to(inquiry, event.step))])
+        .chain([answer("What led to this?", lead_up(inquiry, event.step, LONGEST_CHAIN))])
         .collect()
 }
 
@@ -57,7 +49,7 @@ fn about_violation(inquiry: Inquiry<'_>, violation: &Violation) -> Vec<Explanati
     let verdict = Reason { sentence, ..inquiry.line(violation.step, "") };
     let question = format!("Why does the {} check fail?", violation.check());
     let Breach::TwoDecisions { slot, first, second } = violation.breach else {
-        let mut reasons = chain_to(inquiry, violation.step);
+        let mut reasons = lead_up(inquiry, violation.step, LONGEST_CHAIN);
         reasons.pop();
         reasons.push(verdict);
         return vec![answer(question, reasons)];
@@ -74,7 +66,7 @@ fn about_violation(inquiry: Inquiry<'_>, violation: &Violation) -> Vec<Explanati
     reasons.push(verdict);
     let way_to = |report: Applied| {
         let question = format!("What led {} to decide {}?", report.by.machine, name(report));
-        answer(question, chain_to(inquiry, report.by.step))
+        answer(question, lead_up(inquiry, report.by.step, LONGEST_CHAIN))
     };
     vec![answer(question, reasons), way_to(first), way_to(second)]
 }
@@ -86,7 +78,7 @@ fn about_slot(inquiry: Inquiry<'_>, slot: Slot) -> Vec<Explanation> {
         return about_violation(inquiry, violation);
     }
     let decisions = observer.choices.chosen(slot).filter_map(|tally| {
-        let mut reasons = chain_to(inquiry, tally.chosen_in?);
+        let mut reasons = lead_up(inquiry, tally.chosen_in?, LONGEST_CHAIN);
         if observer.log.is_abandoned(tally.configuration, slot) {
             let id = tally.configuration.id;
             reasons
@@ -118,7 +110,10 @@ fn about_cell(inquiry: Inquiry<'_>, slot: Slot, id: NodeId) -> Vec<Explanation> 
     let own =
         inquiry.latest_marked(Some(id), inquiry.so_far(), Mark::Decided.in_slot(slot), &decides);
     let own = own.map(|then| {
-        answer(format!("How did {id} get slot {slot}?"), chain_to(inquiry, then.steps()))
+        answer(
+            format!("How did {id} get slot {slot}?"),
+            lead_up(inquiry, then.steps(), LONGEST_CHAIN),
+        )
     });
     own.into_iter().chain(about_slot(inquiry, slot)).collect()
 }
@@ -130,8 +125,8 @@ fn about_node(inquiry: Inquiry<'_>, id: NodeId) -> Vec<Explanation> {
     }
     let elected = inquiry.last_marked(id, inquiry.so_far(), Mark::Elected);
     let leading = elected.filter(|_| machine.is_proposer());
-    let leading =
-        leading.map(|step| answer(format!("Why does {id} lead?"), chain_to(inquiry, step)));
+    let leading = leading
+        .map(|step| answer(format!("Why does {id} lead?"), lead_up(inquiry, step, LONGEST_CHAIN)));
     let is_news = |summary: &Summary| !summary.is_quiet();
     let latest = Vec::from_iter(
         inquiry.steps_on(Some(id), inquiry.so_far(), &is_news).rev().take(LONGEST_CHAIN),

@@ -11,7 +11,7 @@ use stopsign_world::time::Span;
 use super::answer::{Explanation, Reason, answer, remark};
 use super::call::about_call;
 use super::configuration::{why_in_configuration, why_sealed};
-use super::envelope::lead_up;
+use super::envelope::{SHORT_CHAIN, lead_up};
 use super::hold_ups::{lossy_link, slow_disk, why_held_up};
 use super::inquiry::Inquiry;
 use super::lag::unapplied;
@@ -48,7 +48,7 @@ pub(super) fn about_step(inquiry: Inquiry<'_>) -> Vec<Explanation> {
     all.retain(|explanation| !explanation.reasons.is_empty());
     match sent_in {
         Some(sent_in) if all.len() < 2 => {
-            let mut reasons = lead_up(inquiry, sent_in);
+            let mut reasons = lead_up(inquiry, sent_in, SHORT_CHAIN);
             reasons.extend(inquiry.retold(inquiry.now()));
             all.push(answer("What led to this?", reasons));
         }
