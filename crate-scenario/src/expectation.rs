@@ -13,7 +13,7 @@ use stopsign_world::host::{Machine, Standing};
 use stopsign_world::observer::{Observer, Violation};
 use stopsign_world::text::{counted, listed};
 use stopsign_world::time::Span;
-use stopsign_world::world::{Stall, World};
+use stopsign_world::world::{ActionError, Stall, World};
 
 use crate::claims::{CallClaim, Content, Count, NodeClaim};
 use crate::traffic::Traffic;
@@ -161,15 +161,8 @@ impl Expectation {
             }
             Self::Answered => lack_of_answers(world),
             Self::Safe => shortfall(observer),
-            Self::Progress(expected) => {
-                let stall = world.stall();
-                let instead = match stall {
-                    None => "a fresh write succeeds within 30 s".into(),
-                    Some(Stall::NoWrite) => "no fresh write succeeds within 30 s".into(),
-                    Some(Stall::LeftBehind(id)) => format!("{id} has not caught up after 30 s"),
-                };
-                unless(stall.is_none() == *expected, instead)
-            }
+            Self::Progress(expected) => contradiction_of_progress(*expected, world)
+                .unwrap_or_else(|error| Some(format!("its trial gave up: {error}"))),
             Self::Violation(expected) => {
                 let is_meant = |check| expected.is_none_or(|expected| expected == check);
                 unless(
@@ -180,6 +173,19 @@ impl Expectation {
             }
         }
     }
+}
+
+/// What a trial shows instead of progress, or of a stall if progress is not `expected`.
+pub(crate) fn contradiction_of_progress(
+    expected: bool,
+    world: &World,
+) -> Result<Option<String>, ActionError> {
+    let stall = world.stall()?;
+    Ok((stall.is_none() != expected).then(|| match stall {
+        None => "a fresh write succeeds within 30 s".into(),
+        Some(Stall::NoWrite) => "no fresh write succeeds within 30 s".into(),
+        Some(Stall::LeftBehind(id)) => format!("{id} has not caught up after 30 s"),
+    }))
 }
 
 fn lack_of_answers(world: &World) -> Option<String> {

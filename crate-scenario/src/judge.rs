@@ -11,7 +11,7 @@ use stopsign_world::world::{ActionError, World};
 
 use crate::claims::{CallClaim, Content};
 use crate::evidence::evidence;
-use crate::expectation::Expectation;
+use crate::expectation::{Expectation, contradiction_of_progress};
 use crate::problem::Problem;
 use crate::references::References;
 use crate::rehearsal::Rehearsal;
@@ -96,35 +96,16 @@ impl Judge {
 
     /// Takes a line, with the world that it meets. An error ends the run.
     pub fn read(&mut self, line: &Line, world: &World) -> Result<(), Problem> {
-        self.unless_guest_fails(world, line.span.clone(), |judge| {
-            match &line.statement {
-                Statement::Act(action) => judge.note_action(action, world),
-                Statement::Expect(expectation) => judge.check(expectation, &line.span, world)?,
-                Statement::Say(_) | Statement::Cue(_) => {}
-            }
-            judge.rehearsal.read(line, world)
-        })
-    }
-
-    /// A claim about progress tries a copy of the world. If a guest fails to answer for that, the
-    /// `verdict` means nothing, and the failure is the problem of the line at `span`.
-    fn unless_guest_fails(
-        &mut self,
-        world: &World,
-        span: Range<usize>,
-        verdict: impl FnOnce(&mut Self) -> Result<(), Problem>,
-    ) -> Result<(), Problem> {
-        let take_trouble = || world.guest()?.take_trouble().map(ActionError::Guest);
-        take_trouble();
-        let had_objection = self.objection.is_some();
-        let outcome = verdict(self);
-        let Some(error) = take_trouble() else { return outcome };
-        self.objection.take_if(|_| !had_objection);
-        Err(Problem::of_action(span, &error))
+        match &line.statement {
+            Statement::Act(action) => self.note_action(action, world),
+            Statement::Expect(expectation) => self.check(expectation, &line.span, world)?,
+            Statement::Say(_) | Statement::Cue(_) => {}
+        }
+        unless_guest_fails(world, line.span.clone(), || self.rehearsal.read(line, world))
     }
 
     /// Takes the event that the world has just had, during the line at `span`.
-    #[inline]
+    #[inline(always)]
     pub fn watch(&mut self, world: &World, span: impl FnOnce() -> Range<usize>) {
         self.traffic.watch(world.event());
         self.rehearsal.watch(world);
@@ -140,7 +121,7 @@ impl Judge {
     /// Takes the world after the last line.
     pub fn conclude(&mut self, scenario: &Scenario, world: &World) -> Result<(), Problem> {
         let span = self.rehearsal.challenge_span().unwrap_or_default();
-        self.unless_guest_fails(world, span, |judge| judge.rehearsal.end_beat(world))?;
+        unless_guest_fails(world, span, || self.rehearsal.end_beat(world))?;
         self.has_concluded = true;
         if self.objection.is_none() {
             self.objection = self.references.check_against_run(scenario, world).err();
@@ -193,11 +174,16 @@ impl Judge {
                     failure(instead, "ask about a call with `expect call`")
                 })
             }
+            (&Expectation::Progress(expected), _) => {
+                let instead = contradiction_of_progress(expected, world)
+                    .map_err(|error| Problem::of_action(span.clone(), &error))?;
+                match instead.map(|instead| failure(instead, FOLLOW_THE_STEPS)) {
+                    Some(problem) if expected => return Err(problem),
+                    objection => objection,
+                }
+            }
             _ => match (claim.contradiction(world, &self.traffic), claim) {
                 (None, _) => None,
-                (Some(instead), Expectation::Progress(false)) => {
-                    Some(failure(instead, FOLLOW_THE_STEPS))
-                }
                 (
                     Some(instead),
                     Expectation::Chosen { content: Content::Nothing, configuration: None, .. },
@@ -237,4 +223,17 @@ impl Judge {
         let (check, step) = observer.inconclusive().find(|&(check, _)| is_new(check))?;
         Some(Problem::inconclusive(span, check, step))
     }
+}
+
+/// A goal about progress tries a copy of the world. If a guest fails to answer for that, the
+/// `verdict` means nothing, and the failure is the problem of the line at `span`.
+fn unless_guest_fails(
+    world: &World,
+    span: Range<usize>,
+    verdict: impl FnOnce() -> Result<(), Problem>,
+) -> Result<(), Problem> {
+    let take_trouble = || world.guest()?.take_trouble().map(ActionError::Guest);
+    take_trouble();
+    let outcome = verdict();
+    take_trouble().map_or(outcome, |error| Err(Problem::of_action(span, &error)))
 }

@@ -56,7 +56,7 @@ impl Problem {
         Self::of_action(0..0, &ActionError::Guest(trouble))
     }
 
-    pub(crate) fn of_action(span: Range<usize>, error: &ActionError) -> Self {
+    pub fn of_action(span: Range<usize>, error: &ActionError) -> Self {
         Self::unusable(span, error.to_string(), error.help())
     }
 

@@ -64,7 +64,7 @@ impl Run {
 
     /// Goes to the next event, and returns whether there is one. The first problem is reported when
     /// the run ends, which some problems make it do at once.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self) -> Result<bool, Problem> {
         let read = |line: &Line, world: &World| {
             if let Statement::Act(action) = &line.statement {

@@ -1,13 +1,14 @@
 //! A world, with a record of what was done to it.
 
-use stopsign_world::action::Action;
-use stopsign_world::envelope::EnvelopeId;
+use stopsign_world::action::{Action, Intervention};
+use stopsign_world::envelope::{EnvelopeId, Pattern};
+use stopsign_world::random::Random;
 use stopsign_world::shared_vec::SharedVec;
 use stopsign_world::world::World;
 
 use crate::finding::{Gravity, Symptom};
 use crate::origin::Origin;
-use crate::schedule::{Played, Schedule, deliver, play, play_on};
+use crate::schedule::{Played, Schedule, all, deliver, play, play_on};
 
 /// Nearly all runs are thrown away, so a delivery gets its selector only when its run is kept.
 #[derive(Clone)]
@@ -51,6 +52,19 @@ impl Recorder {
             let begun = self.world.begin_delivery(id);
             let played = play_on(&mut self.world, begun);
             self.note(Recorded::Delivery(id), played);
+        }
+    }
+
+    /// Drops whole kinds of envelope until at most `most` are moving. A crowd in flight slows every
+    /// step, and hides the few envelopes that would matter late.
+    pub fn drop_surplus(&mut self, most: usize, random: &mut Random) {
+        while self.world.network().moving().len() > most && !self.is_over() {
+            let moving = self.world.network().moving();
+            let kind = Some(moving[random.below(moving.len())].kind());
+            self.act(Action::Intervene(
+                Intervention::Drop,
+                all(Pattern { kind, ..Pattern::default() }),
+            ));
         }
     }
 

@@ -42,7 +42,7 @@ pub fn replay_with_rules_on(counterexample: &Scenario) -> Replay {
     if mended.differs_at.is_none()
         && statements.pop() == Some(EXPECT_STALL)
         && let Some((stalled, with_rules_on)) = ends
-        && !stalled.makes_progress()
+        && stalled.is_stalled()
         && with_rules_on.makes_progress()
     {
         let names = Names::unused_in(counterexample);

@@ -17,7 +17,7 @@ pub(crate) const STEPS_TO_SEE_A_STALL: u64 = 15_000;
 /// How long a cluster with all rules on is given to recover before the write, shortest first.
 const WAITS: [Millis; 5] = [0, 2_000, 5_000, 10_000, 30_000];
 /// A guest is slow to ask, so a first look at one is short.
-pub(crate) const SECONDS_TO_SUSPECT_A_GUEST: u32 = 5;
+const SECONDS_TO_SUSPECT_A_GUEST: u32 = 5;
 /// How long the write is watched, unless its deadline comes first.
 const LONGEST_WATCH: Millis = 5_000;
 
@@ -30,13 +30,17 @@ pub(crate) fn stalls(schedule: &Schedule, end: &World, origin: &Origin) -> bool 
 /// The same after 30 s, for a fraction of the work. It may only be a long wait.
 pub(crate) fn seems_to_stall(schedule: &Schedule, end: &World, origin: &Origin) -> bool {
     let is_stalled = || match end.guest() {
-        Some(_) => end.stall_within(SECONDS_TO_SUSPECT_A_GUEST).is_some(),
+        Some(_) => is_a_suspect_guest(end),
         None => !takes_a_write(end.clone()),
     };
     owes_progress(end) && is_stalled() && is_to_blame(schedule, origin)
 }
 
-/// Whether one takes effect in 30 s. With a single call open at each machine, a stalled cluster has
+pub(crate) fn is_a_suspect_guest(world: &World) -> bool {
+    matches!(world.stall_within(SECONDS_TO_SUSPECT_A_GUEST), Ok(Some(_)))
+}
+
+/// Whether a write takes effect in 30 s. With a single call open at each machine, a stalled cluster has
 /// far fewer retries to play than in [`World::makes_progress`].
 fn takes_a_write(mut world: World) -> bool {
     let older_calls = world.catalog().calls().len();
@@ -103,6 +107,5 @@ fn after(world: &World, actions: &[Action]) -> Option<World> {
 /// The world after `actions`, unless they end the stall or violate a check.
 fn still_stalled(world: &World, actions: &[Action]) -> Option<World> {
     let violations = |world: &World| world.observer().violations().len();
-    after(world, actions)
-        .filter(|end| violations(end) == violations(world) && !end.makes_progress())
+    after(world, actions).filter(|end| violations(end) == violations(world) && end.is_stalled())
 }

@@ -61,7 +61,7 @@ fn forget_names_of_absent_machines(schedule: &mut Schedule, origin: &Origin) {
 
 /// Shrinking takes either kind of stall for the other, so they are told apart only at the end.
 fn leaves_a_guest_behind(scenario: &Scenario, symptom: Symptom) -> bool {
-    let stall = || play_leniently(scenario, |_| {}).ok()?.world.stall();
+    let stall = || play_leniently(scenario, |_| {}).ok()?.world.stall().ok()?;
     scenario.setup.guest.is_some()
         && symptom.gravity() == Gravity::Stall
         && matches!(stall(), Some(Stall::LeftBehind(_)))

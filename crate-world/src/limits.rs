@@ -32,6 +32,8 @@ pub const MAX_SCANNED: u64 = 100_000_000;
 pub const MAX_GUEST_SLOT: u64 = 1_000_000;
 /// In one life, all of which is kept so that it can be repeated.
 pub const MAX_GUEST_REQUESTS: u32 = 1_000_000;
+/// Events in one trial of progress.
+pub const MAX_GUEST_TRIAL_STEPS: u32 = 250_000;
 pub const MAX_GUEST_KINDS: usize = 1024;
 pub const MAX_GUEST_KIND_BYTES: usize = 64;
 /// More is a finding against a guest.

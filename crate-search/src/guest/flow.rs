@@ -1,17 +1,15 @@
 //! Letting envelopes arrive by hand. Those that do not stay in flight, and may come much later.
 
 use stopsign_core::NodeId;
-use stopsign_world::action::{Action, Intervention};
-use stopsign_world::envelope::{Envelope, EnvelopeId, Pattern};
+use stopsign_world::action::Intervention;
+use stopsign_world::envelope::{Envelope, EnvelopeId};
 use stopsign_world::random::Random;
 use stopsign_world::world::World;
 
 use crate::odds::Odds;
 use crate::recorder::Recorder;
-use crate::schedule::all;
 
 const MOST_DELIVERIES: usize = 80;
-/// A crowd in flight hides the few envelopes that would matter late.
 const MOST_IN_FLIGHT: usize = 48;
 
 /// Which envelopes arrive in an episode.
@@ -58,7 +56,8 @@ impl Flow {
                 break;
             }
             if listeners.is_empty() {
-                run.world.foresee_arrivals(ready.iter().copied());
+                run.world
+                    .foresee_arrivals(ready.iter().filter_map(|&id| run.world.network().find(id)));
             }
             let id = ready.remove(0);
             if self.copies.comes_up(random) && !run.world.guest_traffic().is_ordered {
@@ -69,7 +68,7 @@ impl Flow {
             }
             listeners.extend(deliver(run, id).filter(|to| !listeners.contains(to)));
         }
-        drop_surplus(run, random);
+        run.drop_surplus(MOST_IN_FLIGHT, random);
         listeners
     }
 }
@@ -91,12 +90,4 @@ pub(super) fn deliver(run: &mut Recorder, id: EnvelopeId) -> Option<NodeId> {
 fn intervene(run: &mut Recorder, id: EnvelopeId, intervention: Intervention) {
     let action = run.world.network().action_on(id, Some(intervention));
     action.into_iter().for_each(|action| run.act(action));
-}
-
-fn drop_surplus(run: &mut Recorder, random: &mut Random) {
-    while run.world.network().moving().len() > MOST_IN_FLIGHT && !run.is_over() {
-        let moving = run.world.network().moving();
-        let kind = Some(moving[random.below(moving.len())].kind());
-        run.act(Action::Intervene(Intervention::Drop, all(Pattern { kind, ..Pattern::default() })));
-    }
 }

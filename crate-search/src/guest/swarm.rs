@@ -16,7 +16,7 @@ use crate::landmarks::Landmarks;
 use crate::origin::Origin;
 use crate::recorder::Recorder;
 use crate::schedule::{Hit, Played};
-use crate::stall::{SECONDS_TO_SUSPECT_A_GUEST, stalls};
+use crate::stall::{is_a_suspect_guest, stalls};
 
 const RUNS_TO_A_FRESH_START: usize = 2;
 /// Runs of one seed have their beginnings in common, and those are asked only once.
@@ -136,7 +136,7 @@ impl Swarm {
 
     fn stalls(&mut self, run: &Recorder, origin: &Origin) -> bool {
         let before = self.guest.requests();
-        let is_stalled = run.world.stall_within(SECONDS_TO_SUSPECT_A_GUEST).is_some()
+        let is_stalled = is_a_suspect_guest(&run.world)
             && run.schedule(origin).is_some_and(|schedule| stalls(&schedule, &run.world, origin));
         self.spent.on_probes += self.guest.requests() - before;
         is_stalled

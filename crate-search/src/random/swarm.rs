@@ -138,7 +138,7 @@ impl Swarm {
             Played::Done => Symptom::gravest_violation(world).or_else(|| {
                 let is_owed = probes && owes_progress(world);
                 coverage.stall_probes += u64::from(is_owed);
-                let is_suspect = is_owed && !world.makes_progress();
+                let is_suspect = is_owed && world.is_stalled();
                 (is_suspect && stalls(&trial.run.schedule(origin)?, world, origin))
                     .then_some(Symptom::Stall)
             })?,

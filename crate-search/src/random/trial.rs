@@ -222,21 +222,7 @@ impl Trial {
             }
             self.run.deliver(id);
         }
-        self.drop_surplus();
-    }
-
-    /// A crowd in flight slows every step, and hides the few envelopes that would matter late.
-    fn drop_surplus(&mut self) {
-        while self.run.world.network().moving().len() > self.mix.most_in_flight
-            && !self.run.is_over()
-        {
-            let moving = self.run.world.network().moving();
-            let kind = Some(moving[self.random.below(moving.len())].kind());
-            self.run.act(Action::Intervene(
-                Intervention::Drop,
-                all(Pattern { kind, ..Pattern::default() }),
-            ));
-        }
+        self.run.drop_surplus(self.mix.most_in_flight, &mut self.random);
     }
 
     /// Returns the candidate if it won.

@@ -69,7 +69,7 @@ impl Aim {
                     Symptom::Stall | Symptom::LeftBehind | Symptom::Outage => {
                         let is_stalled = match effort(&candidate) {
                             Effort::None => return None,
-                            _ if symptom == Symptom::Outage => !world.makes_progress(),
+                            _ if symptom == Symptom::Outage => world.is_stalled(),
                             Effort::Hasty => seems_to_stall(&candidate, &world, origin),
                             Effort::Full => stalls(&candidate, &world, origin),
                         };

@@ -53,7 +53,7 @@ pub(super) fn diagnose(scenario: &Scenario) -> Result<Hit, NotShrunk> {
             }
             Statement::Expect(Expectation::Violation(check @ Some(_))) => expected = *check,
             Statement::Expect(Expectation::Progress(_)) if stall.is_none() => {
-                stall = stall_at(&schedule, &world);
+                stall = stall_at(&schedule, &world)?;
             }
             _ => {}
         }
@@ -70,22 +70,23 @@ pub(super) fn diagnose(scenario: &Scenario) -> Result<Hit, NotShrunk> {
     } else if is_endless {
         Ok(Hit { schedule, symptom: Symptom::Endless })
     } else {
-        stall.or_else(|| stall_at(&schedule, &world)).ok_or(NotShrunk::NothingWrong)
+        stall.map_or_else(|| stall_at(&schedule, &world)?.ok_or(NotShrunk::NothingWrong), Ok)
     }
 }
 
-fn stall_at(schedule: &Schedule, end: &World) -> Option<Hit> {
-    if end.makes_progress() {
-        return None;
+fn stall_at(schedule: &Schedule, end: &World) -> Result<Option<Hit>, NotShrunk> {
+    let untried = |error| NotShrunk::Unusable(Problem::of_action(0..0, &error));
+    if end.stall().map_err(untried)?.is_none() {
+        return Ok(None);
     }
     // The rules that are off may have no part in it.
     let intact = Schedule { setup: with_rules_on(&schedule.setup), ..schedule.clone() };
     let origin = Origin::Own(schedule.setup.rules);
     let is_stall = |own: &&Schedule| origin.play(own).is_some_and(|end| stalls(own, &end, &origin));
-    Some(match [schedule, &intact].into_iter().find(is_stall) {
+    Ok(Some(match [schedule, &intact].into_iter().find(is_stall) {
         Some(stalled) => Hit { schedule: stalled.clone(), symptom: Symptom::Stall },
         None => Hit { schedule: schedule.clone(), symptom: Symptom::Outage },
-    })
+    }))
 }
 
 /// Plays the scenario again, for the words and the line of its problem.

@@ -7,9 +7,10 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 use stopsign_scenario::history::History;
 use stopsign_scenario::{Problem, Run, Statement, parse, parse_under, with_recording};
-use stopsign_search::{Search, shrink};
+use stopsign_search::{NotShrunk, Search, shrink};
 use stopsign_world::check::Check;
 use stopsign_world::guest::{Guest, Program, Trouble};
+use stopsign_world::limits::MAX_GUEST_TRIAL_STEPS;
 use stopsign_world::observer::Verdict;
 use stopsign_world::rule::Rules;
 use stopsign_world::world::{ActionError, World};
@@ -242,6 +243,66 @@ fn progress_is_not_granted_where_the_node_gives_no_answer() {
             .unwrap_err();
         assert_eq!(problem.message, Trouble::Unanswered.to_string(), "{text}");
     }
+}
+
+#[test]
+fn a_trial_that_the_node_does_not_answer_is_no_verdict() {
+    let (guest, _) = toy(sequencer);
+    play(&guest, "crash 2").unwrap();
+    let world = play(&guest.excerpt(), "crash 2").unwrap();
+    assert_eq!(world.stall(), Err(ActionError::Guest(Trouble::Unanswered)));
+    assert!(!world.makes_progress() && !world.is_stalled() && !world.stalls_for_good());
+    let recorded = parse(&with_recording("crash 2", &guest)).unwrap();
+    assert!(matches!(shrink(&recorded, |_| {}), Err(NotShrunk::Unusable(_))));
+}
+
+#[test]
+fn a_trial_over_nodes_that_never_stop_talking_gives_up() {
+    let (guest, requests) = toy(|state, request| {
+        let ping =
+            json!({ "to": if state["node"] == 1 { 2 } else { 1 }, "body": { "type": "ping" } });
+        match request["type"].as_str().unwrap() {
+            "campaign" => json!({ "send": vec![ping; 100] }),
+            "message" => json!({ "send": [ping] }),
+            _ => json!({}),
+        }
+    });
+    for claim in ["expect stall", "expect progress"] {
+        let problem = play(&guest, &format!("latency 1ms\ncampaign 1\n{claim}")).unwrap_err();
+        assert_eq!(problem.message, ActionError::TrialTooLong(MAX_GUEST_TRIAL_STEPS).to_string());
+    }
+    assert!(requests.borrow().len() < MAX_GUEST_TRIAL_STEPS as usize + 1000);
+}
+
+#[test]
+fn a_vote_that_stays_on_show_keeps_its_meaning_while_others_come_and_go() {
+    let (guest, _) = toy(|state, request| {
+        if request["type"] == "propose" {
+            let slot = state["slots"].as_u64().unwrap_or(0) + 1;
+            state["slots"] = slot.into();
+            state["votes"][slot.to_string()] = json!({ "slot": slot, "value": request["value"] });
+        } else if request["type"] == "campaign" {
+            let votes = state["votes"].as_object_mut().unwrap();
+            votes.remove(&votes.keys().next().unwrap().clone());
+        }
+        let votes =
+            Vec::from_iter(state["votes"].as_object().into_iter().flat_map(|all| all.values()));
+        json!({ "show": { "votes": votes } })
+    });
+    let held = |campaigns| {
+        let text = "propose 1 x\nreconfigure 1 to 1 2\npropose 1 y\n".to_owned()
+            + &"campaign 1\n".repeat(campaigns);
+        let world = play(&guest, &text).unwrap();
+        let node = world.machines().next().unwrap().node().unwrap();
+        (
+            Vec::from_iter(node.held_slots().iter().map(|held| held.slot)),
+            node.stop_sign().map(|(slot, _)| slot),
+        )
+    };
+    assert_eq!(
+        [0, 1, 2].map(held),
+        [(vec![1, 2, 3], Some(2)), (vec![2, 3], Some(2)), (vec![3], None)]
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use stopsign_core::NodeId;
 
 use crate::action::{Action, Cut};
+use crate::cluster::Cluster;
 use crate::guest::Trouble;
 use crate::limits::{
     MAX_CALLS_AT_A_GATEWAY, MAX_CONDITIONS, MAX_CUTS, MAX_IN_FLIGHT, MAX_LOAD_CALLS, MAX_MACHINES,
@@ -49,6 +50,8 @@ pub enum ActionError {
     TooManyTicks,
     #[error("a run can have {MAX_STEPS} events at most")]
     TooManySteps,
+    #[error("a trial of progress can have {0} events at most")]
+    TrialTooLong(u32),
     #[error("a run that is shown can have {MAX_RECORDED_STEPS} events at most")]
     TooManyToRecord,
     #[error("more than {MAX_IN_FLIGHT} envelopes are in flight")]
@@ -89,6 +92,7 @@ impl ActionError {
                 "a `latency` or `loss` of all links replaces the earlier ones"
             }
             Self::TooLong | Self::TooManyTicks | Self::TooManySteps => "shorten the run",
+            Self::TrialTooLong(_) => "the nodes answer each other without end, or nearly so; `run --stats` counts their envelopes",
             Self::TooManyToRecord => "shorten the run, or check it with `stopsign run`",
             Self::Recorded => "open a scenario to act on",
             Self::NotForGuests(_) => {
@@ -99,4 +103,9 @@ impl ActionError {
         }
         .into()
     }
+}
+
+#[inline]
+pub(super) fn require_no_trouble(cluster: &Cluster) -> Result<(), ActionError> {
+    cluster.env.trouble.as_ref().map_or(Ok(()), |trouble| Err(ActionError::Guest(trouble.clone())))
 }

@@ -26,6 +26,7 @@ use crate::setup::Setup;
 use crate::text::listed;
 use clock::Clock;
 pub use error::ActionError;
+use error::require_no_trouble;
 pub use progress::Stall;
 use task::Task;
 
@@ -80,22 +81,28 @@ impl World {
         self.clock.is_between_instants(&self.cluster)
     }
 
-    /// Whether a fresh write would succeed within 30 s, with the faults as they stand. Over a guest,
-    /// every member must also catch up.
-    pub fn makes_progress(&self) -> bool {
-        self.stall().is_none()
-    }
-
-    /// What keeps it from making progress, if anything does.
-    pub fn stall(&self) -> Option<Stall> {
+    /// What keeps a fresh write from succeeding within 30 s, with the faults as they stand, if
+    /// anything does. Over a guest, every member must also catch up. It is tried on a copy, and fails
+    /// if that cannot be played to its end.
+    pub fn stall(&self) -> Result<Option<Stall>, ActionError> {
         self.stall_within(progress::PATIENCE_SECONDS)
     }
 
-    pub fn stall_within(&self, seconds: u32) -> Option<Stall> {
+    /// Whether it is shown to have no [stall](Self::stall). A trial that fails shows nothing.
+    pub fn makes_progress(&self) -> bool {
+        self.stall() == Ok(None)
+    }
+
+    /// Whether it is shown to have one.
+    pub fn is_stalled(&self) -> bool {
+        matches!(self.stall(), Ok(Some(_)))
+    }
+
+    pub fn stall_within(&self, seconds: u32) -> Result<Option<Stall>, ActionError> {
         progress::stall_within(seconds, self.cluster.clone(), self.clock.clone())
     }
 
-    /// Whether no write succeeds in minutes, although the faults as they stand leave a way.
+    /// Whether it is shown that no write succeeds in minutes, although the faults as they stand leave a way.
     pub fn stalls_for_good(&self) -> bool {
         progress::stalls_for_good(self.cluster.clone(), self.clock.clone())
     }
@@ -124,7 +131,7 @@ impl World {
     /// are yet to start do so first.
     pub fn begin(&mut self, action: &Action) -> Result<bool, ActionError> {
         self.start_guests();
-        self.require_no_trouble()?;
+        require_no_trouble(self)?;
         let (whole, allowance) = match action {
             Action::Part { of, steps } => (&**of, *steps),
             Action::Step(steps) => (action, *steps),
@@ -164,7 +171,7 @@ impl World {
         self.refusal = task.as_ref().map_or(self.event().refusal, |_| None);
         let Some(task) = task else {
             self.task = Task::Done;
-            return self.require_no_trouble().map(|()| true);
+            return require_no_trouble(self).map(|()| true);
         };
         self.task = task;
         self.resume()
@@ -188,12 +195,7 @@ impl World {
         if !happened {
             self.task = Task::Done;
         }
-        self.require_no_trouble().map(|()| happened)
-    }
-
-    #[inline]
-    fn require_no_trouble(&self) -> Result<(), ActionError> {
-        self.env.trouble.as_ref().map_or(Ok(()), |trouble| Err(ActionError::Guest(trouble.clone())))
+        require_no_trouble(self).map(|()| happened)
     }
 
     /// Ends the latest action here, as [`Action::Part`] would have. What must follow straight on the

@@ -6,14 +6,16 @@ use stopsign_core::{NodeId, Slot};
 
 use super::actions::perform;
 use super::clock::Clock;
+use super::error::{ActionError, require_no_trouble};
 use crate::action::Action;
 use crate::catalog::{CallState, Request};
 use crate::cluster::Cluster;
 use crate::event::{CallMoment, Cause, Fact};
 use crate::host::Machine;
+use crate::limits::{MAX_GUEST_TRIAL_STEPS, MAX_STEPS};
 use crate::reach::{can_exchange, owes_progress};
 use crate::setup::Setup;
-use crate::time::Millis;
+use crate::time::{Millis, Step};
 
 pub(super) const PATIENCE_SECONDS: u32 = 30;
 const SECOND: Millis = 1000;
@@ -35,28 +37,38 @@ pub enum Stall {
 }
 
 /// With the faults as they stand.
-pub(super) fn stall_within(seconds: u32, cluster: Cluster, clock: Clock) -> Option<Stall> {
+pub(super) fn stall_within(
+    seconds: u32,
+    cluster: Cluster,
+    clock: Clock,
+) -> Result<Option<Stall>, ActionError> {
     let mut trial = Trial::new(cluster, clock, seconds);
     if trial.cluster.guest().is_some() {
         return trial.guests_stall_for(seconds);
     }
-    (!(0..seconds).any(|round| trial.a_write_succeeds_in(round, 1))).then_some(Stall::NoWrite)
+    for round in 0..seconds {
+        if trial.a_write_succeeds_in(round, 1)? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(Stall::NoWrite))
 }
 
 /// What is owed is judged again and again, since a stop sign may be chosen meanwhile.
 pub(super) fn stalls_for_good(cluster: Cluster, clock: Clock) -> bool {
+    let stalls = |verdict| matches!(verdict, Ok(Some(_)));
     if longest_delay(&cluster) > LONGEST_DELAY_TO_JUDGE
-        || stall_within(PATIENCE_SECONDS, cluster.clone(), clock.clone()).is_none()
+        || !stalls(stall_within(PATIENCE_SECONDS, cluster.clone(), clock.clone()))
     {
         return false;
     }
     let mut trial = Trial::new(cluster, clock, SECONDS_FOR_A_STALL);
     if trial.cluster.guest().is_some() {
-        return trial.guests_stall_for(SECONDS_FOR_A_GUESTS_STALL).is_some()
+        return stalls(trial.guests_stall_for(SECONDS_FOR_A_GUESTS_STALL))
             && owes_progress(&trial.cluster);
     }
     (0..SECONDS_FOR_A_STALL / SECONDS_BETWEEN_LONG_WRITES).all(|round| {
-        !trial.a_write_succeeds_in(round, SECONDS_BETWEEN_LONG_WRITES)
+        trial.a_write_succeeds_in(round, SECONDS_BETWEEN_LONG_WRITES) == Ok(false)
             && owes_progress(&trial.cluster)
     })
 }
@@ -76,6 +88,8 @@ struct Trial {
     clock: Clock,
     gateways: Vec<NodeId>,
     older_calls: u32,
+    first_step: Step,
+    most_steps: Step,
 }
 
 impl Trial {
@@ -93,69 +107,76 @@ impl Trial {
         cluster.env.setup = Rc::new(Setup { deadline, ..Setup::clone(cluster.setup()) });
         let older_calls = cluster.catalog().calls().len() as u32;
         let gateways = cluster.machines().map(|machine| machine.id).collect();
-        Self { cluster, clock, gateways, older_calls }
+        let most_steps = if cluster.guest().is_some() { MAX_GUEST_TRIAL_STEPS } else { MAX_STEPS };
+        Self { first_step: cluster.steps(), most_steps, cluster, clock, gateways, older_calls }
     }
 
     /// A guest's every request is costly, so each machine has one write open at a time. The writes go
     /// on after the first success, since a node may need one to notice that it is behind.
-    fn guests_stall_for(&mut self, seconds: u32) -> Option<Stall> {
+    fn guests_stall_for(&mut self, seconds: u32) -> Result<Option<Stall>, ActionError> {
         let (mut stall, mut written) = (Stall::NoWrite, None);
-        let Self { cluster, clock, gateways, older_calls } = self;
         for _ in 0..seconds {
-            let until = cluster.now() + SECOND;
-            let writers = if written.is_some() { 1 } else { gateways.len() };
-            let mut writes = gateways.iter().map(|&at| fresh_write(0, at));
-            let mut begun = 0;
-            while cluster.follow_up()
-                || begun < writers && writes.any(|write| perform(cluster, &write).is_ok())
-                || clock.pass_time(cluster, until)
-            {
-                begun += usize::from(matches!(
-                    cluster.event().cause,
-                    Cause::Call(_, CallMoment::Opened)
-                ));
-                if cluster.env.trouble.is_some() {
-                    // Nothing is known. The guest keeps the trouble for whoever is to report it.
-                    return None;
+            let until = self.cluster.now() + SECOND;
+            let one_write_will_do = written.is_some();
+            let mut writes = Some(self.fresh_writes(0));
+            while self.advance(writes.iter_mut().flatten(), until)? {
+                let cause = &self.cluster.event().cause;
+                if one_write_will_do && matches!(cause, Cause::Call(_, CallMoment::Opened)) {
+                    writes = None;
                 }
-                if written.is_none() && has_fresh_success(cluster, *older_calls) {
-                    written = Some(cluster.observer().log.highest_slot());
+                if written.is_none() && self.has_fresh_success() {
+                    written = Some(self.cluster.observer().log.highest_slot());
                 }
-                if let Some(slot) = written {
-                    stall = Stall::LeftBehind(guest_behind(cluster, slot)?);
+                match written.map(|slot| guest_behind(&self.cluster, slot)) {
+                    Some(None) => return Ok(None),
+                    Some(Some(id)) => stall = Stall::LeftBehind(id),
+                    None => {}
                 }
             }
         }
-        Some(stall)
+        Ok(Some(stall))
     }
 
     /// Plays the next round, as far as the first success of any fresh write.
-    fn a_write_succeeds_in(&mut self, round: u32, seconds: u32) -> bool {
-        let Self { cluster, clock, gateways, older_calls } = self;
-        let mut writes = gateways.iter().map(|&at| fresh_write(round, at));
-        let until = cluster.now() + seconds * SECOND;
-        while cluster.follow_up()
-            || writes.any(|write| perform(cluster, &write).is_ok())
-            || clock.pass_time(cluster, until)
-        {
-            if has_fresh_success(cluster, *older_calls) {
-                return true;
+    fn a_write_succeeds_in(&mut self, round: u32, seconds: u32) -> Result<bool, ActionError> {
+        let (mut writes, until) = (self.fresh_writes(round), self.cluster.now() + seconds * SECOND);
+        while self.advance(&mut writes, until)? {
+            if self.has_fresh_success() {
+                return Ok(true);
             }
         }
-        false
+        Ok(false)
     }
-}
 
-fn fresh_write(round: u32, at: NodeId) -> Action {
-    // No scenario can write a line break, so these clients are nobody's.
-    let client = format!("\n{round} {at}").into();
-    Action::Call { client, at, key: "\n".into(), request: Request::Add(1) }
-}
+    /// Lets the next event up to `until` happen, `writes` first, and returns whether there was one.
+    fn advance(
+        &mut self,
+        mut writes: impl Iterator<Item = Action>,
+        until: Millis,
+    ) -> Result<bool, ActionError> {
+        let Self { cluster, clock, first_step, most_steps, .. } = self;
+        if cluster.steps() - *first_step >= *most_steps {
+            return Err(ActionError::TrialTooLong(*most_steps));
+        }
+        let happened = cluster.follow_up()
+            || writes.any(|write| perform(cluster, &write).is_ok())
+            || clock.pass_time(cluster, until);
+        require_no_trouble(cluster).map(|()| happened)
+    }
 
-fn has_fresh_success(cluster: &Cluster, older_calls: u32) -> bool {
-    let is_one =
-        |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= older_calls);
-    cluster.event().facts.iter().any(is_one)
+    /// One for each machine that the trial began with.
+    fn fresh_writes(&self, round: u32) -> impl Iterator<Item = Action> + use<> {
+        self.gateways.clone().into_iter().map(move |at| {
+            // No scenario can write a line break, so these clients are nobody's.
+            let client = format!("\n{round} {at}").into();
+            Action::Call { client, at, key: "\n".into(), request: Request::Add(1) }
+        })
+    }
+
+    fn has_fresh_success(&self) -> bool {
+        let is_one = |fact: &Fact| matches!(fact, Fact::CallEnded(id, CallState::Ok(_)) if id.0 >= self.older_calls);
+        self.cluster.event().facts.iter().any(is_one)
+    }
 }
 
 /// A voter that has not reported all slots through `slot`, though no running voter is cut off from it.
