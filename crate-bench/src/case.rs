@@ -20,8 +20,8 @@ pub struct Case {
     pub name: String,
     /// What its count counts.
     pub unit: &'static str,
-    /// The name of the case to compare it with, and a word for that.
-    pub against: Option<(String, &'static str)>,
+    /// The names of the cases to compare it with, and a word for each.
+    pub against: Vec<(String, &'static str)>,
     pub is_counted: bool,
     pub shows_memory: bool,
     pub run: Box<Body>,
@@ -34,11 +34,12 @@ impl Case {
         run: impl Fn(&Inputs, &mut Meter) + 'static,
     ) -> Self {
         let (name, run) = (name.into(), Box::new(run));
-        Self { name, unit, against: None, is_counted: true, shows_memory: false, run }
+        Self { name, unit, against: Vec::new(), is_counted: true, shows_memory: false, run }
     }
 
-    pub fn against(self, other: &Self, label: &'static str) -> Self {
-        Self { against: Some((other.name.clone(), label)), ..self }
+    pub fn against(mut self, other: &Self, label: &'static str) -> Self {
+        self.against.push((other.name.clone(), label));
+        self
     }
 
     /// For a case that would take too long under callgrind.

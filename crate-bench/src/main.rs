@@ -1,6 +1,9 @@
 //! Measures what is in `docs/performance.md`. Each case runs in processes of its own, so that it
 //! meets a fresh heap and can be put under callgrind.
 
+// Only the cases of the simulator use all of the meter.
+#![cfg_attr(not(feature = "bench"), allow(dead_code))]
+
 mod case;
 mod cases;
 mod meter;

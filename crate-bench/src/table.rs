@@ -25,7 +25,7 @@ impl Row<'_> {
 
     fn cells(&self, rows: &[Self]) -> [String; HEADINGS.len()] {
         let ([time, instructions, _], Self { case, reading, .. }) = (self.each(), self);
-        let ratios = case.against.as_ref().and_then(|(name, label)| {
+        let ratios = case.against.iter().filter_map(|(name, label)| {
             let other = rows.iter().find(|other| other.case.name == *name)?;
             Some(format!("{} of {label}", self.ratios(other)))
         });
@@ -36,7 +36,7 @@ impl Row<'_> {
             reading.longest_micros.map(|micros| duration(micros as f64 * 1e3)),
             instructions.map(|count| grouped(count.round() as u64)),
             self.bytes().map(|bytes| format!("{:.1} MB", bytes as f64 / 1e6)),
-            ratios,
+            Some(Vec::from_iter(ratios).join("; ")),
         ];
         cells.map(Option::unwrap_or_default)
     }

@@ -52,10 +52,13 @@ pub(super) fn cases() -> Vec<Case> {
     [random.with_memory()].into_iter().chain(searches).chain(findings).collect()
 }
 
-/// `program` is stateright's `paxos` example, which its library does not include.
+/// `program` is stateright's `paxos` example, which its library does not include. It starts a thread
+/// for each core, and their contention would count against it, so it is given one.
 fn stateright(program: OsString) -> Case {
     let case = Case::new("exhaustive, stateright's paxos", "states", move |_, meter| {
-        meter.command(Command::new(&program).args(["check-dfs", "3"]), |output| {
+        let mut pinned = Command::new("taskset");
+        pinned.args(["--cpu-list", "0"]).arg(&program).args(["check-dfs", "3"]);
+        meter.command(&mut pinned, |output| {
             let text = String::from_utf8_lossy(&output.stdout);
             let done = text.lines().find(|line| line.starts_with("Done."));
             let unique = done

@@ -8,7 +8,7 @@ use stopsign_trace::{Conformance, TraceHistory, conform};
 use super::scenarios::{CALLS, TOUR, Text, some_steps};
 use crate::case::Case;
 
-pub(super) const TRACE: &[u8] = include_bytes!("../../../conformance/seed-0022-n5.jsonl.gz");
+pub(super) const TRACE: &[u8] = include_bytes!("../../../../conformance/seed-0022-n5.jsonl.gz");
 
 pub(super) fn cases() -> Vec<Case> {
     let texts: [(&str, Text, u32); 2] = [

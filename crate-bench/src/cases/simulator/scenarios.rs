@@ -8,7 +8,7 @@ use stopsign_world::world::World;
 /// Makes a scenario from a seed.
 pub(super) type Text = fn(u64) -> String;
 
-pub(super) const TOUR: &str = include_str!("../../../www/stories/tour.scenario");
+pub(super) const TOUR: &str = include_str!("../../../../www/stories/tour.scenario");
 const ELECTED: &str = "nodes 1 2 3 4 5\ncampaign 1\nsettle\n";
 
 pub(super) fn minute_of_chaos(seed: u64) -> String {

@@ -19,9 +19,13 @@ struct Host {
 
 impl Host {
     fn finish<T>(&mut self, batch: RangeBatch<'_, Line, T>, network: &mut Network) {
-        self.journal.extend(batch.writes().map(|range| range.cloned()));
+        for range in batch.writes() {
+            range.with_clone(|range| self.journal.push(range));
+        }
         let output = batch.confirm_durable();
-        network.extend(output.messages.map(|range| range.cloned()));
+        for range in output.messages {
+            range.with_clone(|range| network.push(range));
+        }
         for Ranged { head, tail } in output.released {
             if let Entry::Command(amount) = head.value {
                 self.sum += amount;

@@ -7,12 +7,18 @@ use super::files::TRACE;
 use super::scenarios::{CALLS, EVENTS, TOUR, minute_of_chaos};
 use crate::case::Case;
 
+/// What an event costs differs by a fifth from one seed to another.
+const SEEDS: u64 = 64;
+
+/// A unit, and what checks the output and says how many of those it was.
+pub(super) type Count = (&'static str, fn(&Output) -> u64);
+
 /// The words of `arguments` that stand in braces are filled in.
 pub(super) fn case(
     name: &str,
     arguments: &'static str,
     file: fn(u64) -> Vec<u8>,
-    (unit, count): (&'static str, fn(&Output) -> u64),
+    (unit, count): Count,
 ) -> Case {
     let case = Case::new(name, unit, move |inputs, meter| {
         let mut input = tempfile::NamedTempFile::new().unwrap();
@@ -25,7 +31,7 @@ pub(super) fn case(
                 "{python}" => command.arg("python3 nodes/python/paxos.py"),
                 "{raft}" => command.arg("node nodes/javascript/raft.js"),
                 "{seed}" => command.arg(inputs.seed.to_string()),
-                "{seeds}" => command.arg(format!("{}..{}", inputs.seed, inputs.seed + 7)),
+                "{seeds}" => command.arg(format!("{}..{}", inputs.seed, inputs.seed + SEEDS - 1)),
                 _ => command.arg(word),
             };
         }
@@ -52,10 +58,6 @@ pub(super) fn once(output: &Output, status: i32, wanted: &str) -> u64 {
     1
 }
 
-fn with_stats(output: &Output) -> u64 {
-    once(output, 0, "median wait") * reported(output, " events")
-}
-
 /// How many there are, which must be what the run's own line says.
 fn event_lines(output: &Output) -> u64 {
     let (events, report) = printed(output, 0).trim_end().rsplit_once('\n').unwrap();
@@ -65,22 +67,15 @@ fn event_lines(output: &Output) -> u64 {
 }
 
 pub(super) fn cases() -> Vec<Case> {
-    let events = ("events", (|output| reported(output, " events")) as fn(&Output) -> u64);
+    let events: Count = ("events", |output| reported(output, " events"));
     let (tour, minute) = (|_| TOUR.into(), |seed| minute_of_chaos(seed).into());
     let million = |seed| (EVENTS.text)(seed, 1_000_000).into();
     let calls = |seed| (CALLS.text)(seed, 10_000).into();
     let search = "search --disable adopt-votes --threads 1 --time 10m --seed {seed}";
     vec![
         case("run the tour", "run {file}", tour, ("time", |output| once(output, 0, ": ok"))),
-        case("run 60 s of chaos, 8 seeds", "run {file} --seeds {seeds}", minute, events),
+        case("run 60 s of chaos, 64 seeds", "run {file} --seeds {seeds}", minute, events),
         case("run a million events", "run {file}", million, events).uncounted(),
-        case(
-            "run --stats, 60 s of chaos, 8 seeds",
-            "run {file} --stats --seeds {seeds}",
-            minute,
-            ("events", with_stats),
-        ),
-        case("run --stats, 10,000 calls", "run {file} --stats", calls, ("events", with_stats)),
         case("run --events, 60 s of chaos", "run {file} --events", minute, ("events", event_lines)),
         case("run --trace, 60 s of chaos", "run {file} --trace", minute, events),
         case("link to the tour", "link {file}", tour, ("time", |output| once(output, 0, "#run"))),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use stopsign_core::{
-    ConfigurationId, Effects, Entry, Envelope, LogEntry, Membership, Node, NodeId, Record,
-    Released, ServeRange, Settings, Sink, SlimEntry, StopSign, effects_capacity,
+    Batch, ConfigurationId, Effects, Entry, Envelope, Error, LogEntry, Membership, Node, NodeId,
+    Record, Released, ServeRange, Settings, Sink, SlimEntry, StopSign, effects_capacity,
 };
 
 use super::cluster::Cluster;
@@ -51,6 +51,25 @@ struct Outlets<'a, E> {
     sum: &'a mut u64,
 }
 
+impl<E: Line> Outlets<'_, E> {
+    #[inline]
+    fn finish<T, const WAY: u8>(&mut self, batch: Batch<'_, E, T>) -> Result<T, Error> {
+        match WAY {
+            way::CLONES => self.journal.extend_from_slice(batch.writes()),
+            _ => batch.copy_writes(|record| self.journal.push(record)),
+        }
+        let output = batch.confirm_durable();
+        match WAY {
+            way::CLONES => self.network.extend_from_slice(output.messages),
+            _ => output.copy_messages(|envelope| self.network.push(envelope)),
+        }
+        for amount in output.released.iter().filter_map(|entry| entry.value.as_command()) {
+            *self.sum += amount;
+        }
+        output.outcome
+    }
+}
+
 impl<E: Line> Sink<E> for Outlets<'_, E> {
     #[inline]
     fn write(&mut self, record: Record<E>) {
@@ -81,15 +100,23 @@ impl<E: Line, const WINDOW: usize> Host<E, WINDOW> {
     }
 }
 
-/// With `BUFFERED` every call goes through [`Effects`], from which the hosts clone what they keep.
-pub(super) struct Hosts<E, const WINDOW: usize, const BUFFERED: bool = false> {
+/// The ways for a host to take the effects of a call.
+pub(super) mod way {
+    /// From a `Batch`, as the crate's documentation begins by showing.
+    pub const BATCH: u8 = 0;
+    /// The same with `clone`.
+    pub const CLONES: u8 = 1;
+    pub const SINK: u8 = 2;
+}
+
+pub(super) struct Hosts<E, const WINDOW: usize, const WAY: u8 = { way::BATCH }> {
     hosts: Vec<Host<E, WINDOW>>,
     effects: Box<Effects<E, CAPACITY>>,
     sent: Vec<Envelope<E>>,
     arriving: Vec<Envelope<E>>,
 }
 
-impl<E: Line, const WINDOW: usize, const BUFFERED: bool> Cluster for Hosts<E, WINDOW, BUFFERED> {
+impl<E: Line, const WINDOW: usize, const WAY: u8> Cluster for Hosts<E, WINDOW, WAY> {
     fn with_leader(nodes: u16) -> Self {
         let ids: Vec<_> = (1..=nodes).map(NodeId).collect();
         let host = |&id| {
@@ -106,9 +133,9 @@ impl<E: Line, const WINDOW: usize, const BUFFERED: bool> Cluster for Hosts<E, WI
 
     fn propose(&mut self, command: u64) {
         let (leader, mut outlets) = self.hosts[0].parts(&mut self.sent);
-        let outcome = match BUFFERED {
-            true => leader.propose(command, &mut self.effects).pour_into(&mut outlets),
-            false => leader.propose_into(command, &mut outlets),
+        let outcome = match WAY {
+            way::SINK => leader.propose_into(command, &mut outlets),
+            _ => outlets.finish::<_, WAY>(leader.propose(command, &mut self.effects)),
         };
         outcome.unwrap();
     }
@@ -119,9 +146,9 @@ impl<E: Line, const WINDOW: usize, const BUFFERED: bool> Cluster for Hosts<E, WI
             for envelope in &self.arriving {
                 let host = &mut self.hosts[usize::from(envelope.to.0) - 1];
                 let (node, mut outlets) = host.parts(&mut self.sent);
-                let outcome = match BUFFERED {
-                    true => node.step(envelope, &mut self.effects).pour_into(&mut outlets),
-                    false => node.step_into(envelope, &mut outlets),
+                let outcome = match WAY {
+                    way::SINK => node.step_into(envelope, &mut outlets),
+                    _ => outlets.finish::<_, WAY>(node.step(envelope, &mut self.effects)),
                 };
                 outcome.unwrap();
             }
