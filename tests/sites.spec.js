@@ -141,17 +141,20 @@ async function expectFigureToGoOn(player) {
   await expect(player.locator(".count")).toHaveText(/^(\d) of \1$/);
 }
 
+/** Links are instant once the sitemap has come. An ordinary navigation would lose `isFirstLoad`. */
+async function openMaterial(page, site) {
+  await page.goto(site, { waitUntil: "networkidle" });
+  await page.evaluate(() => (window.isFirstLoad = true));
+}
+
 test("Material plays Share's tags after an instant navigation, and follows its toggle", async ({ app, page }) => {
   const tags = await sharedTags(app);
   const site = built("material", (folder) => {
     writeFileSync(join(folder, "docs/shared.md"), `# Shared\n\n${tags.join("\n\n")}\n`);
     replaceIn(folder, "mkdocs.yml", "nav:\n", "nav:\n  - Shared: shared.md\n");
   });
-  const sitemap = page.waitForResponse("**/sitemap.xml");
-  await page.goto(site);
-  await sitemap;
+  await openMaterial(page, site);
   await expect(firstPlayer(page).locator("svg.slots .cell.applied")).toHaveCount(6);
-  await page.evaluate(() => (window.isFirstLoad = true));
 
   await page.getByRole("link", { name: "retire two" }).click();
   await expectFigureToGoOn(firstPlayer(page));
@@ -171,6 +174,18 @@ test("Material plays Share's tags after an instant navigation, and follows its t
   expect(await page.evaluate(() => window.isFirstLoad)).toBe(true);
 });
 
+test("Material runs the script of a tag from Share, where the site has none of its own", async ({ app, page }) => {
+  const [baked] = await sharedTags(app);
+  const site = built("material", (folder) => {
+    writeFileSync(join(folder, "docs/shrink.md"), `# Shared\n\n${baked}\n`);
+    replaceIn(folder, "mkdocs.yml", /extra_javascript:.*type: module\n/s, "");
+  });
+  await openMaterial(page, site);
+  await page.getByRole("link", { name: "retire two" }).click();
+  await expectSharedRun(firstPlayer(page));
+  expect(await page.evaluate(() => window.isFirstLoad)).toBe(true);
+});
+
 test("MDX passes a scenario to a player, and its events to React", async ({ app: { page } }) => {
   await page.goto(built("mdx"));
   await expectFigureToGoOn(firstPlayer(page));
@@ -178,9 +193,13 @@ test("MDX passes a scenario to a player, and its events to React", async ({ app:
   await expect(page.locator("stopsign-player").last().locator("svg.slots .cell.applied")).toHaveCount(4);
 });
 
-test("MDX compiles Share's tags, and React shows them", async ({ app, page }) => {
+test("MDX compiles Share's tags, and React runs their script", async ({ app, page }) => {
   const tags = await sharedTags(app);
-  await page.goto(built("mdx", (folder) => writeFileSync(join(folder, "page.mdx"), `# Shared\n\n${tags.join("\n\n")}\n`)));
+  const site = built("mdx", (folder) => {
+    writeFileSync(join(folder, "page.mdx"), `# Shared\n\n${tags.join("\n\n")}\n`);
+    replaceIn(folder, "index.html", /<script.*stopsign\.js.*/, "");
+  });
+  await page.goto(site);
   await expectSharedRuns(page, tags);
 });
 
