@@ -67,6 +67,7 @@ pub struct RangeBatch<'a, E: LogEntry, T = ()> {
 }
 
 impl<'a, E: LogEntry, T> RangeBatch<'a, E, T> {
+    #[inline(always)]
     pub(crate) fn new(
         heads: Batch<'a, E, T>,
         stretches: &'a [Stretch],
@@ -144,6 +145,7 @@ impl<T, C> Clone for Ranges<'_, T, C> {
 impl<'a, T: Head, C> Iterator for Ranges<'a, T, C> {
     type Item = Ranged<&'a T, &'a [C]>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let (index, head) = (self.next, self.heads.get(self.next)?);
         self.next += 1;

@@ -135,6 +135,7 @@ impl<E: LogEntry<Command: Clone>, const MEMBERS: usize, const WINDOW: usize, con
         })
     }
 
+    #[inline(always)]
     fn call_on_range<'a, T, const CAPACITY: usize>(
         &mut self,
         effects: &'a mut RangeEffects<E, CAPACITY>,

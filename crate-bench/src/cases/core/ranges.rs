@@ -18,6 +18,7 @@ struct Host {
 }
 
 impl Host {
+    #[inline(always)]
     fn finish<T>(&mut self, batch: RangeBatch<'_, Line, T>, network: &mut Network) {
         for range in batch.writes() {
             range.with_clone(|range| self.journal.push(range));
