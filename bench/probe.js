@@ -148,6 +148,6 @@ export async function coldStarts(browser, starts) {
       runs[index].map((run) => run.elapsed),
       runs[index].map((run) => run.files.reduce((sum, url) => sum + sizes.get(url), 0)),
     ].map(median);
-    report(name, `${millis.toFixed(0)} ms of CPU, ${elapsed.toFixed(0)} ms elapsed, after ${(bytes / 1000).toFixed(0)} kB gzipped`);
+    report(name, `${millis.toFixed(1)} ms of CPU, ${elapsed.toFixed(0)} ms elapsed, after ${(bytes / 1000).toFixed(0)} kB gzipped`);
   }
 }

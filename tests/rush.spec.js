@@ -62,6 +62,18 @@ test("a press on the canvas picks what it shows, though the shapes under it are 
   await expect(app.card.getByRole("heading")).toHaveText("n4");
 });
 
+test("the words and buttons catch up with a drag", async ({ app, page }) => {
+  await app.load(`${ELECTED}propose 1 x\nsettle\ncrash 3`);
+  await app.panel("Changes");
+  const words = () => page.locator(".headline, .details, .moves").evaluateAll((parts) => parts.map((part) => part.outerHTML.match(/>[^<]+|aria-disabled/g)));
+  const atEnd = await words();
+  await rushTo(page, await app.field("Timeline").inputValue(), 2);
+  await expect.poll(words).toEqual(atEnd);
+  await rushTo(page, 0, 2);
+  await expect(app.button("Back")).toHaveAttribute("aria-disabled", "true");
+  expect(await words()).not.toEqual(atEnd);
+});
+
 test("after fast playing the shapes and the scroll bar catch up, and the timeline has kept its width", async ({ app, page }) => {
   await app.load(`${ELECTED}${"propose 1 x\nrun 30ms\n".repeat(199)}propose 1 last\nrun 100s`);
   const width = () => page.locator(".timeline").evaluate((timeline) => timeline.clientWidth);

@@ -18,6 +18,7 @@ use yew::prelude::*;
 use crate::browser::rescue::Lifeline;
 use crate::browser::sandbox::Courier;
 use crate::browser::tools::{self, Tools};
+use crate::browser::wording::Wording;
 use crate::browser::{address, focus, keys, measure, presses, sight, storage, timer};
 use crate::frame::frame;
 use crate::library::{LESSONS, STORIES, index_of_lesson};
@@ -38,6 +39,7 @@ struct Root {
 enum Signal {
     Model(Message),
     Save,
+    WordsDue,
     AddressChanged,
 }
 
@@ -50,6 +52,7 @@ struct App {
     next: Option<Timeout>,
     save: Option<Timeout>,
     courier: Courier,
+    wording: Wording,
     /// What the browser's Back leads to from the first lesson opened.
     before_course: Option<Work>,
     /// The part of the page that answers the latest message.
@@ -90,6 +93,7 @@ impl Component for App {
             next: None,
             save: None,
             courier: Courier::default(),
+            wording: Wording::default(),
             before_course: None,
             answer: None,
             focus: focus::Trail::default(),
@@ -121,9 +125,8 @@ impl Component for App {
                 }
             }
             Signal::Save => return self.save_now(),
-            Signal::AddressChanged => {
-                self.follow_address(context, false);
-            }
+            Signal::WordsDue => self.wording.catch_up(),
+            Signal::AddressChanged => self.follow_address(context, false),
         }
         true
     }
@@ -139,7 +142,8 @@ impl Component for App {
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        frame(&Page { model: self.model.clone(), send: self.send.clone() })
+        let page = |model: &Rc<Model>| Page { model: model.clone(), send: self.send.clone() };
+        frame(&page(&self.model), &page(self.wording.earlier_model().unwrap_or(&self.model)))
     }
 }
 
@@ -155,10 +159,18 @@ impl App {
         }
         let (only_looks, was_playing) = (message.only_looks(), self.model.playback().is_playing());
         let is_answer = matches!(message, Message::Coding(Coding::Answered(_)));
-        self.model = self.lifeline.update(message);
+        let only_moves = matches!(message, Message::Move(Move::Seek(_) | Move::Elapsed(_)));
+        let before = std::mem::replace(&mut self.model, self.lifeline.update(message));
         self.courier.follow(&self.model, is_answer, &self.send);
-        if !only_looks || was_playing != self.model.playback().is_playing() {
+        let starts_or_stops = was_playing != self.model.playback().is_playing();
+        if !only_looks || starts_or_stops {
             self.next = timer::schedule(&self.model, &self.send);
+        }
+        if only_moves && !starts_or_stops {
+            let link = context.link().clone();
+            self.wording.follow_move(before, move || link.send_message(Signal::WordsDue));
+        } else {
+            self.wording.catch_up();
         }
         let (due, link) = (self.keeper.borrow().due(&self.model), context.link().clone());
         let timer = || Timeout::new(SAVE_AFTER_MILLIS, move || link.send_message(Signal::Save));
@@ -182,6 +194,7 @@ impl App {
         self.save = None;
         let Some(warning) = self.keeper.borrow_mut().keep(&self.model, now()) else { return false };
         self.model = self.lifeline.update(Notify::Warning(warning).into());
+        self.wording.catch_up();
         true
     }
 

@@ -3,12 +3,17 @@
 use gloo::utils::document;
 use js_sys::Reflect;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, FocusOptions, HtmlElement};
+use web_sys::{Element, FocusOptions, HtmlElement, Node};
 
 pub fn give_without_scrolling(element: &HtmlElement) {
     let options = FocusOptions::new();
     options.set_prevent_scroll(true);
     element.focus_with_options(&options).ok();
+}
+
+/// `root` is a document or a shadow root. A selector would look through every shape.
+pub fn holder_in(root: &Node) -> Option<HtmlElement> {
+    Reflect::get(root, &"activeElement".into()).ok()?.dyn_into().ok()
 }
 
 pub fn is_within(root: &Element) -> bool {
@@ -23,11 +28,8 @@ pub struct Trail(Vec<Element>);
 impl Trail {
     pub fn within(root: &Element) -> Self {
         let around = |inner: &Element| inner.parent_element()?.closest("[tabindex]").ok()?;
-        // Of the document or the shadow root. A selector would look through every shape.
-        let active = Reflect::get(&root.get_root_node(), &"activeElement".into()).ok();
-        let focused = active.and_then(|active| active.dyn_into::<Element>().ok());
-        let focused = focused.filter(|focused| root.contains(Some(focused)));
-        Self(std::iter::successors(focused.as_ref().and_then(around), around).collect())
+        let focused = holder_in(&root.get_root_node()).filter(|held| root.contains(Some(held)));
+        Self(std::iter::successors(focused.as_deref().and_then(around), around).collect())
     }
 
     /// If the focus is lost, gives it to the first of them that is still there.

@@ -19,3 +19,4 @@ pub(crate) mod storage;
 mod tempo;
 pub(crate) mod timer;
 pub mod tools;
+pub(crate) mod wording;

@@ -51,6 +51,12 @@ pub enum Report {
     Failed(String),
 }
 
+impl Report {
+    pub fn is_busy(&self) -> bool {
+        matches!(self, Self::Searching { .. } | Self::Shrinking { .. })
+    }
+}
+
 /// The worker's script posts `Failed` by that name, to either kind of request.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum ShrinkReport {

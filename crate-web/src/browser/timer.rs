@@ -4,8 +4,8 @@ use gloo::timers::callback::Timeout;
 use stopsign_app::model::{Load, Message, Model, Move};
 use yew::Callback;
 
-/// Faster than this, a beat of playing takes several steps at once.
-const SHORTEST_BEAT_MILLIS: f64 = 25.0;
+/// Faster than this, a beat of playing takes several steps at once. It is two frames of most screens.
+const SHORTEST_BEAT_MILLIS: f64 = 33.0;
 const TYPING_PAUSE_MILLIS: u32 = 300;
 
 /// Sends the message that is due next, unless it is dropped first.

@@ -23,11 +23,6 @@ fn statement(text: &str) -> Result<Message, String> {
     Ok(Change::Act(action).into())
 }
 
-/// An empty field means its placeholder.
-fn typed(fields: &Fields, name: &str, placeholder: &str) -> String {
-    Some(fields.text(name)).filter(|text| !text.is_empty()).unwrap_or(placeholder.into())
-}
-
 /// ` 1 2 3`, for the ticked machines.
 fn ticked(fields: &Fields, name: &str) -> String {
     fields.ids(name).iter().map(|id| format!(" {}", id.0)).collect()
@@ -66,7 +61,7 @@ pub fn links(page: &Page) -> Html {
         };
         let ends: String =
             [end("from", "senders"), end("to", "receivers")].into_iter().flatten().collect();
-        let amount = typed(fields, "amount", "200ms");
+        let amount = fields.text_or("amount", "200ms");
         let keyword = if amount.ends_with('%') { "loss" } else { "latency" };
         statement(&format!("{keyword} {amount}{ends}"))
     });
@@ -92,10 +87,10 @@ pub fn links(page: &Page) -> Html {
 
 pub fn machines(page: &Page) -> Html {
     let disk = on_submit(page, |fields| {
-        statement(&format!("disk {} {}", fields.id("machine").0, typed(fields, "sync", "50ms")))
+        statement(&format!("disk {} {}", fields.id("machine").0, fields.text_or("sync", "50ms")))
     });
     let timeout = on_submit(page, |fields| {
-        statement(&format!("timeout {}", typed(fields, "timeout", "1s..2s")))
+        statement(&format!("timeout {}", fields.text_or("timeout", "1s..2s")))
     });
     let world = page.model.world();
     let suggested = advice::gateway(world, page.model.selection());
@@ -120,7 +115,7 @@ pub fn machines(page: &Page) -> Html {
 pub fn clients(page: &Page) -> Html {
     let onsubmit = on_submit(page, |fields| match ticked(fields, "gateways") {
         none if none.is_empty() => Err("Tick the machines that are to get calls.".into()),
-        ids => statement(&format!("clients at{ids} every {}", typed(fields, "every", "100ms"))),
+        ids => statement(&format!("clients at{ids} every {}", fields.text_or("every", "100ms"))),
     });
     let in_force = page.model.world().conditions().in_force();
     let are_calling = in_force.iter().any(|condition| matches!(condition, Condition::Clients(..)));
@@ -146,7 +141,7 @@ pub fn chaos(page: &Page) -> Html {
     let onsubmit = on_submit(page, move |fields| {
         match Vec::from_iter(faults().filter(|name| fields.is_ticked(name))).join(" ") {
             none if none.is_empty() => Err("Tick the kinds of fault that may come.".into()),
-            kinds => statement(&format!("chaos {} with {kinds}", typed(fields, "length", "5s"))),
+            kinds => statement(&format!("chaos {} with {kinds}", fields.text_or("length", "5s"))),
         }
     });
     html! {

@@ -28,6 +28,11 @@ impl Fields {
         self.0.get(name).as_string().unwrap_or_default().trim().into()
     }
 
+    /// An empty field means its placeholder.
+    pub fn text_or(&self, name: &str, placeholder: &str) -> String {
+        Some(self.text(name)).filter(|text| !text.is_empty()).unwrap_or(placeholder.into())
+    }
+
     pub fn is_ticked(&self, name: &str) -> bool {
         self.0.has(name)
     }

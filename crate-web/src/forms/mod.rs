@@ -20,8 +20,7 @@ mod share;
 mod stop_sign;
 
 use stopsign_app::model::{Form, Show};
-use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, Node};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
 use crate::browser::focus;
@@ -54,11 +53,6 @@ pub fn docked(page: &Page, form: Form, drafts: &Drafts) -> Html {
     html! { <Dock key={title} {title} {form} drafts={drafts.clone()} close={page.close_button("Close", Show::Form(None).into())}>{contents}</Dock> }
 }
 
-/// `root` is a document or a shadow root.
-fn focus_in(root: &Node) -> Option<HtmlElement> {
-    js_sys::Reflect::get(root, &"activeElement".into()).ok()?.dyn_into().ok()
-}
-
 #[derive(PartialEq, Properties)]
 struct DockProps {
     title: &'static str,
@@ -76,10 +70,10 @@ fn Dock(props: &DockProps) -> Html {
     use_effect_with(body.clone(), move |body| {
         body.cast().inspect(|body| drafts.restore(form, body));
         let root = body.get().map(|body| body.get_root_node());
-        let opener = root.as_ref().and_then(focus_in);
+        let opener = root.as_ref().and_then(focus::holder_in);
         body.cast::<HtmlElement>().map(|body| body.focus());
         move || {
-            let focused = root.as_ref().and_then(focus_in);
+            let focused = root.as_ref().and_then(focus::holder_in);
             let is_elsewhere = focused.is_some_and(|focused| {
                 !focused.matches("body, main, .player, .details *").unwrap_or(true)
             });

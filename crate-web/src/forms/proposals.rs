@@ -8,12 +8,8 @@ use stopsign_world::action::Action;
 use stopsign_world::catalog::Request;
 use yew::prelude::*;
 
-use super::fields::{self, Fields, choice, input, on_submit};
+use super::fields::{self, choice, input, on_submit};
 use crate::views::{Page, widgets};
-
-fn text_or(fields: &Fields, name: &str, default: &str) -> std::rc::Rc<str> {
-    Some(fields.text(name)).filter(|text| !text.is_empty()).map_or(default.into(), Into::into)
-}
 
 /// A letter for the next slot; in a challenge, the value that its goals speak of.
 fn suggestion(model: &Model) -> String {
@@ -33,7 +29,7 @@ pub fn command(page: &Page) -> Html {
     let onsubmit = on_submit(page, move |fields| {
         Ok(Change::Act(Action::Propose {
             at: fields.id("at"),
-            value: text_or(fields, "value", &default),
+            value: fields.text_or("value", &default).into(),
         })
         .into())
     });
@@ -54,14 +50,16 @@ pub fn ClientCall(page: &Page) -> Html {
     let client = advice::free_client(world);
     let default_client = client.clone();
     let onsubmit = on_submit(page, move |fields| {
-        let value = text_or(fields, "value", "1");
+        let value = fields.text_or("value", "1");
         let request = match fields.text("operation").as_str() {
             "get" => Request::Get,
-            "put" => Request::Put(value),
+            "put" => Request::Put(value.into()),
             _ => Request::Add(value.parse().map_err(|_| "Only a whole number can be added.")?),
         };
-        let (client, key) =
-            (text_or(fields, "client", &default_client), text_or(fields, "key", "visits"));
+        let (client, key) = (
+            fields.text_or("client", &default_client).into(),
+            fields.text_or("key", "visits").into(),
+        );
         Ok(Change::Act(Action::Call { client, at: fields.id("at"), key, request }).into())
     });
     let set_operation = operation.setter();

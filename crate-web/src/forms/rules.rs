@@ -112,7 +112,7 @@ pub fn BreakRules(page: &Page) -> Html {
         .map(|rule| (rule.to_string(), rule.to_string()))
         .chain([(String::new(), "none: keep all rules on".into())]);
     let is_in_format = rule.is_none_or(|rule| current.intact().on(rule));
-    let is_busy = matches!(*report, Some(Report::Searching { .. } | Report::Shrinking { .. }));
+    let is_busy = report.as_ref().is_some_and(Report::is_busy);
     html! {
         <>
             { select("Rule", choices, rule.map(|rule| rule.to_string()), choose) }

@@ -23,10 +23,7 @@ pub fn run_until(page: &Page) -> Html {
     });
     let scenario = page.model.session().history().scenario().clone();
     let sent = on_submit(page, move |fields| {
-        let text = Some(fields.text("envelope"))
-            .filter(|text| !text.is_empty())
-            .unwrap_or("accept".into());
-        match scenario.parse_pattern(&text) {
+        match scenario.parse_pattern(&fields.text_or("envelope", "accept")) {
             Ok(pattern) if pattern.name.is_none() => {
                 Ok(Change::RunUntil(Goal::Envelope(pattern)).into())
             }

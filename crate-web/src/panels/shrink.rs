@@ -11,6 +11,7 @@ use yew::prelude::*;
 use crate::browser::sandbox::Sandbox;
 use crate::browser::searcher::{Request, Searcher, ShrinkReport};
 use crate::views::Page;
+use crate::views::rule_switch::DRAFT_IN_THE_WAY;
 use crate::views::widgets::{self, with_names};
 
 #[function_component]
@@ -30,9 +31,7 @@ pub fn ShrinkRun(page: &Page) -> Html {
                 set_report.set(Some(news));
             };
             let started = match page.model.draft() {
-                Some(_) => {
-                    Err("the text in the editor does not run. Mend it, or discard the edits")
-                }
+                Some(_) => Err(DRAFT_IN_THE_WAY),
                 None => {
                     let text = tidy_scenario(page.model.session().history()).to_string();
                     match page.model.live_node() {

@@ -133,7 +133,7 @@ fn controls(page: &Page) -> Html {
         <div class="workbench">
             { stage::actions(page) }
             <div class="side"><panels::Side page={page.clone()} /></div>
-            { transport::transport(page) }
+            { transport::transport(page, page) }
         </div>
     }
 }

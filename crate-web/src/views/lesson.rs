@@ -1,6 +1,6 @@
 //! Where the student is in a lesson, and what the beat asks: answers to pick from, or goals.
 
-use stopsign_app::model::{LessonMove, Message, Study};
+use stopsign_app::model::{LessonMove, Message, Model, Study};
 use stopsign_words::lesson::{Answer, BeatKind, Challenge};
 use stopsign_world::text::harmless;
 use yew::prelude::*;
@@ -56,6 +56,10 @@ pub fn navigation(page: &Page, next_lesson: Option<Html>) -> Option<Html> {
             {onward}
         </section>
     })
+}
+
+pub fn has_task(model: &Model) -> bool {
+    model.study().is_some_and(|study| !matches!(study.current().kind, BeatKind::Say))
 }
 
 /// What the beat asks of the student, if anything.

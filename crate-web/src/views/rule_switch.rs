@@ -12,10 +12,13 @@ use yew::prelude::*;
 
 use super::Page;
 
+pub const DRAFT_IN_THE_WAY: &str =
+    "the text in the editor does not run. Mend it, or discard the edits";
+
 /// `history` under `rules`. An error is a sentence for the user.
 pub fn rerun(model: &Model, history: &History, rules: Rules) -> Result<Rerun, String> {
     if model.draft().is_some() {
-        return Err("the text in the editor does not run. Mend it, or discard the edits".into());
+        return Err(DRAFT_IN_THE_WAY.into());
     }
     if model.world().guest().is_some() {
         return Err("over a node of its own, add a `disable` line under Scenario instead".into());

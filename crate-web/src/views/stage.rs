@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use stopsign_app::model::{Branching, Form, Message, Model, Show};
+use stopsign_app::model::{Branching, Form, Message, Show};
 use stopsign_app::viewpoint::{Compared, Panel, View};
 use stopsign_pictures::picture::CROWD;
 use stopsign_world::check::Check;
@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 use super::editor::Editor;
 use super::slots::Slots;
-use super::{Page, filters, widgets};
+use super::{Page, filters, part, widgets};
 
 /// With more machines than this, a short window has no room for the grid under the cluster.
 const FEW: usize = 4;
@@ -45,7 +45,7 @@ pub fn actions(page: &Page) -> Html {
     }
 }
 
-pub fn stage(page: &Page, cards: Cards) -> Html {
+pub fn stage(page: &Page, worded: &Page, cards: Cards) -> Html {
     let (model, view) = (&page.model, page.model.layout().view());
     if let Some(other) = model.compared() {
         return html! { <div class="stage">{ comparison(page, other, cards.cluster) }</div> };
@@ -62,17 +62,17 @@ pub fn stage(page: &Page, cards: Cards) -> Html {
         <div class="stage">
             <div {class} ~style={format!("--machines: {machines}")}>
                 <section class={classes!("card", "scene", <&str>::from(view).to_owned() + "-scene")} aria-label="Picture">
-                    if model.needs_controls() || view != View::Cluster { { scene_head(page) } }
+                    if model.needs_controls() || view != View::Cluster { { part(worded, scene_head) } }
                     { match view {
                         View::Cluster => (cards.cluster)(page),
                         View::Sequence => (cards.over)(page, filters::filtered_sequence(page)),
-                        View::Scenario => html! { <Editor ..page.clone() /> },
+                        View::Scenario => html! { <Editor ..worded.clone() /> },
                     } }
                 </section>
                 if view != View::Sequence && model.shows(Topic::Slots) {
                     <section class="card grid" aria-label="Slots">
                         <Slots ..page.clone() />
-                        { legend(model) }
+                        { part(worded, legend) }
                     </section>
                 }
             </div>
@@ -101,8 +101,8 @@ fn scene_head(page: &Page) -> Html {
     }
 }
 
-fn legend(model: &Model) -> Html {
-    let violations = model.shown().observer().violations();
+fn legend(page: &Page) -> Html {
+    let violations = page.model.shown().observer().violations();
     let has_rivals = violations.iter().any(|violation| violation.check() == Check::Agreement);
     let item = |name: &'static str| html! { <li><span class={classes!("swatch", name)}></span>{name}</li> };
     html! {

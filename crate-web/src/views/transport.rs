@@ -5,10 +5,10 @@ use stopsign_world::time::{Step, clock};
 use stopsign_world::world::World;
 use yew::prelude::*;
 
-use super::Page;
 use super::costs::has_plot;
 use super::timeline::Timeline;
 use super::widgets::{select, value_of};
+use super::{Page, part};
 
 /// Not `disabled`, which would lose the focus, and with it the keys, at either end of the run.
 fn button(
@@ -42,37 +42,49 @@ pub fn back_play_step(page: &Page, can_step: bool) -> Html {
     }
 }
 
-pub fn transport(page: &Page) -> Html {
+/// The timeline and the clock show `page`, and the buttons `worded`.
+pub fn transport(page: &Page, worded: &Page) -> Html {
     let model = &page.model;
-    let (session, is_trace) = (model.session(), model.trace().is_some());
-    let form = |label: &str, form| page.form_toggle("small", label, form);
-    let speeds = SPEEDS.iter().map(|speed| (speed.to_string(), format!("{speed}×")));
-    let set_speed = page
-        .send
-        .reform(|event: Event| Show::Speed(value_of(&event).parse().unwrap_or(1.0)).into());
     let reading = |step: Step, world: &World| {
-        let time = if is_trace { String::new() } else { clock(world.now()) + " s" };
+        let time = if model.trace().is_some() { String::new() } else { clock(world.now()) + " s" };
         [format!("step {step} of {}", model.last_step()), time]
     };
     html! {
         <section class={classes!("card", "transport", has_plot(model).then_some("plotted"))} aria-label="Playback">
-            <div class="buttons moves">
-                { button(page, "reset", "Reset", model.timeline_step() > 0, Move::Seek(0).into()) }
-                { back_play_step(page, model.can_step()) }
-                { select("Speed", speeds, Some(model.playback().speed().to_string()), set_speed) }
-            </div>
+            { part(worded, moves) }
             <Timeline ..page.clone() />
             <p class="clock" data-widest={reading(model.last_step(), model.shown_history().end()).concat()}>
-                <span>{ for reading(model.timeline_step(), model.world()).map(|part| html! { <span>{part}</span> }) }</span>
+                <span>{ for reading(model.timeline_step(), model.world()).map(|piece| html! { <span>{piece}</span> }) }</span>
             </p>
-            if !is_trace {
-                <div class="buttons history">
-                    { form("Run until", Form::RunUntil) }
-                    if session.branches().len() > 1 { { form(&format!("Branches · {}", session.branches().len()), Form::Branches) } }
-                    if session.can_redo() { { button(page, "small", "Redo", true, Change::Redo.into()) } }
-                    if session.can_undo() || session.can_redo() { { button(page, "small", "Undo", session.can_undo(), Change::Undo.into()) } }
-                </div>
-            }
+            if model.trace().is_none() { { part(worded, history) } }
         </section>
+    }
+}
+
+fn moves(page: &Page) -> Html {
+    let model = &page.model;
+    let speeds = SPEEDS.iter().map(|speed| (speed.to_string(), format!("{speed}×")));
+    let set_speed = page
+        .send
+        .reform(|event: Event| Show::Speed(value_of(&event).parse().unwrap_or(1.0)).into());
+    html! {
+        <div class="buttons moves">
+            { button(page, "reset", "Reset", model.timeline_step() > 0, Move::Seek(0).into()) }
+            { back_play_step(page, model.can_step()) }
+            { select("Speed", speeds, Some(model.playback().speed().to_string()), set_speed) }
+        </div>
+    }
+}
+
+fn history(page: &Page) -> Html {
+    let session = page.model.session();
+    let form = |label: &str, form| page.form_toggle("small", label, form);
+    html! {
+        <div class="buttons history">
+            { form("Run until", Form::RunUntil) }
+            if session.branches().len() > 1 { { form(&format!("Branches · {}", session.branches().len()), Form::Branches) } }
+            if session.can_redo() { { button(page, "small", "Redo", true, Change::Redo.into()) } }
+            if session.can_undo() || session.can_redo() { { button(page, "small", "Undo", session.can_undo(), Change::Undo.into()) } }
+        </div>
     }
 }

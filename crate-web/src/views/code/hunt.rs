@@ -25,12 +25,12 @@ pub(super) fn use_hunt() -> Hunt {
 impl Hunt {
     pub fn start(&self, code: &str, title: String, send: Callback<Message>) {
         let (set_report, sandbox) = (self.report.setter(), Rc::downgrade(&self.sandbox));
-        let on_report = move |report| {
+        let on_report = move |report: Report| {
             if let Report::Found { scenario, .. } = &report {
                 let (name, scenario) = ("bug".into(), scenario.clone());
                 send.emit(Branching::Add { name, scenario, step: None }.into());
             }
-            if !is_busy(&report) {
+            if !report.is_busy() {
                 sandbox.upgrade().map(|sandbox| sandbox.take());
             }
             set_report.set(Some(report));
@@ -51,7 +51,7 @@ impl Hunt {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.report.as_ref().is_some_and(is_busy)
+        self.report.as_ref().is_some_and(Report::is_busy)
     }
 
     pub fn view(&self) -> Html {
@@ -84,8 +84,4 @@ impl Hunt {
             },
         }
     }
-}
-
-fn is_busy(report: &Report) -> bool {
-    matches!(report, Report::Searching { .. } | Report::Shrinking { .. })
 }
