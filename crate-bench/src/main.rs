@@ -78,7 +78,8 @@ fn main() -> io::Result<()> {
         measured += workers.len();
     }
     if measured == 0 {
-        println!("No case of the library or the command line has {filter:?} in its name.");
+        let part = if cfg!(feature = "bench") { "simulator or the command line" } else { "core" };
+        println!("No case of the {part} has {filter:?} in its name.");
     }
     Ok(())
 }
