@@ -11,6 +11,8 @@ import { Node, serve } from "./stopsign-node.js";
 const HEARTBEAT_TICKS = 2;
 const ELECTION_TICKS = 8;
 const CATCH_UP_SLOTS = 64;
+/** After a restart the whole log is undecided, and would be in every answer. */
+const SHOWN_SLOTS = 32;
 
 /** Below 0 if `a` is the lower ballot, and 0 if they are the same. @param {Ballot} a @param {Ballot} b */
 const compare = (a, b) => a[0] - b[0] || a[1] - b[1];
@@ -201,7 +203,8 @@ export default class Paxos extends Node {
   }
 
   show() {
-    const undecided = [...this.votes.values()].filter(({ slot }) => !this.log.has(slot));
+    const slots = Array.from({ length: SHOWN_SLOTS }, (_, index) => this.firstGap + index);
+    const undecided = slots.filter((slot) => !this.log.has(slot)).flatMap((slot) => this.votes.get(slot) ?? []);
     const votes = undecided.map(({ slot, value }) => ({ slot, value }));
     return { role: this.role, leader: this.leader, ballot: this.promise.join("."), votes };
   }

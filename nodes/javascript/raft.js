@@ -11,6 +11,8 @@ import { Node, serve } from "./stopsign-node.js";
 const HEARTBEAT_TICKS = 2;
 const ELECTION_TICKS = 8;
 const ENTRIES_AT_ONCE = 64;
+/** After a restart the whole log is uncommitted, and would be in every answer. */
+const SHOWN_ENTRIES = 32;
 
 export default class Raft extends Node {
   // These three must outlive a crash.
@@ -218,7 +220,9 @@ export default class Raft extends Node {
   }
 
   show() {
-    const votes = this.log.slice(this.commit).map(({ value }, index) => ({ slot: this.commit + index + 1, value }));
+    const votes = this.log
+      .slice(this.commit, this.commit + SHOWN_ENTRIES)
+      .map(({ value }, index) => ({ slot: this.commit + index + 1, value }));
     return { role: this.role, leader: this.leader, ballot: `${this.term}`, votes, "voted for": this.votedFor };
   }
 }

@@ -16,6 +16,8 @@ Vote = tuple[int, Ballot, Value]  # slot, ballot, value
 HEARTBEAT_TICKS = 2
 ELECTION_TICKS = 8
 CATCH_UP_SLOTS = 64
+# After a restart the whole log is undecided, and would be in every answer.
+SHOWN_SLOTS = 32
 
 
 class Paxos(Node):
@@ -180,7 +182,8 @@ class Paxos(Node):
             "ballot": f"{self.promise[0]}.{self.promise[1]}",
             "votes": [
                 {"slot": slot, "value": self.votes[slot][2]}
-                for slot in sorted(self.votes.keys() - self.log.keys())
+                for slot in range(self.first_gap, self.first_gap + SHOWN_SLOTS)
+                if slot in self.votes and slot not in self.log
             ],
         }
 
