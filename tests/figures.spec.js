@@ -169,9 +169,9 @@ test("at either end, arrow and clicker keys go on to the page", async ({ host, p
   await host.player.evaluate((player) => player.focus());
   await host.step().toBe(0);
   await page.evaluate(() => addEventListener("keydown", ({ key, defaultPrevented }) => window.heard.push({ kind: "key", key, defaultPrevented })));
-  for (const key of ["PageUp", "ArrowRight", "PageDown", "ArrowRight", "ArrowLeft"]) await page.keyboard.press(key);
+  for (const key of ["PageUp", "ArrowRight", "PageDown", "ArrowRight", "ArrowLeft", "b", "s"]) await page.keyboard.press(key);
   await expect(host.player.locator(".count")).toHaveText("1 of 2");
-  expect(await host.heard("key")).toEqual(["PageUp", "ArrowRight"].map((key) => ({ kind: "key", key, defaultPrevented: false })));
+  expect(await host.heard("key")).toEqual(["PageUp", "ArrowRight", "b"].map((key) => ({ kind: "key", key, defaultPrevented: false })));
 });
 
 test("it fits a ratio with its views side by side, and stacks them on a phone", async ({ host, page }) => {
@@ -189,7 +189,8 @@ test("a small iframe shows the whole grid, and is dark in a dark page", async ({
   const [, fragment] = String(execFileSync(STOPSIGN, ["link", TOUR])).trim().split("#");
   const frame = (width, height) => `<iframe src="stopsign/embed.html#${fragment}" width="${width}" height="${height}"></iframe>`;
   await page.emulateMedia({ colorScheme: null });
-  await host.open(`<meta name="color-scheme" content="dark">${frame(360, 560)}${frame(760, 400)}`);
+  await page.setViewportSize({ width: 1440, height: 1100 });
+  await host.open(`<meta name="color-scheme" content="dark">${frame(360, 560)}${frame(760, 400)}${frame(560, 315)}${frame(640, 360)}`);
   for (const each of await page.locator("iframe").all()) {
     const inside = each.contentFrame();
     await expect(inside.locator("svg.slots")).toBeInViewport({ ratio: 0.99 });

@@ -9,8 +9,9 @@ use crate::views::Frame;
 
 pub const STYLES: &str = include_str!("player.css");
 
-/// Below this width the style sheet stacks the views and ignores a ratio.
+/// Below these widths the style sheet ignores a ratio, and stacks the views.
 const NARROW: u32 = 600;
+const STACKED: u32 = 540;
 const SEQUENCE_HEIGHT: u32 = 400;
 /// Of all but the pictures, roughly.
 const CHROME_HEIGHT: u32 = 150;
@@ -83,8 +84,9 @@ impl Look {
         let room =
             shape.map(|(across, down)| (width * down / across).saturating_sub(CHROME_HEIGHT));
         let (count, whole) = (views.len() as u32, views.iter().map(usual).sum::<u32>());
+        let is_side_by_side = width >= STACKED && settings.options.layout == Layout::SideBySide;
         let frame = |view: &Picture| {
-            let (width, height) = if is_wide && settings.options.layout == Layout::SideBySide {
+            let (width, height) = if is_side_by_side {
                 ((inner + 16) / count - 16, room.unwrap_or(cluster))
             } else {
                 (inner, usual(view) * room.unwrap_or(whole) / whole)

@@ -14,7 +14,7 @@ const follow = () => player.setAttribute("link", location.hash);
 addEventListener("hashchange", follow);
 follow();
 
-const squat = matchMedia("(height < 500px) and (width >= 700px)");
+const squat = matchMedia("(height < 500px) and (width >= 540px)");
 const arrange = () => query.has("layout") || player.setAttribute("layout", squat.matches ? "side-by-side" : "stacked");
 squat.addEventListener("change", arrange);
 arrange();

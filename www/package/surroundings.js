@@ -19,7 +19,7 @@ export function adopt(shadow, texts) {
 
 /**
  * Keeps what is typed in the player from the page, but for an arrow or a clicker's key that it had
- * no use for. Dialogs and search boxes wait for Tab, Escape and shortcuts, so those pass too.
+ * no use for: `.` and `b` blank the screen. Dialogs and search boxes wait for Tab, Escape and shortcuts, so those pass too.
  * @param {ShadowRoot} shadow
  */
 export function confineKeys(shadow) {
@@ -27,9 +27,9 @@ export function confineKeys(shadow) {
   for (const kind of ["keydown", "keypress", "keyup"]) {
     shadow.addEventListener(kind, (event) => {
       const { key, repeat, target, ctrlKey, metaKey, altKey } = /** @type {KeyboardEvent & { target: Element }} */ (event);
-      const takers = /Left|Right/.test(key) ? "input:not(.seeker *), select, textarea" : "input, select, textarea, .sequence-scroller, .card-body";
+      const takers = !/Up|Down/.test(key) ? "input:not(.seeker *), select, textarea" : "input, select, textarea, .sequence-scroller, .card-body";
       // A key that is held down must not run on through the slides.
-      if (kind === "keydown") passing = /^(Arrow|Page)/.test(key) && !event.defaultPrevented && !repeat && !target.matches(takers) ? key : "";
+      if (kind === "keydown") passing = /^(Arrow|Page|[.b]$)/.test(key) && !event.defaultPrevented && !repeat && !target.matches(takers) ? key : "";
       if (!["Tab", "Escape", passing].includes(key) && !ctrlKey && !metaKey && !altKey) event.stopPropagation();
     });
   }

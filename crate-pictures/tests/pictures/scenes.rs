@@ -93,3 +93,13 @@ fn a_narrow_vote_is_whole_where_rows_are_tall_and_else_keeps_its_numbers() {
     assert!(written(400.0).windows(2).any(|pair| pair == ["1.1", "load11#1"]));
     assert!(written(120.0).windows(2).any(|pair| pair == ["1.1", "…11#1"]));
 }
+
+#[test]
+fn a_checkpoint_after_the_last_column_is_whole() {
+    let (history, width) = (record(TOUR), 328.0);
+    let scene = SlotsScene::of(history.end(), 1..=3, None);
+    let svg = draw_slots(&scene, SlotsLayout::new(width, &scene.names), 200.0).to_svg();
+    let (before, _) = svg.split_once("m0 -6l6 6").unwrap();
+    let (x, _) = before.rsplit_once('M').unwrap().1.split_once([' ', ',']).unwrap();
+    assert!((300.0..=width - 6.0).contains(&x.parse().unwrap()), "{x}");
+}

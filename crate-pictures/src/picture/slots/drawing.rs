@@ -60,7 +60,9 @@ pub fn draw_slots(scene: &SlotsScene, layout: SlotsLayout, height: f32) -> Shape
     for (index, row) in
         scene.rows.iter().enumerate().filter(|(_, row)| scene.slots.contains(&row.checkpoint))
     {
-        let centre = point(grid.left_of(row.checkpoint + 1) - 1.0, middle(index));
+        // After the last column, the picture's edge would cut it in half.
+        let centre =
+            point((grid.left_of(row.checkpoint + 1) - 1.0).min(size.width - 7.0), middle(index));
         let title = format!("{}’s checkpoint on disk is at slot {}", name(row), row.checkpoint);
         canvas.keyed(row_key("checkpoint", row)).group(
             "checkpoint",
