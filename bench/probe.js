@@ -100,19 +100,28 @@ export class Probe {
  */
 async function coldStart(browser, { url, selector }) {
   const { page } = await Probe.open(browser);
+  // Looking on each frame would itself call for frames, and see an element that came during one only in the next.
   await page.addInitScript((selector) => {
-    const look = () => {
-      const root = document.querySelector("stopsign-player")?.shadowRoot ?? document;
-      if (!root.querySelector(selector)) return void requestAnimationFrame(look);
-      console.timeStamp("drawn");
-      const files = performance.getEntriesByType("resource").map((entry) => entry.name);
-      console.debug(JSON.stringify({ elapsed: performance.now(), files }));
+    const watch = (/** @type {Document | ShadowRoot} */ root) => {
+      const observer = new MutationObserver(() => {
+        if (!root.querySelector(selector)) return;
+        observer.disconnect();
+        console.timeStamp("drawn");
+        const files = performance.getEntriesByType("resource").map((entry) => entry.name);
+        requestAnimationFrame(() => setTimeout(() => console.debug(JSON.stringify({ elapsed: performance.now(), files }))));
+      });
+      observer.observe(root, { childList: true, subtree: true });
     };
-    requestAnimationFrame(look);
+    const { attachShadow } = Element.prototype;
+    Element.prototype.attachShadow = function (options) {
+      const root = attachShadow.call(this, options);
+      watch(root);
+      return root;
+    };
+    watch(document);
   }, selector);
   await browser.startTracing(page, { categories: ["devtools.timeline", "toplevel"] });
   const [message] = await Promise.all([page.waitForEvent("console", (message) => message.type() === "debug"), page.goto(url)]);
-  await page.evaluate(() => new Promise(requestAnimationFrame));
   /** @type {{ name: string, pid: number, tid: number, tts: number, tdur?: number, args: { data?: { message?: string } } }[]} */
   const events = JSON.parse(String(await browser.stopTracing())).traceEvents;
   await page.close();
@@ -120,7 +129,8 @@ async function coldStart(browser, { url, selector }) {
   const drawn = events.find((event) => event.args.data?.message === "drawn");
   const own = events.filter((event) => event.pid === drawn?.pid && event.tid === drawn.tid && event.tts).toSorted((one, other) => one.tts - other.tts);
   const asked = own.find((event) => event.name === "ResourceSendRequest");
-  const frame = own.find((event) => drawn && event.tts <= drawn.tts && drawn.tts <= event.tts + (event.tdur ?? 0));
+  const paint = own.find((event) => drawn && event.name === "Paint" && event.tts > drawn.tts);
+  const frame = own.find((event) => paint && event.tts <= paint.tts && paint.tts <= event.tts + (event.tdur ?? 0));
   if (!asked || !frame?.tdur) throw new Error(`The trace of ${url} lacks its request or its frame.`);
   /** @type {{ elapsed: number, files: string[] }} */
   const { elapsed, files } = JSON.parse(message.text());
