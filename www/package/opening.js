@@ -1,10 +1,15 @@
-// Shows the first picture, which `crate-site` has drawn into index.html, until the wasm has come.
+// Shows the first picture, which `crate-site` has drawn, until the wasm has come.
 // It keeps the presses made meanwhile, and repeats them on the live page.
 
 /** @typedef {{ outline: number, numbers: string, width: number, height: number }} Sketch */
 /** @typedef {Sketch & { least: number, columns: number, rows: number, rise: number, wider: string, tallest: string }} Grid */
 /** @typedef {(root: Element) => void} Press */
 
+/**
+ * `crate-site` fills this in. In a script it is read off the main thread, as it would not be in the page.
+ * @type {{ pieces: string[], outlines: string[], clusters: Sketch[], grids: Grid[] }}
+ */
+const SKETCHES = JSON.parse("{{sketches}}");
 /** Where `crate-app`'s keeper has the work that a reload brings back. */
 const TAB_KEY = "stopsign/tab";
 const CONTROLS = "button, input, select, [tabindex]";
@@ -12,8 +17,6 @@ const PRESSES = ["click", "mousedown", "input", "keydown", "drop"];
 
 export class Opening {
   #page;
-  /** @type {{ pieces: string[], outlines: string[], clusters: Sketch[], grids: Grid[] }} */
-  #sketches;
   /** @type {Press[]} */
   #presses = [];
   /** @type {Element | undefined} */
@@ -31,7 +34,6 @@ export class Opening {
   /** @param {HTMLElement} page */
   constructor(page) {
     this.#page = page;
-    this.#sketches = JSON.parse(this.#find("script").textContent);
     const unwanted = matchMedia("(prefers-reduced-motion: reduce)").matches ? "playing" : "still";
     for (const part of page.querySelectorAll(`[data-if=${unwanted}]`)) part.remove();
     this.#find(".panes").style.setProperty("--machines", page.dataset.machines ?? "");
@@ -45,8 +47,10 @@ export class Opening {
   }
 
   /** Nobody is waiting for the paint of a tab in the background, and none comes. */
-  painted() {
-    return document.hidden || new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  async painted() {
+    if (!document.hidden) await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    // The browser's own controls would have held the picture up by a tenth.
+    for (const control of this.#page.querySelectorAll("template")) control.replaceWith(control.content);
   }
 
   /**
@@ -82,7 +86,7 @@ export class Opening {
   #draw() {
     const [frame, scroller] = [this.#find(".frame"), this.#find(".slot-scroller")];
     const [width, height, gridWidth, gridHeight] = [frame, scroller].flatMap((box) => [box.clientWidth, box.clientHeight]);
-    const { pieces, outlines, clusters, grids } = this.#sketches;
+    const { pieces, outlines, clusters, grids } = SKETCHES;
     /** @type {(box: Element, sketch: Sketch, numbers: number[]) => Element} */
     const put = (box, sketch, numbers) => {
       const drawing = /** @type {Element} */ (box.querySelector(".drawing"));

@@ -1,5 +1,5 @@
-//! The page's first picture: the opening story at its start, filled into `index.html`.
-//! `www/package/opening.js` shows it until the wasm has come.
+//! The page's first picture: the opening story at its start, filled into `index.html` and
+//! `opening.js`, which shows it until the wasm has come.
 
 mod sketches;
 
@@ -26,18 +26,19 @@ pub fn fill_in(site: &Path) -> Result<(), Box<dyn Error>> {
         ("machines", history.end().machines().len().to_string()),
         ("steps", history.steps().to_string()),
         ("clock", clock(world.now())),
-        ("sketches", sketches::of(&world)?),
     ];
-    let file = site.join("index.html");
-    let mut page = fs::read_to_string(&file)?;
     for (name, markup) in blanks {
-        let blank = format!("{{{{{name}}}}}");
-        if !page.contains(&blank) {
-            return Err(format!("index.html has no {blank}").into());
-        }
-        page = page.replace(&blank, &markup);
+        replace(&site.join("index.html"), &format!("{{{{{name}}}}}"), &markup)?;
     }
-    Ok(fs::write(file, page)?)
+    replace(&site.join("opening.js"), r#"JSON.parse("{{sketches}}")"#, &sketches::of(&world)?)
+}
+
+fn replace(file: &Path, blank: &str, filling: &str) -> Result<(), Box<dyn Error>> {
+    let text = fs::read_to_string(file)?;
+    if !text.contains(blank) {
+        return Err(format!("{} has no {blank}", file.display()).into());
+    }
+    Ok(fs::write(file, text.replace(blank, filling))?)
 }
 
 fn with_terms(text: &str) -> String {

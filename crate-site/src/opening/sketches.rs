@@ -20,13 +20,9 @@ const ROW_HEIGHTS: [f32; 2] = [18.0, 36.0];
 pub fn of(world: &World) -> Result<String, Box<dyn Error>> {
     let mut outlines = Outlines::default();
     let (clusters, grids) = (clusters(world, &mut outlines), grids(world, &mut outlines)?);
-    let json = json!({ "pieces": outlines.pieces, "outlines": outlines.all, "clusters": clusters, "grids": grids }).to_string();
-    // A `<` could end the script element that holds it. In ASCII the browser reads it faster.
-    let escaped = json.encode_utf16().map(|unit| match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii() && byte != b'<' => char::from(byte).into(),
-        _ => format!("\\u{unit:04x}"),
-    });
-    Ok(escaped.collect())
+    let Outlines { pieces, all } = outlines;
+    Ok(json!({ "pieces": pieces, "outlines": all, "clusters": clusters, "grids": grids })
+        .to_string())
 }
 
 fn clusters(world: &World, outlines: &mut Outlines) -> Vec<Value> {
