@@ -190,7 +190,9 @@ export async function benchStart(browser, site) {
   await coldStarts(browser, [
     { name: "the page's first picture", url: site, selector: "svg.cluster" },
     { name: "the page, ready for presses", url: site, selector: "#stopsign svg.cluster" },
-    { name: "a baked player", url: `${site}host/baked/1`, selector: "svg.cluster" },
+    { name: "a baked player's still", url: `${site}host/still`, selector: "img" },
+    { name: "  the player that follows it", url: `${site}host/still`, selector: "svg.cluster" },
+    { name: "a baked player with no still", url: `${site}host/baked/1`, selector: "svg.cluster" },
     { name: "a player that runs its scenario", url: `${site}host/running/1`, selector: "svg.cluster" },
     ...(peer ? [{ name: "RaftScope", url: peer.site, selector: RaftScope.FIRST_PICTURE }] : []),
     { name: "an empty page", url: `${site}host/empty`, selector: "body" },

@@ -12,10 +12,14 @@ const PLAYERS = {
 
 const pageWith = (/** @type {string} */ players) => `<!doctype html><script type="module" src="/stopsign.js"></script><body style="max-width: 760px; margin-bottom: 200vh">${players}`;
 
+const render = (/** @type {string[]} */ ...flags) => String(execFileSync("cargo", ["run", "--quiet", "--package", "stopsign", "--", "render", TOUR, ...flags]));
+
 /** By path. */
 export const HOSTS = Object.fromEntries([
   ["/host/empty", "<!doctype html>"],
-  ["/host/tour.json", String(execFileSync("cargo", ["run", "--quiet", "--package", "stopsign", "--", "render", TOUR, "--format", "figure"]))],
+  ["/host/tour.json", render("--format", "figure")],
+  ["/host/tour.svg", render("--step", "sentence-1", "--width", "720")],
+  ["/host/still", pageWith(PLAYERS.baked.replace("><", '><img src="/host/tour.svg" alt=""><'))],
   ...Object.entries(PLAYERS).flatMap(([kind, player]) => COUNTS.map((count) => [`/host/${kind}/${count}`, pageWith(player.repeat(count))])),
 ]);
 

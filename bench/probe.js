@@ -24,7 +24,7 @@ export async function serve(folder, pages = {}) {
   const files = sirv(folder, { dev: true });
   const server = createServer((request, response) => {
     const page = pages[request.url ?? ""];
-    if (page) response.writeHead(200, { "Content-Type": { js: "text/javascript", json: "application/json" }[request.url?.split(".")[1] ?? ""] ?? "text/html" }).end(page);
+    if (page) response.writeHead(200, { "Content-Type": { js: "text/javascript", json: "application/json", svg: "image/svg+xml" }[request.url?.split(".")[1] ?? ""] ?? "text/html" }).end(page);
     else files(request, response);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)).unref());
@@ -103,14 +103,18 @@ async function coldStart(browser, { url, selector }) {
   // Looking on each frame would itself call for frames, and see an element that came during one only in the next.
   await page.addInitScript((selector) => {
     const watch = (/** @type {Document | ShadowRoot} */ root) => {
-      const observer = new MutationObserver(() => {
-        if (!root.querySelector(selector)) return;
+      const look = () => {
+        const element = root.querySelector(selector);
+        if (!element || (element instanceof HTMLImageElement && !element.complete)) return;
         observer.disconnect();
+        root.removeEventListener("load", look, true);
         console.timeStamp("drawn");
         const files = performance.getEntriesByType("resource").map((entry) => entry.name);
         requestAnimationFrame(() => setTimeout(() => console.debug(JSON.stringify({ elapsed: performance.now(), files }))));
-      });
+      };
+      const observer = new MutationObserver(look);
       observer.observe(root, { childList: true, subtree: true });
+      root.addEventListener("load", look, true);
     };
     const { attachShadow } = Element.prototype;
     Element.prototype.attachShadow = function (options) {

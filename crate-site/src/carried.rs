@@ -1,16 +1,15 @@
 //! The wasm as modules, for bundlers: see `www/package/carried.js`.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::{env, fs};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
 /// Compressed before it is spelt out, it costs a reader hardly more than the file itself.
-pub fn write_wasm(site: &Path) -> io::Result<()> {
-    let is_release = env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release");
+pub fn write_wasm(site: &Path, is_release: bool) -> io::Result<()> {
     let effort = if is_release { Compression::best() } else { Compression::none() };
     for name in ["full", "lean"] {
         let mut gzipped = GzEncoder::new(Vec::new(), effort);

@@ -4,7 +4,6 @@ mod bundled;
 mod carried;
 mod lessons;
 mod opening;
-mod scripts;
 mod style_sheet;
 
 use std::env;
@@ -16,9 +15,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         |name| env::var_os(name).map(PathBuf::from).ok_or("this is a hook: run `trunk build`");
     let (source, site) = (folder("TRUNK_SOURCE_DIR")?, folder("TRUNK_STAGING_DIR")?);
     lessons::write_list(&site)?;
-    carried::write_wasm(&site)?;
-    scripts::drop_comments(&site)?;
-    bundled::copy(&source, &site)?;
+    let is_release = env::var("TRUNK_PROFILE").is_ok_and(|profile| profile == "release");
+    carried::write_wasm(&site, is_release)?;
+    bundled::add(&source, &site, is_release)?;
     style_sheet::write(&site)?;
     opening::fill_in(&site)
 }

@@ -1,4 +1,4 @@
 // The entry point that package.json gives to bundlers.
 import "./carried.js";
 
-export * from "./stopsign.js";
+export * from "./main.js";

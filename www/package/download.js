@@ -58,15 +58,18 @@ export async function request(url, signal, read) {
  */
 export function download(url, signal) {
   return request(url, signal, async ({ body }, noteProgress) => {
+    // Streams and blobs would cost a baked figure a tenth of its start.
+    const [reader, bytes] = [body?.getReader(), new Uint8Array(ENOUGH_BYTES)];
     let size = 0;
-    const limit = new TransformStream({
-      transform(/** @type {Uint8Array} */ chunk, output) {
-        noteProgress();
-        output.enqueue(chunk);
-        if ((size += chunk.length) >= ENOUGH_BYTES) output.terminate();
-      },
-    });
-    return new Uint8Array(await new Response(body?.pipeThrough(limit)).arrayBuffer());
+    while (size < ENOUGH_BYTES) {
+      const chunk = (await reader?.read())?.value?.subarray(0, ENOUGH_BYTES - size);
+      if (!chunk) break;
+      noteProgress();
+      bytes.set(chunk, size);
+      size += chunk.length;
+    }
+    reader?.cancel();
+    return bytes.slice(0, size);
   });
 }
 

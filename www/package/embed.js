@@ -1,14 +1,14 @@
 // The page for an iframe: the run is in the address's fragment, and settings are in its query.
 import "./stopsign.js";
-import { SETTINGS } from "./player.js";
 
 const player = document.createElement("stopsign-player");
+const { settings } = /** @type {typeof import("./player.js").StopsignPlayer} */ (player.constructor);
 const query = new URLSearchParams(location.search);
 // It fills the frame, whatever height that has. The full controls are too tall for that, and scroll.
 if (query.get("controls")?.toLowerCase() !== "full") player.setAttribute("fit", "");
 // No source and no `app`: an address must not be able to make this page fetch or link to anything.
 for (const [name, value] of query) {
-  if (SETTINGS.includes(name)) player.setAttribute(name, value);
+  if (settings.includes(name)) player.setAttribute(name, value);
 }
 const follow = () => player.setAttribute("link", location.hash);
 addEventListener("hashchange", follow);

@@ -13,7 +13,7 @@ import { patch } from "./tree.js";
 const SOURCES = ["figure", "src", "lesson", "link", "scenario"];
 /** The values that need no new figure. For any other, the wasm makes one, or says what is wrong. @type {Record<string, RegExp>} */
 const PLAIN = { step: /^(\+?\d{1,9}|last|)$/, theme: /^(light|dark|auto|)$/, controls: /^(none|playback|full|)$/, speed: /^(0*(\.(2[5-9]|[3-9])\d*|([1-9]|1[0-5])(\.\d*)?|16(\.0*)?)[x×]?)?$/, autoplay: /^/, loop: /^/ };
-export const SETTINGS = [...Object.keys(PLAIN), "views", "from", "to", "by", "hide", "layout", "fit", "heartbeats", "select"];
+const SETTINGS = [...Object.keys(PLAIN), "views", "from", "to", "by", "hide", "layout", "fit", "heartbeats", "select"];
 
 // What must hold before a figure has brought the other styles.
 const SHELL = `
@@ -33,7 +33,7 @@ const SHELL = `
 const PALE = /^rgba?\(((1[5-9]|2\d)\d[,)] ?){3}/;
 
 /** The page lies beside this file, unless a bundler has moved it. */
-const APP = import.meta.url?.match(/^(.*\/)player\.js(\?.*)?$/)?.[1].replace(/^.*\/node_modules\/.*$/, "");
+const APP = import.meta.url?.match(/^(.*\/)(?:player|stopsign)\.js(\?.*)?$/)?.[1].replace(/^.*\/node_modules\/.*$/, "");
 
 const word = (value = "") => value.trim().toLowerCase();
 
@@ -42,6 +42,7 @@ const suits = (figure, settings) =>
   SETTINGS.every((name) => settings[name] === figure.settings[name] || [settings, figure.settings].every((each) => PLAIN[name]?.test(word(each[name]))));
 
 export class StopsignPlayer extends (globalThis.HTMLElement ?? Object) {
+  static settings = SETTINGS;
   static observedAttributes = [...SOURCES, ...SETTINGS, "app"];
 
   #shadow = this.attachShadow({ mode: "open" });
