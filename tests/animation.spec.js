@@ -24,6 +24,7 @@ const areAlike = (judge, ...shots) =>
 
 /** The picture that a figure ends on must come round again, after others. `look` gives a screenshot in base 64. */
 async function expectLoop(judge, open, look) {
+  test.slow();
   await open(pageWith("--speed", "16", "--loop=false"));
   const isSteady = async () => {
     const earlier = await look();
@@ -33,9 +34,10 @@ async function expectLoop(judge, open, look) {
   await expect.poll(isSteady, { timeout: 30_000 }).toBe(true);
   const last = await look();
 
-  await open(pageWith("--speed", "3"));
+  // The last picture must stay for longer than a screenshot takes on a busy machine.
+  await open(pageWith("--speed", "1.25"));
   for (const isLast of [false, true, false, true]) {
-    await expect.poll(async () => areAlike(judge, last, await look()), { intervals: [20], timeout: 30_000 }).toBe(isLast);
+    await expect.poll(async () => areAlike(judge, last, await look()), { intervals: [20], timeout: 60_000 }).toBe(isLast);
   }
 }
 

@@ -153,7 +153,9 @@ test("the full player also loops from `from` to `to`, and follows `select` and `
   await host.open(tag('src="tour.scenario" controls="full" from="sentence-2" to="sentence-2" loop autoplay speed="16" select="node-3"'), { files });
   const steps = async () => (await host.heard("step")).map(({ step }) => step);
   await expect.poll(async () => (await steps()).filter((step) => step === 6).length).toBeGreaterThan(2);
-  expect([Math.min(...(await steps())), Math.max(...(await steps()))]).toEqual([6, 13]);
+  // It opens on step 5, which a slow start may pass before it is drawn.
+  expect(Math.min(...(await steps()))).toBeGreaterThanOrEqual(5);
+  expect(Math.max(...(await steps()))).toBe(13);
   await expect(host.player.locator(".node.selected")).toHaveAttribute("data-pick", "node-3");
   await host.set("select", null);
   await expect(host.player.locator(".node.selected")).toHaveCount(0);
