@@ -77,6 +77,25 @@ test("presses made while it loads are kept, in order, and an impatient one count
   await expect(app.button("Share")).toBeFocused();
 });
 
+const HOLDS = {
+  "the mouse": [({ mouse }) => mouse.down(), ({ mouse }) => mouse.up()],
+  Space: [({ keyboard }) => keyboard.down(" "), ({ keyboard }) => keyboard.up(" ")],
+};
+
+for (const [means, [hold, release]] of Object.entries(HOLDS)) {
+  test(`a button that is held down by ${means} as the wasm comes is pressed`, async ({ page }) => {
+    const [app, load] = [new App(page), await loading(page)];
+    await app.button("Details").hover();
+    await app.button("Details").focus();
+    await hold(page);
+    const loaded = load();
+    await expect(page.locator("#stopsign svg.slots")).toBeAttached();
+    await release(page);
+    await loaded;
+    await expect(app.details).toBeVisible();
+  });
+}
+
 test("a file that is dropped while it loads is opened", async ({ page }) => {
   const load = await loading(page);
   const file = test.info().outputPath("dropped.scenario");

@@ -43,6 +43,7 @@ test("typing goes on while errors come and go, in Chromium", ({ app }) => typeTh
 test("typing goes on while errors come and go, in Firefox", ({ baseURL }) =>
   inFirefox(async (page) => {
     await page.goto(baseURL);
+    await page.waitForSelector("#opening", { hidden: true });
     await page.locator(".transport .pause").click();
     await typeThroughErrors(page);
   }));

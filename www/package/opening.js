@@ -64,6 +64,8 @@ export class Opening {
       if (isDrawn()) done(undefined);
       else observer.observe(root, { childList: true, subtree: true });
     });
+    // A press needs the same button to go down and to come up.
+    while (this.#page.querySelector("button:active")) await new Promise((done) => setTimeout(done, 20));
     const focused = this.#page.querySelector(":focus");
     this.remove();
     if (focused) twinOf(focused, root)?.focus({ preventScroll: true });
