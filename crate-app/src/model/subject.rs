@@ -77,9 +77,8 @@ impl Subject {
 
     /// The last step that `branch` shares with the current one, unless their set-ups differ.
     pub fn parting_from(&self, branch: usize) -> Option<Step> {
-        let (own, other) = (self.session.history(), &self.session.branches().get(branch)?.history);
-        let parting = own.parts_from(other);
-        (parting > 0 || own.at(0).world.digest() == other.at(0).world.digest()).then_some(parting)
+        let other = &self.session.branches().get(branch)?.history;
+        self.session.history().last_step_shared_with(other)
     }
 
     pub fn shown(&self) -> &World {

@@ -3,6 +3,7 @@
 use stopsign_scenario::history::History;
 use stopsign_world::text::{harmless, shortened};
 use stopsign_world::time::Step;
+use stopsign_world::world::World;
 
 use super::options::Options;
 use super::subject::{Subject, hidden_note, rows_left_out, sequence_rows};
@@ -12,12 +13,13 @@ const MOST_ROWS: usize = 200;
 /// By default Mermaid refuses a longer text.
 const MOST_BYTES: usize = 50_000;
 
-/// The sequence up to `step`, as a Mermaid sequence diagram. Only the options that choose rows count.
+/// The sequence up to `step`, as a Mermaid sequence diagram. Only the options that choose rows count,
+/// and a comparison, whose branches become the two arms of an `alt`.
 pub fn mermaid(history: &History, step: Step, options: &Options) -> String {
-    let (world, rows) = (&history.at(step).world, sequence_rows(history, options));
+    let parts = Part::all(history, step, options);
     let mut most_rows = MOST_ROWS;
     loop {
-        let text = write_latest(Subject { history, world }, &rows, most_rows, options);
+        let text = write_latest(&parts, most_rows, options);
         if text.len() <= MOST_BYTES || most_rows == 1 {
             return text;
         }
@@ -25,34 +27,104 @@ pub fn mermaid(history: &History, step: Step, options: &Options) -> String {
     }
 }
 
-fn write_latest(subject: Subject<'_>, rows: &[Step], most: usize, options: &Options) -> String {
-    let earlier = rows.partition_point(|&row| row <= subject.world.steps()).saturating_sub(most);
-    let (hidden, filter) = (&options.hidden_kinds(subject.history), &options.filter);
-    let scene = subject.sequence(rows, earlier, hidden, None);
-    let mut diagram = Diagram { scene: &scene, text: "sequenceDiagram\n".into() };
-    let title = shortened(subject.title().trim(), 120);
+/// A stretch of one run.
+struct Part<'a> {
+    history: &'a History,
+    /// At its end.
+    world: World,
+    first_step: Step,
+    /// Those of the whole run.
+    rows: Vec<Step>,
+    /// The name of its branch, if it is an arm.
+    branch: Option<&'a str>,
+}
+
+impl<'a> Part<'a> {
+    /// The run; or what two branches share, and then the rest of each.
+    fn all(history: &'a History, step: Step, options: &'a Options) -> Vec<Self> {
+        let part = |history: &'a History, first_step, last_step, branch| {
+            let (world, rows) = (history.at(last_step).world, sequence_rows(history, options));
+            Self { history, world, first_step, rows, branch }
+        };
+        let Some(both) = &options.comparison else { return vec![part(history, 0, step, None)] };
+        let shared = history.last_step_shared_with(&both.other).map(|last| last.min(step));
+        let mut arms = [(history, &*both.own_name), (&both.other, &*both.other_name)];
+        if both.is_other_on_left {
+            arms.reverse();
+        }
+        let first_step = shared.map_or(0, |last| last + 1);
+        let arms = arms.map(|(history, name)| part(history, first_step, step, Some(name)));
+        shared.map(|last| part(history, 0, last, None)).into_iter().chain(arms).collect()
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        Subject { history: self.history, world: &self.world }
+    }
+
+    /// Its latest rows. One that `goes_on` in other parts leaves it to them to say how things end.
+    fn write(&self, most: usize, goes_on: bool, options: &Options) -> String {
+        let (subject, rows) = (self.subject(), &self.rows);
+        let start = rows.partition_point(|&row| row < self.first_step);
+        let end = rows.partition_point(|&row| row <= self.world.steps());
+        let first = end.saturating_sub(most).max(start);
+        let hidden = &options.hidden_kinds(self.history);
+        let scene = subject.sequence(rows, first, hidden, None);
+        let mut diagram = Diagram { scene: &scene, text: String::new() };
+        rows_left_out(first - start, &options.filter, self.world.names())
+            .iter()
+            .for_each(|note| diagram.banner(note));
+        scene.rows.iter().enumerate().for_each(|(index, row)| diagram.row(index, row));
+        if goes_on {
+            return diagram.text;
+        }
+        for underway in &scene.in_flight {
+            let state = if underway.is_held { "held" } else { "in flight" };
+            diagram.arrow(&underway.arrow, "--)", &format!("({state}) {}", underway.label));
+        }
+        subject
+            .envelopes_left_out(&scene, rows, hidden)
+            .iter()
+            .for_each(|note| diagram.banner(note));
+        hidden_note(hidden).iter().for_each(|note| diagram.banner(note));
+        subject.format_note().iter().for_each(|note| diagram.banner(note));
+        subject.warnings(false).iter().for_each(|warning| diagram.banner(&warning.to_string()));
+        diagram.text
+    }
+}
+
+fn write_latest(parts: &[Part<'_>], most: usize, options: &Options) -> String {
+    let mut text = String::from("sequenceDiagram\n");
+    let title = shortened(parts[0].subject().title().trim(), 120);
     if !title.is_empty() {
-        diagram.text += &format!("    title {}\n", escaped(&title));
+        text += &format!("    title {}\n", escaped(&title));
     }
-    for lane in &scene.lanes {
-        // A name must not pass for Mermaid's `wrap:`.
-        let alias = |name| format!(" as {}", escaped(name).replace(':', "#58;"));
-        let alias = subject.world.names().given_to(lane.machine).map(alias).unwrap_or_default();
-        diagram.text += &format!("    participant {}{alias}\n", lane.machine);
+    let mut participants = Vec::new();
+    for Part { world, .. } in parts {
+        for machine in world.machines() {
+            if !participants.contains(&machine.id) {
+                participants.push(machine.id);
+                let name = world.names().given_to(machine.id);
+                let alias = name.map(|name| format!(" as {}", label(name))).unwrap_or_default();
+                text += &format!("    participant {}{alias}\n", machine.id);
+            }
+        }
     }
-    rows_left_out(earlier, filter, subject.world.names())
-        .iter()
-        .for_each(|note| diagram.banner(note));
-    scene.rows.iter().enumerate().for_each(|(index, row)| diagram.row(index, row));
-    for underway in &scene.in_flight {
-        let state = if underway.is_held { "held" } else { "in flight" };
-        diagram.arrow(&underway.arrow, "--)", &format!("({state}) {}", underway.label));
+    let mut keywords = ["alt", "else"].into_iter();
+    for part in parts {
+        if let Some(name) = part.branch {
+            text += &format!("    {} {}\n", keywords.next().unwrap_or_default(), label(name));
+        }
+        text += &part.write(most, part.branch.is_none() && parts.len() > 1, options);
     }
-    subject.envelopes_left_out(&scene, rows, hidden).iter().for_each(|note| diagram.banner(note));
-    hidden_note(hidden).iter().for_each(|note| diagram.banner(note));
-    subject.format_note().iter().for_each(|note| diagram.banner(note));
-    subject.warnings(false).iter().for_each(|warning| diagram.banner(&warning.to_string()));
-    diagram.text
+    if parts.len() > 1 {
+        text += "    end\n";
+    }
+    text
+}
+
+/// A name must not pass for Mermaid's `wrap:`.
+fn label(name: &str) -> String {
+    escaped(name).replace(':', "#58;")
 }
 
 struct Diagram<'a> {

@@ -1,4 +1,4 @@
-use stopsign_pictures::export::{Options, mermaid};
+use stopsign_pictures::export::{Comparison, Options, mermaid};
 
 use crate::{TOUR, VIOLATION, crowd, long_run, record};
 
@@ -62,4 +62,36 @@ fn envelopes_with_no_arrow_are_counted() {
     assert_eq!(dropped.matches("--x").count(), 40);
     assert!(dropped.contains("Not shown: 20 more envelopes dropped."), "{dropped}");
     assert!(!at_end(&crowd(20)).contains("Not shown"));
+}
+
+fn compared(own: &str, other: &str, step: u32) -> String {
+    let (own_name, other_name) = ("wrap: own".into(), "other".into());
+    let both = Comparison { other: record(other), other_name, own_name, is_other_on_left: true };
+    mermaid(&record(own), step, &Options { comparison: Some(both), ..Options::default() })
+}
+
+#[test]
+fn a_comparison_has_what_is_shared_once_and_then_an_arm_for_each_branch() {
+    let expected = "\
+    Note over n1: 1. campaign
+    alt other
+    n1->>n2: 2. prepare 1.1 → promises
+    n1--)n3: (in flight) prepare 1.1
+    n2--)n1: (in flight) promise 1.1
+    else wrap#58; own
+    n1--xn3: 2. prepare 1.1 → dropped
+    n1--)n2: (in flight) prepare 1.1
+    end
+";
+    let (own, other) = ("campaign 1\ndrop prepare to 3", "campaign 1\ndeliver prepare to 2");
+    let text = compared(own, other, 9);
+    assert!(text.ends_with(expected) && text.matches("campaign").count() == 1, "{text}");
+    assert!(!compared(own, other, 1).contains(" 2. "));
+}
+
+#[test]
+fn branches_of_different_set_ups_share_nothing_but_their_lanes() {
+    let text = compared("nodes 1 2 4\ncampaign 1", "campaign 1", 1);
+    assert!(text.contains("participant n3\n    participant n4\n    alt other\n"), "{text}");
+    assert_eq!(text.matches(" start in configuration 1").count(), 2);
 }

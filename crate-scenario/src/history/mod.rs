@@ -132,9 +132,15 @@ impl History {
         self.index.moments_after(step)
     }
 
-    /// The last step that the two runs share.
+    /// The last step that the two runs share, or 0.
     pub fn parts_from(&self, other: &Self) -> Step {
         self.index.last_shared_step(&other.index)
+    }
+
+    /// The same, unless their set-ups differ.
+    pub fn last_step_shared_with(&self, other: &Self) -> Option<Step> {
+        let parting = self.parts_from(other);
+        (parting > 0 || self.at(0).world.digest() == other.at(0).world.digest()).then_some(parting)
     }
 
     /// The line whose action `step` belongs to.

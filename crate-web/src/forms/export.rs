@@ -88,7 +88,7 @@ pub fn Export(page: &Page) -> Html {
                 { button("", "Save as GIF", Product::Gif) }
                 { button("", "Save as Mermaid", Product::Mermaid) }
             </div>
-            { widgets::hint("A moving SVG plays as a plain image, as in a README, and a GIF on slides and in chat. Frames come in a zip file, one for each sentence of a lesson. Mermaid text is this branch’s sequence view, with its filters.") }
+            { widgets::hint("A moving SVG plays as a plain image, as in a README, and a GIF on slides and in chat. Frames come in a zip file, one for each sentence of a lesson. Mermaid text is the sequence view, with its filters.") }
         </form>
     }
 }
