@@ -4,14 +4,15 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 use stopsign_pictures::picture::{
-    RowSymbol, SequenceFilter, SequenceScene, SlotsLayout, SlotsScene, draw_slots, sequence_steps,
+    ClusterScene, NodeLook, RowSymbol, SequenceFilter, SequenceScene, SlotsLayout, SlotsScene,
+    draw_slots, sequence_steps,
 };
 use stopsign_scenario::history::History;
 use stopsign_words::algorithm::{Line, Listing, Part};
 use stopsign_world::guest::{Guest, Program};
 use stopsign_world::names::Names;
 
-/// The first member leads for ever, and one follower's copy decides a slot.
+/// The first member leads for ever, and one follower's copy decides a slot. A campaign is n2's, for n3's favour.
 #[derive(Default)]
 struct Ship(HashMap<u64, (Vec<Value>, u64)>);
 
@@ -37,6 +38,10 @@ impl Ship {
                     json!({ "role": "captain", "leader": request["node"], "votes": [order] });
                 json!({ "save": { "last": slot }, "send": send, "show": show })
             }
+            "campaign" => {
+                json!({ "show": { "leader": 2 }, "send": [{ "to": 3, "body": { "type": "bribe" } }] })
+            }
+            "message" if body["type"] == "bribe" => json!({ "show": { "leader": 2 } }),
             "message" if body["type"] == "order" => {
                 let aye = json!({ "type": "aye", "slot": body["slot"], "value": body["value"] });
                 json!({ "decided": decided, "send": [{ "to": request["from"], "body": aye }] })
@@ -157,4 +162,15 @@ fn the_grid_and_the_sequence_have_its_own_words_and_no_ballot_of_ours() {
         ("order 7.1 · slot 1 · x".into(), "applies 1")
     );
     assert_eq!((order.label.mark.is_some(), &*sequence.lanes[0].note), (true, "captain"));
+}
+
+#[test]
+fn of_two_leaders_the_one_that_most_do_not_follow_looks_outbid() {
+    let looks = |text| {
+        let nodes = ClusterScene::of(record(text).end(), None, false).nodes;
+        [nodes[0].look, nodes[1].look]
+    };
+    assert_eq!(looks("campaign 2"), [NodeLook::Leader, NodeLook::Outbid]);
+    assert_eq!(looks("campaign 2\ndeliver bribe"), [NodeLook::Outbid, NodeLook::Leader]);
+    assert_eq!(looks("campaign 2\ncrash 3"), [NodeLook::Leader, NodeLook::Leader]);
 }

@@ -1,6 +1,6 @@
 //! What the picture says of somebody else's node: only what that node shows of itself.
 
-use stopsign_core::{Slot, SlotState};
+use stopsign_core::{NodeId, Role, Slot, SlotState};
 use stopsign_words::narrate::guest_ballot;
 use stopsign_world::host::Machine;
 use stopsign_world::world::World;
@@ -19,6 +19,22 @@ pub(super) fn guest_fields(machine: &Machine, world: &World) -> Vec<Field> {
         node.leader_hint
             .filter(|&id| id != node.id)
             .map(|id| Field::new("follows", "follows", Value::of(world.names().of(id)))),
+        preferred_leader(machine, world)
+            .map(|id| Field::new("most follow", "most follow", Value::of(world.names().of(id)))),
     ];
     fields.into_iter().flatten().collect()
+}
+
+/// The rival of a leader that most voters follow. A guest's ballots are text, and have no order.
+pub(super) fn preferred_leader(machine: &Machine, world: &World) -> Option<NodeId> {
+    machine.guest()?;
+    let own = machine.node().filter(|node| node.role == Role::Leader)?;
+    let voters = world.catalog().configuration(machine.state()?.configuration).voters().len();
+    let nodes = || {
+        let nodes = world.machines().filter_map(Machine::node);
+        nodes.filter(|node| node.configuration == own.configuration)
+    };
+    let following = |id| nodes().filter(|node| node.leader_hint == Some(id)).count();
+    let rivals = nodes().filter(|node| node.role == Role::Leader && node.id != own.id);
+    rivals.map(|node| node.id).find(|&id| 2 * following(id) > voters)
 }

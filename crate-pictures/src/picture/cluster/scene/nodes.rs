@@ -9,6 +9,7 @@ use stopsign_world::setup::Topic;
 use stopsign_world::world::World;
 
 use super::field::{Field, Value};
+use super::guests::preferred_leader;
 use super::node_fields::{fields, higher_leader, learned};
 use crate::picture::hue::{Hue, served_by};
 
@@ -41,7 +42,7 @@ pub struct NodeFigure {
 #[strum(serialize_all = "snake_case")]
 pub enum NodeLook {
     Leader,
-    /// It believes that it leads, but so does a node with a higher ballot.
+    /// It believes that it leads, but so does a node with a higher ballot, or a guest that most follow.
     Outbid,
     Candidate,
     Follower,
@@ -70,6 +71,7 @@ impl NodeFigure {
         let node = machine.node();
         let look = match machine.standing() {
             Standing::Leader if higher_leader(machine, world).is_some() => NodeLook::Outbid,
+            Standing::Leader if preferred_leader(machine, world).is_some() => NodeLook::Outbid,
             Standing::Leader => NodeLook::Leader,
             Standing::Voter | Standing::Proposer
                 if node.is_some_and(|node| node.role == Role::Preparing) =>
