@@ -165,6 +165,22 @@ test("the full player also loops from `from` to `to`, and follows `select` and `
   await expect(host.player.locator(".sentence")).toContainText(/heartbeat|status/);
 });
 
+test("the full player also goes by sentence, and hides envelopes", async ({ host, page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await host.open(tag('src="tour.scenario" controls="full" by="sentence" views="cluster sequence"'), { files });
+  await host.press("Next");
+  await host.press("Next");
+  await host.step().toBe(13);
+  await expect(host.player.locator(".sentence")).toContainText("proposes x");
+  await host.set("step", "7");
+  const pictures = host.player.locator("svg.picture").filter({ hasText: "accepted" });
+  await expect(pictures).toHaveCount(2);
+  await host.set("hide", "accepted");
+  await expect(pictures).toHaveCount(0);
+  await host.set("hide", "acept");
+  await expect(host.player.getByRole("alert")).toContainText("no acept envelopes");
+});
+
 test("at either end, arrow and clicker keys go on to the page", async ({ host, page }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await host.open(tag('src="tour.scenario" by="sentence" to="sentence-2"'), { files });

@@ -1,6 +1,7 @@
 //! Which view, panel and form are open, and what they leave out.
 
 use stopsign_pictures::picture::SequenceFilter;
+use stopsign_world::envelope::Kind;
 use stopsign_world::selection::Selection;
 
 use crate::viewpoint::{Panel, View, Viewpoint};
@@ -77,6 +78,11 @@ impl Layout {
         self.filter.quiet
     }
 
+    /// The kinds of envelope that an author has left out.
+    pub fn hidden(&self) -> &[Kind] {
+        &self.filter.hidden
+    }
+
     pub fn is_presenting(&self) -> bool {
         self.is_presenting
     }
@@ -135,7 +141,12 @@ impl Layout {
     }
 
     pub(super) fn set_filter(&mut self, filter: SequenceFilter) {
-        self.filter = SequenceFilter { quiet: self.filter.quiet, ..filter };
+        let SequenceFilter { quiet, hidden, .. } = std::mem::take(&mut self.filter);
+        self.filter = SequenceFilter { quiet, hidden, ..filter };
+    }
+
+    pub(super) fn hide(&mut self, kinds: Vec<Kind>) {
+        self.filter.hidden = kinds;
     }
 
     pub(super) fn toggle_quiet(&mut self) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use stopsign_core::NodeId;
 use stopsign_pictures::picture::SequenceFilter;
 use stopsign_world::action::{Action, Intervention};
-use stopsign_world::envelope::EnvelopeId;
+use stopsign_world::envelope::{EnvelopeId, Kind};
 use stopsign_world::selection::Selection;
 use stopsign_world::time::Step;
 
@@ -33,7 +33,7 @@ pub enum Message {
 pub enum Move {
     Forward,
     Back,
-    /// The next sentence while following a lesson, and otherwise the next step.
+    /// The next sentence while following a lesson or going by sentence, and otherwise the next step.
     Advance {
         instantly: bool,
     },
@@ -143,6 +143,9 @@ pub enum Show {
     Filter(SequenceFilter),
     Speed(f64),
     ToggleQuiet,
+    Hide(Vec<Kind>),
+    /// Whether a story is moved through by its sentences, until the reader takes it over.
+    BySentence(bool),
     TogglePresenting,
     /// Opens the full debugger round a lesson, or puts it away.
     ToggleExploring,

@@ -5,12 +5,12 @@ use stopsign_world::selection::Selection;
 
 use super::state::Model;
 
-/// Heartbeats and the like are left out, unless they are wanted, held or selected.
+/// Heartbeats and the like are left out, unless they are wanted or held. What is selected never is.
 pub fn shown_envelopes(model: &Model) -> impl Iterator<Item = &Envelope> + Clone {
     model.world().network().envelopes().filter(|envelope| {
-        model.layout().shows_quiet()
-            || !envelope.kind().is_quiet()
-            || envelope.hold.is_some()
+        let (layout, kind) = (model.layout(), envelope.kind());
+        let is_of_note = layout.shows_quiet() || !kind.is_quiet() || envelope.hold.is_some();
+        is_of_note && !layout.hidden().contains(&kind)
             || model.selection() == Some(Selection::Envelope(envelope.id))
     })
 }

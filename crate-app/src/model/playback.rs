@@ -16,8 +16,11 @@ pub(super) enum Playing {
     },
     /// On past the end, letting time pass.
     Live,
-    /// Through a beat of a lesson, which ends at this step.
-    Beat(Step),
+    /// Through the steps of one sentence, of which there is at least one.
+    Beat {
+        first: Step,
+        last: Step,
+    },
     Tour,
 }
 

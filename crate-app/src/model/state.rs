@@ -18,7 +18,7 @@ use super::focus::Focus;
 use super::job::Job;
 use super::layout::Layout;
 use super::notices::{Notices, Place};
-use super::pace::usual_millis;
+use super::pace::{Tour, usual_millis};
 use super::playback::{Playback, Playing};
 use super::study::Study;
 use super::subject::Subject;
@@ -36,6 +36,8 @@ pub struct Model {
     pub(super) layout: Layout,
     pub(super) focus: Focus,
     pub(super) playback: Playback,
+    /// The sentences to move by, and the work that they were made for.
+    pub(super) story: Option<(Version, Rc<Tour>)>,
     pub(super) notices: Notices,
     pub(super) job: Option<Job>,
     pub(super) code: Option<Code>,
@@ -70,6 +72,7 @@ impl Model {
             layout: Layout::default(),
             focus: Focus::default(),
             playback: Playback::default(),
+            story: None,
             notices: Notices::default(),
             job: None,
             code: None,
@@ -264,7 +267,8 @@ impl Model {
     }
 
     pub fn cluster_scene(&self) -> ClusterScene {
-        ClusterScene::of(self.shown(), self.selection(), self.layout.shows_quiet())
+        let layout = &self.layout;
+        ClusterScene::hiding(layout.hidden(), self.shown(), self.selection(), layout.shows_quiet())
     }
 
     pub fn sequence_filter(&self) -> SequenceFilter {
@@ -272,15 +276,35 @@ impl Model {
         SequenceFilter { past_of: filter.past_of.filter(|&step| step <= last), ..filter.clone() }
     }
 
+    /// `None` for a run with no narration.
+    pub(super) fn tour(&self) -> Option<Tour> {
+        Tour::of(self.shown_history(), self.layout.filter())
+    }
+
+    /// A lesson has its own way of going by sentences.
+    pub(super) fn story(&self) -> Option<&Tour> {
+        let (version, tour) = self.story.as_ref()?;
+        let is_plain = self.study().is_none() && self.compared().is_none();
+        (is_plain && *version == self.version()).then_some(tour)
+    }
+
+    pub fn goes_by_sentence(&self) -> bool {
+        self.story().is_some()
+    }
+
+    /// What the scenario says here. A story's first sentence stands over its set-up too.
+    pub fn narration(&self) -> Option<&str> {
+        let first_told = self.story().map_or(0, |story| story.start() + 1);
+        let history = self.shown_history();
+        history.narration(self.step()).or_else(|| history.narration(self.step().max(first_told)))
+    }
+
     /// How long the step on show stays while playing.
     pub fn step_millis(&self) -> f64 {
-        let (beat, tour) = (self.study().map(Study::current), self.playback.tour());
-        let millis = match (self.playback.playing(), beat, tour) {
+        let millis = match (self.playback.playing(), self.playback.tour()) {
             // However many events a sentence tells of, they take a few seconds.
-            (Some(Playing::Beat(_)), Some(beat), _) => {
-                (5000 / (beat.last_step - beat.first_step).max(1)).clamp(60, 750)
-            }
-            (_, _, Some(tour)) => tour.millis_at(self.step()),
+            (Some(Playing::Beat { first, last }), _) => (5000 / (last - first)).clamp(60, 750),
+            (_, Some(tour)) => tour.millis_at(self.step()),
             _ => {
                 let shows_quiet = self.layout.shows_quiet() || self.trace().is_some();
                 usual_millis(self.shown_history(), self.step(), shows_quiet)

@@ -5,7 +5,6 @@ use stopsign_world::time::{Millis, Step};
 
 use super::focus::Focus;
 use super::message::{LessonMove, Move};
-use super::pace::Tour;
 use super::playback::Playing;
 use super::state::Model;
 use super::study::Study;
@@ -25,8 +24,9 @@ pub(super) fn go(model: &mut Model, step: Move) {
         }
         Move::Elapsed(steps) => (0..steps).for_each(|_| play_step(model)),
         Move::TogglePlay => toggle_play(model),
+        Move::Autoplay { .. } if model.goes_by_sentence() => go(model, Move::Tour),
         Move::Autoplay { stops_to_ask } => model.playback.play(Playing::Recording { stops_to_ask }),
-        Move::Tour => match Tour::of(model.shown_history()) {
+        Move::Tour => match model.tour() {
             Some(tour) => {
                 model.playback.set_tour(Some(tour));
                 model.playback.play(Playing::Tour);
@@ -37,12 +37,22 @@ pub(super) fn go(model: &mut Model, step: Move) {
             }
         },
         Move::Forward | Move::Advance { .. } => {
-            model.playback.stop();
-            forward(model, PATIENCE_OF_A_PRESS);
+            let was_playing = model.playback.stop();
+            // A second press skips the rest of the sentence.
+            let plays = matches!(step, Move::Advance { instantly: false })
+                && !matches!(was_playing, Some(Playing::Beat { .. }));
+            match model.story().and_then(|story| story.rest_after(model.step())) {
+                Some(rest) if plays => play_through(model, model.step(), rest),
+                Some(rest) => model.subject.seek(rest),
+                None => forward(model, PATIENCE_OF_A_PRESS),
+            }
         }
         Move::Back | Move::Retreat => {
             model.playback.stop();
-            model.subject.back(model.layout.shows_quiet());
+            match model.story().map(|story| story.rest_before(model.step())) {
+                Some(rest) => model.subject.seek(rest),
+                None => back(model),
+            }
         }
         Move::Seek(step) => {
             model.playback.stop();
@@ -72,10 +82,26 @@ fn forward(model: &mut Model, patience: Millis) {
         model.subject.change(branch_off_lesson);
     }
     let patience = if model.layout.shows_quiet() { 0 } else { patience };
-    if let Err(error) = model.subject.forward(patience) {
+    let mut outcome = model.subject.forward(patience);
+    while outcome.is_ok() && is_hidden(model) && model.timeline_step() < model.last_step() {
+        outcome = model.subject.forward(patience);
+    }
+    if let Err(error) = outcome {
         model.playback.stop();
         model.notices.refuse(&error, &model.world().names().clone());
     }
+}
+
+fn back(model: &mut Model) {
+    model.subject.back(model.layout.shows_quiet());
+    while is_hidden(model) {
+        model.subject.back(model.layout.shows_quiet());
+    }
+}
+
+/// Whether the step on show is that of a hidden envelope. Step 0 never is.
+fn is_hidden(model: &Model) -> bool {
+    model.layout.filter().hides(model.shown_history().summary(model.step()))
 }
 
 /// What goes on from the end of the lesson must not become part of it.
@@ -103,6 +129,9 @@ fn toggle_play(model: &mut Model) {
         });
     }
     model.focus.close_card();
+    if model.goes_by_sentence() && model.step() < model.last_step() {
+        model.playback.set_tour(model.tour());
+    }
     model.playback.play(playing_on(model));
     play_step(model);
 }
@@ -140,7 +169,7 @@ fn play_step(model: &mut Model) {
             model.playback.stop();
             return go_to_beat(model, beat);
         }
-        (_, Some((_, step))) | (Playing::Beat(step), _) => step,
+        (_, Some((_, step))) | (Playing::Beat { last: step, .. }, _) => step,
         (Playing::Live, _) if model.subject.can_let_time_pass() => Step::MAX,
         _ => model.last_step(),
     };
@@ -161,7 +190,7 @@ pub(super) fn go_in_lesson(model: &mut Model, step: LessonMove) {
         model.layout.clear_for_beat();
     }
     match (step, was_playing) {
-        (LessonMove::Next { .. }, Some(Playing::Beat(last))) => {
+        (LessonMove::Next { .. }, Some(Playing::Beat { last, .. })) => {
             model.focus = Focus::on(study.current().points_at);
             model.subject.seek(last);
         }
@@ -213,8 +242,12 @@ fn play_beat(model: &mut Model) {
     model.subject.change(|session| session.switch_to(0, first_step));
     model.focus = Focus::default();
     model.playback.set_moved_on(true);
-    if first_step < last_step {
-        model.playback.play(Playing::Beat(last_step));
+    play_through(model, first_step, last_step);
+}
+
+fn play_through(model: &mut Model, first: Step, last: Step) {
+    if first < last {
+        model.playback.play(Playing::Beat { first, last });
         play_step(model);
     }
 }

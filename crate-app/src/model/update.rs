@@ -233,6 +233,11 @@ fn show(model: &mut Model, change: Show) {
         Show::Filter(filter) => model.layout.set_filter(filter),
         Show::Speed(speed) => model.playback.set_speed(speed),
         Show::ToggleQuiet => model.layout.toggle_quiet(),
+        Show::Hide(kinds) => model.layout.hide(kinds),
+        Show::BySentence(is_wanted) => {
+            let story = is_wanted.then(|| model.tour()).flatten();
+            model.story = story.map(|tour| (model.version(), tour.into()));
+        }
         Show::TogglePresenting => model.layout.toggle_presenting(),
         Show::ToggleExploring => model.layout.toggle_exploring(),
         Show::Escape => model.layout.escape(),

@@ -78,6 +78,7 @@ fn what_is_no_attempt_does_not_become_one_in_a_link() {
 fn filters_panels_and_a_visit_come_back() {
     let mut model = at(CHOSEN, Step::MAX);
     let filter = SequenceFilter {
+        hidden: Vec::new(),
         node: Some(NodeId(2)),
         slot: Some(1),
         kind: Some(Kind::PromiseRange),

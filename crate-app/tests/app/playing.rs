@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use stopsign_app::advice::new_cluster;
-use stopsign_app::model::{Load, Model, Move, whole_work};
+use stopsign_app::model::{Load, Model, Move, Show, shown_envelopes, whole_work};
 use stopsign_app::work::Work;
 use stopsign_core::NodeId;
 use stopsign_scenario::history::Moment;
 use stopsign_words::narrate::describe_chaos;
 use stopsign_world::catalog::CallState;
 use stopsign_world::configuration::Mode;
+use stopsign_world::envelope::Kind;
 use stopsign_world::setup::Setup;
 use stopsign_world::time::Step;
 
@@ -115,4 +116,45 @@ fn a_late_beat_does_not_turn_a_leap_into_a_step() {
     model.send(Move::Seek(30));
     model.send(Move::Elapsed(1));
     assert_eq!((model.step(), model.playback().has_moved_on()), (30, false));
+}
+
+const STORY: &str =
+    "campaign 1\nsettle\nsay One.\npropose 1 x\nsettle\nsay Two.\npropose 1 y\nsettle";
+
+#[test]
+fn a_story_goes_by_sentence_until_the_reader_acts() {
+    let mut model = at(STORY, 0);
+    model.send(Show::BySentence(true));
+    let [start, middle] = [2, 5].map(|line| model.session().history().steps_before(line));
+    model.send(Move::Forward);
+    assert_eq!((model.step(), model.narration()), (start, Some("One.")));
+    model.send(Move::Advance { instantly: false });
+    assert_eq!(model.step(), start + 1);
+    wait(&mut model);
+    assert_eq!((model.step(), model.narration()), (middle, Some("One.")));
+    (0..2).for_each(|_| model.send(Move::Advance { instantly: false }));
+    assert_eq!((model.step(), model.narration()), (model.last_step(), Some("Two.")));
+    model.send(Move::Back);
+    assert_eq!(model.step(), middle);
+    model.act("crash 3");
+    model.send(Move::Back);
+    assert_eq!((model.goes_by_sentence(), model.step()), (false, middle));
+}
+
+#[test]
+fn hidden_envelopes_are_neither_drawn_nor_stopped_at() {
+    let stops = |hidden: &[Kind], press: Move, from| {
+        let (mut model, mut met) = (at(STORY, from), 0);
+        model.send(Show::Hide(hidden.into()));
+        for _ in 0..10 {
+            model.send(press.clone());
+            met += usize::from(model.shown_history().summary(model.step()).carries(Kind::Accepted));
+            met += shown_envelopes(&model).filter(|sent| sent.kind() == Kind::Accepted).count();
+        }
+        met
+    };
+    for (press, from) in [(Move::Forward, 3), (Move::Back, 18)] {
+        assert!(stops(&[], press.clone(), from) > 0);
+        assert_eq!(stops(&[Kind::Accepted], press, from), 0);
+    }
 }

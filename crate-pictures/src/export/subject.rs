@@ -105,11 +105,8 @@ pub(super) fn narration(history: &History, step: Step) -> Option<Sentence> {
 
 /// The steps that pass the filter, and are not those of a hidden envelope.
 pub(super) fn shown_steps(history: &History, options: &Options) -> Vec<Step> {
-    let mut steps = sequence_steps(history, &options.filter);
-    for kind in options.hidden_kinds(history) {
-        steps.retain(|&step| !history.summary(step).carries(kind));
-    }
-    steps
+    let hidden = options.hidden_kinds(history);
+    sequence_steps(history, &SequenceFilter { hidden, ..options.filter.clone() })
 }
 
 /// The steps that the sequence has rows for: those that pass the filter and `hide`, from `from` on.
@@ -157,7 +154,7 @@ fn inconclusive(world: &World) -> Option<String> {
 
 /// Says what a sequence leaves out: `earlier` rows, and those that fail `filter`.
 pub(super) fn rows_left_out(earlier: usize, filter: &SequenceFilter, names: &Names) -> Vec<String> {
-    let SequenceFilter { node, slot, kind, past_of, quiet: _ } = filter;
+    let SequenceFilter { node, slot, kind, past_of, quiet: _, hidden: _ } = filter;
     let conditions = [
         node.map(|node| names.of(node)),
         slot.map(|slot| format!("slot {slot}")),

@@ -7,7 +7,7 @@ use gloo::timers::callback::Timeout;
 use stopsign_app::model::{LessonMove, Load, Message, Model, Move, Show};
 use stopsign_app::session::Session;
 use stopsign_app::work::Work;
-use stopsign_pictures::export::{Options, Place};
+use stopsign_pictures::export::{Options, Place, Stepping};
 use stopsign_player::{Controls, Look, Settings, Trouble};
 use stopsign_scenario::history::History;
 use stopsign_words::lesson::Lesson;
@@ -48,6 +48,7 @@ pub enum Signal {
 
 pub struct Player {
     lifeline: Rc<Lifeline>,
+    host: Host,
     send: Callback<Message>,
     settings: Settings,
     phase: Phase,
@@ -81,6 +82,7 @@ impl Component for Player {
         });
         Self {
             lifeline,
+            host: host.clone(),
             settings: host.settings(),
             phase: Phase::Loading(Vec::new()),
             is_in_sight: false,
@@ -114,7 +116,6 @@ impl Component for Player {
                 self.enter(Phase::Failed(trouble));
             }
             Signal::AttributeChanged(name) => {
-                self.settings = context.props().host.settings();
                 self.follow_settings();
                 let is_playing = self.lifeline.model().playback().is_playing();
                 match (&self.phase, name.as_str()) {
@@ -139,9 +140,9 @@ impl Component for Player {
         true
     }
 
-    fn view(&self, context: &Context<Self>) -> Html {
+    fn view(&self, _: &Context<Self>) -> Html {
         let page = Page { model: self.lifeline.model(), send: self.send.clone() };
-        let app = context.props().host.attribute("app");
+        let app = self.host.attribute("app");
         view::player(&page, &self.phase, &self.settings, &self.look, app.as_deref())
     }
 
@@ -150,7 +151,7 @@ impl Component for Player {
         if let Some(answer) = self.answer.take() {
             sight::reveal(&context.props().root, answer);
         }
-        self.announcer.announce(&context.props().host, &self.phase, &self.lifeline.model());
+        self.announcer.announce(&self.host, &self.phase, &self.lifeline.model());
     }
 }
 
@@ -238,7 +239,7 @@ impl Player {
             self.follow_highlights(false);
             return presses.into_iter().for_each(|press| self.apply(press));
         }
-        if self.settings.options.step.or(self.settings.options.from).is_some() {
+        if self.settings.options.step.or(self.first_place()).is_some() {
             self.go_to_start();
         }
         self.follow_highlights(false);
@@ -271,17 +272,30 @@ impl Player {
     }
 
     fn follow_settings(&mut self) {
+        self.settings = self.host.settings();
         let model = self.lifeline.model();
         self.look = Look::of(model.session().history(), &self.settings, model.study().is_some());
-        let Options { from, to, .. } = self.settings.options;
-        self.span = [
-            from.map_or(0, |from| self.steps_of(from).0),
-            to.map_or(Step::MAX, |to| self.steps_of(to).1),
+        let options = &self.settings.options;
+        let hiding = Options { hide: options.hide.clone(), ..Options::default() };
+        self.settings.faults.extend(hiding.check(model.session().history()).err());
+        let wishes = [
+            Show::Speed(f64::from(options.speed_percent) / 100.0),
+            Show::Hide(options.hidden_kinds(model.session().history())),
+            Show::BySentence(options.by == Some(Stepping::Sentence)),
         ];
-        let speed = f64::from(self.settings.options.speed_percent) / 100.0;
         if matches!(self.phase, Phase::Showing) {
-            self.apply(Show::Speed(speed).into());
+            wishes.into_iter().for_each(|wish| self.apply(wish.into()));
         }
+        self.span = [
+            self.first_place().map_or(0, |from| self.steps_of(from).0),
+            self.settings.options.to.map_or(Step::MAX, |to| self.steps_of(to).1),
+        ];
+    }
+
+    /// Going by sentence skips the set-up.
+    fn first_place(&self) -> Option<Place> {
+        let after_set_up = self.lifeline.model().goes_by_sentence().then_some(Place::Sentence(1));
+        self.settings.options.from.or(after_set_up)
     }
 
     fn enter(&mut self, phase: Phase) {

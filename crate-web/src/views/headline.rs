@@ -45,12 +45,13 @@ pub fn headline(page: &Page) -> Html {
 
 fn headline_under(page: &Page, banner: Html, tells_of_steps: bool, has_log: bool) -> Html {
     let model = &page.model;
-    let narration = model.shown_history().narration(model.step());
+    let narration = model.narration();
     let beat = model
         .study()
         .filter(|study| model.is_on_lesson() || (study.is_challenge() && model.is_attempt()))
         .map(|study| &*study.current().text);
-    let taught = beat.or(narration.filter(|_| model.playback().is_touring()));
+    let is_told = model.playback().is_touring() || model.goes_by_sentence();
+    let taught = beat.or(narration.filter(|_| is_told));
     let narration = narration.filter(|_| model.study().is_none());
     // Announcing every step of a run that plays would drown a screen reader.
     let live = if model.playback().is_playing() && taught.is_none() { "off" } else { "polite" };

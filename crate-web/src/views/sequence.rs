@@ -67,6 +67,7 @@ pub fn Sequence(page: &Page) -> Html {
         (found.revision, model.step(), window, model.focus().lit().clone(), selection, size),
         |(_, _, window, lit, selection, size)| {
             let mut scene = SequenceScene::of(history, world, steps, window.clone(), lit);
+            scene.hide(model.layout().hidden(), world);
             if let Some(selection) = *selection {
                 scene.light(selection, history, world);
             }

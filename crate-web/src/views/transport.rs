@@ -9,6 +9,7 @@ use super::costs::has_plot;
 use super::timeline::Timeline;
 use super::widgets::{select, value_of};
 use super::{Page, part};
+use crate::browser::measure::prefers_stillness;
 
 /// Not `disabled`, which would lose the focus, and with it the keys, at either end of the run.
 fn button(
@@ -33,11 +34,15 @@ pub fn back_play_step(page: &Page, can_step: bool) -> Html {
     } else {
         ("primary play", "Play")
     };
+    let (step_label, step) = match model.goes_by_sentence() {
+        true => ("Next", Move::Advance { instantly: prefers_stillness() }),
+        false => ("Step", Move::Forward),
+    };
     html! {
         <>
             { button(page, "back", "Back", model.timeline_step() > 0, Move::Back.into()) }
             { button(page, play_class, play_label, can_step || model.can_step(), Move::TogglePlay.into()) }
-            { button(page, "forward", "Step", can_step, Move::Forward.into()) }
+            { button(page, "forward", step_label, can_step, step.into()) }
         </>
     }
 }

@@ -17,6 +17,14 @@ pub struct SequenceFilter {
     pub past_of: Option<Step>,
     /// Keeps heartbeats, `status` and the clock.
     pub quiet: bool,
+    /// Leaves out the steps of these kinds of envelope.
+    pub hidden: Vec<Kind>,
+}
+
+impl SequenceFilter {
+    pub fn hides(&self, step: &Summary) -> bool {
+        self.hidden.iter().any(|&kind| step.carries(kind))
+    }
 }
 
 /// The steps of the whole history that pass `filter`, in order.
@@ -43,6 +51,7 @@ pub fn update_sequence_steps(
             && index.is_none_or(|index| index.is_some_and(|index| summary.involves(index)))
             && filter.slot.is_none_or(|slot| summary.concerns(slot))
             && filter.kind.is_none_or(|kind| summary.carries(kind))
+            && !filter.hides(summary)
     };
     // `collect` would take the summaries one by one, and `for_each` takes a page at a time.
     let keep = |(step, summary)| {
