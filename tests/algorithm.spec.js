@@ -49,7 +49,6 @@ test("the lit lines stay in sight at every step, however far apart they are", as
   let folded = 0;
   for (let step = Number(await app.field("Timeline").getAttribute("max")); step >= 0; step--) {
     await app.seek(step);
-    await app.drawn();
     await expect.poll(() => outOfSight(page), { message: `step ${step}` }).toEqual([]);
     folded += await panel(page).locator("[data-folded]").count();
   }

@@ -5,6 +5,9 @@ export { expect };
 
 const IN_MENU = /^(Lessons|Open|New cluster|Break a rule|Your code|Share|Explore freely|Lesson view|Help and keys)$/;
 
+/** After quick moves the shapes are behind a canvas, and the words are behind the pictures. */
+export const caughtUp = (page) => page.waitForFunction(() => !document.querySelector(".drawing canvas, main[aria-busy]"));
+
 export class App {
   constructor(page) {
     this.page = page;
@@ -52,10 +55,9 @@ export class App {
     return this.page.evaluate(() => new Promise((done) => setTimeout(() => setTimeout(() => setTimeout(done)))));
   }
 
-  /** Quick seeks are painted on a canvas, and the shapes catch up after them. */
   async atRest() {
     await this.drawn();
-    await expect(this.page.locator(".drawing canvas")).toHaveCount(0);
+    await caughtUp(this.page);
   }
 
   field(label) {
@@ -110,6 +112,7 @@ export class App {
 
   async seek(step) {
     await this.field("Timeline").fill(String(step));
+    await this.atRest();
   }
 
   async pickFile(name, contents) {

@@ -1,6 +1,6 @@
 // The lesson's layout and the live one, at every size, in a wide font.
 import { globSync, readFileSync } from "node:fs";
-import { ELECTED, expect, test } from "./app.js";
+import { caughtUp, ELECTED, expect, test } from "./app.js";
 
 const SIZES = [[320, 600], [375, 812], [768, 1024], [900, 600], [1024, 768], [1280, 720], [1366, 657], [1440, 900], [2560, 1440]];
 const CROWD = `nodes 1 2 3 4 5 6 7 8 9\nlearners 10 11 12 13 14 15 16\n${ELECTED}${"propose 1 x\nsettle\n".repeat(20)}`;
@@ -12,8 +12,7 @@ const widen = (page) => page.evaluate(() => document.documentElement.style.setPr
 /** What is wrong with the page's geometry. Each of `wanted` must be wholly in sight, with nothing over it. */
 async function faults(page, wanted) {
   await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
-  // Quick keys and resizes are painted on a canvas, and the shapes catch up after them.
-  await page.waitForFunction(() => !document.querySelector(".drawing canvas"));
+  await caughtUp(page);
   return page.evaluate((wanted) => {
     const all = (selector) => [...document.querySelectorAll(selector)].filter((element) => element.getClientRects().length > 0);
     const name = (element) => `${element.getAttribute("class")} “${element.textContent.slice(0, 20)}”`;

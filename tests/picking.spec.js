@@ -77,7 +77,6 @@ test("a picture that was patched through many steps equals one drawn afresh", as
     await app.press(tab);
     for (const steps of [[0, 30, 31, 32, 28], [last, last >> 1, (last >> 1) + 1], [last >> 2, 19, last - 1]]) {
       for (const step of steps) await app.seek(step);
-      await app.atRest();
       const patched = await shapes(view);
       await app.press("Scenario", tab);
       await expect.poll(() => shapes(view)).toBe(patched);

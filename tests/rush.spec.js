@@ -74,6 +74,30 @@ test("the words and buttons catch up with a drag", async ({ app, page }) => {
   expect(await words()).not.toEqual(atEnd);
 });
 
+test("in a drag the page says that it is busy whenever its sentence is of another step", async ({ app, page }) => {
+  await app.load(RUN);
+  const sentences = [];
+  for (const step of [0, 1, 2]) {
+    await app.seek(step);
+    sentences.push(await app.sentence.textContent());
+  }
+  const seen = await page.evaluate(async () => {
+    const [seen, now] = [[], Date.now()];
+    // With the date at a standstill every move is quick, on any machine.
+    Date.now = () => now;
+    for (let count = 0; count < 30; count++) {
+      Object.assign(document.querySelector(".timeline input"), { value: count % 3 }).dispatchEvent(new InputEvent("input", { bubbles: true }));
+      await new Promise((drawn) => setTimeout(() => setTimeout(() => setTimeout(drawn))));
+      seen.push({ step: count % 3, sentence: document.querySelector(".headline .sentence").textContent, busy: document.querySelector("main").ariaBusy });
+    }
+    return seen;
+  });
+  const behind = seen.filter(({ step, sentence }) => sentence !== sentences[step]);
+  expect(new Set(behind.map(({ busy }) => busy))).toEqual(new Set(["true"]));
+  await app.atRest();
+  await expect(app.sentence).toHaveText(sentences[2]);
+});
+
 test("after fast playing the shapes and the scroll bar catch up, and the timeline has kept its width", async ({ app, page }) => {
   await app.load(`${ELECTED}${"propose 1 x\nrun 30ms\n".repeat(199)}propose 1 last\nrun 100s`);
   const width = () => page.locator(".timeline").evaluate((timeline) => timeline.clientWidth);

@@ -1,5 +1,7 @@
 //! The whole page: which parts it has, in a lesson and live. The style sheets place them.
 
+use std::rc::Rc;
+
 use stopsign_app::model::Model;
 use stopsign_world::setup::Topic;
 use yew::prelude::*;
@@ -23,6 +25,7 @@ pub fn frame(page: &Page, worded: &Page) -> Html {
         }
     };
     let model = &worded.model;
+    let is_behind = !Rc::ptr_eq(&page.model, model);
     let has_task = lesson::has_task(model);
     let has_side = shows_algorithm(model) || has_task || panels::has_side(model);
     // Not left to `:has()`, which the browser would work out again on every change to the page.
@@ -39,7 +42,7 @@ pub fn frame(page: &Page, worded: &Page) -> Html {
         <div {class} {ondrop} ondragover={|event: DragEvent| event.prevent_default()}>
             <Header ..worded.clone() />
             { part(worded, code::pane) }
-            <main tabindex="-1">
+            <main tabindex="-1" aria-busy={is_behind.then_some("true")}>
                 { part(worded, headline::headline_and_problem) }
                 { stage::stage(page, worded, card::CARDS) }
                 { part(worded, side) }
