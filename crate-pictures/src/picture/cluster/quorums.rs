@@ -21,8 +21,11 @@ pub(super) fn draw_quorums(canvas: &mut Canvas, stage: &Stage<'_>) {
         );
     }
     for (index, _) in scene.nodes.iter().enumerate().filter(|(_, node)| node.is_shared) {
-        let key = Key::part("overlap").numbered(index as u16);
-        canvas.keyed(key).circle("overlap", seating.seats[index], seating.radius + seating.band);
+        // A card with no frame would let the ring through its words.
+        let seat = seating.seats[index];
+        let to_cards = seating.cards.iter().map(|(_, card)| card.distance_to(seat) - 1.0);
+        let reach = to_cards.fold(seating.radius + seating.band, f32::min);
+        canvas.keyed(Key::part("overlap").numbered(index as u16)).circle("overlap", seat, reach);
     }
 }
 

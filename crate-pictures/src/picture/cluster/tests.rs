@@ -142,6 +142,14 @@ fn checked(scene: &ClusterScene, size: Size, name: &str) -> Vec<Body> {
             assert!(is_clear, "{name} at {size:?}: {words} covers other words of {body:?}");
         }
     }
+    for ring in picture.children.iter().filter(|shape| has_class(shape, &["overlap"])) {
+        let Form::Circle { x, y, radius } = ring.form else { unreachable!() };
+        let mut cards = bodies.iter().filter(|body| body.class.ends_with("unframed"));
+        let crossed = cards.find(|card| {
+            card.area.distance_to(point(x as f32, y as f32)) < radius as f32 - ROUNDING
+        });
+        assert!(crossed.is_none(), "{name} at {size:?}: a ring crosses {crossed:?}");
+    }
     assert_eq!(bodies.iter().filter(|body| body.is_round).count(), scene.nodes.len());
     bodies
 }
