@@ -55,8 +55,8 @@ impl Playback {
         self.tour.as_deref()
     }
 
-    pub(super) fn set_tour(&mut self, tour: Option<Tour>) {
-        self.tour = tour.map(Rc::new);
+    pub(super) fn set_tour(&mut self, tour: Option<Rc<Tour>>) {
+        self.tour = tour;
     }
 
     pub fn speed(&self) -> f64 {

@@ -277,12 +277,12 @@ impl Model {
     }
 
     /// `None` for a run with no narration.
-    pub(super) fn tour(&self) -> Option<Tour> {
-        Tour::of(self.shown_history(), self.layout.filter())
+    pub(super) fn tour(&self) -> Option<Rc<Tour>> {
+        Tour::of(self.shown_history(), self.layout.filter()).map(Rc::new)
     }
 
     /// A lesson has its own way of going by sentences.
-    pub(super) fn story(&self) -> Option<&Tour> {
+    pub(super) fn story(&self) -> Option<&Rc<Tour>> {
         let (version, tour) = self.story.as_ref()?;
         let is_plain = self.study().is_none() && self.compared().is_none();
         (is_plain && *version == self.version()).then_some(tour)

@@ -26,7 +26,7 @@ pub(super) fn go(model: &mut Model, step: Move) {
         Move::TogglePlay => toggle_play(model),
         Move::Autoplay { .. } if model.goes_by_sentence() => go(model, Move::Tour),
         Move::Autoplay { stops_to_ask } => model.playback.play(Playing::Recording { stops_to_ask }),
-        Move::Tour => match model.tour() {
+        Move::Tour => match model.story().cloned().or_else(|| model.tour()) {
             Some(tour) => {
                 model.playback.set_tour(Some(tour));
                 model.playback.play(Playing::Tour);
@@ -130,7 +130,7 @@ fn toggle_play(model: &mut Model) {
     }
     model.focus.close_card();
     if model.goes_by_sentence() && model.step() < model.last_step() {
-        model.playback.set_tour(model.tour());
+        model.playback.set_tour(model.story().cloned());
     }
     model.playback.play(playing_on(model));
     play_step(model);

@@ -236,7 +236,7 @@ fn show(model: &mut Model, change: Show) {
         Show::Hide(kinds) => model.layout.hide(kinds),
         Show::BySentence(is_wanted) => {
             let story = is_wanted.then(|| model.tour()).flatten();
-            model.story = story.map(|tour| (model.version(), tour.into()));
+            model.story = story.map(|tour| (model.version(), tour));
         }
         Show::TogglePresenting => model.layout.toggle_presenting(),
         Show::ToggleExploring => model.layout.toggle_exploring(),
