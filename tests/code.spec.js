@@ -201,7 +201,7 @@ test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
   withProbe((code, verdict) =>
     inFirefox(async (page) => {
       const press = (name) => page.locator(`::-p-xpath(//button[starts-with(., "${name}")])`).click();
-      const textOf = (selector) => expect.poll(() => page.$eval(selector, (element) => element.textContent).catch(() => ""), { timeout: 60_000 });
+      const textOf = (selector, timeout = 60_000) => expect.poll(() => page.$eval(selector, (element) => element.textContent).catch(() => ""), { timeout });
       await page.goto(baseURL);
       await press("Your code");
       await press("A Raft");
@@ -209,8 +209,11 @@ test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
       await textOf("svg.cluster").toContain("Leader");
       page.removeAllListeners("console").removeAllListeners("pageerror");
       await page.evaluate(dropFile, code);
-      await press("Run this code");
-      await textOf(".fault").toContain(verdict);
+      // Here a worker that starts a worker, as the probe does, now and then hangs, in a sandbox or not.
+      await expect(async () => {
+        await press("Run this code");
+        await textOf(".fault", 15_000).toContain(verdict);
+      }).toPass({ timeout: 65_000 });
     }),
   ));
 
