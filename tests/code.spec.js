@@ -146,7 +146,7 @@ test("code from a link or a file waits for consent, also after a reload", async 
   }
 });
 
-/** Gives `use` code that tries a server of this test's own and the browser's storage, and throws what came of it. */
+/** Gives `use` code that tries a server of this test's own and the browser's storage, and throws what came of it; then the same with no inner worker. */
 async function withProbe(use) {
   const hits = [];
   const server = createServer((request, response) => {
@@ -169,10 +169,13 @@ async function withProbe(use) {
     `caches.open("own").then((cache) => cache.add("http://${place}/cache"))`,
     `localStorage.length`,
   ];
+  const probeOf = (texts) => [
+    `const all = await Promise.allSettled([${texts.map((text) => `async () => ${text}`)}].map((attempt) => attempt()));
+      throw new Error(all.map(({ status }) => status) + " in origin " + origin);`,
+    `${texts.map(() => "rejected")} in origin null`,
+  ];
   try {
-    const code = `const all = await Promise.allSettled([${tries.map((text) => `async () => ${text}`)}].map((attempt) => attempt()));
-      throw new Error(all.map(({ status }) => status) + " in origin " + origin);`;
-    await use(code, `${tries.map(() => "rejected")} in origin null`);
+    await use(...probeOf(tries), probeOf(tries.filter((text) => !text.includes("new Worker"))));
     expect(hits).toEqual([]);
   } finally {
     server.close();
@@ -198,7 +201,7 @@ async function dropFile(code) {
 }
 
 test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
-  withProbe((code, verdict) =>
+  withProbe((code, verdict, [flatCode, flatVerdict]) =>
     inFirefox(async (page) => {
       const press = (name) => page.locator(`::-p-xpath(//button[starts-with(., "${name}")])`).click();
       const textOf = (selector, timeout = 60_000) => expect.poll(() => page.$eval(selector, (element) => element.textContent).catch(() => ""), { timeout });
@@ -208,12 +211,17 @@ test("it runs, and is as closed, in Firefox", ({ baseURL }) =>
       await textOf(".code-editor").toContain("figure 2");
       await textOf("svg.cluster").toContain("Leader");
       page.removeAllListeners("console").removeAllListeners("pageerror");
+      await page.evaluate(dropFile, flatCode);
+      await press("Run this code");
+      await textOf(".fault").toContain(flatVerdict);
+
+      // Here a worker that starts a worker now and then hangs, in a sandbox or not, so only this is tried again.
       await page.evaluate(dropFile, code);
-      // Here a worker that starts a worker, as the probe does, now and then hangs, in a sandbox or not.
+      await textOf(".code").toContain("has not been run");
       await expect(async () => {
         await press("Run this code");
         await textOf(".fault", 15_000).toContain(verdict);
-      }).toPass({ timeout: 65_000 });
+      }).toPass({ timeout: 60_000 });
     }),
   ));
 
